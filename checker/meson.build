@@ -1,0 +1,1 @@
+checker = declare_dependency(dependencies: [sim, jansson, libdw, libxml2])

@@ -1,0 +1,1 @@
+rule_ids = declare_dependency(include_directories: root)

@@ -1,0 +1,1 @@
+api = declare_dependency(include_directories: root)

@@ -1,0 +1,39 @@
+/* base.h: the few names that every part shares. */
+#ifndef MPISIM_BASE_H
+#define MPISIM_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Virtual time, in nanoseconds since the run began. */
+typedef int64_t vtime;
+#define VTIME_NEVER INT64_MAX
+#define VTIME_SECOND INT64_C(1000000000)
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+
+/* Marks a symbol that libmpisim shows to programs and to the ABI libraries. */
+#define EXPORT __attribute__((visibility("default")))
+
+/* A finding's arguments are a NULL-terminated list of strings that lasts for the enclosing block:
+ * ARGUMENTS("dest", DECIMAL(dest)). They are names and numbers; the rule table has the words. */
+#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define NO_ARGUMENTS ((const char *const[]){NULL})
+
+enum { DECIMAL_BYTES = 24 };
+#define DECIMAL(number) decimal_write((char[DECIMAL_BYTES]){0}, (number))
+const char *decimal_write(char text[DECIMAL_BYTES], int64_t number);
+
+static inline int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline int64_t smaller(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+#endif

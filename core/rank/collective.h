@@ -1,0 +1,31 @@
+/* collective.h: collectives that other calls are built from.
+ * They are matched under the name of the current call, so MPI_Comm_dup never pairs with
+ * MPI_Barrier. `root` follows MPI's rules on an intercommunicator too. */
+#ifndef MPISIM_RANK_COLLECTIVE_H
+#define MPISIM_RANK_COLLECTIVE_H
+
+#include "core/rank/comm.h"
+#include "core/rank/request.h"
+
+enum meeting {
+    MEETING_MAY_WAIT,  /* the call may or may not synchronise, like MPI_Comm_free */
+    MEETING_MUST_WAIT, /* no member leaves before all, of both groups, have entered */
+};
+
+/* A collective with no data. If `same` is given, members that differ in it are reported, with
+ * `argument` as the name of what differs. */
+struct agreement {
+    const char *argument;
+    const void *same;
+    size_t bytes;
+};
+int collective_meet(struct comm *comm, enum meeting meeting, const struct agreement *agreement,
+                    struct form form);
+
+/* `all` gets `bytes` from every member, in member order: of both groups, if there are two. */
+int collective_share(struct comm *comm, const void *mine, size_t bytes, void *all);
+
+/* The root's payload, of any size, goes to all of its own group. Each caller releases it. */
+int collective_spread(struct comm *comm, int root, struct payload *payload);
+
+#endif

@@ -1,0 +1,28 @@
+/* guard.h: checks on the memory that a program hands to MPI. */
+#ifndef MPISIM_GUARD_H
+#define MPISIM_GUARD_H
+
+#include "core/rank/datatype.h"
+
+/* What MPI does with the buffer. */
+enum access { ACCESS_READ, ACCESS_WRITE };
+
+/* Checks a buffer that the current call uses: that it is not null, fits its object and its C
+ * type, does not overlap itself if written, and clashes with no buffer that MPI still owns.
+ * `argument` is its name in the standard. An error means that it must not be touched. */
+int guard_check(struct buffer buffer, enum access access, const char *argument);
+
+/* Reports two buffers of the current call that share a byte. */
+int guard_check_apart(struct buffer read, struct buffer written);
+
+/* MPI owns the buffer of a nonblocking operation from guard_take until guard_return, which
+ * reports a change made in between. guard_take may return NULL, which guard_return accepts. */
+struct guard *guard_take(struct buffer buffer, enum access access);
+
+/* Returns false if the memory has been freed since, and so must not be written. */
+bool guard_return(struct guard *guard);
+
+/* Ends the ownership without a check: the program freed the request, and cannot know the end. */
+void guard_forget(struct guard *guard);
+
+#endif

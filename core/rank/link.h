@@ -1,0 +1,45 @@
+/* link.h: this process's end of the channel to the simulator. Use it only inside a call. */
+#ifndef MPISIM_LINK_H
+#define MPISIM_LINK_H
+
+#include "core/wire/entry.h"
+#include "core/wire/settings.h"
+
+struct identity {
+    int process; /* numbered across all jobs */
+    int job, rank, job_size;
+    int appnum;
+    int host;
+    char host_name[256];
+};
+
+const struct identity *link_identity(void);
+const struct settings *link_settings(void);
+struct heap *link_heap(void);
+
+/* Connects to the simulator, if that has not been done. */
+void link_open(void);
+
+/* payload_new and payload_from that end the run if shared memory is full. */
+void *link_payload(struct payload *payload, uint64_t bytes);
+struct payload link_payload_from(const void *data, uint64_t bytes);
+
+/* A zeroed entry of that type, with the current call's site. */
+struct entry link_entry(enum entry_type type);
+
+/* Stamps the entry with this thread and its clock, and logs it. Returns at once. */
+void link_write(struct entry *entry);
+
+/* Logs an entry that is answered, and blocks until then. The reply lasts until the next one. */
+struct reply *link_ask(struct entry *entry);
+
+/* Ends this process's part in the run. `code` and `context` are as in struct entry. */
+_Noreturn void link_stop(enum stop_cause cause, int code, uint64_t context);
+
+/* This thread's virtual clock. */
+vtime link_clock(void);
+
+/* Lets virtual time pass for this thread, without a word to the simulator. */
+void link_spend(vtime duration);
+
+#endif

@@ -1,0 +1,1 @@
+sim = declare_dependency(dependencies: [world])

@@ -1,0 +1,65 @@
+/* simulation.h: runs a program's real processes against the state machine, as often as asked. */
+#ifndef MPISIM_SIMULATION_H
+#define MPISIM_SIMULATION_H
+
+#include "core/world/world.h"
+
+struct program {
+    char *const *argv;
+    const char *directory;    /* NULL for the current one */
+    char *const *environment; /* "NAME=value" additions, or NULL */
+    bool forkable; /* an executable that links libmpisim: ranks may be forked before its main */
+};
+
+/* Gets the program's output in its final order. `stream` is 1 or 2. */
+struct output_sink {
+    void (*write)(struct output_sink *sink, const struct process *process, int stream,
+                  const char *data, size_t bytes);
+};
+
+/* The steps of a run, for whoever keeps its time. */
+struct stepper {
+    struct world *world;
+    /* Commits the turn that world_advance returned. */
+    void (*take_turn)(struct stepper *stepper, struct process *process);
+    /* Call when world_next_time is VTIME_NEVER and no message is being carried. */
+    void (*stalled)(struct stepper *stepper);
+};
+
+struct driver {
+    /* Steps until world->end is set. */
+    void (*drive)(struct driver *driver, struct stepper *stepper);
+};
+
+struct run_setup {
+    struct world_setup world;   /* the simulation supplies `heap` and `host` */
+    struct driver *driver;      /* NULL for a plain loop */
+    struct output_sink *output; /* NULL drops the output */
+    int input;                  /* the descriptor that rank 0 reads, or -1 */
+    char *const *wrapper;       /* NULL, or a command such as gdb to put before one rank's... */
+    int wrapped_rank;           /* ...which then keeps mpisim's own terminal */
+};
+
+struct run_result {
+    enum world_end end;
+    char *reason; /* the caller frees it */
+    vtime virtual_time;
+    int signal;     /* that interrupted mpisim, or 0; `end` is then WORLD_GAVE_UP */
+    bool unordered; /* as in struct world */
+    bool used_mpi;
+};
+
+struct simulation;
+
+/* Checks the system's limits and sets up the channel. The program must outlive the result. */
+struct simulation *simulation_new(const struct program *program, int ranks, GError **error);
+
+/* One run, from launch until no process of it is left. */
+struct run_result simulation_run(struct simulation *simulation, const struct run_setup *setup);
+
+void simulation_free(struct simulation *simulation);
+
+/* The signal (SIGINT, SIGTERM, SIGHUP or SIGPIPE) caught since the first simulation_new, or 0. */
+int simulation_interruption(void);
+
+#endif

@@ -1,0 +1,135 @@
+/* entry.h: what a rank tells the simulator, and what the simulator answers.
+ * A process writes entries to its log in program order. A thread that needs an answer then blocks
+ * until its one reply comes. The payloads of an entry or reply pass to the reader. */
+#ifndef MPISIM_ENTRY_H
+#define MPISIM_ENTRY_H
+
+#include "core/common/signature.h"
+#include "core/wire/heap.h"
+
+/* A place where one process calls MPI, numbered from 1 by that process. 0 is no place. */
+typedef uint32_t site_id;
+
+/* A site of any process. Processes are numbered from 0 across all jobs, in order of launch. */
+struct place {
+    int32_t process;
+    site_id site;
+};
+
+enum entry_type {
+    ENTRY_SITE,    /* defines `site`; the payload is its text (see core/world/site.h) */
+    ENTRY_THREAD,  /* a further thread begins to use MPI */
+    ENTRY_FINDING, /* the payload is the arguments, each ended by a NUL */
+    ENTRY_STOP,    /* the process cannot go on; no reply comes */
+    ENTRY_PAUSE,   /* blocks until `time`, so that others get their turn */
+    ENTRY_INIT,
+    ENTRY_FINALIZE,
+    ENTRY_COMMUNICATOR, /* the payload is struct process_range[], first group then second */
+    ENTRY_SEND,
+    ENTRY_RECEIVE,
+    ENTRY_WAIT,    /* the payload is the slots, as uint32_t[] */
+    ENTRY_FINISH,  /* the program completed a send that needed no answer */
+    ENTRY_ABANDON, /* the program freed an active request */
+    ENTRY_CANCEL,
+    ENTRY_STARTALL, /* asks in which order to start `startall.count` requests */
+    ENTRY_COLLECTIVE,
+    ENTRY_TYPES,
+};
+
+enum entry_flag {
+    ENTRY_THEN_WAIT = 1,   /* an operation, and a blocking wait for it */
+    ENTRY_THEN_FINISH = 2, /* a send that the program already counts as complete */
+    ENTRY_SETTLED = 4,     /* a wait that blocks only because the run is steered */
+    ENTRY_INTERNAL = 8, /* part of another call, such as the leaders' exchange in a constructor */
+};
+
+enum send_mode { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_READY, SEND_BUFFERED };
+enum receive_mode { RECEIVE_DATA, RECEIVE_PROBE, RECEIVE_MATCHED_PROBE };
+enum wait_mode { WAIT_ALL, WAIT_ANY, WAIT_SOME };
+enum stop_cause { STOP_ABORT, STOP_FATAL_ERROR, STOP_SIGNAL, STOP_UNSUPPORTED, STOP_CAUSES };
+
+enum { FINDING_PLACES = 4, ENTRY_FIELD_BYTES = 104 };
+
+struct process_range {
+    int32_t first, count;
+};
+
+struct entry {
+    uint16_t type;
+    uint16_t flags;
+    uint32_t thread;
+    site_id site;
+    uint32_t slot; /* the operation's name in this process, until it is finished; from 1 */
+    vtime time;
+    union {
+        struct {
+            uint64_t box; /* heap position of the thread's reply box */
+        } new_thread;
+        struct {
+            uint32_t rule;
+            uint32_t place_count;
+            uint64_t count;
+            struct place places[FINDING_PLACES];
+        } finding;
+        struct {
+            uint32_t cause;
+            int32_t code;     /* error code or signal; STOP_UNSUPPORTED's payload is a name */
+            uint64_t context; /* of the communicator aborted */
+        } stop;
+        struct {
+            uint64_t context;
+            uint32_t first_ranges; /* of an intercommunicator; otherwise all of them */
+            int32_t member;        /* the caller's index in the two groups laid end to end */
+        } communicator;
+        struct {
+            uint64_t context;
+            int32_t member; /* the caller's index, as above */
+            int32_t peer;   /* a rank as the program gave it, or MPI_ANY_SOURCE */
+            int32_t tag;
+            uint16_t mode; /* send_mode or receive_mode */
+            uint16_t poll; /* a probe that may find nothing */
+            int64_t capacity;
+            struct signature signature;
+            uint64_t state; /* as in `wait` */
+        } message;
+        struct {
+            uint16_t mode;
+            uint16_t poll;  /* a test: it may complete nothing */
+            uint16_t keep;  /* MPI_Request_get_status: the slots stay in use */
+            uint64_t state; /* a hash of the process's memory if REPLY_SEND_STATE asked, else 0 */
+        } wait;
+        struct {
+            uint32_t count;
+        } startall;
+        unsigned char fields[ENTRY_FIELD_BYTES];
+    };
+    struct payload payload;
+};
+_Static_assert(sizeof(struct entry) == 192, "an entry is three cache lines");
+
+enum completion_flag { COMPLETION_CANCELLED = 1, COMPLETION_NOTHING = 2 /* a probe's "no" */ };
+
+/* The result of one operation. Kinds other than messages use the fields as they see fit. */
+struct completion {
+    uint32_t slot;
+    uint32_t flags;
+    int32_t source, tag;
+    struct place sender;
+    int32_t error; /* an MPI error class, whose finding the simulator has already made */
+    int64_t bytes;
+    struct signature signature;
+    struct payload payload;
+};
+
+enum { REPLY_COMPLETIONS = 4 };
+enum reply_flag { REPLY_SEND_STATE = 1 };
+
+struct reply {
+    vtime time; /* the thread's clock from here on */
+    uint32_t flags;
+    uint32_t count;         /* of completions: those waited for, and abandoned receives */
+    struct payload payload; /* all the completions, if they do not fit below; or a start order */
+    struct completion completions[REPLY_COMPLETIONS];
+};
+
+#endif

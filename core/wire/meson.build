@@ -1,0 +1,1 @@
+wire = declare_dependency(dependencies: [common])

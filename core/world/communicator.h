@@ -1,0 +1,38 @@
+/* communicator.h: who can talk to whom.
+ * Ranks build communicators themselves, out of collectives, and derive the same 64-bit context
+ * from the same history. Each member announces the result; the first announcement defines it. */
+#ifndef MPISIM_COMMUNICATOR_H
+#define MPISIM_COMMUNICATOR_H
+
+#include "core/world/world.h"
+
+/* Members are numbered through the first group and on through the second, if there is one.
+ * The struct lasts as long as the world. */
+struct communicator {
+    uint64_t context;
+    const struct site *made_at; /* by its first member to announce it */
+    int size;                   /* of both groups together */
+    int first_size;             /* less than `size` for an intercommunicator */
+    int *processes;             /* by member */
+    struct mailbox **mailboxes; /* by member; made when first used */
+    struct collectives *collectives;
+};
+
+entry_handler communicator_commit;
+
+/* The communicator in which `process` is member `member`, or NULL if there is none such. */
+struct communicator *communicator_find(struct world *world, uint64_t context, int member,
+                                       const struct process *process);
+
+/* The member that `member` means by `rank` in a message or as a root, or -1 if out of range. */
+int communicator_peer(const struct communicator *communicator, int member, int rank);
+
+/* The rank of a member within its own group. */
+static inline int communicator_rank(const struct communicator *communicator, int member)
+{
+    return member < communicator->first_size ? member : member - communicator->first_size;
+}
+
+void communicator_destroy(struct world *world, struct communicator *communicator);
+
+#endif

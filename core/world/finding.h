@@ -1,0 +1,28 @@
+/* finding.h: a broken rule, as an id with arguments. checker/ puts it into words. */
+#ifndef MPISIM_FINDING_H
+#define MPISIM_FINDING_H
+
+#include "core/world/site.h"
+#include "rule_ids.h"
+
+struct location {
+    int job, rank;
+    const struct site *site;      /* NULL if the rank was at no known place */
+    int label;                    /* which of the rule's labels goes under it, from 0 */
+    const char *const *arguments; /* for that label; NULL to use the finding's */
+};
+
+/* The first location is the main one. The sink copies what it keeps. */
+struct finding {
+    enum rule_id rule;
+    const char *const *arguments;
+    const struct location *locations;
+    int location_count;
+    uint64_t count; /* how many occurrences this stands for; 0 means 1 */
+};
+
+struct finding_sink {
+    void (*add)(struct finding_sink *sink, const struct finding *finding);
+};
+
+#endif

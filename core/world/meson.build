@@ -1,0 +1,1 @@
+world = declare_dependency(dependencies: [wire, glib])

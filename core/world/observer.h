@@ -1,0 +1,42 @@
+/* observer.h: the facts of a run, as they are committed. Every callback is optional.
+ * They are the happens-before relation: a thread's starts and finishes come in program order, a
+ * match joins a send to a receive, and a collective is one node for all its operations. */
+#ifndef MPISIM_OBSERVER_H
+#define MPISIM_OBSERVER_H
+
+#include "core/common/base.h"
+
+struct choice;
+struct operation;
+struct process;
+struct thread;
+struct world;
+
+enum { OBSERVER_LIMIT = 6 };
+
+struct observer {
+    struct world *world; /* set by the world */
+    int note;            /* set by the world: operation->notes[note] is this observer's own */
+
+    /* Comes before any matching, so a director can still hold or delay a send. */
+    void (*started)(struct observer *observer, struct operation *operation);
+    /* Also for a probe, which leaves the send to be matched again. */
+    void (*matched)(struct observer *observer, struct operation *send, struct operation *receive);
+    /* `thread` learns that the operation is complete: in thread->wait, if that is active. */
+    void (*finished)(struct observer *observer, struct thread *thread, struct operation *operation);
+    /* The operation is about to be freed. */
+    void (*retired)(struct observer *observer, struct operation *operation);
+
+    /* A wait or test begins and ends: thread->wait says which, and thread->clock when. */
+    void (*blocked)(struct observer *observer, struct thread *thread);
+    void (*resumed)(struct observer *observer, struct thread *thread);
+
+    /* A choice was made, whether or not a chooser was asked; choice->answer is final. */
+    void (*chose)(struct observer *observer, const struct choice *choice, int by_default);
+
+    void (*process_ended)(struct observer *observer, struct process *process);
+    /* The last call. The world is still whole, and findings may still be reported. */
+    void (*run_ended)(struct observer *observer);
+};
+
+#endif

@@ -1,0 +1,228 @@
+/* world.h: the state machine that holds MPI's global semantics. It is deterministic, does no I/O,
+ * and knows neither SimGrid nor Lua.
+ *
+ * Processes take turns in order of virtual time. A turn commits a process's log entries up to
+ * the one that blocks it. Nothing in an entry is trusted. The structs are open for reading by
+ * observers and choosers; only core/world changes them. */
+#ifndef MPISIM_WORLD_H
+#define MPISIM_WORLD_H
+
+#include "core/wire/entry.h"
+#include "core/wire/settings.h"
+#include "core/world/chooser.h"
+#include "core/world/finding.h"
+#include "core/world/network.h"
+#include "core/world/observer.h"
+#include "core/world/timers.h"
+
+#include <glib.h>
+
+struct job {
+    int index;
+    int first_process, size;
+    int finalizing; /* how many of its processes have entered MPI_Finalize */
+};
+
+/* The wait or test that a thread is in. A blocking call is an operation and a wait for it. */
+struct wait {
+    bool active;
+    enum wait_mode mode;
+    bool poll, keep, settled;
+    uint32_t count; /* its name, as in struct choice */
+    const struct site *site;
+    vtime since;
+    struct operation **operations;
+    uint32_t operation_count, capacity;
+    uint32_t missing; /* how many of the operations that it will return are not done */
+    bool decided;     /* it is known which those are */
+    struct timer timer;
+};
+
+/* The unit that blocks. */
+struct thread {
+    struct process *process;
+    int index;
+    vtime clock;
+    uint32_t count; /* of the operations and waits so far */
+    struct wait wait;
+    bool blocked;
+    bool away;    /* running, but not waited for: see world_leave_away */
+    uint64_t box; /* where its replies go; 0 for a process's first thread */
+    struct reply reply;
+    bool reply_held;
+    struct timer turn;
+    struct {
+        uint64_t in_vain; /* polls since anything happened in the world */
+        uint64_t seen_progress;
+        uint64_t states[4];
+        bool spinning; /* its memory repeats, so only another thread can end the loop */
+    } polling;
+};
+
+enum process_state { PROCESS_RUNNING, PROCESS_STOPPED, PROCESS_EXITED };
+
+struct process {
+    int id, rank, host;
+    struct job *job;
+    enum process_state state;
+    const struct site *initialized, *finalized, *last_site;
+    struct operation *finalize;
+    GPtrArray *threads;
+    GPtrArray *sites;     /* by site_id */
+    GPtrArray *slots;     /* struct operation, by slot */
+    GPtrArray *abandoned; /* freed receives that are done, for the next reply */
+    int running;          /* threads whose entries the current turn still has to commit */
+    int exposures;        /* while others can reach its memory, it never runs ahead of its turn */
+    vtime link_free;      /* when its last message has left */
+    bool keeps_state;     /* it writes files or shares memory, so its replies do not define it */
+};
+
+/* How the world reaches real processes. Tests supply their own. */
+struct world_host {
+    void (*reply)(struct world_host *host, const struct thread *thread, const struct reply *reply);
+    void (*kill)(struct world_host *host, const struct process *process);
+
+    /* Starts `count` processes from `first` on, of a job that world_add_job has just made.
+     * `directory` may be NULL. False if the command cannot be run. */
+    bool (*launch)(struct world_host *host, const struct process *first, int count, int appnum,
+                   char *const *argv, const char *directory);
+
+    /* Copies to or from the memory of a process that has exposures; false on a bad address. */
+    bool (*access)(struct world_host *host, const struct process *process, bool write,
+                   uint64_t address, void *data, size_t bytes);
+};
+
+struct world_setup {
+    struct settings settings;
+    struct heap *heap;
+    struct world_host *host;
+    struct network *network;
+    struct finding_sink *findings;
+    struct chooser *choosers[OBSERVER_LIMIT]; /* each list ends at its first NULL */
+    struct observer *observers[OBSERVER_LIMIT];
+};
+
+enum world_end {
+    WORLD_GOES_ON,
+    WORLD_FINISHED,    /* every process ended by itself */
+    WORLD_STOPPED,     /* by a fault, which was reported */
+    WORLD_DEADLOCKED,  /* reported too */
+    WORLD_UNSATISFIED, /* stuck only because a chooser's answer or hold can never be met */
+    WORLD_GAVE_UP,     /* at a bound; `reason` says which */
+    WORLD_FAILED,      /* mpisim cannot do the job; `reason` says why */
+};
+
+struct world {
+    struct world_setup setup;
+    int observer_count;
+    unsigned chosen_kinds, watched_kinds;
+    vtime now, latest;
+    uint64_t progress; /* grows whenever something other than a fruitless poll happens */
+    uint64_t serial;
+    uint64_t timer_order;
+    struct timers timers;
+    GPtrArray *jobs, *processes;
+    GHashTable *communicators; /* by context */
+    GPtrArray *communicator_list;
+    struct communicator *last_communicator;
+    struct operation *operations, *spare_operations;
+    GQueue postponed; /* timers of choices that a chooser put off */
+    GArray *options, *completions;
+    bool last_call;
+    bool draining;  /* a fatal error: turns that have begun are finished, and no others begin */
+    bool faulted;   /* a process ended early, so those that wait for it are not deadlocked */
+    bool unordered; /* real time decided the order of some threads or processes */
+    struct process *turn;
+    int live_processes, away_threads;
+    enum world_end end;
+    char *reason;
+};
+
+/* For the driver. */
+
+struct world *world_new(const struct world_setup *setup);
+void world_free(struct world *world);
+
+/* Adds a job, whose processes have their first turn now. */
+struct job *world_add_job(struct world *world, int size);
+
+/* The time of the next thing to happen, or VTIME_NEVER. */
+vtime world_next_time(const struct world *world);
+
+/* Does that thing. If it is a turn, returns the process: commit its entries while
+ * process->running is above 0. */
+struct process *world_advance(struct world *world);
+
+void world_commit(struct world *world, struct process *process, struct entry *entry);
+
+/* The real process is gone, with this status from waitpid, and all its entries are committed. */
+void world_process_exited(struct world *world, struct process *process, int status);
+
+/* Ends the turn of a process whose threads wait for something outside MPI. Entries that they
+ * write later may be committed at any point. */
+void world_leave_away(struct world *world, struct process *process);
+
+/* Nothing is left to happen: asks the choosers once more, or else ends the run. */
+void world_stalled(struct world *world);
+
+/* Makes the checks that need the whole run, and tells the observers. Call it once, at the end. */
+void world_conclude(struct world *world);
+
+/* For the parts of the state machine, and for directors. */
+
+static inline struct process *world_process(const struct world *world, int id)
+{
+    return g_ptr_array_index(world->processes, id);
+}
+
+static inline struct thread *process_thread(const struct process *process, int index)
+{
+    return g_ptr_array_index(process->threads, index);
+}
+
+/* NULL for a number that the process has not defined. */
+const struct site *process_site(const struct process *process, site_id site);
+
+struct location process_location(const struct process *process, const struct site *site, int label);
+
+void world_report(struct world *world, const struct finding *finding);
+
+/* Ends the run, unless it has ended. `reason` is a printf format, or NULL. */
+void world_stop(struct world *world, enum world_end end, const char *reason, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Sets a timer that fires, after the turns that begin earlier, and before those at `at`. */
+void world_schedule(struct world *world, struct timer *timer, vtime at);
+
+/* The route between two processes. If there is none, the run fails and the route is free. */
+struct route world_route(struct world *world, const struct process *from, const struct process *to);
+
+/* payload_new for the simulator. If the heap is full, the run fails and this returns NULL. */
+void *world_payload(struct world *world, struct payload *payload, uint64_t bytes);
+
+/* Whether anyone wants to hear of such choices. If not, skip the work of listing the options. */
+static inline bool world_wants(const struct world *world, enum choice_kind kind)
+{
+    return (world->chosen_kinds | world->watched_kinds) >> kind & 1;
+}
+
+/* Asks the choosers, tells the observers, and returns the answer. */
+int world_choose(struct world *world, struct choice *choice);
+
+/* The same for a choice between 0 and 1 about an operation. */
+bool world_decide(struct world *world, enum choice_kind kind, const struct operation *operation,
+                  bool by_default);
+
+/* After CHOICE_LATER: fires the timer, with world->last_call set, when nothing else can move. */
+void world_postpone(struct world *world, struct timer *timer);
+
+#define WORLD_NOTIFY(world, callback, ...)                                                         \
+    for (int each = 0; each < (world)->observer_count; each++)                                     \
+        if ((world)->setup.observers[each]->callback)                                              \
+    (world)->setup.observers[each]->callback((world)->setup.observers[each], __VA_ARGS__)
+
+/* Commits one type of entry; false if the entry makes no sense, which only a damaged channel
+ * explains. The handler takes the payload by moving it out; what it leaves is released. */
+typedef bool entry_handler(struct world *world, struct thread *thread, struct entry *entry);
+
+#endif

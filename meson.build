@@ -1,0 +1,33 @@
+project('mpisim', 'c', version: '0.1.0', license: 'MIT', meson_version: '>=1.0',
+  default_options: ['c_std=gnu17', 'warning_level=2', 'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-DMPISIM_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes',
+    '-Wno-unused-parameter', '-Wno-missing-field-initializers'),
+  language: 'c')
+
+root = include_directories('.')
+lua_program = find_program('lua5.4')
+glib = dependency('glib-2.0')
+jansson = dependency('jansson')
+libdw = dependency('libdw')
+libxml2 = dependency('libxml-2.0')
+lua = dependency('lua5.4')
+simgrid = dependency('simgrid')
+maths = cc.find_library('m')
+
+# Each folder may use only the targets of those above it.
+subdir('core/api')
+subdir('checker/rules')
+subdir('core/common')
+subdir('core/wire')
+subdir('core/rank')
+subdir('core/abi')
+subdir('core/world')
+subdir('core/sim')
+subdir('checker')
+subdir('models')
+subdir('scenarios')
+subdir('core/cli')
+subdir('tests')

@@ -1,0 +1,1 @@
+models = declare_dependency(dependencies: [sim, libxml2, lua])

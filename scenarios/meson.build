@@ -1,0 +1,1 @@
+scenarios = declare_dependency(dependencies: [checker, models, lua])
