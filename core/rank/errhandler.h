@@ -1,11 +1,24 @@
-/* errhandler.h: error handlers. */
+/* errhandler.h: error handlers. An object whose `errhandler` is NULL has the default one:
+ * MPI_ERRORS_ARE_FATAL, or for a file MPI_ERRORS_RETURN. */
 #ifndef MPISIM_ERRHANDLER_H
 #define MPISIM_ERRHANDLER_H
 
 #include "core/rank/call.h"
 
+void errhandler_setup(void);
+
 /* Calls the handler of `target`, or for NULL the one for errors tied to no object. A fatal handler
  * does not return. */
 void errhandler_raise(struct object *target, int error);
+
+/* Gives a new object the handler of `parent`. */
+void errhandler_inherit(struct object *object, const struct object *parent);
+
+/* Gives an object a handler that the program named. Reports one made for another kind. */
+int errhandler_attach(struct object *object, struct errhandler *handler);
+
+/* What stands for MPI_FILE_NULL: blame it in calls that have no file yet, and let new files
+ * inherit from it. */
+struct object *errhandler_file_default(void);
 
 #endif
