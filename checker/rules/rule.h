@@ -1,0 +1,30 @@
+/* rule.h: the rule table, which generate.lua makes from the Lua files beside it. */
+#ifndef MPISIM_RULE_H
+#define MPISIM_RULE_H
+
+#include "core/common/base.h"
+#include "rule_ids.h"
+
+enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE, SEVERITIES };
+
+/* `message`, `labels`, `notes` and `help` are templates: see checker/findings/wording.h. */
+struct rule {
+    const char *name;
+    const char *class;
+    enum severity severity;
+    const char *error;    /* NULL if the call goes on */
+    const char *standard; /* a section of MPI 5.0, or NULL */
+    const char *message;
+    const char *const *labels, *const *notes; /* each ends with NULL */
+    const char *help;                         /* or NULL */
+    const char *explanation;
+
+    /* Consequences of this rule, which are not reported beside it: anywhere in the same run, or
+     * only at a source line that both name. Each list ends with RULE_COUNT. */
+    const enum rule_id *supersedes, *supersedes_here;
+};
+
+/* Indexed by enum rule_id, which is in the order of the names. */
+extern const struct rule rules[RULE_COUNT];
+
+#endif
