@@ -5,6 +5,7 @@
 #define MPISIM_ENTRY_H
 
 #include "core/common/signature.h"
+#include "core/wire/collective.h"
 #include "core/wire/heap.h"
 
 /* A place where one process calls MPI, numbered from 1 by that process. 0 is no place. */
@@ -101,6 +102,7 @@ struct entry {
         struct {
             uint32_t count;
         } startall;
+        struct share collective;
         unsigned char fields[ENTRY_FIELD_BYTES];
     };
     struct payload payload;
