@@ -1,0 +1,57 @@
+/* diagnostic.h: a finding in words and source lines, from which every report is written. */
+#ifndef MPISIM_DIAGNOSTIC_H
+#define MPISIM_DIAGNOSTIC_H
+
+#include "checker/findings/ranks.h"
+#include "checker/findings/symbols.h"
+#include "checker/rules/rule.h"
+
+#include <jansson.h>
+
+/* One source line of a diagnostic, and the ranks that were there. */
+struct span {
+    const char *call; /* interned; "" outside MPI */
+    char *label;      /* or NULL */
+    bool primary;     /* it is the fault itself, and not something related */
+    GArray *ranks;
+    struct backtrace *backtrace;
+};
+
+struct diagnostic {
+    enum rule_id rule;
+    char *identity; /* equal for findings with one cause */
+    char *message;
+    GArray *ranks;
+    uint64_t count;
+    GPtrArray *spans; /* the main one first */
+    GPtrArray *steps; /* spans whose labels tell, in order, how a schedule leads here */
+    GPtrArray *notes; /* of strings, which it owns */
+    char *help;       /* or NULL */
+    char *schedule;   /* the path of a schedule that shows it, or NULL; owned */
+};
+
+struct diagnostic *diagnostic_new(enum rule_id rule);
+void diagnostic_free(struct diagnostic *diagnostic);
+
+/* An empty array that owns the diagnostics put into it. */
+GPtrArray *diagnostics_new(void);
+
+/* Appends a numbered step, such as "rank 0 receives from rank 2". `site` may be NULL. */
+void diagnostic_add_step(struct diagnostic *diagnostic, struct rank_id rank,
+                         const struct site *site, const char *text);
+
+/* A finding of the JSON report, and back again, for passing one between processes.
+ * diagnostic_from_json returns NULL for anything that diagnostic_to_json could not have made. */
+json_t *diagnostic_to_json(const struct diagnostic *diagnostic);
+struct diagnostic *diagnostic_from_json(json_t *json);
+
+/* Has no ranks yet. It copies the backtrace and the label. */
+struct span *span_new(const char *call, const struct backtrace *backtrace, const char *label);
+
+/* The frame to show; all zeros if there is none. */
+const struct frame *span_frame(const struct span *span);
+
+/* The file name of the third-party library that made the call, or NULL. */
+const char *span_library(const struct span *span);
+
+#endif

@@ -1,0 +1,28 @@
+/* findings.h: collects the findings of one run.
+ * Repeats are counted as they come, so memory does not grow with the length of the run, and no
+ * debug information is read until findings_diagnose. */
+#ifndef MPISIM_FINDINGS_H
+#define MPISIM_FINDINGS_H
+
+#include "checker/findings/diagnostic.h"
+#include "core/world/finding.h"
+
+struct findings;
+
+struct findings *findings_new(void);
+void findings_free(struct findings *findings);
+
+struct finding_sink *findings_sink(struct findings *findings);
+
+/* Whether there is a finding of this severity or a worse one. It is cheap. */
+bool findings_reach(const struct findings *findings, enum severity severity);
+
+/* A hash of the rules and sites, but not the ranks or counts. It is cheap, is equal for runs with
+ * the same faults, and is 0 for none. */
+uint64_t findings_fingerprint(const struct findings *findings);
+
+/* One struct diagnostic for each cause, in order of first occurrence, without the consequences
+ * that another supersedes. The caller unrefs the array. */
+GPtrArray *findings_diagnose(const struct findings *findings);
+
+#endif

@@ -1,0 +1,94 @@
+/* report.h: what a command found, in all the formats that the user asked for. */
+#ifndef MPISIM_REPORT_H
+#define MPISIM_REPORT_H
+
+#include "checker/findings/findings.h"
+#include "core/sim/simulation.h"
+
+enum exit_status {
+    EXIT_CLEAN,
+    EXIT_FINDINGS,
+    EXIT_UNABLE,       /* usage, bad input, or something that mpisim does not support */
+    EXIT_INCONCLUSIVE, /* stopped at a bound, without an error */
+    EXIT_SIGNALLED = 128,
+};
+
+/* All zeros gives the text report alone. */
+struct report_options {
+    char *json, *html, *junit, *sarif, *perfetto; /* paths, or NULL */
+    gboolean strict, trace, account, no_fixes;
+    char **suppress;          /* lines of a suppression file */
+    char **suppression_files; /* paths */
+};
+
+/* A command fills in what the functions below do not. The report owns every pointer. */
+struct report {
+    const struct report_options *options;
+    const char *command; /* "run" */
+    char **program;      /* as the user gave it, with its arguments; or NULL */
+    int ranks;           /* 0 if that makes no sense for the command */
+    uint64_t runs;
+    vtime virtual_time;
+    GPtrArray *diagnostics;
+    GPtrArray *checks;  /* the names of the checks that were active; static strings */
+    GPtrArray *remarks; /* lines under the summary, such as what was proved */
+    json_t *extra;      /* further members of the JSON report */
+
+    char *cut_short; /* why the work is incomplete, or NULL */
+    char *failure;   /* why mpisim could not do the job, or NULL */
+    int signal;      /* that interrupted mpisim, or 0 */
+
+    GHashTable *identities; /* of the diagnostics so far, suppressed ones included */
+    struct suppressions *suppressions;
+    uint64_t suppressed;
+    GPtrArray *timelines;
+};
+
+/* The command-line options that fill `options`, which must outlive the group. */
+GOptionGroup *report_option_group(struct report_options *options);
+void report_options_clear(struct report_options *options);
+
+struct report *report_new(const char *command, const struct report_options *options);
+void report_free(struct report *report);
+
+/* Reads the suppressions and checks that the output files can be written. Call it after the
+ * inputs are known (file_protect) and before long work. */
+bool report_prepare(struct report *report, GError **error);
+
+/* Takes a diagnostic. Returns it, or NULL (having freed it) if it is suppressed or if an earlier
+ * run had the same cause. */
+struct diagnostic *report_add(struct report *report, struct diagnostic *diagnostic);
+
+/* report_add for each diagnostic of a run. The new ones are at the end of report->diagnostics. */
+void report_add_findings(struct report *report, const struct findings *findings);
+
+/* Whether a suppression matches, so that an explorer need not stop for it. */
+bool report_suppresses(const struct report *report, const struct diagnostic *diagnostic);
+
+/* Takes over how a run ended: its time, and whether it failed, was given up or was interrupted.
+ * Call it after adding the run's findings. It does not count the run, nor free the result. */
+void report_end_run(struct report *report, const struct run_result *result);
+
+/* Whether --html, --trace, --perfetto or --account need the events of a run. */
+bool report_wants_events(const struct report *report);
+
+/* If they do, records the run that `setup` is for. The first run recorded is the one reported; a
+ * second, such as a schedule that passes, is shown beside it. Call it last, just before the run. */
+void report_observe(struct report *report, struct run_setup *setup, const char *title);
+
+void report_remark(struct report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* The first reason given for each is kept. */
+void report_cut_short(struct report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void report_fail(struct report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+int report_count(const struct report *report, enum severity severity);
+
+/* "clean", "findings" or "inconclusive". */
+const char *report_verdict(const struct report *report);
+int report_exit_status(const struct report *report);
+
+/* Writes the text report to stderr and the files that were asked for. Returns the exit status. */
+int report_deliver(struct report *report);
+
+#endif

@@ -1,0 +1,43 @@
+/* launch.h: a program, a cluster and a model, assembled for any number of runs.
+ * run, explore, replay and compare all go this way; run.c shows the steps. */
+#ifndef MPISIM_LAUNCH_H
+#define MPISIM_LAUNCH_H
+
+#include "checker/report/report.h"
+#include "models/cluster.h"
+#include "models/model.h"
+
+struct launch_options {
+    struct cluster_options cluster; /* holds the number of ranks */
+    char *model;
+    char **argv;           /* PROGRAM and its arguments; not owned */
+    const char *directory; /* where it runs; NULL for the current folder; not owned */
+};
+
+struct launch {
+    const struct launch_options *options;
+    struct program program;
+    struct cluster *cluster;
+    struct model *model;
+    struct simulation *simulation;
+};
+
+/* -n and --model. Put cluster_option_group(&options->cluster) beside it. */
+GOptionGroup *launch_option_group(struct launch_options *options);
+void launch_options_clear(struct launch_options *options);
+
+/* Protects the inputs, prepares the report, compiles the program if it is source, and loads the
+ * rest. If any of that fails, it notes why in the report and returns NULL. */
+struct launch *launch_open(const struct launch_options *options, struct report *report);
+void launch_free(struct launch *launch);
+
+/* A run under the model and on the cluster, with mpisim's own input and output streams.
+ * Add choosers and observers, or change the streams, before running it. */
+struct run_setup launch_setup(struct launch *launch, struct findings *findings);
+
+/* Makes the run that the report is about: records its events if the report wants them, counts it,
+ * and adds its findings and its end. */
+void launch_run(struct launch *launch, struct run_setup *setup, struct findings *findings,
+                struct report *report);
+
+#endif
