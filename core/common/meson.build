@@ -1,5 +1,6 @@
 common_sources = files(
   'base.c',
+  'intervals.c',
 )
 common_needs = [api, rule_ids, maths]
 common = declare_dependency(dependencies: common_needs,

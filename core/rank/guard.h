@@ -5,7 +5,7 @@
 #include "core/rank/datatype.h"
 
 /* What MPI does with the buffer. */
-enum access { ACCESS_READ, ACCESS_WRITE };
+enum access { ACCESS_READ, ACCESS_WRITE, ACCESSES };
 
 /* Checks a buffer that the current call uses: that it is not null, fits its object and its C
  * type, does not overlap itself if written, and clashes with no buffer that MPI still owns.
@@ -16,7 +16,8 @@ int guard_check(struct buffer buffer, enum access access, const char *argument);
 int guard_check_apart(struct buffer read, struct buffer written);
 
 /* MPI owns the buffer of a nonblocking operation from guard_take until guard_return, which
- * reports a change made in between. guard_take may return NULL, which guard_return accepts. */
+ * reports a change made in between; so call it before the received data is written.
+ * guard_take may return NULL, which guard_return and guard_forget accept. */
 struct guard *guard_take(struct buffer buffer, enum access access);
 
 /* Returns false if the memory has been freed since, and so must not be written. */

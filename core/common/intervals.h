@@ -1,0 +1,44 @@
+/* intervals.h: a set of byte ranges, which may overlap, searched by the bytes that they share.
+ * It is a treap in order of start, then of insertion. Every operation takes logarithmic time. */
+#ifndef MPISIM_INTERVALS_H
+#define MPISIM_INTERVALS_H
+
+#include "core/common/base.h"
+
+/* The bytes from `start` up to, but without, `end`. */
+struct range {
+    intptr_t start, end;
+};
+
+static inline bool ranges_meet(struct range a, struct range b)
+{
+    return a.start < b.end && b.start < a.end;
+}
+
+/* Embed one in whatever the range belongs to, and set `range` before adding it. */
+struct interval {
+    struct range range;
+    intptr_t reach; /* the largest end in this subtree */
+    uint64_t serial;
+    struct interval *children[2];
+};
+
+/* All zeros is the empty set. It owns no memory. */
+struct intervals {
+    struct interval *root;
+    uint64_t added;
+};
+
+void intervals_add(struct intervals *set, struct interval *interval);
+void intervals_remove(struct intervals *set, struct interval *interval);
+
+/* The first interval that shares a byte with `range`, or NULL. */
+struct interval *intervals_find(const struct intervals *set, struct range range);
+
+/* Visits all of those in order, while `visit` returns true. Returns false if it was stopped.
+ * `visit` must not change the set. */
+typedef bool interval_visitor(void *context, struct interval *interval);
+bool intervals_visit(const struct intervals *set, struct range range, interval_visitor *visit,
+                     void *context);
+
+#endif

@@ -1,0 +1,48 @@
+/* claims.h: an index of the bytes that pending operations own.
+ * A buffer with gaps enters it as one range, gaps included. It is split into its runs only when
+ * another buffer falls within that range, and the pair is not already known to be apart. */
+#ifndef MPISIM_CLAIMS_H
+#define MPISIM_CLAIMS_H
+
+#include "core/common/intervals.h"
+#include "core/rank/guard.h"
+
+struct piece {
+    struct interval interval;
+    struct claim *claim;
+};
+
+struct claim {
+    struct buffer buffer; /* its type must outlive the claim */
+    enum access access;
+    struct piece whole;
+    struct piece *runs; /* NULL until it is split */
+    size_t run_count;
+};
+
+struct claims {
+    struct intervals exact[ACCESSES]; /* dense buffers, and the runs of split ones */
+    struct intervals loose[ACCESSES];
+    size_t count;
+};
+
+/* From the first byte of a buffer that is not empty to its last. */
+static inline struct range buffer_range(struct buffer buffer)
+{
+    intptr_t first = (intptr_t)buffer.address + buffer.type->true_lb;
+    intptr_t to_last = (buffer.count - 1) * buffer.type->extent;
+    return (struct range){first + smaller(to_last, 0),
+                          first + larger(to_last, 0) + buffer.type->true_extent};
+}
+
+void claims_add(struct claims *claims, struct claim *claim, struct buffer buffer,
+                enum access access);
+void claims_remove(struct claims *claims, struct claim *claim);
+
+/* A claim that shares a byte with the buffer, where at least one of the two writes; or NULL. */
+struct claim *claims_clash(struct claims *claims, struct buffer buffer, enum access access);
+
+/* The same for plain bytes. */
+struct claim *claims_clash_range(struct claims *claims, struct range range, enum access access);
+
+#endif

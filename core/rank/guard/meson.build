@@ -1,0 +1,5 @@
+rank_sources += files(
+  'claims.c',
+  'guard.c',
+  'snapshot.c',
+)
