@@ -1,0 +1,43 @@
+/* resource.h: something that operations contend for, in an order that the standard leaves open:
+ * a window's lock, the target of atomic operations, a shared file pointer.
+ * Claims are granted in order of arrival, unless a chooser gives them other turns (CHOICE_TURN).
+ * That is all that schedules, directors and the explorer need to know of them. */
+#ifndef MPISIM_RESOURCE_H
+#define MPISIM_RESOURCE_H
+
+#include "core/world/operation.h"
+
+/* Embed one, zeroed, in the state that it guards. It must outlive its claims. */
+struct resource {
+    uint64_t serial; /* from 1 among the resources of the run, once it has been claimed */
+    int granted;     /* claims so far */
+    GQueue waiting;  /* in order of turn */
+    GQueue holders;
+};
+
+/* Zero it and fill in the first four fields. It stays in place until it is released. */
+struct claim {
+    struct operation *operation; /* announced, and not complete before the grant; one claim each */
+    bool shared;                 /* its order among other shared claims makes no difference */
+    bool brief;                  /* the grant releases it, so `granted` may free it */
+    void (*granted)(struct world *world, struct claim *claim); /* at world->now */
+
+    struct resource *resource;
+    struct thread *thread;
+    int turn; /* how many claims are granted before it */
+    bool held;
+    GList link;
+    struct timer timer;
+    void *notes[OBSERVER_LIMIT];
+};
+
+/* The claim reaches the resource at `at`. */
+void resource_claim(struct world *world, struct resource *resource, struct claim *claim, vtime at);
+
+/* `thread` lets go of a granted claim, in the entry that is being committed. */
+void resource_release(struct world *world, struct claim *claim, struct thread *thread);
+
+/* For operation_class.awaited: appends the processes that keep the claim waiting. */
+void resource_awaited(const struct claim *claim, GArray *ids);
+
+#endif
