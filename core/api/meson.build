@@ -1,1 +1,34 @@
-api = declare_dependency(include_directories: root)
+api_generator = [lua_program, files('generate.lua'), '@OUTDIR@']
+api_files = files(
+  'api.lua',
+  'c.lua',
+  'callbacks.lua',
+  'constants.lua',
+  'functions/attributes.lua',
+  'functions/collectives.lua',
+  'functions/communicators.lua',
+  'functions/datatypes.lua',
+  'functions/environment.lua',
+  'functions/errors.lua',
+  'functions/files.lua',
+  'functions/one_sided.lua',
+  'functions/point_to_point.lua',
+  'functions/processes.lua',
+  'functions/removed.lua',
+  'functions/requests.lua',
+  'functions/tools.lua',
+  'functions/topologies.lua',
+  'kinds.lua',
+  'list.lua',
+)
+
+entry_files = custom_target('entries',
+  input: 'writers/entries.lua',
+  output: ['entries.h', 'impl.h', 'entries.c', 'unsupported.c'],
+  depend_files: [api_files, 'passing.lua'],
+  command: [api_generator, '@INPUT@'])
+
+subdir('include')
+
+api = declare_dependency(sources: [mpi_header, entry_files[0], entry_files[1]],
+  include_directories: [root, include_directories('.', 'include')])

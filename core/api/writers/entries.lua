@@ -1,0 +1,81 @@
+-- Writes libmpisim's entry points (entries.h, entries.c) and what they call (impl.h).
+local api = require("api")
+local c = require("c")
+local list = require("list")
+local passing = require("passing")
+
+local FLAGS = list.words("any_time starts_mpi world_model any_thread communicates no_handler")
+
+---@param fn Function
+local function flags_of(fn)
+  local flags = list.join(FLAGS, " | ", function(flag) return fn[flag] and "CALL_" .. flag:upper() end)
+  return flags == "" and "0" or flags
+end
+
+--- The expressions that the call evaluates, in order, until one gives an error.
+---@param fn Function
+---@param passings Passing[]
+local function steps_of(fn, passings)
+  local steps = list.map(passings, function(each) return each.early and each.check end)
+  if fn.replaced_by then
+    table.insert(steps, 1, ('check_removed("MPI_%s")'):format(fn.replaced_by))
+  end
+  steps[#steps + 1] = fn.blames_files and "check_blame_files()" or nil
+  return list.append(steps, list.map(passings, function(each) return not each.early and each.check end))
+end
+
+---@param fn Function
+---@return string[]
+local function body_of(fn)
+  if fn.value then return { ("return %s;"):format(fn.value) } end
+  local passings = passing.of(fn)
+  local body = list.map(passings, function(each) return each.variable and each.variable .. ";" end)
+  local function add(format, ...) body[#body + 1] = format:format(...) end
+
+  add('static const struct call_info call_info = {"MPI_%s", %s};', fn.title, flags_of(fn))
+  add("struct call call;")
+  add("int fault = call_begin(&call, &call_info, caller);")
+  if fn.large then add("call.large = true;") end
+  for _, step in ipairs(steps_of(fn, passings)) do add("if (!fault) fault = %s;", step) end
+  local work = ("%s(%s)"):format(passing.impl_name(fn),
+    list.join(passings, ", ", function(each) return each.argument end))
+  if fn.returns then
+    add("%s value = fault ? 0 : %s;", c.result(fn), work)
+    return list.append(body, { "call_end(&call, fault);", "return value;" })
+  end
+  add("if (!fault) fault = %s;", work)
+  for _, each in ipairs(passings) do
+    if each.after then add("if (!fault) %s;", each.after) end
+  end
+  return list.append(body, { "return call_end(&call, fault);" })
+end
+
+local function definition_of(fn)
+  return ("\n%s\n{\n    %s\n}"):format(c.entry_prototype(fn), table.concat(body_of(fn), "\n    "))
+end
+
+local function header(guard, opening, declarations)
+  return { c.BANNER, "#ifndef " .. guard, "#define " .. guard, "", opening,
+    table.concat(declarations, "\n"), "", "#endif" }
+end
+
+local files = {
+  ["entries.h"] = header("MPISIM_ENTRIES_H", '#include "core/common/base.h"\n\n#include <mpi.h>\n',
+    list.map(api.functions, function(fn) return "EXPORT " .. c.entry_prototype(fn) .. ";" end)),
+  ["impl.h"] = header("MPISIM_IMPL_H", [[
+#include "core/rank/callback.h"
+#include "core/rank/datatype.h"
+
+struct comm; struct errhandler; struct file; struct group; struct info; struct message; struct op;
+struct request; struct session; struct win;
+]], list.map(api.impls, function(row) return passing.impl_prototype(row) .. ";" end)),
+  ["entries.c"] = list.append(
+    { c.BANNER, '#include "entries.h"', '#include "core/rank/check.h"', '#include "impl.h"' },
+    list.map(api.functions, definition_of)),
+  -- The linker prefers a real definition to each of these.
+  ["unsupported.c"] = list.append({ c.BANNER, '#include "impl.h"' }, list.map(api.impls, function(row)
+    return ('__attribute__((weak)) %s { call_unsupported(call_current()->info->name); }')
+      :format(passing.impl_prototype(row))
+  end)),
+}
+return files

@@ -1,0 +1,168 @@
+#include "core/rank/check.h"
+
+#include "core/rank/errhandler.h"
+#include "core/rank/link.h"
+
+#include <string.h>
+
+/* Every MPI accepts tags up to this one (MPI 5.0, 3.2.3). */
+enum { PORTABLE_TAG_UB = 32767 };
+
+static int check_sign(enum rule_id rule, int64_t number, const char *argument)
+{
+    return number >= 0 ? MPI_SUCCESS : call_fault(rule, ARGUMENTS(argument, DECIMAL(number)));
+}
+
+int check_count(int64_t count, const char *argument)
+{
+    return check_sign(RULE_NEGATIVE_COUNT, count, argument);
+}
+
+int check_length(int64_t length, const char *argument)
+{
+    return check_sign(RULE_NEGATIVE_LENGTH, length, argument);
+}
+
+int check_dimensions(int dimensions, const char *argument)
+{
+    return check_length(dimensions, argument) == MPI_SUCCESS ? MPI_SUCCESS : MPI_ERR_DIMS;
+}
+
+static int check_among(enum rule_id rule, int rank, int size, const char *argument)
+{
+    if (rank >= 0 && rank < size)
+        return MPI_SUCCESS;
+    /* The special values differ between ABIs, and nobody wrote them as numbers. */
+    const char *special = rank == MPI_ANY_SOURCE  ? "MPI_ANY_SOURCE"
+                          : rank == MPI_PROC_NULL ? "MPI_PROC_NULL"
+                          : rank == MPI_ROOT      ? "MPI_ROOT"
+                          : rank == MPI_UNDEFINED ? "MPI_UNDEFINED"
+                                                  : "";
+    return call_fault(rule, ARGUMENTS(argument, DECIMAL(rank), DECIMAL(size - 1), special));
+}
+
+int check_rank(int rank, int size, const char *argument)
+{
+    return check_among(RULE_INVALID_RANK, rank, size, argument);
+}
+
+int check_peer(int rank, int size, const char *argument)
+{
+    return rank == MPI_PROC_NULL ? MPI_SUCCESS : check_rank(rank, size, argument);
+}
+
+int check_source(int rank, const struct comm *comm, const char *argument)
+{
+    return rank == MPI_ANY_SOURCE ? MPI_SUCCESS : check_peer(rank, comm->peer_count, argument);
+}
+
+int check_root(int root, const struct comm *comm)
+{
+    if (comm->remote && (root == MPI_ROOT || root == MPI_PROC_NULL))
+        return MPI_SUCCESS;
+    return check_among(RULE_INVALID_ROOT, root, comm->peer_count, "root");
+}
+
+int check_tag(int tag, const char *argument)
+{
+    /* One note makes the point, and a program that uses such tags uses them in every message. */
+    static bool noted;
+
+    if (tag >= 0 && tag <= PORTABLE_TAG_UB)
+        return MPI_SUCCESS;
+    int tag_ub = link_settings()->tag_ub;
+    if (tag < 0 || tag > tag_ub)
+        return call_fault(RULE_INVALID_TAG, ARGUMENTS(argument, DECIMAL(tag), DECIMAL(tag_ub),
+                                                      tag == MPI_ANY_TAG ? "MPI_ANY_TAG" : ""));
+    if (noted)
+        return MPI_SUCCESS;
+    noted = true;
+    return call_fault(RULE_TAG_NOT_PORTABLE, ARGUMENTS(DECIMAL(tag)));
+}
+
+int check_any_tag(int tag, const char *argument)
+{
+    return tag == MPI_ANY_TAG ? MPI_SUCCESS : check_tag(tag, argument);
+}
+
+static int check_given(bool given, const char *argument)
+{
+    return given ? MPI_SUCCESS : call_fault(RULE_NULL_POINTER, ARGUMENTS(argument));
+}
+
+int check_pointer(const void *pointer, const char *argument)
+{
+    return check_given(pointer != NULL, argument);
+}
+
+int check_function(any_function *function, const char *argument)
+{
+    return check_given(function != NULL, argument);
+}
+
+int check_array(const void *array, int64_t length, const char *argument)
+{
+    return check_given(array != NULL || length <= 0, argument);
+}
+
+static void blame(struct object *object, enum object_kind kind)
+{
+    if (object)
+        call_blame(object);
+    else if (kind == OBJECT_FILE)
+        check_blame_files();
+}
+
+int check_owner(const void *handle, enum object_kind kind, const char *argument, void *result)
+{
+    struct object *object = object_find(handle, kind);
+    blame(object, kind);
+    if (!object)
+        return object_resolve(handle, kind, argument, result);
+    memcpy(result, &object, sizeof(void *));
+    return MPI_SUCCESS;
+}
+
+int check_owner_address(const void *address, enum object_kind kind, const char *argument)
+{
+    const void *handle = NULL;
+    if (address)
+        memcpy(&handle, address, sizeof handle);
+    blame(object_find(handle, kind), kind);
+    return check_pointer(address, argument);
+}
+
+int check_blame_files(void)
+{
+    call_blame(errhandler_file_default());
+    return MPI_SUCCESS;
+}
+
+int check_committed(MPI_Datatype handle, const char *argument, struct datatype **type)
+{
+    int error = object_resolve(handle, OBJECT_DATATYPE, argument, type);
+    if (error != MPI_SUCCESS || (*type)->committed)
+        return error;
+    return call_fault_with(RULE_DATATYPE_NOT_COMMITTED, (*type)->object.made_at,
+                           ARGUMENTS(argument));
+}
+
+int check_buffer(struct buffer *buffer, const void *address, int64_t count, MPI_Datatype type,
+                 const char *count_argument, const char *type_argument)
+{
+    buffer->address = (void *)address;
+    buffer->count = count;
+    int error = check_count(count, count_argument);
+    return error != MPI_SUCCESS ? error : check_committed(type, type_argument, &buffer->type);
+}
+
+int check_ignored_buffer(struct buffer *buffer)
+{
+    *buffer = (struct buffer){.type = datatype_predefined(MPI_BYTE)};
+    return MPI_SUCCESS;
+}
+
+int check_removed(const char *replacement)
+{
+    return call_fault(RULE_REMOVED_FUNCTION, ARGUMENTS(replacement));
+}
