@@ -8,6 +8,13 @@
 /* Whether reduce_apply can compute `op` on `type`. Safe for any two numbers. */
 bool reduce_supported(uint32_t op, uint32_t type);
 
+/* Whether the standard defines `op` on `type`. What is supported but not defined, such as a sum of
+ * MPI_CHAR, is what real libraries accept all the same. */
+bool reduce_defined(uint32_t op, uint32_t type);
+
+/* "MPI_SUM" and so on; NULL if `op` is no predefined operation. */
+const char *reduce_name(uint32_t op);
+
 /* Sets inout[i] = in[i] op inout[i] over the whole elements in `bytes`. Needs no alignment. */
 void reduce_apply(uint32_t op, uint32_t type, const void *in, void *inout, size_t bytes);
 

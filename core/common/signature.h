@@ -5,10 +5,16 @@
 #include "core/common/base.h"
 
 struct signature {
-    uint64_t hash;  /* of the whole sequence, however the datatypes group it */
+    uint64_t hash;  /* equal for sequences of one size that agree, however they are grouped */
     uint32_t basic; /* the ABI value of the one basic type in it, or 0 if it mixes several */
     uint32_t first; /* the ABI value of its first basic type, or 0 if it is empty */
 };
+
+/* Of any positive number of one basic type. */
+static inline struct signature signature_of_basic(uint32_t basic)
+{
+    return (struct signature){.hash = basic, .basic = basic, .first = basic};
+}
 
 enum signature_verdict {
     SIGNATURE_AGREES,         /* MPI_PACKED agrees with anything */

@@ -4,6 +4,9 @@
 
 #include "core/rank/call.h"
 
+/* How deeply constructors may be nested; each dimension of a subarray or darray counts too. */
+enum { DATATYPE_DEPTH_LIMIT = 2000 };
+
 struct datatype {
     struct object object;
     int64_t size; /* of the data in one element */
@@ -11,6 +14,9 @@ struct datatype {
     bool committed;
     bool dense;     /* any number of elements is one run of bytes, in order, from true_lb on */
     uint32_t basic; /* the ABI value of the one predefined type that it is made of, or 0 */
+    bool permanent; /* predefined, though perhaps unnamed: it is never freed, and is no leak */
+    struct typemap *map;
+    struct recipe *recipe; /* NULL for a named type */
 };
 
 /* A buffer argument: `count` elements of `type` at `address`, which may be MPI_BOTTOM. */
@@ -40,6 +46,17 @@ void buffer_unpack(struct buffer buffer, int64_t skip, int64_t bytes, const void
 typedef bool run_visitor(void *context, intptr_t address, int64_t bytes);
 bool buffer_visit(struct buffer buffer, int64_t skip, int64_t bytes, run_visitor *visit,
                   void *context);
+
+/* The same, but each run holds only one basic type, whose ABI value is `basic`. */
+typedef bool typed_run_visitor(void *context, intptr_t address, int64_t bytes, uint32_t basic);
+bool buffer_visit_typed(struct buffer buffer, int64_t skip, int64_t bytes, typed_run_visitor *visit,
+                        void *context);
+
+/* The displacements of the buffer's lowest byte and of the one after its highest. */
+struct span {
+    int64_t start, end;
+};
+struct span buffer_span(struct buffer buffer);
 
 /* The signature of the first `bytes` of a stream of such elements. */
 struct signature datatype_signature(const struct datatype *type, int64_t bytes);

@@ -2,6 +2,7 @@ rank_sources = files(
   'check.c',
   'compatibility.c',
 )
+subdir('datatype')
 subdir('guard')
 
 # All that programs compile and link against is installed under this folder.

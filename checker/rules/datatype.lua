@@ -1,0 +1,180 @@
+-- Datatypes, packing and reduction operations.
+return {
+  {
+    name = "datatype-argument-out-of-range", class = "argument", severity = "error", error = "MPI_ERR_ARG",
+    standard = "5.1.2",
+    message = "{1} of {call} is {2}, which is out of range",
+    labels = { "{1} is {2}" },
+    notes = { "it must be at least {3}", "given the other arguments, it can be at most {4}" },
+    explanation = [[
+A block cannot have a negative length. A subarray must lie inside its array, and its starts count
+from 0, in Fortran too. The blocks of a block distribution must together cover the dimension.]],
+  },
+  {
+    name = "invalid-datatype-constant", class = "argument", severity = "error", error = "MPI_ERR_ARG",
+    standard = "5.1.3",
+    message = "{1} of {call} is {2}, which is not one of its constants",
+    labels = { "{1} is {2}" },
+    help = "pass one of {3}",
+    explanation = [[
+A storage order, a distribution and a type class are named constants. Their values differ between
+libraries, so a number that works with one means nothing to the next.]],
+  },
+  {
+    name = "empty-subarray", class = "argument", severity = "warning", standard = "5.1.3",
+    message = "{call} was given a subsize of 0 in dimension {1}",
+    labels = { "the subarray is empty" },
+    help = "on a rank that has no share of the array, use a count of 0 instead",
+    explanation = [[
+The standard asks for at least one element in each dimension of a subarray. Some libraries make an
+empty datatype instead, and others refuse the call.]],
+  },
+  {
+    name = "darray-grid-mismatch", class = "argument", severity = "error", error = "MPI_ERR_ARG",
+    standard = "5.1.4",
+    message = "the process grid of {call} has {1} {1|place|places}, but size is {2}",
+    labels = { "array_of_psizes multiplies to {1}" },
+    help = "let MPI_Dims_create choose array_of_psizes",
+    explanation = [[
+A distributed array is shared out over a grid with exactly one place for each process, so the
+product of the grid's dimensions must equal the size of the group.]],
+  },
+  {
+    name = "datatype-too-large", class = "argument", severity = "error", error = "MPI_ERR_COUNT",
+    standard = "5.1",
+    message = "{call} describes more bytes than an MPI_Count can hold",
+    labels = { "a size or a bound overflows here" },
+    help = "look for a count, stride or displacement that was never set",
+    explanation = [[
+The size, bounds and extent of a datatype must each fit in 64 bits. No real memory is that large,
+so the cause is nearly always a wrong argument.]],
+  },
+  {
+    name = "no-such-fortran-kind", class = "argument", severity = "error", error = "MPI_ERR_ARG",
+    standard = "19.1.9",
+    message = "no Fortran kind fits the arguments of {call}",
+    labels = { "no kind is selected" },
+    notes = { "the precision asked for is {1}", "the range asked for is {2}" },
+    help = "pass the values that the variable's SELECTED_REAL_KIND or SELECTED_INT_KIND was given",
+    explanation = [[
+These calls select a type as Fortran does, by decimal precision and exponent range. At least one of
+the two must be given, and the compiler must have a kind that reaches them.]],
+  },
+  {
+    name = "no-datatype-of-size", class = "argument", severity = "error", error = "MPI_ERR_ARG",
+    standard = "19.1.9",
+    message = "{call} knows no type of this class with {1} {1|byte|bytes}",
+    labels = { "size is {1}" },
+    help = "pass the size of the variable in bytes, not its kind or its size in bits",
+    explanation = [[
+MPI_Type_match_size returns one of the sized Fortran types, such as MPI_REAL8. It is erroneous to
+ask for a size that the compiler does not have.]],
+  },
+  {
+    name = "predefined-datatype-freed", class = "handle", severity = "error", error = "MPI_ERR_TYPE",
+    standard = "5.1.9",
+    message = "{call} was given a predefined datatype ({1})",
+    labels = { "only a derived datatype can be freed" },
+    help = "free a datatype only if the program made it; MPI_Type_get_envelope tells which it is",
+    explanation = [[
+Predefined datatypes belong to the library. That includes those which MPI_Type_get_contents hands
+back, and the unnamed ones from MPI_Type_create_f90_real, its kin and MPI_Type_get_value_index.]],
+  },
+  {
+    name = "named-datatype-decoded", class = "handle", severity = "error", error = "MPI_ERR_TYPE",
+    standard = "5.1.13",
+    message = "{call} was given {1}, which has no contents",
+    labels = { "{1} is a named datatype" },
+    help = "stop decoding when MPI_Type_get_envelope gives MPI_COMBINER_NAMED",
+    explanation = [[
+MPI_Type_get_contents returns the arguments of the constructor that made a datatype. A named,
+predefined one was made by none.]],
+  },
+  {
+    name = "large-datatype-decoded", class = "handle", severity = "error", error = "MPI_ERR_TYPE",
+    standard = "5.1.13",
+    message = "{call} cannot decode a datatype that was made by {1}_c",
+    labels = { "this form has no array for large counts" },
+    help = "call {call}_c, which decodes every datatype",
+    explanation = [[
+The arguments of a large-count constructor come back in an array of MPI_Count, whatever their
+values. Only the large-count forms of the decoding calls have that array.]],
+  },
+  {
+    name = "contents-do-not-fit", class = "argument", severity = "error", error = "MPI_ERR_ARG",
+    standard = "5.1.13",
+    message = "{1} of {call} has room for {2} {2|item|items}, but the datatype has {3}",
+    labels = { "{1} is too short" },
+    help = "size the arrays by what MPI_Type_get_envelope returns",
+    explanation = [[
+Each array must be at least as long as MPI_Type_get_envelope says for the same datatype.]],
+  },
+  {
+    name = "pack-out-of-bounds", class = "buffer", severity = "error", error = "MPI_ERR_TRUNCATE",
+    standard = "5.2",
+    message = "{call} needs {1} {1|byte|bytes} from position {2} of {3}, which has {4}",
+    labels = { "this does not lie inside {3}" },
+    help = "start position at 0, size the buffer with MPI_Pack_size, and unpack just what was packed",
+    explanation = [[
+Packing and unpacking move a position through a buffer whose size the program states. Each call must
+fit between that position and the end.]],
+  },
+  {
+    name = "unknown-data-representation", class = "argument", severity = "error",
+    error = "MPI_ERR_UNSUPPORTED_DATAREP", standard = "14.5",
+    message = "{call} does not know the data representation \"{1}\"",
+    labels = { "datarep is \"{1}\"" },
+    help = "check the spelling: the names are in lower case",
+    explanation = [[
+A file view takes "native", "internal", "external32", or a name that this process has given to
+MPI_Register_datarep. The external packing calls take only "external32".]],
+  },
+  {
+    name = "predefined-op-freed", class = "handle", severity = "error", error = "MPI_ERR_OP",
+    standard = "6.9.5",
+    message = "{call} was given the predefined operation {1}",
+    labels = { "only an operation from MPI_Op_create can be freed" },
+    explanation = [[
+Predefined operations belong to the library, and last until it is finalized.]],
+  },
+  {
+    name = "op-not-allowed", class = "argument", severity = "error", error = "MPI_ERR_OP",
+    standard = "12.3.4",
+    message = "{call} cannot use {1}",
+    labels = { "op is {1}" },
+    explanation = [[
+MPI_REPLACE is only for the one-sided accumulate calls, and MPI_NO_OP only for those of them that
+fetch. Those calls in turn take no user-defined operation, because the target would have to run it.]],
+  },
+  {
+    name = "op-undefined-for-type", class = "argument", severity = "error", error = "MPI_ERR_OP",
+    standard = "6.9.2",
+    message = "{call} applies {1} to {2}, for which it is not defined",
+    labels = { "{1} on {2}" },
+    help = "choose a datatype that the operation takes, or write the operation with MPI_Op_create",
+    explanation = [[
+Sums and products take integers, reals and complex numbers; minima and maxima take integers and
+reals. Logical operations take C integers and booleans, and bitwise ones integers and MPI_BYTE.
+MPI_MINLOC and MPI_MAXLOC take only pairs such as MPI_DOUBLE_INT.]],
+  },
+  {
+    name = "nonstandard-reduction", class = "argument", severity = "warning", standard = "6.9.3",
+    message = "{call} applies {1} to {2}, which the standard does not define",
+    labels = { "{1} on {2}" },
+    help = "use a C integer type such as MPI_SIGNED_CHAR, or a logical type for a logical operation",
+    explanation = [[
+MPI_CHAR and MPI_CHARACTER stand for text, and may not be reduced; nor do the logical operations
+take Fortran integers, MPI_AINT, MPI_OFFSET or MPI_COUNT. Libraries tend to treat them all as plain
+integers, as mpisim does, but whether a char is signed depends on the machine.]],
+  },
+  {
+    name = "op-on-derived-type", class = "argument", severity = "error", error = "MPI_ERR_OP",
+    standard = "6.9.1",
+    message = "{call} applies {1} to a derived datatype ({2})",
+    labels = { "{1} is defined only for predefined datatypes" },
+    help = "reduce the basic elements with a larger count, or write the operation with MPI_Op_create",
+    explanation = [[
+In a reduction, a predefined operation takes only predefined datatypes, even if a derived one holds
+nothing else. An accumulate call also takes a derived datatype, if all of it is one predefined type.]],
+  },
+}

@@ -1,0 +1,126 @@
+#include "core/common/basic.h"
+
+#include <mpi.h>
+
+#define NAMED(handle) #handle, handle
+
+const struct basic basics[] = {
+    {NAMED(MPI_AINT), FAMILY_MULTI_LANGUAGE, FORMAT_INT64, 8, 8},
+    {NAMED(MPI_COUNT), FAMILY_MULTI_LANGUAGE, FORMAT_INT64, 8, 8},
+    {NAMED(MPI_OFFSET), FAMILY_MULTI_LANGUAGE, FORMAT_INT64, 8, 8},
+    {NAMED(MPI_PACKED), FAMILY_OTHER, FORMAT_UINT8, 1, 1},
+    {NAMED(MPI_BYTE), FAMILY_BYTE, FORMAT_UINT8, 1, 1},
+    {NAMED(MPI_CHAR), FAMILY_CHARACTER, FORMAT_INT8, 1, 1},
+    {NAMED(MPI_WCHAR), FAMILY_OTHER, FORMAT_UINT32, 4, 2},
+    {NAMED(MPI_CHARACTER), FAMILY_CHARACTER, FORMAT_UINT8, 1, 1},
+    {NAMED(MPI_SIGNED_CHAR), FAMILY_C_INTEGER, FORMAT_INT8, 1, 1},
+    {NAMED(MPI_SHORT), FAMILY_C_INTEGER, FORMAT_INT16, 2, 2},
+    {NAMED(MPI_INT), FAMILY_C_INTEGER, FORMAT_INT32, 4, 4},
+    {NAMED(MPI_LONG), FAMILY_C_INTEGER, FORMAT_INT64, 8, 4},
+    {NAMED(MPI_LONG_LONG), FAMILY_C_INTEGER, FORMAT_INT64, 8, 8},
+    {NAMED(MPI_UNSIGNED_CHAR), FAMILY_C_INTEGER, FORMAT_UINT8, 1, 1},
+    {NAMED(MPI_UNSIGNED_SHORT), FAMILY_C_INTEGER, FORMAT_UINT16, 2, 2},
+    {NAMED(MPI_UNSIGNED), FAMILY_C_INTEGER, FORMAT_UINT32, 4, 4},
+    {NAMED(MPI_UNSIGNED_LONG), FAMILY_C_INTEGER, FORMAT_UINT64, 8, 4},
+    {NAMED(MPI_UNSIGNED_LONG_LONG), FAMILY_C_INTEGER, FORMAT_UINT64, 8, 8},
+    {NAMED(MPI_INT8_T), FAMILY_C_INTEGER, FORMAT_INT8, 1, 1},
+    {NAMED(MPI_INT16_T), FAMILY_C_INTEGER, FORMAT_INT16, 2, 2},
+    {NAMED(MPI_INT32_T), FAMILY_C_INTEGER, FORMAT_INT32, 4, 4},
+    {NAMED(MPI_INT64_T), FAMILY_C_INTEGER, FORMAT_INT64, 8, 8},
+    {NAMED(MPI_UINT8_T), FAMILY_C_INTEGER, FORMAT_UINT8, 1, 1},
+    {NAMED(MPI_UINT16_T), FAMILY_C_INTEGER, FORMAT_UINT16, 2, 2},
+    {NAMED(MPI_UINT32_T), FAMILY_C_INTEGER, FORMAT_UINT32, 4, 4},
+    {NAMED(MPI_UINT64_T), FAMILY_C_INTEGER, FORMAT_UINT64, 8, 8},
+    {NAMED(MPI_INTEGER), FAMILY_FORTRAN_INTEGER, FORMAT_INT32, 4, 4},
+    {NAMED(MPI_INTEGER1), FAMILY_FORTRAN_INTEGER, FORMAT_INT8, 1, 1},
+    {NAMED(MPI_INTEGER2), FAMILY_FORTRAN_INTEGER, FORMAT_INT16, 2, 2},
+    {NAMED(MPI_INTEGER4), FAMILY_FORTRAN_INTEGER, FORMAT_INT32, 4, 4},
+    {NAMED(MPI_INTEGER8), FAMILY_FORTRAN_INTEGER, FORMAT_INT64, 8, 8},
+    {NAMED(MPI_INTEGER16), FAMILY_FORTRAN_INTEGER, FORMAT_INT128, 16, 16},
+    {NAMED(MPI_FLOAT), FAMILY_FLOATING, FORMAT_FLOAT, 4, 4},
+    {NAMED(MPI_DOUBLE), FAMILY_FLOATING, FORMAT_DOUBLE, 8, 8},
+    {NAMED(MPI_LONG_DOUBLE), FAMILY_FLOATING, FORMAT_LONG_DOUBLE, 16, 16},
+    {NAMED(MPI_REAL), FAMILY_FLOATING, FORMAT_FLOAT, 4, 4},
+    {NAMED(MPI_DOUBLE_PRECISION), FAMILY_FLOATING, FORMAT_DOUBLE, 8, 8},
+    {NAMED(MPI_REAL2), FAMILY_FLOATING, FORMAT_HALF, 2, 2},
+    {NAMED(MPI_REAL4), FAMILY_FLOATING, FORMAT_FLOAT, 4, 4},
+    {NAMED(MPI_REAL8), FAMILY_FLOATING, FORMAT_DOUBLE, 8, 8},
+    {NAMED(MPI_REAL16), FAMILY_FLOATING, FORMAT_QUAD, 16, 16},
+    {NAMED(MPI_C_FLOAT_COMPLEX), FAMILY_COMPLEX, FORMAT_FLOAT, 8, 8},
+    {NAMED(MPI_C_DOUBLE_COMPLEX), FAMILY_COMPLEX, FORMAT_DOUBLE, 16, 16},
+    {NAMED(MPI_C_LONG_DOUBLE_COMPLEX), FAMILY_COMPLEX, FORMAT_LONG_DOUBLE, 32, 32},
+    {NAMED(MPI_CXX_FLOAT_COMPLEX), FAMILY_COMPLEX, FORMAT_FLOAT, 8, 8},
+    {NAMED(MPI_CXX_DOUBLE_COMPLEX), FAMILY_COMPLEX, FORMAT_DOUBLE, 16, 16},
+    {NAMED(MPI_CXX_LONG_DOUBLE_COMPLEX), FAMILY_COMPLEX, FORMAT_LONG_DOUBLE, 32, 32},
+    {NAMED(MPI_COMPLEX), FAMILY_COMPLEX, FORMAT_FLOAT, 8, 8},
+    {NAMED(MPI_DOUBLE_COMPLEX), FAMILY_COMPLEX, FORMAT_DOUBLE, 16, 16},
+    {NAMED(MPI_COMPLEX4), FAMILY_COMPLEX, FORMAT_HALF, 4, 4},
+    {NAMED(MPI_COMPLEX8), FAMILY_COMPLEX, FORMAT_FLOAT, 8, 8},
+    {NAMED(MPI_COMPLEX16), FAMILY_COMPLEX, FORMAT_DOUBLE, 16, 16},
+    {NAMED(MPI_COMPLEX32), FAMILY_COMPLEX, FORMAT_QUAD, 32, 32},
+    {NAMED(MPI_C_BOOL), FAMILY_LOGICAL, FORMAT_UINT8, 1, 1},
+    {NAMED(MPI_CXX_BOOL), FAMILY_LOGICAL, FORMAT_UINT8, 1, 1},
+    {NAMED(MPI_LOGICAL), FAMILY_LOGICAL, FORMAT_INT32, 4, 4},
+    {NAMED(MPI_LOGICAL1), FAMILY_LOGICAL, FORMAT_INT8, 1, 1},
+    {NAMED(MPI_LOGICAL2), FAMILY_LOGICAL, FORMAT_INT16, 2, 2},
+    {NAMED(MPI_LOGICAL4), FAMILY_LOGICAL, FORMAT_INT32, 4, 4},
+    {NAMED(MPI_LOGICAL8), FAMILY_LOGICAL, FORMAT_INT64, 8, 8},
+    {NAMED(MPI_LOGICAL16), FAMILY_LOGICAL, FORMAT_INT128, 16, 16},
+};
+const size_t basic_count = COUNT_OF(basics);
+
+_Static_assert(sizeof(long) == 8 && sizeof(long double) == 16, "the table is for LP64 machines");
+
+const struct named_pair named_pairs[] = {
+    {NAMED(MPI_FLOAT_INT), MPI_FLOAT, MPI_INT},
+    {NAMED(MPI_DOUBLE_INT), MPI_DOUBLE, MPI_INT},
+    {NAMED(MPI_LONG_INT), MPI_LONG, MPI_INT},
+    {NAMED(MPI_2INT), MPI_INT, MPI_INT},
+    {NAMED(MPI_SHORT_INT), MPI_SHORT, MPI_INT},
+    {NAMED(MPI_LONG_DOUBLE_INT), MPI_LONG_DOUBLE, MPI_INT},
+    {NAMED(MPI_2REAL), MPI_REAL, MPI_REAL},
+    {NAMED(MPI_2DOUBLE_PRECISION), MPI_DOUBLE_PRECISION, MPI_DOUBLE_PRECISION},
+    {NAMED(MPI_2INTEGER), MPI_INTEGER, MPI_INTEGER},
+};
+const size_t named_pair_count = COUNT_OF(named_pairs);
+
+/* The ABI keeps this many values for datatypes, from MPI_DATATYPE_NULL on. */
+enum { ABI_DATATYPES = 256 };
+static const struct basic *by_value[ABI_DATATYPES];
+
+__attribute__((constructor(101))) static void index_basics(void)
+{
+    for (size_t i = 0; i < basic_count; i++)
+        by_value[abi_value(basics[i].handle) - abi_value(MPI_DATATYPE_NULL)] = &basics[i];
+}
+
+const struct basic *basic_find(uint32_t type)
+{
+    uint32_t index = type - abi_value(MPI_DATATYPE_NULL);
+    return index < ABI_DATATYPES ? by_value[index] : NULL;
+}
+
+static const struct named_pair *find_named_pair(uint32_t type)
+{
+    for (size_t i = 0; i < named_pair_count; i++)
+        if (abi_value(named_pairs[i].handle) == type)
+            return &named_pairs[i];
+    return NULL;
+}
+
+bool basic_split_pair(uint32_t type, const struct basic **value, const struct basic **index)
+{
+    const struct named_pair *named = find_named_pair(type);
+    *value = basic_find(named ? abi_value(named->value) : type >> 16);
+    *index = basic_find(named ? abi_value(named->index) : type & UINT16_MAX);
+    return *value && *index;
+}
+
+const char *basic_name(uint32_t type)
+{
+    const struct basic *basic = basic_find(type);
+    if (basic)
+        return basic->name;
+    const struct named_pair *named = find_named_pair(type);
+    return named ? named->name : "an unnamed type";
+}
