@@ -1,6 +1,6 @@
 /* collective.h: collectives that other calls are built from.
  * They are matched under the name of the current call, so MPI_Comm_dup never pairs with
- * MPI_Barrier. `root` follows MPI's rules on an intercommunicator too. */
+ * MPI_Barrier. */
 #ifndef MPISIM_RANK_COLLECTIVE_H
 #define MPISIM_RANK_COLLECTIVE_H
 
@@ -25,7 +25,7 @@ int collective_meet(struct comm *comm, enum meeting meeting, const struct agreem
 /* `all` gets `bytes` from every member, in member order: of both groups, if there are two. */
 int collective_share(struct comm *comm, const void *mine, size_t bytes, void *all);
 
-/* The root's payload, of any size, goes to all of its own group. Each caller releases it. */
+/* The root's payload, of any size, goes to all of an intracommunicator. Each caller releases it. */
 int collective_spread(struct comm *comm, int root, struct payload *payload);
 
 #endif

@@ -3,6 +3,7 @@ rank_sources = files(
   'compatibility.c',
 )
 subdir('datatype')
+subdir('collective')
 subdir('guard')
 
 # All that programs compile and link against is installed under this folder.

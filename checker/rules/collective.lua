@@ -1,0 +1,132 @@
+-- Collectives. In a clash between two members, {1} and {2} are their ranks.
+return {
+  {
+    name = "collective-mismatch", class = "collective", severity = "error", standard = "6.1",
+    message = "rank {1} calls {3} where rank {2} calls {4}",
+    labels = { "rank {1} enters {3}", "rank {2} enters {4}, on the same communicator" },
+    help = "have every member of a communicator make the same collective calls, in the same order",
+    explanation = [[
+Collectives have no tags: the n-th collective call of each member of a communicator is part of the
+same operation. Constructors such as MPI_Comm_dup count too, and a blocking collective never matches
+its nonblocking form. A real library may hang, or mix up the data of the two calls.]],
+  },
+  {
+    name = "collective-not-entered", class = "collective", severity = "error", standard = "6.1",
+    message = "only {1} of the {2} members of the communicator {1|calls|call} {call}",
+    labels = { "entered by {ranks}", "{ranks} {ranks|ends|end} without it" },
+    notes = { "this run finished only because the call did not wait for the others" },
+    help = "call it on every member, also on those with nothing to send or receive",
+    supersedes_here = { "class:deadlock" },
+    explanation = [[
+Every member of a communicator takes part in each of its collectives, even with a count of zero.
+A library may let some members leave early, which hides the fault until the data grows or the next
+collective pairs up with the wrong call.]],
+  },
+  {
+    name = "collective-root-mismatch", class = "collective", severity = "error", standard = "6.1",
+    message = "{call} has root {3} on rank {1}, but root {4} on rank {2}",
+    labels = { "rank {1} passes {3}", "rank {2} passes {4}" },
+    help = "pass the same root everywhere; it is a rank in the communicator of the call",
+    explanation = [[
+All members must name the same root. On an intercommunicator the root passes MPI_ROOT, the rest of
+its group passes MPI_PROC_NULL, and the other group passes the root's rank.]],
+  },
+  {
+    name = "collective-op-mismatch", class = "collective", severity = "error", error = "MPI_ERR_OP",
+    standard = "6.9.1",
+    message = "{call} reduces with {3} on rank {1}, but with {4} on rank {2}",
+    labels = { "rank {1} passes {3}", "rank {2} passes {4}" },
+    help = "pass the same operation on every member",
+    explanation = [[
+Each member applies its own operation to whichever part of the reduction the library gives it, so
+with different operations the result depends on the library's algorithm.]],
+  },
+  {
+    name = "collective-count-mismatch", class = "collective", severity = "error",
+    error = "MPI_ERR_TRUNCATE", standard = "6.1",
+    message = "{call} has {3} in {5} on rank {1}, but {4} in {6} on rank {2}",
+    labels = { "rank {1}: {3} in {5}", "rank {2}: {4} in {6}" },
+    help = "make the amounts equal; a count is for one peer, not for the whole buffer",
+    explanation = [[
+Unlike a receive, a collective must be told the exact amount of data: what one member sends to
+another has to be just what that one expects. Libraries pick their algorithm by size, so members
+that disagree may hang or overwrite memory.]],
+  },
+  {
+    name = "collective-type-mismatch", class = "type", severity = "error", error = "MPI_ERR_TYPE",
+    standard = "6.1",
+    message = "{call} has {3} in {5} on rank {1}, but {4} in {6} on rank {2}",
+    labels = { "rank {1}: {3} in {5}", "rank {2}: {4} in {6}" },
+    help = "describe the data by the same sequence of basic types on both sides",
+    explanation = [[
+The datatypes of two members may lay the data out differently, but they must have the same type
+signature. MPI converts between representations of one type, never between types.]],
+  },
+  {
+    name = "collective-byte-and-typed", class = "type", severity = "warning", standard = "3.3.1",
+    message = "{call} has {3} in {5} on rank {1}, but {4} in {6} on rank {2}",
+    labels = { "rank {1}: {3} in {5}", "rank {2}: {4} in {6}" },
+    notes = { "libraries accept this as long as all hosts represent the data alike" },
+    help = "use MPI_BYTE on both sides, or on neither",
+    explanation = [[
+MPI_BYTE matches only MPI_BYTE. It turns off the conversion that the typed side asks for.]],
+  },
+  {
+    name = "collective-argument-mismatch", class = "collective", severity = "error",
+    error = "MPI_ERR_ARG", standard = "6.1",
+    message = "ranks {1} and {2} pass different values as {3} of {call}",
+    labels = { "the value of rank {1}", "the value of rank {2}" },
+    help = "compute the argument in the same way on every member",
+    explanation = [[
+Some arguments of a collective call describe the whole operation, such as the counts of
+MPI_Reduce_scatter or the shape of a topology. Every member must pass the same values.]],
+  },
+  {
+    name = "invalid-in-place", class = "argument", severity = "error", error = "MPI_ERR_BUFFER",
+    standard = "6.2.1",
+    message = "{call} does not take MPI_IN_PLACE as {1} here",
+    labels = { "{1} is MPI_IN_PLACE" },
+    help = "pass a real buffer; where there is a root, only the root may work in place",
+    explanation = [[
+MPI_IN_PLACE replaces the send buffer, or in a scatter the root's receive buffer. In a gather,
+scatter or reduce only the root may pass it. Broadcasts, neighbourhood collectives and
+intercommunicators have no in-place form.]],
+  },
+  {
+    name = "scan-on-intercommunicator", class = "argument", severity = "error",
+    error = "MPI_ERR_COMM", standard = "6.11",
+    message = "{call} was given an intercommunicator",
+    labels = { "a scan needs an intracommunicator" },
+    help = "scan within one group, or merge the two with MPI_Intercomm_merge",
+    explanation = [[
+A scan follows the order of the ranks in one group, so it has no meaning between two groups.]],
+  },
+  {
+    name = "collective-blocks-overlap", class = "buffer", severity = "error", standard = "6.5",
+    message = "{call} receives from two peers into the same bytes of {1}",
+    labels = { "the counts and displacements make blocks overlap" },
+    help = "start each block at or after the end of the one before it",
+    explanation = [[
+The blocks of a receive buffer arrive in any order, so no byte may belong to two of them.]],
+  },
+  {
+    name = "scatter-reads-twice", class = "buffer", severity = "warning", standard = "6.6",
+    message = "{call} sends the same bytes of {1} to two peers",
+    labels = { "the counts and displacements make blocks overlap" },
+    notes = { "libraries accept this, although the standard forbids it" },
+    help = "send the shared part separately, with MPI_Bcast or a halo exchange",
+    explanation = [[
+A scatter is the inverse of a gather, and the standard holds it to the same rule: no location of the
+root's buffer may be used twice.]],
+  },
+  {
+    name = "collective-array-changed", class = "buffer", severity = "error", standard = "6.12",
+    message = "{1} of {call} was changed while the collective could still use it",
+    labels = { "MPI may read the array from here on", "by now its contents were different" },
+    help = "keep the array alive and unchanged until the request completes, or if persistent is freed",
+    explanation = [[
+A library need not copy the count and displacement arrays of a nonblocking or persistent collective.
+They belong to it just as the buffers do. A local array of a function that has returned is the
+usual cause.]],
+  },
+}

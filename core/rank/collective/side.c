@@ -1,0 +1,276 @@
+#include "core/rank/collective/side.h"
+
+#include "core/rank/check.h"
+#include "core/rank/memory.h"
+
+#include <stdlib.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+static struct amount amount_of(struct buffer buffer)
+{
+    int64_t bytes = buffer_bytes(buffer);
+    return (struct amount){bytes, datatype_signature(buffer.type, bytes)};
+}
+
+/* MPI_BOTTOM may be a null pointer, so the sum is made on integers. */
+static void *displaced(const void *address, int64_t bytes)
+{
+    return (void *)((uintptr_t)address + (uintptr_t)bytes); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+void side_borrow_buffer(struct side *side, struct buffer buffer, int blocks)
+{
+    side->block = amount_of(buffer);
+    side->whole = buffer;
+    side->whole.count *= blocks;
+    side->bytes = buffer_bytes(side->whole);
+    object_retain(&buffer.type->object);
+}
+
+static int check_not_in_place(const struct layout *layout)
+{
+    if (layout->address == MPI_IN_PLACE)
+        return call_fault(RULE_INVALID_IN_PLACE, ARGUMENTS(layout->names->buffer));
+    return MPI_SUCCESS;
+}
+
+static int resolve_buffer(const struct layout *layout, struct buffer *buffer)
+{
+    return check_buffer(buffer, layout->address, layout->count, layout->type, layout->names->count,
+                        layout->names->type);
+}
+
+int side_set_regular(struct side *side, const struct layout *layout, int blocks)
+{
+    struct buffer buffer;
+    int error = check_not_in_place(layout);
+    if (error || (error = resolve_buffer(layout, &buffer)))
+        return error;
+    side_borrow_buffer(side, buffer, blocks);
+    side->name = layout->names->buffer;
+    side->only_region.buffer = side->whole;
+    side->regions = &side->only_region;
+    side->region_count = 1;
+    return MPI_SUCCESS;
+}
+
+static struct kept_array keep(const char *name, struct numbers numbers, int length)
+{
+    size_t bytes = length * (numbers.wide ? sizeof(int64_t) : sizeof(int));
+    return (struct kept_array){name, numbers.base, bytes, XXH3_64bits(numbers.base, bytes)};
+}
+
+void side_keep_counts(struct side *side, const char *name, struct numbers counts, int length)
+{
+    side->counts = keep(name, counts, length);
+}
+
+static void check_kept(struct kept_array *array, site_id given_at)
+{
+    if (array->bytes == 0 || XXH3_64bits(array->base, array->bytes) == array->hash)
+        return;
+    fault_report(&(struct fault){.rule = RULE_COLLECTIVE_ARRAY_CHANGED,
+                                 .arguments = ARGUMENTS(array->name),
+                                 .places = {place_here(given_at), place_here(call_site())}});
+    array->bytes = 0;
+}
+
+void side_check_arrays(struct side *side, site_id given_at)
+{
+    check_kept(&side->counts, given_at);
+    check_kept(&side->displacements, given_at);
+}
+
+/* Checks what all blocks have in common, and gives their datatype if they share one. */
+static int check_layout(const struct layout *layout, int length, struct buffer *common)
+{
+    const struct side_names *names = layout->names;
+    int error = check_not_in_place(layout);
+    if (error || !layout->varies)
+        return error ? error : resolve_buffer(layout, common);
+    if ((error = check_array(layout->counts.base, length, names->count)) ||
+        (error = check_array(layout->displacements.base, length, names->displacements)))
+        return error;
+    return layout->typed ? check_array(layout->types, length, names->type)
+                         : resolve_buffer(layout, common);
+}
+
+/* An empty block of a w-collective may have any datatype, and is given none. */
+static int resolve_block(const struct layout *layout, int index, struct buffer *block)
+{
+    if (!layout->varies) {
+        block->address = displaced(layout->address, index * block->count * block->type->extent);
+        return MPI_SUCCESS;
+    }
+    block->count = numbers_at(layout->counts, index);
+    int error = check_count(block->count, layout->names->count);
+    if (error || block->count == 0)
+        return error;
+    if (layout->typed &&
+        (error = check_committed(layout->types[index], layout->names->type, &block->type)))
+        return error;
+    int64_t unit = layout->typed ? 1 : block->type->extent;
+    block->address = displaced(layout->address, numbers_at(layout->displacements, index) * unit);
+    return MPI_SUCCESS;
+}
+
+static void add_region(struct side *side, struct buffer buffer)
+{
+    struct buffer *last = side->region_count ? &side->regions[side->region_count - 1].buffer : NULL;
+    if (last && last->type == buffer.type &&
+        displaced(last->address, last->count * last->type->extent) == buffer.address) {
+        last->count += buffer.count;
+        return;
+    }
+    object_retain(&buffer.type->object);
+    side->regions[side->region_count++].buffer = buffer;
+}
+
+/* In a grid, what is sent towards one side arrives from the other. In a graph, several edges
+ * between two processes pair up in order (8.6). */
+static void name_edges(struct side *side, bool cartesian)
+{
+    for (int i = 0; cartesian && side->access == ACCESS_WRITE && i < side->part_count; i++)
+        side->parts[i].block.edge ^= 1;
+    qsort(side->parts, side->part_count, sizeof *side->parts, block_compare);
+    for (int i = 0; !cartesian && i < side->part_count; i++) {
+        struct part *part = &side->parts[i];
+        part->block.edge =
+            i > 0 && part[-1].block.peer == part->block.peer ? part[-1].block.edge + 1 : 0;
+    }
+}
+
+static void lay_out_parts(struct side *side, bool keeps_empty)
+{
+    int kept = 0;
+    for (int i = 0; i < side->part_count; i++) {
+        struct part part = side->parts[i];
+        if (part.block.amount.bytes == 0 && !keeps_empty)
+            continue;
+        part.block.offset = side->bytes;
+        side->bytes += part.block.amount.bytes;
+        side->parts[kept++] = part;
+    }
+    side->part_count = kept;
+}
+
+int side_set_listed(struct side *side, const struct layout *layout, const struct peers *peers)
+{
+    struct buffer common = {0};
+    int error = check_layout(layout, peers->count, &common);
+    if (error)
+        return error;
+    side->name = layout->names->buffer;
+    side->listed = true;
+    side->parts = memory_new(peers->count, sizeof *side->parts);
+    side->regions = memory_new(peers->count, sizeof *side->regions);
+    for (int i = 0; i < peers->count; i++) {
+        int peer = peers->ranks ? peers->ranks[i] : peers->first + i;
+        if (peer == MPI_PROC_NULL || i + 1 == peers->left_out)
+            continue;
+        struct part *part = &side->parts[side->part_count++];
+        *part = (struct part){{.peer = peer, .edge = peers->ranks ? i : 0}, common};
+        if ((error = resolve_block(layout, i, &part->buffer)))
+            return error;
+        if (part->buffer.count > 0 && part->buffer.type->size > 0) {
+            part->block.amount = amount_of(part->buffer);
+            add_region(side, part->buffer);
+        }
+    }
+    if (peers->ranks)
+        name_edges(side, peers->cartesian);
+    lay_out_parts(side, peers->keeps_empty);
+    if (layout->varies) {
+        side->counts = keep(layout->names->count, layout->counts, peers->count);
+        side->displacements =
+            keep(layout->names->displacements, layout->displacements, peers->count);
+    }
+    return MPI_SUCCESS;
+}
+
+void side_borrow_all(struct side *side, const struct side *from, int blocks)
+{
+    if (!from->listed) {
+        struct buffer block = from->whole;
+        block.count /= blocks;
+        side_borrow_buffer(side, block, blocks);
+        return;
+    }
+    side->listed = true;
+    side->parts = memory_copy(from->parts, from->part_count, sizeof *from->parts);
+    side->part_count = from->part_count;
+    side->bytes = from->bytes;
+}
+
+struct buffer side_block(const struct side *side, int index)
+{
+    if (side->listed)
+        return side->parts[index].buffer;
+    struct buffer block = side->whole;
+    block.count = side->block.bytes ? side->block.bytes / block.type->size : 0;
+    block.address = displaced(block.address, index * block.count * block.type->extent);
+    return block;
+}
+
+int side_check(const struct side *side)
+{
+    int error = MPI_SUCCESS;
+    for (int i = 0; i < side->region_count && !error; i++)
+        error = guard_check(side->regions[i].buffer, side->access, side->name);
+    return error;
+}
+
+void side_take(struct side *side)
+{
+    for (int i = 0; i < side->region_count; i++)
+        side->regions[i].guard = guard_take(side->regions[i].buffer, side->access);
+}
+
+bool side_return(struct side *side)
+{
+    bool alive = true;
+    for (struct region *region = side->regions; region < side->regions + side->region_count;
+         region++) {
+        alive &= guard_return(region->guard);
+        region->guard = NULL;
+    }
+    return alive;
+}
+
+void side_pack(const struct side *side, unsigned char *stream)
+{
+    if (!side->listed && side->bytes > 0)
+        buffer_pack(side->whole, 0, side->bytes, stream);
+    for (int i = 0; i < side->part_count; i++) {
+        const struct part *part = &side->parts[i];
+        if (part->block.amount.bytes > 0)
+            buffer_pack(part->buffer, 0, part->block.amount.bytes, stream + part->block.offset);
+    }
+}
+
+void side_unpack(const struct side *side, const unsigned char *stream)
+{
+    if (!side->listed && side->bytes > 0)
+        buffer_unpack(side->whole, 0, side->bytes, stream);
+    for (int i = 0; i < side->part_count; i++) {
+        const struct part *part = &side->parts[i];
+        if (part->block.amount.bytes > 0)
+            buffer_unpack(part->buffer, 0, part->block.amount.bytes, stream + part->block.offset);
+    }
+}
+
+void side_clear(struct side *side)
+{
+    for (int i = 0; i < side->region_count; i++)
+        guard_forget(side->regions[i].guard);
+    if (side->whole.type)
+        object_release(&side->whole.type->object);
+    if (!side->listed)
+        return;
+    for (int i = 0; i < side->region_count; i++)
+        object_release(&side->regions[i].buffer.type->object);
+    free(side->regions);
+    free(side->parts);
+}

@@ -1,0 +1,241 @@
+#include "core/world/collective/agreement.h"
+
+#include "core/common/reduce.h"
+
+#include <mpi.h>
+
+/* Reports a clash between two members. Arguments 1 and 2 are their ranks; `details` follow. */
+static int report_pair(struct world *world, enum rule_id rule, const struct member *first,
+                       const struct member *second, const char *const *details)
+{
+    enum { MOST_ARGUMENTS = 8 };
+    struct location locations[] = {member_location(world, first, 0),
+                                   member_location(world, second, 1)};
+    const char *arguments[MOST_ARGUMENTS + 1] = {DECIMAL(locations[0].rank),
+                                                 DECIMAL(locations[1].rank)};
+    for (int i = 2; i < MOST_ARGUMENTS && details[i - 2]; i++)
+        arguments[i] = details[i - 2];
+    world_report(world, &(struct finding){.rule = rule,
+                                          .arguments = arguments,
+                                          .locations = locations,
+                                          .location_count = COUNT_OF(locations)});
+    return rule_error_class(rule);
+}
+
+static const char *call_of(const struct member *member)
+{
+    return member->site ? member->site->call : "";
+}
+
+/* Rounds of one persistent collective may be begun by MPI_Start here and MPI_Startall there. */
+static bool same_call(const struct member *a, const struct member *b)
+{
+    return a->share.pattern == b->share.pattern &&
+           (a->share.series != 0 || call_of(a) == call_of(b));
+}
+
+static bool check_call(struct world *world, const struct member *member)
+{
+    const struct member *earliest = member->record->earliest;
+    if (same_call(earliest, member))
+        return true;
+    report_pair(world, RULE_COLLECTIVE_MISMATCH, earliest, member,
+                ARGUMENTS(call_of(earliest), call_of(member)));
+    return false;
+}
+
+/* The root argument as the member wrote it. */
+static const char *describe_root(char text[DECIMAL_BYTES], const struct member *member)
+{
+    if (member->share.root == ROOT_UNKNOWN)
+        return "MPI_PROC_NULL";
+    if (member_is_root(member) && record_is_inter(member->record))
+        return "MPI_ROOT";
+    return decimal_write(text, communicator_rank(member->record->communicator, member->share.root));
+}
+
+/* An earlier member whose root argument rules out this one's, or NULL. */
+static const struct member *root_opponent(const struct member *member)
+{
+    const struct record *record = member->record;
+    int first_size = record->communicator->first_size;
+    int root = member->share.root;
+    int agreed = record_root(record);
+    if (root == ROOT_UNKNOWN) {
+        bool outside_roots_group = (agreed >= first_size) != member_group(member);
+        if (agreed != ROOT_UNKNOWN && (outside_roots_group || agreed == member->share.member))
+            return record->names_root;
+        return record->sides[!member_group(member)].bystander;
+    }
+    if (agreed != ROOT_UNKNOWN)
+        return agreed == root ? NULL : record->names_root;
+    const struct member *named = &record->members[root];
+    if (named->record && !member_is_root(named))
+        return named;
+    return record->sides[root < first_size].bystander;
+}
+
+static bool check_root(struct world *world, const struct member *member)
+{
+    if (!pattern_has_root(member->share.pattern))
+        return true;
+    struct record *record = member->record;
+    const struct member *opponent = root_opponent(member);
+    if (opponent) {
+        char theirs[DECIMAL_BYTES];
+        char mine[DECIMAL_BYTES];
+        report_pair(world, RULE_COLLECTIVE_ROOT_MISMATCH, opponent, member,
+                    ARGUMENTS(describe_root(theirs, opponent), describe_root(mine, member)));
+        return false;
+    }
+    const struct member **first = member->share.root == ROOT_UNKNOWN
+                                      ? &record->sides[member_group(member)].bystander
+                                      : &record->names_root;
+    if (!*first)
+        *first = member;
+    return true;
+}
+
+static const char *describe_op(const struct member *member)
+{
+    return member->share.op == OP_OF_USER ? "MPI_Op_create(...)" : reduce_name(member->share.op);
+}
+
+static void check_op(struct world *world, const struct member *member)
+{
+    struct record *record = member->record;
+    if (member->share.op == 0 || record->error)
+        return;
+    if (!record->names_op)
+        record->names_op = member;
+    if (record->names_op->share.op != member->share.op)
+        record->error = report_pair(world, RULE_COLLECTIVE_OP_MISMATCH, record->names_op, member,
+                                    ARGUMENTS(describe_op(record->names_op), describe_op(member)));
+}
+
+static void check_digest(struct world *world, const struct member *member)
+{
+    struct record *record = member->record;
+    const struct member *earliest = record->sides[member_group(member)].earliest;
+    if (earliest->share.digest == member->share.digest || record->error)
+        return;
+    g_autofree char *name =
+        pattern_reduces(member->share.pattern)
+            ? g_strdup("recvcounts")
+            : g_strndup(payload_data(world->setup.heap, &member->data), member->data.bytes);
+    record->error =
+        report_pair(world, RULE_COLLECTIVE_ARGUMENT_MISMATCH, earliest, member, ARGUMENTS(name));
+}
+
+static bool fits_any_type(struct amount amount)
+{
+    return amount.signature.basic == (uintptr_t)MPI_PACKED ||
+           amount.signature.basic == (uintptr_t)MPI_BYTE;
+}
+
+/* The rule that two ends of a transfer break, or RULE_COUNT. */
+static enum rule_id judge_amounts(struct amount a, struct amount b)
+{
+    if (a.bytes != b.bytes) {
+        bool types_differ = a.bytes && b.bytes && a.signature.first != b.signature.first &&
+                            !fits_any_type(a) && !fits_any_type(b);
+        return types_differ ? RULE_COLLECTIVE_TYPE_MISMATCH : RULE_COLLECTIVE_COUNT_MISMATCH;
+    }
+    if (a.bytes == 0)
+        return RULE_COUNT;
+    switch (signature_compare(a.signature, b.signature)) {
+    case SIGNATURE_AGREES:
+        return RULE_COUNT;
+    case SIGNATURE_BYTE_AND_TYPED:
+        return RULE_COLLECTIVE_BYTE_AND_TYPED;
+    default:
+        return RULE_COLLECTIVE_TYPE_MISMATCH;
+    }
+}
+
+static const char *buffer_name(struct party party)
+{
+    if (party.member->share.pattern == PATTERN_BCAST)
+        return "buffer";
+    return party.sends ? "sendbuf" : "recvbuf";
+}
+
+static void check_transfer(struct world *world, struct party a, struct party b)
+{
+    struct record *record = a.member->record;
+    enum rule_id rule = judge_amounts(a.amount, b.amount);
+    if (rule == RULE_COUNT || record->error)
+        return;
+    char text_a[SIGNATURE_TEXT_BYTES];
+    char text_b[SIGNATURE_TEXT_BYTES];
+    record->error =
+        report_pair(world, rule, a.member, b.member,
+                    ARGUMENTS(signature_describe(text_a, a.amount.signature, a.amount.bytes),
+                              signature_describe(text_b, b.amount.signature, b.amount.bytes),
+                              buffer_name(a), buffer_name(b)));
+}
+
+/* All blocks of a regular collective that leave one group are alike, so one stands for all. */
+static void check_against_model(struct world *world, struct side *from, struct party party)
+{
+    if (from->model.member)
+        check_transfer(world, from->model, party);
+    if (!from->model.member || (fits_any_type(from->model.amount) && !fits_any_type(party.amount)))
+        from->model = party;
+}
+
+static void check_regular_amounts(struct world *world, const struct member *member)
+{
+    const struct share *share = &member->share;
+    struct side *sides = member->record->sides;
+    if (share->flags & (SHARE_SEND_TABLE | SHARE_RECEIVE_TABLE) || share->pattern == PATTERN_SPREAD)
+        return;
+    /* Both groups of a scattered reduction give operands of one size, and split them their way. */
+    bool scattered = share->pattern == PATTERN_REDUCE_SCATTER;
+    if (share->flags & SHARE_SENDS)
+        check_against_model(world, &sides[scattered ? 0 : member_group(member)],
+                            (struct party){member, true, share->send});
+    if (share->flags & SHARE_RECEIVES && !scattered)
+        check_against_model(world, &sides[member_peer_group(member)],
+                            (struct party){member, false, share->receive});
+}
+
+bool agreement_admit(struct world *world, const struct member *member)
+{
+    if (!check_call(world, member) || !check_root(world, member)) {
+        world_stop(world, WORLD_STOPPED, NULL);
+        return false;
+    }
+    check_regular_amounts(world, member);
+    check_op(world, member);
+    check_digest(world, member);
+    return true;
+}
+
+void agreement_check_sources(struct world *world, const struct member *receiver)
+{
+    for (uint32_t i = 0; i < receiver->receives.count; i++) {
+        const struct block *row = &receiver->receives.rows[i];
+        const struct member *sender = &receiver->record->members[row->peer];
+        if (!sender->record)
+            continue;
+        struct block sent = member_block_for(sender, receiver->share.member, row->edge);
+        check_transfer(world, (struct party){sender, true, sent.amount},
+                       (struct party){receiver, false, row->amount});
+    }
+}
+
+void agreement_check_surplus(struct world *world, struct record *record)
+{
+    for (int index = 0; index < record->size; index++) {
+        const struct member *sender = &record->members[index];
+        for (uint32_t i = 0; i < sender->sends.count; i++) {
+            const struct block *row = &sender->sends.rows[i];
+            const struct member *receiver = &record->members[row->peer];
+            struct block expected = table_find(&receiver->receives, index, row->edge);
+            if (expected.amount.bytes == 0)
+                check_transfer(world, (struct party){sender, true, row->amount},
+                               (struct party){receiver, false, expected.amount});
+        }
+    }
+}

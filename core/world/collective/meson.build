@@ -1,0 +1,7 @@
+world_sources += files(
+  'agreement.c',
+  'collective.c',
+  'cost.c',
+  'progress.c',
+  'result.c',
+)
