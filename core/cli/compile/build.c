@@ -1,0 +1,107 @@
+#include "core/cli/compile/build.h"
+
+#include "core/files/files.h"
+
+enum { SOURCE_LIMIT_MEBIBYTES = 256 };
+
+/* -fopenmp is not for every program: it moves Fortran's local arrays to the stack. */
+static bool uses_openmp(const GString *source)
+{
+    g_autoptr(GRegex) sign = g_regex_new("pragma\\s+omp\\b|\\bomp\\.h|\\$omp\\b|\\bomp_lib",
+                                         G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    return g_regex_match_full(sign, source->str, (gssize)source->len, 0, 0, NULL, NULL);
+}
+
+static char *absolute_path(const struct build *build, const char *name)
+{
+    return g_path_is_absolute(name) ? g_strdup(name)
+                                    : g_build_filename(build->directory, name, NULL);
+}
+
+bool build_plan(struct build *build, GError **error)
+{
+    GPtrArray *command = build->command = flags_new();
+    g_autofree char *path = absolute_path(build, build->source);
+    g_autoptr(GString) source = file_read(path, SOURCE_LIMIT_MEBIBYTES, error);
+    if (!source || !language_add_compiler(build->language, command, error))
+        return false;
+    language_add_compile_flags(build->language, command);
+    flags_add(command, ARGUMENTS("-O1", "-pthread", uses_openmp(source) ? "-fopenmp" : NULL));
+    g_ptr_array_add(command, g_strconcat(*build->source == '-' ? "./" : "", build->source, NULL));
+    if (!flags_add_variable(command, build->language->flags_variable, error))
+        return false;
+    language_add_link_flags(build->language, command);
+    flags_add(command, ARGUMENTS("-Wl,--as-needed", "-lm"));
+    return true;
+}
+
+static bool run_compiler(const struct build *build, const char *const *outputs, GError **error)
+{
+    g_autoptr(GPtrArray) line = flags_new();
+    flags_add(line, (const char *const *)build->command->pdata);
+    flags_add(line, outputs);
+
+    g_autofree char *messages = NULL;
+    int status = 0;
+    if (!g_spawn_sync(build->directory, (char **)line->pdata, NULL,
+                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &messages,
+                      &status, error)) {
+        g_prefix_error(error, "cannot compile %s: ", build->source);
+        return false;
+    }
+    return status == 0 ||
+           refuse(error, "%s does not compile:\n%s", build->source, g_strchomp(messages));
+}
+
+/* Takes the next file name from a rule in the syntax of make. */
+static char *take_name(const char **text)
+{
+    GString *name = g_string_new(NULL);
+    const char *at = *text;
+    while (g_ascii_isspace(*at) || g_str_has_prefix(at, "\\\n"))
+        at++;
+    for (; *at && !g_ascii_isspace(*at); at++) {
+        if ((at[0] == '\\' && (at[1] == ' ' || at[1] == '#')) || (at[0] == '$' && at[1] == '$'))
+            at++;
+        g_string_append_c(name, *at);
+    }
+    *text = at;
+    return g_string_free(name, name->len == 0);
+}
+
+static GStrv read_inputs(const struct build *build, const char *rule_file, const char *own_folder)
+{
+    g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
+    g_autofree char *rule = NULL;
+    const char *text = g_file_get_contents(rule_file, &rule, NULL, NULL) ? rule : "";
+    bool past_targets = false;
+    for (char *name; (name = take_name(&text)); g_free(name)) {
+        g_autofree char *path = absolute_path(build, name);
+        if (past_targets && !g_str_has_prefix(path, own_folder))
+            g_strv_builder_add(inputs, path);
+        past_targets = past_targets || g_str_has_suffix(name, ":");
+    }
+    return g_strv_builder_end(inputs);
+}
+
+/* gfortran lists its inputs only when it preprocesses, which may change what a source means. So
+ * that is a pass of its own, and one that may fail. */
+static bool run_fortran(const struct build *build, const char *executable, const char *folder,
+                        const char *rule_file, GError **error)
+{
+    if (!run_compiler(build, ARGUMENTS("-o", executable, "-J", folder), error))
+        return false;
+    run_compiler(build, ARGUMENTS("-cpp", "-M", "-MF", rule_file, "-J", folder), NULL);
+    return true;
+}
+
+GStrv build_run(const struct build *build, const char *executable, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(executable);
+    g_autofree char *rule_file = g_strconcat(executable, ".d", NULL);
+    bool built =
+        build->language->fortran
+            ? run_fortran(build, executable, folder, rule_file, error)
+            : run_compiler(build, ARGUMENTS("-o", executable, "-MD", "-MF", rule_file), error);
+    return built ? read_inputs(build, rule_file, folder) : NULL;
+}

@@ -1,0 +1,87 @@
+#include "core/cli/compile/language.h"
+
+#include "core/cli/home.h"
+
+static const struct language languages[] = {
+    {"C", "cc", "gcc", "MPISIM_CC", "MPISIM_CFLAGS", ARGUMENTS(".c")},
+    {"C++", "c++", "g++", "MPISIM_CXX", "MPISIM_CXXFLAGS",
+     ARGUMENTS(".cc", ".cpp", ".cxx", ".c++", ".C", ".CPP")},
+    {"Fortran", "fc", "gfortran", "MPISIM_FC", "MPISIM_FFLAGS",
+     ARGUMENTS(".f", ".for", ".ftn", ".f90", ".f95", ".f03", ".f08", ".F", ".FOR", ".FTN", ".F90",
+               ".F95", ".F03", ".F08"),
+     .fortran = true},
+};
+
+const struct language *language_of_source(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    for (size_t index = 0; suffix && index < COUNT_OF(languages); index++) {
+        if (g_strv_contains(languages[index].suffixes, suffix))
+            return &languages[index];
+    }
+    return NULL;
+}
+
+const struct language *language_of_command(const char *command)
+{
+    for (size_t index = 0; index < COUNT_OF(languages); index++) {
+        if (g_str_equal(languages[index].command, command))
+            return &languages[index];
+    }
+    return NULL;
+}
+
+GPtrArray *flags_new(void)
+{
+    return g_ptr_array_new_null_terminated(1, g_free, TRUE);
+}
+
+void flags_add(GPtrArray *flags, const char *const *more)
+{
+    for (; *more; more++)
+        g_ptr_array_add(flags, g_strdup(*more));
+}
+
+bool flags_add_variable(GPtrArray *flags, const char *variable, GError **error)
+{
+    g_autofree char *value = g_strdup(g_getenv(variable));
+    if (!value || !*g_strstrip(value))
+        return true;
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(value, NULL, &words, error)) {
+        g_prefix_error(error, "%s: ", variable);
+        return false;
+    }
+    flags_add(flags, (const char *const *)words);
+    return true;
+}
+
+bool language_add_compiler(const struct language *language, GPtrArray *flags, GError **error)
+{
+    guint before = flags->len;
+    if (!flags_add_variable(flags, language->compiler_variable, error))
+        return false;
+    /* GCC would fold equal calls on different lines into one, and findings would name the wrong
+     * line. */
+    if (flags->len == before)
+        flags_add(flags, ARGUMENTS(language->compiler, "-fno-crossjumping", "-fno-tree-tail-merge",
+                                   "-fno-ipa-icf"));
+    return true;
+}
+
+void language_add_compile_flags(const struct language *language, GPtrArray *flags)
+{
+    g_autofree char *include = home_path("include");
+    g_ptr_array_add(flags, g_strconcat("-I", include, NULL));
+    /* A finding's line comes from the call's return address, which a tail call would lose. */
+    flags_add(flags, ARGUMENTS("-g", "-fno-optimize-sibling-calls"));
+}
+
+void language_add_link_flags(const struct language *language, GPtrArray *flags)
+{
+    g_autofree char *lib = home_path("lib");
+    g_ptr_array_add(flags, g_strconcat("-L", lib, NULL));
+    g_ptr_array_add(flags, g_strconcat("-Wl,-rpath,", lib, NULL));
+    /* libmpisim watches malloc, so it must be loaded before libc, even under --as-needed. */
+    flags_add(flags, ARGUMENTS("-Wl,--undefined=mpisim_Init", "-lmpi_abi", "-lmpisim"));
+}

@@ -1,0 +1,36 @@
+/* language.h: the compilers, and the flags that build a program against mpisim.
+ * Flags are added to arrays of strings that own their elements. */
+#ifndef MPISIM_LANGUAGE_H
+#define MPISIM_LANGUAGE_H
+
+#include "core/common/base.h"
+
+#include <glib.h>
+
+struct language {
+    const char *name;              /* "C++" */
+    const char *command;           /* of mpisim: "c++" */
+    const char *compiler;          /* the default one */
+    const char *compiler_variable; /* names another, as a shell would split it */
+    const char *flags_variable;    /* adds flags for a source that is compiled on the fly */
+    const char *const *suffixes;
+    bool fortran;
+};
+
+/* Each returns NULL if there is none. */
+const struct language *language_of_source(const char *path);
+const struct language *language_of_command(const char *command);
+
+GPtrArray *flags_new(void);
+void flags_add(GPtrArray *flags, const char *const *more);
+
+/* Adds the words of an environment variable, if it is set. */
+bool flags_add_variable(GPtrArray *flags, const char *variable, GError **error);
+
+/* The compiler itself, with the flags that only it would understand. */
+bool language_add_compiler(const struct language *language, GPtrArray *flags, GError **error);
+
+void language_add_compile_flags(const struct language *language, GPtrArray *flags);
+void language_add_link_flags(const struct language *language, GPtrArray *flags);
+
+#endif
