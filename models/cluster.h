@@ -7,11 +7,10 @@
 /* All zeros but `ranks` gives the default: one rank on each host of a cluster that fits them. */
 struct cluster_options {
     int ranks;
-    char *platform;       /* a SimGrid XML file, the name of a shipped one, or NULL */
-    char *hostfile;       /* or NULL */
-    int ranks_per_host;   /* 0 for one */
-    char *network;        /* "routes" (or NULL), or "flows" for contention */
-    double compute_flops; /* the work charged to a rank before each operation that it starts */
+    char *platform;     /* a SimGrid XML file, the name of a shipped one, or NULL */
+    char *hostfile;     /* or NULL */
+    int ranks_per_host; /* 0 for one */
+    char *network;      /* "routes" (or NULL), or with contention "flows" or "tcp" */
 };
 
 struct cluster;

@@ -20,6 +20,15 @@ bool refuse(GError **error, const char *format, ...)
     return false;
 }
 
+bool refuse_at(GError **error, const char *path, int line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return refuse(error, "%s:%d: %s", path, line, cause);
+}
+
 static bool refuse_access(GError **error, const char *verb, const char *path, int cause)
 {
     return refuse(error, "cannot %s %s: %s", verb, path, g_strerror(cause));

@@ -11,6 +11,10 @@ enum { FILE_MEBIBYTE = 1 << 20 };
 /* Sets `error` to a message for the user, and returns false. */
 bool refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The same for a mistake in a file: the message starts with its name and the line. */
+bool refuse_at(GError **error, const char *path, int line, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
 /* Returns a file's bytes, followed by a NUL. Refuses one of more than `limit_mebibytes`, without
  * reading the rest. The file counts as an input from then on. An error names the file. */
 GString *file_read(const char *path, int limit_mebibytes, GError **error);

@@ -9,6 +9,11 @@ struct settings {
     int64_t eager_bytes;      /* the largest standard send that is buffered; -1 for none */
     int64_t self_eager_bytes; /* the same, for a send to oneself */
     int32_t tag_ub;
+    int32_t request_limit; /* how many a process can hold at once; 0 for any number */
+    int32_t process_limit; /* in all jobs together; 0 for any number */
+    bool skips_delete_callbacks;
+    bool finalized_in_world_callbacks; /* what MPI_Finalized says in those that MPI_Finalize runs */
+    bool finalize_ignores_other_jobs;  /* it does not wait for them, though they are connected */
     bool collectives_synchronise;
     bool grants_only_asked_thread_level;
     bool steered; /* set by the simulator: a chooser may overrule buffering and start order */

@@ -1,0 +1,195 @@
+#include "core/sim/flows.h"
+
+#include "core/sim/engine.h"
+#include "core/world/message.h"
+
+#include <math.h>
+
+/* A flow in progress needs an actor, and SimGrid's solver looks at all those on a link whenever
+ * one ends. So a process has a window of flows, and its later messages queue behind them. */
+enum { WIDEST_WINDOW = 64, CARRIER_LIMIT = 8192 };
+
+struct sender {
+    int flying;
+    GQueue queued;
+};
+
+struct flow {
+    struct flows *flows;
+    struct operation *send;
+    struct sender *sender;
+    struct timer start;
+    GList link; /* in flows->all */
+};
+
+/* An actor that sees one flow after another through. */
+struct carrier {
+    struct flows *flows;
+    struct actor *actor;
+    struct flow *flow; /* NULL while it is idle */
+    int from_host, to_host;
+    int64_t bytes;
+};
+
+struct flows {
+    struct world *world;
+    GQueue all;
+    GPtrArray *senders; /* by process */
+    GQueue idle;        /* carriers */
+    GQueue landed;      /* flows that the world has not heard of yet */
+    int flying;
+    struct actor *waiter;
+    unsigned run; /* how many have finished */
+    vtime epoch;
+    double epoch_seconds;
+};
+
+static void sender_free(void *data)
+{
+    struct sender *sender = data;
+    if (sender)
+        g_queue_clear(&sender->queued);
+    g_free(sender);
+}
+
+struct flows *flows_new(void)
+{
+    struct flows *flows = g_new0(struct flows, 1);
+    flows->senders = g_ptr_array_new_with_free_func(sender_free);
+    return flows;
+}
+
+void flows_free(struct flows *flows)
+{
+    g_ptr_array_unref(flows->senders);
+    g_free(flows);
+}
+
+static void carry_flows(struct actor *self, void *data)
+{
+    struct carrier *carrier = data;
+    struct flows *flows = carrier->flows;
+    unsigned run = flows->run;
+    for (engine_wait(self); carrier->flow; engine_wait(self)) {
+        engine_transfer(carrier->from_host, carrier->to_host, carrier->bytes);
+        if (flows->run != run)
+            break;
+        g_queue_push_tail(&flows->landed, g_steal_pointer(&carrier->flow));
+        g_queue_push_head(&flows->idle, carrier);
+        if (flows->waiter)
+            engine_wake(g_steal_pointer(&flows->waiter));
+    }
+    g_free(carrier);
+}
+
+static void take_off(struct flows *flows, struct flow *flow)
+{
+    int from_host = flow->send->thread->process->host;
+    struct carrier *carrier = g_queue_pop_head(&flows->idle);
+    if (!carrier) {
+        carrier = g_new0(struct carrier, 1);
+        carrier->flows = flows;
+        carrier->actor = engine_actor_new(from_host, carry_flows, carrier);
+    }
+    carrier->flow = flow;
+    carrier->from_host = from_host;
+    carrier->to_host = message_destination(flows->world, flow->send)->host;
+    carrier->bytes = flow->send->bytes;
+    flow->sender->flying++;
+    flows->flying++;
+    engine_wake(carrier->actor);
+}
+
+static void start(struct world *world, struct timer *timer)
+{
+    struct flow *flow = CONTAINER_OF(timer, struct flow, start);
+    struct flows *flows = flow->flows;
+    if (flows->flying == 0) {
+        flows->epoch = world->now;
+        flows->epoch_seconds = engine_seconds();
+    }
+    int window = CLAMP(CARRIER_LIMIT / (int)world->processes->len, 1, WIDEST_WINDOW);
+    if (flow->sender->flying < window)
+        take_off(flows, flow);
+    else
+        g_queue_push_tail(&flow->sender->queued, flow);
+}
+
+static struct sender *sender_of(struct flows *flows, const struct process *process)
+{
+    if ((unsigned)process->id >= flows->senders->len)
+        g_ptr_array_set_size(flows->senders, process->id + 1);
+    if (!flows->senders->pdata[process->id])
+        flows->senders->pdata[process->id] = g_new0(struct sender, 1);
+    return g_ptr_array_index(flows->senders, process->id);
+}
+
+void flows_carry(struct flows *flows, struct world *world, struct operation *send, vtime at)
+{
+    struct flow *flow = g_new(struct flow, 1);
+    *flow = (struct flow){
+        .flows = flows,
+        .send = send,
+        .sender = sender_of(flows, send->thread->process),
+        .start.fire = start,
+        .link.data = flow,
+    };
+    flows->world = world;
+    g_queue_push_tail_link(&flows->all, &flow->link);
+    world_schedule(world, &flow->start, at);
+}
+
+static void land(struct flows *flows, struct flow *flow, vtime at)
+{
+    flows->flying--;
+    flow->sender->flying--;
+    struct flow *next = g_queue_pop_head(&flow->sender->queued);
+    if (next)
+        take_off(flows, next);
+
+    message_arrives(flows->world, flow->send, at);
+    g_queue_unlink(&flows->all, &flow->link);
+    g_free(flow);
+}
+
+static vtime flow_time(const struct flows *flows)
+{
+    return flows->epoch + llround((engine_seconds() - flows->epoch_seconds) * VTIME_SECOND);
+}
+
+bool flows_advance(struct flows *flows, struct actor *self, vtime until)
+{
+    if (flows->flying == 0)
+        return false;
+    vtime now = flow_time(flows);
+    if (g_queue_is_empty(&flows->landed) && until > now) {
+        flows->waiter = self;
+        if (until == VTIME_NEVER)
+            engine_wait(self);
+        else if (!engine_wait_at_most(self, (double)(until - now) / VTIME_SECOND) && !flows->waiter)
+            engine_wait(self); /* for the wake-up that came just as the time ran out */
+        flows->waiter = NULL;
+        now = flow_time(flows);
+    }
+
+    bool arrived = !g_queue_is_empty(&flows->landed);
+    for (struct flow *flow; (flow = g_queue_pop_head(&flows->landed));)
+        land(flows, flow, larger(now, flows->world->now));
+    return arrived;
+}
+
+void flows_finish(struct flows *flows)
+{
+    flows->run++;
+    flows->flying = 0;
+    g_queue_clear(&flows->landed);
+    g_ptr_array_set_size(flows->senders, 0);
+    for (GList *link; (link = g_queue_pop_head_link(&flows->all));) {
+        struct flow *flow = link->data;
+        if (flow->start.position)
+            timers_unset(&flows->world->timers, &flow->start);
+        g_free(flow);
+    }
+    for (struct carrier *carrier; (carrier = g_queue_pop_head(&flows->idle));)
+        engine_wake(carrier->actor);
+}

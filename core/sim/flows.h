@@ -1,0 +1,25 @@
+/* flows.h: messages as SimGrid flows, which share the links that they cross.
+ * SimGrid's clock only measures how long flows take: it is tied to virtual time anew whenever a
+ * flow starts on an idle network. */
+#ifndef MPISIM_FLOWS_H
+#define MPISIM_FLOWS_H
+
+#include "core/world/operation.h"
+
+struct actor;
+struct flows;
+
+struct flows *flows_new(void);
+void flows_free(struct flows *flows);
+
+/* Starts a flow for the send at time `at`. Its hosts must differ and have a route. */
+void flows_carry(struct flows *flows, struct world *world, struct operation *send, vtime at);
+
+/* Lets the flows run up to `until`, which may be VTIME_NEVER, while `self` waits.
+ * Returns true if it stopped sooner because messages arrived. */
+bool flows_advance(struct flows *flows, struct actor *self, vtime until);
+
+/* Ends the run's actors and forgets its messages. Call it from an actor. */
+void flows_finish(struct flows *flows);
+
+#endif

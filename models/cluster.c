@@ -1,0 +1,202 @@
+#include "models/cluster.h"
+
+#include "core/files/files.h"
+#include "core/sim/actors.h"
+#include "core/sim/engine.h"
+#include "core/sim/flows.h"
+#include "core/world/message.h"
+#include "models/placement.h"
+#include "models/platform.h"
+
+enum {
+    SPARE_HOSTS = 64,       /* for spawned processes */
+    HOSTFILE_HOSTS = 4096,  /* the least that the default cluster offers a hostfile */
+    CACHED_ROUTE_BITS = 18, /* 6 MB if every line is used; pages are touched as needed */
+};
+
+/* A copy through shared memory, for platforms that do not say. */
+static const struct route within_host = {.latency = 200, .ns_per_byte = 0.05};
+
+struct network_model {
+    const char *name;
+    bool flows;
+    const char *settings[4];
+};
+
+static const struct network_model network_models[] = {
+    {"routes"},
+    /* Plain sharing: a flow that is alone takes as long as under "routes". */
+    {"flows", true, {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:0"}},
+    {"tcp", true, {"network/model:LV08"}},
+};
+
+struct cached_route {
+    int from_host, to_host;
+    struct route route; /* all zeros in a line that is not in use */
+};
+
+struct cluster {
+    struct network network;
+    struct actors actors;
+    struct placement placement;
+    bool uniform, has_loopback;
+    struct cached_route *routes; /* direct-mapped, so its size does not depend on the ranks */
+};
+
+static struct cluster *cluster_of(struct network *network)
+{
+    return CONTAINER_OF(network, struct cluster, network);
+}
+
+static int host_of(struct network *network, int process)
+{
+    return placement_host(&cluster_of(network)->placement, process);
+}
+
+static const char *host_name(struct network *network, int host)
+{
+    return engine_host_name(host);
+}
+
+static bool ask_platform(const struct cluster *cluster, int from_host, int to_host,
+                         struct route *route)
+{
+    if (from_host != to_host)
+        return engine_route(from_host, to_host, route);
+    if (!cluster->has_loopback || !engine_route(from_host, to_host, route))
+        *route = within_host;
+    return true;
+}
+
+static bool find_route(struct network *network, int from_host, int to_host, struct route *route)
+{
+    struct cluster *cluster = cluster_of(network);
+    if (cluster->uniform) {
+        to_host = from_host != to_host;
+        from_host = 0;
+    }
+    /* The routes from one host lie side by side, and those among 512 hosts never collide. */
+    unsigned position = (unsigned)from_host * 512 + (unsigned)(from_host >> 9) * 77 + to_host;
+    struct cached_route *line = &cluster->routes[position % (1U << CACHED_ROUTE_BITS)];
+    if (line->from_host != from_host || line->to_host != to_host || line->route.ns_per_byte == 0) {
+        if (!ask_platform(cluster, from_host, to_host, route))
+            return false;
+        *line = (struct cached_route){from_host, to_host, *route};
+    }
+    *route = line->route;
+    return true;
+}
+
+static void carry(struct network *network, struct world *world, struct operation *send)
+{
+    const struct process *from = send->thread->process, *to = message_destination(world, send);
+    struct route route = world_route(world, from, to);
+    vtime leaves = larger(world->now, send->started_at);
+    if (from->host != to->host && world->end == WORLD_GOES_ON)
+        flows_carry(cluster_of(network)->actors.flows, world, send, leaves);
+    else
+        message_arrives(world, send,
+                        leaves + route.latency + (vtime)((double)send->bytes * route.ns_per_byte));
+}
+
+GOptionGroup *cluster_option_group(struct cluster_options *options)
+{
+    const GOptionEntry entries[] = {
+        {"platform", 0, 0, G_OPTION_ARG_FILENAME, &options->platform,
+         "Run on this SimGrid platform: a file, or laptop, fat-tree, torus or two-sites", "F.xml"},
+        {"hostfile", 0, 0, G_OPTION_ARG_FILENAME, &options->hostfile,
+         "Place the ranks on the hosts that this file lists", "F"},
+        {"ranks-per-host", 0, 0, G_OPTION_ARG_INT, &options->ranks_per_host,
+         "Place K ranks on each host (default 1)", "K"},
+        {"network", 0, 0, G_OPTION_ARG_STRING, &options->network,
+         "Time messages by routes (default), flows that share links, or tcp", "MODEL"},
+        G_OPTION_ENTRY_NULL,
+    };
+    GOptionGroup *group =
+        g_option_group_new("cluster", "The cluster:", "Show the cluster's options", NULL, NULL);
+    g_option_group_add_entries(group, entries);
+    return group;
+}
+
+static const struct network_model *find_network_model(const char *name, GError **error)
+{
+    for (size_t i = 0; i < COUNT_OF(network_models); i++)
+        if (!name || g_ascii_strcasecmp(name, network_models[i].name) == 0)
+            return &network_models[i];
+    refuse(error, "--network must be routes, flows or tcp, not '%s'", name);
+    return NULL;
+}
+
+/* Hosts that no process will use only cost time to load. 0 asks for all. */
+static int hosts_wanted(const struct cluster_options *options, int ranks_per_host)
+{
+    int hosts = (options->ranks - 1) / ranks_per_host + 1 + SPARE_HOSTS;
+    if (!options->hostfile)
+        return hosts;
+    return options->platform ? 0 : MAX(hosts, HOSTFILE_HOSTS);
+}
+
+static bool start_engine(struct cluster *cluster, const struct cluster_options *options,
+                         const struct network_model *model, GError **error)
+{
+    int hosts = hosts_wanted(options, cluster->placement.ranks_per_host);
+    struct platform *platform = platform_read(options->platform, hosts, error);
+    if (!platform)
+        return false;
+    cluster->uniform = platform->uniform;
+    cluster->has_loopback = platform->has_loopback;
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)model->settings);
+    for (unsigned i = 0; i < platform->settings->len; i++)
+        g_strv_builder_add(builder, g_ptr_array_index(platform->settings, i));
+    g_auto(GStrv) settings = g_strv_builder_end(builder);
+
+    bool started = engine_start(
+        &(struct engine_platform){platform->name, platform->xml->str, settings}, error);
+    platform_free(platform);
+    return started;
+}
+
+struct cluster *cluster_open(const struct cluster_options *options, GError **error)
+{
+    const struct network_model *model = find_network_model(options->network, error);
+    if (!model)
+        return NULL;
+    if (options->ranks_per_host < 0) {
+        refuse(error, "--ranks-per-host must be at least 1");
+        return NULL;
+    }
+
+    struct cluster *cluster = g_new(struct cluster, 1);
+    *cluster = (struct cluster){
+        .network = {.host_of = host_of,
+                    .host_name = host_name,
+                    .route = find_route,
+                    .carry = model->flows ? carry : NULL},
+        .actors = actors_driver(model->flows ? flows_new() : NULL),
+        .placement.ranks_per_host = MAX(options->ranks_per_host, 1),
+        .routes = g_new0(struct cached_route, 1U << CACHED_ROUTE_BITS),
+    };
+    if (!start_engine(cluster, options, model, error) ||
+        (options->hostfile &&
+         !placement_read_hostfile(&cluster->placement, options->hostfile, error)))
+        g_clear_pointer(&cluster, cluster_free);
+    return cluster;
+}
+
+void cluster_attach(struct cluster *cluster, struct run_setup *setup)
+{
+    setup->world.network = &cluster->network;
+    setup->driver = &cluster->actors.driver;
+}
+
+void cluster_free(struct cluster *cluster)
+{
+    if (!cluster)
+        return;
+    g_clear_pointer(&cluster->actors.flows, flows_free);
+    placement_clear(&cluster->placement);
+    g_free(cluster->routes);
+    g_free(cluster);
+}

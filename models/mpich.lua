@@ -1,0 +1,20 @@
+-- MPICH 4.0.2 (ch4:ucx) on one host, over shared memory.
+local eager = 8255
+
+---@type mpisim.Model
+return {
+  description = "buffers sends of up to 8255 bytes; a scan synchronises",
+  eager_bytes = eager,
+  self_eager_bytes = 8191,
+  early_exit_bytes = {
+    default = 0,
+    bcast = eager,
+    scatter = eager,
+    gather = eager,
+    reduce = eager,
+    neighbor = eager,
+    comm_free = math.huge,
+    comm_disconnect = math.huge,
+  },
+  tag_ub = (1 << 28) - 1,
+}
