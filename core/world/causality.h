@@ -1,0 +1,36 @@
+/* causality.h: whether one thing happens before another in every run with these matches.
+ * The order comes from program order, messages, synchronous sends, and the members that a
+ * collective must wait for; never from timing, buffering or a collective that merely happened to
+ * synchronise. The threads of a process count as one. Entries are committed in an order that
+ * agrees with it, so compare each new access with the earlier ones as you commit it. */
+#ifndef MPISIM_CAUSALITY_H
+#define MPISIM_CAUSALITY_H
+
+#include "core/world/causality/clock.h"
+#include "core/world/operation.h"
+
+/* A point in one process. All zeros is one that has not come yet. */
+struct moment {
+    int process;
+    uint64_t tick;
+};
+
+/* Begins to follow the run, if that has not been done; until then it costs nothing. Call it when
+ * a window or file is made. The functions below need it. */
+void causality_start(struct world *world);
+void causality_destroy(struct world *world);
+
+/* Now, in the process whose entry is being committed. */
+struct moment causality_mark(struct world *world, const struct process *process);
+
+/* Whether the moment happens before whatever the process does from now on. */
+bool causality_knows(const struct world *world, const struct process *process,
+                     struct moment moment);
+
+/* For further edges, such as a lock's: adds all that the process knows to `*clock`... */
+void causality_publish(struct world *world, const struct process *process, struct clock **clock);
+
+/* ...and has the process that finishes the operation learn all that `clock` says now. */
+void causality_deliver(struct world *world, struct operation *operation, struct clock *clock);
+
+#endif

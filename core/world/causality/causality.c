@@ -1,0 +1,196 @@
+#include "core/world/causality.h"
+
+#include "core/world/collective.h"
+
+struct knowledge {
+    struct clock *clock; /* its own entry may lag behind `tick` */
+    uint64_t tick;
+};
+
+/* What the members of one collective knew when they entered it. */
+struct gathering {
+    uint64_t serial;
+    int size;
+    int retired;
+    int folded; /* in a scan, each stamp below this one includes all before it */
+    struct clock *groups[2];
+    struct clock *stamps[];
+};
+
+struct note {
+    struct clock *at_start;
+    struct clock *to_learn;
+    struct gathering *gathering;
+};
+
+struct causality {
+    struct observer observer;
+    GArray *processes;      /* struct knowledge, by id */
+    GHashTable *gatherings; /* by serial */
+};
+
+static struct knowledge *knowledge_of(const struct world *world, const struct process *process)
+{
+    GArray *processes = world->causality->processes;
+    if ((guint)process->id >= processes->len)
+        g_array_set_size(processes, world->processes->len);
+    return &g_array_index(processes, struct knowledge, process->id);
+}
+
+struct moment causality_mark(struct world *world, const struct process *process)
+{
+    return (struct moment){process->id, ++knowledge_of(world, process)->tick};
+}
+
+bool causality_knows(const struct world *world, const struct process *process, struct moment moment)
+{
+    return moment.tick != 0 &&
+           (moment.process == process->id ||
+            clock_get(knowledge_of(world, process)->clock, moment.process) >= moment.tick);
+}
+
+void causality_publish(struct world *world, const struct process *process, struct clock **clock)
+{
+    struct knowledge *knowledge = knowledge_of(world, process);
+    clock_raise(&knowledge->clock, process->id, knowledge->tick);
+    clock_join(clock, knowledge->clock);
+}
+
+static struct note *note_of(const struct observer *observer, struct operation *operation)
+{
+    void **note = &operation->notes[observer->note];
+    if (!*note)
+        *note = g_new0(struct note, 1);
+    return *note;
+}
+
+void causality_deliver(struct world *world, struct operation *operation, struct clock *clock)
+{
+    if (clock)
+        clock_join(&note_of(&world->causality->observer, operation)->to_learn, clock);
+}
+
+static void gathering_free(void *pointer)
+{
+    struct gathering *gathering = pointer;
+    for (int i = 0; i < gathering->size; i++)
+        clock_clear(&gathering->stamps[i]);
+    clock_clear(&gathering->groups[0]);
+    clock_clear(&gathering->groups[1]);
+    g_free(gathering);
+}
+
+static void enter_collective(struct causality *causality, struct operation *operation)
+{
+    struct collective_view view = collective_view(operation);
+    struct gathering *gathering = g_hash_table_lookup(causality->gatherings, &view.serial);
+    if (!gathering) {
+        gathering = g_malloc0(sizeof *gathering + view.size * sizeof(struct clock *));
+        gathering->serial = view.serial;
+        gathering->size = view.size;
+        g_hash_table_insert(causality->gatherings, &gathering->serial, gathering);
+    }
+    note_of(&causality->observer, operation)->gathering = gathering;
+    struct clock **stamp = &gathering->stamps[view.member];
+    causality_publish(causality->observer.world, operation->thread->process, stamp);
+    clock_join(&gathering->groups[view.member >= view.first_size], *stamp);
+}
+
+static void leave_collective(struct gathering *gathering, struct collective_view view,
+                             struct clock **clock)
+{
+    switch (view.need) {
+    case NEED_NONE:
+        break;
+    case NEED_ROOT:
+        clock_join(clock, gathering->stamps[view.root]);
+        break;
+    case NEED_ALL:
+        clock_join(clock, gathering->groups[0]);
+        clock_join(clock, gathering->groups[1]);
+        break;
+    case NEED_REMOTE:
+        clock_join(clock, gathering->groups[view.member < view.first_size]);
+        break;
+    case NEED_LOWER:
+        for (; gathering->folded < view.member; gathering->folded++)
+            clock_join(&gathering->stamps[gathering->folded + 1],
+                       gathering->stamps[gathering->folded]);
+        clock_join(clock, gathering->stamps[view.member]);
+        break;
+    case NEED_LISTED:
+        for (int i = 0; i < view.source_count; i++)
+            clock_join(clock, gathering->stamps[view.sources[i].peer]);
+        break;
+    }
+}
+
+static void started(struct observer *observer, struct operation *operation)
+{
+    enum operation_kind kind = operation->class->kind;
+    if (kind == OPERATION_COLLECTIVE)
+        enter_collective(observer->world->causality, operation);
+    else if (kind == OPERATION_SEND || kind == OPERATION_RECEIVE)
+        causality_publish(observer->world, operation->thread->process,
+                          &note_of(observer, operation)->at_start);
+}
+
+static void matched(struct observer *observer, struct operation *send, struct operation *receive)
+{
+    causality_deliver(observer->world, receive, note_of(observer, send)->at_start);
+    if (send->mode == SEND_SYNCHRONOUS && receive->mode != RECEIVE_PROBE)
+        causality_deliver(observer->world, send, note_of(observer, receive)->at_start);
+}
+
+static void finished(struct observer *observer, struct thread *thread, struct operation *operation)
+{
+    const struct note *note = operation->notes[observer->note];
+    if (!note)
+        return;
+    struct clock **clock = &knowledge_of(observer->world, thread->process)->clock;
+    clock_join(clock, note->to_learn);
+    if (note->gathering)
+        leave_collective(note->gathering, collective_view(operation), clock);
+}
+
+static void retired(struct observer *observer, struct operation *operation)
+{
+    struct note *note = g_steal_pointer(&operation->notes[observer->note]);
+    if (!note)
+        return;
+    if (note->gathering && ++note->gathering->retired == note->gathering->size)
+        g_hash_table_remove(observer->world->causality->gatherings, &note->gathering->serial);
+    clock_clear(&note->at_start);
+    clock_clear(&note->to_learn);
+    g_free(note);
+}
+
+static void knowledge_clear(void *knowledge)
+{
+    clock_clear(&((struct knowledge *)knowledge)->clock);
+}
+
+void causality_start(struct world *world)
+{
+    if (world->causality)
+        return;
+    struct causality *causality = g_new0(struct causality, 1);
+    causality->observer = (struct observer){
+        .started = started, .matched = matched, .finished = finished, .retired = retired};
+    causality->processes = g_array_new(false, true, sizeof(struct knowledge));
+    g_array_set_clear_func(causality->processes, knowledge_clear);
+    causality->gatherings =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, gathering_free);
+    world->causality = causality;
+    world_add_observer(world, &causality->observer);
+}
+
+void causality_destroy(struct world *world)
+{
+    struct causality *causality = g_steal_pointer(&world->causality);
+    if (!causality)
+        return;
+    g_array_unref(causality->processes);
+    g_hash_table_unref(causality->gatherings);
+    g_free(causality);
+}

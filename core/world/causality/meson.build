@@ -1,0 +1,4 @@
+world_sources += files(
+  'causality.c',
+  'clock.c',
+)
