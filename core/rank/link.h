@@ -2,16 +2,7 @@
 #ifndef MPISIM_LINK_H
 #define MPISIM_LINK_H
 
-#include "core/wire/entry.h"
-#include "core/wire/settings.h"
-
-struct identity {
-    int process; /* numbered across all jobs */
-    int job, rank, job_size;
-    int appnum;
-    int host;
-    char host_name[256];
-};
+#include "core/wire/channel.h"
 
 const struct identity *link_identity(void);
 const struct settings *link_settings(void);

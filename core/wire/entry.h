@@ -22,6 +22,7 @@ enum entry_type {
     ENTRY_THREAD,  /* a further thread begins to use MPI */
     ENTRY_FINDING, /* the payload is the arguments, each ended by a NUL */
     ENTRY_STOP,    /* the process cannot go on; no reply comes */
+    ENTRY_EXIT, /* only tells from which site the process calls exit */
     ENTRY_PAUSE,   /* blocks until `time`, so that others get their turn */
     ENTRY_INIT,
     ENTRY_FINALIZE,
@@ -29,7 +30,6 @@ enum entry_type {
     ENTRY_SEND,
     ENTRY_RECEIVE,
     ENTRY_WAIT,    /* the payload is the slots, as uint32_t[] */
-    ENTRY_FINISH,  /* the program completed a send that needed no answer */
     ENTRY_ABANDON, /* the program freed an active request */
     ENTRY_CANCEL,
     ENTRY_STARTALL, /* asks in which order to start `startall.count` requests */
@@ -39,7 +39,7 @@ enum entry_type {
 
 enum entry_flag {
     ENTRY_THEN_WAIT = 1,   /* an operation, and a blocking wait for it */
-    ENTRY_THEN_FINISH = 2, /* a send that the program already counts as complete */
+    ENTRY_THEN_FINISH = 2, /* a send, or a wait for sends, that needs no answer */
     ENTRY_SETTLED = 4,     /* a wait that blocks only because the run is steered */
     ENTRY_INTERNAL = 8, /* part of another call, such as the leaders' exchange in a constructor */
 };
@@ -47,7 +47,7 @@ enum entry_flag {
 enum send_mode { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_READY, SEND_BUFFERED };
 enum receive_mode { RECEIVE_DATA, RECEIVE_PROBE, RECEIVE_MATCHED_PROBE };
 enum wait_mode { WAIT_ALL, WAIT_ANY, WAIT_SOME };
-enum stop_cause { STOP_ABORT, STOP_FATAL_ERROR, STOP_SIGNAL, STOP_UNSUPPORTED, STOP_CAUSES };
+enum stop_cause { STOP_ABORT, STOP_FATAL_ERROR, STOP_SIGNAL, STOP_UNSUPPORTED };
 
 enum { FINDING_PLACES = 4, ENTRY_FIELD_BYTES = 104 };
 
@@ -96,7 +96,6 @@ struct entry {
         struct {
             uint16_t mode;
             uint16_t poll;  /* a test: it may complete nothing */
-            uint16_t keep;  /* MPI_Request_get_status: the slots stay in use */
             uint64_t state; /* a hash of the process's memory if REPLY_SEND_STATE asked, else 0 */
         } wait;
         struct {

@@ -33,6 +33,9 @@ struct heap {
     uint64_t free_blocks[HEAP_CLASSES];
 };
 
+/* Sets aside whole pages for the rest of the run. Returns their position, or 0 if it is full. */
+uint64_t heap_reserve(struct heap *heap, uint64_t bytes);
+
 /* Makes room for `bytes`, and returns where to write them, or NULL if the heap is full.
  * A short payload's room is inside `*payload` itself. */
 void *payload_new(struct heap *heap, struct payload *payload, uint64_t bytes);

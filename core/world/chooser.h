@@ -36,7 +36,7 @@ struct choice {
     uint32_t part;
     const struct site *site;
     const struct operation *operation; /* NULL for a wait: see thread->wait */
-    const int *options;                /* the answers that are possible now */
+    const int *options;                /* the answers possible now; at most 16 if no chooser is asked */
     int option_count;
     int answer; /* the default, or what the chooser before this one made of it */
     bool last_call;

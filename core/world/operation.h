@@ -27,7 +27,6 @@ struct operation_class {
 
 struct operation_link {
     struct operation *prev, *next;
-    struct queue *queue;
 };
 
 struct operation {
@@ -61,8 +60,11 @@ struct operation {
     bool held;     /* an observer may set it in `started`, and later call message_release */
     vtime delay;   /* an observer may add to it in `started` */
     vtime arrival; /* VTIME_NEVER while it is held or carried */
+    int64_t backlog; /* what it adds to its sender's */
+    struct operation *receiver; /* matched, while the arrival is not known */
     struct mailbox *mailbox;
-    struct operation_link links[4];
+    struct queue *queues[2];
+    struct operation_link links[3];
     struct timer timer;
 
     void *detail; /* the class's own */

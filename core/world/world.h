@@ -27,7 +27,8 @@ struct job {
 struct wait {
     bool active;
     enum wait_mode mode;
-    bool poll, keep, settled;
+    bool poll;
+    bool settled, unanswered; /* as ENTRY_SETTLED and ENTRY_THEN_FINISH */
     uint32_t count; /* its name, as in struct choice */
     const struct site *site;
     vtime since;
@@ -38,6 +39,14 @@ struct wait {
     struct timer timer;
 };
 
+enum thread_state {
+    THREAD_BLOCKED,
+    THREAD_DUE,      /* its reply is ready, and goes out when its time comes */
+    THREAD_RELEASED, /* it has its reply, and its turn is still to come */
+    THREAD_RUNNING,
+    THREAD_AWAY, /* running, but not waited for: see world_leave_away */
+};
+
 /* The unit that blocks. */
 struct thread {
     struct process *process;
@@ -45,17 +54,15 @@ struct thread {
     vtime clock;
     uint32_t count; /* of the operations and waits so far */
     struct wait wait;
-    bool blocked;
-    bool away;    /* running, but not waited for: see world_leave_away */
+    enum thread_state state;
     uint64_t box; /* where its replies go; 0 for a process's first thread */
     struct reply reply;
-    bool reply_held;
     struct timer turn;
-    struct {
+    struct polling {
+        uint64_t streak;  /* polls since one of its own succeeded */
         uint64_t in_vain; /* polls since anything happened in the world */
         uint64_t seen_progress;
-        uint64_t states[4];
-        bool spinning; /* its memory repeats, so only another thread can end the loop */
+        uint64_t state, marked_state; /* hashes of its memory, now and some polls ago */
     } polling;
 };
 
@@ -65,7 +72,7 @@ struct process {
     int id, rank, host;
     struct job *job;
     enum process_state state;
-    const struct site *initialized, *finalized, *last_site;
+    const struct site *initialized, *finalized, *last_site, *exit_site;
     struct operation *finalize;
     GPtrArray *threads;
     GPtrArray *sites;     /* by site_id */
@@ -74,6 +81,8 @@ struct process {
     int running;          /* threads whose entries the current turn still has to commit */
     int exposures;        /* while others can reach its memory, it never runs ahead of its turn */
     vtime link_free;      /* when its last message has left */
+    int64_t backlog; /* its messages that are not received yet, large ones counting more */
+    uint64_t heard; /* operations after this serial cannot have influenced it yet */
     bool keeps_state;     /* it writes files or shares memory, so its replies do not define it */
 };
 
@@ -116,7 +125,8 @@ struct world {
     struct world_setup setup;
     int observer_count;
     unsigned chosen_kinds, watched_kinds;
-    vtime now, latest;
+    vtime now;
+    vtime latest; /* the last time for which something is known to happen */
     uint64_t progress; /* grows whenever something other than a fruitless poll happens */
     uint64_t serial;
     uint64_t timer_order;
@@ -127,7 +137,8 @@ struct world {
     struct communicator *last_communicator;
     struct operation *operations, *spare_operations;
     GQueue postponed; /* timers of choices that a chooser put off */
-    GArray *options, *completions;
+    GPtrArray *spinning; /* threads whose polling loop only another thread can end */
+    GArray *options;
     bool last_call;
     bool draining;  /* a fatal error: turns that have begun are finished, and no others begin */
     bool faulted;   /* a process ended early, so those that wait for it are not deadlocked */
@@ -137,6 +148,8 @@ struct world {
     enum world_end end;
     char *reason;
 };
+
+enum { WORLD_PROCESS_LIMIT = 1 << 20, WORLD_THREAD_LIMIT = 1 << 20 };
 
 /* For the driver. */
 
@@ -157,6 +170,9 @@ void world_commit(struct world *world, struct process *process, struct entry *en
 
 /* The real process is gone, with this status from waitpid, and all its entries are committed. */
 void world_process_exited(struct world *world, struct process *process, int status);
+
+/* The process's part of the channel holds nonsense: it has written over it. */
+void world_process_damaged(struct world *world, struct process *process);
 
 /* Ends the turn of a process whose threads wait for something outside MPI. Entries that they
  * write later may be committed at any point. */
@@ -194,6 +210,12 @@ void world_stop(struct world *world, enum world_end end, const char *reason, ...
 /* Sets a timer that fires, after the turns that begin earlier, and before those at `at`. */
 void world_schedule(struct world *world, struct timer *timer, vtime at);
 
+/* Unsets a timer, also one that was postponed. */
+void world_unschedule(struct world *world, struct timer *timer);
+
+/* Something has happened that may end a polling loop, and it shows from time `at` on. */
+void world_progress(struct world *world, vtime at);
+
 /* The route between two processes. If there is none, the run fails and the route is free. */
 struct route world_route(struct world *world, const struct process *from, const struct process *to);
 
@@ -208,6 +230,10 @@ static inline bool world_wants(const struct world *world, enum choice_kind kind)
 
 /* Asks the choosers, tells the observers, and returns the answer. */
 int world_choose(struct world *world, struct choice *choice);
+
+/* The same, with the options in world->options. Add to them while world_lists_options is true. */
+bool world_lists_options(const struct world *world, enum choice_kind kind);
+int world_choose_listed(struct world *world, struct choice *choice, bool may_find_nothing);
 
 /* The same for a choice between 0 and 1 about an operation. */
 bool world_decide(struct world *world, enum choice_kind kind, const struct operation *operation,

@@ -1,0 +1,79 @@
+-- Point-to-point messages, and waiting.
+
+return {
+  { name = "deadlock", class = "deadlock", severity = "error", standard = "3.5",
+    message = "deadlock: {ranks} can never go on",
+    labels = {
+      "{ranks}: waiting for a message from {1} (tag {2})",
+      "{ranks}: waiting for {1} to receive {3} bytes (tag {2})",
+      "{ranks}: waiting for {1}",
+      "{ranks}: already finalizing",
+      "{ranks}: the operation was started here",
+      "{ranks}: held up behind them, waiting for {1}",
+      "{ranks}: gone, after this call",
+    },
+    help = "check that each of these calls has a partner with the same communicator and tag, "
+      .. "and that the partner is not behind a call that waits in turn",
+    explanation = [[No rank can go on: each waits for something that only another waiting rank, or one
+that is done with MPI, could supply. This is found from the state of the run, never by a timeout. A
+loop of tests or probes counts as waiting once the memory of its process repeats exactly.]] },
+
+  { name = "polling-given-up", class = "deadlock", severity = "note",
+    message = "{ranks} polled {1} times in {call} while nothing else happened",
+    labels = { "this never succeeded" },
+    help = "if the loop only waits, use MPI_Wait or MPI_Probe: a deadlock is then proved at once",
+    explanation = [[The rank kept testing or probing, and no rank did anything that could make it
+succeed. Its memory changed from poll to poll, so it may yet have left the loop by itself: this is
+likely a deadlock, but is not proved. The run is given up, with exit status 3.]] },
+
+  { name = "message-never-received", class = "unmatched", severity = "error", standard = "11.2.2",
+    message = "a message to rank {1} (tag {2}, {3}) is never received",
+    labels = { "sent here by {ranks}", "{ranks} finalized without receiving it" },
+    notes = { "the send returned only because it was buffered, which MPI does not promise" },
+    help = "receive the message, or do not send it",
+    explanation = [[Before it finalizes, a process must post the receive for every message sent to it.
+A library that buffers the message lets the program finish; one that does not leaves the sender
+blocked for ever.]] },
+
+  { name = "ready-send-too-early", class = "request", severity = "error", standard = "3.4",
+    message = "{call} to rank {1} (tag {2}) can start before its receive has",
+    labels = { "sent here by {ranks}", "nothing makes this receive come first" },
+    help = "have the receiver post MPI_Irecv and then tell the sender, or use MPI_Send",
+    explanation = [[A ready send promises the library that the matching receive has already been
+posted, and the library may drop the message if it has not. The sender can know that only if some
+communication, such as a barrier or a message, follows the receive and precedes the send.]] },
+
+  { name = "message-truncated", class = "type", severity = "error", error = "MPI_ERR_TRUNCATE",
+    standard = "3.2.4",
+    message = "a message of {1} bytes does not fit a receive of {2} bytes",
+    labels = { "{ranks}: room for {4}", "{ranks}: sends {3}" },
+    help = "make the receive as long as the longest message, or learn the size with MPI_Probe",
+    explanation = [[A receive's count is the most that it can take. A shorter message is fine, but a
+longer one is an error, and the rest of its data is lost.]] },
+
+  { name = "message-type-mismatch", class = "type", severity = "error", standard = "3.3.1",
+    message = "{1} sent, but received as {2}",
+    labels = { "{ranks}: receives {2}", "{ranks}: sends {1}" },
+    help = "use the same sequence of basic datatypes on both sides",
+    explanation = [[The basic types of a message must be those that the receive names, element by
+element; how derived datatypes group them does not matter. Most libraries just copy the bytes, so the
+receiver silently gets other numbers than were sent.]] },
+
+  { name = "message-bytes-as-typed", class = "type", severity = "warning", standard = "3.3.1",
+    message = "{1} sent, but received as {2}",
+    labels = { "{ranks}: receives {2}", "{ranks}: sends {1}" },
+    help = "use MPI_BYTE on both sides, or on neither",
+    explanation = [[MPI_BYTE matches only MPI_BYTE. Every library accepts it against another type when
+both hosts store numbers alike, which is why this is only a warning.]] },
+
+  { name = "request-in-wrong-state", class = "request", severity = "error",
+    error = "MPI_ERR_REQUEST", standard = "3.7.3, 3.9",
+    message = "{call} was given a request that is {1}",
+    labels = { "used here", "the request comes from here" },
+    help = "start only inactive persistent requests, complete each round before the next, "
+      .. "and free or cancel only point-to-point requests while they are active",
+    explanation = [[A request is inactive or active, and each call accepts only some states. Only a
+persistent request that is inactive can be started. An active request of a collective, a file or a
+window can be neither freed nor cancelled. A request may appear only once in one wait, and be waited
+for by one thread at a time.]] },
+}

@@ -1,0 +1,68 @@
+#include "core/wire/channel.h"
+
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+static void futex_wait(_Atomic uint32_t *word, uint32_t seen, const struct timespec *timeout)
+{
+    syscall(SYS_futex, word, FUTEX_WAIT, seen, timeout, NULL, 0);
+}
+
+static void futex_wake(_Atomic uint32_t *word)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE, 1, NULL, NULL, 0);
+}
+
+struct channel *channel_map(int descriptor)
+{
+    void *memory = mmap(NULL, CHANNEL_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE,
+                        descriptor, 0);
+    if (memory == MAP_FAILED)
+        return NULL;
+    madvise(memory, CHANNEL_BYTES, MADV_DONTDUMP);
+    return memory;
+}
+
+struct heap channel_heap(struct channel *channel, _Atomic uint64_t *returns)
+{
+    unsigned char *base = (unsigned char *)channel;
+    return (struct heap){.base = base,
+                         .start = CHANNEL_HEADER_BYTES,
+                         .end = CHANNEL_BYTES,
+                         .used = &channel->used,
+                         .returns = (uint64_t)((unsigned char *)returns - base)};
+}
+
+void channel_ring(struct channel *channel)
+{
+    atomic_fetch_add(&channel->doorbell, 1);
+    futex_wake(&channel->doorbell);
+}
+
+void channel_await_ring(struct channel *channel, uint32_t seen, long timeout_ns)
+{
+    futex_wait(&channel->doorbell, seen, &(struct timespec){.tv_nsec = timeout_ns});
+}
+
+void signal_word_set(struct signal_word *word, uint32_t value)
+{
+    atomic_store(&word->value, value);
+    if (atomic_load(&word->has_sleeper) && atomic_exchange(&word->has_sleeper, 0))
+        futex_wake(&word->value);
+}
+
+void signal_word_await(struct signal_word *word, uint32_t seen, const struct channel *channel)
+{
+    for (uint32_t tries = 0; atomic_load(&word->value) == seen; tries++) {
+        if (tries < atomic_load_explicit(&channel->patience, memory_order_relaxed)) {
+            sched_yield();
+            continue;
+        }
+        atomic_store(&word->has_sleeper, 1);
+        futex_wait(&word->value, seen, NULL);
+    }
+}

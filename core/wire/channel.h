@@ -1,0 +1,76 @@
+/* channel.h: the shared memory of a run: this header, then the heap, which also holds the lanes.
+ * A lane is one process's log, a ring with one writer and one reader, and its first reply box.
+ * Both sides wait by yielding the processor for a while, and then sleep on a futex. */
+#ifndef MPISIM_CHANNEL_H
+#define MPISIM_CHANNEL_H
+
+#include "core/wire/entry.h"
+#include "core/wire/settings.h"
+
+/* "PATH LANE": the file to map, and the position of the lane in it. */
+#define CHANNEL_VARIABLE "MPISIM_CHANNEL"
+
+/* Address space only: pages exist once they are written. */
+#define CHANNEL_BYTES (UINT64_C(32) << 30)
+#define CHANNEL_MAGIC UINT64_C(0x6d706973696d0001)
+enum { CHANNEL_HEADER_BYTES = 4096 };
+
+struct channel {
+    uint64_t magic;
+    struct settings settings;
+    _Alignas(64) _Atomic uint32_t patience; /* how often to yield before sleeping */
+    _Alignas(64) _Atomic uint32_t doorbell; /* the simulator sleeps on it */
+    _Alignas(64) _Atomic uint64_t used;
+    _Alignas(64) _Atomic uint64_t returns; /* the simulator's */
+};
+_Static_assert(sizeof(struct channel) <= CHANNEL_HEADER_BYTES, "the heap follows the header");
+
+struct identity {
+    int process; /* numbered across all jobs */
+    int job, rank, job_size;
+    int appnum;
+    int host;
+    char host_name[256];
+};
+
+/* A counter that one side advances and the other may sleep on. */
+struct signal_word {
+    _Atomic uint32_t value;
+    _Atomic uint32_t has_sleeper;
+};
+
+struct reply_box {
+    _Alignas(64) struct signal_word replies;
+    struct reply reply;
+};
+
+struct lane {
+    struct identity identity;
+    uint32_t capacity; /* of the log; a power of two */
+    vtime start_time;
+    _Atomic int32_t claimant; /* the pid of the one process that may use it */
+    _Alignas(64) _Atomic uint32_t written;
+    _Atomic uint32_t reader_sleeps;
+    _Alignas(64) struct signal_word read;
+    _Alignas(64) _Atomic uint64_t returns;
+    struct reply_box box;
+    _Alignas(64) struct entry log[];
+};
+
+/* Maps the channel's file; NULL with errno set on failure. */
+struct channel *channel_map(int descriptor);
+
+/* A process's view of the heap; `returns` is its own word in the channel. */
+struct heap channel_heap(struct channel *channel, _Atomic uint64_t *returns);
+
+void channel_ring(struct channel *channel);
+
+/* Sleeps while the doorbell still reads `seen`, for at most `timeout_ns`. */
+void channel_await_ring(struct channel *channel, uint32_t seen, long timeout_ns);
+
+void signal_word_set(struct signal_word *word, uint32_t value);
+
+/* Returns once the word no longer reads `seen`. */
+void signal_word_await(struct signal_word *word, uint32_t seen, const struct channel *channel);
+
+#endif

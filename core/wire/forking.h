@@ -1,0 +1,27 @@
+/* forking.h: how the simulator asks a copy of the program, held before its main, for new ranks.
+ * They talk over a packet socket, whose descriptor the variable names. */
+#ifndef MPISIM_FORKING_H
+#define MPISIM_FORKING_H
+
+#include <stdint.h>
+
+#define FORKING_VARIABLE "MPISIM_FORK"
+
+/* Comes with the new rank's three standard streams. */
+struct fork_request {
+    uint64_t lane;
+    int32_t process;
+};
+
+enum { FORK_STREAMS = 3 };
+
+enum fork_event { FORK_READY, FORK_DECLINED, FORK_STARTED, FORK_FAILED, FORK_ENDED };
+
+struct fork_notice {
+    int32_t event;
+    int32_t process; /* if it has started or failed */
+    int32_t pid;
+    int32_t status; /* from waitpid, or errno */
+};
+
+#endif

@@ -1,0 +1,120 @@
+/* commit.c: checks each entry of a log, and hands it to the part that it concerns. */
+#include "core/world/collective.h"
+#include "core/world/communicator.h"
+#include "core/world/ending.h"
+#include "core/world/finalize.h"
+#include "core/world/message.h"
+#include "core/world/turn.h"
+#include "core/world/wait.h"
+
+#include <string.h>
+
+enum { ARGUMENT_LIMIT = 16, TEXT_LIMIT = 1 << 20 };
+#define TIME_LIMIT (VTIME_NEVER / 4)
+
+static bool commit_site(struct world *world, struct thread *thread, struct entry *entry)
+{
+    GPtrArray *sites = thread->process->sites;
+    if (entry->site != sites->len || entry->payload.bytes > TEXT_LIMIT)
+        return false;
+    const char *text = payload_data(world->setup.heap, &entry->payload);
+    g_ptr_array_add(sites, (void *)site_intern(text, entry->payload.bytes));
+    return true;
+}
+
+static bool commit_thread(struct world *world, struct thread *thread, struct entry *entry)
+{
+    thread->box = entry->new_thread.box;
+    return thread->index > 0;
+}
+
+static bool commit_finding(struct world *world, struct thread *thread, struct entry *entry)
+{
+    size_t bytes = entry->payload.bytes;
+    uint32_t place_count = entry->finding.place_count;
+    if (entry->finding.rule >= RULE_COUNT || place_count > FINDING_PLACES || bytes > TEXT_LIMIT)
+        return false;
+
+    struct location locations[FINDING_PLACES] = {process_location(thread->process, NULL, 0)};
+    for (uint32_t i = 0; i < place_count; i++) {
+        struct place place = entry->finding.places[i];
+        if ((uint32_t)place.process >= world->processes->len)
+            return false;
+        const struct process *process = world_process(world, place.process);
+        locations[i] = process_location(process, process_site(process, place.site), (int)i);
+    }
+
+    g_autofree char *text = g_malloc0(bytes + 1);
+    memcpy(text, payload_data(world->setup.heap, &entry->payload), bytes);
+    const char *arguments[ARGUMENT_LIMIT + 1] = {0};
+    for (size_t i = 0, at = 0; i < ARGUMENT_LIMIT && at < bytes; at += strlen(text + at) + 1)
+        arguments[i++] = text + at;
+
+    world_report(world, &(struct finding){entry->finding.rule, arguments, locations,
+                                          (int)larger(place_count, 1), entry->finding.count});
+    return true;
+}
+
+static entry_handler *const handlers[ENTRY_TYPES] = {
+    [ENTRY_SITE] = commit_site,
+    [ENTRY_THREAD] = commit_thread,
+    [ENTRY_FINDING] = commit_finding,
+    [ENTRY_STOP] = ending_commit_stop,
+    [ENTRY_EXIT] = ending_commit_exit,
+    [ENTRY_PAUSE] = thread_commit_pause,
+    [ENTRY_INIT] = finalize_commit_init,
+    [ENTRY_FINALIZE] = finalize_commit,
+    [ENTRY_COMMUNICATOR] = communicator_commit,
+    [ENTRY_SEND] = message_commit_send,
+    [ENTRY_RECEIVE] = message_commit_receive,
+    [ENTRY_WAIT] = wait_commit,
+    [ENTRY_ABANDON] = wait_commit_abandon,
+    [ENTRY_CANCEL] = message_commit_cancel,
+    [ENTRY_STARTALL] = wait_commit_startall,
+    [ENTRY_COLLECTIVE] = collective_commit,
+};
+
+/* The thread that wrote the entry, if it can have. */
+static struct thread *author(struct world *world, struct process *process,
+                             const struct entry *entry)
+{
+    guint known = process->threads->len;
+    if (entry->type == ENTRY_THREAD && entry->thread == known && known < WORLD_THREAD_LIMIT)
+        thread_new(world, process);
+    if (entry->thread >= process->threads->len)
+        return NULL;
+    struct thread *thread = process_thread(process, (int)entry->thread);
+    /* A signal can end a thread in any state. */
+    bool may_write = thread->state >= THREAD_RELEASED || entry->type == ENTRY_STOP ||
+                     entry->type == ENTRY_SITE;
+    return may_write ? thread : NULL;
+}
+
+static bool commit(struct world *world, struct process *process, struct entry *entry)
+{
+    if (entry->type >= ENTRY_TYPES || !handlers[entry->type] || entry->time > TIME_LIMIT ||
+        !payload_is_sound(world->setup.heap, &entry->payload))
+        return false;
+    struct thread *thread = author(world, process, entry);
+    if (!thread)
+        return false;
+    if (thread->state > THREAD_DUE && thread->state != THREAD_RUNNING)
+        thread_run(world, thread);
+    thread->clock = larger(thread->clock, entry->time);
+
+    const struct site *site = process_site(process, entry->site);
+    if (site && *site->call)
+        process->last_site = site;
+
+    bool sound = handlers[entry->type](world, thread, entry);
+    payload_release(world->setup.heap, &entry->payload);
+    if (sound && entry->slot != 0 && entry->flags & (ENTRY_THEN_WAIT | ENTRY_THEN_FINISH))
+        return wait_commit_implied(world, thread, entry);
+    return sound;
+}
+
+void world_commit(struct world *world, struct process *process, struct entry *entry)
+{
+    if (process->state == PROCESS_RUNNING && !commit(world, process, entry))
+        world_process_damaged(world, process);
+}

@@ -1,0 +1,84 @@
+#include "core/world/communicator.h"
+
+#include "core/world/collective.h"
+#include "core/world/mailbox.h"
+
+#include <string.h>
+
+/* Appends the processes of the entry's ranges; false if they are not all known. */
+static bool read_members(struct world *world, const struct entry *entry, GArray *processes,
+                         int *first_size)
+{
+    const unsigned char *ranges = payload_data(world->setup.heap, &entry->payload);
+    int known = (int)world->processes->len;
+    for (size_t i = 0; i < entry->payload.bytes / sizeof(struct process_range); i++) {
+        struct process_range range;
+        memcpy(&range, ranges + i * sizeof range, sizeof range);
+        if (range.first < 0 || range.count <= 0 || range.count > known - range.first ||
+            range.count > known - (int)processes->len)
+            return false;
+        for (int id = range.first; id < range.first + range.count; id++)
+            g_array_append_val(processes, id);
+        if (i < entry->communicator.first_ranges)
+            *first_size = (int)processes->len;
+    }
+    return *first_size > 0;
+}
+
+static bool define(struct world *world, const struct thread *thread, const struct entry *entry)
+{
+    g_autoptr(GArray) processes = g_array_new(false, false, sizeof(int));
+    int first_size = 0;
+    if (!read_members(world, entry, processes, &first_size))
+        return false;
+
+    struct communicator *communicator = g_new0(struct communicator, 1);
+    communicator->context = entry->communicator.context;
+    communicator->made_at = process_site(thread->process, entry->site);
+    communicator->size = (int)processes->len;
+    communicator->first_size = first_size;
+    communicator->processes = g_array_steal(processes, NULL);
+    g_hash_table_insert(world->communicators, &communicator->context, communicator);
+    g_ptr_array_add(world->communicator_list, communicator);
+    return true;
+}
+
+bool communicator_commit(struct world *world, struct thread *thread, struct entry *entry)
+{
+    uint64_t context = entry->communicator.context;
+    if (!g_hash_table_contains(world->communicators, &context) && !define(world, thread, entry))
+        return false;
+    return communicator_find(world, context, entry->communicator.member, thread->process);
+}
+
+struct communicator *communicator_find(struct world *world, uint64_t context, int member,
+                                       const struct process *process)
+{
+    if (!world->last_communicator || world->last_communicator->context != context)
+        world->last_communicator = g_hash_table_lookup(world->communicators, &context);
+    struct communicator *communicator = world->last_communicator;
+    if (!communicator || member < 0 || member >= communicator->size ||
+        communicator->processes[member] != process->id)
+        return NULL;
+    return communicator;
+}
+
+int communicator_peer(const struct communicator *communicator, int member, int rank)
+{
+    int first_size = communicator->first_size;
+    bool in_second = first_size < communicator->size && member < first_size;
+    int peer_count = in_second ? communicator->size - first_size : first_size;
+    if (rank < 0 || rank >= peer_count)
+        return -1;
+    return in_second ? first_size + rank : rank;
+}
+
+void communicator_destroy(struct world *world, struct communicator *communicator)
+{
+    collectives_destroy(world, communicator);
+    for (int member = 0; communicator->mailboxes && member < communicator->size; member++)
+        mailbox_free(communicator->mailboxes[member]);
+    g_free(communicator->mailboxes);
+    g_free(communicator->processes);
+    g_free(communicator);
+}

@@ -1,0 +1,211 @@
+#include "core/world/deadlock.h"
+
+#include "core/world/operation.h"
+
+#include <mpi.h>
+
+enum {
+    LABEL_RECEIVES,
+    LABEL_SENDS,
+    LABEL_WAITS,
+    LABEL_FINALIZES,
+    LABEL_STARTED,
+    LABEL_BYSTANDER,
+    LABEL_GONE,
+};
+enum { NAMES_SHOWN = 4 };
+
+/* A process that cannot go on. Each points at one that it waits for; those on a cycle of such
+ * pointers, or pointing at one that is done with MPI, are the cause, and the rest bystanders. */
+struct waiter {
+    const struct thread *thread;
+    const struct operation *operation;
+    int next; /* a process, or -1 */
+    int visited_from;
+    bool is_cause, is_awaited;
+    char *arguments[4];
+};
+
+static bool is_pending(const struct wait *wait, const struct operation *operation)
+{
+    if (operation->result.flags & COMPLETION_NOTHING)
+        return true;
+    return !operation->done && (operation->wanted || wait->missing == 0);
+}
+
+static bool chooser_is_to_blame(const struct world *world)
+{
+    for (const struct operation *operation = world->operations; operation;
+         operation = operation->next) {
+        const struct wait *wait = operation->waiter ? &operation->waiter->wait : NULL;
+        bool picked = wait && operation->wanted &&
+                      (wait->poll || (wait->mode != WAIT_ALL && wait->operation_count > 1));
+        bool steered = picked || operation->pinned != MPI_ANY_SOURCE || operation->cancel_seen;
+        if (operation->held || operation->withheld || (steered && !operation->done))
+            return true;
+    }
+    return false;
+}
+
+static bool is_done_with_mpi(const struct process *process)
+{
+    return process->state != PROCESS_RUNNING || process->finalize || process->finalized;
+}
+
+static char *name_processes(const struct world *world, const GArray *ids, bool any)
+{
+    if (any || ids->len == 0)
+        return g_strdup("any rank");
+    GString *names = g_string_new(ids->len == 1 ? "rank" : "ranks");
+    for (guint i = 0; i < ids->len && i < NAMES_SHOWN; i++) {
+        const struct process *process = world_process(world, g_array_index(ids, int, i));
+        g_string_append_printf(names, "%s %d", i > 0 ? "," : "", process->rank);
+        if (world->jobs->len > 1)
+            g_string_append_printf(names, " of job %d", process->job->index);
+    }
+    if (ids->len > NAMES_SHOWN)
+        g_string_append_printf(names, " and %u more", ids->len - NAMES_SHOWN);
+    return g_string_free(names, false);
+}
+
+static void find_wait(const struct process *process, struct waiter *waiter)
+{
+    for (guint i = 0; process->state == PROCESS_RUNNING && i < process->threads->len; i++) {
+        const struct thread *thread = process_thread(process, (int)i);
+        for (uint32_t k = 0; thread->wait.active && k < thread->wait.operation_count; k++) {
+            if (is_pending(&thread->wait, thread->wait.operations[k])) {
+                waiter->thread = thread;
+                waiter->operation = thread->wait.operations[k];
+                return;
+            }
+        }
+    }
+}
+
+static void describe(const struct world *world, const struct process *process,
+                     struct waiter *waiter, GArray *ids)
+{
+    *waiter = (struct waiter){.next = -1, .visited_from = -1};
+    find_wait(process, waiter);
+    const struct operation *operation = waiter->operation;
+    if (!operation || operation->class->kind == OPERATION_FINALIZE)
+        return;
+
+    g_array_set_size(ids, 0);
+    bool any = operation->class->awaited && operation->class->awaited(world, operation, ids);
+    waiter->next = ids->len > 0 ? g_array_index(ids, int, 0) : process->id;
+    waiter->arguments[0] = name_processes(world, ids, any);
+    waiter->arguments[1] = operation->tag == MPI_ANY_TAG ? g_strdup("MPI_ANY_TAG")
+                                                         : g_strdup(DECIMAL(operation->tag));
+    waiter->arguments[2] = g_strdup(DECIMAL(operation->bytes));
+}
+
+static void mark_causes(struct waiter *waiters, int count)
+{
+    for (int start = 0; start < count; start++) {
+        int at = start;
+        for (; waiters[at].next >= 0 && waiters[at].visited_from < 0; at = waiters[at].next) {
+            waiters[at].visited_from = start;
+            struct waiter *next = &waiters[waiters[at].next];
+            if (next->next < 0)
+                waiters[at].is_cause = next->is_awaited = true;
+        }
+        bool closes_cycle = waiters[at].visited_from == start;
+        for (; closes_cycle && !waiters[at].is_cause; at = waiters[at].next)
+            waiters[at].is_cause = true;
+    }
+}
+
+static void add(GArray *locations, const struct process *process, const struct site *site,
+                int label, const struct waiter *waiter)
+{
+    struct location location = process_location(process, site, label);
+    location.arguments = (const char *const *)waiter->arguments;
+    g_array_append_val(locations, location);
+}
+
+static int label_of(const struct operation *operation)
+{
+    if (operation->internal)
+        return LABEL_WAITS;
+    return operation->class->kind == OPERATION_RECEIVE ? LABEL_RECEIVES
+           : operation->class->kind == OPERATION_SEND  ? LABEL_SENDS
+                                                       : LABEL_WAITS;
+}
+
+static void list_causes(const struct world *world, const struct waiter *waiters, GArray *locations)
+{
+    for (int id = 0; id < (int)world->processes->len; id++) {
+        const struct waiter *waiter = &waiters[id];
+        if (!waiter->is_cause)
+            continue;
+        const struct process *process = world_process(world, id);
+        add(locations, process, waiter->thread->wait.site, label_of(waiter->operation), waiter);
+        if (waiter->operation->site != waiter->thread->wait.site)
+            add(locations, process, waiter->operation->site, LABEL_STARTED, waiter);
+    }
+}
+
+static void list_others(const struct world *world, const struct waiter *waiters, GArray *locations)
+{
+    bool has_cause = locations->len > 0;
+    for (int id = 0; id < (int)world->processes->len; id++) {
+        const struct waiter *waiter = &waiters[id];
+        const struct process *process = world_process(world, id);
+        if (waiter->is_cause)
+            continue;
+        if (waiter->next >= 0)
+            add(locations, process, waiter->thread->wait.site, LABEL_BYSTANDER, waiter);
+        else if (waiter->thread && (waiter->is_awaited || !has_cause))
+            add(locations, process, waiter->thread->wait.site, LABEL_FINALIZES, waiter);
+        else if (waiter->is_awaited && is_done_with_mpi(process))
+            add(locations, process, process->last_site, LABEL_GONE, waiter);
+    }
+}
+
+static void report(struct world *world)
+{
+    int count = (int)world->processes->len;
+    g_autofree struct waiter *waiters = g_new(struct waiter, count);
+    g_autoptr(GArray) ids = g_array_new(false, false, sizeof(int));
+    for (int id = 0; id < count; id++)
+        describe(world, world_process(world, id), &waiters[id], ids);
+    mark_causes(waiters, count);
+
+    g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
+    list_causes(world, waiters, locations);
+    list_others(world, waiters, locations);
+    world_report(world, &(struct finding){RULE_DEADLOCK, NO_ARGUMENTS, (void *)locations->data,
+                                          (int)locations->len});
+
+    for (int id = 0; id < count; id++)
+        for (char **argument = waiters[id].arguments; *argument; argument++)
+            g_free(*argument);
+}
+
+/* A rank that ends without ever starting MPI leaves the others of its job waiting. */
+static bool report_absentees(struct world *world)
+{
+    bool found = false;
+    for (guint id = 0; id < world->processes->len; id++) {
+        const struct process *process = world_process(world, (int)id);
+        if (process->state != PROCESS_EXITED || process->last_site)
+            continue;
+        struct location location = process_location(process, NULL, 0);
+        world_report(world, &(struct finding){RULE_EXIT_WITHOUT_INIT, NO_ARGUMENTS, &location, 1});
+        found = true;
+    }
+    return found;
+}
+
+void deadlock_judge(struct world *world)
+{
+    if (world->faulted || report_absentees(world)) {
+        world_stop(world, WORLD_STOPPED, NULL);
+    } else if (chooser_is_to_blame(world)) {
+        world_stop(world, WORLD_UNSATISFIED, NULL);
+    } else {
+        report(world);
+        world_stop(world, WORLD_DEADLOCKED, NULL);
+    }
+}

@@ -1,0 +1,9 @@
+/* finalize.h: MPI_Init and MPI_Finalize, which is collective over connected processes. */
+#ifndef MPISIM_FINALIZE_H
+#define MPISIM_FINALIZE_H
+
+#include "core/world/world.h"
+
+entry_handler finalize_commit_init, finalize_commit;
+
+#endif

@@ -1,0 +1,232 @@
+#include "core/world/message.h"
+
+#include "core/world/communicator.h"
+#include "core/world/mailbox.h"
+#include "core/world/matching.h"
+
+#include <mpi.h>
+
+enum { BYTES_PER_BACKLOG = 16384 };
+
+static bool awaited_peer(const struct world *world, const struct operation *operation, GArray *ids)
+{
+    const struct communicator *communicator = operation->communicator;
+    bool any = operation->peer == MPI_ANY_SOURCE;
+    int member;
+    for (int rank = any ? 0 : operation->peer;
+         (member = communicator_peer(communicator, operation->member, rank)) >= 0; rank++) {
+        if (!any || member != operation->member)
+            g_array_append_val(ids, communicator->processes[member]);
+        if (!any)
+            break;
+    }
+    return any;
+}
+
+static const struct operation_class send_class = {OPERATION_SEND, awaited_peer};
+static const struct operation_class receive_class = {OPERATION_RECEIVE, awaited_peer};
+
+static struct mailbox *mailbox_of(struct communicator *communicator, int member)
+{
+    if (!communicator->mailboxes)
+        communicator->mailboxes = g_new0(struct mailbox *, communicator->size);
+    if (!communicator->mailboxes[member])
+        communicator->mailboxes[member] = mailbox_new();
+    return communicator->mailboxes[member];
+}
+
+static struct operation *new_message(struct world *world, struct thread *thread,
+                                     const struct entry *entry, const struct operation_class *class)
+{
+    int member = entry->message.member;
+    struct communicator *communicator =
+        communicator_find(world, entry->message.context, member, thread->process);
+    if (!communicator)
+        return NULL;
+    bool sends = class == &send_class;
+    int peer = communicator_peer(communicator, member, entry->message.peer);
+    if (peer < 0 && (sends || entry->message.peer != MPI_ANY_SOURCE))
+        return NULL;
+    if (sends && entry->message.tag == MPI_ANY_TAG)
+        return NULL;
+    struct operation *operation = operation_new(world, thread, entry, class);
+    if (!operation)
+        return NULL;
+
+    operation->communicator = communicator;
+    operation->member = member;
+    operation->peer = entry->message.peer;
+    operation->tag = entry->message.tag;
+    operation->mode = entry->message.mode;
+    operation->mailbox = mailbox_of(communicator, sends ? peer : member);
+    return operation;
+}
+
+struct process *message_destination(const struct world *world, const struct operation *send)
+{
+    int member = communicator_peer(send->communicator, send->member, send->peer);
+    return world_process(world, send->communicator->processes[member]);
+}
+
+static bool is_withheld(struct world *world, struct operation *operation)
+{
+    operation->withheld = !operation->blocking && (world->chosen_kinds >> CHOICE_WITHHOLD & 1) &&
+                          world_decide(world, CHOICE_WITHHOLD, operation, false);
+    return operation->withheld;
+}
+
+/* Sets the arrival time, unless the network takes the message over. A process's messages leave
+ * one after another, each at the bandwidth of its route. */
+static void depart(struct world *world, struct operation *send, vtime at)
+{
+    struct network *network = world->setup.network;
+    if (network->carry) {
+        operation_hold(send);
+        network->carry(network, world, send);
+        return;
+    }
+    struct process *sender = send->thread->process;
+    struct route route = world_route(world, sender, message_destination(world, send));
+    vtime transfer = (vtime)((double)send->bytes * route.ns_per_byte + 0.5);
+    sender->link_free = larger(sender->link_free, at) + larger(transfer, 1);
+    send->arrival = sender->link_free + route.latency + send->delay;
+    world_progress(world, send->arrival);
+}
+
+/* A ready send needs a receive that the sender knows to have started (3.4). */
+static void check_ready(struct world *world, const struct operation *send)
+{
+    const struct process *sender = send->thread->process;
+    const struct operation *receive = mailbox_oldest_receive(send);
+    if (receive && (receive->thread->process == sender || receive->serial <= sender->heard ||
+                    sender->keeps_state || sender->exposures > 0))
+        return;
+    struct location locations[2] = {operation_location(send, 0)};
+    if (receive)
+        locations[1] = operation_location(receive, 1);
+    world_report(world, &(struct finding){RULE_READY_SEND_TOO_EARLY,
+                                          ARGUMENTS(DECIMAL(send->peer), DECIMAL(send->tag)),
+                                          locations, receive ? 2 : 1});
+}
+
+static bool is_buffered(struct world *world, const struct operation *send)
+{
+    if (send->mode != SEND_STANDARD && send->mode != SEND_READY)
+        return false;
+    bool to_self = message_destination(world, send) == send->thread->process;
+    bool by_default = settings_buffers(&world->setup.settings, send->bytes, to_self);
+    if (send->internal || !(world->chosen_kinds >> CHOICE_BUFFER & 1))
+        return by_default || send->internal;
+    return world_decide(world, CHOICE_BUFFER, send, by_default);
+}
+
+bool message_commit_send(struct world *world, struct thread *thread, struct entry *entry)
+{
+    if (entry->message.mode > SEND_BUFFERED)
+        return false;
+    struct operation *send = new_message(world, thread, entry, &send_class);
+    if (!send)
+        return false;
+    send->bytes = (int64_t)entry->payload.bytes;
+    send->arrival = VTIME_NEVER;
+    send->result = (struct completion){.source = communicator_rank(send->communicator, send->member),
+                                       .tag = send->tag,
+                                       .sender = {thread->process->id, entry->site},
+                                       .bytes = send->bytes,
+                                       .signature = entry->message.signature,
+                                       .payload = entry->payload};
+    entry->payload.bytes = 0;
+    operation_announce(world, send);
+
+    if (send->mode == SEND_READY)
+        check_ready(world, send);
+    send->buffered = is_buffered(world, send);
+    if (send->buffered)
+        operation_complete(world, send, send->started_at);
+    if (is_withheld(world, send))
+        return true;
+    send->backlog = 1 + send->bytes / BYTES_PER_BACKLOG;
+    thread->process->backlog += send->backlog;
+    if (!send->held)
+        depart(world, send, send->started_at);
+    matching_add_message(world, send);
+    return true;
+}
+
+bool message_commit_receive(struct world *world, struct thread *thread, struct entry *entry)
+{
+    if (entry->message.mode > RECEIVE_MATCHED_PROBE)
+        return false;
+    struct operation *receive = new_message(world, thread, entry, &receive_class);
+    if (!receive)
+        return false;
+    receive->bytes = entry->message.capacity;
+    receive->poll = entry->message.poll;
+    thread->polling.state = entry->message.state;
+    operation_announce(world, receive);
+    if (!is_withheld(world, receive))
+        matching_add_receive(world, receive);
+    return true;
+}
+
+bool message_commit_cancel(struct world *world, struct thread *thread, struct entry *entry)
+{
+    struct operation *operation = operation_in_slot(thread->process, entry->slot);
+    if (!operation || !operation->mailbox || entry->flags != 0)
+        return false;
+    bool settled = operation->cancel_seen || operation->matched;
+    operation->cancel_seen = true;
+    if (settled || (!operation->withheld && !world_decide(world, CHOICE_CANCEL, operation, true)))
+        return true;
+
+    if (!operation->withheld)
+        matching_withdraw(world, operation);
+    operation->withheld = operation->held = false;
+    operation->pinned = MPI_ANY_SOURCE;
+    operation->result.flags = COMPLETION_CANCELLED;
+    if (!operation->done)
+        operation_complete(world, operation, thread->clock);
+    return true;
+}
+
+void message_release(struct world *world, struct operation *send)
+{
+    if (!send->held)
+        return;
+    send->held = false;
+    depart(world, send, larger(world->now, send->started_at));
+    if (!world->setup.network->carry)
+        matching_notice_arrival(world, send);
+}
+
+void message_arrives(struct world *world, struct operation *send, vtime at)
+{
+    send->arrival = at + send->delay;
+    world_progress(world, send->arrival);
+    matching_notice_arrival(world, send);
+    operation_drop(world, send);
+}
+
+static void report_unreceived(struct world *world, const struct operation *send)
+{
+    const struct process *destination = message_destination(world, send);
+    char contents[SIGNATURE_TEXT_BYTES];
+    struct location locations[] = {operation_location(send, 0),
+                                   process_location(destination, destination->finalized, 1)};
+    world_report(world,
+                 &(struct finding){
+                     RULE_MESSAGE_NEVER_RECEIVED,
+                     ARGUMENTS(DECIMAL(send->peer), DECIMAL(send->tag),
+                               signature_describe(contents, send->result.signature, send->bytes)),
+                     locations, destination->finalized ? 2 : 1});
+}
+
+void message_report_unreceived(struct world *world, const struct communicator *communicator)
+{
+    for (int member = 0; communicator->mailboxes && member < communicator->size; member++) {
+        const struct mailbox *mailbox = communicator->mailboxes[member];
+        const struct operation *send = NULL;
+        while (mailbox && (send = mailbox_next_message(mailbox, send)))
+            report_unreceived(world, send);
+    }
+}

@@ -1,0 +1,80 @@
+#include "core/world/polling.h"
+
+#include "core/world/wait.h"
+
+enum {
+    FIRST_STEP_NS = 100,
+    POLLS_PER_DOUBLING = 4,
+    MOST_DOUBLINGS = 13,
+    /* Memory is compared over WINDOW polls, from FIRST_WINDOW on and at each 16-fold of it. */
+    FIRST_WINDOW = 1024,
+    WINDOW = 16,
+};
+
+void polling_succeed(struct world *world, struct thread *thread)
+{
+    thread->polling.streak = 0;
+    world_progress(world, 0);
+}
+
+static bool in_window(uint64_t polls)
+{
+    uint64_t start = FIRST_WINDOW;
+    while (start * WINDOW <= polls)
+        start *= WINDOW;
+    return polls >= start && polls <= start + WINDOW;
+}
+
+static bool repeats_itself(struct polling *polling)
+{
+    if (polling->state == 0)
+        polling->marked_state = 0;
+    else if (polling->marked_state == 0)
+        polling->marked_state = polling->state;
+    else
+        return polling->state == polling->marked_state;
+    return false;
+}
+
+bool polling_fail(struct world *world, struct thread *thread)
+{
+    struct polling *polling = &thread->polling;
+    /* What is known to come later may end the loop as well. */
+    if (polling->seen_progress != world->progress || world->now <= world->latest)
+        *polling = (struct polling){.streak = polling->streak, .seen_progress = world->progress};
+
+    if (repeats_itself(polling)) {
+        g_ptr_array_add(world->spinning, thread);
+        return false;
+    }
+    if (in_window(++polling->in_vain))
+        thread->reply.flags |= REPLY_SEND_STATE;
+
+    if (world->faulted && polling->in_vain >= FIRST_WINDOW) {
+        world_stop(world, WORLD_STOPPED, NULL);
+    } else if (polling->in_vain >= POLLING_LIMIT) {
+        struct location at = process_location(thread->process, thread->wait.site, 0);
+        world_report(world, &(struct finding){RULE_POLLING_GIVEN_UP,
+                                              ARGUMENTS(DECIMAL(POLLING_LIMIT)), &at, 1});
+        world_stop(world, WORLD_GAVE_UP, "rank %d polled %d times while nothing else happened",
+                   thread->process->rank, POLLING_LIMIT);
+    }
+    int64_t doublings = smaller((int64_t)(polling->streak++ / POLLS_PER_DOUBLING), MOST_DOUBLINGS);
+    thread->clock = larger(thread->clock, world->now) + ((vtime)FIRST_STEP_NS << doublings);
+    return true;
+}
+
+static void poll_again(struct world *world, struct timer *timer)
+{
+    wait_end(world, CONTAINER_OF(timer, struct thread, wait.timer));
+}
+
+void polling_wake(struct world *world)
+{
+    for (guint i = 0; i < world->spinning->len; i++) {
+        struct thread *thread = g_ptr_array_index(world->spinning, i);
+        thread->wait.timer.fire = poll_again;
+        world_schedule(world, &thread->wait.timer, world->now);
+    }
+    g_ptr_array_set_size(world->spinning, 0);
+}

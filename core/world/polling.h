@@ -1,0 +1,20 @@
+/* polling.h: tests and probes that find nothing, and loops of them that never end.
+ * A loop is proved endless when the process's memory is the same at two polls with nothing having
+ * happened in between. Its thread then counts as blocked until something does happen. */
+#ifndef MPISIM_POLLING_H
+#define MPISIM_POLLING_H
+
+#include "core/world/world.h"
+
+/* A loop whose memory keeps changing is given up after this many polls in a still world. */
+enum { POLLING_LIMIT = 5000000 };
+
+void polling_succeed(struct world *world, struct thread *thread);
+
+/* Charges the thread's clock for a fruitless poll. Returns false if it gets no reply for now. */
+bool polling_fail(struct world *world, struct thread *thread);
+
+/* Something has happened: the spinning threads poll again. */
+void polling_wake(struct world *world);
+
+#endif
