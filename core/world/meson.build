@@ -1,1 +1,22 @@
-world = declare_dependency(dependencies: [wire, glib])
+world_sources = files(
+  'choice.c',
+  'commit.c',
+  'communicator.c',
+  'deadlock.c',
+  'ending.c',
+  'finalize.c',
+  'mailbox.c',
+  'matching.c',
+  'message.c',
+  'operation.c',
+  'polling.c',
+  'site.c',
+  'timers.c',
+  'turn.c',
+  'wait.c',
+  'world.c',
+)
+world_needs = [wire, glib]
+world = declare_dependency(dependencies: world_needs,
+  link_with: static_library('world', world_sources, dependencies: world_needs,
+    gnu_symbol_visibility: 'hidden'))
