@@ -31,4 +31,9 @@ subdir('checker')
 subdir('models')
 subdir('scenarios')
 subdir('core/cli')
+
+# Defined here so that it is build/mpisim.
+mpisim = executable('mpisim', cli_sources, dependencies: cli_needs, install: true,
+  link_args: '-Wl,--unresolved-symbols=ignore-all,-z,undefs,--export-dynamic')
+
 subdir('tests')

@@ -45,13 +45,19 @@ void diagnostic_add_step(struct diagnostic *diagnostic, struct rank_id rank,
 json_t *diagnostic_to_json(const struct diagnostic *diagnostic);
 struct diagnostic *diagnostic_from_json(json_t *json);
 
+/* A JSON string of any bytes: those that are not UTF-8 are replaced. NULL gives NULL. */
+json_t *json_text(const char *text);
+
 /* Has no ranks yet. It copies the backtrace and the label. */
 struct span *span_new(const char *call, const struct backtrace *backtrace, const char *label);
 
 /* The frame to show; all zeros if there is none. */
 const struct frame *span_frame(const struct span *span);
 
+/* If that frame is in a library, the nearest one in the program itself; otherwise NULL. */
+const struct frame *span_caller(const struct span *span);
+
 /* The file name of the third-party library that made the call, or NULL. */
-const char *span_library(const struct span *span);
+const char *backtrace_library(const struct backtrace *backtrace);
 
 #endif

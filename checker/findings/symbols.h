@@ -29,6 +29,15 @@ const struct backtrace *symbols_backtrace(const struct site *site);
 /* The `nearest` frame; all zeros if there is none. */
 const struct frame *symbols_frame(const struct site *site);
 
+/* Files are shown relative to this folder, and not the current one. Call it before any look-up. */
+void symbols_show_from(const char *folder);
+
+/* Zeroed frames; free it with g_free. */
+struct backtrace *backtrace_new(int count);
+const struct frame *backtrace_frame(const struct backtrace *backtrace);
+
+bool frame_is_in_library(const struct frame *frame);
+
 /* "halo.c:41", or the best that is known. The caller frees it. */
 char *frame_describe(const struct frame *frame);
 

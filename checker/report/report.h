@@ -84,6 +84,12 @@ void report_fail(struct report *report, const char *format, ...) G_GNUC_PRINTF(2
 
 int report_count(const struct report *report, enum severity severity);
 
+/* Neither cut short nor failed. */
+bool report_is_complete(const struct report *report);
+
+/* Whether a finding of this severity gives EXIT_FINDINGS. */
+bool report_fails_on(const struct report *report, enum severity severity);
+
 /* "clean", "findings" or "inconclusive". */
 const char *report_verdict(const struct report *report);
 int report_exit_status(const struct report *report);

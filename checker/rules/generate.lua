@@ -25,7 +25,7 @@ end
 local CLASSES = set_of([[lifecycle attribute connection argument handle leak request buffer
   type collective deadlock unmatched rma thread io crash]])
 local SEVERITIES = set_of("error warning note")
-local NAMED_PLACEHOLDERS = set_of("call ranks count")
+local NAMED_PLACEHOLDERS = set_of("call own_call ranks count")
 local REQUIRED = { "name", "class", "severity", "message", "explanation" }
 local FIELD_TYPES = {
   name = "string", class = "string", severity = "string", error = "string", standard = "string",

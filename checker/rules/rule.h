@@ -27,4 +27,9 @@ struct rule {
 /* Indexed by enum rule_id, which is in the order of the names. */
 extern const struct rule rules[RULE_COUNT];
 
+/* RULE_COUNT if there is no such rule. Letter case does not matter. */
+enum rule_id rule_named(const char *name);
+
+const char *severity_name(enum severity severity);
+
 #endif

@@ -1,1 +1,9 @@
 subdir('compile')
+
+cli_sources = files(
+  'command.c',
+  'launch.c',
+  'main.c',
+  'run.c',
+)
+cli_needs = [checker, models, scenarios, programs]

@@ -1,0 +1,162 @@
+#include "checker/findings/findings.h"
+
+#include "checker/findings/tally.h"
+
+#include <assert.h>
+
+/* One of a finding's distinct locations. It has no padding, since its bytes are hashed. */
+struct spot {
+    const struct site *site;
+    int32_t label, rule;
+};
+
+struct findings {
+    struct finding_sink sink;
+    GPtrArray *tallies;
+    GHashTable *by_spots; /* the bytes of a finding's sorted spots, to its tally */
+    enum severity worst;
+    uint64_t fingerprint;
+};
+
+static void sighting_free(void *data)
+{
+    struct sighting *sighting = data;
+    g_strfreev(sighting->arguments);
+    g_array_unref(sighting->ranks);
+    g_free(sighting);
+}
+
+static void tally_free(void *data)
+{
+    struct tally *tally = data;
+    g_strfreev(tally->arguments);
+    g_ptr_array_unref(tally->sightings);
+    g_free(tally);
+}
+
+static int compare_spots(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(struct spot));
+}
+
+static GBytes *spots_of(const struct finding *finding)
+{
+    int count = finding->location_count, distinct = 1;
+    struct spot *spots = g_new(struct spot, count + 1);
+    spots[0] = (struct spot){.label = -1, .rule = finding->rule};
+    for (int i = 0; i < count; i++)
+        spots[i + 1] = (struct spot){finding->locations[i].site, finding->locations[i].label};
+    qsort(spots + 1, count, sizeof *spots, compare_spots);
+    for (int i = 1; i <= count; i++)
+        if (compare_spots(&spots[i], &spots[distinct - 1]) != 0)
+            spots[distinct++] = spots[i];
+    return g_bytes_new_take(spots, distinct * sizeof *spots);
+}
+
+static char **copy_arguments(const char *const *arguments)
+{
+    return g_strdupv((char **)(arguments ? arguments : NO_ARGUMENTS));
+}
+
+static struct sighting *sighting_at(struct tally *tally, const struct location *location)
+{
+    for (guint i = 0; i < tally->sightings->len; i++) {
+        struct sighting *sighting = tally->sightings->pdata[i];
+        if (sighting->site == location->site && sighting->label == location->label)
+            return sighting;
+    }
+    struct sighting *sighting = g_new(struct sighting, 1);
+    *sighting = (struct sighting){
+        .site = location->site,
+        .label = location->label,
+        .arguments =
+            location->arguments ? copy_arguments(location->arguments) : g_strdupv(tally->arguments),
+        .ranks = ranks_new(),
+    };
+    g_ptr_array_add(tally->sightings, sighting);
+    return sighting;
+}
+
+/* From the sites' texts and not their addresses, so that separate processes agree. */
+static uint64_t fingerprint_of(const struct tally *tally)
+{
+    const uint64_t odd = UINT64_C(0x9E3779B97F4A7C15);
+    uint64_t sum = (tally->rule + UINT64_C(1)) * odd;
+    for (guint i = 0; i < tally->sightings->len; i++) {
+        const struct sighting *sighting = tally->sightings->pdata[i];
+        uint64_t place = sighting->site ? g_str_hash(sighting->site->text) : 0;
+        sum += (place + ((uint64_t)sighting->label << 32)) * odd ^ place;
+    }
+    return (sum ^ sum >> 29) * odd | 1;
+}
+
+static void add(struct finding_sink *sink, const struct finding *finding)
+{
+    assert(finding->rule < RULE_COUNT);
+    struct findings *findings = CONTAINER_OF(sink, struct findings, sink);
+
+    g_autoptr(GBytes) spots = spots_of(finding);
+    struct tally *tally = g_hash_table_lookup(findings->by_spots, spots);
+    bool first = !tally;
+    if (first) {
+        tally = g_new(struct tally, 1);
+        *tally = (struct tally){.rule = finding->rule,
+                                .arguments = copy_arguments(finding->arguments),
+                                .sightings = g_ptr_array_new_with_free_func(sighting_free)};
+        g_ptr_array_add(findings->tallies, tally);
+        g_hash_table_insert(findings->by_spots, g_bytes_ref(spots), tally);
+    }
+
+    tally->count += MAX(finding->count, 1);
+    for (int i = 0; i < finding->location_count; i++) {
+        const struct location *location = &finding->locations[i];
+        ranks_add(sighting_at(tally, location)->ranks,
+                  (struct rank_id){location->job, location->rank});
+    }
+    if (first) {
+        findings->worst = MIN(findings->worst, rules[finding->rule].severity);
+        findings->fingerprint += fingerprint_of(tally);
+    }
+}
+
+struct findings *findings_new(void)
+{
+    struct findings *findings = g_new(struct findings, 1);
+    *findings = (struct findings){
+        .sink.add = add,
+        .tallies = g_ptr_array_new_with_free_func(tally_free),
+        .by_spots =
+            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        .worst = SEVERITIES,
+    };
+    return findings;
+}
+
+void findings_free(struct findings *findings)
+{
+    if (!findings)
+        return;
+    g_hash_table_unref(findings->by_spots);
+    g_ptr_array_unref(findings->tallies);
+    g_free(findings);
+}
+
+struct finding_sink *findings_sink(struct findings *findings)
+{
+    return &findings->sink;
+}
+
+bool findings_reach(const struct findings *findings, enum severity severity)
+{
+    return findings->worst <= severity;
+}
+
+uint64_t findings_fingerprint(const struct findings *findings)
+{
+    return findings->fingerprint;
+}
+
+GPtrArray *findings_diagnose(const struct findings *findings)
+{
+    return tallies_diagnose(findings->tallies);
+}

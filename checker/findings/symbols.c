@@ -1,0 +1,164 @@
+#include "checker/findings/symbols.h"
+
+#include "checker/findings/debug_info.h"
+
+#include <string.h>
+
+static char *shown_from; /* ends in a slash */
+
+void symbols_show_from(const char *folder)
+{
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+    g_free(shown_from);
+    shown_from = g_build_filename(absolute, "/", NULL);
+}
+
+static bool matches_any(const char *text, const char *const *patterns)
+{
+    for (; text && *patterns; patterns++)
+        if (g_pattern_match_simple(*patterns, text))
+            return true;
+    return false;
+}
+
+static bool is_installed(const char *path)
+{
+    return matches_any(path, ARGUMENTS("/usr/lib*", "/usr/bin/*", "/usr/include/*", "/usr/share/*",
+                                       "/lib/*", "/lib64/*", "/bin/*", "*/lib/python?.*/*",
+                                       "*/libpython?.*", "*/bin/python*", "<*>"));
+}
+
+static bool is_mpisim(const char *module)
+{
+    return matches_any(
+        module, ARGUMENTS("libmpisim*", "libmpi.so*", "libmpi_*.so*", "libmpich*", "libmpifort*"));
+}
+
+static bool is_start_up(const struct frame *frame)
+{
+    return matches_any(frame->function,
+                       ARGUMENTS("_start", "__libc_start_*", "start_thread", "__clone*", "clone*"));
+}
+
+static void name_file(struct frame *frame)
+{
+    if (!frame->path || frame->line <= 0) {
+        frame->path = NULL;
+        frame->line = 0;
+        return;
+    }
+    bool inside = g_str_has_prefix(frame->path, shown_from);
+    frame->file = g_intern_string(frame->path + (inside ? strlen(shown_from) : 0));
+    frame->third_party |= is_installed(frame->path);
+}
+
+static void append_script_frame(const struct site_frame *given, GArray *frames)
+{
+    g_autofree char *path = g_canonicalize_filename(given->path, shown_from);
+    struct frame frame = {.path = g_intern_string(path),
+                          .line = given->line,
+                          .third_party = is_installed(given->path)};
+    name_file(&frame);
+    g_array_append_val(frames, frame);
+}
+
+static void append_machine_frames(const struct site_frame *given, GArray *frames)
+{
+    g_autofree char *module = g_path_get_basename(given->path);
+    if (is_mpisim(module))
+        return;
+
+    /* A return address is just past its call. The lines of installed libraries are left out, so
+     * that a report does not depend on which debug packages a machine has. */
+    bool installed = is_installed(given->path);
+    guint first = frames->len;
+    debug_info_frames(given->path, given->offset - 1, installed, frames);
+    for (guint i = first; i < frames->len; i++) {
+        struct frame *frame = &g_array_index(frames, struct frame, i);
+        frame->module = g_intern_string(module);
+        frame->offset = given->offset;
+        name_file(frame);
+        bool has_source = frame->path && g_file_test(frame->path, G_FILE_TEST_EXISTS);
+        frame->third_party |= installed || (frame_is_in_library(frame) && !has_source);
+    }
+}
+
+static void drop_start_up(GArray *frames)
+{
+    for (guint i = frames->len; i-- > 1;) {
+        const struct frame *frame = &g_array_index(frames, struct frame, i);
+        if (!is_start_up(frame) && !matches_any(frame->module, ARGUMENTS("libc.so*", "ld-linux*")))
+            break;
+        g_array_set_size(frames, i);
+    }
+}
+
+static int usefulness(const struct frame *frame)
+{
+    return 2 * !frame->third_party + (frame->line > 0);
+}
+
+static struct backtrace *resolve(const struct site *site)
+{
+    if (!shown_from)
+        symbols_show_from(".");
+    g_autoptr(GArray) frames = g_array_new(false, false, sizeof(struct frame));
+    for (int i = 0; site && i < site->frame_count; i++) {
+        if (site->frames[i].line)
+            append_script_frame(&site->frames[i], frames);
+        else
+            append_machine_frames(&site->frames[i], frames);
+    }
+    drop_start_up(frames);
+
+    struct backtrace *backtrace = backtrace_new((int)frames->len);
+    for (int i = 0; i < backtrace->count; i++) {
+        backtrace->frames[i] = g_array_index(frames, struct frame, i);
+        if (usefulness(&backtrace->frames[i]) > usefulness(backtrace_frame(backtrace)))
+            backtrace->nearest = i;
+    }
+    return backtrace;
+}
+
+const struct backtrace *symbols_backtrace(const struct site *site)
+{
+    static GHashTable *known;
+    if (!known)
+        known = g_hash_table_new(NULL, NULL);
+    struct backtrace *backtrace = g_hash_table_lookup(known, site);
+    if (!backtrace) {
+        backtrace = resolve(site);
+        g_hash_table_insert(known, (void *)site, backtrace);
+    }
+    return backtrace;
+}
+
+const struct frame *symbols_frame(const struct site *site)
+{
+    return backtrace_frame(symbols_backtrace(site));
+}
+
+struct backtrace *backtrace_new(int count)
+{
+    struct backtrace *backtrace = g_malloc0(sizeof *backtrace + count * sizeof(struct frame));
+    backtrace->count = count;
+    return backtrace;
+}
+
+const struct frame *backtrace_frame(const struct backtrace *backtrace)
+{
+    static const struct frame nowhere;
+    return backtrace->count ? &backtrace->frames[backtrace->nearest] : &nowhere;
+}
+
+bool frame_is_in_library(const struct frame *frame)
+{
+    return matches_any(frame->module, ARGUMENTS("*.so", "*.so.*"));
+}
+
+char *frame_describe(const struct frame *frame)
+{
+    if (frame->line)
+        return g_strdup_printf("%s:%d", frame->file, frame->line);
+    return g_strdup(frame->module ? frame->module : "an unknown place");
+}

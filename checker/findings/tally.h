@@ -1,0 +1,27 @@
+/* tally.h: findings that are counted as one. Private to this folder. */
+#ifndef MPISIM_TALLY_H
+#define MPISIM_TALLY_H
+
+#include "checker/findings/diagnostic.h"
+#include "core/world/finding.h"
+
+/* The ranks that were at one site under one label, and the arguments of the first. */
+struct sighting {
+    const struct site *site;
+    int label;
+    char **arguments;
+    GArray *ranks;
+};
+
+/* The findings of one rule at one set of sites, and the arguments of the first. */
+struct tally {
+    enum rule_id rule;
+    char **arguments;
+    uint64_t count;
+    GPtrArray *sightings; /* in the order of the first finding's locations */
+};
+
+/* As findings_diagnose. */
+GPtrArray *tallies_diagnose(const GPtrArray *tallies);
+
+#endif

@@ -1,0 +1,27 @@
+/* wording.h: fills in the templates of the rule table.
+ *
+ *     {1} {2} ...   an argument of the finding
+ *     {call}        the MPI call at the main location; in a label, {own_call} is the one there
+ *     {ranks}       "ranks 0-3": all that are concerned, or in a label those at its location
+ *     {count}       how often it happened
+ *     {X|one|many}  a word that agrees with the number X, which is any of the above */
+#ifndef MPISIM_WORDING_H
+#define MPISIM_WORDING_H
+
+#include "checker/findings/ranks.h"
+#include "core/common/base.h"
+
+struct wording {
+    char *const *arguments; /* ends with NULL */
+    const char *call, *own_call;
+    const GArray *ranks;
+    uint64_t count;
+};
+
+/* The caller frees the result. */
+char *wording_fill(const char *pattern, const struct wording *wording);
+
+/* The same, but NULL if the template is NULL or uses an argument that is empty or missing. */
+char *wording_fill_optional(const char *pattern, const struct wording *wording);
+
+#endif

@@ -1,0 +1,94 @@
+/* JUnit XML: one test case for the verdict, and one for each finding. */
+#include "checker/report/formats.h"
+#include "checker/report/text.h"
+
+#include <libxml/tree.h>
+
+static void set_attribute(xmlNode *node, const char *name, const char *value)
+{
+    /* XML has no way to write most control characters. */
+    g_autofree char *printable = text_printable(value);
+    xmlSetProp(node, BAD_CAST name, BAD_CAST printable);
+}
+
+static xmlNode *add_element(xmlNode *parent, const char *name, const char *text)
+{
+    return xmlNewTextChild(parent, NULL, BAD_CAST name, BAD_CAST text);
+}
+
+static const char *program_name(const struct report *report)
+{
+    return report->program && report->program[0] ? report->program[0] : report->command;
+}
+
+static xmlNode *add_case(xmlNode *suite, const struct report *report, const char *name)
+{
+    xmlNode *test = add_element(suite, "testcase", NULL);
+    set_attribute(test, "name", name);
+    set_attribute(test, "classname", program_name(report));
+    set_attribute(test, "time", "0");
+    return test;
+}
+
+static void add_problem(xmlNode *test, const char *element, const char *type, const char *message,
+                        const char *text)
+{
+    xmlNode *problem = add_element(test, element, text);
+    set_attribute(problem, "type", type);
+    set_attribute(problem, "message", message);
+}
+
+/* Returns whether the case fails. */
+static bool add_finding(xmlNode *suite, const struct report *report,
+                        const struct diagnostic *diagnostic)
+{
+    const struct rule *rule = &rules[diagnostic->rule];
+    g_autofree char *text = text_plain_diagnostic(diagnostic);
+    xmlNode *test = add_case(suite, report, diagnostic->identity);
+    bool fails = report_fails_on(report, rule->severity);
+    if (fails)
+        add_problem(test, "failure", rule->name, diagnostic->message, text);
+    else
+        add_element(test, "system-out", text);
+    return fails;
+}
+
+static void add_suite(xmlNode *root, const struct report *report)
+{
+    xmlNode *suite = add_element(root, "testsuite", NULL);
+    g_autofree char *name = g_strjoin(" ", "mpisim", report->command, NULL);
+    xmlNode *whole = add_case(suite, report, name);
+    bool complete = report_is_complete(report);
+    if (!complete)
+        add_problem(whole, "error", "inconclusive",
+                    report->failure ? report->failure : report->cut_short, NULL);
+    g_autofree char *outcome = text_outcome(report);
+    add_element(whole, "system-out", outcome);
+
+    int failures = 0;
+    for (guint i = 0; i < report->diagnostics->len; i++)
+        failures += add_finding(suite, report, report->diagnostics->pdata[i]);
+
+    set_attribute(suite, "name", program_name(report));
+    set_attribute(suite, "tests", DECIMAL(report->diagnostics->len + 1));
+    set_attribute(suite, "failures", DECIMAL(failures));
+    set_attribute(suite, "errors", DECIMAL(!complete));
+    set_attribute(suite, "skipped", "0");
+    set_attribute(suite, "time", "0");
+}
+
+GString *format_junit(const struct report *report)
+{
+    xmlDoc *document = xmlNewDoc(BAD_CAST "1.0");
+    xmlNode *root = xmlNewNode(NULL, BAD_CAST "testsuites");
+    xmlDocSetRootElement(document, root);
+    add_suite(root, report);
+
+    xmlChar *xml;
+    int bytes;
+    xmlDocDumpFormatMemoryEnc(document, &xml, &bytes, "UTF-8", true);
+    GString *text = g_string_new_len((const char *)xml, bytes);
+    xmlFree(xml);
+    xmlFreeDoc(document);
+    return text;
+}

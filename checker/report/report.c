@@ -1,0 +1,176 @@
+/* What a report holds, and the verdict that follows from it. */
+#include "checker/report/report.h"
+
+#include "checker/report/suppressions.h"
+
+static GPtrArray *rule_classes(void)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        g_hash_table_add(seen, (void *)rules[rule].class);
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(seen), (GCompareFunc)strcmp);
+
+    GPtrArray *classes = g_ptr_array_new();
+    for (const GList *name = names; name; name = name->next)
+        g_ptr_array_add(classes, name->data);
+    return classes;
+}
+
+struct report *report_new(const char *command, const struct report_options *options)
+{
+    struct report *report = g_new(struct report, 1);
+    *report = (struct report){
+        .options = options,
+        .command = command,
+        .diagnostics = diagnostics_new(),
+        .checks = rule_classes(),
+        .remarks = g_ptr_array_new_with_free_func(g_free),
+        .extra = json_object(),
+        .identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .suppressions = suppressions_new(),
+        .timelines = g_ptr_array_new(),
+    };
+    return report;
+}
+
+void report_free(struct report *report)
+{
+    g_strfreev(report->program);
+    g_ptr_array_unref(report->diagnostics);
+    g_ptr_array_unref(report->checks);
+    g_ptr_array_unref(report->remarks);
+    json_decref(report->extra);
+    g_free(report->cut_short);
+    g_free(report->failure);
+    g_hash_table_unref(report->identities);
+    suppressions_free(report->suppressions);
+    g_ptr_array_unref(report->timelines);
+    g_free(report);
+}
+
+bool report_suppresses(const struct report *report, const struct diagnostic *diagnostic)
+{
+    return suppressions_match(report->suppressions, diagnostic);
+}
+
+struct diagnostic *report_add(struct report *report, struct diagnostic *diagnostic)
+{
+    bool repeated = !g_hash_table_add(report->identities, g_strdup(diagnostic->identity));
+    if (repeated || report_suppresses(report, diagnostic)) {
+        report->suppressed += !repeated;
+        diagnostic_free(diagnostic);
+        return NULL;
+    }
+    if (report->options->no_fixes)
+        g_clear_pointer(&diagnostic->help, g_free);
+    g_ptr_array_add(report->diagnostics, diagnostic);
+    return diagnostic;
+}
+
+void report_add_findings(struct report *report, const struct findings *findings)
+{
+    g_autoptr(GPtrArray) diagnostics = findings_diagnose(findings);
+    g_ptr_array_set_free_func(diagnostics, NULL);
+    for (guint i = 0; i < diagnostics->len; i++)
+        report_add(report, diagnostics->pdata[i]);
+}
+
+void report_remark(struct report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *remark = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!g_ptr_array_find_with_equal_func(report->remarks, remark, g_str_equal, NULL))
+        g_ptr_array_add(report->remarks, g_steal_pointer(&remark));
+}
+
+void report_cut_short(struct report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!report->cut_short)
+        report->cut_short = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+void report_fail(struct report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!report->failure)
+        report->failure = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+void report_end_run(struct report *report, const struct run_result *result)
+{
+    const char *reason = result->reason ? result->reason : "the run could not go on";
+    report->virtual_time = result->virtual_time;
+    if (result->unordered)
+        report_remark(report, "the order of threads or of outside events was not controlled, so "
+                              "another run may differ");
+    if (result->signal) {
+        report->signal = result->signal;
+        report_cut_short(report, "interrupted by SIG%s", sigabbrev_np(result->signal));
+    } else if (result->end == WORLD_FAILED || result->end == WORLD_UNSATISFIED) {
+        report_fail(report, "%s", reason);
+    } else if (result->end == WORLD_GAVE_UP) {
+        report_cut_short(report, "%s", reason);
+    } else if (!result->used_mpi) {
+        report_fail(report, "the program never called mpisim's MPI, so nothing was checked\n"
+                            "it does not use MPI, ended before it did, or is linked statically to "
+                            "another library");
+    } else if (result->end != WORLD_FINISHED && report_count(report, SEVERITY_ERROR) == 0) {
+        report_cut_short(report, "the run ended early, at a fault that is suppressed");
+    }
+}
+
+int report_count(const struct report *report, enum severity severity)
+{
+    int count = 0;
+    for (guint i = 0; i < report->diagnostics->len; i++) {
+        const struct diagnostic *diagnostic = report->diagnostics->pdata[i];
+        count += rules[diagnostic->rule].severity == severity;
+    }
+    return count;
+}
+
+bool report_is_complete(const struct report *report)
+{
+    return !report->cut_short && !report->failure;
+}
+
+bool report_fails_on(const struct report *report, enum severity severity)
+{
+    return severity == SEVERITY_ERROR || (severity == SEVERITY_WARNING && report->options->strict);
+}
+
+const char *report_verdict(const struct report *report)
+{
+    if (report_count(report, SEVERITY_ERROR) || report_count(report, SEVERITY_WARNING))
+        return "findings";
+    return report_is_complete(report) ? "clean" : "inconclusive";
+}
+
+int report_exit_status(const struct report *report)
+{
+    if (report->signal)
+        return EXIT_SIGNALLED + report->signal;
+    if (report->failure)
+        return EXIT_UNABLE;
+    for (int severity = 0; severity < SEVERITIES; severity++)
+        if (report_fails_on(report, severity) && report_count(report, severity))
+            return EXIT_FINDINGS;
+    return report->cut_short ? EXIT_INCONCLUSIVE : EXIT_CLEAN;
+}
+
+bool report_wants_events(const struct report *report)
+{
+    const struct report_options *options = report->options;
+    return options->html || options->perfetto || options->trace || options->account;
+}
+
+void report_observe(struct report *report, struct run_setup *setup, const char *title)
+{
+}

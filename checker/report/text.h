@@ -1,0 +1,25 @@
+/* text.h: the report that a person reads in a terminal. */
+#ifndef MPISIM_TEXT_H
+#define MPISIM_TEXT_H
+
+#include "checker/report/report.h"
+#include "checker/report/terminal.h"
+
+/* The headline, the labelled source lines, the notes and the help. */
+void text_diagnostic(struct page *page, const struct diagnostic *diagnostic);
+
+/* The same without colour. The caller frees it. */
+char *text_plain_diagnostic(const struct diagnostic *diagnostic);
+
+/* "1 error and 2 warnings in 1 run of 64 ranks". The caller frees it. */
+char *text_outcome(const struct report *report);
+
+/* The outcome, what limits it, and what to do next. */
+void text_summary(struct page *page, const struct report *report);
+
+/* Why mpisim could not do the job. */
+void text_failure(struct page *page, const char *reason);
+
+enum style severity_style(enum severity severity);
+
+#endif

@@ -1,0 +1,262 @@
+#include "checker/report/source.h"
+#include "checker/report/text.h"
+
+#include <inttypes.h>
+
+enum { SPANS_SHOWN = 8, FRAMES_SHOWN = 16, LONGEST_LINE = 240 };
+
+struct printer {
+    struct page *page;
+    const struct diagnostic *diagnostic;
+    int margin; /* the width of the line numbers */
+};
+
+enum style severity_style(enum severity severity)
+{
+    static const enum style styles[SEVERITIES] = {STYLE_RED, STYLE_YELLOW, STYLE_GREEN};
+    return styles[severity];
+}
+
+static void print_margin(const struct printer *printer, const char *number, const char *bar)
+{
+    page_print(printer->page, STYLE_BLUE, "%*s %s", printer->margin, number, bar);
+}
+
+static void print_empty_row(const struct printer *printer)
+{
+    print_margin(printer, "", "|");
+    page_end_line(printer->page);
+}
+
+static void begin_note(const struct printer *printer, const char *kind)
+{
+    print_margin(printer, "", "= ");
+    page_print(printer->page, STYLE_BOLD, "%s", kind);
+    page_print(printer->page, STYLE_PLAIN, ": ");
+}
+
+/* A note may have several lines. */
+static void print_note(const struct printer *printer, const char *kind, const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    begin_note(printer, kind);
+    for (char **line = lines; *line; line++)
+        page_line(printer->page, STYLE_PLAIN, "%*s%s",
+                  line == lines ? 0 : printer->margin + (int)strlen(" = note: "), "", *line);
+}
+
+static void print_place(struct page *page, const struct frame *frame)
+{
+    g_autofree char *place = frame_describe(frame);
+    page_print(page, STYLE_PLAIN, "%s", place);
+    if (frame->function)
+        page_print(page, STYLE_PLAIN, ", in %s()", frame->function);
+}
+
+static char *shown_line(const struct frame *frame)
+{
+    if (!source_line(frame))
+        return NULL;
+    char *line = g_strchomp(text_printable(source_line(frame)));
+    if (g_utf8_strlen(line, -1) > LONGEST_LINE)
+        *g_utf8_offset_to_pointer(line, LONGEST_LINE) = '\0';
+    return line;
+}
+
+/* The call's name, also in the spelling of Fortran, Python or Lua; or else the whole statement. */
+static const char *find_underlined(const char *line, const char *call, size_t *bytes)
+{
+    const char *names[] = {call, g_str_has_prefix(call, "MPI_") ? call + strlen("MPI_") : ""};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *found = *names[i] ? strcasestr(line, names[i]) : NULL;
+        if (found && (found == line || !(g_ascii_isalnum(found[-1]) || found[-1] == '_'))) {
+            *bytes = strspn(found, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+            return found;
+        }
+    }
+    const char *statement = line + strspn(line, " ");
+    *bytes = strlen(statement);
+    return statement;
+}
+
+static bool mentions(const char *text, const char *words)
+{
+    const char *found = text ? strstr(text, words) : NULL;
+    return found && !g_ascii_isdigit(found[strlen(words)]);
+}
+
+static void print_label(const struct printer *printer, const struct span *span, const char *line)
+{
+    struct page *page = printer->page;
+    enum style style =
+        span->primary ? severity_style(rules[printer->diagnostic->rule].severity) : STYLE_BLUE;
+    print_margin(printer, "", "| ");
+    if (line) {
+        size_t bytes;
+        const char *start = find_underlined(line, span->call, &bytes);
+        g_autofree char *marks =
+            g_strnfill(MAX(text_width(start, bytes), 1), span->primary ? '^' : '-');
+        page_print(page, style, "%*s%s ", text_width(line, start - line), "", marks);
+    } else if (*span->call) {
+        page_print(page, style, "%s%s", span->call, span->label ? ": " : " ");
+    }
+    if (span->label)
+        page_print(page, style, "%s ", span->label);
+
+    g_autoptr(GString) ranks = g_string_new(NULL);
+    ranks_describe(span->ranks, ranks);
+    if (!mentions(span->label, ranks->str))
+        page_print(page, STYLE_PLAIN, "[%s]", ranks->str);
+    page_end_line(page);
+}
+
+static int compare_lines(const void *a, const void *b)
+{
+    return span_frame(*(struct span *const *)a)->line - span_frame(*(struct span *const *)b)->line;
+}
+
+/* Spans of one function, under the heading of the first. */
+static void print_excerpt(const struct printer *printer, GPtrArray *spans, const char *arrow)
+{
+    page_print(printer->page, STYLE_BLUE, "%*s%s ", printer->margin, "", arrow);
+    print_place(printer->page, span_frame(spans->pdata[0]));
+    page_end_line(printer->page);
+    print_empty_row(printer);
+
+    g_ptr_array_sort(spans, compare_lines);
+    int previous = 0;
+    for (guint i = 0; i < spans->len; i++) {
+        const struct frame *frame = span_frame(spans->pdata[i]);
+        g_autofree char *line = shown_line(frame);
+        if (line && frame->line != previous) {
+            if (previous && frame->line > previous + 1)
+                page_line(printer->page, STYLE_BLUE, "...");
+            print_margin(printer, DECIMAL(frame->line), "| ");
+            page_line(printer->page, STYLE_PLAIN, "%s", line);
+        }
+        print_label(printer, spans->pdata[i], line);
+        previous = frame->line;
+    }
+    print_empty_row(printer);
+}
+
+static bool share_excerpt(const struct frame *a, const struct frame *b)
+{
+    return a->path == b->path && a->function == b->function &&
+           (a->line == b->line || source_line(a));
+}
+
+static void print_excerpts(const struct printer *printer)
+{
+    const GPtrArray *spans = printer->diagnostic->spans;
+    guint shown = MIN(spans->len, SPANS_SHOWN);
+    bool printed[SPANS_SHOWN] = {false};
+    for (guint first = 0; first < shown; first++) {
+        g_autoptr(GPtrArray) excerpt = g_ptr_array_new();
+        for (guint i = first; i < shown && !(printed[first] && i == first); i++) {
+            if (!printed[i] &&
+                share_excerpt(span_frame(spans->pdata[first]), span_frame(spans->pdata[i]))) {
+                g_ptr_array_add(excerpt, spans->pdata[i]);
+                printed[i] = true;
+            }
+        }
+        if (excerpt->len)
+            print_excerpt(printer, excerpt, first == 0 ? "-->" : ":::");
+    }
+    if (spans->len > shown) {
+        begin_note(printer, "note");
+        page_line(printer->page, STYLE_PLAIN, "and at %u more place%s, which --json lists",
+                  spans->len - shown, plural(spans->len - shown));
+    }
+}
+
+static void print_backtrace(const struct printer *printer, const struct backtrace *backtrace)
+{
+    print_note(printer, "note", "the calls that led here, innermost first:");
+    for (int i = 0; i < MIN(backtrace->count, FRAMES_SHOWN); i++) {
+        page_print(printer->page, STYLE_PLAIN, "%*s", printer->margin + 11, "");
+        print_place(printer->page, &backtrace->frames[i]);
+        page_end_line(printer->page);
+    }
+    if (backtrace->count > FRAMES_SHOWN)
+        page_line(printer->page, STYLE_PLAIN, "%*sand %d more", printer->margin + 11, "",
+                  backtrace->count - FRAMES_SHOWN);
+}
+
+/* How the main span's line relates to the call itself. */
+static void print_origin(const struct printer *printer, const struct span *span)
+{
+    const struct backtrace *backtrace = span->backtrace;
+    if (g_str_equal(rules[printer->diagnostic->rule].class, "crash") && backtrace->count > 1) {
+        print_backtrace(printer, backtrace);
+    } else if (backtrace->nearest > 0) {
+        begin_note(printer, "note");
+        page_print(printer->page, STYLE_PLAIN, "%s is made inside ",
+                   *span->call ? "the MPI call" : "the access");
+        print_place(printer->page, &backtrace->frames[0]);
+        page_end_line(printer->page);
+    }
+    if (span_caller(span)) {
+        begin_note(printer, "note");
+        page_print(printer->page, STYLE_PLAIN, "the program calls %s at ",
+                   span_frame(span)->module);
+        print_place(printer->page, span_caller(span));
+        page_end_line(printer->page);
+    }
+    const struct frame *frame = span_frame(span);
+    if (frame->module && !frame->line && !frame->third_party)
+        print_note(printer, "note", "compile with -g to see source lines");
+}
+
+static void print_steps(const struct printer *printer)
+{
+    const GPtrArray *steps = printer->diagnostic->steps;
+    if (steps->len)
+        print_note(printer, "note", "it happens when:");
+    for (guint i = 0; i < steps->len; i++) {
+        const struct span *step = steps->pdata[i];
+        g_autofree char *place = frame_describe(span_frame(step));
+        page_print(printer->page, STYLE_PLAIN, "%*u. %s", printer->margin + 12, i + 1,
+                   step->label ? step->label : step->call);
+        if (step->backtrace->count)
+            page_print(printer->page, STYLE_PLAIN, " (%s)", place);
+        page_end_line(printer->page);
+    }
+}
+
+static int margin_for(const GPtrArray *spans)
+{
+    int last_line = 0;
+    for (guint i = 0; i < MIN(spans->len, SPANS_SHOWN); i++)
+        last_line = MAX(last_line, span_frame(spans->pdata[i])->line);
+    return MAX((int)strlen(DECIMAL(last_line)), 2);
+}
+
+void text_diagnostic(struct page *page, const struct diagnostic *diagnostic)
+{
+    const struct rule *rule = &rules[diagnostic->rule];
+    struct printer printer = {page, diagnostic, margin_for(diagnostic->spans)};
+    page_print(page, severity_style(rule->severity), "%s[%s]", severity_name(rule->severity),
+               rule->name);
+    page_line(page, STYLE_BOLD, ": %s", diagnostic->message);
+
+    print_excerpts(&printer);
+    if (diagnostic->spans->len)
+        print_origin(&printer, diagnostic->spans->pdata[0]);
+    if (diagnostic->count > 1 && !strstr(rule->message, "{count}")) {
+        begin_note(&printer, "note");
+        page_line(page, STYLE_PLAIN, "seen %" PRIu64 " times in all", diagnostic->count);
+    }
+    for (guint i = 0; i < diagnostic->notes->len; i++)
+        print_note(&printer, "note", diagnostic->notes->pdata[i]);
+    print_steps(&printer);
+    if (diagnostic->help)
+        print_note(&printer, "help", diagnostic->help);
+}
+
+char *text_plain_diagnostic(const struct diagnostic *diagnostic)
+{
+    struct page page = page_new(NULL);
+    text_diagnostic(&page, diagnostic);
+    return g_string_free(page.text, false);
+}

@@ -1,0 +1,17 @@
+#include "checker/rules/rule.h"
+
+#include <strings.h>
+
+enum rule_id rule_named(const char *name)
+{
+    int rule = 0;
+    while (rule < RULE_COUNT && strcasecmp(rules[rule].name, name) != 0)
+        rule++;
+    return rule;
+}
+
+const char *severity_name(enum severity severity)
+{
+    static const char *const names[SEVERITIES] = {"error", "warning", "note"};
+    return names[severity];
+}

@@ -1,0 +1,9 @@
+/* commands.h: the commands that have no header of their own. */
+#ifndef MPISIM_COMMANDS_H
+#define MPISIM_COMMANDS_H
+
+#include "core/cli/command.h"
+
+extern const struct command command_run;
+
+#endif

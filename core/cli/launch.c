@@ -1,0 +1,114 @@
+#include "core/cli/launch.h"
+
+#include "core/cli/command.h"
+#include "core/cli/program.h"
+#include "core/files/files.h"
+
+#include <unistd.h>
+
+GOptionGroup *launch_option_group(struct launch_options *options)
+{
+    const GOptionEntry entries[] = {
+        {"ranks", 'n', 0, G_OPTION_ARG_INT, &options->cluster.ranks,
+         "The number of ranks (also -np)", "N"},
+        {"model", 0, 0, G_OPTION_ARG_FILENAME, &options->model,
+         "The MPI library to imitate: a name or a Lua file", "MODEL"},
+        G_OPTION_ENTRY_NULL,
+    };
+    return command_options("Program options", entries);
+}
+
+void launch_options_clear(struct launch_options *options)
+{
+    g_free(options->cluster.platform);
+    g_free(options->cluster.hostfile);
+    g_free(options->cluster.network);
+    g_free(options->model);
+    *options = (struct launch_options){0};
+}
+
+/* At once, since a report is written even if one of them cannot be loaded. */
+static void protect_inputs(const struct launch_options *options)
+{
+    file_protect(options->cluster.platform);
+    file_protect(options->cluster.hostfile);
+    file_protect(options->model);
+    for (char **word = options->argv; *word; word++)
+        file_protect(*word);
+}
+
+static bool load(struct launch *launch, GError **error)
+{
+    const struct launch_options *options = launch->options;
+    if (options->cluster.ranks < 1)
+        return refuse(error, "say how many ranks to run, at least 1: for example, -n 4");
+    launch->model = model_load(options->model, error);
+    if (!launch->model || !program_open(&launch->program, options->argv, options->directory, error))
+        return false;
+    launch->cluster = cluster_open(&options->cluster, error);
+    if (!launch->cluster)
+        return false;
+    launch->simulation = simulation_new(&launch->program, options->cluster.ranks, error);
+    return launch->simulation != NULL;
+}
+
+struct launch *launch_open(const struct launch_options *options, struct report *report)
+{
+    protect_inputs(options);
+    if (options->directory)
+        symbols_show_from(options->directory);
+    g_strfreev(report->program);
+    report->program = g_strdupv(options->argv);
+
+    struct launch *launch = g_new0(struct launch, 1);
+    launch->options = options;
+    g_autoptr(GError) error = NULL;
+    if (!report_prepare(report, &error) || !load(launch, &error)) {
+        report_fail(report, "%s", error->message);
+        launch_free(launch);
+        return NULL;
+    }
+    report->ranks = options->cluster.ranks;
+    return launch;
+}
+
+void launch_free(struct launch *launch)
+{
+    if (!launch)
+        return;
+    g_clear_pointer(&launch->simulation, simulation_free);
+    g_clear_pointer(&launch->cluster, cluster_free);
+    g_clear_pointer(&launch->model, model_free);
+    program_close(&launch->program);
+    g_free(launch);
+}
+
+/* A closed stream raises SIGPIPE, which ends the run; any other failure loses only the text. */
+static void pass_output(struct output_sink *sink, const struct process *process, int stream,
+                        const char *data, size_t bytes)
+{
+    if (stream == STDERR_FILENO)
+        fflush(stdout);
+    fwrite(data, 1, bytes, stream == STDERR_FILENO ? stderr : stdout);
+}
+
+struct run_setup launch_setup(struct launch *launch, struct findings *findings)
+{
+    static struct output_sink own_streams = {pass_output};
+    struct run_setup setup = {
+        .world.findings = findings_sink(findings), .output = &own_streams, .input = STDIN_FILENO};
+    model_attach(launch->model, &setup.world);
+    cluster_attach(launch->cluster, &setup);
+    return setup;
+}
+
+void launch_run(struct launch *launch, struct run_setup *setup, struct findings *findings,
+                struct report *report)
+{
+    report_observe(report, setup, "the run");
+    struct run_result result = simulation_run(launch->simulation, setup);
+    report->runs++;
+    report_add_findings(report, findings);
+    report_end_run(report, &result);
+    g_free(result.reason);
+}

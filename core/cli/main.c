@@ -1,0 +1,60 @@
+#include "core/cli/commands.h"
+#include "core/cli/compile/wrapper.h"
+
+#include <locale.h>
+
+static const struct command *const commands[] = {
+    &command_run,
+    &command_cc,
+    &command_cxx,
+    &command_fc,
+};
+
+static void print_overview(FILE *stream)
+{
+    fputs("Usage: mpisim COMMAND [OPTIONS] ...\n\n"
+          "Runs MPI programs on a simulated cluster, and says where they break the standard.\n\n"
+          "Commands:\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nExamples:\n"
+          "  mpisim run -n 4 app.c       compile it, run it and check it\n"
+          "  mpisim explore -n 4 ./app   try every behaviour that the standard allows\n"
+          "  mpisim run --help           the options of a command\n"
+          "  mpisim --version\n\n"
+          "Exit status: 0 no error found; 1 an error found; 2 mpisim could not do the job;\n"
+          "3 stopped at a bound without an error; 128 + N after signal N.\n",
+          stream);
+}
+
+static int run_command(int argc, char **argv)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (g_str_equal(argv[0], commands[i]->name))
+            return commands[i]->main(commands[i], argc, argv);
+
+    return command_fail(g_error_new(G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                                    "'%s' is not a command; `mpisim --help` lists them", argv[0]));
+}
+
+int main(int argc, char **argv)
+{
+    /* Whatever the user's locale, so that every machine prints the same bytes. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_UNABLE;
+    }
+    if (g_str_equal(argv[1], "--version")) {
+        puts("mpisim " MPISIM_VERSION);
+        return EXIT_CLEAN;
+    }
+    if (!g_strv_contains(ARGUMENTS("--help", "-h", "help"), argv[1]))
+        return run_command(argc - 1, argv + 1);
+    if (argc > 2)
+        return run_command(2, (char *[]){argv[2], "--help", NULL});
+    print_overview(stdout);
+    return EXIT_CLEAN;
+}

@@ -1,0 +1,28 @@
+-- tests/rules/RULE.c, or RULE.MORE.c: the wrong version breaks the rule, in the words of the
+-- .expected file, and the right version is clean.
+local checked = require("checked")
+local example = require("checker.explain.example")
+local harness = require("harness")
+
+local path = arg[1]
+local file = path:match("[^/]*$")
+local rule = file:match("^[^.]*")
+local text = harness.read(path)
+local header = example.header(text)
+local wrong, right = example.version(text, "wrong"), example.version(text, "right")
+harness.check(next(wrong.marked), "no line is marked as wrong or here")
+
+harness.write(file, wrong.text)
+local report, result = checked.run(header, file)
+harness.check(checked.has_finding(report, rule, wrong.marked), "no %s at a marked line", rule)
+checked.expect_status(header, report, result)
+local message = result.stderr
+
+local right_file = "right" .. file:match("%.[^.]*$")
+harness.write(right_file, right.text)
+header.options = header["right-options"] or header.options
+report, result = checked.run(header, right_file)
+checked.expect_clean(report, result)
+harness.check(not checked.has_finding(report, rule, {}), "the right version breaks the rule too")
+
+harness.matches_file(message, (path:gsub("%.[^.]*$", ".expected")))

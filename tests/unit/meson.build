@@ -1,0 +1,7 @@
+unit_tests = [
+  'wording',
+]
+cmocka = dependency('cmocka')
+foreach name : unit_tests
+  executable(name, name + '.c', dependencies: [cmocka, checker, models, scenarios])
+endforeach
