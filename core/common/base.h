@@ -26,6 +26,12 @@ enum { DECIMAL_BYTES = 24 };
 #define DECIMAL(number) decimal_write((char[DECIMAL_BYTES]){0}, (number))
 const char *decimal_write(char text[DECIMAL_BYTES], int64_t number);
 
+/* For handles and attribute values, which are numbers in the shape of pointers. */
+static inline void *as_pointer(intptr_t number)
+{
+    return (void *)number; /* NOLINT(performance-no-int-to-ptr) */
+}
+
 static inline int64_t larger(int64_t a, int64_t b)
 {
     return a > b ? a : b;

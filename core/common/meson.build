@@ -1,5 +1,6 @@
 common_sources = files(
   'base.c',
+  'error_class.c',
   'basic.c',
   'intervals.c',
   'reduce.c',

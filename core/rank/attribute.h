@@ -19,7 +19,14 @@ int attribute_delete_all(struct object *object);
 void attribute_predefine(struct object *object, int keyval, enum attribute_form form,
                          intptr_t value);
 
-/* The first keyval of the object whose delete callback is the program's own, or NULL. */
-const struct object *attribute_pending_callback(const struct object *object);
+/* For MPI_Finalize: the same, but a callback that fails does not stop the others. */
+int attribute_finalize(struct object *object);
+
+/* Where the attribute was set whose delete callback is the outermost one running, or 0. */
+site_id attribute_being_deleted(void);
+
+/* Lists up to `room` delete callbacks of the program's own that the object's attributes have, as
+ * the sites of their code, and returns how many there are in all. */
+int attribute_list_callbacks(const struct object *object, site_id sites[], int room);
 
 #endif

@@ -60,6 +60,13 @@ struct form {
 /* Returns MPI_SUCCESS if the call may go ahead. Either way, call_end must follow. */
 int call_begin(struct call *call, const struct call_info *info, const void *caller);
 
+/* The same, for work on the library's state that is no MPI call. */
+static inline void call_begin_quietly(struct call *call)
+{
+    static const struct call_info nameless = {"", CALL_ANY_TIME | CALL_NO_HANDLER};
+    call_begin(call, &nameless, NULL);
+}
+
 /* Hands `error`, if it is one, to the error handler, and returns it. The call holds a reference
  * to its error target, so set that through call_blame. */
 int call_end(struct call *call, int error);

@@ -24,6 +24,20 @@ int check_root(int root, const struct comm *comm);
 int check_tag(int tag, const char *argument);
 int check_any_tag(int tag, const char *argument);
 
+/* From `low` to `high`, both included. */
+int check_range(int64_t value, int64_t low, int64_t high, const char *argument);
+
+/* For a value that is none of the argument's constants. Always fails. */
+int check_unknown_constant(int64_t value, const char *argument);
+
+int check_text(const char *text, size_t longest, const char *argument);
+
+/* object_resolve that also refuses a predefined object. */
+int check_freeable(const void *handle, enum object_kind kind, const char *argument, void *result);
+
+/* The C type of that kind's handles, such as "MPI_Comm". */
+const char *object_type_name(enum object_kind kind);
+
 int check_pointer(const void *pointer, const char *argument);
 int check_function(any_function *function, const char *argument);
 

@@ -1,20 +1,17 @@
-/* comm.h: groups and communicators, as one member sees them. */
+/* comm.h: communicators, as one member sees them. */
 #ifndef MPISIM_COMM_H
 #define MPISIM_COMM_H
 
-#include "core/rank/call.h"
+#include "core/rank/group.h"
 
-struct group {
-    struct object object;
-    int size;
-    int rank; /* of this process, or MPI_UNDEFINED */
+/* What the program has promised through a communicator's info (MPI 5.0, 7.4.4). */
+enum comm_promise {
+    PROMISE_NO_ANY_TAG = 1,
+    PROMISE_NO_ANY_SOURCE = 2,
+    PROMISE_EXACT_LENGTH = 4,
+    PROMISE_ALLOW_OVERTAKING = 8,
+    PROMISE_STRICT_PERSISTENT_ORDER = 16,
 };
-
-/* The id of the process with that rank. */
-int group_process(const struct group *group, int rank);
-
-/* The rank of the process with that id, or MPI_UNDEFINED. */
-int group_rank_of(const struct group *group, int process);
 
 struct comm {
     struct object object;
@@ -26,7 +23,16 @@ struct comm {
     struct group *remote; /* held; NULL for an intracommunicator */
     struct topology *topology;
     struct send_buffer *send_buffer;
+    uint64_t constructions; /* how many contexts have been derived from this one */
+    unsigned promises;
+    bool internal; /* part of another object or call: it connects its members only while held */
+    site_id disconnected_at;
+    struct request *making;   /* held: the MPI_Comm_idup that must complete before it is used */
+    struct comm *prev, *next; /* in its session */
 };
+
+/* The name for a finding: its own, or "the communicator". */
+const char *comm_name(const struct comm *comm);
 
 /* A communicator of the same processes with a context of its own, for a window or a file. It has
  * no handle, and the caller holds it. Every member must call this, in the same order. */

@@ -17,6 +17,13 @@ void errhandler_inherit(struct object *object, const struct object *parent);
 /* Gives an object a handler that the program named. Reports one made for another kind. */
 int errhandler_attach(struct object *object, struct errhandler *handler);
 
+/* Sends the current call's errors to a handler that the program gave for the object that the call
+ * is to make. NULL changes nothing. */
+int errhandler_blame(struct errhandler *handler, enum object_kind kind);
+
+/* Whether an error in the current call will end the program. */
+bool errhandler_is_fatal(void);
+
 /* What stands for MPI_FILE_NULL: blame it in calls that have no file yet, and let new files
  * inherit from it. */
 struct object *errhandler_file_default(void);

@@ -7,9 +7,9 @@
 
 struct info {
     struct object object;
-    struct info_entry **entries;
-    int count, capacity;
-    struct info_entry *by_key;
+    struct info_entry *entries;
+    struct info_entry *cursor; /* the last one asked for by number, or NULL */
+    int cursor_index;
 };
 
 /* A new info with one reference and no handle; object_publish gives it to the program. */
@@ -26,7 +26,11 @@ void info_put(struct info *info, const char *key, const char *value);
  * the defaults, and it is always what MPI_Xxx_get_info has to return a copy of. */
 void info_update(struct info *hints, const struct info *given);
 
-/* Predefines MPI_INFO_ENV. */
+/* Adds "mpi_memory_alloc_kinds", which the infos of all objects have. */
+void info_put_memory_kinds(struct info *info);
+
+/* Predefines MPI_INFO_ENV, and fills it when MPI starts. */
 void info_setup(void);
+void info_describe_environment(void);
 
 #endif

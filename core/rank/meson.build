@@ -4,7 +4,11 @@ rank_sources = files(
 )
 subdir('datatype')
 subdir('collective')
+subdir('comm')
 subdir('guard')
+subdir('process')
+subdir('support')
+subdir('topology')
 
 # All that programs compile and link against is installed under this folder.
 mpi_home = get_option('libdir') / 'mpisim'

@@ -31,6 +31,8 @@ struct object {
     uint32_t handle; /* 0 while the program has no name for it */
     int references;
     site_id made_at;
+    bool restricted; /* object_resolve must ask lifecycle_admit_object before it is used */
+    bool may_remain; /* it is no leak, or has been reported as one */
     void (*destroy)(struct object *object); /* frees the whole struct; NULL if it is static */
     struct session *session;                /* NULL in the World Model, or if it belongs to none */
     struct errhandler *errhandler;          /* of a comm, win, file or session */

@@ -27,6 +27,7 @@ enum entry_type {
     ENTRY_INIT,
     ENTRY_FINALIZE,
     ENTRY_COMMUNICATOR, /* the payload is struct process_range[], first group then second */
+    ENTRY_RELEASE,      /* one member is done with a communicator */
     ENTRY_SEND,
     ENTRY_RECEIVE,
     ENTRY_WAIT,    /* the payload is the slots, as uint32_t[] */
@@ -44,6 +45,7 @@ enum entry_flag {
     ENTRY_INTERNAL = 8, /* part of another call, such as the leaders' exchange in a constructor */
 };
 
+enum release_kind { RELEASE_FREED, RELEASE_DISCONNECTED, RELEASE_INTERNAL };
 enum send_mode { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_READY, SEND_BUFFERED };
 enum receive_mode { RECEIVE_DATA, RECEIVE_PROBE, RECEIVE_MATCHED_PROBE };
 enum wait_mode { WAIT_ALL, WAIT_ANY, WAIT_SOME };
@@ -52,7 +54,7 @@ enum stop_cause { STOP_ABORT, STOP_FATAL_ERROR, STOP_SIGNAL, STOP_UNSUPPORTED };
 enum { FINDING_PLACES = 4, ENTRY_FIELD_BYTES = 104 };
 
 struct process_range {
-    int32_t first, count;
+    int32_t first, count, stride;
 };
 
 struct entry {
@@ -82,6 +84,12 @@ struct entry {
             uint32_t first_ranges; /* of an intercommunicator; otherwise all of them */
             int32_t member;        /* the caller's index in the two groups laid end to end */
         } communicator;
+        struct {
+            uint64_t context;
+            int32_t member;
+            uint32_t kind;
+            site_id made_at;
+        } release;
         struct {
             uint64_t context;
             int32_t member; /* the caller's index, as above */

@@ -1,0 +1,94 @@
+-- Objects that are never freed, and operations that are never completed.
+return {
+  {
+    name = "request-not-completed", class = "leak", severity = "error",
+    standard = "11.2.2",
+    message = "{count} {count|request|requests} from {call} {count|was|were} never completed",
+    labels = { "started here, and neither waited for nor freed" },
+    help = "call MPI_Wait or MPI_Waitall before the handle is overwritten, or free a send with "
+      .. "MPI_Request_free",
+    explanation = [[
+A request holds memory in the library until a wait or a successful test completes it, even if
+its message arrived long ago. A loop that forgets its requests works for a while, and then
+exhausts the library's pool. Each request must be completed or freed before MPI is finalised.]],
+  },
+  {
+    name = "communicator-not-freed", class = "leak", severity = "warning",
+    standard = "7.4.3",
+    message = "{count} {count|communicator|communicators} from {call} {count|was|were} never "
+      .. "freed",
+    labels = {
+      "made here",
+      "this delete callback never ran",
+      "this delete callback never ran",
+      "this delete callback never ran",
+    },
+    help = "call MPI_Comm_free before MPI is finalised",
+    explanation = [[
+MPI_Finalize frees none of the program's objects, so it does not run the delete callbacks of a
+communicator's attributes either: whatever a library has cached there is never released.
+Communicators are also scarce. Some libraries fail after about 2,000.]],
+  },
+  {
+    name = "datatype-not-freed", class = "leak", severity = "warning",
+    standard = "5.1.9",
+    message = "{count} {count|datatype|datatypes} from {call} {count|was|were} never freed",
+    labels = {
+      "made here",
+      "this delete callback never ran",
+      "this delete callback never ran",
+      "this delete callback never ran",
+    },
+    help = "call MPI_Type_free",
+    explanation = [[
+A derived datatype holds memory until it is freed. It may be freed as soon as the last call that
+names it has been made: pending operations, and types that were built from it, are not affected.]],
+  },
+  {
+    name = "window-not-freed", class = "leak", severity = "warning",
+    standard = "12.2.5",
+    message = "{count} {count|window|windows} from {call} {count|was|were} never freed",
+    labels = {
+      "made here",
+      "this delete callback never ran",
+      "this delete callback never ran",
+      "this delete callback never ran",
+    },
+    help = "call MPI_Win_free before MPI is finalised",
+    explanation = [[
+MPI_Win_free is what tells each process that the others are done with its memory. Some libraries
+abort in MPI_Finalize if a window is left.]],
+  },
+  {
+    name = "object-not-freed", class = "leak", severity = "warning",
+    standard = "2.5.1",
+    message = "{count} {1} {count|object|objects} from {call} {count|was|were} never freed",
+    labels = { "made here" },
+    help = "free each one when the program no longer needs its handle",
+    explanation = [[
+Groups, operations, infos, error handlers, attribute keys and persistent requests hold memory
+until they are freed. That includes those which inquiries such as MPI_Comm_group return. Most of
+them may be freed while they are still in use.]],
+  },
+  {
+    name = "file-not-closed", class = "leak", severity = "error",
+    standard = "14.2.1",
+    message = "{count} {count|file|files} from {call} {count|was|were} never closed",
+    labels = { "opened here" },
+    help = "call MPI_File_close",
+    explanation = [[
+Every file must be closed before MPI is finalised. Until then, what was written may still be in
+the library's buffers.]],
+  },
+  {
+    name = "probed-message-lost", class = "unmatched", severity = "error",
+    standard = "11.2.2",
+    message = "{count} {count|message|messages} that {call} matched {count|was|were} never "
+      .. "received",
+    labels = { "matched here" },
+    help = "call MPI_Mrecv or MPI_Imrecv",
+    explanation = [[
+A matched probe takes the message out of the queue, so that no other receive can get it. The
+program must then receive it through its handle.]],
+  },
+}

@@ -1,0 +1,135 @@
+#include "core/rank/process/leaks.h"
+
+#include "core/rank/check.h"
+#include "core/rank/comm/construct.h"
+#include "core/rank/memory.h"
+#include "core/rank/support/keyval.h"
+
+#include <uthash.h>
+
+/* Objects that break one rule at the same places, and are reported together. */
+struct pile {
+    struct pile_key {
+        enum rule_id rule;
+        enum object_kind kind;
+        site_id sites[FINDING_PLACES];
+    } key;
+    uint64_t count;
+    UT_hash_handle hh;
+};
+
+static void pile_up(struct pile **piles, const struct pile_key *key)
+{
+    struct pile *pile;
+    HASH_FIND(hh, *piles, key, sizeof *key, pile);
+    if (!pile) {
+        pile = memory_new(1, sizeof *pile);
+        pile->key = *key;
+        HASH_ADD(hh, *piles, key, sizeof *key, pile);
+    }
+    pile->count++;
+}
+
+static void report(struct pile *piles)
+{
+    struct pile *pile = piles;
+    HASH_CLEAR(hh, piles);
+    for (struct pile *next; pile; pile = next) {
+        struct fault fault = {pile->key.rule, ARGUMENTS(object_type_name(pile->key.kind)),
+                              .count = pile->count};
+        for (int i = 0; i < FINDING_PLACES; i++)
+            fault.places[i] = place_here(pile->key.sites[i]);
+        fault_report(&fault);
+        next = pile->hh.next;
+        free(pile);
+    }
+}
+
+static struct pile_key describe(const struct object *object)
+{
+    static const enum rule_id rules[OBJECT_KINDS] = {
+        [OBJECT_COMM] = RULE_COMMUNICATOR_NOT_FREED,   [OBJECT_GROUP] = RULE_OBJECT_NOT_FREED,
+        [OBJECT_DATATYPE] = RULE_DATATYPE_NOT_FREED,   [OBJECT_OP] = RULE_OBJECT_NOT_FREED,
+        [OBJECT_REQUEST] = RULE_OBJECT_NOT_FREED,      [OBJECT_MESSAGE] = RULE_PROBED_MESSAGE_LOST,
+        [OBJECT_INFO] = RULE_OBJECT_NOT_FREED,         [OBJECT_ERRHANDLER] = RULE_OBJECT_NOT_FREED,
+        [OBJECT_WIN] = RULE_WINDOW_NOT_FREED,          [OBJECT_FILE] = RULE_FILE_NOT_CLOSED,
+        [OBJECT_SESSION] = RULE_SESSION_NOT_FINALIZED, [OBJECT_KEYVAL] = RULE_OBJECT_NOT_FREED,
+    };
+    struct pile_key key = {rules[object->kind], object->kind, {object->made_at}};
+    attribute_list_callbacks(object, key.sites + 1, FINDING_PLACES - 1);
+    if (object->kind == OBJECT_REQUEST && ((const struct request *)object)->active) {
+        key.rule = RULE_REQUEST_NOT_COMPLETED;
+        key.sites[0] = ((const struct request *)object)->started_at;
+    }
+    return key;
+}
+
+static bool needs_freeing(const struct object *object)
+{
+    if (object->kind == OBJECT_KEYVAL && ((const struct keyval *)object)->freed_at)
+        return false;
+    if (object->kind == OBJECT_DATATYPE && ((const struct datatype *)object)->permanent)
+        return false;
+    return !object_is_predefined(object) && !object->may_remain;
+}
+
+/* `kinds` ends with 0. */
+static void check_kinds(const enum object_kind kinds[], const struct session *session,
+                        bool of_session)
+{
+    struct pile *piles = NULL;
+    for (; *kinds; kinds++) {
+        struct object *object;
+        for (uint32_t cursor = 0; (object = object_next(*kinds, &cursor));) {
+            if ((of_session && object->session != session) || !needs_freeing(object))
+                continue;
+            struct pile_key key = describe(object);
+            pile_up(&piles, &key);
+            object->restricted |= of_session;
+            object->may_remain = true;
+        }
+    }
+    report(piles);
+}
+
+void leaks_check_model(const struct session *session)
+{
+    check_kinds((enum object_kind[]){OBJECT_REQUEST, OBJECT_MESSAGE, OBJECT_FILE, OBJECT_WIN,
+                                     OBJECT_COMM, OBJECT_GROUP, 0},
+                session, true);
+}
+
+void leaks_check_shared(void)
+{
+    check_kinds((enum object_kind[]){OBJECT_DATATYPE, OBJECT_OP, OBJECT_KEYVAL, 0}, NULL, false);
+}
+
+void leaks_check_exit(void)
+{
+    if (object_count(OBJECT_SESSION) > 0) {
+        check_kinds((enum object_kind[]){OBJECT_SESSION, 0}, NULL, false);
+        return;
+    }
+    leaks_check_shared();
+    check_kinds((enum object_kind[]){OBJECT_INFO, OBJECT_ERRHANDLER, 0}, NULL, false);
+}
+
+void leaks_check_disconnect(const struct comm *comm)
+{
+    if (object_count(OBJECT_REQUEST) == 0)
+        return;
+    struct pile *piles = NULL;
+    struct object *object;
+    for (uint32_t cursor = 0; (object = object_next(OBJECT_REQUEST, &cursor));) {
+        const struct request *request = (struct request *)object;
+        if (request->owner != &comm->object)
+            continue;
+        if (request->active)
+            pile_up(&piles, &(struct pile_key){RULE_PENDING_AT_DISCONNECT,
+                                               OBJECT_REQUEST,
+                                               {call_site(), request->started_at}});
+        object->restricted = !request->active;
+        object->may_remain = true;
+    }
+    report(piles);
+}

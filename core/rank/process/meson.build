@@ -1,0 +1,6 @@
+rank_sources += files(
+  'environment.c',
+  'leaks.c',
+  'lifecycle.c',
+  'session.c',
+)

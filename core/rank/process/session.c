@@ -1,0 +1,193 @@
+#include "core/rank/process/session.h"
+
+#include "core/rank/check.h"
+#include "core/rank/collective.h"
+#include "core/rank/errhandler.h"
+#include "core/rank/info.h"
+#include "core/rank/lifecycle.h"
+#include "core/rank/link.h"
+#include "core/rank/memory.h"
+#include "core/rank/process/leaks.h"
+#include "core/rank/support/text.h"
+#include "impl.h"
+
+#include <stdlib.h>
+#include <strings.h>
+#include <utlist.h>
+
+static const struct {
+    const char *name;
+    int level;
+} thread_levels[] = {
+    {"MPI_THREAD_SINGLE", MPI_THREAD_SINGLE},
+    {"MPI_THREAD_FUNNELED", MPI_THREAD_FUNNELED},
+    {"MPI_THREAD_SERIALIZED", MPI_THREAD_SERIALIZED},
+    {"MPI_THREAD_MULTIPLE", MPI_THREAD_MULTIPLE},
+};
+
+static const struct {
+    const char *name;
+    struct group *(*members)(struct session *session);
+} process_sets[] = {{"mpi://WORLD", group_of_job}, {"mpi://SELF", group_of_self}};
+
+static int open_count;
+static struct session *last_ended;
+
+int session_count(void)
+{
+    return open_count;
+}
+
+site_id session_last_end(void)
+{
+    return last_ended ? last_ended->ended_at : 0;
+}
+
+void session_enlist(struct comm *comm)
+{
+    if (!comm->object.session)
+        return;
+    object_retain(&comm->object);
+    DL_APPEND(comm->object.session->comms, comm);
+}
+
+void session_discharge(struct comm *comm)
+{
+    if (!comm->object.session)
+        return;
+    DL_DELETE(comm->object.session->comms, comm);
+    object_release(&comm->object);
+}
+
+/* The level of a session that asks for none is the library's choice. */
+static int asked_thread_level(const struct info *info, int *level)
+{
+    const char *name = info_value(info, "thread_level");
+    if (!name) {
+        bool least = link_settings()->grants_only_asked_thread_level;
+        *level = least ? MPI_THREAD_SINGLE : MPI_THREAD_MULTIPLE;
+        return MPI_SUCCESS;
+    }
+    for (size_t i = 0; i < COUNT_OF(thread_levels); i++) {
+        *level = thread_levels[i].level;
+        if (strcmp(name, thread_levels[i].name) == 0)
+            return MPI_SUCCESS;
+    }
+    return call_fault(RULE_UNKNOWN_CONSTANT, ARGUMENTS("thread_level", name));
+}
+
+int impl_session_init(struct info *info, struct errhandler *errhandler, MPI_Session *handle)
+{
+    int level = MPI_THREAD_SINGLE;
+    int error = errhandler_blame(errhandler, OBJECT_SESSION);
+    if (!error)
+        error = asked_thread_level(info, &level);
+    if (error)
+        return error;
+    lifecycle_start(level);
+    struct session *session = memory_new(1, sizeof *session);
+    object_init(&session->object, OBJECT_SESSION, NULL);
+    session->thread_level = level;
+    errhandler_attach(&session->object, errhandler);
+    open_count++;
+    *handle = object_publish(&session->object);
+    return MPI_SUCCESS;
+}
+
+/* It may wait for the members of all its communicators, all at once (11.3.1). */
+static int meet_all_members(struct session *session)
+{
+    struct comm *comm;
+    int count, started = 0, error = MPI_SUCCESS;
+    DL_COUNT(session->comms, comm, count);
+    MPI_Request *requests = memory_new(count, sizeof(MPI_Request));
+    for (comm = session->comms; comm && !error; comm = comm->next) {
+        error = collective_meet(comm, MEETING_MAY_WAIT, NULL,
+                                (struct form){FORM_NONBLOCKING, &requests[started]});
+        started += !error;
+    }
+    int wait_error = impl_waitall(started, requests, MPI_STATUSES_IGNORE);
+    free(requests);
+    while (session->comms)
+        session_discharge(session->comms);
+    return error ? error : wait_error;
+}
+
+int impl_session_finalize(MPI_Session *handle)
+{
+    struct session *session;
+    int error = object_resolve(*handle, OBJECT_SESSION, "session", &session);
+    if (error)
+        return error;
+    leaks_check_model(session);
+    error = meet_all_members(session);
+    session->ended_at = call_site();
+    session->ended_before = last_ended;
+    last_ended = session;
+    open_count--;
+    object_unpublish(&session->object);
+    *handle = MPI_SESSION_NULL;
+    return error;
+}
+
+int impl_session_get_info(struct session *session, MPI_Info *info_used)
+{
+    struct info *info = info_new();
+    for (size_t i = 0; i < COUNT_OF(thread_levels); i++)
+        if (thread_levels[i].level == session->thread_level)
+            info_put(info, "thread_level", thread_levels[i].name);
+    info_put_memory_kinds(info);
+    *info_used = object_publish(&info->object);
+    return MPI_SUCCESS;
+}
+
+int impl_session_get_num_psets(struct session *session, struct info *info, int *npset_names)
+{
+    *npset_names = COUNT_OF(process_sets);
+    return MPI_SUCCESS;
+}
+
+int impl_session_get_nth_pset(struct session *session, struct info *info, int n, int *pset_len,
+                              char *pset_name)
+{
+    int error = check_range(n, 0, COUNT_OF(process_sets) - 1, "n");
+    if (!error)
+        error = check_length(*pset_len, "pset_len");
+    if (!error)
+        error = check_array(pset_name, *pset_len, "pset_name");
+    if (error)
+        return error;
+    text_give(pset_name, *pset_len, process_sets[n].name);
+    *pset_len = (int)strlen(process_sets[n].name) + 1;
+    return MPI_SUCCESS;
+}
+
+/* NULL, after a report, if there is no such set. */
+static struct group *members_of(struct session *session, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(process_sets); i++)
+        if (strcasecmp(name, process_sets[i].name) == 0)
+            return process_sets[i].members(session);
+    call_fault(RULE_UNKNOWN_PROCESS_SET, ARGUMENTS(name));
+    return NULL;
+}
+
+int impl_session_get_pset_info(struct session *session, const char *pset_name, MPI_Info *handle)
+{
+    struct group *members = members_of(session, pset_name);
+    if (!members)
+        return rule_error_class(RULE_UNKNOWN_PROCESS_SET);
+    struct info *info = info_new();
+    info_put(info, "mpi_size", DECIMAL(members->size));
+    object_release(&members->object);
+    *handle = object_publish(&info->object);
+    return MPI_SUCCESS;
+}
+
+int impl_group_from_session_pset(struct session *session, const char *pset_name,
+                                 MPI_Group *newgroup)
+{
+    struct group *members = members_of(session, pset_name);
+    *newgroup = members ? group_publish(members) : MPI_GROUP_NULL;
+    return members ? MPI_SUCCESS : rule_error_class(RULE_UNKNOWN_PROCESS_SET);
+}

@@ -1,0 +1,8 @@
+rank_sources += files(
+  'attribute.c',
+  'errhandler.c',
+  'error_code.c',
+  'info.c',
+  'keyval.c',
+  'name.c',
+)
