@@ -91,4 +91,25 @@ the library's buffers.]],
 A matched probe takes the message out of the queue, so that no other receive can get it. The
 program must then receive it through its handle.]],
   },
+  {
+    name = "requests-piling-up", class = "leak", severity = "warning",
+    standard = "3.7.3",
+    message = "{count} requests from {call} had piled up when the run ended",
+    labels = { "started again and again, and never completed" },
+    help = "complete the requests of each step with MPI_Wait or MPI_Waitall",
+    explanation = [[
+The run did not reach MPI_Finalize, but this line kept starting requests that nothing was
+waiting for. Each holds memory in the library until it is completed or freed, so a long run
+exhausts it.]],
+  },
+  {
+    name = "communicators-piling-up", class = "leak", severity = "warning",
+    standard = "7.4.3",
+    message = "{count} communicators from {call} had piled up when the run ended",
+    labels = { "made again and again, and not freed" },
+    help = "make the communicator once, or free it in each step",
+    explanation = [[
+The run did not reach MPI_Finalize, but this line had made many communicators that were still
+alive. Windows and files hold one each. Some libraries fail after about 2,000.]],
+  },
 }

@@ -6,6 +6,7 @@
 
 #include "core/common/signature.h"
 #include "core/wire/collective.h"
+#include "core/wire/connection.h"
 #include "core/wire/heap.h"
 
 /* A place where one process calls MPI, numbered from 1 by that process. 0 is no place. */
@@ -22,12 +23,13 @@ enum entry_type {
     ENTRY_THREAD,  /* a further thread begins to use MPI */
     ENTRY_FINDING, /* the payload is the arguments, each ended by a NUL */
     ENTRY_STOP,    /* the process cannot go on; no reply comes */
-    ENTRY_EXIT, /* only tells from which site the process calls exit */
+    ENTRY_EXIT,    /* only tells from which site the process calls exit */
     ENTRY_PAUSE,   /* blocks until `time`, so that others get their turn */
     ENTRY_INIT,
     ENTRY_FINALIZE,
     ENTRY_COMMUNICATOR, /* the payload is struct process_range[], first group then second */
     ENTRY_RELEASE,      /* one member is done with a communicator */
+    ENTRY_CONNECTION,
     ENTRY_SEND,
     ENTRY_RECEIVE,
     ENTRY_WAIT,    /* the payload is the slots, as uint32_t[] */
@@ -90,6 +92,9 @@ struct entry {
             uint32_t kind;
             site_id made_at;
         } release;
+        struct {
+            uint32_t action;
+        } connection;
         struct {
             uint64_t context;
             int32_t member; /* the caller's index, as above */

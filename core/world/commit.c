@@ -3,6 +3,7 @@
 #include "core/world/communicator.h"
 #include "core/world/ending.h"
 #include "core/world/finalize.h"
+#include "core/world/jobs/connection.h"
 #include "core/world/message.h"
 #include "core/world/turn.h"
 #include "core/world/wait.h"
@@ -65,6 +66,8 @@ static entry_handler *const handlers[ENTRY_TYPES] = {
     [ENTRY_INIT] = finalize_commit_init,
     [ENTRY_FINALIZE] = finalize_commit,
     [ENTRY_COMMUNICATOR] = communicator_commit,
+    [ENTRY_RELEASE] = communicator_commit_release,
+    [ENTRY_CONNECTION] = connection_commit,
     [ENTRY_SEND] = message_commit_send,
     [ENTRY_RECEIVE] = message_commit_receive,
     [ENTRY_WAIT] = wait_commit,

@@ -1,7 +1,9 @@
 #include "core/world/communicator.h"
 
 #include "core/world/collective.h"
+#include "core/world/jobs/connectedness.h"
 #include "core/world/mailbox.h"
+#include "core/world/piles.h"
 
 #include <string.h>
 
@@ -14,11 +16,12 @@ static bool read_members(struct world *world, const struct entry *entry, GArray 
     for (size_t i = 0; i < entry->payload.bytes / sizeof(struct process_range); i++) {
         struct process_range range;
         memcpy(&range, ranges + i * sizeof range, sizeof range);
-        if (range.first < 0 || range.count <= 0 || range.count > known - range.first ||
-            range.count > known - (int)processes->len)
+        int64_t last = range.first + ((int64_t)range.count - 1) * range.stride;
+        if (smaller(range.first, last) < 0 || larger(range.first, last) >= known ||
+            range.count <= 0 || range.count > known - (int)processes->len)
             return false;
-        for (int id = range.first; id < range.first + range.count; id++)
-            g_array_append_val(processes, id);
+        for (int step = 0; step < range.count; step++)
+            g_array_append_vals(processes, &(int){range.first + step * range.stride}, 1);
         if (i < entry->communicator.first_ranges)
             *first_size = (int)processes->len;
     }
@@ -34,12 +37,14 @@ static bool define(struct world *world, const struct thread *thread, const struc
 
     struct communicator *communicator = g_new0(struct communicator, 1);
     communicator->context = entry->communicator.context;
+    communicator->maker = thread->process;
     communicator->made_at = process_site(thread->process, entry->site);
     communicator->size = (int)processes->len;
     communicator->first_size = first_size;
     communicator->processes = g_array_steal(processes, NULL);
     g_hash_table_insert(world->communicators, &communicator->context, communicator);
     g_ptr_array_add(world->communicator_list, communicator);
+    connectedness_link(world, communicator);
     return true;
 }
 
@@ -48,7 +53,31 @@ bool communicator_commit(struct world *world, struct thread *thread, struct entr
     uint64_t context = entry->communicator.context;
     if (!g_hash_table_contains(world->communicators, &context) && !define(world, thread, entry))
         return false;
-    return communicator_find(world, context, entry->communicator.member, thread->process);
+    struct process *process = thread->process;
+    struct communicator *communicator =
+        communicator_find(world, context, entry->communicator.member, process);
+    if (!communicator)
+        return false;
+    if (process->job->index < communicator->maker->job->index) {
+        communicator->maker = process;
+        communicator->made_at = process_site(process, entry->site);
+    }
+    piles_count_communicators(world, process, entry->site, 1);
+    return true;
+}
+
+bool communicator_commit_release(struct world *world, struct thread *thread, struct entry *entry)
+{
+    struct communicator *communicator =
+        communicator_find(world, entry->release.context, entry->release.member, thread->process);
+    if (!communicator)
+        return false;
+    piles_count_communicators(world, thread->process, entry->release.made_at, -1);
+    if (entry->release.kind == RELEASE_FREED)
+        communicator->freed = true;
+    else
+        connectedness_unlink(world, communicator);
+    return true;
 }
 
 struct communicator *communicator_find(struct world *world, uint64_t context, int member,
@@ -78,6 +107,7 @@ void communicator_destroy(struct world *world, struct communicator *communicator
     collectives_destroy(world, communicator);
     for (int member = 0; communicator->mailboxes && member < communicator->size; member++)
         mailbox_free(communicator->mailboxes[member]);
+    g_clear_pointer(&communicator->linked_jobs, g_ptr_array_unref);
     g_free(communicator->mailboxes);
     g_free(communicator->processes);
     g_free(communicator);

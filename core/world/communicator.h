@@ -10,15 +10,18 @@
  * The struct lasts as long as the world. */
 struct communicator {
     uint64_t context;
-    const struct site *made_at; /* by its first member to announce it */
+    const struct process *maker; /* the first member of the oldest job to announce it */
+    const struct site *made_at;
     int size;                   /* of both groups together */
     int first_size;             /* less than `size` for an intercommunicator */
     int *processes;             /* by member */
     struct mailbox **mailboxes; /* by member; made when first used */
     struct collectives *collectives;
+    GPtrArray *linked_jobs; /* NULL unless it keeps several jobs connected */
+    bool freed;
 };
 
-entry_handler communicator_commit;
+entry_handler communicator_commit, communicator_commit_release;
 
 /* The communicator in which `process` is member `member`, or NULL if there is none such. */
 struct communicator *communicator_find(struct world *world, uint64_t context, int member,

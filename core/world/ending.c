@@ -1,5 +1,6 @@
 #include "core/world/ending.h"
 
+#include "core/world/jobs/connectedness.h"
 #include "core/world/turn.h"
 
 #include <signal.h>
@@ -40,13 +41,47 @@ static void report_signal(struct world *world, const struct process *process,
            ARGUMENTS(name ? name : DECIMAL(signal), description ? description : "unknown"));
 }
 
+static int count_running(const struct world *world, const GPtrArray *jobs)
+{
+    int count = 0;
+    for (guint i = 0; i < jobs->len; i++) {
+        const struct job *job = jobs->pdata[i];
+        for (int id = job->first_process; id < job->first_process + job->size; id++)
+            count += world_process(world, id)->state == PROCESS_RUNNING;
+    }
+    return count;
+}
+
+/* If independent processes are running, which a fault must not affect (MPI 5.0, 11.4.2), ends just
+ * those that are connected to `culprit`. */
+static bool take_down_connected(struct world *world, const struct process *culprit)
+{
+    if (world->jobs->len == 1)
+        return false;
+    g_autoptr(GPtrArray) jobs = connectedness_jobs(culprit->job, NULL);
+    if (count_running(world, jobs) == world->live_processes)
+        return false;
+    for (guint i = 0; i < jobs->len; i++) {
+        const struct job *job = jobs->pdata[i];
+        for (int id = job->first_process; id < job->first_process + job->size; id++) {
+            struct process *process = world_process(world, id);
+            if (process == culprit || process->state != PROCESS_RUNNING)
+                continue;
+            ending_remove(world, process, PROCESS_STOPPED);
+            world->setup.host->kill(world->setup.host, process);
+        }
+    }
+    return true;
+}
+
 /* A process that has finalized takes nobody with it. */
 static void take_down_run(struct world *world, const struct process *process)
 {
     if (process->finalized)
         return;
     world->faulted = true;
-    world_stop(world, WORLD_STOPPED, NULL);
+    if (!take_down_connected(world, process))
+        world_stop(world, WORLD_STOPPED, NULL);
 }
 
 bool ending_commit_stop(struct world *world, struct thread *thread, struct entry *entry)
@@ -64,7 +99,7 @@ bool ending_commit_stop(struct world *world, struct thread *thread, struct entry
         break;
     case STOP_FATAL_ERROR:
         /* Ranks that are already on their way may meet the same error, and belong in its report. */
-        world->draining |= !process->finalized;
+        world->draining |= !process->finalized && !take_down_connected(world, process);
         world->faulted |= !process->finalized;
         break;
     case STOP_UNSUPPORTED:

@@ -1,13 +1,35 @@
 #include "core/world/finalize.h"
 
+#include "core/world/jobs/connectedness.h"
 #include "core/world/operation.h"
+
+static bool is_ready(const struct job *job)
+{
+    return job->finalizing == job->size;
+}
+
+/* The jobs that leave MPI_Finalize together with `job`. */
+static GPtrArray *companions(const struct world *world, struct job *job,
+                             bool (*accepts)(const struct job *job))
+{
+    if (!world->setup.settings.finalize_ignores_other_jobs)
+        return connectedness_jobs(job, accepts);
+    if (accepts && !accepts(job))
+        return NULL;
+    GPtrArray *alone = g_ptr_array_new();
+    g_ptr_array_add(alone, job);
+    return alone;
+}
 
 static bool awaited(const struct world *world, const struct operation *operation, GArray *ids)
 {
-    const struct job *job = operation->thread->process->job;
-    for (int id = job->first_process; id < job->first_process + job->size; id++)
-        if (!world_process(world, id)->finalize)
-            g_array_append_val(ids, id);
+    g_autoptr(GPtrArray) jobs = companions(world, operation->thread->process->job, NULL);
+    for (guint i = 0; i < jobs->len; i++) {
+        const struct job *job = jobs->pdata[i];
+        for (int id = job->first_process; id < job->first_process + job->size; id++)
+            if (!world_process(world, id)->finalize && !world_process(world, id)->finalized)
+                g_array_append_val(ids, id);
+    }
     return false;
 }
 
@@ -19,18 +41,32 @@ bool finalize_commit_init(struct world *world, struct thread *thread, struct ent
     return true;
 }
 
-static void finalize_job(struct world *world, const struct job *job)
+static void release_job(struct world *world, const struct job *job, vtime at)
 {
-    vtime last = 0;
-    for (int rank = 0; rank < job->size; rank++)
-        last = larger(last, world_process(world, job->first_process + rank)->finalize->started_at);
-
     for (int rank = 0; rank < job->size; rank++) {
         struct process *process = world_process(world, job->first_process + rank);
         struct operation *operation = g_steal_pointer(&process->finalize);
+        if (!operation)
+            continue;
         process->finalized = operation->site;
-        operation_complete(world, operation, last);
+        operation_complete(world, operation, at);
     }
+}
+
+void finalize_if_ready(struct world *world, struct job *job)
+{
+    if (!is_ready(job) || world_process(world, job->first_process)->finalized)
+        return;
+    g_autoptr(GPtrArray) jobs = companions(world, job, is_ready);
+    if (!jobs)
+        return;
+    vtime last = world->now;
+    for (guint i = 0; i < jobs->len; i++)
+        last = larger(last, ((struct job *)jobs->pdata[i])->last_finalize);
+    if (jobs->len > 1)
+        connectedness_explain(world, jobs);
+    for (guint i = 0; i < jobs->len; i++)
+        release_job(world, jobs->pdata[i], last);
 }
 
 bool finalize_commit(struct world *world, struct thread *thread, struct entry *entry)
@@ -42,7 +78,8 @@ bool finalize_commit(struct world *world, struct thread *thread, struct entry *e
     if (!process->finalize)
         return false;
     operation_announce(world, process->finalize);
-    if (++process->job->finalizing == process->job->size)
-        finalize_job(world, process->job);
+    process->job->finalizing++;
+    process->job->last_finalize = larger(process->job->last_finalize, thread->clock);
+    finalize_if_ready(world, process->job);
     return true;
 }

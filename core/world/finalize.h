@@ -6,4 +6,7 @@
 
 entry_handler finalize_commit_init, finalize_commit;
 
+/* Lets the job and those connected to it leave MPI_Finalize, if they are all in it. */
+void finalize_if_ready(struct world *world, struct job *job);
+
 #endif

@@ -9,6 +9,7 @@ world_sources = files(
   'matching.c',
   'message.c',
   'operation.c',
+  'piles.c',
   'polling.c',
   'site.c',
   'timers.c',
@@ -16,6 +17,7 @@ world_sources = files(
   'wait.c',
   'world.c',
 )
+subdir('jobs')
 world_needs = [wire, glib]
 world = declare_dependency(dependencies: world_needs,
   link_with: static_library('world', world_sources, dependencies: world_needs,

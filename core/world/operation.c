@@ -1,5 +1,6 @@
 #include "core/world/operation.h"
 
+#include "core/world/piles.h"
 #include "core/world/wait.h"
 
 #include <mpi.h>
@@ -21,10 +22,12 @@ struct operation *operation_new(struct world *world, struct thread *thread,
         return NULL;
 
     struct operation *operation = world->spare_operations;
-    if (operation)
+    if (operation) {
         world->spare_operations = operation->next;
-    else
+    } else {
         operation = g_new(struct operation, 1);
+        piles_count_operation(world);
+    }
     *operation = (struct operation){
         .class = class,
         .thread = thread,

@@ -3,7 +3,9 @@
 #include "core/world/collective.h"
 #include "core/world/communicator.h"
 #include "core/world/deadlock.h"
+#include "core/world/jobs/connection.h"
 #include "core/world/message.h"
+#include "core/world/piles.h"
 #include "core/world/polling.h"
 #include "core/world/turn.h"
 
@@ -14,17 +16,26 @@ static void process_destroy(void *pointer)
     g_ptr_array_unref(process->sites);
     g_ptr_array_unref(process->slots);
     g_ptr_array_unref(process->abandoned);
+    g_array_unref(process->communicator_counts);
     g_free(process);
+}
+
+static void job_destroy(void *pointer)
+{
+    struct job *job = pointer;
+    g_queue_clear(&job->links);
+    g_free(job);
 }
 
 struct world *world_new(const struct world_setup *setup)
 {
     struct world *world = g_new0(struct world, 1);
     world->setup = *setup;
-    world->jobs = g_ptr_array_new_with_free_func(g_free);
+    world->jobs = g_ptr_array_new_with_free_func(job_destroy);
     world->processes = g_ptr_array_new_with_free_func(process_destroy);
     world->communicators = g_hash_table_new(g_int64_hash, g_int64_equal);
     world->communicator_list = g_ptr_array_new();
+    ports_start(world);
     world->spinning = g_ptr_array_new();
     world->options = g_array_new(false, false, sizeof(int));
 
@@ -47,6 +58,8 @@ void world_free(struct world *world)
         communicator_destroy(world, g_ptr_array_index(world->communicator_list, i));
     g_ptr_array_unref(world->communicator_list);
     g_hash_table_unref(world->communicators);
+    g_hash_table_unref(world->ports);
+    g_hash_table_unref(world->services);
     g_ptr_array_unref(world->processes);
     g_ptr_array_unref(world->jobs);
     g_ptr_array_unref(world->spinning);
@@ -68,6 +81,7 @@ static void add_process(struct world *world, struct job *job, int rank)
     process->sites = g_ptr_array_new();
     process->slots = g_ptr_array_new();
     process->abandoned = g_ptr_array_new();
+    process->communicator_counts = g_array_new(false, true, sizeof(int));
     /* Sites and slots are numbered from 1. */
     g_ptr_array_add(process->sites, NULL);
     g_ptr_array_add(process->slots, NULL);
@@ -163,6 +177,7 @@ void world_conclude(struct world *world)
         message_report_unreceived(world, communicator);
         collectives_report_unfinished(world, communicator);
     }
+    piles_report(world);
     for (int i = 0; i < world->observer_count; i++)
         if (world->setup.observers[i]->run_ended)
             world->setup.observers[i]->run_ended(world->setup.observers[i]);

@@ -21,6 +21,10 @@ struct job {
     int index;
     int first_process, size;
     int finalizing; /* how many of its processes have entered MPI_Finalize */
+    vtime last_finalize;
+    const struct process *parent; /* the one that spawned it, or NULL */
+    int generation;
+    GQueue links; /* the communicators that connect it to other jobs */
 };
 
 /* The wait or test that a thread is in. A blocking call is an operation and a wait for it. */
@@ -29,7 +33,7 @@ struct wait {
     enum wait_mode mode;
     bool poll;
     bool settled, unanswered; /* as ENTRY_SETTLED and ENTRY_THEN_FINISH */
-    uint32_t count; /* its name, as in struct choice */
+    uint32_t count;           /* its name, as in struct choice */
     const struct site *site;
     vtime since;
     struct operation **operations;
@@ -75,15 +79,16 @@ struct process {
     const struct site *initialized, *finalized, *last_site, *exit_site;
     struct operation *finalize;
     GPtrArray *threads;
-    GPtrArray *sites;     /* by site_id */
-    GPtrArray *slots;     /* struct operation, by slot */
-    GPtrArray *abandoned; /* freed receives that are done, for the next reply */
-    int running;          /* threads whose entries the current turn still has to commit */
-    int exposures;        /* while others can reach its memory, it never runs ahead of its turn */
-    vtime link_free;      /* when its last message has left */
-    int64_t backlog; /* its messages that are not received yet, large ones counting more */
-    uint64_t heard; /* operations after this serial cannot have influenced it yet */
-    bool keeps_state;     /* it writes files or shares memory, so its replies do not define it */
+    GPtrArray *sites;            /* by site_id */
+    GPtrArray *slots;            /* struct operation, by slot */
+    GArray *communicator_counts; /* int, by site_id: how many it holds that were made there */
+    GPtrArray *abandoned;        /* freed receives that are done, for the next reply */
+    int running;                 /* threads whose entries the current turn still has to commit */
+    int exposures;    /* while others can reach its memory, it never runs ahead of its turn */
+    vtime link_free;  /* when its last message has left */
+    int64_t backlog;  /* its messages that are not received yet, large ones counting more */
+    uint64_t heard;   /* operations after this serial cannot have influenced it yet */
+    bool keeps_state; /* it writes files or shares memory, so its replies do not define it */
 };
 
 /* How the world reaches real processes. Tests supply their own. */
@@ -126,7 +131,7 @@ struct world {
     int observer_count;
     unsigned chosen_kinds, watched_kinds;
     vtime now;
-    vtime latest; /* the last time for which something is known to happen */
+    vtime latest;      /* the last time for which something is known to happen */
     uint64_t progress; /* grows whenever something other than a fruitless poll happens */
     uint64_t serial;
     uint64_t timer_order;
@@ -135,8 +140,10 @@ struct world {
     GHashTable *communicators; /* by context */
     GPtrArray *communicator_list;
     struct communicator *last_communicator;
+    GHashTable *ports, *services; /* by name */
     struct operation *operations, *spare_operations;
-    GQueue postponed; /* timers of choices that a chooser put off */
+    int64_t operations_allocated;
+    GQueue postponed;    /* timers of choices that a chooser put off */
     GPtrArray *spinning; /* threads whose polling loop only another thread can end */
     GArray *options;
     bool last_call;

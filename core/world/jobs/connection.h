@@ -1,0 +1,24 @@
+/* connection.h: spawning, ports and published names; see core/wire/connection.h. */
+#ifndef MPISIM_WORLD_CONNECTION_H
+#define MPISIM_WORLD_CONNECTION_H
+
+#include "core/world/operation.h"
+
+entry_handler connection_commit;
+
+/* Each does one action with the entry's words, and returns false if they make no sense. Unless it
+ * has to wait, it ends with connection_answer. */
+typedef bool connection_action(struct world *world, struct operation *operation, char **words);
+connection_action spawn_start, spawn_find_parent;
+connection_action port_open, port_close, port_accept, port_connect;
+connection_action service_publish, service_unpublish, service_look_up;
+
+void connection_answer(struct world *world, struct operation *operation, int error);
+
+/* For a deadlock report: who could end an accept or a connect. */
+bool port_awaited(const struct world *world, const struct operation *operation, GArray *ids);
+
+/* Makes world->ports and world->services. */
+void ports_start(struct world *world);
+
+#endif

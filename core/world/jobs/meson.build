@@ -1,0 +1,6 @@
+world_sources += files(
+  'connectedness.c',
+  'connection.c',
+  'port.c',
+  'spawn.c',
+)

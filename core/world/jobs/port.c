@@ -1,0 +1,138 @@
+/* port.c: ports, which pair accepts with connects in order of arrival, and the name service. */
+#include "core/world/jobs/connection.h"
+
+#include <mpi.h>
+
+struct port {
+    const struct process *owner;
+    struct place closed_at; /* no site while it is open */
+    GQueue accepts, connects;
+};
+
+static void port_free(void *pointer)
+{
+    struct port *port = pointer;
+    g_queue_clear(&port->accepts);
+    g_queue_clear(&port->connects);
+    g_free(port);
+}
+
+void ports_start(struct world *world)
+{
+    world->ports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, port_free);
+    world->services = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+bool port_open(struct world *world, struct operation *operation, char **words)
+{
+    if (g_hash_table_contains(world->ports, words[0]))
+        return false;
+    struct port *port = g_new0(struct port, 1);
+    port->owner = operation->thread->process;
+    g_hash_table_insert(world->ports, g_strdup(words[0]), port);
+    connection_answer(world, operation, MPI_SUCCESS);
+    return true;
+}
+
+static void refuse(struct world *world, struct operation *operation, const struct port *port)
+{
+    if (port)
+        operation->result.sender = port->closed_at;
+    connection_answer(world, operation, MPI_ERR_PORT);
+}
+
+/* If there is none, the operation fails. */
+static struct port *find_open(struct world *world, struct operation *operation, const char *name)
+{
+    struct port *port = g_hash_table_lookup(world->ports, name);
+    if (port && !port->closed_at.site)
+        return port;
+    refuse(world, operation, port);
+    return NULL;
+}
+
+/* The first operation of the queue whose process has not been ended meanwhile. */
+static struct operation *take_waiting(GQueue *queue)
+{
+    struct operation *operation = g_queue_pop_head(queue);
+    while (operation && operation->thread->process->state != PROCESS_RUNNING)
+        operation = g_queue_pop_head(queue);
+    return operation;
+}
+
+bool port_close(struct world *world, struct operation *operation, char **words)
+{
+    struct port *port = find_open(world, operation, words[0]);
+    if (!port)
+        return true;
+    port->closed_at = (struct place){operation->thread->process->id, operation->site_id};
+    struct operation *waiting;
+    while ((waiting = take_waiting(&port->connects)) || (waiting = take_waiting(&port->accepts)))
+        refuse(world, waiting, port);
+    connection_answer(world, operation, MPI_SUCCESS);
+    return true;
+}
+
+static void pair_or_wait(struct world *world, struct operation *operation, GQueue *own,
+                         GQueue *others)
+{
+    struct operation *other = take_waiting(others);
+    if (!other) {
+        g_queue_push_tail(own, operation);
+        return;
+    }
+    operation->result.source = other->thread->process->id;
+    other->result.source = operation->thread->process->id;
+    connection_answer(world, other, MPI_SUCCESS);
+    connection_answer(world, operation, MPI_SUCCESS);
+}
+
+bool port_accept(struct world *world, struct operation *operation, char **words)
+{
+    struct port *port = find_open(world, operation, words[0]);
+    if (port)
+        pair_or_wait(world, operation, &port->accepts, &port->connects);
+    return true;
+}
+
+bool port_connect(struct world *world, struct operation *operation, char **words)
+{
+    struct port *port = operation->detail = find_open(world, operation, words[0]);
+    if (port)
+        pair_or_wait(world, operation, &port->connects, &port->accepts);
+    return true;
+}
+
+bool port_awaited(const struct world *world, const struct operation *operation, GArray *ids)
+{
+    const struct port *port = operation->detail;
+    if (port)
+        g_array_append_val(ids, port->owner->id);
+    return !port;
+}
+
+bool service_publish(struct world *world, struct operation *operation, char **words)
+{
+    g_hash_table_insert(world->services, g_strdup(words[0]), g_strdup(words[1]));
+    connection_answer(world, operation, MPI_SUCCESS);
+    return true;
+}
+
+bool service_unpublish(struct world *world, struct operation *operation, char **words)
+{
+    bool published = g_strcmp0(g_hash_table_lookup(world->services, words[0]), words[1]) == 0;
+    if (published)
+        g_hash_table_remove(world->services, words[0]);
+    connection_answer(world, operation, published ? MPI_SUCCESS : MPI_ERR_SERVICE);
+    return true;
+}
+
+bool service_look_up(struct world *world, struct operation *operation, char **words)
+{
+    const char *port = g_hash_table_lookup(world->services, words[0]);
+    char *room = port ? world_payload(world, &operation->result.payload, strlen(port) + 1) : NULL;
+    if (room)
+        g_strlcpy(room, port, operation->result.payload.bytes);
+    connection_answer(world, operation, room ? MPI_SUCCESS : MPI_ERR_NAME);
+    return true;
+}
