@@ -45,8 +45,8 @@ communication, such as a barrier or a message, follows the receive and precedes 
 
   { name = "message-truncated", class = "type", severity = "error", error = "MPI_ERR_TRUNCATE",
     standard = "3.2.4",
-    message = "a message of {1} bytes does not fit a receive of {2} bytes",
-    labels = { "{ranks}: room for {4}", "{ranks}: sends {3}" },
+    message = "a message of {3} bytes does not fit a receive of {4} bytes",
+    labels = { "{ranks}: room for {2}", "{ranks}: sends {1}" },
     help = "make the receive as long as the longest message, or learn the size with MPI_Probe",
     explanation = [[A receive's count is the most that it can take. A shorter message is fine, but a
 longer one is an error, and the rest of its data is lost.]] },

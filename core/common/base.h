@@ -17,6 +17,9 @@ typedef int64_t vtime;
 /* Marks a symbol that libmpisim shows to programs and to the ABI libraries. */
 #define EXPORT __attribute__((visibility("default")))
 
+/* The cheapest kind of thread-local storage; use it only for a word or two. */
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
 /* A finding's arguments are a NULL-terminated list of strings that lasts for the enclosing block:
  * ARGUMENTS("dest", DECIMAL(dest)). They are names and numbers; the rule table has the words. */
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -11,6 +11,20 @@ struct heap *link_heap(void);
 /* Connects to the simulator, if that has not been done. */
 void link_open(void);
 
+/* False before that, and in a child of fork. */
+bool link_is_open(void);
+
+/* The two halves of link_open, for a rank that is forked between them. */
+struct channel *link_channel(void);
+void link_attach(uint64_t position);
+
+/* The library's one lock. link_ask lets go of it while it waits. */
+void link_lock(void);
+void link_unlock(void);
+
+/* Whether the calling thread has logged anything, or read its clock. */
+bool link_knows_thread(void);
+
 /* payload_new and payload_from that end the run if shared memory is full. */
 void *link_payload(struct payload *payload, uint64_t bytes);
 struct payload link_payload_from(const void *data, uint64_t bytes);
@@ -26,6 +40,15 @@ struct reply *link_ask(struct entry *entry);
 
 /* Ends this process's part in the run. `code` and `context` are as in struct entry. */
 _Noreturn void link_stop(enum stop_cause cause, int code, uint64_t context);
+
+/* The same, with an ENTRY_STOP of the caller's making. Safe in a signal handler. */
+_Noreturn void link_end(struct entry *entry);
+
+/* Whether this thread's last reply had REPLY_SEND_STATE. */
+bool link_state_wanted(void);
+
+/* Changes with every entry. */
+uint32_t link_position(void);
 
 /* This thread's virtual clock. */
 vtime link_clock(void);

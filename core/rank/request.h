@@ -23,6 +23,9 @@ struct request_class {
     /* Optional: the program completes the round, or the freed request has run to its end. */
     void (*finish)(struct request *request);
 
+    /* Optional: the program frees it while it is active. */
+    void (*abandon)(struct request *request);
+
     /* Optional: MPI_Cancel on an active request. Without it, that is an error. */
     int (*cancel)(struct request *request);
 
@@ -64,6 +67,25 @@ int request_wait(struct request *request, MPI_Status *status);
 
 /* Asks once whether an active request is complete, and if so completes it. */
 bool request_test(struct request *request);
+
+/* Whether it has operations that have not been delivered. */
+static inline bool request_is_pending(const struct request *request)
+{
+    return request->slots[0] != 0 || request->slots[1] != 0;
+}
+
+/* One wait or poll for the pending ones among the requests, some of which may be NULL. Returns
+ * whether any operation was delivered. */
+bool requests_ask(struct request *const *requests, int count, enum wait_mode mode, bool poll);
+
+/* Ends the round of an active request that is not pending, and returns its error. */
+int request_finish(struct request *request, MPI_Status *status);
+
+/* Lets an active request run to its end unwatched. It holds itself until then. */
+void request_abandon(struct request *request);
+
+/* Reports that the current call cannot take a request in that state, and returns the error. */
+int request_misused(const struct request *request, const char *state);
 
 /* One blocking operation that needs no class: logs the entry and returns its result, whose
  * payload the caller releases. */

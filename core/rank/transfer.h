@@ -16,6 +16,16 @@ struct envelope {
 struct request *transfer_new_send(struct buffer buffer, struct envelope to, enum send_mode mode);
 struct request *transfer_new_receive(struct buffer buffer, struct envelope from);
 
+/* The receive of a message that a probe has matched. It takes over the message's payload. */
+struct request *transfer_new_matched(struct buffer buffer, struct comm *comm,
+                                     struct completion *message);
+
+/* An ENTRY_SEND or ENTRY_RECEIVE with the envelope filled in. */
+struct entry transfer_entry(enum entry_type type, struct envelope envelope);
+
+/* Sets the source, tag and size in a status. */
+void transfer_describe(MPI_Status *status, const struct completion *message);
+
 /* Swaps payloads with a peer, as part of another call. Takes `mine`; release the result. */
 struct payload transfer_swap(struct envelope peer, struct payload mine);
 

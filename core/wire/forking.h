@@ -4,6 +4,7 @@
 #define MPISIM_FORKING_H
 
 #include <stdint.h>
+#include <unistd.h>
 
 #define FORKING_VARIABLE "MPISIM_FORK"
 
@@ -23,5 +24,13 @@ struct fork_notice {
     int32_t pid;
     int32_t status; /* from waitpid, or errno */
 };
+
+/* For a new rank, forked or not. A process group of its own lets the simulator end whatever the
+ * rank starts, and keeps Ctrl-C from it; but only the foreground group may read a terminal. */
+static inline void rank_leave_terminal(void)
+{
+    if (!isatty(STDIN_FILENO))
+        setpgid(0, 0);
+}
 
 #endif

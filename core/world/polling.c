@@ -43,7 +43,8 @@ bool polling_fail(struct world *world, struct thread *thread)
     if (polling->seen_progress != world->progress || world->now <= world->latest)
         *polling = (struct polling){.streak = polling->streak, .seen_progress = world->progress};
 
-    if (repeats_itself(polling)) {
+    bool isolated = thread->process->exposures == 0 && !thread->process->keeps_state;
+    if (isolated && repeats_itself(polling)) {
         g_ptr_array_add(world->spinning, thread);
         return false;
     }

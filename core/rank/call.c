@@ -1,0 +1,99 @@
+#include "core/rank/call.h"
+
+#include "core/rank/errhandler.h"
+#include "core/rank/lifecycle.h"
+#include "core/rank/link.h"
+#include "core/rank/site.h"
+#include "core/rank/startup.h"
+
+#include <string.h>
+
+static THREAD_LOCAL struct call *current;
+
+int call_begin(struct call *call, const struct call_info *info, const void *caller)
+{
+    *call = (struct call){.info = info, .caller = caller, .outer = current};
+    if (!current)
+        link_lock();
+    current = call;
+    startup_finish();
+    return lifecycle_admit(call);
+}
+
+int call_end(struct call *call, int error)
+{
+    if (error != MPI_SUCCESS && !(call->info->flags & CALL_NO_HANDLER))
+        errhandler_raise(call->error_target, error);
+    if (call->error_target)
+        object_release(call->error_target);
+    current = call->outer;
+    if (!current)
+        link_unlock();
+    return error;
+}
+
+void call_blame(struct object *object)
+{
+    struct object *before = current->error_target;
+    if (object)
+        object_retain(object);
+    current->error_target = object;
+    if (before)
+        object_release(before);
+}
+
+struct call *call_current(void)
+{
+    return current;
+}
+
+site_id call_site(void)
+{
+    if (!current)
+        return 0;
+    if (current->site == 0)
+        current->site = site_of_call(current);
+    return current->site;
+}
+
+struct place place_here(site_id site)
+{
+    return (struct place){link_identity()->process, site};
+}
+
+int fault_report(const struct fault *fault)
+{
+    struct entry entry = link_entry(ENTRY_FINDING);
+    entry.finding.rule = fault->rule;
+    entry.finding.count = fault->count;
+    for (int i = 0; i < FINDING_PLACES && fault->places[i].site != 0; i++)
+        entry.finding.places[entry.finding.place_count++] = fault->places[i];
+
+    size_t bytes = 0;
+    for (const char *const *argument = fault->arguments; argument && *argument; argument++)
+        bytes += strlen(*argument) + 1;
+    char *text = link_payload(&entry.payload, bytes);
+    for (const char *const *argument = fault->arguments; argument && *argument; argument++)
+        text = stpcpy(text, *argument) + 1;
+
+    link_write(&entry);
+    return rule_error_class(fault->rule);
+}
+
+int call_fault_with(enum rule_id rule, site_id related, const char *const *arguments)
+{
+    return fault_report(
+        &(struct fault){rule, arguments, {place_here(call_site()), place_here(related)}});
+}
+
+int call_fault(enum rule_id rule, const char *const *arguments)
+{
+    return call_fault_with(rule, 0, arguments);
+}
+
+void call_unsupported(const char *what)
+{
+    struct entry entry = {.type = ENTRY_STOP, .stop.cause = STOP_UNSUPPORTED};
+    payload_from(link_heap(), &entry.payload, what, strlen(what));
+    link_end(&entry);
+}

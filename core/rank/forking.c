@@ -1,0 +1,91 @@
+#include "core/rank/forking.h"
+
+#include "core/wire/forking.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/single_threaded.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void tell(int socket, struct fork_notice notice)
+{
+    if (send(socket, &notice, sizeof notice, MSG_NOSIGNAL) < 0)
+        _exit(0);
+}
+
+static void receive_request(int socket, struct fork_request *request, int streams[FORK_STREAMS])
+{
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(FORK_STREAMS * sizeof(int))];
+    struct msghdr message = {.msg_iov = &(struct iovec){request, sizeof *request},
+                             .msg_iovlen = 1,
+                             .msg_control = control,
+                             .msg_controllen = sizeof control};
+    if (recvmsg(socket, &message, 0) != sizeof *request || !CMSG_FIRSTHDR(&message))
+        _exit(0);
+    memcpy(streams, CMSG_DATA(CMSG_FIRSTHDR(&message)), FORK_STREAMS * sizeof(int));
+}
+
+/* Returns true in the new rank. */
+static bool fork_rank(int socket, struct fork_request *request)
+{
+    int streams[FORK_STREAMS];
+    receive_request(socket, request, streams);
+    pid_t pid = fork();
+    if (pid != 0)
+        tell(socket, (struct fork_notice){pid < 0 ? FORK_FAILED : FORK_STARTED, request->process,
+                                          pid, errno});
+    for (int stream = 0; stream < FORK_STREAMS; stream++) {
+        if (pid == 0)
+            dup2(streams[stream], stream);
+        close(streams[stream]);
+    }
+    return pid == 0;
+}
+
+static void report_endings(int socket, int signals, struct channel *channel)
+{
+    struct signalfd_siginfo information;
+    if (read(signals, &information, sizeof information) < 0)
+        return;
+    int status;
+    pid_t pid;
+    while ((pid = waitpid(-1, &status, WNOHANG)) > 0)
+        tell(socket, (struct fork_notice){.event = FORK_ENDED, .pid = pid, .status = status});
+    channel_ring(channel);
+}
+
+uint64_t forking_serve(int socket, struct channel *channel)
+{
+    /* A library's constructor has started a thread, which a fork would lose. */
+    if (!__libc_single_threaded) {
+        tell(socket, (struct fork_notice){.event = FORK_DECLINED});
+        _exit(0);
+    }
+    sigset_t child_signal, program_mask;
+    sigemptyset(&child_signal);
+    sigaddset(&child_signal, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &child_signal, &program_mask);
+    int signals = signalfd(-1, &child_signal, 0);
+    tell(socket, (struct fork_notice){.event = signals < 0 ? FORK_DECLINED : FORK_READY});
+
+    struct fork_request request;
+    for (;;) {
+        struct pollfd sources[] = {{socket, POLLIN, 0}, {signals, POLLIN, 0}};
+        poll(sources, 2, -1);
+        if (sources[1].revents)
+            report_endings(socket, signals, channel);
+        if (sources[0].revents && fork_rank(socket, &request))
+            break;
+    }
+    close(socket);
+    close(signals);
+    sigprocmask(SIG_SETMASK, &program_mask, NULL);
+    rank_leave_terminal();
+    return request.lane;
+}

@@ -1,0 +1,10 @@
+/* forking.h: a copy of the program that stays before its main, and forks ranks on request. */
+#ifndef MPISIM_RANK_FORKING_H
+#define MPISIM_RANK_FORKING_H
+
+#include "core/wire/channel.h"
+
+/* Returns only in each new rank, with the position of its lane. */
+uint64_t forking_serve(int socket, struct channel *channel);
+
+#endif

@@ -1,0 +1,267 @@
+#include "core/rank/link.h"
+
+#include "core/rank/call.h"
+#include "core/rank/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+struct thread_link {
+    uint32_t index;
+    vtime clock;
+    struct reply_box *box;
+    uint32_t replies;
+    bool state_wanted;
+};
+
+static struct {
+    struct channel *channel;
+    struct lane *lane;
+    struct heap heap;
+    struct identity identity;
+    struct settings settings;
+    uint32_t capacity, written, read;
+    uint32_t thread_count;
+    struct thread_link first_thread;
+    vtime latest_clock;
+    pid_t pid;
+    bool forked;
+} link_state;
+
+static THREAD_LOCAL struct thread_link *own_link;
+static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static _Noreturn void refuse(const char *what, const char *why)
+{
+    fprintf(stderr, "mpisim: %s: %s\n", what, why);
+    _exit(2);
+}
+
+/* Returns the position of the lane that the environment names. */
+static uint64_t map_named_channel(void)
+{
+    const char *name = getenv(CHANNEL_VARIABLE);
+    const char *space = name ? strrchr(name, ' ') : NULL;
+    if (!space)
+        refuse(program_invocation_name, "start this program with `mpisim run -n N PROGRAM`");
+
+    char *path = strndup(name, (size_t)(space - name));
+    int descriptor = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
+    link_state.channel = descriptor < 0 ? NULL : channel_map(descriptor);
+    if (!link_state.channel)
+        refuse("cannot reach the simulator", strerror(errno));
+    if (link_state.channel->magic != CHANNEL_MAGIC)
+        refuse(program_invocation_name, "its MPI library is from another version of mpisim");
+    close(descriptor);
+    free(path);
+    return strtoull(space + 1, NULL, 10);
+}
+
+struct channel *link_channel(void)
+{
+    if (!link_state.channel)
+        map_named_channel();
+    return link_state.channel;
+}
+
+/* A child of fork shares the lane's memory, but is not the rank. */
+static void disown(void)
+{
+    link_state.forked = true;
+    pthread_mutex_init(&library_lock, NULL);
+}
+
+void link_attach(uint64_t position)
+{
+    struct lane *lane = (struct lane *)((unsigned char *)link_state.channel + position);
+    int32_t nobody = 0;
+    link_state.pid = getpid();
+    if (!atomic_compare_exchange_strong(&lane->claimant, &nobody, link_state.pid))
+        refuse(program_invocation_name, "this rank has already run an MPI program");
+    link_state.lane = lane;
+    link_state.heap = channel_heap(link_state.channel, &lane->returns);
+    link_state.identity = lane->identity;
+    link_state.settings = link_state.channel->settings;
+    link_state.capacity = lane->capacity;
+    link_state.latest_clock = lane->start_time;
+
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    pthread_atfork(NULL, NULL, disown);
+}
+
+void link_open(void)
+{
+    if (link_state.forked)
+        refuse(program_invocation_name, "a process made by fork() cannot call MPI");
+    if (!link_state.lane)
+        link_attach(map_named_channel());
+}
+
+bool link_is_open(void)
+{
+    return link_state.lane && !link_state.forked;
+}
+
+const struct identity *link_identity(void)
+{
+    return &link_state.identity;
+}
+
+const struct settings *link_settings(void)
+{
+    return &link_state.settings;
+}
+
+struct heap *link_heap(void)
+{
+    return &link_state.heap;
+}
+
+void link_lock(void)
+{
+    pthread_mutex_lock(&library_lock);
+}
+
+void link_unlock(void)
+{
+    pthread_mutex_unlock(&library_lock);
+}
+
+static _Noreturn void stop_for_memory(void)
+{
+    call_unsupported("messages in flight fill the shared memory");
+}
+
+void *link_payload(struct payload *payload, uint64_t bytes)
+{
+    void *room = payload_new(&link_state.heap, payload, bytes);
+    if (!room)
+        stop_for_memory();
+    return room;
+}
+
+struct payload link_payload_from(const void *data, uint64_t bytes)
+{
+    struct payload payload;
+    if (!payload_from(&link_state.heap, &payload, data, bytes))
+        stop_for_memory();
+    return payload;
+}
+
+struct entry link_entry(enum entry_type type)
+{
+    return (struct entry){.type = type, .site = call_site()};
+}
+
+static void append(struct thread_link *thread, struct entry *entry)
+{
+    struct lane *lane = link_state.lane;
+    while (link_state.written - link_state.read == link_state.capacity) {
+        signal_word_await(&lane->read, link_state.read, link_state.channel);
+        link_state.read = atomic_load(&lane->read.value);
+    }
+    entry->thread = thread->index;
+    entry->time = thread->clock;
+    link_state.latest_clock = larger(link_state.latest_clock, thread->clock);
+    lane->log[link_state.written & (link_state.capacity - 1)] = *entry;
+    atomic_store(&lane->written, ++link_state.written);
+    if (atomic_load(&lane->reader_sleeps) && atomic_exchange(&lane->reader_sleeps, 0))
+        channel_ring(link_state.channel);
+}
+
+static struct thread_link *add_thread(void)
+{
+    struct thread_link *thread = &link_state.first_thread;
+    if (link_state.thread_count > 0)
+        thread = memory_new(1, sizeof *thread);
+    *thread = (struct thread_link){.index = link_state.thread_count++,
+                                   .clock = link_state.latest_clock,
+                                   .box = &link_state.lane->box};
+    own_link = thread;
+    if (thread->index > 0) {
+        uint64_t box = heap_reserve(&link_state.heap, sizeof *thread->box);
+        if (box == 0)
+            stop_for_memory();
+        thread->box = (struct reply_box *)(link_state.heap.base + box);
+        thread->replies = atomic_load(&thread->box->replies.value);
+        append(thread, &(struct entry){.type = ENTRY_THREAD, .new_thread.box = box});
+    }
+    return thread;
+}
+
+static struct thread_link *this_thread(void)
+{
+    return own_link ? own_link : add_thread();
+}
+
+bool link_knows_thread(void)
+{
+    return own_link != NULL;
+}
+
+void link_write(struct entry *entry)
+{
+    append(this_thread(), entry);
+}
+
+struct reply *link_ask(struct entry *entry)
+{
+    struct thread_link *thread = this_thread();
+    append(thread, entry);
+    int program_errno = errno;
+    link_unlock();
+    signal_word_await(&thread->box->replies, thread->replies++, link_state.channel);
+    link_lock();
+    errno = program_errno;
+
+    struct reply *reply = &thread->box->reply;
+    thread->clock = reply->time;
+    if (entry->type != ENTRY_PAUSE)
+        thread->state_wanted = reply->flags & REPLY_SEND_STATE;
+    return reply;
+}
+
+bool link_state_wanted(void)
+{
+    return this_thread()->state_wanted;
+}
+
+void link_end(struct entry *entry)
+{
+    link_write(entry);
+    _exit(1);
+}
+
+void link_stop(enum stop_cause cause, int code, uint64_t context)
+{
+    struct entry entry = link_entry(ENTRY_STOP);
+    entry.stop.cause = cause;
+    entry.stop.code = code;
+    entry.stop.context = context;
+    fflush(NULL);
+    link_end(&entry);
+}
+
+vtime link_clock(void)
+{
+    return this_thread()->clock;
+}
+
+void link_spend(vtime duration)
+{
+    const vtime horizon = VTIME_NEVER / 8;
+    struct thread_link *thread = this_thread();
+    thread->clock = smaller(thread->clock + smaller(duration, horizon), horizon);
+}
+
+uint32_t link_position(void)
+{
+    return link_state.written;
+}

@@ -1,0 +1,260 @@
+#include "core/rank/request.h"
+
+#include "core/rank/fingerprint.h"
+#include "core/rank/link.h"
+#include "core/rank/memory.h"
+#include "core/rank/status.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Slots name operations to the simulator. A free one holds the number of the next free one. */
+struct slot {
+    struct request *request;
+    uint32_t next_free;
+    bool sends;
+};
+
+static struct {
+    struct slot *table;
+    uint32_t highest, capacity, first_free;
+} slots;
+
+static uint32_t take_slot(struct request *request, bool sends)
+{
+    uint32_t slot = slots.first_free;
+    if (slot != 0)
+        slots.first_free = slots.table[slot].next_free;
+    else
+        slot = ++slots.highest;
+    if (slot >= slots.capacity) {
+        slots.capacity = 2 * slots.capacity + 8;
+        slots.table = memory_resize(slots.table, slots.capacity, sizeof *slots.table);
+    }
+    slots.table[slot] = (struct slot){.request = request, .sends = sends};
+
+    int place = request->slots[0] == 0 ? 0 : 1;
+    assert(request->slots[place] == 0);
+    request->slots[place] = slot;
+    return slot;
+}
+
+static void free_slot(uint32_t slot)
+{
+    struct request *request = slots.table[slot].request;
+    request->slots[request->slots[0] == slot ? 0 : 1] = 0;
+    slots.table[slot] = (struct slot){.next_free = slots.first_free};
+    slots.first_free = slot;
+}
+
+static void destroy(struct object *object)
+{
+    struct request *request = (struct request *)object;
+    if (request->class->destroy)
+        request->class->destroy(request);
+    if (request->owner)
+        object_release(request->owner);
+    free(request);
+}
+
+void *request_new(const struct request_class *class, struct object *owner)
+{
+    struct request *request = memory_new(1, class->size);
+    object_init(&request->object, OBJECT_REQUEST, destroy);
+    request->class = class;
+    request->owner = owner;
+    if (owner) {
+        object_retain(owner);
+        request->object.session = owner->session;
+    }
+    return request;
+}
+
+int request_finish(struct request *request, MPI_Status *status)
+{
+    if (request->class->finish)
+        request->class->finish(request);
+    request->active = false;
+    status_give(status, &request->status);
+    return request->error;
+}
+
+static void end_if_abandoned(struct request *request)
+{
+    if (!request->abandoned || request_is_pending(request))
+        return;
+    request_finish(request, MPI_STATUS_IGNORE);
+    object_release(&request->object);
+}
+
+static void deliver(struct completion *completion)
+{
+    struct request *request = slots.table[completion->slot].request;
+    free_slot(completion->slot);
+    if (completion->error != MPI_SUCCESS)
+        request->error = completion->error;
+    if (request->class->deliver)
+        request->class->deliver(request, completion);
+    payload_release(link_heap(), &completion->payload);
+    end_if_abandoned(request);
+}
+
+/* Returns how many of the completions are for requests that the program still has. */
+static uint32_t deliver_reply(const struct reply *reply)
+{
+    /* A delivery may ask the simulator again, which overwrites the reply. */
+    struct completion few[REPLY_COMPLETIONS], *completions = few;
+    struct payload many = reply->payload;
+    uint32_t count = reply->count, awaited = 0;
+    if (count <= REPLY_COMPLETIONS)
+        memcpy(few, reply->completions, count * sizeof *few);
+    else
+        completions = payload_data(link_heap(), &many);
+
+    for (uint32_t i = 0; i < count; i++) {
+        awaited += !slots.table[completions[i].slot].request->abandoned;
+        deliver(&completions[i]);
+    }
+    payload_release(link_heap(), &many);
+    return awaited;
+}
+
+/* The flags of a wait for operations that are all settled. */
+static uint16_t settled_flags(uint16_t asking)
+{
+    return link_settings()->steered ? asking | ENTRY_SETTLED : ENTRY_THEN_FINISH;
+}
+
+void request_submit(struct request *request, struct entry *entry)
+{
+    entry->slot = take_slot(request, entry->type == ENTRY_SEND);
+    if (request->blocking)
+        entry->flags |= request->settled ? settled_flags(ENTRY_THEN_WAIT) : ENTRY_THEN_WAIT;
+    request->blocking = false;
+
+    if (entry->flags & ENTRY_THEN_WAIT) {
+        deliver_reply(link_ask(entry));
+        return;
+    }
+    link_write(entry);
+    if (entry->flags & ENTRY_THEN_FINISH)
+        deliver(&(struct completion){.slot = entry->slot});
+}
+
+bool requests_ask(struct request *const *requests, int count, enum wait_mode mode, bool poll)
+{
+    uint32_t slot_count = 0;
+    bool settled = mode == WAIT_ALL && !poll;
+    for (int i = 0; i < count; i++) {
+        if (!requests[i] || !request_is_pending(requests[i]))
+            continue;
+        slot_count += (requests[i]->slots[0] != 0) + (requests[i]->slots[1] != 0);
+        settled &= requests[i]->settled;
+    }
+    if (slot_count == 0)
+        return false;
+
+    struct entry entry = link_entry(ENTRY_WAIT);
+    entry.flags = settled ? settled_flags(0) : 0;
+    entry.wait.mode = mode;
+    entry.wait.poll = poll;
+    entry.wait.state = poll ? fingerprint_if_wanted() : 0;
+    uint32_t *next = link_payload(&entry.payload, slot_count * sizeof *next);
+    for (int i = 0; i < count; i++)
+        for (int k = 0; requests[i] && k < REQUEST_OPERATIONS; k++)
+            if (requests[i]->slots[k] != 0)
+                *next++ = requests[i]->slots[k];
+
+    if (!(entry.flags & ENTRY_THEN_FINISH))
+        return deliver_reply(link_ask(&entry)) > 0;
+    link_write(&entry);
+    for (int i = 0; i < count; i++)
+        if (requests[i] && request_is_pending(requests[i]))
+            deliver(&(struct completion){.slot = requests[i]->slots[0]});
+    return true;
+}
+
+int request_start(struct request *request)
+{
+    request->status = STATUS_EMPTY;
+    request->error = MPI_SUCCESS;
+    request->settled = false;
+    request->started_at = call_site();
+    request->active = true;
+    int error = request->class->start(request);
+    request->active = error == MPI_SUCCESS;
+    request->blocking = false;
+    return error;
+}
+
+int request_wait(struct request *request, MPI_Status *status)
+{
+    while (requests_ask(&request, 1, WAIT_ALL, false))
+        continue;
+    return request_finish(request, status);
+}
+
+bool request_test(struct request *request)
+{
+    while (requests_ask(&request, 1, WAIT_ALL, true))
+        continue;
+    if (request_is_pending(request))
+        return false;
+    request_finish(request, MPI_STATUS_IGNORE);
+    return true;
+}
+
+int request_launch(struct request *request, struct form form)
+{
+    request->persistent = form.kind == FORM_PERSISTENT;
+    request->blocking = form.kind == FORM_BLOCKING;
+    int error = request->persistent ? MPI_SUCCESS : request_start(request);
+    if (error == MPI_SUCCESS && form.kind != FORM_BLOCKING) {
+        *form.request = object_publish(&request->object);
+        return MPI_SUCCESS;
+    }
+    if (error == MPI_SUCCESS)
+        error = request_wait(request, form.status);
+    else if (form.request)
+        *form.request = MPI_REQUEST_NULL;
+    object_release(&request->object);
+    return error;
+}
+
+void request_abandon(struct request *request)
+{
+    object_retain(&request->object);
+    request->abandoned = true;
+    if (request->class->abandon)
+        request->class->abandon(request);
+    for (int k = 0; k < REQUEST_OPERATIONS; k++) {
+        struct entry entry = link_entry(ENTRY_ABANDON);
+        entry.slot = request->slots[k];
+        if (entry.slot == 0)
+            continue;
+        link_write(&entry);
+        if (slots.table[entry.slot].sends)
+            free_slot(entry.slot);
+    }
+    end_if_abandoned(request);
+}
+
+struct errand {
+    struct request request;
+    struct completion result;
+};
+
+static void keep_result(struct request *request, struct completion *completion)
+{
+    ((struct errand *)request)->result = *completion;
+    completion->payload.bytes = 0;
+}
+
+struct completion request_perform(struct entry *entry)
+{
+    static const struct request_class errand_class = {.deliver = keep_result};
+    struct errand errand = {.request = {.class = &errand_class, .blocking = true}};
+    request_submit(&errand.request, entry);
+    return errand.result;
+}

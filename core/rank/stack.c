@@ -1,0 +1,48 @@
+#include "core/rank/stack.h"
+
+#include <unwind.h>
+
+struct walk {
+    struct stack *stack;
+    const void *first;
+};
+
+static void keep_registers(struct stack *stack, struct _Unwind_Context *context)
+{
+#ifdef __x86_64__
+    static const int preserved[STACK_REGISTERS] = {3, 6, 12, 13, 14, 15};
+    for (int i = 0; i < STACK_REGISTERS; i++)
+        stack->registers[i] = _Unwind_GetGR(context, preserved[i]);
+    stack->bottom = (const char *)_Unwind_GetCFA(context);
+#endif
+}
+
+static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data)
+{
+    const struct walk *walk = data;
+    struct stack *stack = walk->stack;
+    int interrupted = 0;
+    const char *address = (const char *)_Unwind_GetIPInfo(context, &interrupted);
+    if (stack->count == 0 && !(walk->first ? address == walk->first : interrupted))
+        return _URC_NO_REASON;
+    if (stack->count == 0)
+        keep_registers(stack, context);
+    if (!address)
+        return _URC_END_OF_STACK;
+
+    const char *const *slot = (const char *const *)_Unwind_GetCFA(context) - 1;
+    stack->frames[stack->count++] = (struct stack_frame){
+        address + interrupted, !interrupted && *slot == address ? slot : NULL};
+    return stack->count < STACK_FRAME_LIMIT ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+void stack_capture(struct stack *stack, const void *first)
+{
+    *stack = (struct stack){0};
+    _Unwind_Backtrace(visit, &(struct walk){stack, first});
+}
+
+void stack_capture_interrupted(struct stack *stack)
+{
+    stack_capture(stack, NULL);
+}

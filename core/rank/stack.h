@@ -1,0 +1,28 @@
+/* stack.h: the program's frames on the calling thread's stack. Safe in a signal handler. */
+#ifndef MPISIM_STACK_H
+#define MPISIM_STACK_H
+
+#include "core/common/base.h"
+
+enum { STACK_FRAME_LIMIT = 32, STACK_REGISTERS = 6 };
+
+struct stack_frame {
+    const char *address; /* a return address; for an interrupted frame, one past the instruction */
+    const char *const *return_slot; /* where on the stack that address lies, or NULL */
+};
+
+struct stack {
+    struct stack_frame frames[STACK_FRAME_LIMIT];
+    int count;
+    /* Of the first frame: the registers that calls preserve, and where its stack begins. */
+    uintptr_t registers[STACK_REGISTERS];
+    const char *bottom;
+};
+
+/* Collects the frames from the one that `first` returns into, outwards. */
+void stack_capture(struct stack *stack, const void *first);
+
+/* Collects them from the one that a signal interrupted. */
+void stack_capture_interrupted(struct stack *stack);
+
+#endif

@@ -1,0 +1,52 @@
+#include "core/rank/startup.h"
+
+#include "core/rank/crash.h"
+#include "core/rank/datatype.h"
+#include "core/rank/forking.h"
+#include "core/rank/lifecycle.h"
+#include "core/rank/link.h"
+#include "core/rank/site.h"
+#include "core/wire/forking.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The part that is the same for all ranks, and so is done before they are forked. */
+static void prepare(void)
+{
+    static bool prepared;
+    if (prepared)
+        return;
+    prepared = true;
+    site_setup();
+    datatype_setup();
+    crash_setup();
+}
+
+void startup_finish(void)
+{
+    static bool finished;
+    if (finished && link_is_open())
+        return;
+    link_open();
+    finished = true;
+    prepare();
+    crash_reclaim_signals();
+    lifecycle_setup();
+}
+
+__attribute__((constructor)) static void load(void)
+{
+    if (!getenv(CHANNEL_VARIABLE))
+        return;
+    /* Whole lines reach the simulator when they are printed, and so survive a crash. */
+    setvbuf(stdout, NULL, _IOLBF, 0);
+
+    const char *socket_name = getenv(FORKING_VARIABLE);
+    if (!socket_name)
+        return;
+    int socket = (int)strtol(socket_name, NULL, 10);
+    unsetenv(FORKING_VARIABLE);
+    prepare();
+    link_attach(forking_serve(socket, link_channel()));
+}

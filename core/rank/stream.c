@@ -1,0 +1,59 @@
+#include "core/rank/stream.h"
+
+#include "core/rank/link.h"
+
+#include <sched.h>
+
+enum { PIECE_BYTES = 32768, LONG_BYTES = 4 * PIECE_BYTES };
+
+bool stream_begin(struct payload *payload, struct buffer buffer)
+{
+    int64_t bytes = buffer_bytes(buffer);
+    void *room = link_payload(payload, (uint64_t)bytes);
+    if (bytes < LONG_BYTES) {
+        buffer_pack(buffer, 0, bytes, room);
+        return true;
+    }
+    atomic_store(payload_progress(link_heap(), payload), 0);
+    return false;
+}
+
+void stream_finish(const struct payload *payload, struct buffer buffer)
+{
+    unsigned char *room = payload_data(link_heap(), payload);
+    for (int64_t done = 0, bytes = (int64_t)payload->bytes; done < bytes;) {
+        int64_t piece = smaller(bytes - done, PIECE_BYTES);
+        buffer_pack(buffer, done, piece, room + done);
+        done += piece;
+        atomic_store_explicit(payload_progress(link_heap(), payload), (uint64_t)done,
+                              memory_order_release);
+    }
+}
+
+/* Waits until more than `done` bytes are there, and returns how many. */
+static int64_t await_more(const struct payload *payload, int64_t done)
+{
+    if (payload->bytes < LONG_BYTES)
+        return (int64_t)payload->bytes;
+    int64_t written;
+    while ((written = (int64_t)atomic_load(payload_progress(link_heap(), payload))) <= done)
+        sched_yield();
+    return written;
+}
+
+void stream_read(const struct payload *payload, struct buffer buffer, int64_t bytes)
+{
+    const unsigned char *data = payload_data(link_heap(), payload);
+    for (int64_t done = 0; done < (int64_t)payload->bytes;) {
+        int64_t written = await_more(payload, done);
+        if (done < bytes)
+            buffer_unpack(buffer, done, smaller(written, bytes) - done, data + done);
+        done = written;
+    }
+}
+
+void stream_discard(struct payload *payload)
+{
+    stream_read(payload, (struct buffer){0}, 0);
+    payload_release(link_heap(), payload);
+}
