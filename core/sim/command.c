@@ -1,0 +1,93 @@
+#include "core/sim/command.h"
+
+#include "core/sim/resources.h"
+#include "core/wire/channel.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/personality.h>
+#include <sys/prctl.h>
+
+enum { SERVER_SOCKET = 3 };
+
+/* Each applies unless the user has set it. */
+static const char *const default_variables[][2] = {
+    {"PYTHONHASHSEED", "0"},       {"PYTHONUNBUFFERED", "1"},
+    {"OMP_NUM_THREADS", "1"},      {"OPENBLAS_NUM_THREADS", "1"},
+    {"MKL_NUM_THREADS", "1"},      {"BLIS_NUM_THREADS", "1"},
+    {"OMP_WAIT_POLICY", "passive"}, {"GFORTRAN_UNBUFFERED_PRECONNECTED", "y"},
+};
+
+static GStrv make_environment(const struct program *program, const char *channel_path,
+                              uint64_t lane)
+{
+    GStrv environment = g_environ_unsetenv(g_get_environ(), FORKING_VARIABLE);
+    for (size_t i = 0; i < COUNT_OF(default_variables); i++)
+        environment = g_environ_setenv(environment, default_variables[i][0],
+                                       default_variables[i][1], false);
+    for (char *const *added = program->environment; added && *added; added++) {
+        g_auto(GStrv) parts = g_strsplit(*added, "=", 2);
+        environment = g_environ_setenv(environment, parts[0], parts[1], true);
+    }
+    /* The fixed width keeps the stack, which lies below the environment, at one address. */
+    g_autofree char *channel =
+        g_strdup_printf("%s %0*" G_GUINT64_FORMAT, channel_path, 40 - (int)strlen(channel_path), lane);
+    return g_environ_setenv(environment, CHANNEL_VARIABLE, channel, true);
+}
+
+struct start {
+    pid_t simulator;
+    bool in_foreground;
+};
+
+/* Runs between fork and exec. */
+static void prepare_child(void *data)
+{
+    const struct start *start = data;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != start->simulator)
+        _exit(1);
+    personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
+    resources_restore();
+    if (!start->in_foreground)
+        rank_leave_terminal();
+}
+
+static pid_t start(char **argv, const char *directory, GStrv environment,
+                   const int streams[FORK_STREAMS], int socket, bool in_foreground, GError **error)
+{
+    static const int socket_target = SERVER_SOCKET;
+    GPid pid = 0;
+    g_spawn_async_with_pipes_and_fds(
+        directory, (const char *const *)argv, (const char *const *)environment,
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, prepare_child,
+        &(struct start){getpid(), in_foreground}, streams[0], streams[1], streams[2], &socket,
+        &socket_target, socket >= 0 ? 1 : 0, &pid, NULL, NULL, NULL, error);
+    return pid;
+}
+
+pid_t command_start_rank(const struct program *program, const char *channel_path,
+                         const struct launch *launch, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (launch->wrapper)
+        g_strv_builder_addv(builder, (const char **)launch->wrapper);
+    g_strv_builder_addv(builder, (const char **)(launch->argv ? launch->argv : program->argv));
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    g_auto(GStrv) environment = make_environment(program, channel_path, launch->lane);
+    return start(argv, launch->directory ? launch->directory : program->directory, environment,
+                 launch->streams, -1, launch->wrapper != NULL, error);
+}
+
+pid_t command_start_server(const struct program *program, const char *channel_path, int socket)
+{
+    g_auto(GStrv) environment = g_environ_setenv(make_environment(program, channel_path, 0),
+                                                 FORKING_VARIABLE, DECIMAL(SERVER_SOCKET), true);
+    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    /* It stays in our process group, so that rank 0 can inherit the terminal. */
+    pid_t pid = start((char **)program->argv, program->directory, environment,
+                      (const int[]){nothing, nothing, nothing}, socket, true, NULL);
+    close(nothing);
+    return pid;
+}

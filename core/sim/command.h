@@ -1,0 +1,12 @@
+/* command.h: executes a rank's program, in an environment that makes its runs repeatable. */
+#ifndef MPISIM_SIM_COMMAND_H
+#define MPISIM_SIM_COMMAND_H
+
+#include "core/sim/launcher.h"
+
+/* Each returns the pid, or 0 on failure. */
+pid_t command_start_rank(const struct program *program, const char *channel_path,
+                         const struct launch *launch, GError **error);
+pid_t command_start_server(const struct program *program, const char *channel_path, int socket);
+
+#endif

@@ -1,0 +1,162 @@
+#include "core/sim/lanes.h"
+
+#include "core/files/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Few ranks get long logs, and so can run far ahead; many get short ones, to stay in the cache. */
+enum { ALL_LOG_ENTRIES = 2048, SHORTEST_LOG = 32, LONGEST_LOG = 512 };
+
+struct reader {
+    struct lane *lane;
+    uint32_t read, written;
+};
+
+struct lanes {
+    int descriptor;
+    char *path;
+    struct channel *channel;
+    struct heap heap;
+    uint32_t capacity;
+    GArray *readers;
+};
+
+struct lanes *lanes_new(int ranks, GError **error)
+{
+    /* Memory without a name cannot be left behind, and the seals keep ranks from truncating it. */
+    int descriptor = memfd_create("mpisim", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    struct channel *channel = NULL;
+    if (descriptor >= 0 && ftruncate(descriptor, CHANNEL_BYTES) == 0 &&
+        fcntl(descriptor, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL) == 0)
+        channel = channel_map(descriptor);
+    if (!channel) {
+        refuse(error,
+               "cannot reserve %d GiB of address space for the ranks' channel: %s "
+               "(raise `ulimit -v` and `ulimit -f`)",
+               (int)(CHANNEL_BYTES >> 30), g_strerror(errno));
+        close(descriptor);
+        return NULL;
+    }
+
+    struct lanes *lanes = g_new0(struct lanes, 1);
+    lanes->descriptor = descriptor;
+    lanes->path = g_strdup_printf("/proc/%d/fd/%d", getpid(), descriptor);
+    lanes->channel = channel;
+    lanes->readers = g_array_new(false, false, sizeof(struct reader));
+    lanes->capacity = LONGEST_LOG;
+    while (lanes->capacity > SHORTEST_LOG && (int64_t)lanes->capacity * ranks > ALL_LOG_ENTRIES)
+        lanes->capacity /= 2;
+    return lanes;
+}
+
+void lanes_free(struct lanes *lanes)
+{
+    munmap(lanes->channel, CHANNEL_BYTES);
+    close(lanes->descriptor);
+    g_array_unref(lanes->readers);
+    g_free(lanes->path);
+    g_free(lanes);
+}
+
+void lanes_reset(struct lanes *lanes, const struct settings *settings)
+{
+    struct channel *channel = lanes->channel;
+    channel->magic = CHANNEL_MAGIC;
+    channel->settings = *settings;
+    channel->used = CHANNEL_HEADER_BYTES;
+    channel->returns = 0;
+    lanes->heap = channel_heap(channel, &channel->returns);
+    g_array_set_size(lanes->readers, 0);
+}
+
+struct channel *lanes_channel(const struct lanes *lanes)
+{
+    return lanes->channel;
+}
+
+struct heap *lanes_heap(struct lanes *lanes)
+{
+    return &lanes->heap;
+}
+
+const char *lanes_path(const struct lanes *lanes)
+{
+    return lanes->path;
+}
+
+uint64_t lanes_add(struct lanes *lanes, const struct identity *identity, vtime start_time)
+{
+    uint64_t position =
+        heap_reserve(&lanes->heap, sizeof(struct lane) + lanes->capacity * sizeof(struct entry));
+    if (position == 0)
+        return 0;
+    struct reader reader = {.lane = (struct lane *)(lanes->heap.base + position)};
+    memset(reader.lane, 0, sizeof *reader.lane);
+    reader.lane->identity = *identity;
+    reader.lane->capacity = lanes->capacity;
+    reader.lane->start_time = start_time;
+    g_array_append_val(lanes->readers, reader);
+    return position;
+}
+
+static struct reader *reader_of(const struct lanes *lanes, int process)
+{
+    return &g_array_index(lanes->readers, struct reader, process);
+}
+
+enum lane_state lanes_peek(struct lanes *lanes, int process)
+{
+    struct reader *reader = reader_of(lanes, process);
+    if (reader->read == reader->written)
+        reader->written = atomic_load(&reader->lane->written);
+    uint32_t unread = reader->written - reader->read;
+    return unread == 0 ? LANE_EMPTY : unread <= lanes->capacity ? LANE_READY : LANE_DAMAGED;
+}
+
+enum lane_state lanes_read(struct lanes *lanes, int process, struct entry *entry)
+{
+    enum lane_state state = lanes_peek(lanes, process);
+    if (state != LANE_READY)
+        return state;
+    struct reader *reader = reader_of(lanes, process);
+    *entry = reader->lane->log[reader->read++ & (lanes->capacity - 1)];
+    /* The writer learns of room half a log at a time, which spares both sides' caches. */
+    if (reader->read % (lanes->capacity / 2) == 0)
+        signal_word_set(&reader->lane->read, reader->read);
+    return LANE_READY;
+}
+
+void lanes_sleep(struct lanes *lanes, int process, long timeout_ns)
+{
+    struct lane *lane = reader_of(lanes, process)->lane;
+    uint32_t seen = atomic_load(&lanes->channel->doorbell);
+    atomic_store(&lane->reader_sleeps, 1);
+    if (lanes_peek(lanes, process) == LANE_EMPTY)
+        channel_await_ring(lanes->channel, seen, timeout_ns);
+    atomic_store(&lane->reader_sleeps, 0);
+}
+
+bool lanes_reply(struct lanes *lanes, const struct thread *thread, const struct reply *reply)
+{
+    struct reply_box *box = &reader_of(lanes, thread->process->id)->lane->box;
+    if (thread->index > 0) {
+        if (thread->box % _Alignof(struct reply_box) != 0 || thread->box < CHANNEL_HEADER_BYTES ||
+            thread->box > CHANNEL_BYTES - sizeof *box)
+            return false;
+        box = (struct reply_box *)(lanes->heap.base + thread->box);
+    }
+    size_t inline_count = reply->count <= REPLY_COMPLETIONS ? reply->count : 0;
+    memcpy(&box->reply, reply,
+           offsetof(struct reply, completions) + inline_count * sizeof *reply->completions);
+    signal_word_set(&box->replies, atomic_load(&box->replies.value) + 1);
+    return true;
+}
+
+int lanes_claimant(const struct lanes *lanes, int process)
+{
+    return atomic_load(&reader_of(lanes, process)->lane->claimant);
+}

@@ -1,0 +1,44 @@
+/* launcher.h: starts, watches and ends the real processes of a run.
+ * A forkable program is started once, and its ranks are forked from that copy, run after run.
+ * Every process dies with the simulator, however that ends. */
+#ifndef MPISIM_LAUNCHER_H
+#define MPISIM_LAUNCHER_H
+
+#include "core/sim/events.h"
+#include "core/sim/simulation.h"
+#include "core/wire/forking.h"
+
+struct launch {
+    char *const *argv; /* NULL for the launcher's own program */
+    const char *directory;
+    char *const *wrapper; /* NULL, or a command to run it under, in the foreground */
+    uint64_t lane;
+    int streams[FORK_STREAMS];
+};
+
+struct launcher;
+
+struct launcher *launcher_new(const struct program *program, struct events *events,
+                              const char *channel_path);
+void launcher_free(struct launcher *launcher);
+
+/* Starts the run's next process. */
+bool launcher_start(struct launcher *launcher, const struct launch *launch, GError **error);
+
+/* Whether the process is known to have ended, and its status from waitpid. Serving the events
+ * brings the news. */
+bool launcher_has_ended(const struct launcher *launcher, int process, int *status);
+
+/* The processes that a signal has ended, in order of the news: -1 follows the last. */
+int launcher_casualty(const struct launcher *launcher, guint index);
+
+/* Why processes can no longer be started or watched, or NULL. */
+const char *launcher_failure(const struct launcher *launcher);
+
+/* Kills the process and all that it has started. */
+void launcher_kill(struct launcher *launcher, int process);
+
+/* Kills and reaps what is left of the run. The next process to start is number 0 again. */
+void launcher_end_run(struct launcher *launcher);
+
+#endif

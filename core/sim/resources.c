@@ -1,0 +1,55 @@
+#include "core/sim/resources.h"
+
+#include "core/files/files.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { OWN_DESCRIPTORS = 64, OWN_PROCESSES = 16 };
+
+static struct rlimit user_descriptors;
+
+static int64_t kernel_setting(const char *name)
+{
+    g_autofree char *path = g_strconcat("/proc/sys/kernel/", name, NULL);
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? strtoll(text, NULL, 10) : INT64_MAX;
+}
+
+static bool suffices(int ranks, int64_t needed, int64_t limit, const char *what,
+                     const char *setting, GError **error)
+{
+    if (needed <= limit)
+        return true;
+    refuse(error, "%d ranks need %" G_GINT64_FORMAT " %s, but the limit is %" G_GINT64_FORMAT
+           ": raise %s", ranks, needed, what, limit, setting);
+    return false;
+}
+
+int resources_claim(int ranks, bool forkable, GError **error)
+{
+    if (user_descriptors.rlim_max == 0)
+        getrlimit(RLIMIT_NOFILE, &user_descriptors);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){user_descriptors.rlim_max, user_descriptors.rlim_max});
+    int64_t descriptors = (int64_t)MIN(user_descriptors.rlim_max, INT32_MAX);
+    struct rlimit user_processes;
+    getrlimit(RLIMIT_NPROC, &user_processes);
+
+    int64_t processes = (int64_t)ranks + OWN_PROCESSES;
+    int64_t reserved = OWN_DESCRIPTORS + (forkable ? 0 : ranks);
+    bool enough =
+        suffices(ranks, reserved + ranks + 1, descriptors, "open files", "`ulimit -Hn`", error) &&
+        suffices(ranks, processes, getuid() == 0 ? INT32_MAX : (int64_t)MIN(user_processes.rlim_cur, INT32_MAX),
+                 "processes", "`ulimit -u`", error) &&
+        suffices(ranks, processes, kernel_setting("pid_max"), "processes",
+                 "kernel.pid_max with sysctl", error) &&
+        suffices(ranks, processes, kernel_setting("threads-max"), "processes",
+                 "kernel.threads-max with sysctl", error);
+    return enough ? (int)(descriptors - reserved) : 0;
+}
+
+void resources_restore(void)
+{
+    setrlimit(RLIMIT_NOFILE, &user_descriptors);
+}

@@ -1,0 +1,34 @@
+/* run.h: the state that the parts of core/sim share. */
+#ifndef MPISIM_SIM_RUN_H
+#define MPISIM_SIM_RUN_H
+
+#include "core/sim/lanes.h"
+#include "core/sim/launcher.h"
+#include "core/sim/output.h"
+#include "core/sim/patience.h"
+
+struct simulation {
+    const struct program *program;
+    int ranks;
+    int output_descriptors;
+    struct events events;
+    struct lanes *lanes;
+    struct launcher *launcher;
+    struct patience patience;
+};
+
+struct run {
+    struct simulation *simulation;
+    const struct run_setup *setup;
+    struct world *world;
+    struct output *output;
+    struct world_host host;
+    struct stepper stepper;
+    guint casualties_seen;
+};
+
+/* The stepper's two functions, in turns.c. */
+void run_take_turn(struct stepper *stepper, struct process *process);
+void run_stalled(struct stepper *stepper);
+
+#endif

@@ -1,0 +1,223 @@
+#include "core/files/files.h"
+#include "core/sim/resources.h"
+#include "core/sim/run.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/uio.h>
+
+static volatile sig_atomic_t interruption;
+
+static void note_interruption(int signal)
+{
+    interruption = signal;
+}
+
+int simulation_interruption(void)
+{
+    return interruption;
+}
+
+static void catch_interruptions(void)
+{
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction before;
+        /* nohup's wish is respected. */
+        if (signals[i] == SIGHUP && sigaction(SIGHUP, NULL, &before) == 0 &&
+            before.sa_handler == SIG_IGN)
+            continue;
+        sigaction(signals[i], &(struct sigaction){.sa_handler = note_interruption}, NULL);
+    }
+}
+
+struct simulation *simulation_new(const struct program *program, int ranks, GError **error)
+{
+    g_autofree struct simulation *simulation = g_new0(struct simulation, 1);
+    simulation->program = program;
+    simulation->ranks = ranks;
+    simulation->output_descriptors = resources_claim(ranks, program->forkable, error);
+    if (simulation->output_descriptors == 0 || !(simulation->lanes = lanes_new(ranks, error)))
+        return NULL;
+    if (!events_open(&simulation->events)) {
+        refuse(error, "cannot watch the ranks: %s", g_strerror(errno));
+        lanes_free(simulation->lanes);
+        return NULL;
+    }
+    simulation->launcher =
+        launcher_new(program, &simulation->events, lanes_path(simulation->lanes));
+    patience_init(&simulation->patience, lanes_channel(simulation->lanes), ranks);
+    catch_interruptions();
+    return g_steal_pointer(&simulation);
+}
+
+void simulation_free(struct simulation *simulation)
+{
+    if (!simulation)
+        return;
+    launcher_free(simulation->launcher);
+    events_close(&simulation->events);
+    lanes_free(simulation->lanes);
+    g_free(simulation);
+}
+
+static uint64_t add_lane(struct run *run, const struct process *process, int appnum)
+{
+    struct network *network = run->world->setup.network;
+    struct identity identity = {.process = process->id,
+                                .job = process->job->index,
+                                .rank = process->rank,
+                                .job_size = process->job->size,
+                                .appnum = appnum,
+                                .host = process->host};
+    g_strlcpy(identity.host_name, network->host_name(network, process->host),
+              sizeof identity.host_name);
+    return lanes_add(run->simulation->lanes, &identity, run->world->now);
+}
+
+/* Fills in the lane and the streams of `launch`, and starts the process. */
+static bool start_process(struct run *run, const struct process *process, int appnum,
+                          struct launch launch, GError **error)
+{
+    const struct run_setup *setup = run->setup;
+    int streams[2];
+    launch.lane = add_lane(run, process, appnum);
+    if (launch.lane == 0 || !output_add(run->output, process, streams)) {
+        world_stop(run->world, WORLD_FAILED, "cannot connect a rank: %s", g_strerror(errno));
+        return false;
+    }
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    launch.streams[0] = process->id == 0 && setup->input >= 0 ? setup->input : nothing;
+    launch.streams[1] = streams[0];
+    launch.streams[2] = streams[1];
+    if (setup->wrapper && process->id == setup->wrapped_rank) {
+        launch.wrapper = setup->wrapper;
+        for (int stream = 0; stream < FORK_STREAMS; stream++)
+            launch.streams[stream] = stream;
+    }
+    bool started = launcher_start(run->simulation->launcher, &launch, error);
+    close(nothing);
+    close(streams[0]);
+    close(streams[1]);
+    return started;
+}
+
+static bool launch_spawned(struct world_host *host, const struct process *first, int count,
+                           int appnum, char *const *argv, const char *directory)
+{
+    struct run *run = CONTAINER_OF(host, struct run, host);
+    bool started = true;
+    /* All are tried, since lanes and pipes go by the numbers of the processes. */
+    for (int i = 0; i < count && run->world->end == WORLD_GOES_ON; i++)
+        started &= start_process(run, world_process(run->world, first->id + i), appnum,
+                                 (struct launch){.argv = argv, .directory = directory}, NULL);
+    return started;
+}
+
+static void send_reply(struct world_host *host, const struct thread *thread,
+                       const struct reply *reply)
+{
+    struct run *run = CONTAINER_OF(host, struct run, host);
+    if (thread->process->running == 0)
+        output_before_release(run->output, thread->process);
+    if (!lanes_reply(run->simulation->lanes, thread, reply))
+        world_process_damaged(run->world, thread->process);
+}
+
+static void kill_process(struct world_host *host, const struct process *process)
+{
+    launcher_kill(CONTAINER_OF(host, struct run, host)->simulation->launcher, process->id);
+}
+
+static bool access_memory(struct world_host *host, const struct process *process, bool write,
+                          uint64_t address, void *data, size_t bytes)
+{
+    struct run *run = CONTAINER_OF(host, struct run, host);
+    pid_t pid = lanes_claimant(run->simulation->lanes, process->id);
+    for (size_t done = 0; done < bytes;) {
+        struct iovec local = {(char *)data + done, bytes - done};
+        struct iovec remote = {GSIZE_TO_POINTER(address + done), bytes - done};
+        ssize_t moved = (write ? process_vm_writev : process_vm_readv)(pid, &local, 1, &remote, 1, 0);
+        if (moved < 0 && (errno == EPERM || errno == ENOSYS))
+            world_stop(run->world, WORLD_FAILED,
+                       "cannot reach the memory of rank %d: %s (see kernel.yama.ptrace_scope)",
+                       process->rank, g_strerror(errno));
+        if (moved <= 0)
+            return false;
+        done += (size_t)moved;
+    }
+    return true;
+}
+
+static void launch_first_job(struct run *run)
+{
+    const struct job *job = world_add_job(run->world, run->simulation->ranks);
+    for (int rank = 0; rank < job->size && run->world->end == WORLD_GOES_ON; rank++) {
+        g_autoptr(GError) error = NULL;
+        if (!start_process(run, world_process(run->world, rank), 0, (struct launch){0}, &error))
+            world_stop(run->world, WORLD_FAILED, "%s", error ? error->message : "");
+        else if (simulation_interruption())
+            run_stalled(&run->stepper);
+    }
+}
+
+static void drive_plainly(struct stepper *stepper)
+{
+    struct world *world = stepper->world;
+    while (world->end == WORLD_GOES_ON) {
+        struct process *process;
+        if (world_next_time(world) == VTIME_NEVER)
+            stepper->stalled(stepper);
+        else if ((process = world_advance(world)))
+            stepper->take_turn(stepper, process);
+    }
+}
+
+static struct run_result summarise(const struct run *run)
+{
+    struct world *world = run->world;
+    struct run_result result = {.end = world->end,
+                                .reason = g_strdup(world->reason),
+                                .virtual_time = world->now,
+                                .signal = world->end == WORLD_GAVE_UP ? interruption : 0,
+                                .unordered = world->unordered || output_is_unordered(run->output)};
+    for (guint id = 0; id < world->processes->len; id++) {
+        const struct process *process = world_process(world, (int)id);
+        result.used_mpi |= process->last_site != NULL;
+        if (world->end == WORLD_FINISHED)
+            result.virtual_time = larger(result.virtual_time, process_thread(process, 0)->clock);
+    }
+    return result;
+}
+
+struct run_result simulation_run(struct simulation *simulation, const struct run_setup *setup)
+{
+    struct run run = {.simulation = simulation,
+                      .setup = setup,
+                      .host = {.reply = send_reply,
+                               .kill = kill_process,
+                               .launch = launch_spawned,
+                               .access = access_memory}};
+    struct world_setup world_setup = setup->world;
+    world_setup.heap = lanes_heap(simulation->lanes);
+    world_setup.host = &run.host;
+    run.world = world_new(&world_setup);
+    run.stepper = (struct stepper){run.world, run_take_turn, run_stalled};
+    run.output = output_new(&simulation->events, setup->output, simulation->output_descriptors);
+    lanes_reset(simulation->lanes, &run.world->setup.settings);
+
+    launch_first_job(&run);
+    if (setup->driver && run.world->end == WORLD_GOES_ON)
+        setup->driver->drive(setup->driver, &run.stepper);
+    else
+        drive_plainly(&run.stepper);
+    output_flush(run.output, 0);
+    launcher_end_run(simulation->launcher);
+
+    world_conclude(run.world);
+    struct run_result result = summarise(&run);
+    output_free(run.output);
+    world_free(run.world);
+    return result;
+}
