@@ -244,15 +244,15 @@ int impl_request_get_status_any(int count, const MPI_Request *array_of_requests,
     return complete_any(PEEKS, WAIT_ANY, count, array_of_requests, index, flag, status);
 }
 
-int impl_waitsome(int incount, MPI_Request *array_of_requests, int *outcount,
-                  int *array_of_indices, MPI_Status *array_of_statuses)
+int impl_waitsome(int incount, MPI_Request *array_of_requests, int *outcount, int *array_of_indices,
+                  MPI_Status *array_of_statuses)
 {
     return complete_some(WAITS, incount, array_of_requests, outcount, array_of_indices,
                          array_of_statuses);
 }
 
-int impl_testsome(int incount, MPI_Request *array_of_requests, int *outcount,
-                  int *array_of_indices, MPI_Status *array_of_statuses)
+int impl_testsome(int incount, MPI_Request *array_of_requests, int *outcount, int *array_of_indices,
+                  MPI_Status *array_of_statuses)
 {
     return complete_some(TESTS, incount, array_of_requests, outcount, array_of_indices,
                          array_of_statuses);

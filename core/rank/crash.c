@@ -48,9 +48,10 @@ static void report_exit(int status, void *unused)
 
 static void take_signal(int signal)
 {
-    sigaction(signal,
-              &(struct sigaction){.sa_handler = report_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND},
-              NULL);
+    sigaction(
+        signal,
+        &(struct sigaction){.sa_handler = report_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND},
+        NULL);
 }
 
 void crash_setup(void)

@@ -1,6 +1,23 @@
 rank_sources = files(
+  'call.c',
   'check.c',
+  'clock.c',
   'compatibility.c',
+  'completion.c',
+  'crash.c',
+  'fingerprint.c',
+  'forking.c',
+  'link.c',
+  'memory.c',
+  'object.c',
+  'probe.c',
+  'request.c',
+  'request_state.c',
+  'site.c',
+  'stack.c',
+  'startup.c',
+  'stream.c',
+  'transfer.c',
 )
 subdir('datatype')
 subdir('collective')
@@ -16,6 +33,8 @@ mpi_home = get_option('libdir') / 'mpisim'
 libmpisim = shared_library('mpisim', rank_sources, entry_files[2], entry_files[3],
   dependencies: [wire],
   gnu_symbol_visibility: 'hidden',
+  implicit_include_directories: false,
+  link_args: ['-static-libgcc', '-Wl,-z,now'],
   override_options: ['b_lundef=false'],
   install: true,
   install_dir: mpi_home / 'lib')

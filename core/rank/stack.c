@@ -31,8 +31,8 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data)
         return _URC_END_OF_STACK;
 
     const char *const *slot = (const char *const *)_Unwind_GetCFA(context) - 1;
-    stack->frames[stack->count++] = (struct stack_frame){
-        address + interrupted, !interrupted && *slot == address ? slot : NULL};
+    stack->frames[stack->count++] =
+        (struct stack_frame){address + interrupted, !interrupted && *slot == address ? slot : NULL};
     return stack->count < STACK_FRAME_LIMIT ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 

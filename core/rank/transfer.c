@@ -184,8 +184,8 @@ static int start(struct request *request)
 static void deliver(struct request *request, struct completion *completion)
 {
     struct transfer *transfer = (struct transfer *)request;
-    bool received =
-        is_used(&transfer->in) && (!is_used(&transfer->out) || completion->slot == transfer->receive_slot);
+    bool received = is_used(&transfer->in) &&
+                    (!is_used(&transfer->out) || completion->slot == transfer->receive_slot);
     if (completion->flags & COMPLETION_CANCELLED)
         request->status.MPI_internal[STATUS_CANCELLED] = true;
     else if (received)
@@ -266,7 +266,8 @@ struct request *transfer_new_receive(struct buffer buffer, struct envelope from)
 struct request *transfer_new_matched(struct buffer buffer, struct comm *comm,
                                      struct completion *message)
 {
-    struct request *request = transfer_new_receive(buffer, (struct envelope){comm, message->source});
+    struct request *request =
+        transfer_new_receive(buffer, (struct envelope){comm, message->source});
     ((struct transfer *)request)->matched = memory_copy(message, 1, sizeof *message);
     message->payload.bytes = 0;
     return request;

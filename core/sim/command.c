@@ -13,9 +13,9 @@ enum { SERVER_SOCKET = 3 };
 
 /* Each applies unless the user has set it. */
 static const char *const default_variables[][2] = {
-    {"PYTHONHASHSEED", "0"},       {"PYTHONUNBUFFERED", "1"},
-    {"OMP_NUM_THREADS", "1"},      {"OPENBLAS_NUM_THREADS", "1"},
-    {"MKL_NUM_THREADS", "1"},      {"BLIS_NUM_THREADS", "1"},
+    {"PYTHONHASHSEED", "0"},        {"PYTHONUNBUFFERED", "1"},
+    {"OMP_NUM_THREADS", "1"},       {"OPENBLAS_NUM_THREADS", "1"},
+    {"MKL_NUM_THREADS", "1"},       {"BLIS_NUM_THREADS", "1"},
     {"OMP_WAIT_POLICY", "passive"}, {"GFORTRAN_UNBUFFERED_PRECONNECTED", "y"},
 };
 
@@ -24,15 +24,15 @@ static GStrv make_environment(const struct program *program, const char *channel
 {
     GStrv environment = g_environ_unsetenv(g_get_environ(), FORKING_VARIABLE);
     for (size_t i = 0; i < COUNT_OF(default_variables); i++)
-        environment = g_environ_setenv(environment, default_variables[i][0],
-                                       default_variables[i][1], false);
+        environment =
+            g_environ_setenv(environment, default_variables[i][0], default_variables[i][1], false);
     for (char *const *added = program->environment; added && *added; added++) {
         g_auto(GStrv) parts = g_strsplit(*added, "=", 2);
         environment = g_environ_setenv(environment, parts[0], parts[1], true);
     }
     /* The fixed width keeps the stack, which lies below the environment, at one address. */
-    g_autofree char *channel =
-        g_strdup_printf("%s %0*" G_GUINT64_FORMAT, channel_path, 40 - (int)strlen(channel_path), lane);
+    g_autofree char *channel = g_strdup_printf("%s %0*" G_GUINT64_FORMAT, channel_path,
+                                               40 - (int)strlen(channel_path), lane);
     return g_environ_setenv(environment, CHANNEL_VARIABLE, channel, true);
 }
 

@@ -1,4 +1,17 @@
-sim = declare_dependency(dependencies: [world])
+sim_sources = files(
+  'command.c',
+  'events.c',
+  'lanes.c',
+  'launcher.c',
+  'output.c',
+  'patience.c',
+  'resources.c',
+  'simulation.c',
+  'turns.c',
+)
+sim_needs = [world, user_files]
+sim = declare_dependency(dependencies: sim_needs,
+  link_with: static_library('sim', sim_sources, dependencies: sim_needs))
 
 # SimGrid is opened at run time, so only its headers are needed here.
 engine_needs = [world, user_files, cc.find_library('dl')]

@@ -8,8 +8,8 @@
 
 struct patience {
     struct channel *channel;
-    uint32_t yields;        /* how many to try while the machine is ours */
-    int64_t slow_yield_ns;  /* one that takes longer shows that it is not */
+    uint32_t yields;       /* how many to try while the machine is ours */
+    int64_t slow_yield_ns; /* one that takes longer shows that it is not */
     int64_t sleepy_until_ns, sleepy_span_ns;
 };
 

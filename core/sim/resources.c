@@ -22,8 +22,9 @@ static bool suffices(int ranks, int64_t needed, int64_t limit, const char *what,
 {
     if (needed <= limit)
         return true;
-    refuse(error, "%d ranks need %" G_GINT64_FORMAT " %s, but the limit is %" G_GINT64_FORMAT
-           ": raise %s", ranks, needed, what, limit, setting);
+    refuse(error,
+           "%d ranks need %" G_GINT64_FORMAT " %s, but the limit is %" G_GINT64_FORMAT ": raise %s",
+           ranks, needed, what, limit, setting);
     return false;
 }
 
@@ -31,7 +32,8 @@ int resources_claim(int ranks, bool forkable, GError **error)
 {
     if (user_descriptors.rlim_max == 0)
         getrlimit(RLIMIT_NOFILE, &user_descriptors);
-    setrlimit(RLIMIT_NOFILE, &(struct rlimit){user_descriptors.rlim_max, user_descriptors.rlim_max});
+    setrlimit(RLIMIT_NOFILE,
+              &(struct rlimit){user_descriptors.rlim_max, user_descriptors.rlim_max});
     int64_t descriptors = (int64_t)MIN(user_descriptors.rlim_max, INT32_MAX);
     struct rlimit user_processes;
     getrlimit(RLIMIT_NPROC, &user_processes);
@@ -40,7 +42,8 @@ int resources_claim(int ranks, bool forkable, GError **error)
     int64_t reserved = OWN_DESCRIPTORS + (forkable ? 0 : ranks);
     bool enough =
         suffices(ranks, reserved + ranks + 1, descriptors, "open files", "`ulimit -Hn`", error) &&
-        suffices(ranks, processes, getuid() == 0 ? INT32_MAX : (int64_t)MIN(user_processes.rlim_cur, INT32_MAX),
+        suffices(ranks, processes,
+                 getuid() == 0 ? INT32_MAX : (int64_t)MIN(user_processes.rlim_cur, INT32_MAX),
                  "processes", "`ulimit -u`", error) &&
         suffices(ranks, processes, kernel_setting("pid_max"), "processes",
                  "kernel.pid_max with sysctl", error) &&

@@ -138,7 +138,8 @@ static bool access_memory(struct world_host *host, const struct process *process
     for (size_t done = 0; done < bytes;) {
         struct iovec local = {(char *)data + done, bytes - done};
         struct iovec remote = {GSIZE_TO_POINTER(address + done), bytes - done};
-        ssize_t moved = (write ? process_vm_writev : process_vm_readv)(pid, &local, 1, &remote, 1, 0);
+        ssize_t moved =
+            (write ? process_vm_writev : process_vm_readv)(pid, &local, 1, &remote, 1, 0);
         if (moved < 0 && (errno == EPERM || errno == ENOSYS))
             world_stop(run->world, WORLD_FAILED,
                        "cannot reach the memory of rank %d: %s (see kernel.yama.ptrace_scope)",

@@ -15,6 +15,9 @@ struct program {
 struct output_sink {
     void (*write)(struct output_sink *sink, const struct process *process, int stream,
                   const char *data, size_t bytes);
+    /* If mpisim's own two streams are one file, all output may come as stream 1, in its true
+     * order. Otherwise only the order within each stream is fixed, and not the pieces. */
+    bool may_join_streams;
 };
 
 /* The steps of a run, for whoever keeps its time. */

@@ -68,7 +68,8 @@ static void nap(struct run *run, const struct process *process)
     struct simulation *simulation = run->simulation;
     int status;
     /* Output and exits come through descriptors, and entries through the doorbell. */
-    if (output_flush(run->output, 0) || launcher_has_ended(simulation->launcher, process->id, &status))
+    if (output_flush(run->output, 0) ||
+        launcher_has_ended(simulation->launcher, process->id, &status))
         return;
     if (process->finalized)
         output_flush(run->output, NAP_MS);
