@@ -17,6 +17,7 @@ world_sources = files(
   'wait.c',
   'world.c',
 )
+subdir('collective')
 subdir('jobs')
 world_needs = [wire, glib]
 world = declare_dependency(dependencies: world_needs,
