@@ -1,4 +1,8 @@
 checker_sources = files(
+  'buffering/knot.c',
+  'buffering/relief.c',
+  'buffering/search.c',
+  'buffering/shadow.c',
   'findings/debug_info.c',
   'findings/diagnose.c',
   'findings/diagnostic.c',
@@ -7,6 +11,7 @@ checker_sources = files(
   'findings/ranks.c',
   'findings/symbols.c',
   'findings/wording.c',
+  'record.c',
   'report/deliver.c',
   'report/json.c',
   'report/junit.c',
@@ -18,6 +23,12 @@ checker_sources = files(
   'report/text_diagnostic.c',
   'report/text_summary.c',
   'rules/rule.c',
+  'schedule/dice.c',
+  'schedule/follower.c',
+  'schedule/logger.c',
+  'schedule/read.c',
+  'schedule/schedule.c',
+  'schedule/write.c',
 )
 checker_sources += rule_table
 

@@ -9,9 +9,11 @@
 
 /* Parts of a record refer to each other by index. */
 enum { RECORD_NONE = -1 };
+enum { RECORD_OPTION_LIMIT = 16 }; /* of one choice's options, so many are kept */
 
 struct record_thread {
     int process, job, rank, index;
+    int latest_wait;
 };
 
 struct record_operation {
@@ -23,10 +25,11 @@ struct record_operation {
     vtime done_at;     /* when its result was there; VTIME_NEVER if it was not finished */
     vtime finished_at; /* when the program learnt that; VTIME_NEVER if it did not */
     bool blocking, internal, poll;
-    bool cancelled;
+    bool buffered, cancelled, abandoned;
+    int finished_in; /* the wait that returned it, or RECORD_NONE */
 
     uint64_t context; /* of its communicator, or 0 */
-    int member;       /* the caller, in that communicator */
+    int member, rank; /* the caller, in that communicator and in its own group */
     int64_t bytes;    /* that it sends, or has room for */
 
     /* Messages. */
@@ -56,7 +59,7 @@ struct record_wait {
     uint32_t count;
     const struct site *site;
     enum wait_mode mode;
-    bool poll;
+    bool poll;                        /* a test, or the wait of a probe that may find nothing */
     vtime since, until;               /* `until` is VTIME_NEVER if it never returned */
     int first_operand, operand_count; /* operations, in record->numbers */
 };
@@ -64,7 +67,8 @@ struct record_wait {
 struct record_choice {
     enum choice_kind kind;
     int thread;
-    uint32_t count, attempt, part;
+    uint32_t count, part;
+    struct ordinal name;
     const struct site *site;
     int operation, wait;            /* whichever it is about; the other is RECORD_NONE */
     int first_option, option_count; /* the answers that were possible then, in record->numbers */
@@ -74,19 +78,21 @@ struct record_choice {
 struct record_claim {
     int operation;
     uint64_t resource;
-    bool shared;
+    bool shared, brief;
+    int family;
 };
 
 enum record_event_type {
     EVENT_START,   /* the subject is an operation */
     EVENT_MATCH,   /* a receive or probe, whose partner is now known */
     EVENT_CANCEL,  /* an operation, which the thread asks to cancel */
+    EVENT_ENABLE,  /* an OPERATION_OTHER, which this thread's latest call has completed */
     EVENT_FINISH,  /* an operation */
     EVENT_BLOCK,   /* a wait */
     EVENT_RESUME,  /* a wait */
     EVENT_CHOICE,  /* a choice */
     EVENT_GRANT,   /* a claim */
-    EVENT_RELEASE, /* a claim */
+    EVENT_RELEASE, /* a claim that is not brief */
     EVENT_EXIT,    /* nothing: the thread's process has ended */
 };
 
@@ -105,9 +111,8 @@ struct record {
     bool truncated;  /* the limit was reached, and later events are missing */
 
     size_t event_limit;
-    GPtrArray *threads_of_process;
-    GArray *open_waits;
-    GHashTable *collective_of_serial;
+    GArray *first_threads, *collective_of_serial; /* indices from 1, by process and by serial */
+    GHashTable *indices;                          /* the same for further threads */
 };
 
 /* Keeps the first `event_limit` events, or all of them if that is 0. */

@@ -34,7 +34,7 @@ static struct payload ask_start_order(int count)
 {
     struct entry entry = link_entry(ENTRY_STARTALL);
     entry.startall.count = (uint32_t)count;
-    if (link_settings()->steered)
+    if (link_settings()->starts_steered)
         return link_ask(&entry)->payload;
     entry.flags = ENTRY_THEN_FINISH;
     link_write(&entry);

@@ -16,7 +16,8 @@ struct settings {
     bool finalize_ignores_other_jobs;  /* it does not wait for them, though they are connected */
     bool collectives_synchronise;
     bool grants_only_asked_thread_level;
-    bool steered; /* set by the simulator: a chooser may overrule buffering and start order */
+    bool steered,
+        starts_steered; /* set by the world: a chooser may overrule buffering, start order */
 };
 
 /* The `standard` model: every send is buffered, and a collective waits only for its data. */

@@ -22,20 +22,26 @@ int world_choose(struct world *world, struct choice *choice)
     return choice->answer;
 }
 
+struct choice operation_choice(const struct operation *operation, enum choice_kind kind)
+{
+    return (struct choice){.kind = kind,
+                           .thread = operation->thread,
+                           .name = operation->name,
+                           .count = operation->count,
+                           .site = operation->site,
+                           .operation = operation};
+}
+
 bool world_decide(struct world *world, enum choice_kind kind, const struct operation *operation,
                   bool by_default)
 {
     if (!world_wants(world, kind))
         return by_default;
     static const int both[] = {0, 1};
-    struct choice choice = {.kind = kind,
-                            .thread = operation->thread,
-                            .count = operation->count,
-                            .site = operation->site,
-                            .operation = operation,
-                            .options = both,
-                            .option_count = COUNT_OF(both),
-                            .answer = by_default};
+    struct choice choice = operation_choice(operation, kind);
+    choice.options = both;
+    choice.option_count = COUNT_OF(both);
+    choice.answer = by_default;
     return world_choose(world, &choice) == 1;
 }
 

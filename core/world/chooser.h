@@ -19,24 +19,33 @@ enum choice_kind {
     CHOICE_WITHHOLD, /* a nonblocking send or receive: 1 keeps it unmatched until its cancel */
     CHOICE_CANCEL,   /* the cancel of an operation that is unmatched so far: 1 lets it win */
     CHOICE_START,    /* MPI_Startall: which of the requests that are left goes `part`-th */
+    CHOICE_TURN,     /* a claim on a resource: how many claims are granted before it */
     CHOICE_KINDS,
 };
 
 enum {
     CHOICE_NONE = -1, /* a poll finds nothing */
-    CHOICE_LATER =
-        -2, /* for MATCH and ANY, unless `last_call`: ask again when nothing else moves */
+    /* For MATCH, ANY and TURN, unless `last_call`: ask again when nothing else moves. */
+    CHOICE_LATER = -2,
 };
 
-/* A choice is named by kind, job, rank, thread, count and part, which a recompile leaves alone. */
+/* The nth send, receive, collective or test that a thread makes through one MPI call, from 1.
+ * Polls that find nothing are further attempts at the same one, so they move no other name. */
+struct ordinal {
+    const char *call; /* never freed */
+    uint32_t nth, attempt;
+};
+
+/* Kind, job, rank, thread, name and part tell a choice apart; a recompile leaves them alone. */
 struct choice {
     enum choice_kind kind;
     const struct thread *thread;
+    struct ordinal name;
     uint32_t count; /* of the operation or wait, among all those of its thread, from 1 */
     uint32_t part;
     const struct site *site;
     const struct operation *operation; /* NULL for a wait: see thread->wait */
-    const int *options;                /* the answers possible now; at most 16 if no chooser is asked */
+    const int *options; /* the answers possible now; at most 16 if no chooser is asked */
     int option_count;
     int answer; /* the default, or what the chooser before this one made of it */
     bool last_call;

@@ -41,7 +41,8 @@ static bool chooser_is_to_blame(const struct world *world)
         bool picked = wait && operation->wanted &&
                       (wait->poll || (wait->mode != WAIT_ALL && wait->operation_count > 1));
         bool steered = picked || operation->pinned != MPI_ANY_SOURCE || operation->cancel_seen;
-        if (operation->held || operation->withheld || (steered && !operation->done))
+        if (operation->held || operation->withheld || operation->out_of_turn ||
+            (steered && !operation->done))
             return true;
     }
     return false;
@@ -95,8 +96,8 @@ static void describe(const struct world *world, const struct process *process,
     bool any = operation->class->awaited && operation->class->awaited(world, operation, ids);
     waiter->next = ids->len > 0 ? g_array_index(ids, int, 0) : process->id;
     waiter->arguments[0] = name_processes(world, ids, any);
-    waiter->arguments[1] = operation->tag == MPI_ANY_TAG ? g_strdup("MPI_ANY_TAG")
-                                                         : g_strdup(DECIMAL(operation->tag));
+    waiter->arguments[1] =
+        operation->tag == MPI_ANY_TAG ? g_strdup("MPI_ANY_TAG") : g_strdup(DECIMAL(operation->tag));
     waiter->arguments[2] = g_strdup(DECIMAL(operation->bytes));
 }
 

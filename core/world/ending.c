@@ -80,7 +80,7 @@ static void take_down_run(struct world *world, const struct process *process)
     if (process->finalized)
         return;
     world->faulted = true;
-    if (!take_down_connected(world, process))
+    if (!world->setup.outlasts_faults && !take_down_connected(world, process))
         world_stop(world, WORLD_STOPPED, NULL);
 }
 
@@ -99,7 +99,8 @@ bool ending_commit_stop(struct world *world, struct thread *thread, struct entry
         break;
     case STOP_FATAL_ERROR:
         /* Ranks that are already on their way may meet the same error, and belong in its report. */
-        world->draining |= !process->finalized && !take_down_connected(world, process);
+        world->draining |= !process->finalized && !world->setup.outlasts_faults &&
+                           !take_down_connected(world, process);
         world->faulted |= !process->finalized;
         break;
     case STOP_UNSUPPORTED:

@@ -2,12 +2,15 @@
 
 #include "core/world/communicator.h"
 #include "core/world/mailbox.h"
+#include "core/world/naming.h"
 
 #include <mpi.h>
 
 static bool is_next_for(const struct operation *send, const struct operation *receive)
 {
     struct operation *receives[MAILBOX_PATTERNS];
+    if (send->withheld && receive->mode != RECEIVE_PROBE)
+        return false;
     return mailbox_fitting_receives(send, receives) > 0 && receives[0] == receive;
 }
 
@@ -78,6 +81,8 @@ static void match(struct world *world, struct operation *send, struct operation 
 {
     remove_receive(world, receive, work);
     receive->matched = true;
+    if (receive->poll)
+        naming_succeed(receive->thread, receive->site, OPERATION_RECEIVE);
     if (receive->mode != RECEIVE_PROBE) {
         mailbox_remove_message(send);
         send->matched = true;
@@ -93,7 +98,7 @@ static void match(struct world *world, struct operation *send, struct operation 
 static void consider(struct world *world, struct operation *receive, GQueue *work)
 {
     bool fixed = receive->pinned != MPI_ANY_SOURCE;
-    if (receive->poll && !fixed)
+    if (receive->withheld || (receive->poll && !fixed))
         return;
     if (fixed || receive->peer != MPI_ANY_SOURCE) {
         int source = fixed ? receive->pinned : receive->peer;
@@ -131,12 +136,8 @@ static int choose_source(struct world *world, struct operation *receive, int by_
         if (send->arrival != VTIME_NEVER && is_next_for(send, receive))
             g_array_append_val(world->options, send->result.source);
 
-    struct choice choice = {.kind = CHOICE_MATCH,
-                            .thread = receive->thread,
-                            .count = receive->count,
-                            .site = receive->site,
-                            .operation = receive,
-                            .answer = by_default};
+    struct choice choice = operation_choice(receive, CHOICE_MATCH);
+    choice.answer = by_default;
     return world_choose_listed(world, &choice, receive->poll);
 }
 
@@ -231,6 +232,7 @@ void matching_withdraw(struct world *world, struct operation *operation)
         int count = mailbox_fitting_receives(operation, receives);
         for (int i = 0; i < count; i++)
             g_queue_push_tail(&work, receives[i]);
+        mailbox_take_blocked(operation->mailbox, &work);
         mailbox_remove_message(operation);
         operation->thread->process->backlog -= operation->backlog;
     }

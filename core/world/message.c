@@ -68,11 +68,11 @@ struct process *message_destination(const struct world *world, const struct oper
     return world_process(world, send->communicator->processes[member]);
 }
 
-static bool is_withheld(struct world *world, struct operation *operation)
+/* It keeps its place in the mailbox, so nothing overtakes it before the cancel. */
+static void choose_withholding(struct world *world, struct operation *operation)
 {
     operation->withheld = !operation->blocking && (world->chosen_kinds >> CHOICE_WITHHOLD & 1) &&
                           world_decide(world, CHOICE_WITHHOLD, operation, false);
-    return operation->withheld;
 }
 
 /* Sets the arrival time, unless the network takes the message over. A process's messages leave
@@ -129,12 +129,13 @@ bool message_commit_send(struct world *world, struct thread *thread, struct entr
         return false;
     send->bytes = (int64_t)entry->payload.bytes;
     send->arrival = VTIME_NEVER;
-    send->result = (struct completion){.source = communicator_rank(send->communicator, send->member),
-                                       .tag = send->tag,
-                                       .sender = {thread->process->id, entry->site},
-                                       .bytes = send->bytes,
-                                       .signature = entry->message.signature,
-                                       .payload = entry->payload};
+    send->result =
+        (struct completion){.source = communicator_rank(send->communicator, send->member),
+                            .tag = send->tag,
+                            .sender = {thread->process->id, entry->site},
+                            .bytes = send->bytes,
+                            .signature = entry->message.signature,
+                            .payload = entry->payload};
     entry->payload.bytes = 0;
     operation_announce(world, send);
 
@@ -143,8 +144,7 @@ bool message_commit_send(struct world *world, struct thread *thread, struct entr
     send->buffered = is_buffered(world, send);
     if (send->buffered)
         operation_complete(world, send, send->started_at);
-    if (is_withheld(world, send))
-        return true;
+    choose_withholding(world, send);
     send->backlog = 1 + send->bytes / BYTES_PER_BACKLOG;
     thread->process->backlog += send->backlog;
     if (!send->held)
@@ -164,9 +164,20 @@ bool message_commit_receive(struct world *world, struct thread *thread, struct e
     receive->poll = entry->message.poll;
     thread->polling.state = entry->message.state;
     operation_announce(world, receive);
-    if (!is_withheld(world, receive))
-        matching_add_receive(world, receive);
+    choose_withholding(world, receive);
+    matching_add_receive(world, receive);
     return true;
+}
+
+static void cancel(struct world *world, struct thread *thread, struct operation *operation)
+{
+    operation->result.flags = COMPLETION_CANCELLED;
+    WORLD_NOTIFY(world, cancelled, thread, operation);
+    matching_withdraw(world, operation);
+    operation->withheld = operation->held = false;
+    operation->pinned = MPI_ANY_SOURCE;
+    if (!operation->done)
+        operation_complete(world, operation, thread->clock);
 }
 
 bool message_commit_cancel(struct world *world, struct thread *thread, struct entry *entry)
@@ -174,18 +185,18 @@ bool message_commit_cancel(struct world *world, struct thread *thread, struct en
     struct operation *operation = operation_in_slot(thread->process, entry->slot);
     if (!operation || !operation->mailbox || entry->flags != 0)
         return false;
-    bool settled = operation->cancel_seen || operation->matched;
-    operation->cancel_seen = true;
-    if (settled || (!operation->withheld && !world_decide(world, CHOICE_CANCEL, operation, true)))
+    if (operation->cancel_seen)
         return true;
-
-    if (!operation->withheld)
-        matching_withdraw(world, operation);
-    operation->withheld = operation->held = false;
-    operation->pinned = MPI_ANY_SOURCE;
-    operation->result.flags = COMPLETION_CANCELLED;
-    if (!operation->done)
-        operation_complete(world, operation, thread->clock);
+    operation->cancel_seen = true;
+    if (!operation->matched &&
+        (operation->withheld || world_decide(world, CHOICE_CANCEL, operation, true))) {
+        cancel(world, thread, operation);
+        return true;
+    }
+    /* A cancel may lose only to a match, so even a buffered send now waits for one. */
+    if (!operation->matched && !operation->waiter)
+        operation->done = operation->buffered = false;
+    WORLD_NOTIFY(world, cancelled, thread, operation);
     return true;
 }
 

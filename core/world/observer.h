@@ -7,12 +7,13 @@
 #include "core/common/base.h"
 
 struct choice;
+struct claim;
 struct operation;
 struct process;
 struct thread;
 struct world;
 
-enum { OBSERVER_LIMIT = 6 };
+enum { OBSERVER_LIMIT = 8 };
 
 struct observer {
     struct world *world; /* set by the world */
@@ -22,6 +23,11 @@ struct observer {
     void (*started)(struct observer *observer, struct operation *operation);
     /* Also for a probe, which leaves the send to be matched again. */
     void (*matched)(struct observer *observer, struct operation *send, struct operation *receive);
+    /* MPI_Cancel was called on it, and result.flags says whether that has won. */
+    void (*cancelled)(struct observer *observer, struct thread *thread,
+                      struct operation *operation);
+    /* Its result is fixed. */
+    void (*completed)(struct observer *observer, struct operation *operation);
     /* `thread` learns that the operation is complete: in thread->wait, if that is active. */
     void (*finished)(struct observer *observer, struct thread *thread, struct operation *operation);
     /* The operation is about to be freed. */
@@ -33,6 +39,9 @@ struct observer {
 
     /* A choice was made, whether or not a chooser was asked; choice->answer is final. */
     void (*chose)(struct observer *observer, const struct choice *choice, int by_default);
+
+    /* A claim on a resource was made, granted or released: claim->state says which. */
+    void (*claim_changed)(struct observer *observer, struct claim *claim);
 
     void (*process_ended)(struct observer *observer, struct process *process);
     /* The last call. The world is still whole, and findings may still be reported. */

@@ -1,5 +1,6 @@
 #include "core/world/operation.h"
 
+#include "core/world/naming.h"
 #include "core/world/piles.h"
 #include "core/world/wait.h"
 
@@ -49,6 +50,8 @@ struct operation *operation_new(struct world *world, struct thread *thread,
 
 void operation_announce(struct world *world, struct operation *operation)
 {
+    operation->name = naming_next(operation->thread, operation->site, (int)operation->class->kind,
+                                  operation->poll);
     WORLD_NOTIFY(world, started, operation);
     if (!operation->poll)
         world_progress(world, operation->started_at);
@@ -60,6 +63,7 @@ void operation_complete(struct world *world, struct operation *operation, vtime 
     operation->done_at = larger(at, operation->started_at);
     if (!(operation->result.flags & COMPLETION_NOTHING))
         world_progress(world, operation->done_at);
+    WORLD_NOTIFY(world, completed, operation);
     wait_notice_done(world, operation);
 }
 
@@ -101,12 +105,12 @@ void operations_destroy(struct world *world)
 {
     /* One operation's `destroy` may drop another: this hold keeps each from retiring twice. */
     struct operation *operation;
-    DL_FOREACH(world->operations, operation)
+    DL_FOREACH (world->operations, operation)
         operation_hold(operation);
     while (world->operations)
         retire(world, world->operations);
 
     struct operation *next;
-    LL_FOREACH_SAFE(world->spare_operations, operation, next)
+    LL_FOREACH_SAFE (world->spare_operations, operation, next)
         g_free(operation);
 }

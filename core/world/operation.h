@@ -32,9 +32,10 @@ struct operation_link {
 struct operation {
     const struct operation_class *class;
     struct thread *thread;
-    uint64_t serial; /* its position among all operations of the run */
-    uint32_t count;  /* its name, as in struct choice */
-    uint32_t slot;   /* 0 once it is finished */
+    uint64_t serial;     /* its position among all operations of the run */
+    uint32_t count;      /* as in struct choice */
+    uint32_t slot;       /* 0 once it is finished */
+    struct ordinal name; /* from operation_announce on */
     const struct site *site;
     site_id site_id;
     vtime started_at, done_at;
@@ -43,6 +44,7 @@ struct operation {
     bool internal;
     bool wanted;      /* its waiter will return it */
     bool cancel_seen; /* the program called MPI_Cancel on it */
+    bool out_of_turn; /* a chooser has put its claim behind one that has not been made */
     int holds;
     struct thread *waiter;
     struct completion result;
@@ -56,10 +58,10 @@ struct operation {
     int mode; /* enum send_mode or enum receive_mode */
     int64_t bytes;
     bool poll, buffered, matched, withheld;
-    int pinned;    /* the source that a chooser gave a receive, or MPI_ANY_SOURCE */
-    bool held;     /* an observer may set it in `started`, and later call message_release */
-    vtime delay;   /* an observer may add to it in `started` */
-    vtime arrival; /* VTIME_NEVER while it is held or carried */
+    int pinned;      /* the source that a chooser gave a receive, or MPI_ANY_SOURCE */
+    bool held;       /* an observer may set it in `started`, and later call message_release */
+    vtime delay;     /* an observer may add to it in `started` */
+    vtime arrival;   /* VTIME_NEVER while it is held or carried */
     int64_t backlog; /* what it adds to its sender's */
     struct operation *receiver; /* matched, while the arrival is not known */
     struct mailbox *mailbox;
@@ -91,6 +93,9 @@ void operation_drop(struct world *world, struct operation *operation);
 void operation_retire_slot(struct world *world, struct operation *operation);
 
 struct operation *operation_in_slot(const struct process *process, uint32_t slot);
+
+/* A choice about the operation, without its options and answer. */
+struct choice operation_choice(const struct operation *operation, enum choice_kind kind);
 
 struct location operation_location(const struct operation *operation, int label);
 

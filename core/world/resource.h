@@ -15,17 +15,20 @@ struct resource {
     GQueue holders;
 };
 
-/* Zero it and fill in the first four fields. It stays in place until it is released. */
+enum claim_state { CLAIM_MADE, CLAIM_HELD, CLAIM_RELEASED };
+
+/* Zero it and fill in the first five fields. It stays in place until it is released. */
 struct claim {
     struct operation *operation; /* announced, and not complete before the grant; one claim each */
-    bool shared;                 /* its order among other shared claims makes no difference */
+    bool shared;                 /* its order among other shared claims makes no difference... */
+    int family;                  /* ...of the same family */
     bool brief;                  /* the grant releases it, so `granted` may free it */
     void (*granted)(struct world *world, struct claim *claim); /* at world->now */
 
     struct resource *resource;
     struct thread *thread;
     int turn; /* how many claims are granted before it */
-    bool held;
+    enum claim_state state;
     GList link;
     struct timer timer;
     void *notes[OBSERVER_LIMIT];

@@ -51,6 +51,7 @@ struct thread *thread_new(struct world *world, struct process *process)
 void thread_destroy(struct thread *thread)
 {
     g_free(thread->wait.operations);
+    g_free(thread->counters);
     g_free(thread);
 }
 

@@ -1,5 +1,6 @@
 #include "core/world/wait.h"
 
+#include "core/world/naming.h"
 #include "core/world/polling.h"
 #include "core/world/turn.h"
 
@@ -43,10 +44,10 @@ static void fill_reply(struct world *world, struct thread *thread, uint32_t want
     struct completion *next = NULL;
     if (!wait->unanswered) {
         thread->reply.count = wanted + extra;
-        next = thread->reply.count <= REPLY_COMPLETIONS
-                   ? thread->reply.completions
-                   : world_payload(world, &thread->reply.payload,
-                                   thread->reply.count * sizeof *next);
+        next =
+            thread->reply.count <= REPLY_COMPLETIONS
+                ? thread->reply.completions
+                : world_payload(world, &thread->reply.payload, thread->reply.count * sizeof *next);
     }
     for (uint32_t i = 0; i < wait->operation_count; i++) {
         struct operation *operation = wait->operations[i];
@@ -75,6 +76,8 @@ void wait_end(struct world *world, struct thread *thread)
             thread->clock = larger(thread->clock, operation->done_at);
         }
     }
+    if (fruitful && wait->poll)
+        naming_succeed(thread, wait->site, NAMING_THE_CALL);
     if (fruitful)
         polling_succeed(world, thread);
     else if (!polling_fail(world, thread))
@@ -97,8 +100,12 @@ static void want(struct wait *wait, struct operation *operation)
 
 static struct choice wait_choice(const struct thread *thread, enum choice_kind kind)
 {
-    return (struct choice){
-        .kind = kind, .thread = thread, .count = thread->wait.count, .site = thread->wait.site};
+    const struct wait *wait = &thread->wait;
+    return (struct choice){.kind = kind,
+                           .thread = thread,
+                           .name = wait->name,
+                           .count = wait->count,
+                           .site = wait->site};
 }
 
 static bool choose_ready(struct world *world, const struct thread *thread, uint32_t part,
@@ -233,6 +240,8 @@ static bool begin(struct world *world, struct thread *thread, const struct entry
     wait->settled = entry->flags & (ENTRY_THEN_FINISH | ENTRY_SETTLED);
     wait->count = ++thread->count;
     wait->site = process_site(thread->process, entry->site);
+    if (wait->poll || wait->mode != WAIT_ALL)
+        wait->name = naming_next(thread, wait->site, NAMING_THE_CALL, wait->poll);
     wait->since = thread->clock;
     wait->missing = 0;
     wait->decided = !wait->poll && (wait->mode == WAIT_ALL || wait->operation_count == 1);
@@ -327,6 +336,7 @@ bool wait_commit_startall(struct world *world, struct thread *thread, struct ent
                             .thread = thread,
                             .count = ++thread->count,
                             .site = process_site(thread->process, entry->site)};
+    choice.name = naming_next(thread, choice.site, NAMING_THE_CALL, false);
     if (entry->flags & ENTRY_THEN_FINISH)
         return true;
 

@@ -27,6 +27,24 @@ static void job_destroy(void *pointer)
     g_free(job);
 }
 
+void world_setup_add_chooser(struct world_setup *setup, struct chooser *chooser)
+{
+    int count = 0;
+    g_assert(!setup->choosers[OBSERVER_LIMIT - 1]);
+    while (setup->choosers[count])
+        count++;
+    setup->choosers[count] = chooser;
+}
+
+void world_setup_add_observer(struct world_setup *setup, struct observer *observer)
+{
+    int count = 0;
+    g_assert(!setup->observers[OBSERVER_LIMIT - 1]);
+    while (setup->observers[count])
+        count++;
+    setup->observers[count] = observer;
+}
+
 struct world *world_new(const struct world_setup *setup)
 {
     struct world *world = g_new0(struct world, 1);
@@ -47,7 +65,8 @@ struct world *world_new(const struct world_setup *setup)
         if (setup->observers[i]->chose)
             world->watched_kinds = ~0U;
     }
-    world->setup.settings.steered = world->chosen_kinds & (1U << CHOICE_BUFFER | 1U << CHOICE_START);
+    world->setup.settings.steered = world->chosen_kinds >> CHOICE_BUFFER & 1;
+    world->setup.settings.starts_steered = world->chosen_kinds >> CHOICE_START & 1;
     return world;
 }
 
@@ -108,12 +127,37 @@ vtime world_next_time(const struct world *world)
     return timer ? timer->at : VTIME_NEVER;
 }
 
+static void make_last_call(struct world *world)
+{
+    struct timer *postponed = g_queue_pop_head(&world->postponed);
+    world->steps_postponed = 0;
+    world->last_call = true;
+    postponed->fire(world, postponed);
+    world->last_call = false;
+}
+
+/* After so many steps, ranks that keep each other busy are taken never to stop by themselves. */
+static uint64_t patience(const struct world *world)
+{
+    enum { STEPS = 4096, STEPS_PER_PROCESS = 64 };
+    return STEPS + (uint64_t)STEPS_PER_PROCESS * world->processes->len;
+}
+
 struct process *world_advance(struct world *world)
 {
+    world->turn = NULL;
+    if (world->setup.outlasts_faults && world->faulted &&
+        ++world->steps_faulted > patience(world)) {
+        world_stop(world, WORLD_STOPPED, NULL);
+        return NULL;
+    }
+    if (world->postponed.length > 0 && ++world->steps_postponed > patience(world)) {
+        make_last_call(world);
+        return NULL;
+    }
     struct timer *timer = timers_first(&world->timers);
     timers_unset(&world->timers, timer);
     world->now = larger(world->now, timer->at);
-    world->turn = NULL;
     timer->fire(world, timer);
     return world->turn;
 }
@@ -160,14 +204,11 @@ void world_stalled(struct world *world)
         world_stop(world, world->faulted ? WORLD_STOPPED : WORLD_FINISHED, NULL);
         return;
     }
-    struct timer *postponed = g_queue_pop_head(&world->postponed);
-    if (postponed) {
-        world->last_call = true;
-        postponed->fire(world, postponed);
-        world->last_call = false;
-    } else if (!chooser_moves(world)) {
+    world->turn = NULL;
+    if (world->postponed.length > 0)
+        make_last_call(world);
+    else if (!chooser_moves(world))
         deadlock_judge(world);
-    }
 }
 
 void world_conclude(struct world *world)

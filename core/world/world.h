@@ -33,7 +33,8 @@ struct wait {
     enum wait_mode mode;
     bool poll;
     bool settled, unanswered; /* as ENTRY_SETTLED and ENTRY_THEN_FINISH */
-    uint32_t count;           /* its name, as in struct choice */
+    uint32_t count;           /* as in struct choice */
+    struct ordinal name;      /* only if it is a test, or a wait for any or some */
     const struct site *site;
     vtime since;
     struct operation **operations;
@@ -56,7 +57,9 @@ struct thread {
     struct process *process;
     int index;
     vtime clock;
-    uint32_t count; /* of the operations and waits so far */
+    uint32_t count;           /* of the operations and waits so far */
+    struct counter *counters; /* see naming.h */
+    uint32_t counter_count;
     struct wait wait;
     enum thread_state state;
     uint64_t box; /* where its replies go; 0 for a process's first thread */
@@ -114,6 +117,7 @@ struct world_setup {
     struct finding_sink *findings;
     struct chooser *choosers[OBSERVER_LIMIT]; /* each list ends at its first NULL */
     struct observer *observers[OBSERVER_LIMIT];
+    bool outlasts_faults; /* when a rank dies, the others go on as far as they can */
 };
 
 enum world_end {
@@ -135,6 +139,8 @@ struct world {
     uint64_t progress; /* grows whenever something other than a fruitless poll happens */
     uint64_t serial;
     uint64_t timer_order;
+    uint64_t resource_count;
+    uint64_t steps_postponed, steps_faulted; /* for how many steps each has been so */
     struct timers timers;
     GPtrArray *jobs, *processes;
     GHashTable *communicators; /* by context */
@@ -157,6 +163,10 @@ struct world {
 };
 
 enum { WORLD_PROCESS_LIMIT = 1 << 20, WORLD_THREAD_LIMIT = 1 << 20 };
+
+/* Each adds to the end of its list, which must have room. */
+void world_setup_add_chooser(struct world_setup *setup, struct chooser *chooser);
+void world_setup_add_observer(struct world_setup *setup, struct observer *observer);
 
 /* For the driver. */
 
@@ -246,7 +256,8 @@ int world_choose_listed(struct world *world, struct choice *choice, bool may_fin
 bool world_decide(struct world *world, enum choice_kind kind, const struct operation *operation,
                   bool by_default);
 
-/* After CHOICE_LATER: fires the timer, with world->last_call set, when nothing else can move. */
+/* After CHOICE_LATER: fires the timer, with world->last_call set, when nothing else can move, or
+ * when the others have long been busy, since they may be waiting for it in a loop. */
 void world_postpone(struct world *world, struct timer *timer);
 
 #define WORLD_NOTIFY(world, callback, ...)                                                         \

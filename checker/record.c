@@ -1,0 +1,357 @@
+#include "checker/record.h"
+
+#include "core/world/message.h"
+#include "core/world/resource.h"
+
+#include <mpi.h>
+
+static struct record *record_of(struct observer *observer)
+{
+    struct record *record = CONTAINER_OF(observer, struct record, observer);
+    record->truncated |= record->event_limit > 0 && record->events->len >= record->event_limit;
+    return record->truncated ? NULL : record;
+}
+
+static int append(GArray *array, const void *element)
+{
+    g_array_append_vals(array, element, 1);
+    return (int)array->len - 1;
+}
+
+static int thread_index(struct record *record, const struct thread *thread)
+{
+    const struct process *process = thread->process;
+    if ((guint)process->id >= record->first_threads->len)
+        g_array_set_size(record->first_threads, (guint)process->id + 1);
+    int *first = &g_array_index(record->first_threads, int, process->id);
+    int known =
+        thread->index == 0 ? *first : GPOINTER_TO_INT(g_hash_table_lookup(record->indices, thread));
+    if (known > 0)
+        return known - 1;
+
+    struct record_thread added = {process->id, process->job->index, process->rank, thread->index,
+                                  RECORD_NONE};
+    int index = append(record->threads, &added);
+    if (thread->index == 0)
+        *first = index + 1;
+    else
+        g_hash_table_insert(record->indices, (void *)thread, GINT_TO_POINTER(index + 1));
+    return index;
+}
+
+static int operation_index(const struct record *record, const struct operation *operation)
+{
+    return GPOINTER_TO_INT(operation->notes[record->observer.note]) - 1;
+}
+
+static struct record_operation *kept(const struct record *record, const struct operation *operation)
+{
+    return RECORD_AT(record, operation, operation_index(record, operation));
+}
+
+static void add_event(struct record *record, enum record_event_type type,
+                      const struct thread *thread, int subject, vtime time)
+{
+    struct record_event event = {type, thread_index(record, thread), subject, time};
+    append(record->events, &event);
+}
+
+static void describe_message(struct record_operation *added, const struct operation *operation)
+{
+    added->mode = operation->mode;
+    added->tag = operation->tag;
+    if (operation->peer == MPI_ANY_SOURCE)
+        return;
+    added->peer_member =
+        communicator_peer(operation->communicator, operation->member, operation->peer);
+    added->peer_process = operation->communicator->processes[added->peer_member];
+}
+
+static int collective_index(struct record *record, const struct collective_view *view)
+{
+    if (view->serial >= record->collective_of_serial->len)
+        g_array_set_size(record->collective_of_serial, (guint)view->serial + 1);
+    int *known = &g_array_index(record->collective_of_serial, int, view->serial);
+    if (*known == 0) {
+        struct record_collective added = {view->pattern, ROOT_UNKNOWN, view->size, view->first_size,
+                                          (int)record->numbers->len};
+        for (int member = 0; member < view->size; member++)
+            append(record->numbers, &(int){RECORD_NONE});
+        *known = append(record->collectives, &added) + 1;
+    }
+    return *known - 1;
+}
+
+static void describe_collective(struct record *record, struct record_operation *added,
+                                const struct operation *operation)
+{
+    struct collective_view view = collective_view(operation);
+    added->collective = collective_index(record, &view);
+    added->bytes = view.bytes;
+    added->need = view.need;
+    struct record_collective *collective = RECORD_AT(record, collective, added->collective);
+    if (view.root != ROOT_UNKNOWN)
+        collective->root = view.root;
+    g_array_index(record->numbers, int, collective->first_member + view.member) =
+        (int)record->operations->len;
+
+    added->first_source = (int)record->numbers->len;
+    added->source_count = view.need == NEED_LISTED ? view.source_count : 0;
+    for (int i = 0; i < added->source_count; i++)
+        append(record->numbers, &view.sources[i].peer);
+}
+
+static void started(struct observer *observer, struct operation *operation)
+{
+    struct record *record = record_of(observer);
+    if (!record)
+        return;
+    const struct communicator *communicator = operation->communicator;
+    struct record_operation added = {
+        .kind = operation->class->kind,
+        .thread = thread_index(record, operation->thread),
+        .count = operation->count,
+        .site = operation->site,
+        .started_at = operation->started_at,
+        .done_at = VTIME_NEVER,
+        .finished_at = VTIME_NEVER,
+        .blocking = operation->blocking,
+        .internal = operation->internal,
+        .poll = operation->poll,
+        .finished_in = RECORD_NONE,
+        .context = communicator ? communicator->context : 0,
+        .member = operation->member,
+        .rank = communicator ? communicator_rank(communicator, operation->member) : 0,
+        .bytes = operation->bytes,
+        .peer_member = RECORD_NONE,
+        .peer_process = RECORD_NONE,
+        .partner = RECORD_NONE,
+        .arrival = VTIME_NEVER,
+        .collective = RECORD_NONE,
+    };
+    if (added.kind == OPERATION_SEND || added.kind == OPERATION_RECEIVE)
+        describe_message(&added, operation);
+    else if (added.kind == OPERATION_COLLECTIVE)
+        describe_collective(record, &added, operation);
+
+    int index = append(record->operations, &added);
+    operation->notes[observer->note] = GINT_TO_POINTER(index + 1);
+    add_event(record, EVENT_START, operation->thread, index, operation->started_at);
+}
+
+static void matched(struct observer *observer, struct operation *send, struct operation *receive)
+{
+    struct record *record = record_of(observer);
+    if (!record)
+        return;
+    kept(record, receive)->partner = operation_index(record, send);
+    if (receive->mode != RECEIVE_PROBE)
+        kept(record, send)->partner = operation_index(record, receive);
+    kept(record, send)->arrival = send->arrival;
+    vtime at = larger(observer->world->now, receive->started_at);
+    add_event(record, EVENT_MATCH, receive->thread, operation_index(record, receive),
+              send->arrival == VTIME_NEVER ? at : larger(at, send->arrival));
+}
+
+/* Takes over what has become known about an operation since its start. */
+static void update(struct record *record, const struct operation *operation)
+{
+    if (operation_index(record, operation) < 0)
+        return;
+    struct record_operation *known = kept(record, operation);
+    known->buffered = operation->buffered;
+    known->abandoned = operation->abandoned;
+    if (known->kind == OPERATION_SEND)
+        known->arrival = operation->arrival;
+    if (known->kind == OPERATION_COLLECTIVE && collective_view(operation).synchronises)
+        known->need = NEED_ALL;
+}
+
+static void cancelled(struct observer *observer, struct thread *thread, struct operation *operation)
+{
+    struct record *record = record_of(observer);
+    if (!record)
+        return;
+    kept(record, operation)->cancelled = operation->result.flags & COMPLETION_CANCELLED;
+    add_event(record, EVENT_CANCEL, thread, operation_index(record, operation), thread->clock);
+}
+
+static void completed(struct observer *observer, struct operation *operation)
+{
+    struct record *record = record_of(observer);
+    if (!record || operation->class->kind != OPERATION_OTHER ||
+        operation_index(record, operation) < 0)
+        return;
+    const struct process *turn = observer->world->turn;
+    add_event(record, EVENT_ENABLE, turn ? process_thread(turn, 0) : operation->thread,
+              operation_index(record, operation), operation->done_at);
+}
+
+static int open_wait(struct record *record, const struct thread *thread)
+{
+    int index = thread_index(record, thread);
+    return RECORD_AT(record, thread, index)->latest_wait;
+}
+
+static void finished(struct observer *observer, struct thread *thread, struct operation *operation)
+{
+    struct record *record = record_of(observer);
+    if (!record || operation_index(record, operation) < 0)
+        return;
+    update(record, operation);
+    struct record_operation *known = kept(record, operation);
+    known->done_at = operation->done_at;
+    known->finished_at = thread->clock;
+    known->finished_in = thread->wait.active ? open_wait(record, thread) : RECORD_NONE;
+    add_event(record, EVENT_FINISH, thread, operation_index(record, operation), thread->clock);
+}
+
+static void retired(struct observer *observer, struct operation *operation)
+{
+    if (observer->world->end == WORLD_GOES_ON)
+        update(CONTAINER_OF(observer, struct record, observer), operation);
+}
+
+static void blocked(struct observer *observer, struct thread *thread)
+{
+    struct record *record = record_of(observer);
+    if (!record)
+        return;
+    const struct wait *wait = &thread->wait;
+    struct record_wait added = {.thread = thread_index(record, thread),
+                                .count = wait->count,
+                                .site = wait->site,
+                                .mode = wait->mode,
+                                .poll = wait->poll,
+                                .since = wait->since,
+                                .until = VTIME_NEVER,
+                                .first_operand = (int)record->numbers->len};
+    for (uint32_t i = 0; i < wait->operation_count; i++) {
+        int operand = operation_index(record, wait->operations[i]);
+        added.poll |= wait->operations[i]->poll;
+        if (operand >= 0) {
+            append(record->numbers, &operand);
+            added.operand_count++;
+        }
+    }
+    int index = append(record->waits, &added);
+    RECORD_AT(record, thread, added.thread)->latest_wait = index;
+    add_event(record, EVENT_BLOCK, thread, index, wait->since);
+}
+
+static void resumed(struct observer *observer, struct thread *thread)
+{
+    struct record *record = record_of(observer);
+    if (!record)
+        return;
+    int index = open_wait(record, thread);
+    RECORD_AT(record, wait, index)->until = thread->clock;
+    add_event(record, EVENT_RESUME, thread, index, thread->clock);
+}
+
+static void chose(struct observer *observer, const struct choice *choice, int by_default)
+{
+    struct record *record = record_of(observer);
+    bool routine = choice->kind == CHOICE_BUFFER || choice->kind == CHOICE_SYNC ||
+                   choice->kind == CHOICE_WITHHOLD;
+    if (!record || (routine && choice->answer == by_default))
+        return;
+    bool about_wait = choice->kind == CHOICE_ANY || choice->kind == CHOICE_READY;
+    struct record_choice added = {
+        .kind = choice->kind,
+        .thread = thread_index(record, choice->thread),
+        .count = choice->count,
+        .part = choice->part,
+        .name = choice->name,
+        .site = choice->site,
+        .operation = choice->operation ? operation_index(record, choice->operation) : RECORD_NONE,
+        .wait = about_wait ? open_wait(record, choice->thread) : RECORD_NONE,
+        .first_option = (int)record->numbers->len,
+        .option_count = MIN(choice->option_count, RECORD_OPTION_LIMIT),
+        .answer = choice->answer,
+        .by_default = by_default,
+    };
+    g_array_append_vals(record->numbers, choice->options, (guint)added.option_count);
+    add_event(record, EVENT_CHOICE, choice->thread, append(record->choices, &added),
+              larger(observer->world->now, choice->thread->clock));
+}
+
+static void claim_changed(struct observer *observer, struct claim *claim)
+{
+    struct record *record = record_of(observer);
+    if (!record)
+        return;
+    int index = GPOINTER_TO_INT(claim->notes[observer->note]);
+    if (claim->state == CLAIM_MADE) {
+        struct record_claim added = {operation_index(record, claim->operation),
+                                     claim->resource->serial, claim->shared, claim->brief,
+                                     claim->family};
+        claim->notes[observer->note] = GINT_TO_POINTER(append(record->claims, &added));
+    } else if (claim->state == CLAIM_HELD) {
+        add_event(record, EVENT_GRANT, claim->thread, index, observer->world->now);
+    } else {
+        add_event(record, EVENT_RELEASE, claim->thread, index, claim->thread->clock);
+    }
+}
+
+static void process_ended(struct observer *observer, struct process *process)
+{
+    struct record *record = record_of(observer);
+    const struct thread *thread = process_thread(process, 0);
+    if (record)
+        add_event(record, EVENT_EXIT, thread, RECORD_NONE, thread->clock);
+}
+
+static void run_ended(struct observer *observer)
+{
+    for (const struct operation *operation = observer->world->operations; operation;
+         operation = operation->next)
+        update(CONTAINER_OF(observer, struct record, observer), operation);
+}
+
+struct record *record_new(size_t event_limit)
+{
+    struct record *record = g_new(struct record, 1);
+    *record = (struct record){
+        .observer = {.started = started,
+                     .matched = matched,
+                     .cancelled = cancelled,
+                     .completed = completed,
+                     .finished = finished,
+                     .retired = retired,
+                     .blocked = blocked,
+                     .resumed = resumed,
+                     .chose = chose,
+                     .claim_changed = claim_changed,
+                     .process_ended = process_ended,
+                     .run_ended = run_ended},
+        .threads = g_array_new(false, false, sizeof(struct record_thread)),
+        .operations = g_array_new(false, false, sizeof(struct record_operation)),
+        .collectives = g_array_new(false, false, sizeof(struct record_collective)),
+        .waits = g_array_new(false, false, sizeof(struct record_wait)),
+        .choices = g_array_new(false, false, sizeof(struct record_choice)),
+        .claims = g_array_new(false, false, sizeof(struct record_claim)),
+        .events = g_array_new(false, false, sizeof(struct record_event)),
+        .numbers = g_array_new(false, false, sizeof(int)),
+        .event_limit = event_limit,
+        .first_threads = g_array_new(false, true, sizeof(int)),
+        .collective_of_serial = g_array_new(false, true, sizeof(int)),
+        .indices = g_hash_table_new(NULL, NULL),
+    };
+    return record;
+}
+
+void record_free(struct record *record)
+{
+    if (!record)
+        return;
+    GArray *arrays[] = {record->threads,       record->operations,
+                        record->collectives,   record->waits,
+                        record->choices,       record->claims,
+                        record->events,        record->numbers,
+                        record->first_threads, record->collective_of_serial};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        g_array_unref(arrays[i]);
+    g_hash_table_unref(record->indices);
+    g_free(record);
+}

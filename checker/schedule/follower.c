@@ -1,0 +1,125 @@
+#include "checker/schedule/follower.h"
+
+#include "core/world/operation.h"
+
+#include <mpi.h>
+
+static int compare_pointed(const void *a, const void *b)
+{
+    return answer_compare(*(const struct answer *const *)a, *(const struct answer *const *)b);
+}
+
+/* The index of the answer to a choice, or -1. */
+static int look_up(const struct follower *follower, const struct choice *choice)
+{
+    struct answer wanted = answer_of(choice);
+    guint low = 0;
+    for (guint high = follower->sorted->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (answer_compare(follower->sorted->pdata[middle], &wanted) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const struct answer *found = low > 0 ? follower->sorted->pdata[low - 1] : NULL;
+    if (!found || !answer_same_choice(found, &wanted) || found->last_attempt < choice->name.attempt)
+        return -1;
+    return (int)(found - answers_at(follower->answers, 0));
+}
+
+static int choose(struct chooser *chooser, const struct choice *choice)
+{
+    struct follower *follower = CONTAINER_OF(chooser, struct follower, chooser);
+    /* Putting a choice off changes the timing, which a replay has to keep. */
+    int index = choice->answer == CHOICE_LATER ? -1 : look_up(follower, choice);
+    if (index < 0)
+        return choice->answer;
+
+    int value = answers_at(follower->answers, (guint)index)->value;
+    struct followed *followed = follower->latest = &follower->followed[index];
+    if (followed->fate != FATE_OVERRULING)
+        *followed = (struct followed){value == choice->answer ? FATE_DEFAULT : FATE_OVERRULING,
+                                      choice->answer, choice->site, choice->count};
+    return value;
+}
+
+static bool blame(struct follower *follower, struct choice choice, enum choice_kind kind)
+{
+    choice.kind = kind;
+    int index = look_up(follower, &choice);
+    if (index >= 0)
+        follower->followed[index].fate = FATE_UNMET;
+    return index >= 0;
+}
+
+static bool blame_for(struct follower *follower, const struct operation *operation)
+{
+    struct choice choice = {.thread = operation->thread, .name = operation->name};
+    if (operation->withheld)
+        return blame(follower, choice, CHOICE_WITHHOLD);
+    if (operation->done)
+        return false;
+    if (operation->pinned != MPI_ANY_SOURCE && blame(follower, choice, CHOICE_MATCH))
+        return true;
+    if (blame(follower, choice, CHOICE_CANCEL) || blame(follower, choice, CHOICE_TURN))
+        return true;
+    if (!operation->waiter || !operation->wanted)
+        return false;
+
+    const struct wait *wait = &operation->waiter->wait;
+    choice = (struct choice){.thread = operation->waiter, .name = wait->name};
+    while (wait->mode == WAIT_SOME && wait->operations[choice.part] != operation)
+        choice.part++;
+    return blame(follower, choice, CHOICE_ANY) || blame(follower, choice, CHOICE_READY);
+}
+
+static void run_ended(struct observer *observer)
+{
+    struct follower *follower = CONTAINER_OF(observer, struct follower, observer);
+    const struct world *world = observer->world;
+    if (world->end != WORLD_UNSATISFIED)
+        return;
+    /* The world stops at once for an answer that makes no sense, with other things still to do. */
+    bool blamed = false;
+    for (const struct operation *operation = world->operations;
+         operation && world_next_time(world) == VTIME_NEVER; operation = operation->next)
+        blamed |= blame_for(follower, operation);
+    if (!blamed && follower->latest && follower->latest->fate == FATE_OVERRULING)
+        follower->latest->fate = FATE_UNMET;
+}
+
+void follower_init(struct follower *follower, const GArray *answers)
+{
+    *follower = (struct follower){
+        .chooser = {.choose = choose},
+        .observer = {.run_ended = run_ended},
+        .answers = answers,
+        .followed = g_new0(struct followed, answers->len),
+        .sorted = g_ptr_array_sized_new(answers->len),
+    };
+    for (guint i = 0; i < answers->len; i++) {
+        follower->chooser.kinds |= 1U << answers_at(answers, i)->kind;
+        g_ptr_array_add(follower->sorted, answers_at(answers, i));
+    }
+    g_ptr_array_sort(follower->sorted, compare_pointed);
+}
+
+void follower_clear(struct follower *follower)
+{
+    g_free(follower->followed);
+    g_ptr_array_unref(follower->sorted);
+}
+
+static int first_with(const struct follower *follower, enum fate fate)
+{
+    for (guint i = 0; i < follower->answers->len; i++)
+        if (follower->followed[i].fate == fate)
+            return (int)i;
+    return -1;
+}
+
+int follower_lost_at(const struct follower *follower)
+{
+    int unmet = first_with(follower, FATE_UNMET);
+    return unmet >= 0 ? unmet : first_with(follower, FATE_UNASKED);
+}

@@ -1,0 +1,38 @@
+/* follower.h: the chooser that gives a schedule's answers, and notes what became of each. */
+#ifndef MPISIM_FOLLOWER_H
+#define MPISIM_FOLLOWER_H
+
+#include "checker/schedule/schedule.h"
+
+enum fate {
+    FATE_UNASKED,    /* the run never came to its choice */
+    FATE_DEFAULT,    /* the run would have done the same without it */
+    FATE_OVERRULING, /* it made a difference */
+    FATE_UNMET,      /* the run was stuck, waiting for it to become possible */
+};
+
+struct followed {
+    enum fate fate;
+    int by_default; /* what it overruled */
+    const struct site *site;
+    uint32_t count; /* as in struct choice */
+};
+
+/* Add both the chooser and the observer to the setup of one run. */
+struct follower {
+    struct chooser chooser;
+    struct observer observer;
+    const GArray *answers;
+    struct followed *followed; /* for each answer */
+    GPtrArray *sorted;
+    struct followed *latest;
+};
+
+/* The answers must outlive the follower. */
+void follower_init(struct follower *follower, const GArray *answers);
+void follower_clear(struct follower *follower);
+
+/* After the run: the index of the answer at which it left the schedule, or -1. */
+int follower_lost_at(const struct follower *follower);
+
+#endif

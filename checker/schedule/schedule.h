@@ -1,0 +1,68 @@
+/* schedule.h: a run, written down: the command, its input, and answers to its choices.
+ * A choice that a schedule does not name takes its default. docs/schedules.md has the text form. */
+#ifndef MPISIM_SCHEDULE_H
+#define MPISIM_SCHEDULE_H
+
+#include "core/world/world.h"
+
+enum { SCHEDULE_VERSION = 1 };
+
+/* The answer to one choice, or the same answer to several tries of one poll. */
+struct answer {
+    int job, rank, thread;
+    struct ordinal name;   /* name.attempt is the first try that it is for... */
+    uint32_t last_attempt; /* ...and this is the last */
+    enum choice_kind kind;
+    uint32_t part;
+    int value;
+
+    int line;                /* in the file that it was read from, or 0 */
+    const struct site *site; /* where it was given, or NULL */
+    uint32_t count;          /* as in struct choice; known together with `site` */
+};
+
+/* It owns every pointer. All but `answers` may be NULL or 0. */
+struct schedule {
+    GPtrArray *command; /* the program and its arguments */
+    int ranks;
+    GPtrArray *options; /* that set up the run, such as "--model=strict" */
+    char *directory;    /* where it ran, seen from the schedule's own folder */
+    char *origin;       /* the same, as an absolute path */
+    GBytes *input;      /* what rank 0 read */
+    bool seeded;        /* the choices that are not named are random */
+    uint64_t seed;
+    char *program_digest; /* of the program's file */
+    char *output_digest;  /* of what the ranks printed */
+    GArray *answers;
+};
+
+struct schedule *schedule_new(void);
+void schedule_free(struct schedule *schedule);
+
+/* An error names the file and line. */
+struct schedule *schedule_read(const char *path, GError **error);
+struct schedule *schedule_parse(const char *text, const char *path, GError **error);
+
+/* The caller frees the text. */
+GString *schedule_format(const struct schedule *schedule);
+
+GArray *answers_new(void);
+
+static inline struct answer *answers_at(const GArray *answers, guint index)
+{
+    return &g_array_index(answers, struct answer, index);
+}
+
+/* The choice's present answer. */
+struct answer answer_of(const struct choice *choice);
+
+/* Orders answers by the choice that they are for, and last by their first try. */
+int answer_compare(const struct answer *a, const struct answer *b);
+
+/* Whether both are for the same choice, on whichever tries. */
+bool answer_same_choice(const struct answer *a, const struct answer *b);
+
+/* Appends the answer's line of a schedule, such as "rank 0 MPI_Recv 2: match 1". */
+void answer_format(const struct answer *answer, GString *text);
+
+#endif

@@ -1,0 +1,113 @@
+/* write.c: a schedule as text. */
+#include "checker/findings/symbols.h"
+#include "checker/schedule/schedule.h"
+#include "checker/schedule/words.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { COMMENT_COLUMN = 48, INPUT_LINE_BYTES = 4096 };
+
+const struct choice_words choice_words[CHOICE_KINDS] = {
+    [CHOICE_MATCH] = {"match", .may_be_none = true},
+    [CHOICE_BUFFER] = {"buffer", .yes_or_no = true},
+    [CHOICE_SYNC] = {"synchronise", .yes_or_no = true},
+    [CHOICE_ANY] = {"complete", .may_be_none = true},
+    [CHOICE_READY] = {"ready", .yes_or_no = true, .has_parts = true},
+    [CHOICE_WITHHOLD] = {"withhold", .yes_or_no = true},
+    [CHOICE_CANCEL] = {"cancel", .yes_or_no = true},
+    [CHOICE_START] = {"start", .has_parts = true},
+    [CHOICE_TURN] = {"turn"},
+};
+
+void answer_format(const struct answer *answer, GString *text)
+{
+    if (answer->job > 0)
+        g_string_append_printf(text, "job %d ", answer->job);
+    g_string_append_printf(text, "rank %d ", answer->rank);
+    if (answer->thread > 0)
+        g_string_append_printf(text, "thread %d ", answer->thread);
+    g_string_append_printf(text, "%s %u", answer->name.call, answer->name.nth);
+    if (answer->last_attempt > 1)
+        g_string_append_printf(text, " try %u", answer->name.attempt);
+    if (answer->last_attempt > answer->name.attempt)
+        g_string_append_printf(text, "-%u", answer->last_attempt);
+    if (answer->part > 0)
+        g_string_append_printf(text, " part %u", answer->part);
+
+    const struct choice_words *words = &choice_words[answer->kind];
+    const char *value = DECIMAL(answer->value);
+    if (words->yes_or_no)
+        value = answer->value ? "yes" : "no";
+    else if (answer->value == CHOICE_NONE)
+        value = "none";
+    g_string_append_printf(text, ": %s %s", words->name, value);
+}
+
+static void write_answer(GString *text, const struct answer *answer)
+{
+    size_t start = text->len;
+    answer_format(answer, text);
+    const struct frame *frame = symbols_frame(answer->site);
+    if (frame->line > 0) {
+        g_autofree char *file = g_path_get_basename(frame->file);
+        g_autofree char *escaped = g_strescape(file, NULL);
+        int padding = (int)larger(COMMENT_COLUMN - (int64_t)(text->len - start), 1);
+        g_string_append_printf(text, "%*s# %s:%d", padding, "", escaped, frame->line);
+    }
+    g_string_append_c(text, '\n');
+}
+
+static void write_quoted(GString *text, const char *key, const char *value)
+{
+    if (!value)
+        return;
+    /* Text in any language stays readable. */
+    char kept[UCHAR_MAX + 1] = {0};
+    for (int i = 0; i <= SCHAR_MAX && (i > 0 || g_utf8_validate(value, -1, NULL)); i++)
+        kept[i] = (char)(SCHAR_MIN + i);
+    g_autofree char *escaped = g_strescape(value, kept);
+    g_string_append_printf(text, "%s \"%s\"\n", key, escaped);
+}
+
+static void write_input(GString *text, GBytes *input)
+{
+    size_t left = 0;
+    const char *data = input ? g_bytes_get_data(input, &left) : NULL;
+    while (left > 0) {
+        size_t bytes = MIN(left, INPUT_LINE_BYTES);
+        const char *end = memchr(data, '\n', bytes);
+        bool binary = memchr(data, '\0', bytes);
+        if (end && !binary)
+            bytes = (size_t)(end - data) + 1;
+        g_autofree char *line =
+            binary ? g_base64_encode((const guchar *)data, bytes) : g_strndup(data, bytes);
+        write_quoted(text, binary ? "input-base64" : "input", line);
+        data += bytes;
+        left -= bytes;
+    }
+}
+
+GString *schedule_format(const struct schedule *schedule)
+{
+    GString *text = g_string_new(NULL);
+    g_string_append_printf(text, "mpisim schedule %d\n", SCHEDULE_VERSION);
+    for (guint i = 0; i < schedule->command->len; i++)
+        write_quoted(text, i == 0 ? "program" : "argument", schedule->command->pdata[i]);
+    g_string_append_printf(text, "ranks %d\n", schedule->ranks);
+    for (guint i = 0; i < schedule->options->len; i++)
+        write_quoted(text, "option", schedule->options->pdata[i]);
+    if (schedule->seeded)
+        g_string_append_printf(text, "seed %" PRIu64 "\n", schedule->seed);
+    write_quoted(text, "directory", schedule->directory);
+    write_quoted(text, "origin", schedule->origin);
+    write_quoted(text, "program-digest", schedule->program_digest);
+    write_quoted(text, "output-digest", schedule->output_digest);
+    write_input(text, schedule->input);
+
+    if (schedule->answers->len > 0)
+        g_string_append_c(text, '\n');
+    for (guint i = 0; i < schedule->answers->len; i++)
+        write_answer(text, answers_at(schedule->answers, i));
+    return text;
+}

@@ -1,0 +1,16 @@
+/* naming.h: gives the operations and waits of a thread the names by which schedules know them. */
+#ifndef MPISIM_NAMING_H
+#define MPISIM_NAMING_H
+
+#include "core/world/operation.h"
+
+/* What is counted apart within one call: each kind of operation, and this. */
+enum { NAMING_THE_CALL = -1 };
+
+/* The next name for an operation of kind `what`, or for a wait. A poll keeps its `nth`, and
+ * counts its attempts, until naming_succeed. */
+struct ordinal naming_next(struct thread *thread, const struct site *site, int what, bool poll);
+
+void naming_succeed(struct thread *thread, const struct site *site, int what);
+
+#endif

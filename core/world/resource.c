@@ -1,0 +1,132 @@
+#include "core/world/resource.h"
+
+static struct claim *claim_of(const GList *link)
+{
+    return link ? link->data : NULL;
+}
+
+static bool fits_holders(const struct claim *claim)
+{
+    const struct claim *holder = claim_of(claim->resource->holders.head);
+    return !holder || (holder->shared && claim->shared && holder->family == claim->family);
+}
+
+static void grant(struct world *world, struct claim *claim)
+{
+    struct resource *resource = claim->resource;
+    world_unschedule(world, &claim->timer);
+    g_queue_unlink(&resource->waiting, &claim->link);
+    if (!claim->brief)
+        g_queue_push_tail_link(&resource->holders, &claim->link);
+    resource->granted++;
+    claim->operation->out_of_turn = false;
+    claim->state = CLAIM_HELD;
+    WORLD_NOTIFY(world, claim_changed, claim);
+    claim->granted(world, claim);
+}
+
+static void grant_due(struct world *world, struct resource *resource)
+{
+    struct claim *claim;
+    while ((claim = claim_of(resource->waiting.head)) && claim->turn <= resource->granted &&
+           fits_holders(claim))
+        grant(world, claim);
+}
+
+static void retry(struct world *world, struct timer *timer)
+{
+    grant_due(world, CONTAINER_OF(timer, struct claim, timer)->resource);
+}
+
+/* The queue's order is only a habit: a claim that no holder is in the way of must succeed. */
+static void overtake(struct world *world, struct timer *timer)
+{
+    struct claim *claim = CONTAINER_OF(timer, struct claim, timer);
+    struct resource *resource = claim->resource;
+    if (!fits_holders(claim) || claim->operation->out_of_turn)
+        return;
+    grant(world, claim);
+    grant_due(world, resource);
+}
+
+static int first_free_turn(const struct resource *resource)
+{
+    const struct claim *last = claim_of(resource->waiting.tail);
+    int turn = resource->granted + (int)resource->waiting.length;
+    if (!last || last->turn < turn)
+        return turn;
+    turn = resource->granted;
+    for (const GList *link = resource->waiting.head; link && claim_of(link)->turn <= turn;
+         link = link->next)
+        turn = MAX(turn, claim_of(link)->turn + 1);
+    return turn;
+}
+
+static int choose_turn(struct world *world, const struct claim *claim, int by_default)
+{
+    if (!world_wants(world, CHOICE_TURN))
+        return by_default;
+    struct choice choice = operation_choice(claim->operation, CHOICE_TURN);
+    choice.options = &by_default;
+    choice.option_count = 1;
+    choice.answer = by_default;
+    return world_choose(world, &choice);
+}
+
+static void arrive(struct world *world, struct timer *timer)
+{
+    struct claim *claim = CONTAINER_OF(timer, struct claim, timer);
+    struct resource *resource = claim->resource;
+    int by_default = first_free_turn(resource);
+    claim->turn = choose_turn(world, claim, by_default);
+    if (claim->turn == CHOICE_LATER) {
+        world_postpone(world, timer);
+        return;
+    }
+    claim->operation->out_of_turn = claim->turn > by_default;
+
+    GList *before = resource->waiting.tail;
+    while (before && claim_of(before)->turn > claim->turn)
+        before = before->prev;
+    g_queue_insert_after_link(&resource->waiting, before, &claim->link);
+    if (before && claim->shared) {
+        timer->fire = overtake;
+        world_postpone(world, timer);
+    }
+    grant_due(world, resource);
+}
+
+void resource_claim(struct world *world, struct resource *resource, struct claim *claim, vtime at)
+{
+    if (resource->serial == 0)
+        resource->serial = ++world->resource_count;
+    claim->resource = resource;
+    claim->thread = claim->operation->thread;
+    claim->link = (GList){.data = claim};
+    claim->state = CLAIM_MADE;
+    WORLD_NOTIFY(world, claim_changed, claim);
+    claim->timer.fire = arrive;
+    world_schedule(world, &claim->timer, at);
+}
+
+void resource_release(struct world *world, struct claim *claim, struct thread *thread)
+{
+    struct resource *resource = claim->resource;
+    g_queue_unlink(&resource->holders, &claim->link);
+    claim->thread = thread;
+    claim->state = CLAIM_RELEASED;
+    WORLD_NOTIFY(world, claim_changed, claim);
+
+    struct claim *next = claim_of(resource->waiting.head);
+    if (!next)
+        return;
+    world_unschedule(world, &next->timer);
+    next->timer.fire = retry;
+    world_schedule(world, &next->timer, thread->clock);
+}
+
+void resource_awaited(const struct claim *claim, GArray *ids)
+{
+    for (const GList *link = claim->resource->holders.head; link; link = link->next)
+        g_array_append_val(ids, claim_of(link)->thread->process->id);
+}
