@@ -9,6 +9,7 @@ local list = require("list")
 ---@field check? string an expression that gives an error code
 ---@field after? string a statement for when the call has succeeded
 ---@field early? boolean other checks read what this one resolves
+---@field second? boolean follows the early checks, and precedes those that depend on it
 
 local passing = {}
 
@@ -128,7 +129,7 @@ local function pass_one(fn, parameter)
   if fn.impl.any_layout then
     result.declaration = c.declare(c.type(parameter, false, "void"), parameter.name)
   end
-  result.check, result.early = plain_check(fn, parameter), parameter.kind.name == "root"
+  result.check, result.second = plain_check(fn, parameter), parameter.kind.name == "root"
   return result
 end
 

@@ -21,7 +21,9 @@ local function steps_of(fn, passings)
     table.insert(steps, 1, ('check_removed("MPI_%s")'):format(fn.replaced_by))
   end
   steps[#steps + 1] = fn.blames_files and "check_blame_files()" or nil
-  return list.append(steps, list.map(passings, function(each) return not each.early and each.check end))
+  list.append(steps, list.map(passings, function(each) return each.second and each.check end))
+  return list.append(steps,
+    list.map(passings, function(each) return not (each.early or each.second) and each.check end))
 end
 
 ---@param fn Function
