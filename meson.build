@@ -17,6 +17,16 @@ lua = dependency('lua5.4')
 simgrid = dependency('simgrid')
 maths = cc.find_library('m')
 
+# The libraries that load into users' programs cannot have AddressSanitizer, whose runtime must
+# come first in a process. Everything else uses GLib, and gets the flag along with it.
+if get_option('sanitize')
+  undefined = ['-fsanitize=undefined', '-fno-sanitize-recover=all']
+  add_project_arguments(undefined, language: 'c')
+  add_project_link_arguments(undefined, language: 'c')
+  glib = declare_dependency(dependencies: glib, compile_args: '-fsanitize=address',
+    link_args: '-fsanitize=address')
+endif
+
 # Each folder may use only the targets of those above it.
 subdir('core/api')
 subdir('checker/rules')
@@ -35,5 +45,10 @@ subdir('core/cli')
 # Defined here so that it is build/mpisim.
 mpisim = executable('mpisim', cli_sources, dependencies: cli_needs, install: true,
   link_args: '-Wl,--unresolved-symbols=ignore-all,-z,undefs,--export-dynamic')
+custom_target('man_page', input: 'core/cli/man_page.lua', output: 'mpisim.1', capture: true,
+  command: [lua_program, '@INPUT@', mpisim.full_path()], depends: mpisim,
+  install: true, install_dir: get_option('mandir') / 'man1')
+install_data('core/cli/completion.bash', rename: 'mpisim',
+  install_dir: get_option('datadir') / 'bash-completion/completions')
 
 subdir('tests')

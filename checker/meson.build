@@ -3,6 +3,7 @@ checker_sources = files(
   'buffering/relief.c',
   'buffering/search.c',
   'buffering/shadow.c',
+  'explain/explain.c',
   'findings/debug_info.c',
   'findings/diagnose.c',
   'findings/diagnostic.c',

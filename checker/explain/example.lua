@@ -8,7 +8,7 @@ local example = {}
 
 local COMMENT_STARTS = { "//", "!", "%-%-", "#" }
 
-example.LANGUAGES = { c = "c", cpp = "cpp", f = "fortran", f90 = "fortran", lua = "lua" }
+example.EXTENSIONS = { "c", "cpp", "f90", "f", "lua" }
 
 ---@return string? key, string? value
 local function header_entry(line)
@@ -32,6 +32,17 @@ function example.header(text)
     header[key] = value
   end
   return header
+end
+
+--- The arguments of mpisim that a header asks for.
+---@param header table<string, string> mode, ranks, options and arguments, all optional
+function example.command(header, program)
+  local words = { header.mode or "run" }
+  words[#words + 1] = header.ranks and "-n " .. header.ranks
+  words[#words + 1] = header.options
+  words[#words + 1] = program
+  words[#words + 1] = header.arguments
+  return table.concat(words, " ")
 end
 
 ---@return table<integer, boolean> marked

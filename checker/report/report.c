@@ -3,17 +3,12 @@
 
 #include "checker/report/suppressions.h"
 
-static GPtrArray *rule_classes(void)
+static GPtrArray *class_names(void)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (int rule = 0; rule < RULE_COUNT; rule++)
-        g_hash_table_add(seen, (void *)rules[rule].class);
-    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(seen), (GCompareFunc)strcmp);
-
-    GPtrArray *classes = g_ptr_array_new();
-    for (const GList *name = names; name; name = name->next)
-        g_ptr_array_add(classes, name->data);
-    return classes;
+    GPtrArray *names = g_ptr_array_new();
+    for (const struct rule_class *class = rule_classes; class->name; class ++)
+        g_ptr_array_add(names, (void *)class->name);
+    return names;
 }
 
 struct report *report_new(const char *command, const struct report_options *options)
@@ -23,7 +18,7 @@ struct report *report_new(const char *command, const struct report_options *opti
         .options = options,
         .command = command,
         .diagnostics = diagnostics_new(),
-        .checks = rule_classes(),
+        .checks = class_names(),
         .remarks = g_ptr_array_new_with_free_func(g_free),
         .extra = json_object(),
         .identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),

@@ -53,6 +53,23 @@ void page_end_line(struct page *page)
     g_string_append_c(page->text, '\n');
 }
 
+void page_paragraph(struct page *page, const char *lead, const char *text)
+{
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    size_t indent = strlen(lead), column = indent;
+    page_print(page, STYLE_PLAIN, "%s", lead);
+    for (char **word = words; *word; word++) {
+        if (column > indent && column + strlen(*word) > PAGE_WIDTH) {
+            page_end_line(page);
+            page_print(page, STYLE_PLAIN, "%*s", (int)indent, "");
+            column = indent;
+        }
+        page_print(page, STYLE_PLAIN, "%s ", *word);
+        column += strlen(*word) + 1;
+    }
+    page_end_line(page);
+}
+
 void page_flush(struct page *page, FILE *stream)
 {
     fputs(page->text->str, stream);

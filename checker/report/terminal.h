@@ -7,6 +7,8 @@
 #include <glib.h>
 #include <stdio.h>
 
+enum { PAGE_WIDTH = 100 };
+
 enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_RED, STYLE_YELLOW, STYLE_GREEN, STYLE_BLUE };
 
 struct page {
@@ -23,6 +25,9 @@ void page_print(struct page *page, enum style style, const char *format, ...) G_
 /* The same, and ends the line. */
 void page_line(struct page *page, enum style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void page_end_line(struct page *page);
+
+/* Appends `lead` and then the words of `text`, in lines that are indented as far as the lead. */
+void page_paragraph(struct page *page, const char *lead, const char *text);
 
 /* Writes the page and frees it. */
 void page_flush(struct page *page, FILE *stream);

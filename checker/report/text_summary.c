@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { HINTS_SHOWN = 5, PAGE_WIDTH = 100 };
+enum { HINTS_SHOWN = 5 };
 
 static void append_counts(GString *text, const struct report *report)
 {
@@ -42,20 +42,10 @@ static void print_indented(struct page *page, const char *text)
 
 static void print_checks(struct page *page, const GPtrArray *checks)
 {
-    size_t indent = strlen("  checked:"), column = indent;
-    page_print(page, STYLE_PLAIN, "  checked:");
-    for (guint i = 0; i < checks->len; i++) {
-        g_autofree char *item =
-            g_strconcat(" ", checks->pdata[i], i + 1 < checks->len ? "," : "", NULL);
-        if (column + strlen(item) > PAGE_WIDTH) {
-            page_end_line(page);
-            page_print(page, STYLE_PLAIN, "%*s", (int)indent, "");
-            column = indent;
-        }
-        page_print(page, STYLE_PLAIN, "%s", item);
-        column += strlen(item);
-    }
-    page_end_line(page);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < checks->len; i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", (const char *)checks->pdata[i]);
+    page_paragraph(page, "  checked: ", names->str);
 }
 
 static const char *schedule_of(const struct diagnostic *diagnostic)

@@ -16,14 +16,39 @@
 ---@field supersedes_here? string[] the same, but only where the two share a source line
 ---@field file string set by the generator
 
+local rule_folder = arg[0]:match("^(.*)/")
+local example_folder = rule_folder .. "/../../tests/rules"
+local example = dofile(rule_folder .. "/../explain/example.lua")
+
+--- What the output depends on. A folder's time changes when a file is added to it.
+local inputs = { rule_folder, example_folder, rule_folder .. "/../explain/example.lua" }
+
 local function set_of(words)
   local set = {}
   for word in words:gmatch("%S+") do set[word] = true end
   return set
 end
 
-local CLASSES = set_of([[lifecycle attribute connection argument handle leak request buffer
-  type collective deadlock unmatched rma thread io crash]])
+local CLASS_LIST = {
+  { "lifecycle", "the order of initialisation, finalisation and sessions" },
+  { "attribute", "keyvals and their callbacks" },
+  { "connection", "spawning, connecting and disconnecting" },
+  { "argument", "invalid values" },
+  { "handle", "handles that are null, freed, uncommitted or of the wrong kind" },
+  { "leak", "what is never freed or completed" },
+  { "request", "requests used in the wrong state" },
+  { "buffer", "buffers that are touched too early, overlap or are too small" },
+  { "type", "type signatures that differ, and truncation" },
+  { "collective", "collective calls or arguments that differ between ranks" },
+  { "deadlock", "deadlocks, real or under less buffering" },
+  { "unmatched", "messages that are never received" },
+  { "rma", "one-sided epochs and conflicting accesses" },
+  { "thread", "thread levels" },
+  { "io", "the rules of file access" },
+  { "crash", "signals, aborts and non-zero exits" },
+}
+local CLASSES = {}
+for _, class in ipairs(CLASS_LIST) do CLASSES[class[1]] = true end
 local SEVERITIES = set_of("error warning note")
 local NAMED_PLACEHOLDERS = set_of("call own_call ranks count")
 local REQUIRED = { "name", "class", "severity", "message", "explanation" }
@@ -70,6 +95,7 @@ end
 local function load_rules(files)
   local rules, by_name = {}, {}
   for _, file in ipairs(files) do
+    table.insert(inputs, file)
     for _, rule in ipairs(dofile(file)) do
       rule.file = file
       check_rule(rule)
@@ -114,9 +140,26 @@ local function c_superseded(rules, rule, field)
   return "(const enum rule_id[]){" .. table.concat(items) .. "RULE_COUNT}"
 end
 
-local function each(rules, describe)
+--- The rule's test, which `mpisim explain` shows.
+local function c_example(rule)
+  for _, extension in ipairs(example.EXTENSIONS) do
+    local name = rule.name .. "." .. extension
+    local file <close> = io.open(example_folder .. "/" .. name)
+    if file then
+      table.insert(inputs, example_folder .. "/" .. name)
+      local text = file:read("a")
+      return ("{%s, %s, %s, %s}"):format(c_string(name),
+        c_string(example.command(example.header(text), name)),
+        c_string(example.version(text, "wrong").text),
+        c_string(example.version(text, "right").text))
+    end
+  end
+  return "{NULL}"
+end
+
+local function each(items, describe)
   local lines = {}
-  for index, rule in ipairs(rules) do lines[index] = describe(rule) end
+  for index, item in ipairs(items) do lines[index] = describe(item) end
   return table.concat(lines)
 end
 
@@ -166,12 +209,24 @@ local function table_source(rules)
       ".notes = " .. c_strings(rule.notes),
       ".help = " .. c_string(rule.help),
       ".explanation = " .. c_string(explanation),
+      ".example = " .. c_example(rule),
       ".supersedes = " .. c_superseded(rules, rule, "supersedes"),
       ".supersedes_here = " .. c_superseded(rules, rule, "supersedes_here"),
     }, ",\n     ") .. "},\n"
   end)
-  return ('#include "checker/rules/rule.h"\n\nconst struct rule rules[RULE_COUNT] = {\n%s};\n')
-    :format(rows)
+  local classes = each(CLASS_LIST, function(class)
+    return ('    {"%s", "%s"},\n'):format(table.unpack(class))
+  end)
+  return ([[
+#include "checker/rules/rule.h"
+
+const struct rule_class rule_classes[] = {
+%s    {NULL},
+};
+
+const struct rule rules[RULE_COUNT] = {
+%s};
+]]):format(classes, rows)
 end
 
 --- Leaves a file that is already right alone, so that rewording a rule recompiles only the table.
@@ -182,12 +237,10 @@ local function update(path, text)
   assert(new:write(text))
 end
 
---- The folder is a dependency too: its time changes when a rule file is added.
-local function dependencies(target, files)
+local function dependencies(target)
   local function escaped(path) return (path:gsub("[ #]", "\\%0")) end
-  local paths = { escaped(arg[0]:match("^(.*)/")) }
-  for _, file in ipairs(files) do paths[#paths + 1] = escaped(file) end
-  return ("%s: %s\n"):format(escaped(target), table.concat(paths, " "))
+  local paths = each(inputs, function(path) return " " .. escaped(path) end)
+  return ("%s:%s\n"):format(escaped(target), paths)
 end
 
 local output, files = arg[1], {}
@@ -198,4 +251,4 @@ local rules = load_rules(files)
 update(output .. "/rule_ids.h", ids_header(rules))
 update(output .. "/rule_errors.c", errors_source(rules))
 update(output .. "/rule_table.c", table_source(rules))
-update(output .. "/rules.d", dependencies(output .. "/rule_ids.h", files))
+update(output .. "/rules.d", dependencies(output .. "/rule_ids.h"))

@@ -7,6 +7,13 @@
 
 enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE, SEVERITIES };
 
+/* Two versions of a small program. All NULL if the rule has none. */
+struct rule_example {
+    const char *file;    /* its name in tests/rules */
+    const char *command; /* the arguments of mpisim that check it */
+    const char *wrong, *right;
+};
+
 /* `message`, `labels`, `notes` and `help` are templates: see checker/findings/wording.h. */
 struct rule {
     const char *name;
@@ -18,6 +25,7 @@ struct rule {
     const char *const *labels, *const *notes; /* each ends with NULL */
     const char *help;                         /* or NULL */
     const char *explanation;
+    struct rule_example example;
 
     /* Consequences of this rule, which are not reported beside it: anywhere in the same run, or
      * only at a source line that both name. Each list ends with RULE_COUNT. */
@@ -26,6 +34,13 @@ struct rule {
 
 /* Indexed by enum rule_id, which is in the order of the names. */
 extern const struct rule rules[RULE_COUNT];
+
+struct rule_class {
+    const char *name, *covers;
+};
+
+/* Ends with a NULL name. */
+extern const struct rule_class rule_classes[];
 
 /* RULE_COUNT if there is no such rule. Letter case does not matter. */
 enum rule_id rule_named(const char *name);

@@ -5,5 +5,6 @@
 #include "core/cli/command.h"
 
 extern const struct command command_run;
+extern const struct command command_explain;
 
 #endif

@@ -2,6 +2,7 @@ subdir('compile')
 
 cli_sources = files(
   'command.c',
+  'explain.c',
   'launch.c',
   'main.c',
   'run.c',

@@ -1,4 +1,5 @@
 -- Running a program as its header says, and looking at the findings.
+local example = require("checker.explain.example")
 local harness = require("harness")
 
 local checked = {}
@@ -6,10 +7,7 @@ local checked = {}
 ---@param header table<string, string> ranks, mode, options and arguments, all optional
 ---@return table report, Result result
 function checked.run(header, path)
-  return harness.report(table.concat({
-    header.mode or "run", header.ranks and "-n " .. header.ranks or "", header.options or "",
-    harness.quote(path), header.arguments or "",
-  }, " "))
+  return harness.report(example.command(header, harness.quote(path)))
 end
 
 --- Whether a finding is of a rule or class that `wanted` ("a|b") names, and points at one of the

@@ -52,7 +52,8 @@ end
 
 --- The separators keep $?, so that an example can show an exit status.
 local function script_of(pieces)
-  local lines = { "exec 2>&1\nend_of_output() { local s=$?; printf " .. SEPARATOR .. "; return $s; }\n" }
+  local lines = { ("exec 2>&1\nend_of_output() { local s=$?; printf %s; return $s; }\n")
+    :format(SEPARATOR) }
   for _, piece in ipairs(pieces) do
     lines[#lines + 1] = (piece.script or "") .. (piece.output and "end_of_output\n" or "")
   end
@@ -60,11 +61,13 @@ local function script_of(pieces)
 end
 
 local function fits(actual, expected)
-  local pattern = expected:gsub("%p", "%%%0"):gsub("%%%.%%%.%%%.\n", ".-"):gsub("%%%.%%%.%%%.", ".-")
+  local pattern = expected:gsub("%p", "%%%0"):gsub("%%%.%%%.%%%.\n?", ".-")
   return actual == expected or actual:match("^" .. pattern .. "$")
 end
 
-for _, folder in ipairs(COPIED) do harness.run({ "cp", "-r", harness.root .. "/" .. folder, "." }) end
+for _, folder in ipairs(COPIED) do
+  harness.run({ "cp", "-r", harness.root .. "/" .. folder, "." })
+end
 harness.run({ "ln", "-s", harness.build, "build" })
 
 local pieces = split(harness.read(arg[1]))
