@@ -1,0 +1,15 @@
+// ranks: 1
+#include <mpi.h>
+
+int main(int argc, char **argv)
+{
+    MPI_Init(&argc, &argv);
+    int key;
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_WORLD, key, NULL);
+    int saved = key;
+    MPI_Comm_free_keyval(&key);
+    MPI_Comm_free_keyval(&saved); // wrong
+    MPI_Comm_delete_attr(MPI_COMM_WORLD, saved);
+    MPI_Finalize();
+}
