@@ -68,14 +68,7 @@ int fault_report(const struct fault *fault)
     entry.finding.count = fault->count;
     for (int i = 0; i < FINDING_PLACES && fault->places[i].site != 0; i++)
         entry.finding.places[entry.finding.place_count++] = fault->places[i];
-
-    size_t bytes = 0;
-    for (const char *const *argument = fault->arguments; argument && *argument; argument++)
-        bytes += strlen(*argument) + 1;
-    char *text = link_payload(&entry.payload, bytes);
-    for (const char *const *argument = fault->arguments; argument && *argument; argument++)
-        text = stpcpy(text, *argument) + 1;
-
+    entry.payload = link_payload_of_words(fault->arguments);
     link_write(&entry);
     return rule_error_class(fault->rule);
 }

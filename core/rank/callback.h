@@ -29,6 +29,7 @@ struct attribute_adapter {
     enum attribute_form form;
     int (*copy)(const struct attribute_callback *callback, intptr_t *copy, int *keep);
     int (*delete)(const struct attribute_callback *callback);
+    bool interpreted; /* its functions are not the addresses of the program's code */
 };
 
 EXPORT void mpisim_keyval_adapt(int keyval, const struct attribute_adapter *adapter);

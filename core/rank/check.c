@@ -111,28 +111,6 @@ int check_text(const char *text, size_t longest, const char *argument)
     return call_fault(RULE_STRING_TOO_LONG, ARGUMENTS(argument, DECIMAL(length), DECIMAL(longest)));
 }
 
-const char *object_type_name(enum object_kind kind)
-{
-    static const char *const names[OBJECT_KINDS] = {
-        [OBJECT_COMM] = "MPI_Comm",         [OBJECT_GROUP] = "MPI_Group",
-        [OBJECT_DATATYPE] = "MPI_Datatype", [OBJECT_OP] = "MPI_Op",
-        [OBJECT_REQUEST] = "MPI_Request",   [OBJECT_MESSAGE] = "MPI_Message",
-        [OBJECT_INFO] = "MPI_Info",         [OBJECT_ERRHANDLER] = "MPI_Errhandler",
-        [OBJECT_WIN] = "MPI_Win",           [OBJECT_FILE] = "MPI_File",
-        [OBJECT_SESSION] = "MPI_Session",   [OBJECT_KEYVAL] = "keyval",
-    };
-    return names[kind];
-}
-
-int check_freeable(const void *handle, enum object_kind kind, const char *argument, void *result)
-{
-    int error = object_resolve(handle, kind, argument, result);
-    if (error || (uintptr_t)handle >= HANDLE_FIRST_USER)
-        return error;
-    call_fault(RULE_PREDEFINED_OBJECT_FREED, ARGUMENTS(object_type_name(kind)));
-    return kind == OBJECT_COMM ? MPI_ERR_COMM : MPI_ERR_INFO;
-}
-
 int check_pointer(const void *pointer, const char *argument)
 {
     return check_given(pointer != NULL, argument);

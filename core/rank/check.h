@@ -32,12 +32,6 @@ int check_unknown_constant(int64_t value, const char *argument);
 
 int check_text(const char *text, size_t longest, const char *argument);
 
-/* object_resolve that also refuses a predefined object. */
-int check_freeable(const void *handle, enum object_kind kind, const char *argument, void *result);
-
-/* The C type of that kind's handles, such as "MPI_Comm". */
-const char *object_type_name(enum object_kind kind);
-
 int check_pointer(const void *pointer, const char *argument);
 int check_function(any_function *function, const char *argument);
 

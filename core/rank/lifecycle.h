@@ -19,9 +19,6 @@ bool lifecycle_world_is_active(void);
 /* For MPI_Init and MPI_Session_init. */
 void lifecycle_start(int thread_level);
 
-/* The process is exiting: reports what it has left behind. Call it inside a call. */
-void lifecycle_exit(void);
-
 /* Whether this is the thread that first started MPI. */
 bool lifecycle_on_main_thread(void);
 

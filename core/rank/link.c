@@ -155,6 +155,18 @@ struct payload link_payload_from(const void *data, uint64_t bytes)
     return payload;
 }
 
+struct payload link_payload_of_words(const char *const *words)
+{
+    size_t bytes = 0;
+    for (const char *const *word = words; word && *word; word++)
+        bytes += strlen(*word) + 1;
+    struct payload payload;
+    char *text = link_payload(&payload, bytes);
+    for (const char *const *word = words; word && *word; word++)
+        text = stpcpy(text, *word) + 1;
+    return payload;
+}
+
 struct entry link_entry(enum entry_type type)
 {
     return (struct entry){.type = type, .site = call_site()};

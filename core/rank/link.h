@@ -29,6 +29,9 @@ bool link_knows_thread(void);
 void *link_payload(struct payload *payload, uint64_t bytes);
 struct payload link_payload_from(const void *data, uint64_t bytes);
 
+/* The strings up to the first NULL, each ended by a NUL. */
+struct payload link_payload_of_words(const char *const *words);
+
 /* A zeroed entry of that type, with the current call's site. */
 struct entry link_entry(enum entry_type type);
 

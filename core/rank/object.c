@@ -2,6 +2,7 @@
 
 #include "core/rank/call.h"
 #include "core/rank/errhandler.h"
+#include "core/rank/lifecycle.h"
 #include "core/rank/memory.h"
 
 #include <stdlib.h>
@@ -165,9 +166,24 @@ int object_resolve(const void *handle, enum object_kind kind, const char *argume
     struct object *object = object_find(handle, kind);
     memcpy(result, &object, sizeof(void *));
     if (object)
-        return MPI_SUCCESS;
+        return object->restricted ? lifecycle_admit_object(object) : MPI_SUCCESS;
     report_bad_handle(handle, kind, argument);
     return kinds[kind].error;
+}
+
+int object_resolve_to_free(const void *handle, enum object_kind kind, const char *argument,
+                           void *result)
+{
+    int error = object_resolve(handle, kind, argument, result);
+    if (error || (uintptr_t)handle >= HANDLE_FIRST_USER)
+        return error;
+    call_fault(RULE_PREDEFINED_OBJECT_FREED, ARGUMENTS(kinds[kind].type));
+    return kinds[kind].error;
+}
+
+const char *object_type_name(enum object_kind kind)
+{
+    return kinds[kind].type;
 }
 
 struct object *object_next(enum object_kind kind, uint32_t *cursor)

@@ -58,7 +58,7 @@ void object_release(struct object *object);
 /* The handle as the program sees it; it converts to any of MPI's handle types. */
 static inline void *object_handle(const struct object *object)
 {
-    return (void *)(uintptr_t)object->handle; /* NOLINT(performance-no-int-to-ptr) */
+    return as_pointer(object->handle);
 }
 
 static inline bool object_is_predefined(const struct object *object)
@@ -72,6 +72,13 @@ struct object *object_find(const void *handle, enum object_kind kind);
 /* object_find that reports a null, freed, wrong or garbage handle in the named argument.
  * Returns MPI_SUCCESS or the kind's error class. `result` points to a pointer to the struct. */
 int object_resolve(const void *handle, enum object_kind kind, const char *argument, void *result);
+
+/* The same for a call that frees the object, which must not be a predefined one. */
+int object_resolve_to_free(const void *handle, enum object_kind kind, const char *argument,
+                           void *result);
+
+/* The C type of that kind's handles, such as "MPI_Comm". */
+const char *object_type_name(enum object_kind kind);
 
 /* Visits the published objects of a kind. Start with `*cursor` at 0; NULL follows the last. */
 struct object *object_next(enum object_kind kind, uint32_t *cursor);

@@ -1,6 +1,5 @@
 /* comm.c: the life of a communicator, and the calls that examine one. */
 #include "core/rank/attribute.h"
-#include "core/rank/check.h"
 #include "core/rank/comm/construct.h"
 #include "core/rank/errhandler.h"
 #include "core/rank/link.h"
@@ -206,7 +205,7 @@ int comm_require_inter(const struct comm *comm)
 static int release(MPI_Comm *handle, enum release_kind kind)
 {
     struct comm *comm;
-    int error = check_freeable(*handle, OBJECT_COMM, "comm", &comm);
+    int error = object_resolve_to_free(*handle, OBJECT_COMM, "comm", &comm);
     if (error)
         return error;
     call_blame(&comm->object);

@@ -1,7 +1,7 @@
 #include "core/rank/process/leaks.h"
 
-#include "core/rank/check.h"
 #include "core/rank/comm/construct.h"
+#include "core/rank/datatype.h"
 #include "core/rank/memory.h"
 #include "core/rank/support/keyval.h"
 

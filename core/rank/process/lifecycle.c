@@ -5,6 +5,7 @@
 #include "core/rank/comm/construct.h"
 #include "core/rank/errhandler.h"
 #include "core/rank/link.h"
+#include "core/rank/process/connection.h"
 #include "core/rank/process/leaks.h"
 #include "core/rank/process/session.h"
 #include "core/rank/support/error_code.h"
@@ -129,7 +130,7 @@ static int initialize(int level)
     link_write(&entry);
     comm_start_world();
     phase = RUNNING;
-    return MPI_SUCCESS;
+    return link_identity()->job > 0 ? connection_greet_parents() : MPI_SUCCESS;
 }
 
 int impl_init(int *argc, char ***argv)
@@ -202,8 +203,13 @@ int impl_abort(struct comm *comm, int errorcode)
     link_stop(STOP_ABORT, errorcode, comm->context);
 }
 
-void lifecycle_exit(void)
+/* This comes after the program's own atexit functions and destructors. */
+__attribute__((destructor)) static void check_exit(void)
 {
-    if (started_at && (phase == NOT_INITIALIZED || phase == FINALIZED))
-        leaks_check_exit();
+    if (!started_at || (phase != NOT_INITIALIZED && phase != FINALIZED) || !link_is_open())
+        return;
+    struct call call;
+    call_begin_quietly(&call);
+    leaks_check_exit();
+    call_end(&call, MPI_SUCCESS);
 }

@@ -202,7 +202,7 @@ int attribute_list_callbacks(const struct object *object, site_id sites[], int r
         if (!each->keyval || !each->keyval->delete)
             continue;
         if (count < room)
-            sites[count] = each->keyval->object.made_at;
+            sites[count] = keyval_callback_site(each->keyval, each->keyval->delete);
         count++;
     }
     return count;

@@ -1,7 +1,6 @@
 #include "core/rank/errhandler.h"
 
 #include "core/rank/callback.h"
-#include "core/rank/check.h"
 #include "core/rank/comm/construct.h"
 #include "core/rank/lifecycle.h"
 #include "core/rank/link.h"

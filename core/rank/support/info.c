@@ -153,7 +153,7 @@ int impl_info_dup(struct info *info, MPI_Info *newinfo)
 int impl_info_free(MPI_Info *handle)
 {
     struct info *info;
-    int error = check_freeable(*handle, OBJECT_INFO, "info", &info);
+    int error = object_resolve_to_free(*handle, OBJECT_INFO, "info", &info);
     if (error)
         return error;
     object_unpublish(&info->object);

@@ -1,7 +1,7 @@
 #include "core/rank/support/keyval.h"
 
-#include "core/rank/check.h"
 #include "core/rank/memory.h"
+#include "core/rank/site.h"
 #include "impl.h"
 
 #include <stdlib.h>
@@ -93,10 +93,18 @@ static struct attribute_callback callback_of(const struct keyval *keyval, any_fu
                                        value};
 }
 
-static int judge_result(const struct keyval *keyval, const char *role, int result)
+site_id keyval_callback_site(const struct keyval *keyval, any_function *function)
+{
+    /* A site holds a return address, which lies just after the code that it stands for. */
+    return keyval->adapter->interpreted ? keyval->object.made_at
+                                        : site_of_address((const char *)function + 1);
+}
+
+static int judge_result(const struct keyval *keyval, any_function *function, const char *role,
+                        int result)
 {
     if (result != MPI_SUCCESS)
-        call_fault_with(RULE_CALLBACK_FAILED, keyval->object.made_at,
+        call_fault_with(RULE_CALLBACK_FAILED, keyval_callback_site(keyval, function),
                         ARGUMENTS(role, DECIMAL(result)));
     return result;
 }
@@ -105,13 +113,14 @@ int keyval_copy(const struct keyval *keyval, const struct object *object, intptr
                 int *keep)
 {
     struct attribute_callback callback = callback_of(keyval, keyval->copy, object, *value);
-    return judge_result(keyval, "copy", keyval->adapter->copy(&callback, value, keep));
+    return judge_result(keyval, keyval->copy, "copy",
+                        keyval->adapter->copy(&callback, value, keep));
 }
 
 int keyval_delete(const struct keyval *keyval, const struct object *object, intptr_t value)
 {
     struct attribute_callback callback = callback_of(keyval, keyval->delete, object, value);
-    return judge_result(keyval, "delete", keyval->adapter->delete (&callback));
+    return judge_result(keyval, keyval->delete, "delete", keyval->adapter->delete (&callback));
 }
 
 static void destroy(struct object *object)

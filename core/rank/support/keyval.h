@@ -28,6 +28,9 @@ void keyval_drop(struct keyval *keyval);
 /* Whether the key's copy callback is the predefined one that copies the value as it is. */
 bool keyval_copies_plainly(const struct keyval *keyval);
 
+/* For a finding: the place of one of its callbacks. */
+site_id keyval_callback_site(const struct keyval *keyval, any_function *function);
+
 /* Run a callback that is not a predefined one, and report its failure. Values are in the form of
  * the key's adapter. */
 int keyval_copy(const struct keyval *keyval, const struct object *object, intptr_t *value,
