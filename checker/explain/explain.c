@@ -33,7 +33,7 @@ void explain_rule(struct page *page, const struct rule *rule)
     if (*basis)
         page_line(page, STYLE_PLAIN, "%s", basis);
     page_end_line(page);
-    page_paragraph(page, "", rule->explanation);
+    page_paragraph(page, 0, rule->explanation);
     if (!rule->example.file)
         return;
 
@@ -76,7 +76,7 @@ static void markdown_rule(struct page *page, const struct rule *rule)
     g_autoptr(GString) explanation = g_string_new(rule->explanation);
     g_string_replace(explanation, "*", "\\*", 0);
     g_string_replace(explanation, "<", "\\<", 0);
-    page_paragraph(page, "", explanation->str);
+    page_paragraph(page, 0, explanation->str);
 }
 
 void explain_markdown(struct page *page)

@@ -106,6 +106,22 @@ static GPtrArray *gather_spans(struct diagnostic *diagnostic, const struct cause
     return firsts;
 }
 
+/* The arguments hold for one rank, so the label tells of that one and then names the others. */
+static char *label_by_example(const char *pattern, struct rank_id example, struct wording wording)
+{
+    g_autoptr(GArray) one = ranks_new();
+    g_autoptr(GArray) others = ranks_new();
+    for (guint i = 0; i < wording.ranks->len; i++) {
+        struct rank_id id = ranks_at(wording.ranks, i);
+        ranks_add(id.job == example.job && id.rank == example.rank ? one : others, id);
+    }
+    wording.ranks = one;
+    g_autofree char *filled = wording_fill(pattern, &wording);
+    GString *label = g_string_append(g_string_new(filled), LABEL_LIKEWISE);
+    ranks_describe(others, label);
+    return g_string_free(label, false);
+}
+
 static void label_spans(struct diagnostic *diagnostic, const GPtrArray *sightings,
                         struct wording wording)
 {
@@ -117,8 +133,12 @@ static void label_spans(struct diagnostic *diagnostic, const GPtrArray *sighting
         wording.arguments = sighting->arguments;
         wording.own_call = span->call;
         wording.ranks = span->ranks;
-        if ((guint)sighting->label < g_strv_length((char **)labels))
-            span->label = wording_fill_optional(labels[sighting->label], &wording);
+        if ((guint)sighting->label >= g_strv_length((char **)labels))
+            continue;
+        const char *pattern = labels[sighting->label];
+        span->label = sighting->varies && span->ranks->len > 1 && strstr(pattern, "{ranks}")
+                          ? label_by_example(pattern, sighting->first, wording)
+                          : wording_fill_optional(pattern, &wording);
     }
 }
 

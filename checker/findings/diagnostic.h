@@ -8,6 +8,9 @@
 
 #include <jansson.h>
 
+/* In a label that tells of one rank, this comes before the others of its span. */
+#define LABEL_LIKEWISE "; likewise "
+
 /* One source line of a diagnostic, and the ranks that were there. */
 struct span {
     const char *call; /* interned; "" outside MPI */

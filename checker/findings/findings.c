@@ -71,6 +71,7 @@ static struct sighting *sighting_at(struct tally *tally, const struct location *
         .label = location->label,
         .arguments =
             location->arguments ? copy_arguments(location->arguments) : g_strdupv(tally->arguments),
+        .first = {location->job, location->rank},
         .ranks = ranks_new(),
     };
     g_ptr_array_add(tally->sightings, sighting);
@@ -110,8 +111,10 @@ static void add(struct finding_sink *sink, const struct finding *finding)
     tally->count += MAX(finding->count, 1);
     for (int i = 0; i < finding->location_count; i++) {
         const struct location *location = &finding->locations[i];
-        ranks_add(sighting_at(tally, location)->ranks,
-                  (struct rank_id){location->job, location->rank});
+        struct sighting *sighting = sighting_at(tally, location);
+        ranks_add(sighting->ranks, (struct rank_id){location->job, location->rank});
+        sighting->varies |=
+            location->arguments && !g_strv_equal(location->arguments, (void *)sighting->arguments);
     }
     if (first) {
         findings->worst = MIN(findings->worst, rules[finding->rule].severity);

@@ -10,6 +10,8 @@ struct sighting {
     const struct site *site;
     int label;
     char **arguments;
+    struct rank_id first;
+    bool varies; /* the arguments do not hold for all the ranks */
     GArray *ranks;
 };
 

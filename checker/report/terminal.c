@@ -53,19 +53,20 @@ void page_end_line(struct page *page)
     g_string_append_c(page->text, '\n');
 }
 
-void page_paragraph(struct page *page, const char *lead, const char *text)
+void page_paragraph(struct page *page, int indent, const char *text)
 {
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
-    size_t indent = strlen(lead), column = indent;
-    page_print(page, STYLE_PLAIN, "%s", lead);
-    for (char **word = words; *word; word++) {
-        if (column > indent && column + strlen(*word) > PAGE_WIDTH) {
+    int column = indent;
+    for (const char *word = text; *word;) {
+        int length = (int)strcspn(word, " \n");
+        bool broken = word > text && word[-1] == '\n';
+        if (broken || (column > indent && column + length > PAGE_WIDTH)) {
             page_end_line(page);
-            page_print(page, STYLE_PLAIN, "%*s", (int)indent, "");
+            page_print(page, STYLE_PLAIN, "%*s", indent, "");
             column = indent;
         }
-        page_print(page, STYLE_PLAIN, "%s ", *word);
-        column += strlen(*word) + 1;
+        page_print(page, STYLE_PLAIN, "%.*s ", length, word);
+        column += length + 1;
+        word += length + (word[length] != '\0');
     }
     page_end_line(page);
 }

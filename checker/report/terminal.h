@@ -26,8 +26,9 @@ void page_print(struct page *page, enum style style, const char *format, ...) G_
 void page_line(struct page *page, enum style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void page_end_line(struct page *page);
 
-/* Appends `lead` and then the words of `text`, in lines that are indented as far as the lead. */
-void page_paragraph(struct page *page, const char *lead, const char *text);
+/* Appends words to a line that is `indent` columns long so far, and to further lines that are
+ * indented as far. A line feed in the text starts a new line. */
+void page_paragraph(struct page *page, int indent, const char *text);
 
 /* Writes the page and frees it. */
 void page_flush(struct page *page, FILE *stream);

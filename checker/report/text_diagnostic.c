@@ -35,14 +35,10 @@ static void begin_note(const struct printer *printer, const char *kind)
     page_print(printer->page, STYLE_PLAIN, ": ");
 }
 
-/* A note may have several lines. */
 static void print_note(const struct printer *printer, const char *kind, const char *text)
 {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     begin_note(printer, kind);
-    for (char **line = lines; *line; line++)
-        page_line(printer->page, STYLE_PLAIN, "%*s%s",
-                  line == lines ? 0 : printer->margin + (int)strlen(" = note: "), "", *line);
+    page_paragraph(printer->page, printer->margin + (int)strlen(" = note: "), text);
 }
 
 static void print_place(struct page *page, const struct frame *frame)
@@ -105,7 +101,7 @@ static void print_label(const struct printer *printer, const struct span *span, 
 
     g_autoptr(GString) ranks = g_string_new(NULL);
     ranks_describe(span->ranks, ranks);
-    if (!mentions(span->label, ranks->str))
+    if (!mentions(span->label, ranks->str) && !mentions(span->label, LABEL_LIKEWISE))
         page_print(page, STYLE_PLAIN, "[%s]", ranks->str);
     page_end_line(page);
 }

@@ -45,7 +45,9 @@ static void print_checks(struct page *page, const GPtrArray *checks)
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < checks->len; i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "", (const char *)checks->pdata[i]);
-    page_paragraph(page, "  checked: ", names->str);
+    const char *lead = "  checked: ";
+    page_print(page, STYLE_PLAIN, "%s", lead);
+    page_paragraph(page, (int)strlen(lead), names->str);
 }
 
 static const char *schedule_of(const struct diagnostic *diagnostic)
