@@ -1,13 +1,27 @@
+subdir('fortran')
+
 standard_abi_source = custom_target('standard_abi',
   output: 'standard_abi.c',
   depend_files: [api_files, '../api/writers/standard_abi.lua'],
   command: [api_generator, 'writers.standard_abi'])
 
-libmpi_abi = shared_library('mpi_abi', standard_abi_source,
+libmpi_abi = shared_library('mpi_abi', standard_abi_source, fortran_sentinels,
   soversion: 1,
   c_args: ['-fno-plt', '-g0'],
   dependencies: [api],
   link_with: libmpisim,
+  install: true,
+  install_dir: mpi_home / 'lib',
+  install_rpath: '$ORIGIN')
+
+libmpifort_abi = shared_library('mpifort_abi',
+  fortran_sources, fortran_native_sources, fortran_modules[0], checked_mpif,
+  soversion: 1,
+  c_args: ['-fno-plt'],
+  dependencies: [api, rule_ids.partial_dependency(sources: true, includes: true)],
+  gnu_symbol_visibility: 'hidden',
+  link_whole: fortran_glue,
+  link_with: [libmpi_abi, libmpisim],
   install: true,
   install_dir: mpi_home / 'lib',
   install_rpath: '$ORIGIN')

@@ -18,6 +18,7 @@
 ---@field committed? boolean the datatype must be committed
 ---@field unchecked? boolean the impl_ function gets it as the program gave it
 ---@field unless_no_op? boolean the buffer, count and datatype are ignored under MPI_NO_OP
+---@field verbatim? boolean Fortran keeps the leading blanks of the string
 ---@field large_only? boolean only the large-count form has it
 ---@field of_form? boolean the impl_ function gets it in struct form, or not at all
 
@@ -40,6 +41,8 @@
 ---@field variadic? boolean
 ---@field collective? boolean its buffers, counts and datatypes are unchecked, as they may be junk
 ---@field unchecked? boolean all its parameters are
+---@field keeps_buffers? boolean even its blocking form uses its buffers after it has returned
+---@field partitioned? boolean it keeps its buffer, and uses it a piece at a time
 ---@field blames_files? boolean its errors go to the handler of MPI_FILE_NULL
 ---@field any_layout? boolean the impl_ function gets its parameters as untyped pointers
 ---@field c_only? boolean
@@ -55,7 +58,7 @@ local list = require("list")
 
 local CHAPTERS = list.words([[point_to_point requests datatypes collectives communicators attributes
   topologies environment errors processes one_sided files tools removed]])
-local MARKS = list.set("optional committed unchecked unless_no_op large_only of_form")
+local MARKS = list.set("optional committed unchecked unless_no_op large_only of_form verbatim")
 local COLLECTIVE_JUNK = list.set("buffer count displacement aint datatype")
 
 ---@return Parameter

@@ -37,13 +37,13 @@ return {
     FILE_NULL=0x118]] },
   { kind = "session", type = "MPI_Session", [[
     SESSION_NULL=0x120]] },
-  { kind = "enum", type = "MPI_T_enum", [[
+  { kind = "enum", c_only = true, type = "MPI_T_enum", [[
     T_ENUM_NULL=0]] },
-  { kind = "cvar_handle", type = "MPI_T_cvar_handle", [[
+  { kind = "cvar_handle", c_only = true, type = "MPI_T_cvar_handle", [[
     T_CVAR_HANDLE_NULL=0]] },
-  { kind = "pvar_session", type = "MPI_T_pvar_session", [[
+  { kind = "pvar_session", c_only = true, type = "MPI_T_pvar_session", [[
     T_PVAR_SESSION_NULL=0]] },
-  { kind = "pvar_handle", type = "MPI_T_pvar_handle", [[
+  { kind = "pvar_handle", c_only = true, type = "MPI_T_pvar_handle", [[
     T_PVAR_HANDLE_NULL=0 T_PVAR_ALL_HANDLES=1]] },
   { kind = "error", [[
     SUCCESS=0 ERR_BUFFER=1 ERR_COUNT=2 ERR_TYPE=3 ERR_TAG=4 ERR_COMM=5 ERR_RANK=6 ERR_REQUEST=7
@@ -107,31 +107,33 @@ return {
     KEYVAL_INVALID=0 TAG_UB=501 IO=502 HOST=503 WTIME_IS_GLOBAL=504 APPNUM=505 LASTUSEDCODE=506
     UNIVERSE_SIZE=507 WIN_BASE=601 WIN_DISP_UNIT=602 WIN_SIZE=603 WIN_CREATE_FLAVOR=604
     WIN_MODEL=605]] },
-  { kind = "verbosity", [[
+  { kind = "verbosity", c_only = true, [[
     T_VERBOSITY_USER_BASIC=9 T_VERBOSITY_USER_DETAIL=10 T_VERBOSITY_USER_ALL=12
     T_VERBOSITY_TUNER_BASIC=17 T_VERBOSITY_TUNER_DETAIL=18 T_VERBOSITY_TUNER_ALL=20
     T_VERBOSITY_MPIDEV_BASIC=33 T_VERBOSITY_MPIDEV_DETAIL=34 T_VERBOSITY_MPIDEV_ALL=36]] },
-  { kind = "binding", [[
+  { kind = "binding", c_only = true, [[
     T_BIND_NO_OBJECT=1 T_BIND_MPI_COMM=2 T_BIND_MPI_DATATYPE=3 T_BIND_MPI_ERRHANDLER=4
     T_BIND_MPI_FILE=5 T_BIND_MPI_GROUP=6 T_BIND_MPI_OP=7 T_BIND_MPI_REQUEST=8 T_BIND_MPI_WIN=9
     T_BIND_MPI_MESSAGE=10 T_BIND_MPI_INFO=11 T_BIND_MPI_SESSION=12]] },
-  { kind = "scope", [[
+  { kind = "scope", c_only = true, [[
     T_SCOPE_CONSTANT=1 T_SCOPE_READONLY=2 T_SCOPE_LOCAL=3 T_SCOPE_GROUP=4 T_SCOPE_GROUP_EQ=5
     T_SCOPE_ALL=6 T_SCOPE_ALL_EQ=7]] },
-  { kind = "pvar_class", [[
+  { kind = "pvar_class", c_only = true, [[
     T_PVAR_CLASS_STATE=1 T_PVAR_CLASS_LEVEL=2 T_PVAR_CLASS_SIZE=3 T_PVAR_CLASS_PERCENTAGE=4
     T_PVAR_CLASS_HIGHWATERMARK=5 T_PVAR_CLASS_LOWWATERMARK=6 T_PVAR_CLASS_COUNTER=7
     T_PVAR_CLASS_AGGREGATE=8 T_PVAR_CLASS_TIMER=9 T_PVAR_CLASS_GENERIC=10]] },
-  { kind = "cb_safety", enum = "MPI_T_cb_safety", [[
+  { kind = "cb_safety", c_only = true, enum = "MPI_T_cb_safety", [[
     T_CB_REQUIRE_NONE=0 T_CB_REQUIRE_MPI_RESTRICTED=3 T_CB_REQUIRE_THREAD_SAFE=15
     T_CB_REQUIRE_ASYNC_SIGNAL_SAFE=63]] },
-  { kind = "source_order", enum = "MPI_T_source_order", [[
+  { kind = "source_order", c_only = true, enum = "MPI_T_source_order", [[
     T_SOURCE_ORDERED=1 T_SOURCE_UNORDERED=2]] },
+  { kind = "string_room", [[
+    MAX_DATAREP_STRING=128 MAX_ERROR_STRING=512 MAX_INFO_KEY=256 MAX_INFO_VAL=1024
+    MAX_LIBRARY_VERSION_STRING=8192 MAX_OBJECT_NAME=128 MAX_PORT_NAME=1024
+    MAX_PROCESSOR_NAME=256 MAX_STRINGTAG_LEN=1024 MAX_PSET_NAME_LEN=1024]] },
   { kind = "int", [[
-    F_STATUS_SIZE=8 F_SOURCE=0 F_TAG=1 F_ERROR=2 UNDEFINED=-32766 VERSION=5 SUBVERSION=0
-    ABI_VERSION=1 ABI_SUBVERSION=0 MAX_DATAREP_STRING=128 MAX_ERROR_STRING=512 MAX_INFO_KEY=256
-    MAX_INFO_VAL=1024 MAX_LIBRARY_VERSION_STRING=8192 MAX_OBJECT_NAME=128 MAX_PORT_NAME=1024
-    MAX_PROCESSOR_NAME=256 MAX_STRINGTAG_LEN=1024 MAX_PSET_NAME_LEN=1024 BSEND_OVERHEAD=512]] },
+    UNDEFINED=-32766 VERSION=5 SUBVERSION=0 ABI_VERSION=1 ABI_SUBVERSION=0 BSEND_OVERHEAD=512]] },
+  { kind = "int", c_only = true, "F_STATUS_SIZE=8 F_SOURCE=0 F_TAG=1 F_ERROR=2" },
   { kind = "offset", type = "MPI_Offset", "DISPLACEMENT_CURRENT=-1" },
   { kind = "buffer", type = "void *", "BOTTOM=0 IN_PLACE=1 BUFFER_AUTOMATIC=2" },
   { kind = "strings", type = "char **", "ARGV_NULL=0" },

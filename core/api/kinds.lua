@@ -46,14 +46,18 @@ local kinds = {
   weight = { c = "int", optional = true },
 
   buffer = { c = "void", pointer = true, optional = true },
+  location = { c = "void", pointer = true, optional = true }, -- only its address matters
+  memory = { c = "void", pointer = true, optional = true, never_const = true }, -- lent to MPI
   pointer = { c = "void *", untyped = true, optional = true },
   address = { c = "void *", untyped = true }, -- where MPI stores a pointer
+  detached = { c = "void *", untyped = true }, -- the same, except in mpif.h and the mpi module
   attribute = { c = "void *", untyped = true },
   old_attribute = { c = "void *", untyped = true }, -- a default INTEGER in Fortran
   state = { c = "void *", untyped = true },
   old_state = { c = "void *", untyped = true }, -- a default INTEGER in Fortran
 
   string = { c = "char", pointer = true },
+  string_room = { c = "int" }, -- only in C does it count the final NUL
   strings = { c = "char *", pointer = true, never_const = true, optional = true },
   string_lists = { c = "char **", pointer = true, never_const = true, optional = true },
   argc = { c = "int", optional = true },

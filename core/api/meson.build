@@ -22,6 +22,17 @@ api_files = files(
   'list.lua',
 )
 
+fortran_files = files(
+  'fortran/arguments.lua',
+  'fortran/binding.lua',
+  'fortran/constants.lua',
+  'fortran/interfaces.lua',
+  'fortran/mpif.lua',
+)
+
+# All that programs compile and link against is installed under this folder.
+mpi_home = get_option('libdir') / 'mpisim'
+
 entry_files = custom_target('entries',
   input: 'writers/entries.lua',
   output: ['entries.h', 'impl.h', 'entries.c', 'unsupported.c'],

@@ -4,7 +4,8 @@
 #ifndef MPISIM_CALLBACK_H
 #define MPISIM_CALLBACK_H
 
-#include "core/rank/object.h"
+#include "core/common/base.h"
+#include "core/rank/object_kind.h"
 
 typedef void any_function(void);
 

@@ -1,6 +1,7 @@
 #include "core/rank/check.h"
 
 #include "core/rank/errhandler.h"
+#include "core/rank/fortran/section.h"
 #include "core/rank/link.h"
 
 #include <string.h>
@@ -174,7 +175,9 @@ int check_buffer(struct buffer *buffer, const void *address, int64_t count, MPI_
     buffer->address = (void *)address;
     buffer->count = count;
     int error = check_count(count, count_argument);
-    return error != MPI_SUCCESS ? error : check_committed(type, type_argument, &buffer->type);
+    if (error == MPI_SUCCESS)
+        error = check_committed(type, type_argument, &buffer->type);
+    return error != MPI_SUCCESS ? error : section_lay(buffer);
 }
 
 int check_ignored_buffer(struct buffer *buffer)

@@ -1,4 +1,5 @@
 rank_sources = files(
+  'binding.c',
   'call.c',
   'check.c',
   'clock.c',
@@ -7,6 +8,7 @@ rank_sources = files(
   'crash.c',
   'fingerprint.c',
   'forking.c',
+  'fortran/section.c',
   'link.c',
   'memory.c',
   'object.c',
@@ -26,9 +28,6 @@ subdir('guard')
 subdir('process')
 subdir('support')
 subdir('topology')
-
-# All that programs compile and link against is installed under this folder.
-mpi_home = get_option('libdir') / 'mpisim'
 
 libmpisim = shared_library('mpisim', rank_sources, entry_files[2], entry_files[3],
   dependencies: [wire],

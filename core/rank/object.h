@@ -4,23 +4,8 @@
 #ifndef MPISIM_OBJECT_H
 #define MPISIM_OBJECT_H
 
+#include "core/rank/object_kind.h"
 #include "core/wire/entry.h"
-
-enum object_kind {
-    OBJECT_COMM = 1,
-    OBJECT_GROUP,
-    OBJECT_DATATYPE,
-    OBJECT_OP,
-    OBJECT_REQUEST,
-    OBJECT_MESSAGE,
-    OBJECT_INFO,
-    OBJECT_ERRHANDLER,
-    OBJECT_WIN,
-    OBJECT_FILE,
-    OBJECT_SESSION,
-    OBJECT_KEYVAL,
-    OBJECT_KINDS,
-};
 
 enum { HANDLE_FIRST_USER = 4096 };
 

@@ -1,6 +1,7 @@
 #include "core/rank/request.h"
 
 #include "core/rank/fingerprint.h"
+#include "core/rank/fortran/section.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
 #include "core/rank/status.h"
@@ -55,6 +56,7 @@ static void destroy(struct object *object)
         request->class->destroy(request);
     if (request->owner)
         object_release(request->owner);
+    section_copies_free(request->copies);
     free(request);
 }
 
@@ -75,6 +77,7 @@ int request_finish(struct request *request, MPI_Status *status)
 {
     if (request->class->finish)
         request->class->finish(request);
+    section_copies_write_back(request->copies);
     request->active = false;
     status_give(status, &request->status);
     return request->error;
@@ -182,6 +185,7 @@ int request_start(struct request *request)
     request->settled = false;
     request->started_at = call_site();
     request->active = true;
+    section_copies_fill(request->copies);
     int error = request->class->start(request);
     request->active = error == MPI_SUCCESS;
     request->blocking = false;
@@ -209,6 +213,7 @@ int request_launch(struct request *request, struct form form)
 {
     request->persistent = form.kind == FORM_PERSISTENT;
     request->blocking = form.kind == FORM_BLOCKING;
+    request->copies = request->blocking ? NULL : section_copies_adopt();
     int error = request->persistent ? MPI_SUCCESS : request_start(request);
     if (error == MPI_SUCCESS && form.kind != FORM_BLOCKING) {
         *form.request = object_publish(&request->object);

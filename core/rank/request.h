@@ -47,6 +47,7 @@ struct request {
     bool settled;   /* its one operation is a send that needs no answer */
     site_id started_at;
     uint32_t slots[REQUEST_OPERATIONS]; /* of the operations that have not been delivered; or 0 */
+    struct section_copy *copies; /* of Fortran array sections, which stand in for them */
     MPI_Status status;
     int error;
 };

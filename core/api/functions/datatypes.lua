@@ -4,7 +4,7 @@ return {
     returns = "aint", value = "(MPI_Aint)((uintptr_t)base + (uintptr_t)disp)" },
   { "Aint_diff", "aint addr1, aint addr2",
     returns = "aint", value = "(MPI_Aint)((uintptr_t)addr1 - (uintptr_t)addr2)" },
-  { "Get_address", "buffer location, out aint address" },
+  { "Get_address", "location, out aint address" },
   { "Op_commutative", "op, out logical commute" },
   { "Op_create", "User_function user_fn, logical commute, out op" },
   { "Op_free", "inout op" },

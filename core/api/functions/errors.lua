@@ -2,7 +2,7 @@
 return {
   { "Add_error_class", "out error errorclass", any_time = true },
   { "Add_error_code", "error errorclass, out error errorcode", any_time = true },
-  { "Add_error_string", "error errorcode, string", any_time = true },
+  { "Add_error_string", "error errorcode, string verbatim", any_time = true },
   { "Comm_call_errhandler", "comm, error errorcode" },
   { "Comm_create_errhandler", "Comm_errhandler_function comm_errhandler_fn, out errhandler" },
   { "Comm_get_errhandler", "comm, out errhandler" },

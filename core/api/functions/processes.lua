@@ -28,7 +28,7 @@ return {
   { "Query_thread", "out thread_level provided", any_thread = true },
   { "Session_finalize", "inout session" },
   { "Session_get_info", "session, out info info_used" },
-  { "Session_get_nth_pset", [[session, hints info, int n, inout int pset_len,
+  { "Session_get_nth_pset", [[session, hints info, int n, inout string_room pset_len,
     out string pset_name[pset_len] optional]] },
   { "Session_get_num_psets", "session, hints info, out int npset_names" },
   { "Session_get_pset_info", "session, string pset_name, out info" },

@@ -1,32 +1,24 @@
 #include "core/cli/compile/build.h"
 
+#include "core/cli/compile/interfaces.h"
 #include "core/files/files.h"
 
-enum { SOURCE_LIMIT_MEBIBYTES = 256 };
-
 /* -fopenmp is not for every program: it moves Fortran's local arrays to the stack. */
-static bool uses_openmp(const GString *source)
+static bool uses_openmp(const struct build *build)
 {
-    g_autoptr(GRegex) sign = g_regex_new("pragma\\s+omp\\b|\\bomp\\.h|\\$omp\\b|\\bomp_lib",
-                                         G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    return g_regex_match_full(sign, source->str, (gssize)source->len, 0, 0, NULL, NULL);
-}
-
-static char *absolute_path(const struct build *build, const char *name)
-{
-    return g_path_is_absolute(name) ? g_strdup(name)
-                                    : g_build_filename(build->directory, name, NULL);
+    return source_matches(build->source, build->directory,
+                          "pragma\\s+omp\\b|\\bomp\\.h|\\$omp\\b|\\bomp_lib");
 }
 
 bool build_plan(struct build *build, GError **error)
 {
     GPtrArray *command = build->command = flags_new();
-    g_autofree char *path = absolute_path(build, build->source);
-    g_autoptr(GString) source = file_read(path, SOURCE_LIMIT_MEBIBYTES, error);
-    if (!source || !language_add_compiler(build->language, command, error))
+    if (!language_add_compiler(build->language, command, error))
         return false;
     language_add_compile_flags(build->language, command);
-    flags_add(command, ARGUMENTS("-O1", "-pthread", uses_openmp(source) ? "-fopenmp" : NULL));
+    flags_add(command, ARGUMENTS("-O1", "-pthread", uses_openmp(build) ? "-fopenmp" : NULL));
+    if (build->language->fortran)
+        flags_add(command, ARGUMENTS("-ffree-line-length-none"));
     g_ptr_array_add(command, g_strconcat(*build->source == '-' ? "./" : "", build->source, NULL));
     if (!flags_add_variable(command, build->language->flags_variable, error))
         return false;
@@ -76,7 +68,7 @@ static GStrv read_inputs(const struct build *build, const char *rule_file, const
     const char *text = g_file_get_contents(rule_file, &rule, NULL, NULL) ? rule : "";
     bool past_targets = false;
     for (char *name; (name = take_name(&text)); g_free(name)) {
-        g_autofree char *path = absolute_path(build, name);
+        g_autofree char *path = source_path(name, build->directory);
         if (past_targets && !g_str_has_prefix(path, own_folder))
             g_strv_builder_add(inputs, path);
         past_targets = past_targets || g_str_has_suffix(name, ":");
@@ -89,9 +81,11 @@ static GStrv read_inputs(const struct build *build, const char *rule_file, const
 static bool run_fortran(const struct build *build, const char *executable, const char *folder,
                         const char *rule_file, GError **error)
 {
-    if (!run_compiler(build, ARGUMENTS("-o", executable, "-J", folder), error))
+    flags_add(build->command, ARGUMENTS("-J", folder));
+    interfaces_add_if_possible(build->command, build->directory, true);
+    if (!run_compiler(build, ARGUMENTS("-o", executable), error))
         return false;
-    run_compiler(build, ARGUMENTS("-cpp", "-M", "-MF", rule_file, "-J", folder), NULL);
+    run_compiler(build, ARGUMENTS("-cpp", "-M", "-MF", rule_file), NULL);
     return true;
 }
 

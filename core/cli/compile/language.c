@@ -1,6 +1,9 @@
 #include "core/cli/compile/language.h"
 
 #include "core/cli/home.h"
+#include "core/files/files.h"
+
+enum { SOURCE_LIMIT_MEBIBYTES = 256 };
 
 static const struct language languages[] = {
     {"C", "cc", "gcc", "MPISIM_CC", "MPISIM_CFLAGS", ARGUMENTS(".c")},
@@ -29,6 +32,24 @@ const struct language *language_of_command(const char *command)
             return &languages[index];
     }
     return NULL;
+}
+
+char *source_path(const char *name, const char *directory)
+{
+    return !directory || g_path_is_absolute(name) ? g_strdup(name)
+                                                  : g_build_filename(directory, name, NULL);
+}
+
+bool source_matches(const char *name, const char *directory, const char *pattern)
+{
+    g_autofree char *path = source_path(name, directory);
+    /* What is read from a pipe would be lost to the compiler. */
+    g_autoptr(GString) text = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                                  ? file_read(path, SOURCE_LIMIT_MEBIBYTES, NULL)
+                                  : NULL;
+    g_autoptr(GRegex) regex =
+        g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    return text && g_regex_match_full(regex, text->str, (gssize)text->len, 0, 0, NULL, NULL);
 }
 
 GPtrArray *flags_new(void)
@@ -75,6 +96,9 @@ void language_add_compile_flags(const struct language *language, GPtrArray *flag
     g_ptr_array_add(flags, g_strconcat("-I", include, NULL));
     /* A finding's line comes from the call's return address, which a tail call would lose. */
     flags_add(flags, ARGUMENTS("-g", "-fno-optimize-sibling-calls"));
+    /* Through mpif.h, one routine is given buffers of many types. */
+    if (language->fortran)
+        flags_add(flags, ARGUMENTS("-fallow-argument-mismatch"));
 }
 
 void language_add_link_flags(const struct language *language, GPtrArray *flags)
@@ -82,6 +106,8 @@ void language_add_link_flags(const struct language *language, GPtrArray *flags)
     g_autofree char *lib = home_path("lib");
     g_ptr_array_add(flags, g_strconcat("-L", lib, NULL));
     g_ptr_array_add(flags, g_strconcat("-Wl,-rpath,", lib, NULL));
+    if (language->fortran)
+        flags_add(flags, ARGUMENTS("-lmpifort_abi"));
     /* libmpisim watches malloc, so it must be loaded before libc, even under --as-needed. */
     flags_add(flags, ARGUMENTS("-Wl,--undefined=mpisim_Init", "-lmpi_abi", "-lmpisim"));
 }

@@ -21,6 +21,12 @@ struct language {
 const struct language *language_of_source(const char *path);
 const struct language *language_of_command(const char *command);
 
+/* The caller frees the result. `directory` is NULL for the current one. */
+char *source_path(const char *name, const char *directory);
+
+/* Whether the file can be read and holds a match of the regular expression, in any letter case. */
+bool source_matches(const char *name, const char *directory, const char *pattern);
+
 GPtrArray *flags_new(void);
 void flags_add(GPtrArray *flags, const char *const *more);
 

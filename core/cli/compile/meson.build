@@ -13,6 +13,7 @@ programs = declare_dependency(dependencies: [user_files, libdw],
     '../program.c',
     'build.c',
     'cache.c',
+    'interfaces.c',
     'language.c',
     'wrapper.c',
     c_args: [

@@ -1,6 +1,6 @@
 #include "core/cli/compile/wrapper.h"
 
-#include "core/cli/compile/language.h"
+#include "core/cli/compile/interfaces.h"
 #include "core/cli/home.h"
 #include "core/files/files.h"
 
@@ -125,6 +125,7 @@ static int compile(const struct language *language, char *const *arguments)
     unsigned parts = names_a_file(arguments) ? PART_ALL : PART_ALL & ~PART_LINK_FLAGS;
     g_autoptr(GPtrArray) line = assemble(language, parts, arguments, &error);
     if (line) {
+        interfaces_add_if_possible(line, NULL, false);
         execvp(line->pdata[0], (char **)line->pdata);
         refuse(&error, "cannot run the %s compiler %s: %s", language->name, (char *)line->pdata[0],
                g_strerror(errno));

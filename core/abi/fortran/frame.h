@@ -1,0 +1,86 @@
+/* frame.h: one call from Fortran. Each frame_ function turns an argument into the entry point's;
+ * what needs other storage is lent it until frame_close, which copies the results back. An output
+ * that the call did not set stays as it was. */
+#ifndef MPISIM_FRAME_H
+#define MPISIM_FRAME_H
+
+#include "core/abi/fortran/dialect.h"
+#include "core/rank/binding.h"
+#include "core/rank/callback.h"
+#include "entries.h"
+
+/* A missing IERROR is read from a register. If the last call left it 0, that is easy to see. */
+#define ENTRY __attribute__((zero_call_used_regs("all-gpr-arg")))
+#define WORKER static __attribute__((noinline)) void
+
+enum style {
+    STYLE_ADDRESSES,   /* mpif.h */
+    STYLE_DESCRIPTORS, /* the same, but each buffer is a struct descriptor */
+    STYLE_F08,         /* descriptors, array sections everywhere, and an optional IERROR */
+};
+
+enum travel { TRAVEL_IN = 1, TRAVEL_OUT = 2, TRAVEL_BOTH = 3 };
+
+enum { FRAME_LOANS = 8, LOAN_SMALL_BYTES = 64, UNTIL_BLANK = -1 };
+
+struct loan {
+    void (*settle)(const struct loan *loan); /* copies back; may be NULL */
+    void *theirs, *ours;
+    int64_t length;
+    union {
+        enum object_kind kind;
+        converter *exporter;
+        int keyval;
+    };
+    _Alignas(intptr_t) char small[LOAN_SMALL_BYTES];
+};
+
+struct frame {
+    enum style style;
+    const char *name;
+    const void *caller;
+    int *ierror;
+    struct sections sections;
+    int loan_count;
+    struct loan loans[FRAME_LOANS];
+};
+
+/* Returns false if the call must not be made, having reported why. */
+bool frame_open(struct frame *frame, enum style style, const char *name, const void *caller,
+                int *ierror);
+
+/* Sets IERROR, and returns `error`. */
+int frame_close(struct frame *frame, int error);
+
+/* Lends room for `length` items. It is not zeroed. */
+struct loan *frame_lend(struct frame *frame, void *theirs, int64_t length, size_t size);
+
+/* `flags` are enum buffer_flag. */
+void *frame_buffer(struct frame *frame, void *buffer, unsigned flags);
+void *frame_location(const struct frame *frame, void *location);
+void *frame_detached(struct frame *frame, void *address);
+
+void *frame_handles(struct frame *frame, int *handles, int64_t length, enum object_kind kind,
+                    enum travel travel);
+int *frame_integers(struct frame *frame, int *integers, int64_t length, converter *importer,
+                    converter *exporter, enum travel travel);
+MPI_Aint *frame_widened(struct frame *frame, int *integers, int64_t length, enum travel travel);
+MPI_Status *frame_statuses(struct frame *frame, int *statuses, int64_t length, enum travel travel);
+int *frame_weights(int *weights);
+int *frame_error_codes(int *codes);
+
+void *frame_attribute_in(const void *value, enum attribute_form form);
+void *frame_attribute_out(struct frame *frame, void *value, enum attribute_form form, int keyval);
+
+converter logical_out, index_out;
+
+/* Fortran's strings are padded with blanks to `length`, and have no NUL. */
+char *frame_string_in(struct frame *frame, const char *string, size_t length, bool verbatim);
+char *frame_string_out(struct frame *frame, char *string, size_t length, int most_written);
+int *frame_string_room(struct frame *frame, int *room);
+
+/* `count` may be UNTIL_BLANK. The lists are the rows of a matrix, and each ends with a blank. */
+char **frame_strings(struct frame *frame, const char *strings, size_t length, int count);
+char ***frame_string_lists(struct frame *frame, const char *lists, size_t length, int count);
+
+#endif

@@ -1,0 +1,128 @@
+/* strings.c: the functions of frame.h that convert strings. */
+#include "core/abi/fortran/frame.h"
+
+#include <string.h>
+
+/* What a lent output starts as. No call gives this text. */
+static const char unset[] = "\1";
+
+/* Copies a string without its blanks (MPI 5.0, 2.6.2), and returns the room after the copy. */
+static char *put_trimmed(char *room, const char *string, size_t length, bool verbatim)
+{
+    while (length > 0 && string[length - 1] == ' ')
+        length--;
+    for (; !verbatim && length > 0 && *string == ' '; length--)
+        string++;
+    memcpy(room, string, length);
+    room[length] = '\0';
+    return room + length + 1;
+}
+
+char *frame_string_in(struct frame *frame, const char *string, size_t length, bool verbatim)
+{
+    char *ours = frame_lend(frame, NULL, (int64_t)length + 1, 1)->ours;
+    put_trimmed(ours, string, length, verbatim);
+    return ours;
+}
+
+static void settle_string(const struct loan *loan)
+{
+    if (strcmp(loan->ours, unset) == 0)
+        return;
+    memset(loan->theirs, ' ', (size_t)loan->length);
+    memcpy(loan->theirs, loan->ours, strnlen(loan->ours, (size_t)loan->length));
+}
+
+char *frame_string_out(struct frame *frame, char *string, size_t length, int most_written)
+{
+    struct loan *loan = frame_lend(frame, string, larger(most_written, 0) + (int)sizeof unset, 1);
+    loan->length = (int64_t)length;
+    loan->settle = settle_string;
+    return memcpy(loan->ours, unset, sizeof unset);
+}
+
+static void settle_room(const struct loan *loan)
+{
+    *(int *)loan->theirs = *(int *)loan->ours - (*(int *)loan->ours > 0);
+}
+
+int *frame_string_room(struct frame *frame, int *room)
+{
+    struct loan *loan = frame_lend(frame, room, 1, sizeof *room);
+    *(int *)loan->ours = *room + (*room > 0);
+    loan->settle = settle_room;
+    return loan->ours;
+}
+
+/* Strings that lie `stride` bytes apart. */
+struct row {
+    const char *first;
+    size_t length, stride;
+};
+
+static bool is_blank(const char *string, size_t length)
+{
+    while (length > 0 && string[length - 1] == ' ')
+        length--;
+    return length == 0;
+}
+
+static size_t count_until_blank(struct row row)
+{
+    size_t count = 0;
+    while (!is_blank(row.first + count * row.stride, row.length))
+        count++;
+    return count;
+}
+
+/* In pointers: a list of `count` strings, its final NULL, and then their text. */
+static size_t list_size(struct row row, size_t count)
+{
+    return count + 2 + count * (row.length + 1) / sizeof(char *);
+}
+
+static char **put_list(char **list, struct row row, size_t count)
+{
+    char *text = (char *)(list + count + 1);
+    for (size_t i = 0; i < count; i++) {
+        list[i] = text;
+        text = put_trimmed(text, row.first + i * row.stride, row.length, false);
+    }
+    list[count] = NULL;
+    return list;
+}
+
+char **frame_strings(struct frame *frame, const char *strings, size_t length, int count)
+{
+    if (strings == (const char *)DIALECT_ARGV_NULL)
+        return MPI_ARGV_NULL;
+    struct row row = {strings, length, length};
+    size_t known = count == UNTIL_BLANK ? count_until_blank(row) : (size_t)larger(count, 0);
+    return put_list(frame_lend(frame, NULL, (int64_t)list_size(row, known), sizeof(char *))->ours,
+                    row, known);
+}
+
+static struct row row_of(const char *matrix, size_t length, int rows, int index)
+{
+    return (struct row){matrix + (size_t)index * length, length, (size_t)rows * length};
+}
+
+char ***frame_string_lists(struct frame *frame, const char *lists, size_t length, int count)
+{
+    if (lists == (const char *)DIALECT_ARGVS_NULL || count <= 0)
+        return MPI_ARGVS_NULL;
+    size_t size = (size_t)count;
+    for (int i = 0; i < count; i++) {
+        struct row row = row_of(lists, length, count, i);
+        size += list_size(row, count_until_blank(row));
+    }
+    char ***ours = frame_lend(frame, NULL, (int64_t)size, sizeof(char *))->ours;
+    char **room = (char **)(ours + count);
+    for (int i = 0; i < count; i++) {
+        struct row row = row_of(lists, length, count, i);
+        size_t words = count_until_blank(row);
+        ours[i] = put_list(room, row, words);
+        room += list_size(row, words);
+    }
+    return ours;
+}

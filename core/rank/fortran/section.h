@@ -1,0 +1,24 @@
+/* section.h: buffers that come with a Fortran descriptor.
+ * A count and a datatype refer to the elements of an array section as if they were adjacent
+ * (MPI 5.0, 19.1.2). If they are not, the call gets a copy, or a datatype that finds them. */
+#ifndef MPISIM_SECTION_H
+#define MPISIM_SECTION_H
+
+#include "core/rank/binding.h"
+#include "core/rank/datatype.h"
+
+/* The descriptor of the buffer that the current call was given at `address`, or NULL. */
+const struct descriptor *section_descriptor(const void *address);
+
+/* If a buffer of the current call stands for scattered elements, changes its count and datatype
+ * to ones that reach them. Retain the datatype to use it after the call. */
+int section_lay(struct buffer *buffer);
+
+/* Takes over the copies that must last as long as the request that the current call makes.
+ * Returns a list, which may be NULL, for the other three. */
+struct section_copy *section_copies_adopt(void);
+void section_copies_fill(struct section_copy *copies);
+void section_copies_write_back(struct section_copy *copies);
+void section_copies_free(struct section_copy *copies);
+
+#endif
