@@ -142,6 +142,18 @@ static void label_spans(struct diagnostic *diagnostic, const GPtrArray *sighting
     }
 }
 
+static char *related_functions(const struct diagnostic *diagnostic)
+{
+    GString *names = g_string_new(NULL);
+    for (guint i = 0; i < diagnostic->spans->len; i++) {
+        const struct span *span = diagnostic->spans->pdata[i];
+        if (!span->primary && !*span->call && span_frame(span)->function)
+            g_string_append_printf(names, "%s%s()", names->len ? ", " : "",
+                                   span_frame(span)->function);
+    }
+    return g_string_free(names, false);
+}
+
 static struct diagnostic *diagnose(const struct cause *cause)
 {
     const struct tally *first = cause->tallies->pdata[0];
@@ -154,6 +166,8 @@ static struct diagnostic *diagnose(const struct cause *cause)
     const char *call = main_span ? main_span->call : "";
     struct wording wording = {first->arguments, call, call, diagnostic->ranks, diagnostic->count};
     label_spans(diagnostic, sightings, wording);
+    g_autofree char *functions = related_functions(diagnostic);
+    wording.functions = functions;
     diagnostic->message = wording_fill(rule->message, &wording);
     diagnostic->help = wording_fill_optional(rule->help, &wording);
     for (const char *const *each = rule->notes; *each; each++) {

@@ -8,6 +8,8 @@ static void append_value(GString *text, const char *name, const struct wording *
         ranks_describe(wording->ranks, text);
     } else if (strcmp(name, "count") == 0) {
         g_string_append(text, DECIMAL((int64_t)wording->count));
+    } else if (strcmp(name, "functions") == 0) {
+        g_string_append(text, wording->functions ? wording->functions : "");
     } else if (g_str_has_suffix(name, "call")) {
         const char *call = strcmp(name, "call") == 0 ? wording->call : wording->own_call;
         g_string_append(text, call && *call ? call : "the program");
@@ -22,9 +24,14 @@ static void append_value(GString *text, const char *name, const struct wording *
 static bool append_placeholder(GString *text, const char *placeholder,
                                const struct wording *wording)
 {
-    g_auto(GStrv) parts = g_strsplit(placeholder, "|", 3);
+    g_auto(GStrv) parts = g_strsplit_set(placeholder, "|?", 3);
     g_autoptr(GString) value = g_string_new(NULL);
     append_value(value, parts[0], wording);
+    if (parts[1] && !parts[2]) {
+        if (value->len > 0)
+            g_string_append_printf(text, "%s%s", parts[1], value->str);
+        return true;
+    }
     if (parts[1]) {
         bool one = strcmp(parts[0], "ranks") == 0 ? wording->ranks->len == 1
                                                   : strcmp(value->str, "1") == 0;

@@ -4,6 +4,8 @@
  *     {call}        the MPI call at the main location; in a label, {own_call} is the one there
  *     {ranks}       "ranks 0-3": all that are concerned, or in a label those at its location
  *     {count}       how often it happened
+ *     {functions}   the functions at the related locations that are no MPI calls
+ *     {X?text}      the text and then X, unless X is empty
  *     {X|one|many}  a word that agrees with the number X, which is any of the above */
 #ifndef MPISIM_WORDING_H
 #define MPISIM_WORDING_H
@@ -16,6 +18,7 @@ struct wording {
     const char *call, *own_call;
     const GArray *ranks;
     uint64_t count;
+    const char *functions;
 };
 
 /* The caller frees the result. */

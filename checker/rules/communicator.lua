@@ -69,7 +69,7 @@ passes MPI_GROUP_EMPTY, or does not call it.]],
     name = "groups-differ", class = "collective", severity = "error", error = "MPI_ERR_GROUP",
     standard = "7.4.2",
     message = "the members of a group did not all give that group to {call}",
-    labels = { "{ranks} named a group of {1}, and {2} did likewise" },
+    labels = { "this group has {1} members, but only {2} of them passed it" },
     explanation = [[
 Processes may pass different groups to MPI_Comm_create only if the groups are disjoint. Every
 member of a group must pass that same group, in the same order.]],

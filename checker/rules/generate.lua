@@ -50,7 +50,7 @@ local CLASS_LIST = {
 local CLASSES = {}
 for _, class in ipairs(CLASS_LIST) do CLASSES[class[1]] = true end
 local SEVERITIES = set_of("error warning note")
-local NAMED_PLACEHOLDERS = set_of("call own_call ranks count")
+local NAMED_PLACEHOLDERS = set_of("call own_call ranks count functions")
 local REQUIRED = { "name", "class", "severity", "message", "explanation" }
 local FIELD_TYPES = {
   name = "string", class = "string", severity = "string", error = "string", standard = "string",
@@ -68,7 +68,7 @@ end
 local function check_template(rule, template)
   require_that(type(template) == "string", rule, "labels and notes must be strings")
   for placeholder in template:gmatch("{(.-)}") do
-    local subject = placeholder:match("^([^|]*)|[^|]*|[^|]*$") or placeholder
+    local subject = placeholder:match("^([^|]*)|[^|]*|[^|]*$") or placeholder:match("^[^?]*")
     require_that(NAMED_PLACEHOLDERS[subject] or subject:match("^[1-9]%d?$"), rule,
       "unknown placeholder {%s}", placeholder)
   end

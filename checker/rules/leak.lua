@@ -16,7 +16,8 @@ exhausts the library's pool. Each request must be completed or freed before MPI 
     name = "communicator-not-freed", class = "leak", severity = "warning",
     standard = "7.4.3",
     message = "{count} {count|communicator|communicators} from {call} {count|was|were} never "
-      .. "freed",
+      .. "freed"
+      .. "{functions?, so delete callbacks never ran: }",
     labels = {
       "made here",
       "this delete callback never ran",
@@ -32,7 +33,8 @@ Communicators are also scarce. Some libraries fail after about 2,000.]],
   {
     name = "datatype-not-freed", class = "leak", severity = "warning",
     standard = "5.1.9",
-    message = "{count} {count|datatype|datatypes} from {call} {count|was|were} never freed",
+    message = "{count} {count|datatype|datatypes} from {call} {count|was|were} never freed"
+      .. "{functions?, so delete callbacks never ran: }",
     labels = {
       "made here",
       "this delete callback never ran",
@@ -47,7 +49,8 @@ names it has been made: pending operations, and types that were built from it, a
   {
     name = "window-not-freed", class = "leak", severity = "warning",
     standard = "12.2.5",
-    message = "{count} {count|window|windows} from {call} {count|was|were} never freed",
+    message = "{count} {count|window|windows} from {call} {count|was|were} never freed"
+      .. "{functions?, so delete callbacks never ran: }",
     labels = {
       "made here",
       "this delete callback never ran",

@@ -78,6 +78,7 @@ before MPI_Init remain.]],
     message = "{ranks} exited without finalising a session",
     labels = { "the session was opened here" },
     help = "call MPI_Session_finalize",
+    supersedes = { "deadlock", "collective-not-entered" },
     explanation = [[
 Every session must be ended by MPI_Session_finalize before the process exits. MPI_Finalize does
 not do that. Until then, the library may not have delivered the session's last messages.]],

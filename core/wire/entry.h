@@ -26,6 +26,7 @@ enum entry_type {
     ENTRY_EXIT,    /* only tells from which site the process calls exit */
     ENTRY_PAUSE,   /* blocks until `time`, so that others get their turn */
     ENTRY_INIT,
+    ENTRY_SESSION, /* only shows that the process uses MPI */
     ENTRY_FINALIZE,
     ENTRY_COMMUNICATOR, /* the payload is struct process_range[], first group then second */
     ENTRY_RELEASE,      /* one member is done with a communicator */

@@ -29,6 +29,11 @@ static bool commit_thread(struct world *world, struct thread *thread, struct ent
     return thread->index > 0;
 }
 
+static bool commit_session(struct world *world, struct thread *thread, struct entry *entry)
+{
+    return entry->site != 0;
+}
+
 static bool commit_finding(struct world *world, struct thread *thread, struct entry *entry)
 {
     size_t bytes = entry->payload.bytes;
@@ -64,6 +69,7 @@ static entry_handler *const handlers[ENTRY_TYPES] = {
     [ENTRY_EXIT] = ending_commit_exit,
     [ENTRY_PAUSE] = thread_commit_pause,
     [ENTRY_INIT] = finalize_commit_init,
+    [ENTRY_SESSION] = commit_session,
     [ENTRY_FINALIZE] = finalize_commit,
     [ENTRY_COMMUNICATOR] = communicator_commit,
     [ENTRY_RELEASE] = communicator_commit_release,

@@ -158,7 +158,7 @@ void comm_await(struct comm *comm, struct request *request)
 int comm_check_made(struct comm *comm)
 {
     struct request *making = comm->making;
-    if (making->active && making->slots[0] != 0)
+    if (request_is_pending(making))
         return call_fault_with(RULE_COMMUNICATOR_NOT_READY, comm->object.made_at, NO_ARGUMENTS);
     comm->making = NULL;
     comm->object.restricted = false;

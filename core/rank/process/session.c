@@ -91,6 +91,8 @@ int impl_session_init(struct info *info, struct errhandler *errhandler, MPI_Sess
     errhandler_attach(&session->object, errhandler);
     open_count++;
     *handle = object_publish(&session->object);
+    struct entry entry = link_entry(ENTRY_SESSION);
+    link_write(&entry);
     return MPI_SUCCESS;
 }
 
