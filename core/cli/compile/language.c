@@ -109,5 +109,5 @@ void language_add_link_flags(const struct language *language, GPtrArray *flags)
     if (language->fortran)
         flags_add(flags, ARGUMENTS("-lmpifort_abi"));
     /* libmpisim watches malloc, so it must be loaded before libc, even under --as-needed. */
-    flags_add(flags, ARGUMENTS("-Wl,--undefined=mpisim_Init", "-lmpi_abi", "-lmpisim"));
+    flags_add(flags, ARGUMENTS("-Wl,--no-as-needed", "-lmpi_abi", "-lmpisim"));
 }
