@@ -139,7 +139,7 @@ int check_owner(const void *handle, enum object_kind kind, const char *argument,
 {
     struct object *object = object_find(handle, kind);
     blame(object, kind);
-    if (!object)
+    if (!object || object->restricted)
         return object_resolve(handle, kind, argument, result);
     memcpy(result, &object, sizeof(void *));
     return MPI_SUCCESS;

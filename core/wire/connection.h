@@ -10,7 +10,9 @@ enum connection_action {
     CONNECTION_SPAWN,
     CONNECTION_FIND_PARENT, /* `source` is the process that spawned this job */
 
-    /* The port. `source` is the other leader; after a failure, `sender` is what closed the port. */
+    /* The port. `source` is the other leader; after a failure, `sender` is what closed the port.
+     * A connect with a second word that is not empty times out, as COMPLETION_CANCELLED, rather
+     * than be part of a deadlock. */
     CONNECTION_OPEN_PORT,
     CONNECTION_CLOSE_PORT,
     CONNECTION_ACCEPT,

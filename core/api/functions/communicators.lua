@@ -3,7 +3,7 @@ return {
   { "Comm_compare", "comm comm1, comm comm2, out comparison result" },
   { "Comm_create", "comm, group, out comm newcomm" },
   { "Comm_create_from_group", [[group, string stringtag, hints info, errhandler optional,
-    out comm newcomm]] },
+    out comm newcomm unchecked]] },
   { "Comm_create_group", "comm, group, tag, out comm newcomm" },
   { "Comm_dup", "comm, out comm newcomm", nonblocking = "Comm_idup" },
   { "Comm_dup_with_info", "comm, hints info, out comm newcomm",
@@ -36,6 +36,6 @@ return {
     rank remote_leader, tag @local_leader, out comm newintercomm]] },
   { "Intercomm_create_from_groups", [[group local_group, rank local_leader,
     group remote_group optional, rank remote_leader, string stringtag, hints info,
-    errhandler optional, out comm newintercomm]] },
+    errhandler optional, out comm newintercomm unchecked]] },
   { "Intercomm_merge", "comm intercomm, logical high, out comm newintracomm" },
 }

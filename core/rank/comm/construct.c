@@ -220,9 +220,11 @@ int impl_comm_create_group(struct comm *comm, struct group *group, int tag, MPI_
 }
 
 int comm_check_group_call(const struct group *group, const char *stringtag,
-                          struct errhandler *handler)
+                          struct errhandler *handler, const MPI_Comm *result)
 {
     int error = errhandler_blame(handler, OBJECT_COMM);
+    if (!error)
+        error = check_pointer(result, "the new communicator");
     if (!error)
         error = check_text(stringtag, MPI_MAX_STRINGTAG_LEN - 1, "stringtag");
     if (!error && group->size > 0 && group->rank == MPI_UNDEFINED)
@@ -242,7 +244,7 @@ MPI_Comm comm_publish_with(struct comm *comm, const struct info *info, struct er
 int impl_comm_create_from_group(struct group *group, const char *stringtag, struct info *info,
                                 struct errhandler *errhandler, MPI_Comm *newcomm)
 {
-    int error = comm_check_group_call(group, stringtag, errhandler);
+    int error = comm_check_group_call(group, stringtag, errhandler, newcomm);
     if (error)
         return error;
     struct comm *comm;

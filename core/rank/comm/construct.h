@@ -39,7 +39,7 @@ MPI_Comm comm_publish(struct comm *comm, const struct comm *parent);
 
 /* The first and last steps of the constructors that start from groups, and have no parent. */
 int comm_check_group_call(const struct group *group, const char *stringtag,
-                          struct errhandler *handler);
+                          struct errhandler *handler, const MPI_Comm *result);
 MPI_Comm comm_publish_with(struct comm *comm, const struct info *info, struct errhandler *handler);
 
 void comm_take_hints(struct comm *comm, const struct info *info);

@@ -137,10 +137,12 @@ int impl_intercomm_create_from_groups(struct group *local_group, int local_leade
                                       const char *stringtag, struct info *info,
                                       struct errhandler *errhandler, MPI_Comm *newintercomm)
 {
-    int error = comm_check_group_call(local_group, stringtag, errhandler);
-    *newintercomm = MPI_COMM_NULL;
-    if (error || local_group->size == 0 || (remote_group && remote_group->size == 0))
+    int error = comm_check_group_call(local_group, stringtag, errhandler, newintercomm);
+    if (error)
         return error;
+    *newintercomm = MPI_COMM_NULL;
+    if (local_group->size == 0 || (remote_group && remote_group->size == 0))
+        return MPI_SUCCESS;
     error = check_rank(local_leader, local_group->size, "local_leader");
     if (error)
         return error;

@@ -27,10 +27,11 @@ static int use_port(enum connection_action action, const char *port, int *other)
     int error = check_text(port, MPI_MAX_PORT_NAME - 1, "port_name");
     if (error)
         return error;
-    struct completion result = connection_ask(action, ARGUMENTS(port));
+    struct completion result =
+        connection_ask(action, ARGUMENTS(port, errhandler_is_fatal() ? "" : "may time out"));
     *other = result.source;
-    if (!result.error)
-        return MPI_SUCCESS;
+    if (!result.error || result.flags & COMPLETION_CANCELLED)
+        return result.error;
     return fault_report(&(struct fault){RULE_PORT_NOT_OPEN, NO_ARGUMENTS,
                                         .places = {place_here(call_site()), result.sender}});
 }

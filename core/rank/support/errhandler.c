@@ -40,10 +40,13 @@ static struct errhandler *handler_of(const struct object *object)
     return object && object->kind == OBJECT_FILE ? &returns : &are_fatal;
 }
 
-/* NULL stands for the initial error handler (9.3). */
+/* NULL stands for the initial error handler (9.3). Up to MPI 3.1, errors tied to no object went to
+ * MPI_COMM_WORLD; they still do in a program that sets no handler on MPI_COMM_SELF. */
 static struct object *target_or_self(struct object *target)
 {
-    return target || !lifecycle_world_is_active() ? target : &comm_self()->object;
+    if (target || !lifecycle_world_is_active())
+        return target;
+    return comm_self()->object.errhandler ? &comm_self()->object : &comm_world()->object;
 }
 
 static bool ends_program(const struct errhandler *handler)

@@ -51,6 +51,13 @@ static int add(int class)
     return FIRST_ADDED + added_count++;
 }
 
+static void remove_code(struct added_code *code)
+{
+    code->exists = false;
+    while (added_count > 0 && !added[added_count - 1].exists)
+        added_count--;
+}
+
 static int refuse(const char *argument, int code)
 {
     return call_fault(RULE_INVALID_ERROR_CODE, ARGUMENTS(argument, DECIMAL(code)));
@@ -100,7 +107,7 @@ int impl_remove_error_code(int errorcode)
     struct added_code *code = find(errorcode);
     if (!code || is_added_class(errorcode) || code->text)
         return refuse("errorcode", errorcode);
-    code->exists = false;
+    remove_code(code);
     if (is_added_class(code->class))
         find(code->class)->code_count--;
     return MPI_SUCCESS;
@@ -111,7 +118,7 @@ int impl_remove_error_class(int errorclass)
     struct added_code *class = find(errorclass);
     if (!is_added_class(errorclass) || class->code_count > 0 || class->text)
         return refuse("errorclass", errorclass);
-    class->exists = false;
+    remove_code(class);
     error_code_publish_last();
     return MPI_SUCCESS;
 }

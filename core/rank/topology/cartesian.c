@@ -81,6 +81,7 @@ static int count_nodes(const struct comm *comm, int ndims, const int dims[], int
 int impl_cart_create(struct comm *comm_old, int ndims, const int dims[], const int periods[],
                      int reorder, MPI_Comm *comm_cart)
 {
+    *comm_cart = MPI_COMM_NULL;
     int nodes = 0;
     int error = count_nodes(comm_old, ndims, dims, &nodes);
     if (error)

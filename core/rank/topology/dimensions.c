@@ -34,12 +34,13 @@ static int64_t capped_power(int64_t base, int exponent)
     return power;
 }
 
-/* Splits `rest` over the factors from `index` on. Smaller factors come first, so they win ties. */
+/* Splits `rest` over the factors from `index` on. The larger smallest factor wins a tie. */
 static void factorise(struct search *search, int index, int rest)
 {
     if (index == search->count) {
         int spread = search->trial[0] - search->trial[index - 1];
-        if (spread < search->best_spread) {
+        if (spread < search->best_spread ||
+            (spread == search->best_spread && search->trial[index - 1] > search->best[index - 1])) {
             search->best_spread = spread;
             memcpy(search->best, search->trial, sizeof search->best);
         }
@@ -51,7 +52,7 @@ static void factorise(struct search *search, int index, int rest)
         int factor = search->trial[index] = search->divisors[i];
         if (rest % factor != 0 || capped_power(factor, left) < rest)
             continue;
-        int64_t smallest_useful = larger(1, (int64_t)search->trial[0] - search->best_spread + 1);
+        int64_t smallest_useful = larger(1, (int64_t)search->trial[0] - search->best_spread);
         if (capped_power(smallest_useful, left - 1) > rest / factor)
             break;
         factorise(search, index + 1, rest / factor);

@@ -35,6 +35,7 @@ static struct neighbours neighbours_of(const struct topology *topology, int node
 int impl_graph_create(struct comm *comm_old, int nnodes, const int index[], const int edges[],
                       int reorder, MPI_Comm *comm_graph)
 {
+    *comm_graph = MPI_COMM_NULL;
     int error = check_graph(comm_old, nnodes, index, edges);
     if (error)
         return error;

@@ -46,6 +46,7 @@ bool connection_commit(struct world *world, struct thread *thread, struct entry 
 
 void connection_answer(struct world *world, struct operation *operation, int error)
 {
+    world_unschedule(world, &operation->timer);
     operation->result.error = error;
     operation_complete(world, operation, larger(world->now, operation->started_at) + ANSWER_DELAY);
 }

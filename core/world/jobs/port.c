@@ -95,11 +95,24 @@ bool port_accept(struct world *world, struct operation *operation, char **words)
     return true;
 }
 
+static void time_out(struct world *world, struct timer *timer)
+{
+    struct operation *operation = CONTAINER_OF(timer, struct operation, timer);
+    struct port *port = operation->detail;
+    g_queue_remove(&port->connects, operation);
+    operation->result.flags = COMPLETION_CANCELLED;
+    connection_answer(world, operation, MPI_ERR_PORT);
+}
+
 bool port_connect(struct world *world, struct operation *operation, char **words)
 {
     struct port *port = operation->detail = find_open(world, operation, words[0]);
     if (port)
         pair_or_wait(world, operation, &port->connects, &port->accepts);
+    if (!operation->done && words[1] && *words[1]) {
+        operation->timer.fire = time_out;
+        world_postpone(world, &operation->timer);
+    }
     return true;
 }
 
