@@ -34,8 +34,8 @@ messages may be lost and the other ranks may wait for ever: some libraries kill 
 hang or report success.]] },
 
   { name = "exit-without-init", class = "lifecycle", severity = "error", standard = "11.2.1",
-    message = "{ranks} exited without starting MPI, while other ranks wait",
-    labels = labels,
+    message = "a rank exited without starting MPI, while others wait for it",
+    labels = { "{ranks} never called MPI", "{ranks} waits here" },
     help = "call MPI_Init and MPI_Finalize on every rank, even one that has no work",
     explanation = [[All processes of a job are members of MPI_COMM_WORLD, and MPI_Finalize is
 collective over them. If one never joins, the others cannot finish.]] },

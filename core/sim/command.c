@@ -58,12 +58,18 @@ static pid_t start(char **argv, const char *directory, GStrv environment,
                    const int streams[FORK_STREAMS], int socket, bool in_foreground, GError **error)
 {
     static const int socket_target = SERVER_SOCKET;
+    /* GLib closes a source that is already its own target, so it is given copies. */
+    int copies[FORK_STREAMS];
+    for (int i = 0; i < FORK_STREAMS; i++)
+        copies[i] = fcntl(streams[i], F_DUPFD_CLOEXEC, SERVER_SOCKET + 1);
     GPid pid = 0;
     g_spawn_async_with_pipes_and_fds(
         directory, (const char *const *)argv, (const char *const *)environment,
         G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, prepare_child,
-        &(struct start){getpid(), in_foreground}, streams[0], streams[1], streams[2], &socket,
+        &(struct start){getpid(), in_foreground}, copies[0], copies[1], copies[2], &socket,
         &socket_target, socket >= 0 ? 1 : 0, &pid, NULL, NULL, NULL, error);
+    for (int i = 0; i < FORK_STREAMS; i++)
+        close(copies[i]);
     return pid;
 }
 

@@ -187,16 +187,22 @@ static void report(struct world *world)
 /* A rank that ends without ever starting MPI leaves the others of its job waiting. */
 static bool report_absentees(struct world *world)
 {
-    bool found = false;
+    g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
+    struct waiter waiter = {0};
     for (guint id = 0; id < world->processes->len; id++) {
         const struct process *process = world_process(world, (int)id);
-        if (process->state != PROCESS_EXITED || process->last_site)
-            continue;
-        struct location location = process_location(process, NULL, 0);
-        world_report(world, &(struct finding){RULE_EXIT_WITHOUT_INIT, NO_ARGUMENTS, &location, 1});
-        found = true;
+        if (process->state == PROCESS_EXITED && !process->last_site)
+            add(locations, process, NULL, 0, &waiter);
+        else if (!waiter.thread)
+            find_wait(process, &waiter);
     }
-    return found;
+    if (locations->len == 0)
+        return false;
+    if (waiter.thread)
+        add(locations, waiter.thread->process, waiter.thread->wait.site, 1, &waiter);
+    world_report(world, &(struct finding){RULE_EXIT_WITHOUT_INIT, NO_ARGUMENTS,
+                                          (void *)locations->data, (int)locations->len});
+    return true;
 }
 
 void deadlock_judge(struct world *world)

@@ -12,5 +12,5 @@ int main(int argc, char **argv)
     if (!first)   // wrong
         return 0; // wrong
     MPI_Init(&argc, &argv);
-    MPI_Finalize();
+    MPI_Finalize(); // here
 }
