@@ -34,13 +34,22 @@ static int64_t capped_power(int64_t base, int exponent)
     return power;
 }
 
-/* Splits `rest` over the factors from `index` on. The larger smallest factor wins a tie. */
+/* Of two with the same spread, the better has the larger factors at its small end. */
+static bool trial_is_better(const struct search *search, int spread)
+{
+    int index = search->count - 1;
+    while (index > 0 && search->trial[index] == search->best[index])
+        index--;
+    return spread < search->best_spread ||
+           (spread == search->best_spread && search->trial[index] > search->best[index]);
+}
+
+/* Splits `rest` over the factors from `index` on. */
 static void factorise(struct search *search, int index, int rest)
 {
     if (index == search->count) {
         int spread = search->trial[0] - search->trial[index - 1];
-        if (spread < search->best_spread ||
-            (spread == search->best_spread && search->trial[index - 1] > search->best[index - 1])) {
+        if (trial_is_better(search, spread)) {
             search->best_spread = spread;
             memcpy(search->best, search->trial, sizeof search->best);
         }
