@@ -1,5 +1,6 @@
 #include "core/cli/commands.h"
 #include "core/cli/compile/wrapper.h"
+#include "core/cli/mpiexec.h"
 
 #include <locale.h>
 
@@ -35,23 +36,36 @@ static int run_command(int argc, char **argv)
                                     "'%s' is not a command; `mpisim --help` lists them", argv[0]));
 }
 
+/* argv[0] is the first word after the program's name. */
+static int run_line(int argc, char **argv)
+{
+    if (argc == 0) {
+        print_overview(stderr);
+        return EXIT_UNABLE;
+    }
+    if (g_str_equal(argv[0], "--version")) {
+        puts("mpisim " MPISIM_VERSION);
+        return EXIT_CLEAN;
+    }
+    if (!g_strv_contains(ARGUMENTS("--help", "-h", "help"), argv[0]))
+        return run_command(argc, argv);
+    if (argc > 1)
+        return run_command(2, (char *[]){argv[1], "--help", NULL});
+    print_overview(stdout);
+    return EXIT_CLEAN;
+}
+
 int main(int argc, char **argv)
 {
     /* Whatever the user's locale, so that every machine prints the same bytes. */
     setlocale(LC_CTYPE, "C.UTF-8");
 
-    if (argc < 2) {
-        print_overview(stderr);
-        return EXIT_UNABLE;
-    }
-    if (g_str_equal(argv[1], "--version")) {
-        puts("mpisim " MPISIM_VERSION);
-        return EXIT_CLEAN;
-    }
-    if (!g_strv_contains(ARGUMENTS("--help", "-h", "help"), argv[1]))
-        return run_command(argc - 1, argv + 1);
-    if (argc > 2)
-        return run_command(2, (char *[]){argv[2], "--help", NULL});
-    print_overview(stdout);
-    return EXIT_CLEAN;
+    /* Commands may drop words from the line, so it is kept until the process ends. */
+    static GStrv translated;
+    GError *error = NULL;
+    translated = mpiexec_translate(argv, &error);
+    if (error)
+        return command_fail(error);
+    return translated ? run_line((int)g_strv_length(translated), translated)
+                      : run_line(argc - 1, argv + 1);
 }

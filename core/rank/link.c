@@ -2,6 +2,7 @@
 
 #include "core/rank/call.h"
 #include "core/rank/memory.h"
+#include "core/rank/process/relaunch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -49,8 +50,10 @@ static uint64_t map_named_channel(void)
 {
     const char *name = getenv(CHANNEL_VARIABLE);
     const char *space = name ? strrchr(name, ' ') : NULL;
-    if (!space)
+    if (!space) {
+        relaunch_if_asked();
         refuse(program_invocation_name, "start this program with `mpisim run -n N PROGRAM`");
+    }
 
     char *path = strndup(name, (size_t)(space - name));
     int descriptor = path ? open(path, O_RDWR | O_CLOEXEC) : -1;

@@ -6,13 +6,13 @@
 enum { SOURCE_LIMIT_MEBIBYTES = 256 };
 
 static const struct language languages[] = {
-    {"C", "cc", "gcc", "MPISIM_CC", "MPISIM_CFLAGS", ARGUMENTS(".c")},
+    {"C", "cc", "gcc", "MPISIM_CC", "MPISIM_CFLAGS", ARGUMENTS(".c"), ARGUMENTS("mpicc")},
     {"C++", "c++", "g++", "MPISIM_CXX", "MPISIM_CXXFLAGS",
-     ARGUMENTS(".cc", ".cpp", ".cxx", ".c++", ".C", ".CPP")},
+     ARGUMENTS(".cc", ".cpp", ".cxx", ".c++", ".C", ".CPP"), ARGUMENTS("mpicxx", "mpic++")},
     {"Fortran", "fc", "gfortran", "MPISIM_FC", "MPISIM_FFLAGS",
      ARGUMENTS(".f", ".for", ".ftn", ".f90", ".f95", ".f03", ".f08", ".F", ".FOR", ".FTN", ".F90",
                ".F95", ".F03", ".F08"),
-     .fortran = true},
+     ARGUMENTS("mpifort", "mpif90", "mpif77"), .fortran = true},
 };
 
 const struct language *language_of_source(const char *path)
@@ -29,6 +29,15 @@ const struct language *language_of_command(const char *command)
 {
     for (size_t index = 0; index < COUNT_OF(languages); index++) {
         if (g_str_equal(languages[index].command, command))
+            return &languages[index];
+    }
+    return NULL;
+}
+
+const struct language *language_of_wrapper(const char *name)
+{
+    for (size_t index = 0; index < COUNT_OF(languages); index++) {
+        if (g_strv_contains(languages[index].wrappers, name))
             return &languages[index];
     }
     return NULL;

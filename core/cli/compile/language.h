@@ -14,12 +14,14 @@ struct language {
     const char *compiler_variable; /* names another, as a shell would split it */
     const char *flags_variable;    /* adds flags for a source that is compiled on the fly */
     const char *const *suffixes;
+    const char *const *wrappers; /* the names that other MPIs give the command */
     bool fortran;
 };
 
 /* Each returns NULL if there is none. */
 const struct language *language_of_source(const char *path);
 const struct language *language_of_command(const char *command);
+const struct language *language_of_wrapper(const char *name);
 
 /* The caller frees the result. `directory` is NULL for the current one. */
 char *source_path(const char *name, const char *directory);

@@ -1,8 +1,17 @@
 #!/bin/sh
-# Usage: link_home.sh BUILD_FOLDER HOME_NAME
+# Gives the build tree a home like the installed one, made of links to where things are built.
+# Usage: link_home.sh BUILD_FOLDER HOME_NAME PROGRAM_NAME...
 set -eu
 cd "$1"
-mkdir -p "$2" core/abi
-ln -sfn ../core/api/include "$2/include"
-ln -sfn ../core/abi "$2/lib"
+home=$2
+shift 2
+mkdir -p "$home/bin" "$home/pkgconfig" core/abi
+ln -sfn ../core/api/include "$home/include"
+ln -sfn ../core/abi "$home/lib"
 ln -sf ../rank/libmpisim.so core/abi/libmpisim.so
+for name; do
+    ln -sf ../../mpisim "$home/bin/$name"
+done
+for package in core/cli/compile/*.pc; do
+    ln -sf "../../$package" "$home/pkgconfig/"
+done

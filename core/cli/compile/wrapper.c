@@ -36,6 +36,7 @@ static const struct query {
     {"-show-link-info", PART_LINK_FLAGS},
     {"-showme:incdirs", .folder = "include"},
     {"-showme:libdirs", .folder = "lib"},
+    {"-showme:home", .folder = "."},
     {"-showme:bindir", .folder = "bin"},
     {"-showme:libs", .text = "mpi_abi mpisim"},
     {"-showme:version", .text = "mpisim " MPISIM_VERSION},
@@ -157,7 +158,7 @@ static int wrapper_main(const struct command *command, int argc, char **argv)
 #define WRAPPER(word, language, source)                                                            \
     {                                                                                              \
         .name = (word), .operands = "COMPILER-ARGUMENTS",                                          \
-        .summary = "compile and link a " language " program against mpisim",                       \
+        .summary = "Compile and link a " language " program against mpisim",                       \
         .examples = "  mpisim " word " -O2 -o app " source "\n"                                    \
                     "  mpisim " word " -show    print the command, and run nothing\n",             \
         .main = wrapper_main,                                                                      \

@@ -3,6 +3,7 @@ rank_sources += files(
   'leaks.c',
   'lifecycle.c',
   'port.c',
+  'relaunch.c',
   'session.c',
   'spawn.c',
 )

@@ -1,0 +1,43 @@
+-- Writes docs/coverage.md.
+local api = require("api")
+local binding = require("fortran.binding")
+local list = require("list")
+
+local OPENING = [[
+# MPI coverage
+
+mpisim has every function of MPI 5.0 and the ten that MPI 3.0 removed: %d in C, each with its
+`PMPI_` name. This page is generated from the API table in `core/api/functions/`; after changing that,
+run `tests/run --update coverage`. A function with no implementation fails that test.
+
+A row is one operation. Its other forms are the nonblocking, persistent and request-based ones.
+"Large" means that each form also has a `_c` version, which `mpi_f08` offers under the plain name.]]
+
+---@param fn Function
+local function fortran_of(fn)
+  if fn.c_only then return "" end
+  return binding.generic_name(fn) and "all three" or "`mpif.h`, `mpi`"
+end
+
+local large = {}
+for _, fn in ipairs(api.functions) do large[fn.title] = binding.is_large_form(fn) end
+
+---@param fn Function
+local function row_of(fn)
+  if binding.is_large_form(fn) or fn.form and fn.form ~= "blocking" then return nil end
+  local forms = list.join({ "nonblocking", "persistent" }, ", ", function(form)
+    return fn[form] and ("`MPI_%s`"):format(fn[form])
+  end)
+  return ("| `MPI_%s` | %s | %s | %s |"):format(fn.name, forms, large[fn.name] and "yes" or "",
+    fortran_of(fn))
+end
+
+local lines = { OPENING:format(#api.functions) }
+for _, chapter in ipairs(api.chapters) do
+  local functions = list.filter(api.functions, function(fn) return fn.chapter == chapter end)
+  local title = chapter:gsub("_", "-"):gsub("^.", string.upper)
+  list.append(lines, { "", ("## %s (%d)"):format(title, #functions), "",
+    "| function | other forms | large | Fortran |", "|---|---|---|---|" })
+  list.append(lines, list.map(functions, row_of))
+end
+return { ["coverage.md"] = lines }

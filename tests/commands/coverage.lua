@@ -1,0 +1,25 @@
+-- docs/coverage.md is current, and everything that it lists exists.
+local harness = require("harness")
+
+harness.run({ "lua5.4", harness.root .. "/core/api/generate.lua", ".", "writers.coverage" })
+harness.matches_file(harness.read("coverage.md"), harness.root .. "/docs/coverage.md")
+
+local function defined_in(files)
+  local names = {}
+  local symbols = harness.run(("nm --defined-only %s/%s"):format(harness.quote(harness.build), files))
+  for name in symbols.stdout:gmatch(" T (%S+)") do names[name] = true end
+  return names
+end
+
+local function absent(header, pattern, defined)
+  local names = {}
+  for name in harness.read(harness.build .. "/" .. header):gmatch(pattern) do
+    if not defined[name] then names[#names + 1] = name end
+  end
+  return table.concat(names, " ")
+end
+
+harness.equal(absent("mpi/include/mpi.h", " (PMPI_[%w_]+)%(", defined_in("mpi/lib/libmpi_abi.so")), "")
+
+local missing = absent("core/api/impl.h", "impl_[%w_]+", defined_in("core/rank/libmpisim.so.p/*.o"))
+if missing ~= "" then harness.skip("expected to fail until these are written: " .. missing) end

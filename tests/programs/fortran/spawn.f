@@ -1,0 +1,29 @@
+C ranks: 2
+C mode: run
+C expect: clean
+C Fixed form, and the argument lists that only the root's call holds.
+      PROGRAM SPAWN
+      IMPLICIT NONE
+      INCLUDE 'mpif.h'
+      CHARACTER*4096 SELF(2)
+      CHARACTER*8 WORDS(2,3), WORD
+      INTEGER LINK, RANK, COUNT, COUNTS(2), INFOS(2), IERROR
+      DATA WORDS /'a', ' b c', 'd', ' ', ' ', ' '/, COUNTS /1, 1/
+      CALL MPI_INIT(IERROR)
+      CALL MPI_COMM_RANK(MPI_COMM_WORLD, RANK, IERROR)
+      CALL MPI_COMM_GET_PARENT(LINK, IERROR)
+      IF (LINK .EQ. MPI_COMM_NULL) THEN
+         CALL GET_COMMAND_ARGUMENT(0, SELF(1))
+         SELF(2) = SELF(1)
+         INFOS = MPI_INFO_NULL
+         COUNT = MERGE(2, HUGE(0), RANK .EQ. 0)
+         CALL MPI_COMM_SPAWN_MULTIPLE(COUNT, SELF, WORDS, COUNTS, INFOS,
+     &        0, MPI_COMM_WORLD, LINK, MPI_ERRCODES_IGNORE, IERROR)
+      ELSE
+         CALL GET_COMMAND_ARGUMENT(1, WORD)
+         IF (COMMAND_ARGUMENT_COUNT() .NE. 2 - RANK) STOP 1
+         IF (WORD .NE. MERGE('a  ', 'b c', RANK .EQ. 0)) STOP 2
+      END IF
+      CALL MPI_COMM_DISCONNECT(LINK, IERROR)
+      CALL MPI_FINALIZE(IERROR)
+      END
