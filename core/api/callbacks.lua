@@ -21,7 +21,8 @@ local function delete(name, object, predefined, age)
 end
 
 local function errhandler(owner)
-  return { owner .. "_errhandler_function", ("inout %s, inout error error_code"):format(owner:lower()),
+  local parameters = ("inout %s, inout error error_code"):format(owner:lower())
+  return { owner .. "_errhandler_function", parameters,
     purpose = "errhandler", void = true, variadic = true, older_name = owner .. "_errhandler_fn" }
 end
 
@@ -49,7 +50,8 @@ return {
 
   { "Datarep_extent_function", "datatype, out aint extent, state extra_state", purpose = "extent" },
   { "Datarep_conversion_function", [[pointer userbuf, datatype, number count, pointer filebuf,
-    offset position, state extra_state]], purpose = "convert", predefined = "CONVERSION_FN_NULL=0" },
+    offset position, state extra_state]],
+    purpose = "convert", predefined = "CONVERSION_FN_NULL=0" },
 
   { "T_event_cb_function", "event_instance, event_registration, cb_safety, state user_data",
     purpose = "tool", void = true },

@@ -90,7 +90,8 @@ local function plain_check(fn, parameter)
   elseif kind.callback and not kind.optional then
     return ("check_function((any_function *)%s, %s)"):format(parameter.name, quoted(parameter))
   end
-  return kind.check and kind.check:gsub("[$@]", { ["$"] = parameter.name, ["@"] = quoted(parameter) })
+  local blanks = { ["$"] = parameter.name, ["@"] = quoted(parameter) }
+  return kind.check and kind.check:gsub("[$@]", blanks)
 end
 
 --- A parameter whose type differs between the plain and the large-count form.

@@ -6,7 +6,7 @@ harness.matches_file(harness.read("coverage.md"), harness.root .. "/docs/coverag
 
 local function defined_in(files)
   local names = {}
-  local symbols = harness.run(("nm --defined-only %s/%s"):format(harness.quote(harness.build), files))
+  local symbols = harness.run("nm --defined-only " .. harness.quote(harness.build) .. "/" .. files)
   for name in symbols.stdout:gmatch(" T (%S+)") do names[name] = true end
   return names
 end
@@ -19,7 +19,8 @@ local function absent(header, pattern, defined)
   return table.concat(names, " ")
 end
 
-harness.equal(absent("mpi/include/mpi.h", " (PMPI_[%w_]+)%(", defined_in("mpi/lib/libmpi_abi.so")), "")
+local exported = defined_in("mpi/lib/libmpi_abi.so")
+harness.equal(absent("mpi/include/mpi.h", " (PMPI_[%w_]+)%(", exported), "")
 
 local missing = absent("core/api/impl.h", "impl_[%w_]+", defined_in("core/rank/libmpisim.so.p/*.o"))
 if missing ~= "" then harness.skip("expected to fail until these are written: " .. missing) end

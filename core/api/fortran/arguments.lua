@@ -38,8 +38,9 @@ end
 local function buffer_flags(fn, parameter)
   local flags = parameter.direction == "in" and "0" or "BUFFER_WRITTEN"
   if not binding.keeps_buffers(fn) then return flags end
-  if fn.collective then return flags .. " | BUFFER_LASTING" end
-  return flags .. " | BUFFER_LASTING | " .. (fn.partitioned and "BUFFER_PARTITIONED" or "BUFFER_IN_SITU")
+  flags = flags .. " | BUFFER_LASTING"
+  if fn.collective then return flags end
+  return flags .. (fn.partitioned and " | BUFFER_PARTITIONED" or " | BUFFER_IN_SITU")
 end
 
 local function closure_of(fn, callback)
@@ -118,7 +119,7 @@ local function converters_of(kind)
   if kind.name == "logical" then return "NULL", "logical_out" end
   if kind.name == "index" then return "NULL", "index_out" end
   if kind.values then
-    return ("DIALECT_IMPORTER(%s)"):format(kind.values), ("DIALECT_EXPORTER(%s)"):format(kind.values)
+    return "DIALECT_IMPORTER(" .. kind.values .. ")", "DIALECT_EXPORTER(" .. kind.values .. ")"
   end
 end
 
@@ -144,8 +145,8 @@ end
 function arguments.of(fn)
   return list.map(fn.parameters, function(parameter)
     local kind = parameter.kind
-    local pass = BY_KIND[kind.name] or kind.callback and pass_callback or kind.object and pass_handle
-      or pass_number
+    local pass = BY_KIND[kind.name] or kind.callback and pass_callback
+      or kind.object and pass_handle or pass_number
     local text = type(pass) == "string" and pass or pass(fn, parameter)
     if parameter.at and c.by_address(parameter) and not fn.collective then
       text = ("%s.rank == *(int *)%s ? %s : NULL"):format(SHAPE, parameter.at, text)

@@ -75,7 +75,9 @@ end
 local functions = list.filter(api.functions, function(fn) return not fn.c_only end)
 
 --- Those of mpif.h and the mpi module.
-binding.plain_functions = list.filter(functions, function(fn) return not binding.is_large_form(fn) end)
+binding.plain_functions = list.filter(functions, function(fn)
+  return not binding.is_large_form(fn)
+end)
 
 binding.f08_functions = list.filter(functions, binding.generic_name)
 

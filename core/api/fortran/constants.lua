@@ -17,6 +17,13 @@ local SENTINELS = {
   { "INTEGER", "WEIGHTS_EMPTY", "(1)" },
   { "CHARACTER", "ARGV_NULL", "(1)" }, { "CHARACTER", "ARGVS_NULL", "(1,1)" },
 }
+local PLAIN_STATUSES = {
+  { "INTEGER", "STATUS_IGNORE", "(MPI_STATUS_SIZE)" },
+  { "INTEGER", "STATUSES_IGNORE", "(MPI_STATUS_SIZE,1)" },
+}
+local F08_STATUSES = {
+  { "TYPE(MPI_Status)", "STATUS_IGNORE" }, { "TYPE(MPI_Status)", "STATUSES_IGNORE", "(1)" },
+}
 
 local function named(type, name, value)
   return { ("%s MPI_%s"):format(type, name), ("PARAMETER (MPI_%s=%s)"):format(name, value) }
@@ -40,7 +47,9 @@ end
 --- Those that all three bindings share.
 ---@return string[]
 function constants.shared()
-  local lines = list.flat_map(FORTRAN_ONLY, function(row) return named("INTEGER", row[1], row[2]) end)
+  local lines = list.flat_map(FORTRAN_ONLY, function(row)
+    return named("INTEGER", row[1], row[2])
+  end)
   list.append(lines, of_groups(function(kind) return not kind.handle end, function(kind, member)
     local value = kind.name == "string_room" and member.value - 1 or member.value
     return named(kind.name == "offset" and "INTEGER(8)" or "INTEGER", member.name, value)
@@ -56,10 +65,7 @@ function constants.own(f08)
     if not f08 then return named("INTEGER", member.name, member.value) end
     return named(("TYPE(%s)"):format(kind.c), member.name, ("%s(%d)"):format(kind.c, member.value))
   end)
-  list.append(lines, list.flat_map(f08
-    and { { "TYPE(MPI_Status)", "STATUS_IGNORE" }, { "TYPE(MPI_Status)", "STATUSES_IGNORE", "(1)" } }
-    or { { "INTEGER", "STATUS_IGNORE", "(MPI_STATUS_SIZE)" },
-      { "INTEGER", "STATUSES_IGNORE", "(MPI_STATUS_SIZE,1)" } }, sentinel))
+  list.append(lines, list.flat_map(f08 and F08_STATUSES or PLAIN_STATUSES, sentinel))
   for _, name in ipairs({ "SUBARRAYS_SUPPORTED", "ASYNC_PROTECTS_NONBLOCKING" }) do
     list.append(lines, named("LOGICAL", name, f08 and ".TRUE." or ".FALSE."))
   end

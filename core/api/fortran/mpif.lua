@@ -18,7 +18,9 @@ function mpif.plain()
   list.append(lines, constants.own(false))
   for _, fn in ipairs(binding.plain_functions) do
     local names = ("MPI_%s, PMPI_%s"):format(fn.name, fn.name):upper()
-    if fn.returns then list.append(lines, { RESULTS[fn.returns] .. " " .. names, "EXTERNAL " .. names }) end
+    if fn.returns then
+      list.append(lines, { RESULTS[fn.returns] .. " " .. names, "EXTERNAL " .. names })
+    end
   end
   return indented(lines)
 end
@@ -38,7 +40,11 @@ local function interface_of(fn)
   for index, parameter in ipairs(binding.parameters(fn)) do
     names[index] = string.char(string.byte("A") + index - 1)
     local declaration = declaration_of(parameter)
-    table.insert(declaration and declarations or unchecked, (declaration or "%s"):format(names[index]))
+    if declaration then
+      declarations[#declarations + 1] = declaration:format(names[index])
+    else
+      unchecked[#unchecked + 1] = names[index]
+    end
   end
   if #unchecked > 0 then
     list.append(declarations, { "INTEGER " .. table.concat(unchecked, ","),
@@ -48,7 +54,8 @@ local function interface_of(fn)
   local heading = ("SUBROUTINE %s%s(%s)")
     :format(name, described and "_FTS" or "", table.concat(list.append(names, { "Z" }), ","))
   if #MARGIN + #heading > LAST_COLUMN then return {} end
-  local lines = list.append({ "INTERFACE" .. (described and " " .. name or ""), heading }, declarations)
+  local lines = list.append({ described and "INTERFACE " .. name or "INTERFACE", heading },
+    declarations)
   return list.append(lines, { "END SUBROUTINE", "END INTERFACE" })
 end
 

@@ -7,8 +7,8 @@ local OPENING = [[
 # MPI coverage
 
 mpisim has every function of MPI 5.0 and the ten that MPI 3.0 removed: %d in C, each with its
-`PMPI_` name. This page is generated from the API table in `core/api/functions/`; after changing that,
-run `tests/run --update coverage`. A function with no implementation fails that test.
+`PMPI_` name. This page is generated from the API table in `core/api/functions/`. After changing
+that, run `tests/run --update coverage`. A function with no implementation fails that test.
 
 A row is one operation. Its other forms are the nonblocking, persistent and request-based ones.
 "Large" means that each form also has a `_c` version, which `mpi_f08` offers under the plain name.]]

@@ -8,7 +8,9 @@ local FLAGS = list.words("any_time starts_mpi world_model any_thread communicate
 
 ---@param fn Function
 local function flags_of(fn)
-  local flags = list.join(FLAGS, " | ", function(flag) return fn[flag] and "CALL_" .. flag:upper() end)
+  local flags = list.join(FLAGS, " | ", function(flag)
+    return fn[flag] and "CALL_" .. flag:upper()
+  end)
   return flags == "" and "0" or flags
 end
 
@@ -75,7 +77,8 @@ struct request; struct session; struct win;
     { c.BANNER, '#include "entries.h"', '#include "core/rank/check.h"', '#include "impl.h"' },
     list.map(api.functions, definition_of)),
   -- The linker prefers a real definition to each of these.
-  ["unsupported.c"] = list.append({ c.BANNER, '#include "impl.h"' }, list.map(api.impls, function(row)
+  ["unsupported.c"] = list.append({ c.BANNER, '#include "impl.h"' },
+  list.map(api.impls, function(row)
     return ('__attribute__((weak)) %s { call_unsupported(call_current()->info->name); }')
       :format(passing.impl_prototype(row))
   end)),

@@ -10,7 +10,9 @@ local list = require("list")
 ---@return {type: string, name: string}[]
 local function slots_of(fn, ierror)
   local parameters = binding.parameters(fn)
-  local slots = list.map(parameters, function(each) return { type = "void *", name = each.name } end)
+  local slots = list.map(parameters, function(each)
+    return { type = "void *", name = each.name }
+  end)
   slots[#slots + 1] = ierror and { type = "int *", name = "ierror" } or nil
   return list.append(slots, list.map(parameters, function(each)
     return binding.is_string(each) and { type = "size_t", name = each.name .. "_length" }
@@ -43,11 +45,12 @@ end
 
 --- A profiling tool that defines only mpi_send_ also sees the calls that come with descriptors.
 local function detour_of(fn)
-  local choices = list.filter(fn.parameters, binding.is_choice)
-  local whole = list.join(choices, "", function(each) return (" && descriptor_is_contiguous(%s)"):format(each.name) end)
-  local names = names_of(slots_of(fn, true))
+  local names, whole = names_of(slots_of(fn, true)), ""
   for index, parameter in ipairs(binding.parameters(fn)) do
-    if binding.is_choice(parameter) then names[index] = ("descriptor_base(%s)"):format(names[index]) end
+    if binding.is_choice(parameter) then
+      whole = ("%s && descriptor_is_contiguous(%s)"):format(whole, parameter.name)
+      names[index] = ("descriptor_base(%s)"):format(parameter.name)
+    end
   end
   local name = fn.name:lower()
   return ("if (mpi_%s_ != own_%s%s) {\n        mpi_%s_(%s);\n        return;\n    }\n    ")
@@ -65,11 +68,13 @@ end
 
 local function prototype_of(fn, symbol)
   local slots = table.concat(declared(slots_of(fn, binding.has_ierror(fn))), ", ")
-  return ("%s %s(%s)"):format(fn.returns and c.result(fn) or "void", symbol, slots == "" and "void" or slots)
+  local result = fn.returns and c.result(fn) or "void"
+  return ("%s %s(%s)"):format(result, symbol, slots == "" and "void" or slots)
 end
 
 local function define(fn, symbol, body)
-  return ("EXPORT %s;\nENTRY %s\n{\n    %s\n}"):format(prototype_of(fn, symbol), prototype_of(fn, symbol), body)
+  local prototype = prototype_of(fn, symbol)
+  return ("EXPORT %s;\nENTRY %s\n{\n    %s\n}"):format(prototype, prototype, body)
 end
 
 local function pair_of(fn, name, style)
@@ -86,7 +91,8 @@ local function described_entries(fn)
   if not binding.has_choice(fn) then return nil end
   local name, body = fn.name:lower(), body_of(fn, "STYLE_DESCRIPTORS")
   return table.concat({
-    ('static %s __attribute__((alias("pmpi_%s_")));'):format(prototype_of(fn, "own_" .. name), name),
+    ('static %s __attribute__((alias("pmpi_%s_")));')
+      :format(prototype_of(fn, "own_" .. name), name),
     define(fn, ("pmpi_%s_fts_"):format(name), body),
     "__attribute__((weak))",
     define(fn, ("mpi_%s_fts_"):format(name), detour_of(fn) .. body),
@@ -97,7 +103,8 @@ local function f08_entries(fn)
   return pair_of(fn, binding.f08_name(fn), "STYLE_F08")
 end
 
-local lines = { c.BANNER, '#include "core/abi/fortran/callbacks.h"', '#include "core/abi/fortran/frame.h"' }
+local lines = { c.BANNER, '#include "core/abi/fortran/callbacks.h"',
+  '#include "core/abi/fortran/frame.h"' }
 list.append(lines, list.map(binding.plain_functions, worker_of))
 list.append(lines, list.map(binding.plain_functions, plain_entries))
 list.append(lines, { "#if DIALECT_HAS_MODULES" })

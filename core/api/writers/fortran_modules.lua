@@ -62,14 +62,16 @@ end
 
 -- A renamed procedure, unlike a generic one, accepts an array of any rank, as old codes expect.
 local function renaming(fn)
-  return binding.has_choice(fn) and (", MPI_$ => MPI_$_fts, PMPI_$ => PMPI_$_fts"):gsub("%$", fn.name)
+  local template = ", MPI_$ => MPI_$_fts, PMPI_$ => PMPI_$_fts"
+  return binding.has_choice(fn) and template:gsub("%$", fn.name)
 end
 
 local function f08_interface(fn)
   local name, generic = binding.f08_name(fn), binding.generic_name(fn)
-  return list.append({ interfaces.of_function(name, fn, true) }, list.map({ "MPI_", "PMPI_" }, function(prefix)
+  local generics = list.map({ "MPI_", "PMPI_" }, function(prefix)
     return ("interface %s%s\n  procedure %s%s\nend interface"):format(prefix, generic, prefix, name)
-  end))
+  end)
+  return list.append({ interfaces.of_function(name, fn, true) }, generics)
 end
 
 local source = {

@@ -117,6 +117,7 @@ void language_add_link_flags(const struct language *language, GPtrArray *flags)
     g_ptr_array_add(flags, g_strconcat("-Wl,-rpath,", lib, NULL));
     if (language->fortran)
         flags_add(flags, ARGUMENTS("-lmpifort_abi"));
-    /* libmpisim watches malloc, so it must be loaded before libc, even under --as-needed. */
+    /* libmpisim watches malloc, so the program must name it before libc, though it calls none of
+     * it. */
     flags_add(flags, ARGUMENTS("-Wl,--no-as-needed", "-lmpi_abi", "-lmpisim"));
 }
