@@ -1,6 +1,6 @@
 #!/bin/bash
 # Handles, attributes and statuses cross between Fortran and C; a profiler sees `use mpi` calls.
-cat >main.f90 <<'END'
+cat >main.f90 <<'TEXT'
 program mixed
   use mpi
   implicit none
@@ -18,16 +18,16 @@ program mixed
   call MPI_Bcast(number, 1, MPI_INTEGER, 0, MPI_COMM_SELF, ierror)
   call MPI_Finalize(ierror)
 end program
-END
-cat >profiler.f <<'END'
+TEXT
+cat >profiler.f <<'TEXT'
       SUBROUTINE MPI_BCAST(BUF, COUNT, TYPE, ROOT, COMM, IERROR)
       INCLUDE 'mpif.h'
       INTEGER BUF(*), COUNT, TYPE, ROOT, COMM, IERROR
       PRINT '(A,I0)', 'broadcast of ', BUF(1)
       CALL PMPI_BCAST(BUF, COUNT, TYPE, ROOT, COMM, IERROR)
       END
-END
-cat >part.c <<'END'
+TEXT
+cat >part.c <<'TEXT'
 #include <mpi.h>
 #include <stdio.h>
 void in_c_(MPI_Fint *comm, MPI_Fint *key, MPI_Fint *status, MPI_Fint *ignored)
@@ -40,12 +40,12 @@ void in_c_(MPI_Fint *comm, MPI_Fint *key, MPI_Fint *status, MPI_Fint *ignored)
     MPI_Status_f2c(status, &own);
     printf("tag %d, sentinel %d\n", own.MPI_TAG, ignored == MPI_F_STATUS_IGNORE);
 }
-END
+TEXT
 mpisim cc -c part.c
 mpisim fc -O2 -o mixed main.f90 profiler.f part.o
 mpisim run -n 1 ./mixed >output
-diff - output <<'END'
+diff - output <<'TEXT'
 tag 9, sentinel 1
 attribute 42
 broadcast of 5
-END
+TEXT

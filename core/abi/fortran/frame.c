@@ -10,7 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { PAGE_BYTES = 4096, DEAD_STACK_BYTES = 16384, KNOWN_PAGES = 16 };
+enum { PAGE_BYTES = 4096, DEAD_STACK_BYTES = 16384, NEAR_STACK_BYTES = 1 << 20, KNOWN_PAGES = 16 };
 
 /* What lent outputs start as, so that it shows whether the call set them. */
 #define UNSET_INTEGER INT_MIN
@@ -37,8 +37,9 @@ static bool is_writable(int *word)
 static bool could_be_variable(int *word)
 {
     uintptr_t address = (uintptr_t)word, stack = (uintptr_t)__builtin_frame_address(0);
-    return address >= PAGE_BYTES && address % sizeof *word == 0 &&
-           stack - address > DEAD_STACK_BYTES && is_writable(word);
+    if (address < PAGE_BYTES || address % sizeof *word != 0 || stack - address < DEAD_STACK_BYTES)
+        return false;
+    return address - stack < NEAR_STACK_BYTES || is_writable(word);
 }
 
 bool frame_open(struct frame *frame, enum style style, const char *name, const void *caller,
@@ -66,6 +67,9 @@ int frame_close(struct frame *frame, int error)
     }
     if (frame->sections.count > 0)
         mpisim_sections_close(&frame->sections);
+    /* A call that was refused has not used up the form that its attribute was given. */
+    if (error != MPI_SUCCESS)
+        mpisim_attribute_form(ATTRIBUTE_POINTER);
     if (frame->ierror)
         *frame->ierror = convert(DIALECT_EXPORTER(error), error);
     return error;
