@@ -46,6 +46,7 @@
 ---@field blames_files? boolean its errors go to the handler of MPI_FILE_NULL
 ---@field any_layout? boolean the impl_ function gets its parameters as untyped pointers
 ---@field c_only? boolean
+---@field no_f08? boolean
 ---@field any_time? boolean this and the next five are the call flags of core/rank/call.h
 ---@field starts_mpi? boolean
 ---@field world_model? boolean

@@ -58,7 +58,7 @@ end
 ---@param fn Function
 ---@return string?
 function binding.generic_name(fn)
-  if fn.replaced_by then return nil end
+  if fn.no_f08 then return nil end
   local function has(wanted) return list.find(fn.parameters, wanted) end
   if not binding.is_large_form(fn)
     or has(function(each) return each.kind.wide and each.kind.c == "int" end) then

@@ -1,5 +1,6 @@
 -- Names that MPI 3.0 removed (17.1). They work, with a warning.
 return {
+  defaults = { no_f08 = true },
   { "Address", same_as = "Get_address", replaced_by = "Get_address" },
   { "Errhandler_create",
     same_as = "Comm_create_errhandler", replaced_by = "Comm_create_errhandler" },
