@@ -19,7 +19,7 @@ that is done with MPI, could supply. This is found from the state of the run, ne
 loop of tests or probes counts as waiting once the memory of its process repeats exactly.]] },
 
   { name = "polling-given-up", class = "deadlock", severity = "note",
-    message = "{ranks} polled {1} times in {call} while nothing else happened",
+    message = "{ranks} polled up to {1} times in {call} while nothing else happened",
     labels = { "this never succeeded" },
     help = "if the loop only waits, use MPI_Wait or MPI_Probe: a deadlock is then proved at once",
     explanation = [[The rank kept testing or probing, and no rank did anything that could make it

@@ -81,9 +81,9 @@ static uint64_t hash_memory(const struct stack *stack)
     return hash;
 }
 
-uint64_t fingerprint_if_wanted(void)
+uint64_t fingerprint_take(void)
 {
-    if (!link_state_wanted() || !__libc_single_threaded || !read_maps())
+    if (!__libc_single_threaded || !read_maps())
         return 0;
     struct stack stack;
     stack_capture(&stack, call_current()->caller);

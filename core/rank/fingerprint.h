@@ -5,8 +5,7 @@
 
 #include "core/common/base.h"
 
-/* For a poll's entry: 0 unless the simulator asked, and the process has one thread, shares no
- * memory, and is small enough to read through. */
-uint64_t fingerprint_if_wanted(void);
+/* 0 unless the process has one thread, shares no memory, and is small enough to read through. */
+uint64_t fingerprint_take(void);
 
 #endif

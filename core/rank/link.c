@@ -19,7 +19,7 @@ struct thread_link {
     vtime clock;
     struct reply_box *box;
     uint32_t replies;
-    bool state_wanted;
+    struct poll_advice advice;
 };
 
 static struct {
@@ -182,6 +182,8 @@ static void append(struct thread_link *thread, struct entry *entry)
         signal_word_await(&lane->read, link_state.read, link_state.channel);
         link_state.read = atomic_load(&lane->read.value);
     }
+    if (entry->type != ENTRY_PAUSE)
+        thread->advice = (struct poll_advice){0};
     entry->thread = thread->index;
     entry->time = thread->clock;
     link_state.latest_clock = larger(link_state.latest_clock, thread->clock);
@@ -239,13 +241,13 @@ struct reply *link_ask(struct entry *entry)
     struct reply *reply = &thread->box->reply;
     thread->clock = reply->time;
     if (entry->type != ENTRY_PAUSE)
-        thread->state_wanted = reply->flags & REPLY_SEND_STATE;
+        thread->advice = reply->advice;
     return reply;
 }
 
-bool link_state_wanted(void)
+struct poll_advice *link_poll_advice(void)
 {
-    return this_thread()->state_wanted;
+    return &this_thread()->advice;
 }
 
 void link_end(struct entry *entry)

@@ -47,8 +47,8 @@ _Noreturn void link_stop(enum stop_cause cause, int code, uint64_t context);
 /* The same, with an ENTRY_STOP of the caller's making. Safe in a signal handler. */
 _Noreturn void link_end(struct entry *entry);
 
-/* Whether this thread's last reply had REPLY_SEND_STATE. */
-bool link_state_wanted(void);
+/* What the simulator has advised this thread, or all zeros. */
+struct poll_advice *link_poll_advice(void);
 
 /* Changes with every entry. */
 uint32_t link_position(void);

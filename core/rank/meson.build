@@ -12,6 +12,7 @@ rank_sources = files(
   'link.c',
   'memory.c',
   'object.c',
+  'poll.c',
   'probe.c',
   'request.c',
   'request_state.c',

@@ -1,6 +1,6 @@
 /* probe.c: probes, and the receives of messages that a probe has matched. */
-#include "core/rank/fingerprint.h"
 #include "core/rank/memory.h"
+#include "core/rank/poll.h"
 #include "core/rank/status.h"
 #include "core/rank/stream.h"
 #include "core/rank/transfer.h"
@@ -41,8 +41,10 @@ static int probe(struct envelope from, int *flag, MPI_Message *message, MPI_Stat
         struct entry entry = transfer_entry(ENTRY_RECEIVE, from);
         entry.message.mode = message ? RECEIVE_MATCHED_PROBE : RECEIVE_PROBE;
         entry.message.poll = flag != NULL;
-        entry.message.state = flag ? fingerprint_if_wanted() : 0;
-        found = request_perform(&entry);
+        if (flag && poll_is_futile(&entry, &entry.message.state))
+            found.flags = COMPLETION_NOTHING;
+        else
+            found = request_perform(&entry);
     }
     if (flag)
         *flag = !(found.flags & COMPLETION_NOTHING);

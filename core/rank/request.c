@@ -1,9 +1,9 @@
 #include "core/rank/request.h"
 
-#include "core/rank/fingerprint.h"
 #include "core/rank/fortran/section.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
+#include "core/rank/poll.h"
 #include "core/rank/status.h"
 
 #include <assert.h>
@@ -162,13 +162,16 @@ bool requests_ask(struct request *const *requests, int count, enum wait_mode mod
     entry.flags = settled ? settled_flags(0) : 0;
     entry.wait.mode = mode;
     entry.wait.poll = poll;
-    entry.wait.state = poll ? fingerprint_if_wanted() : 0;
     uint32_t *next = link_payload(&entry.payload, slot_count * sizeof *next);
     for (int i = 0; i < count; i++)
         for (int k = 0; requests[i] && k < REQUEST_OPERATIONS; k++)
             if (requests[i]->slots[k] != 0)
                 *next++ = requests[i]->slots[k];
 
+    if (poll && poll_is_futile(&entry, &entry.wait.state)) {
+        payload_release(link_heap(), &entry.payload);
+        return false;
+    }
     if (!(entry.flags & ENTRY_THEN_FINISH))
         return deliver_reply(link_ask(&entry)) > 0;
     link_write(&entry);

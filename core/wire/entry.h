@@ -110,7 +110,7 @@ struct entry {
         struct {
             uint16_t mode;
             uint16_t poll;  /* a test: it may complete nothing */
-            uint64_t state; /* a hash of the process's memory if REPLY_SEND_STATE asked, else 0 */
+            uint64_t state; /* see poll_advice.wants_state; otherwise 0 */
         } wait;
         struct {
             uint32_t count;
@@ -137,11 +137,17 @@ struct completion {
 };
 
 enum { REPLY_COMPLETIONS = 4 };
-enum reply_flag { REPLY_SEND_STATE = 1 };
+
+/* Comes with the reply to a poll that failed. It holds until the thread logs anything else. */
+struct poll_advice {
+    bool still;        /* many have failed, with nothing else happening */
+    bool wants_state;  /* the next one is to bring a hash of the process's memory */
+    uint16_t refusals; /* how many repeats of them the rank may refuse by itself */
+};
 
 struct reply {
     vtime time; /* the thread's clock from here on */
-    uint32_t flags;
+    struct poll_advice advice;
     uint32_t count;         /* of completions: those waited for, and abandoned receives */
     struct payload payload; /* all the completions, if they do not fit below; or a start order */
     struct completion completions[REPLY_COMPLETIONS];

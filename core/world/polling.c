@@ -9,6 +9,10 @@ enum {
     /* Memory is compared over WINDOW polls, from FIRST_WINDOW on and at each 16-fold of it. */
     FIRST_WINDOW = 1024,
     WINDOW = 16,
+    /* From STILL_AFTER on, a rank may refuse an eighth as many polls as have failed so far. */
+    STILL_AFTER = FIRST_WINDOW + WINDOW,
+    REFUSAL_SHARE = 8,
+    MOST_REFUSALS = 4096,
 };
 
 void polling_succeed(struct world *world, struct thread *thread)
@@ -36,6 +40,17 @@ static bool repeats_itself(struct polling *polling)
     return false;
 }
 
+static struct poll_advice advise(struct polling *polling)
+{
+    polling->in_vain++;
+    struct poll_advice advice = {.wants_state = in_window(polling->in_vain),
+                                 .still = polling->in_vain > STILL_AFTER};
+    if (advice.still && !advice.wants_state)
+        advice.refusals = (uint16_t)MIN(polling->in_vain / REFUSAL_SHARE, MOST_REFUSALS);
+    polling->unasked += advice.refusals;
+    return advice;
+}
+
 bool polling_fail(struct world *world, struct thread *thread)
 {
     struct polling *polling = &thread->polling;
@@ -48,16 +63,16 @@ bool polling_fail(struct world *world, struct thread *thread)
         g_ptr_array_add(world->spinning, thread);
         return false;
     }
-    if (in_window(++polling->in_vain))
-        thread->reply.flags |= REPLY_SEND_STATE;
+    thread->reply.advice = advise(polling);
 
     if (world->faulted && polling->in_vain >= FIRST_WINDOW) {
         world_stop(world, WORLD_STOPPED, NULL);
-    } else if (polling->in_vain >= POLLING_LIMIT) {
+    } else if (polling->in_vain + polling->unasked >= POLLING_LIMIT) {
         struct location at = process_location(thread->process, thread->wait.site, 0);
         world_report(world, &(struct finding){RULE_POLLING_GIVEN_UP,
                                               ARGUMENTS(DECIMAL(POLLING_LIMIT)), &at, 1});
-        world_stop(world, WORLD_GAVE_UP, "rank %d polled %d times while nothing else happened",
+        world_stop(world, WORLD_GAVE_UP,
+                   "rank %d polled up to %d times while nothing else happened",
                    thread->process->rank, POLLING_LIMIT);
     }
     int64_t doublings = smaller((int64_t)(polling->streak++ / POLLS_PER_DOUBLING), MOST_DOUBLINGS);

@@ -7,7 +7,7 @@
 #include "core/world/world.h"
 
 /* A loop whose memory keeps changing is given up after this many polls in a still world. */
-enum { POLLING_LIMIT = 5000000 };
+enum { POLLING_LIMIT = 50000000 };
 
 void polling_succeed(struct world *world, struct thread *thread);
 

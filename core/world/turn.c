@@ -80,7 +80,7 @@ void thread_answer(struct world *world, struct thread *thread)
 {
     thread->reply.time = thread->clock;
     world->setup.host->reply(world->setup.host, thread, &thread->reply);
-    thread->reply.flags = 0;
+    thread->reply.advice = (struct poll_advice){0};
     thread->reply.count = 0;
     thread->reply.payload.bytes = 0;
 }

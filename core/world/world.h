@@ -68,6 +68,7 @@ struct thread {
     struct polling {
         uint64_t streak;  /* polls since one of its own succeeded */
         uint64_t in_vain; /* polls since anything happened in the world */
+        uint64_t unasked; /* those that the rank was allowed to refuse by itself */
         uint64_t seen_progress;
         uint64_t state, marked_state; /* hashes of its memory, now and some polls ago */
     } polling;

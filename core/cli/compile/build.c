@@ -16,7 +16,8 @@ bool build_plan(struct build *build, GError **error)
     if (!language_add_compiler(build->language, command, error))
         return false;
     language_add_compile_flags(build->language, command);
-    flags_add(command, ARGUMENTS("-O1", "-pthread", uses_openmp(build) ? "-fopenmp" : NULL));
+    /* Higher levels can optimise a fault away, such as a store through a null pointer. */
+    flags_add(command, ARGUMENTS("-Og", "-pthread", uses_openmp(build) ? "-fopenmp" : NULL));
     if (build->language->fortran)
         flags_add(command, ARGUMENTS("-ffree-line-length-none"));
     g_ptr_array_add(command, g_strconcat(*build->source == '-' ? "./" : "", build->source, NULL));
