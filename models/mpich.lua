@@ -6,6 +6,7 @@ return {
   description = "buffers sends of up to 8255 bytes; a scan synchronises",
   eager_bytes = eager,
   self_eager_bytes = 8191,
+  finalized_in_world_callbacks = false,
   early_exit_bytes = {
     default = 0,
     bcast = eager,

@@ -22,8 +22,10 @@ struct settings {
 
 /* The `standard` model: every send is buffered, and a collective waits only for its data. */
 #define SETTINGS_STANDARD                                                                          \
-    ((struct settings){                                                                            \
-        .eager_bytes = INT64_MAX, .self_eager_bytes = INT64_MAX, .tag_ub = (1 << 28) - 1})
+    ((struct settings){.eager_bytes = INT64_MAX,                                                   \
+                       .self_eager_bytes = INT64_MAX,                                              \
+                       .tag_ub = (1 << 28) - 1,                                                    \
+                       .finalized_in_world_callbacks = true})
 
 static inline bool settings_buffers(const struct settings *settings, int64_t bytes, bool to_self)
 {

@@ -18,6 +18,8 @@ struct pile {
     UT_hash_handle hh;
 };
 
+static bool unfreed_excused;
+
 static void pile_up(struct pile **piles, const struct pile_key *key)
 {
     struct pile *pile;
@@ -73,6 +75,17 @@ static bool needs_freeing(const struct object *object)
     return !object_is_predefined(object) && !object->may_remain;
 }
 
+static bool is_merely_unfreed(enum rule_id rule)
+{
+    return rule == RULE_COMMUNICATOR_NOT_FREED || rule == RULE_DATATYPE_NOT_FREED ||
+           rule == RULE_WINDOW_NOT_FREED || rule == RULE_OBJECT_NOT_FREED;
+}
+
+void leaks_excuse_unfreed(void)
+{
+    unfreed_excused = true;
+}
+
 /* `kinds` ends with 0. */
 static void check_kinds(const enum object_kind kinds[], const struct session *session,
                         bool of_session)
@@ -84,7 +97,8 @@ static void check_kinds(const enum object_kind kinds[], const struct session *se
             if ((of_session && object->session != session) || !needs_freeing(object))
                 continue;
             struct pile_key key = describe(object);
-            pile_up(&piles, &key);
+            if (!unfreed_excused || !is_merely_unfreed(key.rule))
+                pile_up(&piles, &key);
             object->restricted |= of_session;
             object->may_remain = true;
         }

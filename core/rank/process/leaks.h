@@ -14,6 +14,9 @@ void leaks_check_shared(void);
 /* The process ends: all that is left. */
 void leaks_check_exit(void);
 
+/* What is merely unfreed is not the program's fault from now on. */
+void leaks_excuse_unfreed(void);
+
 /* Requests that a disconnect of `comm` would cut off. */
 void leaks_check_disconnect(const struct comm *comm);
 

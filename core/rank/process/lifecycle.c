@@ -20,10 +20,14 @@ enum { UNIVERSE_SPARE = 4 };
 enum phase { NOT_INITIALIZED, RUNNING, SELF_CALLBACKS, WORLD_CALLBACKS, FINALIZED };
 
 static enum phase phase;
-static site_id told_not_finalized; /* the attribute of MPI_COMM_WORLD whose callback asked */
 static int thread_level;
 static pthread_t main_thread;
 static site_id started_at, initialized_at, finalized_at;
+
+static struct {
+    site_id excused;  /* this one has been reported, or was told that MPI is not finalised */
+    bool turned_away; /* one was told that it is, and may have kept its objects for that reason */
+} world_callbacks;
 
 void lifecycle_setup(void)
 {
@@ -38,17 +42,23 @@ bool lifecycle_world_is_active(void)
     return phase == RUNNING || phase == SELF_CALLBACKS;
 }
 
+static int check_world_callback(void)
+{
+    site_id attribute = attribute_being_deleted();
+    if (world_callbacks.excused == attribute)
+        return MPI_SUCCESS;
+    world_callbacks.excused = attribute;
+    return fault_report(&(struct fault){
+        RULE_CALL_IN_WORLD_CALLBACK, NO_ARGUMENTS,
+        .places = {place_here(call_site()), place_here(finalized_at), place_here(attribute)}});
+}
+
 static int refuse_outside_world(void)
 {
     if (phase == FINALIZED)
         return call_fault_with(RULE_CALL_AFTER_FINALIZE, finalized_at, NO_ARGUMENTS);
-    if (phase == WORLD_CALLBACKS && told_not_finalized == attribute_being_deleted())
-        return MPI_SUCCESS;
     if (phase == WORLD_CALLBACKS)
-        return fault_report(
-            &(struct fault){RULE_CALL_IN_WORLD_CALLBACK, NO_ARGUMENTS,
-                            .places = {place_here(call_site()), place_here(finalized_at),
-                                       place_here(attribute_being_deleted())}});
+        return check_world_callback();
     return call_fault(RULE_CALL_BEFORE_INIT, NO_ARGUMENTS);
 }
 
@@ -160,6 +170,8 @@ int impl_finalize(void)
     /* MPI promises these callbacks nothing. Libraries run them, some with MPI half shut down. */
     phase = WORLD_CALLBACKS;
     attribute_finalize(&comm_world()->object);
+    if (world_callbacks.turned_away)
+        leaks_excuse_unfreed();
 
     leaks_check_model(NULL);
     if (session_count() == 0 && !session_last_end())
@@ -181,8 +193,10 @@ int impl_finalized(int *flag)
 {
     *flag = phase == FINALIZED ||
             (phase == WORLD_CALLBACKS && link_settings()->finalized_in_world_callbacks);
-    if (phase == WORLD_CALLBACKS && !*flag)
-        told_not_finalized = attribute_being_deleted();
+    if (phase == WORLD_CALLBACKS && *flag)
+        world_callbacks.turned_away = true;
+    else if (phase == WORLD_CALLBACKS)
+        world_callbacks.excused = attribute_being_deleted();
     return MPI_SUCCESS;
 }
 

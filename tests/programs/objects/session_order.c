@@ -1,0 +1,28 @@
+// ranks: 2
+// expect: deadlock
+// Freed communicators still tie sessions together, so opposite orders can deadlock.
+#include <mpi.h>
+
+static MPI_Session open_with_communicator(const char *tag)
+{
+    MPI_Session session;
+    MPI_Group group;
+    MPI_Comm comm;
+    MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+    MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
+    MPI_Comm_create_from_group(group, tag, MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
+    MPI_Group_free(&group);
+    MPI_Comm_free(&comm);
+    return session;
+}
+
+int main(int argc, char **argv)
+{
+    MPI_Session sessions[] = {open_with_communicator("ocean"), open_with_communicator("ice")};
+    int rank;
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Finalize();
+    MPI_Session_finalize(&sessions[rank]); // here
+    MPI_Session_finalize(&sessions[1 - rank]);
+}
