@@ -45,6 +45,28 @@ harness.equal(broken.status, 2)
 harness.contains(broken.stderr, "nonsense")
 harness.equal(harness.run("ls -d cache/mpisim/programs/*.new").stdout, "")
 
+-- Fortran follows its include files, and ignores a module file that another build left behind.
+harness.write("stale.f90", "module sizes\ninteger, parameter :: tag = 0\nend module\n")
+harness.run("gfortran -fsyntax-only stale.f90")
+harness.write("app.f90", [[
+module sizes
+  include 'tag.inc'
+end module
+use sizes
+use mpi_f08
+call MPI_Init()
+call MPI_Send(0, 1, MPI_INTEGER, MPI_PROC_NULL, tag, MPI_COMM_SELF)
+call MPI_Finalize()
+end
+]])
+for _, tag in ipairs({ "-7", "-8" }) do
+  harness.write("tag.inc", "integer, parameter :: tag = " .. tag .. "\n")
+  local result = harness.mpisim("run -n 1 app.f90")
+  harness.contains(result.stderr, "given " .. tag)
+  harness.contains(result.stderr, "--> app.f90:7")
+  harness.contains(result.stderr, "| call MPI_Send")
+end
+
 harness.write("notes.txt", "")
 for program, reason in pairs({ ["gone.c"] = "No such file", ["notes.txt"] = "neither executable",
   ["./cache"] = "not a regular file" }) do

@@ -10,6 +10,11 @@ static bool uses_openmp(const struct build *build)
                           "pragma\\s+omp\\b|\\bomp\\.h|\\$omp\\b|\\bomp_lib");
 }
 
+static char *source_word(const struct build *build)
+{
+    return g_strconcat(*build->source == '-' ? "./" : "", build->source, NULL);
+}
+
 bool build_plan(struct build *build, GError **error)
 {
     GPtrArray *command = build->command = flags_new();
@@ -20,7 +25,7 @@ bool build_plan(struct build *build, GError **error)
     flags_add(command, ARGUMENTS("-Og", "-pthread", uses_openmp(build) ? "-fopenmp" : NULL));
     if (build->language->fortran)
         flags_add(command, ARGUMENTS("-ffree-line-length-none"));
-    g_ptr_array_add(command, g_strconcat(*build->source == '-' ? "./" : "", build->source, NULL));
+    g_ptr_array_add(command, source_word(build));
     if (!flags_add_variable(command, build->language->flags_variable, error))
         return false;
     language_add_link_flags(build->language, command);
@@ -77,6 +82,28 @@ static GStrv read_inputs(const struct build *build, const char *rule_file, const
     return g_strv_builder_end(inputs);
 }
 
+/* gfortran prefers a module file in its working folder to the one that it has just made, and that
+ * may be left from a build for another MPI. So it works in ours, unless the user's flags might name
+ * relative paths; the debug information still reads as if it had not. */
+static struct build away_from_stale_modules(struct build build, const char *folder)
+{
+    if (g_getenv(build.language->flags_variable) ||
+        !source_matches(build.source, build.directory, FORTRAN_MODULE_PATTERN))
+        return build;
+    g_autofree char *word = source_word(&build);
+    guint place = 0;
+    g_ptr_array_find_with_equal_func(build.command, word, g_str_equal, &place);
+    g_free(build.command->pdata[place]);
+    build.command->pdata[place] = source_path(build.source, build.directory);
+    g_ptr_array_add(build.command, g_strconcat("-I", build.directory, NULL));
+    if (!g_path_is_absolute(build.source))
+        g_ptr_array_add(build.command, g_strdup_printf("-fdebug-prefix-map=%s/=", build.directory));
+    g_ptr_array_add(build.command,
+                    g_strdup_printf("-fdebug-prefix-map=%s=%s", folder, build.directory));
+    build.directory = folder;
+    return build;
+}
+
 /* gfortran lists its inputs only when it preprocesses, which may change what a source means. So
  * that is a pass of its own, and one that may fail. */
 static bool run_fortran(const struct build *build, const char *executable, const char *folder,
@@ -94,9 +121,11 @@ GStrv build_run(const struct build *build, const char *executable, GError **erro
 {
     g_autofree char *folder = g_path_get_dirname(executable);
     g_autofree char *rule_file = g_strconcat(executable, ".d", NULL);
+    bool fortran = build->language->fortran;
+    struct build placed = fortran ? away_from_stale_modules(*build, folder) : *build;
     bool built =
-        build->language->fortran
-            ? run_fortran(build, executable, folder, rule_file, error)
-            : run_compiler(build, ARGUMENTS("-o", executable, "-MD", "-MF", rule_file), error);
-    return built ? read_inputs(build, rule_file, folder) : NULL;
+        fortran
+            ? run_fortran(&placed, executable, folder, rule_file, error)
+            : run_compiler(&placed, ARGUMENTS("-o", executable, "-MD", "-MF", rule_file), error);
+    return built ? read_inputs(&placed, rule_file, folder) : NULL;
 }

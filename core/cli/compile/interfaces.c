@@ -28,7 +28,7 @@ static bool passes_syntax_check(const GPtrArray *line, const char *directory)
 void interfaces_add_if_possible(GPtrArray *line, const char *directory, bool whole_program)
 {
     if (!sources_match(line, directory, "\\bmpif\\.h") ||
-        (!whole_program && sources_match(line, directory, "(^|;)\\h*(sub)?module\\b")))
+        (!whole_program && sources_match(line, directory, FORTRAN_MODULE_PATTERN)))
         return;
     g_autofree char *include = home_path("include");
     g_autofree char *plain = g_strconcat("-I", include, NULL);

@@ -29,6 +29,8 @@ char *source_path(const char *name, const char *directory);
 /* Whether the file can be read and holds a match of the regular expression, in any letter case. */
 bool source_matches(const char *name, const char *directory, const char *pattern);
 
+#define FORTRAN_MODULE_PATTERN "(^|;)\\h*(sub)?module\\b"
+
 GPtrArray *flags_new(void);
 void flags_add(GPtrArray *flags, const char *const *more);
 
