@@ -8,7 +8,7 @@ EXPORT void mpi_f_sync_reg_(void *buffer);
 
 void mpi_sizeof_(const struct descriptor *x, int *size, int *ierror)
 {
-    *size = (int)x->element_bytes;
+    *size = (int)descriptor_element_bytes(x);
     if (ierror)
         *ierror = MPI_SUCCESS;
 }

@@ -9,6 +9,7 @@ enum descriptor_type {
     DESCRIBED_LOGICAL,
     DESCRIBED_REAL,
     DESCRIBED_COMPLEX,
+    DESCRIBED_POLYMORPHIC = 10,
 };
 
 enum { DESCRIPTOR_RANKS = 15 };
@@ -33,6 +34,12 @@ static inline int64_t axis_extent(const struct axis *axis)
     return axis->upper - axis->lower + 1;
 }
 
+/* For CLASS(*), the field holds the size of a pointer. */
+static inline int64_t descriptor_element_bytes(const struct descriptor *descriptor)
+{
+    return descriptor->type == DESCRIBED_POLYMORPHIC ? descriptor->span : descriptor->element_bytes;
+}
+
 static inline void *descriptor_base(const struct descriptor *descriptor)
 {
     return descriptor->base;
@@ -41,7 +48,7 @@ static inline void *descriptor_base(const struct descriptor *descriptor)
 static inline bool descriptor_is_contiguous(const struct descriptor *descriptor)
 {
     bool contiguous = true;
-    int64_t bytes = descriptor->element_bytes;
+    int64_t bytes = descriptor_element_bytes(descriptor);
     for (int rank = 0; rank < descriptor->rank; rank++) {
         const struct axis *axis = &descriptor->axes[rank];
         if (axis_extent(axis) <= 0)

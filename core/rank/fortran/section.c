@@ -40,8 +40,8 @@ static void move_elements(const struct section_copy *copy, bool back)
     const struct descriptor *descriptor = &copy->descriptor;
     int64_t count = element_count(descriptor), column = axis_extent(descriptor->axes);
     int64_t step = descriptor->axes[0].stride * descriptor->span;
-    int64_t run = step == descriptor->element_bytes ? column : 1;
-    size_t run_bytes = (size_t)(run * descriptor->element_bytes);
+    int64_t run = step == descriptor_element_bytes(descriptor) ? column : 1;
+    size_t run_bytes = (size_t)(run * descriptor_element_bytes(descriptor));
 
     char *packed = copy->data;
     for (int64_t first = 0; first < count; first += column) {
@@ -80,7 +80,8 @@ static struct section_copy *copy_new(const struct descriptor *descriptor, bool w
     struct section_copy *copy = memory_new(1, sizeof *copy);
     memcpy(&copy->descriptor, descriptor,
            offsetof(struct descriptor, axes) + (size_t)descriptor->rank * sizeof(struct axis));
-    copy->data = memory_new((size_t)element_count(descriptor), (size_t)descriptor->element_bytes);
+    copy->data =
+        memory_new((size_t)element_count(descriptor), (size_t)descriptor_element_bytes(descriptor));
     copy->written = written;
     section_copies_fill(copy);
     return copy;
@@ -152,7 +153,8 @@ struct layout {
 static bool place_run(void *context, intptr_t start, int64_t bytes)
 {
     struct layout *layout = context;
-    int64_t element_bytes = layout->descriptor->element_bytes, unit_bytes = layout->unit->extent;
+    int64_t element_bytes = descriptor_element_bytes(layout->descriptor),
+            unit_bytes = layout->unit->extent;
     if (start < 0 || start + bytes > layout->section_bytes)
         return false;
     for (int64_t at = start; at < start + bytes; at += unit_bytes) {
@@ -212,8 +214,9 @@ int section_lay(struct buffer *buffer)
         return MPI_SUCCESS;
 
     const struct descriptor *descriptor = section->descriptor;
-    struct layout layout = {descriptor, element_count(descriptor) * descriptor->element_bytes,
-                            unit_of(buffer->type, descriptor->element_bytes)};
+    struct layout layout = {descriptor,
+                            element_count(descriptor) * descriptor_element_bytes(descriptor),
+                            unit_of(buffer->type, descriptor_element_bytes(descriptor))};
     if (!lay_out(&layout, *buffer)) {
         free(layout.blocks);
         return call_fault(RULE_SECTION_TOO_SMALL,

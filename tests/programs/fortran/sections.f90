@@ -22,6 +22,9 @@ program sections
   call derived_datatype()
   call collectives()
   call components()
+  grid = fresh
+  call polymorphic(grid(:, 1))
+  if (any(grid(:, 1) /= [1, fresh(2, 1), 3, fresh(4, 1), 5])) error stop 10
   call one_sided()
   call MPI_Finalize()
 contains
@@ -106,6 +109,11 @@ contains
     words = merge('abc', 'xyz', rank == 0)
     call MPI_Bcast(words(1::2), 6, MPI_CHARACTER, 0, MPI_COMM_WORLD)
     if (words(3) /= 'abc' .or. words(2) /= merge('abc', 'xyz', rank == 0)) error stop 8
+  end subroutine
+
+  subroutine polymorphic(anything)
+    class(*) :: anything(:)
+    call MPI_Bcast(anything(1::2), 3, MPI_INTEGER, 0, MPI_COMM_WORLD)
   end subroutine
 
   subroutine one_sided()
