@@ -32,6 +32,7 @@ checker_sources = files(
   'schedule/write.c',
 )
 checker_sources += rule_table
+subdir('buffers')
 
 checker_needs = [sim, user_files, jansson, libdw, libxml2, cc.find_library('stdc++')]
 checker = declare_dependency(dependencies: checker_needs,

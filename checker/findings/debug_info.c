@@ -1,7 +1,6 @@
 #include "checker/findings/debug_info.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwfl.h>
 #include <string.h>
 
 /* The C++ runtime's demangler, whose header is not C. */
@@ -27,7 +26,7 @@ struct module {
     Dwfl_Module *handle; /* NULL if the file cannot be read */
 };
 
-static Dwfl_Module *module_open(const char *path)
+Dwfl_Module *debug_info_module(const char *path)
 {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_local_debug_info};
     static GHashTable *modules;
@@ -77,11 +76,12 @@ static const char *text_attribute(Dwarf_Die *entry, unsigned name)
     return dwarf_formstring(dwarf_attr_integrate(entry, name, &attribute));
 }
 
-static Dwarf_Word number_attribute(Dwarf_Die *entry, unsigned name)
+Dwarf_Word debug_info_number(Dwarf_Die *entry, unsigned name)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word number;
-    return dwarf_formudata(dwarf_attr(entry, name, &attribute), &number) == 0 ? number : 0;
+    return dwarf_formudata(dwarf_attr_integrate(entry, name, &attribute), &number) == 0 ? number
+                                                                                        : 0;
 }
 
 static const char *function_name(Dwarf_Die *function)
@@ -91,31 +91,47 @@ static const char *function_name(Dwarf_Die *function)
     return readable_name(is_cxx ? mangled : text_attribute(function, DW_AT_name));
 }
 
-/* Appends the functions under `parent` that hold the address, innermost first. dwarf_getscopes
- * would miss those inside Fortran modules and other functions. */
-static bool find_functions(Dwarf_Die *parent, Dwarf_Addr address, GArray *functions)
+/* dwarf_getscopes would miss the functions inside Fortran modules and other functions. */
+static bool find_scopes(Dwarf_Die *parent, Dwarf_Addr address, GArray *scopes)
 {
+    bool inside = false;
     Dwarf_Die child;
-    for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child)) {
-        int tag = dwarf_tag(&child);
-        bool holds = (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) &&
-                     dwarf_haspc(&child, address) == 1;
-        bool inside = find_functions(&child, address, functions);
-        if (holds)
-            g_array_append_val(functions, child);
-        if (holds || inside)
-            return true;
+    for (int end = dwarf_child(parent, &child); !end && !inside;
+         end = dwarf_siblingof(&child, &child))
+        inside = find_scopes(&child, address, scopes);
+    if (!inside && (dwarf_tag(parent) == DW_TAG_label || dwarf_haspc(parent, address) != 1))
+        return false;
+    g_array_append_val(scopes, *parent);
+    return true;
+}
+
+GArray *debug_info_scopes(Dwarf_Die *unit, Dwarf_Addr address)
+{
+    GArray *scopes = g_array_new(false, false, sizeof(Dwarf_Die));
+    find_scopes(unit, address, scopes);
+    return scopes;
+}
+
+static void find_functions(Dwarf_Die *unit, Dwarf_Addr address, GArray *functions)
+{
+    g_autoptr(GArray) scopes = debug_info_scopes(unit, address);
+    for (guint i = 0; i < scopes->len; i++) {
+        Dwarf_Die *scope = &g_array_index(scopes, Dwarf_Die, i);
+        if (dwarf_tag(scope) == DW_TAG_subprogram || dwarf_tag(scope) == DW_TAG_inlined_subroutine)
+            g_array_append_val(functions, *scope);
     }
-    return false;
 }
 
 /* dwfl_module_addrdie needs an address table, which clang does not write. */
-static Dwarf_Die *find_unit(Dwfl_Module *module, Dwarf_Addr address, Dwarf_Addr *bias)
+Dwarf_Die *debug_info_unit(const char *module_path, Dwarf_Addr *address)
 {
+    Dwfl_Module *module = debug_info_module(module_path);
     Dwarf_Die *unit = NULL;
+    Dwarf_Addr bias = 0;
     do
-        unit = dwfl_module_nextcu(module, unit, bias);
-    while (unit && dwarf_haspc(unit, address - *bias) != 1);
+        unit = module ? dwfl_module_nextcu(module, unit, &bias) : NULL;
+    while (unit && dwarf_haspc(unit, *address - bias) != 1);
+    *address -= bias;
     return unit;
 }
 
@@ -134,24 +150,25 @@ static struct frame inlining_place(Dwarf_Die *unit, Dwarf_Die *inlined)
     Dwarf_Files *files;
     if (dwarf_getsrcfiles(unit, &files, NULL) != 0)
         return (struct frame){0};
-    const char *file = dwarf_filesrc(files, number_attribute(inlined, DW_AT_call_file), NULL, NULL);
+    const char *file =
+        dwarf_filesrc(files, debug_info_number(inlined, DW_AT_call_file), NULL, NULL);
     return (struct frame){.path = source_path(unit, file),
-                          .line = (int)number_attribute(inlined, DW_AT_call_line)};
+                          .line = (int)debug_info_number(inlined, DW_AT_call_line)};
 }
 
 void debug_info_frames(const char *module_path, uint64_t address, bool names_only, GArray *frames)
 {
-    Dwfl_Module *module = module_open(module_path);
-    Dwarf_Addr bias = 0;
-    Dwarf_Die *unit = module && !names_only ? find_unit(module, address, &bias) : NULL;
+    Dwfl_Module *module = debug_info_module(module_path);
+    Dwarf_Addr in_unit = address;
+    Dwarf_Die *unit = names_only ? NULL : debug_info_unit(module_path, &in_unit);
 
     struct frame frame = {0};
     g_autoptr(GArray) functions = g_array_new(false, false, sizeof(Dwarf_Die));
-    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address - bias) : NULL;
+    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, in_unit) : NULL;
     if (line) {
         dwarf_lineno(line, &frame.line);
         frame.path = source_path(unit, dwarf_linesrc(line, NULL, NULL));
-        find_functions(unit, address - bias, functions);
+        find_functions(unit, in_unit, functions);
     }
     for (guint i = 0; i < functions->len; i++) {
         Dwarf_Die *function = &g_array_index(functions, Dwarf_Die, i);

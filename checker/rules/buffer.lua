@@ -22,7 +22,7 @@ the overlap.]],
   },
   {
     name = "buffer-in-use", class = "buffer", severity = "error", standard = "3.7.2",
-    message = "{1} of {call} overlaps the {2} buffer of a pending {3}",
+    message = "{1} of {call} overlaps the {2} of a pending {3}",
     labels = { "the same bytes are used here", "MPI owns them from here until the request completes" },
     help = "complete the earlier request first, or give each operation memory of its own",
     supersedes_here = { "buffer-changed" },
@@ -43,7 +43,7 @@ first results before it has read the last of the input.]],
   },
   {
     name = "buffer-changed", class = "buffer", severity = "error", standard = "3.7.2",
-    message = "the {1} buffer of {call} was changed before its request completed",
+    message = "the {1} of {call} was changed before its request completed",
     labels = { "MPI owns the buffer from here", "by now its contents were different" },
     help = "leave the buffer alone until the request completes; --watch-memory shows the line that writes it",
     explanation = [[
@@ -51,5 +51,113 @@ A nonblocking call only starts an operation. A library may read the send buffer 
 or test that completes it, and so send the new values; it may fill the receive buffer as early as
 the start, and so lose to the program's write. Short messages are often copied at once, which hides
 the fault until they grow.]],
+  },
+  {
+    name = "buffer-accessed", class = "buffer", severity = "error", standard = "3.7.2",
+    message = "the {2} of a pending {3} is {1}",
+    labels = { "{1} here", "MPI owns the buffer from here until the operation completes" },
+    help = "move the access after the call that completes the operation, or use a second buffer",
+    supersedes_here = { "buffer-changed" },
+    explanation = [[
+A receive buffer holds nothing of use until its request is complete, so it may be neither read nor
+written. A send buffer may be read, but not written. The same holds for the origin buffer of a
+one-sided call until its epoch is closed or flushed. This rule needs --watch-memory, which is the
+default for a source file that is given directly.]],
+  },
+  {
+    name = "buffer-freed", class = "buffer", severity = "error", standard = "3.7.2",
+    message = "{1} releases the {2} of {3} while MPI still owns it",
+    labels = { "the memory is released here", "MPI owns it from here" },
+    notes = { "a compiler frees its temporary copy of an array section when the call returns" },
+    help = "complete the request, detach the buffer or free the window first",
+    explanation = [[
+The library keeps only the address of a buffer. Once the memory is freed it may be handed out again,
+and the library then sends, or overwrites, somebody else's data. In Fortran this happens unseen when
+an array section that is not contiguous is passed to a routine that starts a nonblocking call.]],
+  },
+  {
+    name = "buffer-out-of-scope", class = "buffer", severity = "error", standard = "3.7.2",
+    message = "the {1} of {call} is a local variable of a function that has returned",
+    labels = { "MPI is given the variable here", "and still owns it here" },
+    help = "complete the operation before the function returns, or allocate the buffer",
+    explanation = [[
+A local variable ends with its function, and the next call reuses its bytes. A library that reads
+them later sends garbage, and one that writes them damages the stack.]],
+  },
+  {
+    name = "buffer-too-small", class = "buffer", severity = "error", standard = "3.2.2",
+    message = "{1} of {call} has room for {5} {5|byte|bytes}, but {2} {3} {2|needs|need} {4}",
+    labels = { "MPI may touch all {4} bytes" },
+    notes = { "the buffer lies in the variable {6}", "the buffer lies in a heap block of {7} {7|byte|bytes}" },
+    help = "a count is in elements of the datatype, not in bytes; a gather needs that count from every rank",
+    supersedes = { "class:crash" },
+    supersedes_here = { "buffer-in-use", "buffers-overlap", "buffer-changed", "buffer-accessed" },
+    explanation = [[
+A buffer is `count` elements of the datatype, and all of them must exist, even in a receive whose
+message turns out to be shorter. The sizes come from the allocator for heap blocks, and from the
+symbols and debug information for variables.]],
+  },
+  {
+    name = "buffer-not-mapped", class = "buffer", severity = "error", error = "MPI_ERR_BUFFER",
+    standard = "3.2.2",
+    message = "{1} of {call} does not point to memory that holds {2} {3}",
+    labels = { "the process has no memory at the start or at the end of this buffer" },
+    help = "look for a pointer that was never set or was freed, or for a value passed in place of its address",
+    explanation = [[
+The library would crash on this buffer, perhaps only in a later call or for a longer message.]],
+  },
+  {
+    name = "buffer-type-differs", class = "type", severity = "error", standard = "3.3.1",
+    message = "{call} describes {2}, which holds {3}, as {4}",
+    labels = { "{1} and its datatype do not agree" },
+    help = "use the datatype that belongs to the variable's type, or MPI_BYTE on both sides for raw bytes",
+    supersedes = { "class:crash" },
+    supersedes_here = { "buffer-too-small", "buffer-in-use", "buffers-overlap" },
+    explanation = [[
+MPI does not convert between types: it takes the bytes of the buffer to be what the datatype says.
+The type of each variable must therefore match the datatype, or the values come out as nonsense.
+Character arrays, structs and unions may hold anything, and are not judged.]],
+  },
+  {
+    name = "buffer-type-loose", class = "type", severity = "warning", standard = "3.3.1",
+    message = "{call} describes {2}, which holds {3}, as {4}",
+    labels = { "{1} and its datatype differ in sign, or the buffer ends inside a value" },
+    help = "use the datatype that belongs to the variable's type",
+    explanation = [[
+The type of each variable must match the datatype. Libraries accept a signed type for an unsigned
+variable and the reverse, and small values survive; but MPI_MIN and MPI_MAX compare wrongly as soon
+as the top bit is set. Whole values that are sent as characters are not reported.]],
+  },
+  {
+    name = "no-send-buffer", class = "buffer", severity = "error", error = "MPI_ERR_BUFFER",
+    standard = "3.6",
+    message = "{call} needs an attached buffer, and there is none",
+    labels = { "no buffer is attached at this point" },
+    help = "call MPI_Buffer_attach first, with MPI_BUFFER_AUTOMATIC to leave the size to the library",
+    explanation = [[
+A buffered send copies its message into memory that the program has attached to the communicator,
+the session or the process. Some libraries send a short message without it, and fail on a longer
+one. Only a buffer that is attached can be flushed or detached.]],
+  },
+  {
+    name = "second-send-buffer", class = "buffer", severity = "error", error = "MPI_ERR_BUFFER",
+    standard = "3.6",
+    message = "{call} attaches a buffer where there is one already",
+    labels = { "the second buffer", "the first is still attached" },
+    help = "detach the first buffer; a library can attach its own to its communicator",
+    explanation = [[
+A process, a session and a communicator can each have one buffer for buffered sends at a time.]],
+  },
+  {
+    name = "send-buffer-full", class = "buffer", severity = "error", error = "MPI_ERR_BUFFER",
+    standard = "3.6.1",
+    message = "{call} needs {1} bytes of the attached buffer, but only {2} of its {3} are sure to be free",
+    labels = { "the message takes its packed size and MPI_BSEND_OVERHEAD ({4})", "the buffer is attached here" },
+    notes = { "{5} earlier {5|message is|messages are} not known to have been received" },
+    help = "attach room for all the messages that can be under way at once, or use MPI_BUFFER_AUTOMATIC",
+    explanation = [[
+A buffered send never waits, so it fails if its message does not fit. By the standard's model, each
+message takes its packed size plus MPI_BSEND_OVERHEAD, and may keep that space until it and all
+older ones have been received. A library that passes short messages on at once hides the fault.]],
   },
 }

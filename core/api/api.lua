@@ -47,12 +47,13 @@
 ---@field any_layout? boolean the impl_ function gets its parameters as untyped pointers
 ---@field c_only? boolean
 ---@field no_f08? boolean
----@field any_time? boolean this and the next five are the call flags of core/rank/call.h
+---@field any_time? boolean this and the next six are the call flags of core/rank/call.h
 ---@field starts_mpi? boolean
 ---@field world_model? boolean
 ---@field any_thread? boolean
 ---@field communicates? boolean
 ---@field no_handler? boolean
+---@field finalizes? boolean
 
 local kinds = require("kinds")
 local list = require("list")

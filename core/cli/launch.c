@@ -1,6 +1,8 @@
 #include "core/cli/launch.h"
 
+#include "checker/buffers/inspector.h"
 #include "core/cli/command.h"
+#include "core/cli/compile/watch.h"
 #include "core/cli/program.h"
 #include "core/files/files.h"
 
@@ -13,6 +15,9 @@ GOptionGroup *launch_option_group(struct launch_options *options)
          "The number of ranks (also -np)", "N"},
         {"model", 0, 0, G_OPTION_ARG_FILENAME, &options->model,
          "The MPI library to imitate: a name or a Lua file", "MODEL"},
+        {"watch-memory", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &watch_sources},
+        {"no-watch-memory", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &watch_sources,
+         "Compile a source file without the checks on its loads and stores"},
         G_OPTION_ENTRY_NULL,
     };
     return command_options("Program options", entries);
@@ -95,8 +100,10 @@ static void pass_output(struct output_sink *sink, const struct process *process,
 struct run_setup launch_setup(struct launch *launch, struct findings *findings)
 {
     static struct output_sink own_streams = {pass_output};
-    struct run_setup setup = {
-        .world.findings = findings_sink(findings), .output = &own_streams, .input = STDIN_FILENO};
+    struct run_setup setup = {.world.findings = findings_sink(findings),
+                              .world.inspect = inspect_buffer,
+                              .output = &own_streams,
+                              .input = STDIN_FILENO};
     model_attach(launch->model, &setup.world);
     cluster_attach(launch->cluster, &setup);
     return setup;

@@ -10,6 +10,11 @@ struct range {
     intptr_t start, end;
 };
 
+static inline bool range_holds(struct range range, intptr_t address)
+{
+    return range.start <= address && address < range.end;
+}
+
 static inline bool ranges_meet(struct range a, struct range b)
 {
     return a.start < b.end && b.start < a.end;

@@ -5,8 +5,11 @@
 #include "core/rank/link.h"
 #include "core/rank/site.h"
 #include "core/rank/startup.h"
+#include "core/rank/threads.h"
+#include "core/rank/watch.h"
 
 #include <string.h>
+#include <sys/single_threaded.h>
 
 static THREAD_LOCAL struct call *current;
 
@@ -17,7 +20,19 @@ int call_begin(struct call *call, const struct call_info *info, const void *call
         link_lock();
     current = call;
     startup_finish();
+    if (watch_is_on)
+        watch_flush();
+    if (!__libc_single_threaded && !call->outer)
+        threads_enter(call);
     return lifecycle_admit(call);
+}
+
+void call_begin_aside(struct call *call, const void *caller)
+{
+    static const struct call_info no_call = {""};
+    *call = (struct call){.info = &no_call, .caller = caller};
+    current = call;
+    link_lock();
 }
 
 int call_end(struct call *call, int error)
@@ -26,6 +41,8 @@ int call_end(struct call *call, int error)
         errhandler_raise(call->error_target, error);
     if (call->error_target)
         object_release(call->error_target);
+    if (call->in_company)
+        threads_leave(call);
     current = call->outer;
     if (!current)
         link_unlock();
@@ -40,6 +57,8 @@ void call_blame(struct object *object)
     current->error_target = object;
     if (before)
         object_release(before);
+    else if (current->in_company && current->info->flags & CALL_COLLECTIVE)
+        threads_check_collective(current);
 }
 
 struct call *call_current(void)

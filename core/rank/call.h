@@ -17,6 +17,8 @@ enum call_flag {
     CALL_ANY_THREAD = 8,  /* legal from any thread at any thread level */
     CALL_COMMUNICATES = 16,
     CALL_NO_HANDLER = 32, /* MPI_T: errors are only returned */
+    CALL_COLLECTIVE = 64,
+    CALL_FINALIZES = 128,
 };
 
 struct call_info {
@@ -31,6 +33,8 @@ struct call {
     struct object *error_target; /* whose handler hears of an error; NULL for MPI_COMM_SELF's */
     bool large;                  /* the large-count form */
     struct call *outer;          /* the call whose callback made this one */
+    bool in_company;             /* see threads.h */
+    struct call *prev, *next;
 };
 
 /* An array argument that is int[] in one form of a call, and MPI_Count[] or MPI_Aint[] in
@@ -66,6 +70,9 @@ static inline void call_begin_quietly(struct call *call)
     static const struct call_info nameless = {"", CALL_ANY_TIME | CALL_NO_HANDLER};
     call_begin(call, &nameless, NULL);
 }
+
+/* The same for something that is not an MPI call, such as a store or a call of free. */
+void call_begin_aside(struct call *call, const void *caller);
 
 /* Hands `error`, if it is one, to the error handler, and returns it. The call holds a reference
  * to its error target, so set that through call_blame. */

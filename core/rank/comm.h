@@ -23,7 +23,8 @@ struct comm {
     struct group *remote; /* held; NULL for an intracommunicator */
     struct topology *topology;
     struct send_buffer *send_buffer;
-    uint64_t constructions; /* how many contexts have been derived from this one */
+    struct channels *channels; /* for partitioned communication */
+    uint64_t constructions;    /* how many contexts have been derived from this one */
     unsigned promises;
     bool internal; /* part of another object or call: it connects its members only while held */
     site_id disconnected_at;

@@ -43,6 +43,8 @@ static int batch_add(struct batch *batch, MPI_Request handle)
             return request_misused(request, "already being waited for");
         request->awaited = request->active;
         batch->active_count += request->active;
+        while (request->advancing)
+            request_yield();
     }
     batch->active[batch->count++] = request && request->active ? request : NULL;
     return MPI_SUCCESS;
@@ -93,6 +95,8 @@ static int hand_over(struct batch *batch, int index, MPI_Status *status)
     }
     batch->active[index] = NULL;
     request->awaited = false;
+    if (batch->manner == PEEKS && request->class->peek)
+        request->class->peek(request);
     if (batch->manner == PEEKS)
         status_give(status, &request->status);
     int error = batch->manner == PEEKS ? request->error : request_finish(request, status);

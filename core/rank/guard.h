@@ -2,6 +2,7 @@
 #ifndef MPISIM_GUARD_H
 #define MPISIM_GUARD_H
 
+#include "core/common/intervals.h"
 #include "core/rank/datatype.h"
 
 /* What MPI does with the buffer. */
@@ -25,5 +26,15 @@ bool guard_return(struct guard *guard);
 
 /* Ends the ownership without a check: the program freed the request, and cannot know the end. */
 void guard_forget(struct guard *guard);
+
+/* MPI holds these bytes, such as a window's, until guard_return or guard_forget. The program may
+ * use them, but not free them. `role` is a constant that names them: "attached buffer". */
+struct guard *guard_pin(struct range range, const char *role);
+
+/* Whether the memory is still there. Reports a local variable whose function has returned. */
+bool guard_is_alive(struct guard *guard);
+
+/* The current call is about to free these bytes: reports whatever MPI still holds of them. */
+void guard_check_release(struct range range, const char *function);
 
 #endif

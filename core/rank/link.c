@@ -20,6 +20,7 @@ struct thread_link {
     struct reply_box *box;
     uint32_t replies;
     struct poll_advice advice;
+    struct thread_link *next_vacant;
 };
 
 static struct {
@@ -31,6 +32,7 @@ static struct {
     uint32_t capacity, written, read;
     uint32_t thread_count;
     struct thread_link first_thread;
+    struct thread_link *vacant; /* those whose threads have ended */
     vtime latest_clock;
     pid_t pid;
     bool forked;
@@ -213,9 +215,34 @@ static struct thread_link *add_thread(void)
     return thread;
 }
 
+static void vacate(void *link)
+{
+    struct thread_link *thread = link;
+    link_lock();
+    thread->next_vacant = link_state.vacant;
+    link_state.vacant = thread;
+    own_link = NULL;
+    link_unlock();
+}
+
+/* A program may start threads without end, so a new one takes the place of one that has ended. */
+static struct thread_link *seat_thread(void)
+{
+    static pthread_key_t seat;
+    if (link_state.thread_count == 0 && pthread_key_create(&seat, vacate) != 0)
+        refuse("cannot follow the program's threads", "it has used up their keys");
+    own_link = link_state.vacant;
+    if (own_link)
+        link_state.vacant = own_link->next_vacant;
+    else
+        add_thread();
+    pthread_setspecific(seat, own_link);
+    return own_link;
+}
+
 static struct thread_link *this_thread(void)
 {
-    return own_link ? own_link : add_thread();
+    return own_link ? own_link : seat_thread();
 }
 
 bool link_knows_thread(void)
@@ -269,6 +296,17 @@ void link_stop(enum stop_cause cause, int code, uint64_t context)
 vtime link_clock(void)
 {
     return this_thread()->clock;
+}
+
+void link_catch_up(void)
+{
+    struct thread_link *thread = this_thread();
+    thread->clock = larger(thread->clock, link_state.latest_clock);
+}
+
+uint32_t link_thread_count(void)
+{
+    return link_state.thread_count;
 }
 
 void link_spend(vtime duration)

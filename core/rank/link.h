@@ -56,6 +56,12 @@ uint32_t link_position(void);
 /* This thread's virtual clock. */
 vtime link_clock(void);
 
+/* Moves it up to the latest of any thread of the process, which this one may have waited for. */
+void link_catch_up(void);
+
+/* The most threads that have used MPI and been alive at one time. */
+uint32_t link_thread_count(void);
+
 /* Lets virtual time pass for this thread, without a word to the simulator. */
 void link_spend(vtime duration);
 

@@ -20,6 +20,7 @@ rank_sources = files(
   'stack.c',
   'startup.c',
   'stream.c',
+  'threads.c',
   'transfer.c',
 )
 subdir('datatype')
@@ -27,6 +28,7 @@ subdir('collective')
 subdir('comm')
 subdir('guard')
 subdir('process')
+subdir('requests')
 subdir('support')
 subdir('topology')
 

@@ -248,6 +248,42 @@ void request_abandon(struct request *request)
     end_if_abandoned(request);
 }
 
+void request_yield(void)
+{
+    enum { MOMENT_NS = 1000 };
+    link_spend(MOMENT_NS);
+    link_ask(&(struct entry){.type = ENTRY_PAUSE});
+}
+
+bool request_advance(struct request *request)
+{
+    if (request->awaited || request->advancing) {
+        request_yield();
+        return false;
+    }
+    request->advancing = true;
+    bool delivered = requests_ask(&request, 1, WAIT_SOME, true);
+    request->advancing = false;
+    return delivered;
+}
+
+void request_adopt(struct request *request, struct request *from)
+{
+    request->slots[0] = from->slots[0];
+    from->slots[0] = 0;
+    if (request->slots[0] != 0)
+        slots.table[request->slots[0]].request = request;
+}
+
+void request_post(struct entry *entry)
+{
+    static const struct request_class bare_class = {.size = sizeof(struct request)};
+    struct request *request = request_new(&bare_class, NULL);
+    request_submit(request, entry);
+    request_abandon(request);
+    object_release(&request->object);
+}
+
 struct errand {
     struct request request;
     struct completion result;

@@ -23,6 +23,9 @@ struct request_class {
     /* Optional: the program completes the round, or the freed request has run to its end. */
     void (*finish)(struct request *request);
 
+    /* Optional: MPI_Request_get_status is about to read the status of a complete request. */
+    void (*peek)(struct request *request);
+
     /* Optional: the program frees it while it is active. */
     void (*abandon)(struct request *request);
 
@@ -43,11 +46,12 @@ struct request {
     bool active;    /* started, and not yet completed by the program */
     bool abandoned; /* freed while active */
     bool awaited;   /* a thread is in a wait or test for it */
+    bool advancing; /* a thread is in request_advance for it */
     bool blocking;  /* a blocking call waits for it as soon as it has started */
     bool settled;   /* its one operation is a send that needs no answer */
     site_id started_at;
     uint32_t slots[REQUEST_OPERATIONS]; /* of the operations that have not been delivered; or 0 */
-    struct section_copy *copies; /* of Fortran array sections, which stand in for them */
+    struct section_copy *copies;        /* of Fortran array sections, which stand in for them */
     MPI_Status status;
     int error;
 };
@@ -78,6 +82,19 @@ static inline bool request_is_pending(const struct request *request)
 /* One wait or poll for the pending ones among the requests, some of which may be NULL. Returns
  * whether any operation was delivered. */
 bool requests_ask(struct request *const *requests, int count, enum wait_mode mode, bool poll);
+
+/* One poll for any of an active request's operations, from any number of threads. Returns whether
+ * one was delivered. */
+bool request_advance(struct request *request);
+
+/* Lets the process's other threads go on for a moment. */
+void request_yield(void);
+
+/* Moves the operation of `from`, if it has one, to a request that has none. */
+void request_adopt(struct request *request, struct request *from);
+
+/* Logs a send whose end nobody will wait for. */
+void request_post(struct entry *entry);
 
 /* Ends the round of an active request that is not pending, and returns its error. */
 int request_finish(struct request *request, MPI_Status *status);

@@ -17,6 +17,15 @@ static void keep_registers(struct stack *stack, struct _Unwind_Context *context)
 #endif
 }
 
+static uintptr_t frame_pointer(struct _Unwind_Context *context)
+{
+#ifdef __x86_64__
+    return _Unwind_GetGR(context, 6);
+#else
+    return 0;
+#endif
+}
+
 static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data)
 {
     const struct walk *walk = data;
@@ -32,7 +41,8 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data)
 
     const char *const *slot = (const char *const *)_Unwind_GetCFA(context) - 1;
     stack->frames[stack->count++] =
-        (struct stack_frame){address + interrupted, !interrupted && *slot == address ? slot : NULL};
+        (struct stack_frame){address + interrupted, !interrupted && *slot == address ? slot : NULL,
+                             frame_pointer(context)};
     return stack->count < STACK_FRAME_LIMIT ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 

@@ -92,16 +92,15 @@ static void start_receive(struct transfer *transfer)
     request_submit(&transfer->request, &entry);
 }
 
-static void check_message(struct transfer *transfer, const struct completion *message)
+int transfer_check_message(struct buffer buffer, site_id site, const struct completion *message)
 {
-    struct buffer buffer = transfer->in.buffer;
     int64_t room = buffer_bytes(buffer), bytes = smaller(message->bytes, room);
     struct signature expected = datatype_signature(buffer.type, bytes);
     enum signature_verdict verdict = bytes > 0 && message->bytes <= room
                                          ? signature_compare(message->signature, expected)
                                          : SIGNATURE_AGREES;
     if (message->bytes <= room && verdict == SIGNATURE_AGREES)
-        return;
+        return MPI_SUCCESS;
 
     char sent[SIGNATURE_TEXT_BYTES], received[SIGNATURE_TEXT_BYTES];
     signature_describe(sent, message->signature, message->bytes);
@@ -109,10 +108,10 @@ static void check_message(struct transfer *transfer, const struct completion *me
     enum rule_id rule = message->bytes > room          ? RULE_MESSAGE_TRUNCATED
                         : verdict == SIGNATURE_DIFFERS ? RULE_MESSAGE_TYPE_MISMATCH
                                                        : RULE_MESSAGE_BYTES_AS_TYPED;
-    transfer->request.error = fault_report(
+    return fault_report(
         &(struct fault){rule,
                         ARGUMENTS(sent, received, DECIMAL(message->bytes), DECIMAL(room)),
-                        {place_here(transfer->request.started_at), message->sender}});
+                        {place_here(site), message->sender}});
 }
 
 static bool return_guard(struct side *side)
@@ -134,7 +133,9 @@ static void accept_message(struct transfer *transfer, const struct completion *m
     int64_t bytes = smaller(message->bytes, buffer_bytes(transfer->in.buffer));
     transfer_describe(&transfer->request.status, message);
     status_set_bytes(&transfer->request.status, bytes);
-    check_message(transfer, message);
+    int error = transfer_check_message(transfer->in.buffer, transfer->request.started_at, message);
+    if (error)
+        transfer->request.error = error;
     stream_read(&message->payload, transfer->in.buffer, return_guard(&transfer->in) ? bytes : 0);
 }
 

@@ -23,6 +23,9 @@ struct request *transfer_new_matched(struct buffer buffer, struct comm *comm,
 /* An ENTRY_SEND or ENTRY_RECEIVE with the envelope filled in. */
 struct entry transfer_entry(enum entry_type type, struct envelope envelope);
 
+/* Reports a message that does not fit the receive at `site`, and returns the error. */
+int transfer_check_message(struct buffer buffer, site_id site, const struct completion *message);
+
 /* Sets the source, tag and size in a status. */
 void transfer_describe(MPI_Status *status, const struct completion *message);
 

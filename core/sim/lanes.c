@@ -130,14 +130,18 @@ enum lane_state lanes_read(struct lanes *lanes, int process, struct entry *entry
     return LANE_READY;
 }
 
-void lanes_sleep(struct lanes *lanes, int process, long timeout_ns)
+void lanes_sleep(struct lanes *lanes, const int *processes, guint count, long timeout_ns)
 {
-    struct lane *lane = reader_of(lanes, process)->lane;
     uint32_t seen = atomic_load(&lanes->channel->doorbell);
-    atomic_store(&lane->reader_sleeps, 1);
-    if (lanes_peek(lanes, process) == LANE_EMPTY)
+    bool empty = true;
+    for (guint i = 0; i < count; i++) {
+        atomic_store(&reader_of(lanes, processes[i])->lane->reader_sleeps, 1);
+        empty &= lanes_peek(lanes, processes[i]) == LANE_EMPTY;
+    }
+    if (empty)
         channel_await_ring(lanes->channel, seen, timeout_ns);
-    atomic_store(&lane->reader_sleeps, 0);
+    for (guint i = 0; i < count; i++)
+        atomic_store(&reader_of(lanes, processes[i])->lane->reader_sleeps, 0);
 }
 
 bool lanes_reply(struct lanes *lanes, const struct thread *thread, const struct reply *reply)

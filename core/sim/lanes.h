@@ -29,8 +29,8 @@ enum lane_state lanes_peek(struct lanes *lanes, int process);
 /* Copies out the next entry, if the lane is ready. */
 enum lane_state lanes_read(struct lanes *lanes, int process, struct entry *entry);
 
-/* Sleeps until the process writes, the doorbell rings, or `timeout_ns` has passed. */
-void lanes_sleep(struct lanes *lanes, int process, long timeout_ns);
+/* Sleeps until one of the processes writes, the doorbell rings, or `timeout_ns` has passed. */
+void lanes_sleep(struct lanes *lanes, const int *processes, guint count, long timeout_ns);
 
 /* False if the thread's reply box is not in the channel. */
 bool lanes_reply(struct lanes *lanes, const struct thread *thread, const struct reply *reply);

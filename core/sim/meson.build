@@ -1,9 +1,11 @@
 sim_sources = files(
+  'activity.c',
   'command.c',
   'events.c',
   'lanes.c',
   'launcher.c',
   'output.c',
+  'outside.c',
   'patience.c',
   'resources.c',
   'simulation.c',

@@ -25,6 +25,8 @@ struct run {
     struct world_host host;
     struct stepper stepper;
     guint casualties_seen;
+    guint next_outsider; /* to be heard between turns */
+    int spins_seen;      /* see outside.c */
 };
 
 /* The stepper's two functions, in turns.c. */

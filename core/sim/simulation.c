@@ -1,4 +1,5 @@
 #include "core/files/files.h"
+#include "core/sim/outside.h"
 #include "core/sim/resources.h"
 #include "core/sim/run.h"
 
@@ -199,7 +200,8 @@ struct run_result simulation_run(struct simulation *simulation, const struct run
                       .host = {.reply = send_reply,
                                .kill = kill_process,
                                .launch = launch_spawned,
-                               .access = access_memory}};
+                               .access = access_memory,
+                               .is_awake = outside_is_awake}};
     struct world_setup world_setup = setup->world;
     world_setup.heap = lanes_heap(simulation->lanes);
     world_setup.host = &run.host;

@@ -1,13 +1,10 @@
 /* turns.c: feeds a process's log to the world, and waits for it in real time when it is empty. */
-#include "core/sim/run.h"
+#include "core/sim/outside.h"
 
 #include <signal.h>
 #include <string.h>
 
 enum { NAP_MS = 1, NAP_NS = NAP_MS * 1000000 };
-
-/* Naps without news, after which a process with threads is taken to wait outside MPI. */
-enum { NAPS_UNTIL_AWAY = 20 };
 
 static bool is_cut_short(struct run *run)
 {
@@ -74,22 +71,32 @@ static void nap(struct run *run, const struct process *process)
     if (process->finalized)
         output_flush(run->output, NAP_MS);
     else
-        lanes_sleep(simulation->lanes, process->id, NAP_NS);
+        lanes_sleep(simulation->lanes, &process->id, 1, NAP_NS);
 }
 
-void run_take_turn(struct stepper *stepper, struct process *process)
+/* Once one thread waits in MPI, the others may well be waiting for it. */
+static bool has_waiting_thread(const struct process *process)
 {
-    struct run *run = CONTAINER_OF(stepper, struct run, stepper);
+    return process->threads->len > 1 &&
+           (process_has_thread(process, THREAD_BLOCKED) || process_has_thread(process, THREAD_DUE));
+}
+
+static void take_turn(struct run *run, struct process *process)
+{
     output_begin_turn(run->output, process);
-    uint32_t tries = 0, naps = 0;
+    uint32_t tries = 0;
+    struct vigil vigil = {0};
     while (process->running > 0 && run->world->end == WORLD_GOES_ON) {
         if (commit_next(run, process)) {
-            tries = naps = 0;
+            tries = 0;
+            vigil.since_ms = 0;
+        } else if (has_waiting_thread(process)) {
+            world_leave_away(run->world, process);
         } else if (process->finalized || !patience_yield(&run->simulation->patience, tries++)) {
             nap(run, process);
             commit_casualties(run);
             is_cut_short(run);
-            if (process->threads->len > 1 && ++naps == NAPS_UNTIL_AWAY)
+            if (!process->finalized && outside_holds_up(run, process, &vigil))
                 world_leave_away(run->world, process);
         }
     }
@@ -98,36 +105,80 @@ void run_take_turn(struct stepper *stepper, struct process *process)
         is_cut_short(run);
 }
 
-static bool has_away_thread(const struct process *process)
+/* A thread that has been released is heard in its turn, and the others with it. */
+static bool is_outside(const struct process *process)
 {
-    for (guint i = 0; i < process->threads->len; i++)
-        if (process_thread(process, (int)i)->state == THREAD_AWAY)
-            return true;
-    return false;
+    return process->state == PROCESS_RUNNING && !process_has_thread(process, THREAD_RELEASED);
 }
 
-static void hear_away_threads(struct run *run)
+static bool hear(struct run *run, struct process *process)
 {
+    bool heard = is_outside(process) && commit_next(run, process);
+    if (heard)
+        take_turn(run, process);
+    return heard;
+}
+
+void run_take_turn(struct stepper *stepper, struct process *process)
+{
+    struct run *run = CONTAINER_OF(stepper, struct run, stepper);
+    take_turn(run, process);
+    /* Ranks that poll for what an outsider will send never let the world stall. */
+    const GPtrArray *outsiders = run->world->outsiders;
+    if (outsiders->len > 0 && run->world->end == WORLD_GOES_ON)
+        hear(run, g_ptr_array_index(outsiders, run->next_outsider++ % outsiders->len));
+}
+
+static bool hear_all(struct run *run)
+{
+    const GPtrArray *outsiders = run->world->outsiders;
     bool heard = false;
-    for (guint id = 0; id < run->world->processes->len; id++) {
-        struct process *process = world_process(run->world, (int)id);
-        if (has_away_thread(process) && commit_next(run, process)) {
-            run_take_turn(&run->stepper, process);
-            heard = true;
-        }
+    for (guint i = 0; i < outsiders->len && run->world->end == WORLD_GOES_ON; i++)
+        heard |= hear(run, g_ptr_array_index(outsiders, i));
+    return heard;
+}
+
+static GArray *list_outsiders(const struct world *world)
+{
+    GArray *ids = g_array_new(false, false, sizeof(int));
+    for (guint i = 0; i < world->outsiders->len; i++) {
+        const struct process *process = g_ptr_array_index(world->outsiders, i);
+        if (is_outside(process))
+            g_array_append_val(ids, process->id);
     }
-    if (!heard)
-        output_flush(run->output, NAP_MS);
+    return ids;
+}
+
+/* Returns false once no thread outside MPI can set the world moving again. */
+static bool await_outsiders(struct run *run)
+{
+    g_autoptr(GArray) ids = list_outsiders(run->world);
+    struct vigil vigil = {0};
+    enum prospect prospect = ids->len > 0 ? PROSPECT_OPEN : PROSPECT_NONE;
+    for (uint32_t tries = 0; !hear_all(run); tries++) {
+        if (prospect == PROSPECT_NONE)
+            return false;
+        if (prospect == PROSPECT_FAINT)
+            world_stop(run->world, WORLD_GAVE_UP,
+                       "no rank could go on for %d seconds, while other threads only slept",
+                       OUTSIDE_PATIENCE_SECONDS);
+        else if (patience_yield(&run->simulation->patience, tries))
+            continue;
+        if (!output_flush(run->output, 0))
+            lanes_sleep(run->simulation->lanes, (const int *)ids->data, ids->len, NAP_NS);
+        if (commit_casualties(run) || is_cut_short(run))
+            break;
+        prospect = outside_prospect(run, &vigil);
+    }
+    return true;
 }
 
 void run_stalled(struct stepper *stepper)
 {
     struct run *run = CONTAINER_OF(stepper, struct run, stepper);
-    output_flush(run->output, 0);
-    if (commit_casualties(run) || is_cut_short(run))
+    if (hear_all(run))
         return;
-    if (run->world->away_threads > 0)
-        hear_away_threads(run);
-    else
+    output_flush(run->output, 0);
+    if (!commit_casualties(run) && !is_cut_short(run) && !await_outsiders(run))
         world_stalled(run->world);
 }

@@ -5,6 +5,7 @@
 #define MPISIM_ENTRY_H
 
 #include "core/common/signature.h"
+#include "core/wire/buffer_use.h"
 #include "core/wire/collective.h"
 #include "core/wire/connection.h"
 #include "core/wire/heap.h"
@@ -38,6 +39,11 @@ enum entry_type {
     ENTRY_CANCEL,
     ENTRY_STARTALL, /* asks in which order to start `startall.count` requests */
     ENTRY_COLLECTIVE,
+    ENTRY_BUFFER,    /* see core/wire/buffer_use.h */
+    ENTRY_RECLAIM,   /* the reply counts 1 if the buffered send in `slot` has left its buffer */
+    ENTRY_GATE,      /* an operation that is done at... */
+    ENTRY_GATE_OPEN, /* ...this entry, with the same slot */
+    ENTRY_COMPANY,   /* the process has further threads, which may never have called MPI */
     ENTRY_TYPES,
 };
 
@@ -116,6 +122,10 @@ struct entry {
             uint32_t count;
         } startall;
         struct share collective;
+        struct buffer_use buffer;
+        struct {
+            uint32_t may_call; /* the thread level lets them */
+        } company;
         unsigned char fields[ENTRY_FIELD_BYTES];
     };
     struct payload payload;

@@ -1,8 +1,10 @@
 /* commit.c: checks each entry of a log, and hands it to the part that it concerns. */
+#include "core/world/buffer.h"
 #include "core/world/collective.h"
 #include "core/world/communicator.h"
 #include "core/world/ending.h"
 #include "core/world/finalize.h"
+#include "core/world/gate.h"
 #include "core/world/jobs/connection.h"
 #include "core/world/message.h"
 #include "core/world/turn.h"
@@ -26,6 +28,7 @@ static bool commit_site(struct world *world, struct thread *thread, struct entry
 static bool commit_thread(struct world *world, struct thread *thread, struct entry *entry)
 {
     thread->box = entry->new_thread.box;
+    world->unordered = true;
     return thread->index > 0;
 }
 
@@ -81,6 +84,11 @@ static entry_handler *const handlers[ENTRY_TYPES] = {
     [ENTRY_CANCEL] = message_commit_cancel,
     [ENTRY_STARTALL] = wait_commit_startall,
     [ENTRY_COLLECTIVE] = collective_commit,
+    [ENTRY_BUFFER] = buffer_commit_use,
+    [ENTRY_RECLAIM] = buffer_commit_reclaim,
+    [ENTRY_GATE] = gate_commit,
+    [ENTRY_GATE_OPEN] = gate_commit_open,
+    [ENTRY_COMPANY] = thread_commit_company,
 };
 
 /* The thread that wrote the entry, if it can have. */
@@ -94,8 +102,8 @@ static struct thread *author(struct world *world, struct process *process,
         return NULL;
     struct thread *thread = process_thread(process, (int)entry->thread);
     /* A signal can end a thread in any state. */
-    bool may_write = thread->state >= THREAD_RELEASED || entry->type == ENTRY_STOP ||
-                     entry->type == ENTRY_SITE;
+    bool may_write =
+        thread->state >= THREAD_RELEASED || entry->type == ENTRY_STOP || entry->type == ENTRY_SITE;
     return may_write ? thread : NULL;
 }
 

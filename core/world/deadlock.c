@@ -205,6 +205,27 @@ static bool report_absentees(struct world *world)
     return true;
 }
 
+/* No rank is in MPI: their threads wait for each other. */
+static bool report_outside(struct world *world)
+{
+    g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
+    for (guint id = 0; id < world->processes->len; id++) {
+        const struct process *process = world_process(world, (int)id);
+        if (process->state != PROCESS_RUNNING)
+            continue;
+        if (!process_has_thread(process, THREAD_BLOCKED)) {
+            struct location location = process_location(process, process->last_site, 0);
+            g_array_append_val(locations, location);
+        } else if (!process->finalize) {
+            return false;
+        }
+    }
+    if (locations->len > 0)
+        world_report(world, &(struct finding){RULE_DEADLOCK_OUTSIDE_MPI, NO_ARGUMENTS,
+                                              (void *)locations->data, (int)locations->len});
+    return locations->len > 0;
+}
+
 void deadlock_judge(struct world *world)
 {
     if (world->faulted || report_absentees(world)) {
@@ -212,7 +233,8 @@ void deadlock_judge(struct world *world)
     } else if (chooser_is_to_blame(world)) {
         world_stop(world, WORLD_UNSATISFIED, NULL);
     } else {
-        report(world);
+        if (!report_outside(world))
+            report(world);
         world_stop(world, WORLD_DEADLOCKED, NULL);
     }
 }

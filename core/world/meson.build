@@ -1,10 +1,12 @@
 world_sources = files(
+  'buffer.c',
   'choice.c',
   'commit.c',
   'communicator.c',
   'deadlock.c',
   'ending.c',
   'finalize.c',
+  'gate.c',
   'mailbox.c',
   'matching.c',
   'message.c',

@@ -238,6 +238,7 @@ void message_report_unreceived(struct world *world, const struct communicator *c
         const struct mailbox *mailbox = communicator->mailboxes[member];
         const struct operation *send = NULL;
         while (mailbox && (send = mailbox_next_message(mailbox, send)))
-            report_unreceived(world, send);
+            if (!send->internal)
+                report_unreceived(world, send);
     }
 }

@@ -51,6 +51,12 @@ static struct poll_advice advise(struct polling *polling)
     return advice;
 }
 
+static bool others_are_awake(const struct world *world)
+{
+    struct world_host *host = world->setup.host;
+    return host->is_awake && host->is_awake(host);
+}
+
 bool polling_fail(struct world *world, struct thread *thread)
 {
     struct polling *polling = &thread->polling;
@@ -65,9 +71,12 @@ bool polling_fail(struct world *world, struct thread *thread)
     }
     thread->reply.advice = advise(polling);
 
+    bool at_limit = polling->in_vain + polling->unasked >= POLLING_LIMIT;
     if (world->faulted && polling->in_vain >= FIRST_WINDOW) {
         world_stop(world, WORLD_STOPPED, NULL);
-    } else if (polling->in_vain + polling->unasked >= POLLING_LIMIT) {
+    } else if (at_limit && others_are_awake(world)) {
+        world_progress(world, 0);
+    } else if (at_limit) {
         struct location at = process_location(thread->process, thread->wait.site, 0);
         world_report(world, &(struct finding){RULE_POLLING_GIVEN_UP,
                                               ARGUMENTS(DECIMAL(POLLING_LIMIT)), &at, 1});

@@ -58,7 +58,6 @@ void thread_destroy(struct thread *thread)
 static void leave_state(struct world *world, struct thread *thread)
 {
     thread->process->running -= thread->state == THREAD_RUNNING;
-    world->away_threads -= thread->state == THREAD_AWAY;
     timers_unset(&world->timers, &thread->turn);
 }
 
@@ -110,14 +109,37 @@ bool thread_commit_pause(struct world *world, struct thread *thread, struct entr
     return true;
 }
 
+static void add_outsider(struct world *world, struct process *process)
+{
+    if (!process->outsider)
+        g_ptr_array_add(world->outsiders, process);
+    process->outsider = true;
+}
+
+bool thread_commit_company(struct world *world, struct thread *thread, struct entry *entry)
+{
+    thread->process->helpers_may_call = entry->company.may_call;
+    add_outsider(world, thread->process);
+    return true;
+}
+
+bool process_has_thread(const struct process *process, enum thread_state state)
+{
+    for (guint i = 0; i < process->threads->len; i++)
+        if (process_thread(process, (int)i)->state == state)
+            return true;
+    return false;
+}
+
 void world_leave_away(struct world *world, struct process *process)
 {
+    world->unordered = true;
+    add_outsider(world, process);
     for (guint i = 0; i < process->threads->len; i++) {
         struct thread *thread = process_thread(process, (int)i);
         if (thread->state == THREAD_RUNNING) {
             leave_state(world, thread);
             thread->state = THREAD_AWAY;
-            world->away_threads++;
         }
     }
 }

@@ -20,6 +20,7 @@ void thread_resume(struct world *world, struct thread *thread);
 /* Sends thread->reply to a running thread, whose turn goes on. */
 void thread_answer(struct world *world, struct thread *thread);
 
+entry_handler thread_commit_company;
 entry_handler thread_commit_pause;
 
 #endif

@@ -55,6 +55,7 @@ struct world *world_new(const struct world_setup *setup)
     world->communicator_list = g_ptr_array_new();
     ports_start(world);
     world->spinning = g_ptr_array_new();
+    world->outsiders = g_ptr_array_new();
     world->options = g_array_new(false, false, sizeof(int));
 
     for (int i = 0; i < OBSERVER_LIMIT && setup->choosers[i]; i++)
@@ -82,6 +83,7 @@ void world_free(struct world *world)
     g_ptr_array_unref(world->processes);
     g_ptr_array_unref(world->jobs);
     g_ptr_array_unref(world->spinning);
+    g_ptr_array_unref(world->outsiders);
     g_array_unref(world->options);
     g_queue_clear(&world->postponed);
     timers_clear(&world->timers);

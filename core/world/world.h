@@ -88,11 +88,13 @@ struct process {
     GArray *communicator_counts; /* int, by site_id: how many it holds that were made there */
     GPtrArray *abandoned;        /* freed receives that are done, for the next reply */
     int running;                 /* threads whose entries the current turn still has to commit */
-    int exposures;    /* while others can reach its memory, it never runs ahead of its turn */
-    vtime link_free;  /* when its last message has left */
-    int64_t backlog;  /* its messages that are not received yet, large ones counting more */
-    uint64_t heard;   /* operations after this serial cannot have influenced it yet */
-    bool keeps_state; /* it writes files or shares memory, so its replies do not define it */
+    int exposures;         /* while others can reach its memory, it never runs ahead of its turn */
+    vtime link_free;       /* when its last message has left */
+    int64_t backlog;       /* its messages that are not received yet, large ones counting more */
+    uint64_t heard;        /* operations after this serial cannot have influenced it yet */
+    bool keeps_state;      /* it writes files or shares memory, so its replies do not define it */
+    bool outsider;         /* it may write entries outside its turns */
+    bool helpers_may_call; /* it has several threads, and a thread level that lets them use MPI */
 };
 
 /* How the world reaches real processes. Tests supply their own. */
@@ -108,7 +110,12 @@ struct world_host {
     /* Copies to or from the memory of a process that has exposures; false on a bad address. */
     bool (*access)(struct world_host *host, const struct process *process, bool write,
                    uint64_t address, void *data, size_t bytes);
+
+    /* Optional: whether a thread that is not in MPI may yet call it. */
+    bool (*is_awake)(struct world_host *host);
 };
+
+struct sighting;
 
 struct world_setup {
     struct settings settings;
@@ -116,6 +123,7 @@ struct world_setup {
     struct world_host *host;
     struct network *network;
     struct finding_sink *findings;
+    void (*inspect)(struct world *world, const struct sighting *buffer); /* optional */
     struct chooser *choosers[OBSERVER_LIMIT]; /* each list ends at its first NULL */
     struct observer *observers[OBSERVER_LIMIT];
     bool outlasts_faults; /* when a rank dies, the others go on as far as they can */
@@ -158,7 +166,8 @@ struct world {
     bool faulted;   /* a process ended early, so those that wait for it are not deadlocked */
     bool unordered; /* real time decided the order of some threads or processes */
     struct process *turn;
-    int live_processes, away_threads;
+    GPtrArray *outsiders;
+    int live_processes;
     enum world_end end;
     char *reason;
 };
@@ -213,6 +222,8 @@ static inline struct thread *process_thread(const struct process *process, int i
 {
     return g_ptr_array_index(process->threads, index);
 }
+
+bool process_has_thread(const struct process *process, enum thread_state state);
 
 /* NULL for a number that the process has not defined. */
 const struct site *process_site(const struct process *process, site_id site);

@@ -14,7 +14,7 @@ return {
   { "Mprobe", "source, any_tag tag, comm, out message, out status", communicates = true },
   { "Mrecv", "out buffer buf, count, datatype, inout message, out status",
     nonblocking = "Imrecv", communicates = true },
-  { "Parrived", "request, int partition, out logical flag" },
+  { "Parrived", "request optional, int partition, out logical flag" },
   { "Pready", "int partition, request" },
   { "Pready_list", "length, int array_of_partitions[length], request" },
   { "Pready_range", "int partition_low, int partition_high, request" },

@@ -14,7 +14,7 @@ return {
     string_lists array_of_argv[count] @root, int array_of_maxprocs[count] @root,
     hints array_of_info[count] @root, root, comm, out comm intercomm,
     out error array_of_errcodes[#spawned] ]], world_model = true },
-  { "Finalize", "", world_model = true },
+  { "Finalize", "", world_model = true, finalizes = true },
   { "Finalized", "out logical flag", any_time = true },
   { "Group_from_session_pset", "session, string pset_name, out group newgroup" },
   { "Init", "inout argc, inout argv", starts_mpi = true },

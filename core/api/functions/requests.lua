@@ -4,7 +4,7 @@ return {
   { "Get_count", "status, datatype, out count" },
   { "Get_elements", "status, datatype, out count" },
   { "Get_elements_x", same_as = "Get_elements", wide = true },
-  { "Grequest_complete", "request" },
+  { "Grequest_complete", "request unchecked" },
   { "Grequest_start", [[Grequest_query_function query_fn, Grequest_free_function free_fn,
     Grequest_cancel_function cancel_fn, state extra_state, out request]] },
   { "Request_free", "inout request" },

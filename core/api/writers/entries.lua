@@ -4,7 +4,8 @@ local c = require("c")
 local list = require("list")
 local passing = require("passing")
 
-local FLAGS = list.words("any_time starts_mpi world_model any_thread communicates no_handler")
+local FLAGS = list.words([[any_time starts_mpi world_model any_thread communicates no_handler
+  collective finalizes]])
 
 ---@param fn Function
 local function flags_of(fn)

@@ -1,6 +1,7 @@
 #include "core/cli/compile/build.h"
 
 #include "core/cli/compile/interfaces.h"
+#include "core/cli/compile/watch.h"
 #include "core/files/files.h"
 
 /* -fopenmp is not for every program: it moves Fortran's local arrays to the stack. */
@@ -28,6 +29,10 @@ bool build_plan(struct build *build, GError **error)
     g_ptr_array_add(command, source_word(build));
     if (!flags_add_variable(command, build->language->flags_variable, error))
         return false;
+    if (watch_sources && watch_is_possible(command, NULL)) {
+        watch_add_compile_flags(build->language, command);
+        watch_add_link_flags(command);
+    }
     language_add_link_flags(build->language, command);
     flags_add(command, ARGUMENTS("-Wl,--as-needed", "-lm"));
     return true;

@@ -1,6 +1,7 @@
 #include "core/cli/compile/cache.h"
 
 #include "core/cli/compile/build.h"
+#include "core/cli/compile/watch.h"
 #include "core/files/files.h"
 
 #include <errno.h>
@@ -108,6 +109,8 @@ static char *recipe_digest(const struct build *build)
         describe_text(description, g_getenv(search_paths[index]));
     g_autofree char *compiler = g_find_program_in_path(build->command->pdata[0]);
     describe_file(description, compiler);
+    g_autofree char *hooks = watch_library_path();
+    describe_file(description, hooks);
     return digest_of(description);
 }
 

@@ -42,6 +42,7 @@ programs = declare_dependency(dependencies: [user_files, libdw],
     'cache.c',
     'interfaces.c',
     'language.c',
+    'watch.c',
     'wrapper.c',
     c_args: [
       '-DMPISIM_BUILT_HOME="@0@"'.format(built_home),

@@ -1,6 +1,7 @@
 #include "core/cli/compile/wrapper.h"
 
 #include "core/cli/compile/interfaces.h"
+#include "core/cli/compile/watch.h"
 #include "core/cli/home.h"
 #include "core/files/files.h"
 
@@ -81,7 +82,15 @@ static GPtrArray *assemble(const struct language *language, unsigned parts, char
         language_add_compile_flags(language, line);
     if (parts & PART_ARGUMENTS)
         flags_add(line, (const char *const *)arguments);
-    if (parts & PART_LINK_FLAGS && !stops_before_linking(arguments))
+    bool watched = watch_take_option(line);
+    bool links = parts & PART_LINK_FLAGS && !stops_before_linking(arguments);
+    if (watched && !watch_is_possible(line, error))
+        return NULL;
+    if (watched)
+        watch_add_compile_flags(language, line);
+    if (watched && links)
+        watch_add_link_flags(line);
+    if (links)
         language_add_link_flags(language, line);
     return g_steal_pointer(&line);
 }
@@ -159,8 +168,10 @@ static int wrapper_main(const struct command *command, int argc, char **argv)
     {                                                                                              \
         .name = (word), .operands = "COMPILER-ARGUMENTS",                                          \
         .summary = "Compile and link a " language " program against mpisim",                       \
-        .examples = "  mpisim " word " -O2 -o app " source "\n"                                    \
-                    "  mpisim " word " -show    print the command, and run nothing\n",             \
+        .examples =                                                                                \
+            "  mpisim " word " -O2 -o app " source "\n"                                            \
+            "  mpisim " word " --watch-memory -o app " source "    check loads and stores too\n"   \
+            "  mpisim " word " -show    print the command, and run nothing\n",                     \
         .main = wrapper_main,                                                                      \
     }
 

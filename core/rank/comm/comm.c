@@ -6,6 +6,8 @@
 #include "core/rank/memory.h"
 #include "core/rank/process/leaks.h"
 #include "core/rank/process/session.h"
+#include "core/rank/requests/channels.h"
+#include "core/rank/send_buffer.h"
 #include "core/rank/topology/topology.h"
 #include "impl.h"
 
@@ -104,6 +106,7 @@ static void destroy(struct object *object)
     if (comm->making)
         object_release(&comm->making->object);
     topology_release(comm->topology);
+    channels_free(comm->channels);
     free(comm);
 }
 
@@ -123,12 +126,17 @@ struct comm *comm_new_internal(uint64_t context, struct group *group)
     return comm;
 }
 
-struct comm *comm_new_alike(struct comm *comm)
+struct comm *comm_new_twin(struct comm *comm, uint64_t context)
 {
     object_retain(&comm->group->object);
     if (comm->remote)
         object_retain(&comm->remote->object);
-    return comm_new(context_derive(comm), comm->group, comm->remote);
+    return comm_new(context, comm->group, comm->remote);
+}
+
+struct comm *comm_new_alike(struct comm *comm)
+{
+    return comm_new_twin(comm, context_derive(comm));
 }
 
 struct comm *comm_private_copy(struct comm *comm)
@@ -224,6 +232,7 @@ static int release(MPI_Comm *handle, enum release_kind kind)
         comm->disconnected_at = call_site();
         session_discharge(comm);
     }
+    send_buffer_drop(&comm->send_buffer);
     announce_release(comm, kind);
     if (comm == spawning_parent)
         spawning_parent = NULL;

@@ -32,6 +32,7 @@ struct comm *comm_new_internal(uint64_t context, struct group *group);
 
 /* A new communicator with the groups of `comm`, and nothing else of it. */
 struct comm *comm_new_alike(struct comm *comm);
+struct comm *comm_new_twin(struct comm *comm, uint64_t context);
 
 /* Gives the program the communicator, with the error handler of `parent` if there is one.
  * A NULL `comm` gives MPI_COMM_NULL. */

@@ -161,3 +161,11 @@ struct claim *claims_clash(struct claims *claims, struct buffer buffer, enum acc
     struct claim *claim = find(claims, buffer, ACCESS_WRITE);
     return claim || access == ACCESS_READ ? claim : find(claims, buffer, ACCESS_READ);
 }
+
+intptr_t claims_next(const struct claims *claims, intptr_t address, enum access owned_for)
+{
+    struct range rest = {address, INTPTR_MAX};
+    const struct interval *exact = intervals_find(&claims->exact[owned_for], rest);
+    const struct interval *loose = intervals_find(&claims->loose[owned_for], rest);
+    return smaller(exact ? exact->range.start : rest.end, loose ? loose->range.start : rest.end);
+}

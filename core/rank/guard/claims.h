@@ -30,9 +30,11 @@ struct claims {
 static inline struct range buffer_range(struct buffer buffer)
 {
     intptr_t first = (intptr_t)buffer.address + buffer.type->true_lb;
-    intptr_t to_last = (buffer.count - 1) * buffer.type->extent;
-    return (struct range){first + smaller(to_last, 0),
-                          first + larger(to_last, 0) + buffer.type->true_extent};
+    if (buffer.type->dense)
+        return (struct range){first, first + buffer_bytes(buffer)};
+    struct span span = buffer_span(buffer);
+    return (struct range){(intptr_t)buffer.address + span.start,
+                          (intptr_t)buffer.address + span.end};
 }
 
 void claims_add(struct claims *claims, struct claim *claim, struct buffer buffer,
@@ -44,5 +46,8 @@ struct claim *claims_clash(struct claims *claims, struct buffer buffer, enum acc
 
 /* The same for plain bytes. */
 struct claim *claims_clash_range(struct claims *claims, struct range range, enum access access);
+
+/* No byte from `address` up to the result is claimed for that access. */
+intptr_t claims_next(const struct claims *claims, intptr_t address, enum access owned_for);
 
 #endif

@@ -8,6 +8,7 @@
 #include "core/rank/process/connection.h"
 #include "core/rank/process/leaks.h"
 #include "core/rank/process/session.h"
+#include "core/rank/send_buffer.h"
 #include "core/rank/support/error_code.h"
 #include "impl.h"
 
@@ -173,6 +174,10 @@ int impl_finalize(void)
     if (world_callbacks.turned_away)
         leaks_excuse_unfreed();
 
+    send_buffer_drop(&comm_world()->send_buffer);
+    send_buffer_drop(&comm_self()->send_buffer);
+    if (session_count() == 0)
+        send_buffer_drop_for_process();
     leaks_check_model(NULL);
     if (session_count() == 0 && !session_last_end())
         leaks_check_shared();

@@ -8,6 +8,7 @@
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
 #include "core/rank/process/leaks.h"
+#include "core/rank/send_buffer.h"
 #include "core/rank/support/text.h"
 #include "impl.h"
 
@@ -121,6 +122,9 @@ int impl_session_finalize(MPI_Session *handle)
     int error = object_resolve(*handle, OBJECT_SESSION, "session", &session);
     if (error)
         return error;
+    send_buffer_drop(&session->send_buffer);
+    if (open_count == 1 && !lifecycle_world_is_active())
+        send_buffer_drop_for_process();
     leaks_check_model(session);
     error = meet_all_members(session);
     session->ended_at = call_site();

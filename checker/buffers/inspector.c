@@ -1,0 +1,113 @@
+#include "checker/buffers/inspector.h"
+
+#include "checker/buffers/globals.h"
+#include "checker/buffers/scopes.h"
+#include "checker/buffers/spelling.h"
+
+/* A larger array may be a pool that the program carves up for itself. */
+enum { POOL_BYTES = 1 << 16 };
+
+/* The object that a buffer starts in. */
+struct holder {
+    const char *name; /* NULL if none was found */
+    int64_t bytes;
+    int64_t room; /* from the buffer's first byte on */
+    struct element element;
+};
+
+static void report(struct world *world, const struct sighting *sighting, enum rule_id rule,
+                   const char *const *arguments)
+{
+    struct location location = process_location(sighting->process, sighting->site, 0);
+    world_report(world, &(struct finding){rule, arguments, &location, 1});
+}
+
+/* Variables may share their bytes, as under EQUIVALENCE: the roomiest counts, and has no type. */
+static struct holder find_variable(const struct scope *scope, const int64_t offsets[ORIGINS],
+                                   enum storage storage)
+{
+    struct holder holder = {0};
+    int found = 0;
+    for (guint i = 0; i < scope->variables->len; i++) {
+        const struct variable *variable = &g_array_index(scope->variables, struct variable, i);
+        if (variable->origin == ORIGINS ||
+            (variable->origin == ORIGIN_MODULE) != (storage == STORAGE_STATIC))
+            continue;
+        int64_t room = variable->start + variable->bytes - offsets[variable->origin];
+        if (room <= 0 || room > variable->bytes)
+            continue;
+        found++;
+        if (room > holder.room)
+            holder = (struct holder){variable->name, variable->bytes, room,
+                                     type_element(variable->type)};
+    }
+    if (found > 1)
+        holder.element.kind = ELEMENT_UNKNOWN;
+    return holder;
+}
+
+static struct holder find_local(const struct sighting *sighting)
+{
+    return find_variable(scope_at(sighting->owner), sighting->use.offsets, STORAGE_STACK);
+}
+
+/* The symbol table has the size. The type is known if one of the callers can see the variable. */
+static struct holder find_global(const struct sighting *sighting)
+{
+    int64_t offset = (int64_t)sighting->owner->offset + sighting->use.offsets[ORIGIN_MODULE];
+    const struct global *global = global_at(sighting->owner->path, offset);
+    if (!global)
+        return (struct holder){0};
+
+    struct range range = global->interval.range;
+    struct holder holder = {global->symbol, range.end - range.start, range.end - offset};
+    for (int i = 0; i < sighting->site->frame_count; i++) {
+        const struct site_frame *frame = &sighting->site->frames[i];
+        if (frame->path != sighting->owner->path)
+            continue;
+        struct holder declared = find_variable(
+            scope_at(frame), (int64_t[ORIGINS]){[ORIGIN_MODULE] = offset}, STORAGE_STATIC);
+        if (declared.room == holder.room)
+            return declared;
+    }
+    return holder;
+}
+
+/* A routine that takes the datatype from its caller declares its buffer with any type it likes. */
+static bool fixes_datatype(const struct spelling *spelling, const struct sighting *sighting)
+{
+    return !g_str_has_prefix(sighting->datatype, "MPI_") ||
+           g_str_has_prefix(sighting->datatype, "MPI_Type_") ||
+           g_ascii_strncasecmp(spelling->datatype, "MPI_", 4) == 0;
+}
+
+static void check_type(struct world *world, const struct sighting *sighting, struct holder holder)
+{
+    struct element given = element_of_datatype(sighting->use.basic);
+    if (given.kind == ELEMENT_UNKNOWN)
+        return;
+    if (holder.element.kind == ELEMENT_UNKNOWN || holder.bytes >= POOL_BYTES) {
+        const struct spelling *spelling = spelling_of(sighting->site, sighting->argument);
+        if (!spelling->expression || !fixes_datatype(spelling, sighting))
+            return;
+        holder = (struct holder){.name = spelling->expression, .element = spelling->element};
+    }
+    enum element_fit fit = element_fit(holder.element, given, sighting->use.data_bytes);
+    if (fit != ELEMENT_FITS)
+        report(world, sighting,
+               fit == ELEMENT_DIFFERS ? RULE_BUFFER_TYPE_DIFFERS : RULE_BUFFER_TYPE_LOOSE,
+               ARGUMENTS(sighting->argument, holder.name, holder.element.name, given.name));
+}
+
+void inspect_buffer(struct world *world, const struct sighting *sighting)
+{
+    const struct buffer_use *use = &sighting->use;
+    struct holder holder = use->storage == STORAGE_STACK    ? find_local(sighting)
+                           : use->storage == STORAGE_STATIC ? find_global(sighting)
+                                                            : (struct holder){0};
+    check_type(world, sighting, holder);
+    if (holder.name && footprint_overruns(use->footprint, holder.room))
+        report(world, sighting, RULE_BUFFER_TOO_SMALL,
+               ARGUMENTS(sighting->argument, DECIMAL(use->count), sighting->datatype,
+                         DECIMAL(use->footprint.bytes), DECIMAL(holder.room), holder.name));
+}

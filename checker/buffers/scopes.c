@@ -1,0 +1,182 @@
+#include "checker/buffers/scopes.h"
+
+#include "checker/findings/debug_info.h"
+
+#include <dwarf.h>
+
+enum { X86_FRAME_POINTER = 6, X86_STACK_POINTER = 7, NESTING_LIMIT = 64 };
+
+/* A place in the code, and what is needed to read the variables around it. */
+struct position {
+    Dwarf_Addr pc;
+    int line; /* that the scope being read has reached */
+    enum origin frame_base;
+    bool in_frame; /* the scope belongs to the function that owns the stack frame */
+    bool visible;
+};
+
+bool type_follow(Dwarf_Die *type)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formref_die(dwarf_attr_integrate(type, DW_AT_type, &attribute), type);
+}
+
+bool type_peel(Dwarf_Die *type)
+{
+    if (dwarf_peel_type(type, type) != 0)
+        return false;
+    return dwarf_tag(type) != DW_TAG_reference_type ||
+           (type_follow(type) && dwarf_peel_type(type, type) == 0);
+}
+
+struct element type_element(Dwarf_Die type)
+{
+    static const enum element_kind KINDS[] = {
+        [DW_ATE_boolean] = ELEMENT_INTEGER,   [DW_ATE_complex_float] = ELEMENT_REAL,
+        [DW_ATE_float] = ELEMENT_REAL,        [DW_ATE_signed] = ELEMENT_SIGNED,
+        [DW_ATE_unsigned] = ELEMENT_UNSIGNED,
+    };
+    for (int depth = 0; depth < NESTING_LIMIT && type_peel(&type); depth++) {
+        struct element element = {.bytes = dwarf_bytesize(&type), .name = dwarf_diename(&type)};
+        Dwarf_Word encoding = debug_info_number(&type, DW_AT_encoding);
+        if (dwarf_tag(&type) == DW_TAG_enumeration_type)
+            return (struct element){ELEMENT_INTEGER, element.bytes, "enum"};
+        if (dwarf_tag(&type) == DW_TAG_base_type && encoding < COUNT_OF(KINDS) && element.name) {
+            element.kind = KINDS[encoding];
+            element.bytes /= encoding == DW_ATE_complex_float ? 2 : 1;
+            return element;
+        }
+        if (dwarf_tag(&type) != DW_TAG_array_type || !type_follow(&type))
+            break;
+    }
+    return (struct element){ELEMENT_UNKNOWN};
+}
+
+/* A location that is one operation, and holds throughout. A list of them belongs to a value that
+ * the optimiser moves about, and may point into another object. */
+static const Dwarf_Op *fixed_location(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Op *operations;
+    size_t count;
+    bool found = dwarf_attr(die, name, &attribute) &&
+                 dwarf_getlocation(&attribute, &operations, &count) == 0 && count == 1;
+    return found ? operations : NULL;
+}
+
+static enum origin origin_of_register(int number)
+{
+#ifdef __x86_64__
+    if (number == X86_FRAME_POINTER)
+        return ORIGIN_FRAME_POINTER;
+    if (number == X86_STACK_POINTER)
+        return ORIGIN_STACK_POINTER;
+#endif
+    return ORIGINS;
+}
+
+static enum origin frame_base_of(Dwarf_Die *function)
+{
+    const Dwarf_Op *base = fixed_location(function, DW_AT_frame_base);
+    if (!base)
+        return ORIGINS;
+    return base->atom == DW_OP_call_frame_cfa ? ORIGIN_FRAME
+                                              : origin_of_register(base->atom - DW_OP_reg0);
+}
+
+static enum origin origin_of(const Dwarf_Op *location, const struct position *position)
+{
+    if (location && location->atom == DW_OP_addr)
+        return ORIGIN_MODULE;
+    if (!location || !position->in_frame)
+        return ORIGINS;
+    return location->atom == DW_OP_fbreg ? position->frame_base
+                                         : origin_of_register(location->atom - DW_OP_breg0);
+}
+
+static void add_variable(struct scope *scope, Dwarf_Die *die, const struct position *position)
+{
+    struct variable variable = {.name = dwarf_diename(die), .type = *die};
+    if (!variable.name || !type_follow(&variable.type))
+        return;
+
+    /* One that is declared further down may lend its room to another until then. */
+    if (position->in_frame && dwarf_tag(die) == DW_TAG_variable &&
+        debug_info_number(die, DW_AT_decl_line) > (Dwarf_Word)position->line)
+        return;
+
+    const Dwarf_Op *location = fixed_location(die, DW_AT_location);
+    Dwarf_Word bytes;
+    variable.visible = position->visible;
+    variable.origin = origin_of(location, position);
+    variable.start = location ? (int64_t)location->number : 0;
+    variable.bytes = dwarf_aggregate_size(&variable.type, &bytes) == 0 ? (int64_t)bytes : 0;
+    g_array_append_val(scope->variables, variable);
+}
+
+static void add_variables(struct scope *scope, Dwarf_Die *parent, const struct position *position)
+{
+    Dwarf_Die child;
+    for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child)) {
+        int tag = dwarf_tag(&child);
+        if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter)
+            add_variable(scope, &child, position);
+    }
+}
+
+static void read_scopes(struct scope *scope, Dwarf_Die *unit, struct position position)
+{
+    g_autoptr(GArray) chain = debug_info_scopes(unit, position.pc);
+    for (guint i = chain->len; i-- > 0;)
+        if (dwarf_tag(&g_array_index(chain, Dwarf_Die, i)) == DW_TAG_subprogram)
+            position.frame_base = frame_base_of(&g_array_index(chain, Dwarf_Die, i));
+
+    for (guint i = 0; i < chain->len; i++) {
+        Dwarf_Die *die = &g_array_index(chain, Dwarf_Die, i);
+        position.visible |= i == chain->len - 1;
+        add_variables(scope, die, &position);
+        if (dwarf_tag(die) == DW_TAG_subprogram)
+            position.in_frame = false;
+        if (dwarf_tag(die) == DW_TAG_inlined_subroutine) {
+            position.visible = false;
+            position.line = (int)debug_info_number(die, DW_AT_call_line);
+        }
+    }
+}
+
+static bool is_fortran(Dwarf_Die *unit)
+{
+    int language = dwarf_srclang(unit);
+    return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
+           language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
+           language == DW_LANG_Fortran08;
+}
+
+static struct scope *read_scope(const struct site_frame *frame)
+{
+    struct scope *scope = g_new0(struct scope, 1);
+    scope->variables = g_array_new(false, false, sizeof(struct variable));
+
+    struct position position = {
+        .pc = frame->offset - 1, .frame_base = ORIGINS, .in_frame = true, .visible = true};
+    Dwarf_Die *unit = frame->line ? NULL : debug_info_unit(frame->path, &position.pc);
+    if (!unit)
+        return scope;
+    dwarf_lineno(dwarf_getsrc_die(unit, position.pc), &position.line);
+    scope->fortran = is_fortran(unit);
+    read_scopes(scope, unit, position);
+    return scope;
+}
+
+const struct scope *scope_at(const struct site_frame *frame)
+{
+    static GHashTable *scopes;
+    if (!scopes)
+        scopes = g_hash_table_new(NULL, NULL);
+    struct scope *scope = g_hash_table_lookup(scopes, frame);
+    if (!scope) {
+        scope = read_scope(frame);
+        g_hash_table_insert(scopes, (gpointer)frame, scope);
+    }
+    return scope;
+}

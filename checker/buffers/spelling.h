@@ -1,0 +1,19 @@
+/* spelling.h: the type of a buffer argument, from how the call is written in the source.
+ * Heap memory has no type of its own, and an optimised program keeps no pointer where it could be
+ * read; but the expression that names the buffer always has one. A cast hides it, on purpose. */
+#ifndef MPISIM_SPELLING_H
+#define MPISIM_SPELLING_H
+
+#include "checker/buffers/elements.h"
+#include "core/world/site.h"
+
+struct spelling {
+    const char *expression; /* NULL if the source does not tell */
+    struct element element;
+    const char *datatype; /* the argument that gives the buffer's datatype, as it is written */
+};
+
+/* Never NULL, and never freed. `argument` is the parameter's name in the standard. */
+const struct spelling *spelling_of(const struct site *site, const char *argument);
+
+#endif

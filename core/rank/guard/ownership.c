@@ -1,0 +1,221 @@
+#include "core/rank/guard/ownership.h"
+
+#include "core/rank/guard/allocator.h"
+#include "core/rank/guard/claims.h"
+#include "core/rank/guard/frames.h"
+#include "core/rank/guard/snapshot.h"
+#include "core/rank/link.h"
+#include "core/rank/memory.h"
+#include "core/rank/watch.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum {
+    SPARE_LIMIT = 64,
+    USE_COUNTERS = 256,
+    THOROUGH_USES = 16,
+    ALWAYS_WATCHED_BYTES = 1 << 20,
+};
+
+struct guard {
+    struct claim claim;
+    struct claims *home; /* NULL once its memory is gone */
+    struct snapshot snapshot;
+    struct activation activation; /* that the memory belongs to, if it is on the stack */
+    struct buffer watched;        /* the part that is marked in the filter */
+    site_id site;
+    const char *call;
+    const char *role;
+    bool touched; /* a load or store of it has been reported */
+    struct guard *next_spare;
+};
+
+static struct claims pending, pinned;
+static struct guard *spares;
+static int spare_count;
+
+static struct guard *guard_of(struct claim *claim)
+{
+    return claim ? CONTAINER_OF(claim, struct guard, claim) : NULL;
+}
+
+static void notice_release(struct range block, const char *function, const void *caller)
+{
+    if (call_current() || !link_is_open())
+        return;
+    struct call call;
+    call_begin_aside(&call, caller);
+    guard_check_release(block, function);
+    call_end(&call, MPI_SUCCESS);
+}
+
+static void listen_while_holding(void)
+{
+    atomic_store_explicit(&allocator_listener, pending.count + pinned.count ? notice_release : NULL,
+                          memory_order_relaxed);
+}
+
+static struct guard *hold(struct claims *home, struct buffer buffer, enum access access,
+                          const char *role)
+{
+    struct guard *guard = spares;
+    if (guard) {
+        spares = guard->next_spare;
+        spare_count--;
+    } else {
+        guard = memory_new(1, sizeof *guard);
+    }
+    guard->home = home;
+    guard->site = call_site();
+    guard->call = call_current()->info->name;
+    guard->role = role;
+    guard->touched = false;
+    guard->watched.count = 0;
+    object_retain(&buffer.type->object);
+    claims_add(home, &guard->claim, buffer, access);
+    listen_while_holding();
+
+    const struct activation *activation = frames_find(guard->claim.whole.interval.range.start);
+    guard->activation.thread = NULL;
+    if (activation)
+        guard->activation = *activation;
+    return guard;
+}
+
+static void let_go(struct guard *guard)
+{
+    if (guard->watched.count > 0)
+        watch_mark_buffer(guard->watched, guard->claim.access, -1);
+    claims_remove(guard->home, &guard->claim);
+    guard->home = NULL;
+    listen_while_holding();
+}
+
+/* Checking all of a long buffer costs as much as sending it, so a loop has it done ever less often.
+ */
+static bool deserves_thorough_check(site_id site)
+{
+    static uint64_t counters[USE_COUNTERS];
+    uint64_t uses = ++counters[site % USE_COUNTERS];
+    return uses <= THOROUGH_USES || (uses & (uses - 1)) == 0;
+}
+
+struct guard *guard_take(struct buffer buffer, enum access access)
+{
+    int64_t bytes = buffer_bytes(buffer);
+    if (bytes == 0)
+        return NULL;
+    struct guard *guard =
+        hold(&pending, buffer, access, access == ACCESS_READ ? "send buffer" : "receive buffer");
+    bool thorough = bytes > SNAPSHOT_COPY_BYTES && deserves_thorough_check(guard->site);
+    snapshot_take(&guard->snapshot, buffer, thorough);
+    if (watch_is_on) {
+        guard->watched = buffer;
+        if (!thorough)
+            guard->watched.count =
+                smaller(buffer.count, 1 + ALWAYS_WATCHED_BYTES / buffer.type->size);
+        watch_mark_buffer(guard->watched, access, 1);
+    }
+    return guard;
+}
+
+struct guard *guard_pin(struct range range, const char *role)
+{
+    if (range.end <= range.start)
+        return NULL;
+    struct buffer buffer = {(void *)range.start, range.end - range.start, /* NOLINT */
+                            datatype_predefined(MPI_BYTE)};
+    return hold(&pinned, buffer, ACCESS_READ, role);
+}
+
+static void report_since_start(const struct guard *guard, enum rule_id rule)
+{
+    fault_report(&(struct fault){
+        rule, ARGUMENTS(guard->role), {place_here(guard->site), place_here(call_site())}});
+}
+
+bool guard_is_alive(struct guard *guard)
+{
+    if (guard && guard->home && guard->activation.thread &&
+        activation_has_returned(&guard->activation)) {
+        report_since_start(guard, RULE_BUFFER_OUT_OF_SCOPE);
+        let_go(guard);
+    }
+    return !guard || guard->home;
+}
+
+bool guard_return(struct guard *guard)
+{
+    if (!guard)
+        return true;
+    bool alive = guard_is_alive(guard);
+    if (guard->home == &pending && !snapshot_matches(&guard->snapshot, guard->claim.buffer))
+        report_since_start(guard, RULE_BUFFER_CHANGED);
+    guard_forget(guard);
+    return alive;
+}
+
+void guard_forget(struct guard *guard)
+{
+    if (!guard)
+        return;
+    if (guard->home)
+        let_go(guard);
+    object_release(&guard->claim.buffer.type->object);
+    if (spare_count == SPARE_LIMIT) {
+        snapshot_clear(&guard->snapshot);
+        free(guard);
+        return;
+    }
+    guard->next_spare = spares;
+    spares = guard;
+    spare_count++;
+}
+
+/* Memory of a frame that has returned now belongs to another, which is not at fault. */
+static bool is_blameless(struct guard *owner)
+{
+    return owner && !guard_is_alive(owner);
+}
+
+void ownership_check(struct buffer buffer, enum access access, const char *argument)
+{
+    if (pending.count == 0)
+        return;
+    struct guard *owner;
+    while (is_blameless(owner = guard_of(claims_clash(&pending, buffer, access))))
+        continue;
+    if (owner)
+        call_fault_with(RULE_BUFFER_IN_USE, owner->site,
+                        ARGUMENTS(argument, owner->role, owner->call));
+}
+
+void ownership_check_access(struct range range, enum access access)
+{
+    struct guard *owner = guard_of(claims_clash_range(&pending, range, access));
+    if (!owner || owner->touched || is_blameless(owner))
+        return;
+    owner->touched = true;
+    call_fault_with(
+        RULE_BUFFER_ACCESSED, owner->site,
+        ARGUMENTS(access == ACCESS_READ ? "read" : "written", owner->role, owner->call));
+}
+
+intptr_t ownership_next_clash(intptr_t address, enum access access)
+{
+    intptr_t next = claims_next(&pending, address, ACCESS_WRITE);
+    return access == ACCESS_READ ? next
+                                 : smaller(next, claims_next(&pending, address, ACCESS_READ));
+}
+
+void guard_check_release(struct range range, const char *function)
+{
+    for (struct guard *owner;
+         (owner = guard_of(claims_clash_range(&pending, range, ACCESS_WRITE))) ||
+         (owner = guard_of(claims_clash_range(&pinned, range, ACCESS_WRITE)));) {
+        call_fault_with(RULE_BUFFER_FREED, owner->site,
+                        ARGUMENTS(function, owner->role, owner->call));
+        let_go(owner);
+    }
+}

@@ -1,0 +1,154 @@
+#include "core/rank/guard/storage.h"
+
+#include "core/rank/datatype/recipe.h"
+#include "core/rank/guard/allocator.h"
+#include "core/rank/guard/claims.h"
+#include "core/rank/guard/frames.h"
+#include "core/rank/link.h"
+#include "core/rank/site.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { MEMO_BITS = 8 };
+
+/* A use that has been checked. It need not be again while its heap block, if any, stays. */
+struct memo {
+    const void *caller;
+    struct range range;
+    uint32_t basic;
+    const struct range *record;
+    intptr_t block_end;
+};
+
+static struct memo uses[1 << MEMO_BITS];
+
+/* The same for a whole argument of a call: the type that its source gives it never changes. */
+static struct memo arguments[1 << MEMO_BITS];
+
+static struct memo *memo_of(struct memo *memos, const void *caller, intptr_t key)
+{
+    return &memos[((uintptr_t)caller * 31 + key) * UINT64_C(0x9e3779b97f4a7c15) >>
+                  (64 - MEMO_BITS)];
+}
+
+/* With displacements in bytes, one element can be made of separate variables (5.1.12). */
+static bool may_join_objects(const struct datatype *type)
+{
+    for (; type->recipe && type->recipe->type_count > 0; type = type->recipe->types[0]) {
+        int combiner = type->recipe->combiner;
+        if (combiner == MPI_COMBINER_STRUCT || combiner == MPI_COMBINER_HVECTOR ||
+            combiner == MPI_COMBINER_HINDEXED || combiner == MPI_COMBINER_HINDEXED_BLOCK)
+            return true;
+    }
+    return false;
+}
+
+static struct buffer_use describe(struct buffer buffer)
+{
+    struct range range = buffer_range(buffer);
+    return (struct buffer_use){
+        .basic = buffer.type->basic,
+        .count = buffer.count,
+        .data_bytes = buffer_bytes(buffer),
+        .footprint = {range.end - range.start,
+                      may_join_objects(buffer.type) ? buffer.type->true_extent : 0},
+    };
+}
+
+static void submit(const struct buffer_use *use, struct buffer buffer, const char *argument)
+{
+    char names[BUFFER_NAMES_BYTES];
+    int length =
+        snprintf(names, sizeof names, "%.63s%c%.127s", argument, '\0', datatype_name(buffer.type));
+    struct entry entry = link_entry(ENTRY_BUFFER);
+    entry.buffer = *use;
+    entry.payload = link_payload_from(names, length + 1);
+    link_write(&entry);
+}
+
+static void submit_once(const struct buffer_use *use, struct buffer buffer, const char *argument)
+{
+    const void *caller = call_current()->caller;
+    intptr_t key = (intptr_t)argument + use->basic;
+    struct memo *memo = memo_of(arguments, caller, key);
+    if (!use->basic || (memo->caller == caller && memo->range.start == key))
+        return;
+    *memo = (struct memo){caller, {key}};
+    submit(use, buffer, argument);
+}
+
+static bool place_on_stack(struct buffer_use *use, intptr_t address)
+{
+    const struct activation *activation = frames_find(address);
+    if (!activation)
+        return false;
+    struct range frame = activation_range(activation);
+    use->storage = STORAGE_STACK;
+    use->owner = site_of_address(activation->frame.address);
+    use->offsets[ORIGIN_FRAME] = address - frame.end;
+    use->offsets[ORIGIN_STACK_POINTER] = address - frame.start;
+    use->offsets[ORIGIN_FRAME_POINTER] = address - (intptr_t)activation->frame.frame_pointer;
+    return true;
+}
+
+static bool place_in_module(struct buffer_use *use, intptr_t address)
+{
+    struct dl_find_object module;
+    if (_dl_find_object((void *)address, &module) != 0) /* NOLINT(performance-no-int-to-ptr) */
+        return false;
+    use->storage = STORAGE_STATIC;
+    use->owner = site_of_address(module.dlfo_map_start);
+    use->offsets[ORIGIN_MODULE] = address - (intptr_t)module.dlfo_map_start;
+    return true;
+}
+
+static bool is_mapped(intptr_t address)
+{
+    void *page = (void *)(address & -(intptr_t)getpagesize()); /* NOLINT */
+    int before = errno;
+    bool mapped = mincore(page, 1, &(unsigned char){0}) == 0 || errno != ENOMEM;
+    errno = before;
+    return mapped;
+}
+
+static int inspect(struct memo *memo, struct buffer buffer, const char *argument)
+{
+    struct range range = memo->range;
+    struct buffer_use use = describe(buffer);
+    if (place_on_stack(&use, range.start) || place_in_module(&use, range.start)) {
+        submit(&use, buffer, argument);
+        return MPI_SUCCESS;
+    }
+
+    submit_once(&use, buffer, argument);
+    struct range block;
+    memo->record = allocator_find(range.start, &block);
+    memo->block_end = block.end;
+    if (memo->record && footprint_overruns(use.footprint, block.end - range.start))
+        call_fault(RULE_BUFFER_TOO_SMALL,
+                   ARGUMENTS(argument, DECIMAL(buffer.count), datatype_name(buffer.type),
+                             DECIMAL(use.footprint.bytes), DECIMAL(block.end - range.start), "",
+                             DECIMAL(block.end - block.start)));
+    if (memo->record || (is_mapped(range.start) && is_mapped(range.end - 1)))
+        return MPI_SUCCESS;
+    memo->caller = NULL;
+    return call_fault(RULE_BUFFER_NOT_MAPPED,
+                      ARGUMENTS(argument, DECIMAL(buffer.count), datatype_name(buffer.type)));
+}
+
+int storage_check(struct buffer buffer, const char *argument)
+{
+    const void *caller = call_current()->caller;
+    struct range range = buffer_range(buffer);
+    struct memo *memo = memo_of(uses, caller, range.start);
+    if (memo->caller == caller && memo->range.start == range.start &&
+        memo->range.end >= range.end && memo->basic == buffer.type->basic &&
+        (!memo->record || memo->record->end == memo->block_end))
+        return MPI_SUCCESS;
+    *memo = (struct memo){caller, range, buffer.type->basic};
+    return inspect(memo, buffer, argument);
+}

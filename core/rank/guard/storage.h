@@ -1,0 +1,11 @@
+/* storage.h: checks a buffer against the object that it lies in.
+ * The rank knows its heap blocks. Variables are the simulator's to judge: see buffer_use.h. */
+#ifndef MPISIM_STORAGE_H
+#define MPISIM_STORAGE_H
+
+#include "core/rank/datatype.h"
+
+/* For a buffer that is not empty. An error means that there is no memory at its address. */
+int storage_check(struct buffer buffer, const char *argument);
+
+#endif

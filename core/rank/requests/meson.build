@@ -1,0 +1,6 @@
+rank_sources += files(
+  'channels.c',
+  'generalized.c',
+  'partitioned.c',
+  'send_buffer.c',
+)

@@ -1,0 +1,15 @@
+/* threads.h: the rules on which threads may call MPI, and when (MPI 5.0, 11.6).
+ * They concern the outermost calls of a process that has more than one thread. */
+#ifndef MPISIM_THREADS_H
+#define MPISIM_THREADS_H
+
+#include "core/rank/call.h"
+
+/* Each call that is entered sets call->in_company, and must be left. */
+void threads_enter(struct call *call);
+void threads_leave(struct call *call);
+
+/* Reports a collective on an object on which another thread is in one. */
+void threads_check_collective(struct call *call);
+
+#endif

@@ -1,0 +1,28 @@
+/* watch.h: the loads and stores of a program that was compiled with --watch-memory. */
+#ifndef MPISIM_WATCH_H
+#define MPISIM_WATCH_H
+
+#include "core/rank/guard.h"
+
+extern bool watch_is_on;
+
+/* Memory whose local accesses matter to its owner, such as a window's. Set `range` and `touched`.
+ * Accesses that one instruction makes side by side arrive as one, at the start of the process's
+ * next MPI call at the latest. */
+struct watched {
+    struct range range;
+    void (*touched)(struct watched *watched, struct range range, enum access access, site_id site);
+    struct interval interval;
+};
+
+/* Both do nothing in a program that is not watched. */
+void watch_begin(struct watched *watched);
+void watch_end(struct watched *watched);
+
+/* Hands on the accesses that have been held back. */
+void watch_flush(void);
+
+/* Has the accesses that would clash with MPI's own checked (`change` is 1), or no longer (-1). */
+void watch_mark_buffer(struct buffer buffer, enum access access, int change);
+
+#endif

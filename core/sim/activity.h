@@ -1,0 +1,31 @@
+/* activity.h: what a process's threads are doing outside MPI, as the kernel shows it. */
+#ifndef MPISIM_ACTIVITY_H
+#define MPISIM_ACTIVITY_H
+
+#include "core/common/base.h"
+
+/* In rising order of the hope that the process will act again by itself. */
+enum activity_kind {
+    ACTIVITY_STUCK,   /* waits for another thread, or for the simulator, with no time limit */
+    ACTIVITY_DOZING,  /* sleeps or polls */
+    ACTIVITY_BLOCKED, /* waits for a lock on a file, a pipe or a socket */
+    ACTIVITY_BUSY,    /* computes, or waits for its input, a child or a debugger */
+};
+
+struct activity {
+    enum activity_kind kind; /* of its most hopeful thread */
+    uint64_t switches;       /* changes whenever one of its threads has run */
+};
+
+struct activity activity_of(int pid);
+
+struct processor_time {
+    int64_t user_ms, system_ms;
+};
+
+struct processor_time activity_processor_time(int pid);
+
+/* Whether it can write to memory that other processes see, apart from the channel. */
+bool activity_shares_memory(int pid);
+
+#endif

@@ -1,0 +1,56 @@
+#include "core/watch/hooks.h"
+
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+
+/* Also a constructor, for a program that has only wrapped calls and no instrumented file. */
+__attribute__((constructor(101))) void __tsan_init(void)
+{
+    mpisim_watch_start();
+}
+
+static inline void hook(const void *address, size_t bytes, bool store, const void *caller)
+{
+    if (*filter_counter((uintptr_t)address, store))
+        mpisim_watch_access(address, bytes, store, caller);
+}
+
+void hook_range(const void *address, size_t bytes, bool store, const void *caller)
+{
+    if (bytes > FILTER_WIDEST_ACCESS)
+        mpisim_watch_access(address, bytes, store, caller);
+    else if (bytes > 0)
+        hook(address, bytes, store, caller);
+}
+
+#define HOOKS_OF_SIZE(bytes)                                                                       \
+    void __tsan_read##bytes(const void *address)                                                   \
+    {                                                                                              \
+        hook(address, bytes, false, CALLER);                                                       \
+    }                                                                                              \
+    void __tsan_write##bytes(void *address)                                                        \
+    {                                                                                              \
+        hook(address, bytes, true, CALLER);                                                        \
+    }
+
+HOOKS_OF_SIZE(1)
+HOOKS_OF_SIZE(2)
+HOOKS_OF_SIZE(4)
+HOOKS_OF_SIZE(8)
+HOOKS_OF_SIZE(16)
+
+void __tsan_read_range(const void *address, size_t bytes)
+{
+    hook_range(address, bytes, false, CALLER);
+}
+
+void __tsan_write_range(void *address, size_t bytes)
+{
+    hook_range(address, bytes, true, CALLER);
+}
+
+void __tsan_vptr_update(void **address, void *table)
+{
+    hook(address, sizeof *address, true, CALLER);
+}
+
+/* NOLINTEND(bugprone-reserved-identifier) */

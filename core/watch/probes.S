@@ -1,0 +1,32 @@
+/* The assembler reads this before a watched program's own code. Calling a hook costs more than the
+ * test inside it, so each call becomes that test, and a call only if it fails. */
+#include "core/wire/watch_filter.h"
+
+#ifdef __x86_64__
+.macro mpisim_probe hook, half
+    leal (, %rdi, 1 << (32 - FILTER_INDEX_BITS - FILTER_GRANULE_BITS)), %eax
+    shrl $(32 - FILTER_INDEX_BITS), %eax
+    cmpb $0, (FILTER_ADDRESS + \half * FILTER_HALF_BYTES)(%rax)
+    je .Lmpisim_clear\@
+    callq \hook
+.Lmpisim_clear\@:
+    .set .Lmpisim_probed, 1
+.endm
+
+.macro call target:vararg
+    .set .Lmpisim_probed, 0
+    .irp suffix, 8@PLT, 4@PLT, 1@PLT, 2@PLT, 16@PLT, 8, 4, 1, 2, 16
+        .ifc "\target", "__tsan_read\suffix"
+            mpisim_probe \target, 0
+            .exitm
+        .endif
+        .ifc "\target", "__tsan_write\suffix"
+            mpisim_probe \target, 1
+            .exitm
+        .endif
+    .endr
+    .if !.Lmpisim_probed
+        callq \target
+    .endif
+.endm
+#endif

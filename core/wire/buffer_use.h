@@ -1,0 +1,43 @@
+/* buffer_use.h: a buffer that a call was given, for the simulator to hold against the program's
+ * debug information. The rank does not wait for the verdict, and does not repeat itself.
+ * The payload is the argument's name and the datatype's name, each ended by a NUL. */
+#ifndef MPISIM_BUFFER_USE_H
+#define MPISIM_BUFFER_USE_H
+
+#include "core/common/base.h"
+
+enum { BUFFER_NAMES_BYTES = 256 };
+
+enum storage { STORAGE_OTHER, STORAGE_STACK, STORAGE_STATIC };
+
+/* What debug information may count a variable's address from. */
+enum origin {
+    ORIGIN_FRAME, /* the canonical frame address */
+    ORIGIN_STACK_POINTER,
+    ORIGIN_FRAME_POINTER,
+    ORIGIN_MODULE, /* in a buffer_use: the address that `owner` names */
+    ORIGINS,
+};
+
+/* The bytes that a buffer covers, gaps included. */
+struct footprint {
+    int64_t bytes;
+    int64_t element_bytes; /* if one element may be made of several objects; otherwise 0 */
+};
+
+/* Whether the buffer cannot be meant to reach beyond an object that has `room` for it. */
+static inline bool footprint_overruns(struct footprint footprint, int64_t room)
+{
+    return footprint.bytes > room && footprint.element_bytes <= room;
+}
+
+struct buffer_use {
+    uint32_t storage;
+    uint32_t owner; /* a site: where the frame that holds it stands, or its module's start */
+    uint32_t basic; /* as in struct datatype */
+    int64_t count, data_bytes;
+    struct footprint footprint;
+    int64_t offsets[ORIGINS]; /* of its first byte */
+};
+
+#endif

@@ -1,0 +1,51 @@
+#include "core/world/buffer.h"
+
+#include "core/world/operation.h"
+#include "core/world/turn.h"
+
+#include <string.h>
+
+/* Keeps the inspector's sums from overflowing: a frame pointer's register may hold anything. */
+static void limit_offsets(struct buffer_use *use)
+{
+    const int64_t limit = INT64_MAX / 4;
+    for (int origin = 0; origin < ORIGINS; origin++)
+        use->offsets[origin] = CLAMP(use->offsets[origin], -limit, limit);
+}
+
+bool buffer_commit_use(struct world *world, struct thread *thread, struct entry *entry)
+{
+    char names[BUFFER_NAMES_BYTES + 2] = {0};
+    if (entry->payload.bytes > BUFFER_NAMES_BYTES || entry->buffer.storage > STORAGE_STATIC)
+        return false;
+    memcpy(names, payload_data(world->setup.heap, &entry->payload), entry->payload.bytes);
+
+    const struct site *owner = process_site(thread->process, entry->buffer.owner);
+    struct sighting sighting = {
+        .process = thread->process,
+        .site = process_site(thread->process, entry->site),
+        .owner = owner && owner->frame_count > 0 ? owner->frames : NULL,
+        .argument = names,
+        .datatype = names + strlen(names) + 1,
+        .use = entry->buffer,
+    };
+    limit_offsets(&sighting.use);
+    if (!sighting.owner)
+        sighting.use.storage = STORAGE_OTHER;
+    if (world->setup.inspect && sighting.site)
+        world->setup.inspect(world, &sighting);
+    return true;
+}
+
+/* A sender that has heard nothing since cannot know that its message was received: the space is
+ * free only by luck. */
+bool buffer_commit_reclaim(struct world *world, struct thread *thread, struct entry *entry)
+{
+    const struct process *process = thread->process;
+    const struct operation *send = operation_in_slot(process, entry->slot);
+    if (!send || entry->flags != 0)
+        return false;
+    thread->reply.count = send->done && (send->serial <= process->heard || process->keeps_state);
+    thread_answer(world, thread);
+    return true;
+}

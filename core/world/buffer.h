@@ -1,0 +1,18 @@
+/* buffer.h: the simulator's part in the checks on a program's buffers. */
+#ifndef MPISIM_WORLD_BUFFER_H
+#define MPISIM_WORLD_BUFFER_H
+
+#include "core/world/world.h"
+
+/* A buffer_use with its names resolved, for world_setup.inspect. */
+struct sighting {
+    const struct process *process;
+    const struct site *site;
+    const struct site_frame *owner; /* NULL for STORAGE_OTHER */
+    const char *argument, *datatype;
+    struct buffer_use use;
+};
+
+entry_handler buffer_commit_use, buffer_commit_reclaim;
+
+#endif
