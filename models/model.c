@@ -57,10 +57,10 @@ static int64_t integer_field(lua_State *lua, const char *key, int64_t by_default
     return value;
 }
 
-static bool boolean_field(lua_State *lua, const char *key)
+static bool boolean_field(lua_State *lua, const char *key, bool fallback)
 {
     lua_getfield(lua, -1, key);
-    bool value = lua_toboolean(lua, -1);
+    bool value = lua_isnil(lua, -1) ? fallback : lua_toboolean(lua, -1);
     lua_pop(lua, 1);
     return value;
 }
@@ -74,10 +74,12 @@ static struct settings read_settings(lua_State *lua)
         .tag_ub = (int32_t)integer_field(lua, "tag_ub", standard.tag_ub),
         .request_limit = (int32_t)integer_field(lua, "request_limit", 0),
         .process_limit = (int32_t)integer_field(lua, "process_limit", 0),
-        .grants_only_asked_thread_level = boolean_field(lua, "grants_only_asked_thread_level"),
-        .skips_delete_callbacks = boolean_field(lua, "skips_delete_callbacks"),
-        .finalized_in_world_callbacks = boolean_field(lua, "finalized_in_world_callbacks"),
-        .finalize_ignores_other_jobs = boolean_field(lua, "finalize_ignores_other_jobs"),
+        .grants_only_asked_thread_level =
+            boolean_field(lua, "grants_only_asked_thread_level", false),
+        .skips_delete_callbacks = boolean_field(lua, "skips_delete_callbacks", false),
+        .finalized_in_world_callbacks = boolean_field(lua, "finalized_in_world_callbacks",
+                                                      standard.finalized_in_world_callbacks),
+        .finalize_ignores_other_jobs = boolean_field(lua, "finalize_ignores_other_jobs", false),
     };
 }
 

@@ -167,4 +167,15 @@ MPI_MAX_INFO_KEY give. A portable info key has at most 32 characters.]],
 MPI_COMM_WORLD, MPI_COMM_SELF and the other predefined objects belong to the library. Assigning
 a handle makes no new object, so freeing the copy frees the original.]],
   },
+  {
+    name = "hint-broken", class = "argument", severity = "error",
+    standard = "7.4.4",
+    message = "{call} breaks the promise {1} of its communicator",
+    labels = { "the hint rules this out", "the hints were set here" },
+    help = "keep the promise, or leave the hint out",
+    explanation = [[
+The mpi_assert_ hints of a communicator promise that it will see no MPI_ANY_TAG, no
+MPI_ANY_SOURCE, or only messages that fill their receive exactly. A library may rely on that
+when it matches messages.]],
+  },
 }

@@ -26,6 +26,7 @@ struct comm {
     struct channels *channels; /* for partitioned communication */
     uint64_t constructions;    /* how many contexts have been derived from this one */
     unsigned promises;
+    site_id promised_at;
     bool internal; /* part of another object or call: it connects its members only while held */
     site_id disconnected_at;
     struct request *making;   /* held: the MPI_Comm_idup that must complete before it is used */
@@ -34,6 +35,8 @@ struct comm {
 
 /* The name for a finding: its own, or "the communicator". */
 const char *comm_name(const struct comm *comm);
+
+void comm_report_broken(const struct comm *comm, enum comm_promise promise, site_id site);
 
 /* A communicator of the same processes with a context of its own, for a window or a file. It has
  * no handle, and the caller holds it. Every member must call this, in the same order. */

@@ -39,6 +39,10 @@ static bool is_used(const struct side *side)
 
 struct entry transfer_entry(enum entry_type type, struct envelope envelope)
 {
+    if (envelope.peer == MPI_ANY_SOURCE && envelope.comm->promises & PROMISE_NO_ANY_SOURCE)
+        comm_report_broken(envelope.comm, PROMISE_NO_ANY_SOURCE, call_site());
+    if (envelope.tag == MPI_ANY_TAG && envelope.comm->promises & PROMISE_NO_ANY_TAG)
+        comm_report_broken(envelope.comm, PROMISE_NO_ANY_TAG, call_site());
     struct entry entry = link_entry(type);
     entry.message.context = envelope.comm->context;
     entry.message.member = envelope.comm->member;
@@ -95,6 +99,8 @@ static void start_receive(struct transfer *transfer)
 int transfer_check_message(struct buffer buffer, site_id site, const struct completion *message)
 {
     int64_t room = buffer_bytes(buffer), bytes = smaller(message->bytes, room);
+    if (bytes < room && comm_of(transfer) && comm_of(transfer)->promises & PROMISE_EXACT_LENGTH)
+        comm_report_broken(comm_of(transfer), PROMISE_EXACT_LENGTH, transfer->request.started_at);
     struct signature expected = datatype_signature(buffer.type, bytes);
     enum signature_verdict verdict = bytes > 0 && message->bytes <= room
                                          ? signature_compare(message->signature, expected)

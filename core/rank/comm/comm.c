@@ -319,6 +319,16 @@ void comm_take_hints(struct comm *comm, const struct info *info)
         else if (info_value(info, hints[i].key))
             comm->promises &= ~hints[i].promise;
     }
+    comm->promised_at = call_site();
+}
+
+void comm_report_broken(const struct comm *comm, enum comm_promise promise, site_id site)
+{
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        if (hints[i].promise == promise)
+            fault_report(
+                &(struct fault){RULE_HINT_BROKEN, ARGUMENTS(hints[i].key),
+                                .places = {place_here(site), place_here(comm->promised_at)}});
 }
 
 int impl_comm_set_info(struct comm *comm, struct info *info)
