@@ -99,8 +99,6 @@ static void start_receive(struct transfer *transfer)
 int transfer_check_message(struct buffer buffer, site_id site, const struct completion *message)
 {
     int64_t room = buffer_bytes(buffer), bytes = smaller(message->bytes, room);
-    if (bytes < room && comm_of(transfer) && comm_of(transfer)->promises & PROMISE_EXACT_LENGTH)
-        comm_report_broken(comm_of(transfer), PROMISE_EXACT_LENGTH, transfer->request.started_at);
     struct signature expected = datatype_signature(buffer.type, bytes);
     enum signature_verdict verdict = bytes > 0 && message->bytes <= room
                                          ? signature_compare(message->signature, expected)
@@ -137,6 +135,9 @@ void transfer_describe(MPI_Status *status, const struct completion *message)
 static void accept_message(struct transfer *transfer, const struct completion *message)
 {
     int64_t bytes = smaller(message->bytes, buffer_bytes(transfer->in.buffer));
+    const struct comm *comm = comm_of(transfer);
+    if (comm && comm->promises & PROMISE_EXACT_LENGTH && bytes < buffer_bytes(transfer->in.buffer))
+        comm_report_broken(comm, PROMISE_EXACT_LENGTH, transfer->request.started_at);
     transfer_describe(&transfer->request.status, message);
     status_set_bytes(&transfer->request.status, bytes);
     int error = transfer_check_message(transfer->in.buffer, transfer->request.started_at, message);
