@@ -1,0 +1,31 @@
+-- `mpisim run`, with its default checks, beside SMPI.
+local measure = require("measure")
+local shell = require("shell")
+
+local ours = measure.compile({ measure.mpisim, "cc" }, "patterns.c", "mpisim")
+local theirs = measure.compile({ "smpicc" }, "patterns.c", "smpi")
+
+---@param file string
+local function compare(file)
+  local row = measure.table("Runs of " .. file,
+    { "workload", "ranks", "mpisim", "SMPI", "ratio", "checksum of both" })
+  local ratios = {}
+  local workloads = shell.read(measure.sources .. "/" .. file)
+  for name, ranks, arguments in workloads:gmatch("\n([^\t]+)\t(%d+)\t([^\n]+)") do
+    if measure.wanted(name) then
+      local time, result = measure.seconds(measure.ours("run", ranks, ours .. " " .. arguments))
+      local peer_time, peer_result = measure.seconds(measure.smpi(ranks, theirs .. " " .. arguments))
+      local checksum = result.stdout:match("checksum (%S+)")
+      assert(checksum == peer_result.stdout:match("checksum (%S+)"), name .. ": the checksums differ")
+      table.insert(ratios, peer_time / time)
+      row(name, ranks, measure.time(time), measure.time(peer_time), measure.ratio(peer_time / time),
+        checksum)
+    end
+  end
+  if #ratios > 0 then
+    row("geometric mean", "", "", "", measure.ratio(measure.geometric_mean(ratios)), "")
+  end
+end
+
+compare("workloads.tsv")
+compare("other-sizes.tsv")
