@@ -1,7 +1,7 @@
 #include "checker/buffers/inspector.h"
 
 #include "checker/buffers/globals.h"
-#include "checker/buffers/scopes.h"
+#include "checker/buffers/members.h"
 #include "checker/buffers/spelling.h"
 
 /* A larger array may be a pool that the program carves up for itself. */
@@ -90,13 +90,31 @@ static void check_type(struct world *world, const struct sighting *sighting, str
         const struct spelling *spelling = spelling_of(sighting->site, sighting->argument);
         if (!spelling->expression || !fixes_datatype(spelling, sighting))
             return;
-        holder = (struct holder){.name = spelling->expression, .element = spelling->element};
+        holder =
+            (struct holder){.name = spelling->expression, .element = type_element(spelling->type)};
     }
     enum element_fit fit = element_fit(holder.element, given, sighting->use.data_bytes);
     if (fit != ELEMENT_FITS)
         report(world, sighting,
                fit == ELEMENT_DIFFERS ? RULE_BUFFER_TYPE_DIFFERS : RULE_BUFFER_TYPE_LOOSE,
                ARGUMENTS(sighting->argument, holder.name, holder.element.name, given.name));
+}
+
+static void check_members(struct world *world, const struct sighting *sighting)
+{
+    const struct spelling *spelling = spelling_of(sighting->site, sighting->argument);
+    if (!spelling->expression)
+        return;
+    struct misfit misfit =
+        members_compare(spelling->type, sighting->fields, (int)sighting->use.field_count);
+    const char *member = misfit.member ? misfit.member : spelling->expression;
+    if (misfit.fit == ELEMENT_FITS_LOOSELY)
+        report(world, sighting, RULE_BUFFER_TYPE_LOOSE,
+               ARGUMENTS(sighting->argument, member, misfit.declared, misfit.given));
+    else if (misfit.fit == ELEMENT_DIFFERS)
+        report(world, sighting, RULE_STRUCT_LAYOUT_DIFFERS,
+               ARGUMENTS(spelling->expression, misfit.given, DECIMAL(misfit.offset),
+                         misfit.declared ? member : "", misfit.declared ? misfit.declared : ""));
 }
 
 void inspect_buffer(struct world *world, const struct sighting *sighting)
@@ -106,6 +124,8 @@ void inspect_buffer(struct world *world, const struct sighting *sighting)
                            : use->storage == STORAGE_STATIC ? find_global(sighting)
                                                             : (struct holder){0};
     check_type(world, sighting, holder);
+    if (use->field_count > 0)
+        check_members(world, sighting);
     if (holder.name && footprint_overruns(use->footprint, holder.room))
         report(world, sighting, RULE_BUFFER_TOO_SMALL,
                ARGUMENTS(sighting->argument, DECIMAL(use->count), sighting->datatype,

@@ -2,6 +2,7 @@ checker_sources += files(
   'elements.c',
   'globals.c',
   'inspector.c',
+  'members.c',
   'scopes.c',
   'spelling.c',
 )

@@ -161,7 +161,7 @@ static const struct variable *find_variable(const struct scope *scope, const cha
 }
 
 /* Understands x, &x, p + n, a[i], s.m, p->m, v.data(), and Fortran's a(i) and s%m. */
-static struct element element_named(const char *text, const struct scope *scope)
+static bool find_type(const char *text, const struct scope *scope, Dwarf_Die *type)
 {
     if (!take(&text, "(void *)"))
         take(&text, "(void*)");
@@ -169,13 +169,14 @@ static struct element element_named(const char *text, const struct scope *scope)
     g_autofree char *name = take_name(&text, scope->fortran);
     const struct variable *variable = find_variable(scope, name);
     if (!variable)
-        return (struct element){ELEMENT_UNKNOWN};
+        return false;
 
     struct value value = {variable->type};
     bool known = take_suffixes(&text, &value, scope->fortran) &&
                  (*text == '\0' || (*text == '+' && !scope->fortran)) &&
                  (by_address || dereference(&value));
-    return known ? type_element(value.type) : (struct element){ELEMENT_UNKNOWN};
+    *type = value.type;
+    return known;
 }
 
 static struct spelling read_spelling(const struct site *site, const struct parameter *parameter)
@@ -192,10 +193,10 @@ static struct spelling read_spelling(const struct site *site, const struct param
 
     g_autofree char *buffer = nth_argument(text, parameter->position, scope->fortran);
     g_autofree char *datatype = nth_argument(text, parameter->datatype_position, scope->fortran);
-    if (!datatype)
+    Dwarf_Die type;
+    if (!datatype || !find_type(buffer, scope, &type))
         return (struct spelling){0};
-    return (struct spelling){g_intern_string(buffer), element_named(buffer, scope),
-                             g_intern_string(datatype)};
+    return (struct spelling){g_intern_string(buffer), type, g_intern_string(datatype)};
 }
 
 const struct spelling *spelling_of(const struct site *site, const char *argument)

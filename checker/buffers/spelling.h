@@ -4,13 +4,12 @@
 #ifndef MPISIM_SPELLING_H
 #define MPISIM_SPELLING_H
 
-#include "checker/buffers/elements.h"
-#include "core/world/site.h"
+#include "checker/buffers/scopes.h"
 
 struct spelling {
     const char *expression; /* NULL if the source does not tell */
-    struct element element;
-    const char *datatype; /* the argument that gives the buffer's datatype, as it is written */
+    Dwarf_Die type;         /* of what it points to */
+    const char *datatype;   /* the argument that gives the buffer's datatype, as it is written */
 };
 
 /* Never NULL, and never freed. `argument` is the parameter's name in the standard. */

@@ -116,7 +116,7 @@ The library would crash on this buffer, perhaps only in a later call or for a lo
     explanation = [[
 MPI does not convert between types: it takes the bytes of the buffer to be what the datatype says.
 The type of each variable must therefore match the datatype, or the values come out as nonsense.
-Character arrays, structs and unions may hold anything, and are not judged.]],
+Character arrays and unions may hold anything; a struct is judged only against a struct datatype.]],
   },
   {
     name = "buffer-type-loose", class = "type", severity = "warning", standard = "3.3.1",
@@ -159,5 +159,19 @@ A process, a session and a communicator can each have one buffer for buffered se
 A buffered send never waits, so it fails if its message does not fit. By the standard's model, each
 message takes its packed size plus MPI_BSEND_OVERHEAD, and may keep that space until it and all
 older ones have been received. A library that passes short messages on at once hides the fault.]],
+  },
+  {
+    name = "struct-layout-differs", class = "type", severity = "error",
+    standard = "5.1.2",
+    message = "the datatype in {call} has an {2} at byte {3} of {1}, where the struct has none",
+    labels = { "the datatype does not describe this struct" },
+    notes = { "that byte is in the member {4}, which holds {5}" },
+    help = "take displacements from offsetof, and set the extent to sizeof with "
+      .. "MPI_Type_create_resized",
+    supersedes = { "class:crash" },
+    explanation = [[
+A struct datatype must give each member's own type and displacement. Compilers put padding
+between members, so a sum of sizes is not a displacement. For an array of structs, the
+datatype's extent must also be the size of the struct.]],
   },
 }

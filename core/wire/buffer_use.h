@@ -1,12 +1,13 @@
 /* buffer_use.h: a buffer that a call was given, for the simulator to hold against the program's
  * debug information. The rank does not wait for the verdict, and does not repeat itself.
- * The payload is the argument's name and the datatype's name, each ended by a NUL. */
+ * The payload is its fields, and then the argument's name and the datatype's name, each ended by a
+ * NUL. */
 #ifndef MPISIM_BUFFER_USE_H
 #define MPISIM_BUFFER_USE_H
 
 #include "core/common/base.h"
 
-enum { BUFFER_NAMES_BYTES = 256 };
+enum { BUFFER_NAMES_BYTES = 256, BUFFER_FIELDS = 32 };
 
 enum storage { STORAGE_OTHER, STORAGE_STACK, STORAGE_STATIC };
 
@@ -31,10 +32,18 @@ static inline bool footprint_overruns(struct footprint footprint, int64_t room)
     return footprint.bytes > room && footprint.element_bytes <= room;
 }
 
+/* A run of one basic type in the first two elements of a struct datatype. */
+struct buffer_field {
+    int32_t offset, bytes;
+    uint32_t basic;
+    uint32_t repeats; /* it is in the second element */
+};
+
 struct buffer_use {
     uint32_t storage;
     uint32_t owner; /* a site: where the frame that holds it stands, or its module's start */
     uint32_t basic; /* as in struct datatype */
+    uint32_t field_count;
     int64_t count, data_bytes;
     struct footprint footprint;
     int64_t offsets[ORIGINS]; /* of its first byte */

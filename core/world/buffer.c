@@ -16,9 +16,13 @@ static void limit_offsets(struct buffer_use *use)
 bool buffer_commit_use(struct world *world, struct thread *thread, struct entry *entry)
 {
     char names[BUFFER_NAMES_BYTES + 2] = {0};
-    if (entry->payload.bytes > BUFFER_NAMES_BYTES || entry->buffer.storage > STORAGE_STATIC)
+    size_t field_bytes = entry->buffer.field_count * sizeof(struct buffer_field);
+    size_t name_bytes = entry->payload.bytes - field_bytes;
+    if (entry->buffer.field_count > BUFFER_FIELDS || name_bytes > BUFFER_NAMES_BYTES ||
+        entry->buffer.storage > STORAGE_STATIC)
         return false;
-    memcpy(names, payload_data(world->setup.heap, &entry->payload), entry->payload.bytes);
+    const char *payload = payload_data(world->setup.heap, &entry->payload);
+    memcpy(names, payload + field_bytes, name_bytes);
 
     const struct site *owner = process_site(thread->process, entry->buffer.owner);
     struct sighting sighting = {
@@ -29,6 +33,7 @@ bool buffer_commit_use(struct world *world, struct thread *thread, struct entry 
         .datatype = names + strlen(names) + 1,
         .use = entry->buffer,
     };
+    memcpy(sighting.fields, payload, field_bytes);
     limit_offsets(&sighting.use);
     if (!sighting.owner)
         sighting.use.storage = STORAGE_OTHER;

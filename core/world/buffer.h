@@ -11,6 +11,7 @@ struct sighting {
     const struct site_frame *owner; /* NULL for STORAGE_OTHER */
     const char *argument, *datatype;
     struct buffer_use use;
+    struct buffer_field fields[BUFFER_FIELDS];
 };
 
 entry_handler buffer_commit_use, buffer_commit_reclaim;

@@ -10,6 +10,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -59,14 +60,47 @@ static struct buffer_use describe(struct buffer buffer)
     };
 }
 
+struct field_list {
+    struct buffer_field fields[BUFFER_FIELDS];
+    uint32_t count;
+    bool repeats;
+};
+
+static bool add_field(void *context, intptr_t offset, int64_t bytes, uint32_t basic)
+{
+    struct field_list *list = context;
+    bool fits = list->count < BUFFER_FIELDS && offset == (int32_t)offset && bytes <= INT32_MAX;
+    if (fits)
+        list->fields[list->count++] =
+            (struct buffer_field){(int32_t)offset, (int32_t)bytes, basic, list->repeats};
+    return fits;
+}
+
+/* The second element shows an extent that is not the size of the struct. */
+static void list_fields(struct field_list *list, struct buffer buffer)
+{
+    struct buffer relative = {NULL, buffer.count, buffer.type};
+    int64_t size = buffer.type->size;
+    for (int64_t element = 0; element < smaller(buffer.count, 2); element++) {
+        list->repeats = element > 0;
+        buffer_visit_typed(relative, element * size, size, add_field, list);
+    }
+}
+
 static void submit(const struct buffer_use *use, struct buffer buffer, const char *argument)
 {
+    struct field_list list = {0};
+    if (use->footprint.element_bytes > 0)
+        list_fields(&list, buffer);
     char names[BUFFER_NAMES_BYTES];
     int length =
         snprintf(names, sizeof names, "%.63s%c%.127s", argument, '\0', datatype_name(buffer.type));
     struct entry entry = link_entry(ENTRY_BUFFER);
     entry.buffer = *use;
-    entry.payload = link_payload_from(names, length + 1);
+    entry.buffer.field_count = list.count;
+    size_t field_bytes = list.count * sizeof *list.fields;
+    char *payload = link_payload(&entry.payload, field_bytes + length + 1);
+    memcpy(mempcpy(payload, list.fields, field_bytes), names, length + 1);
     link_write(&entry);
 }
 
@@ -75,7 +109,8 @@ static void submit_once(const struct buffer_use *use, struct buffer buffer, cons
     const void *caller = call_current()->caller;
     intptr_t key = (intptr_t)argument + use->basic;
     struct memo *memo = memo_of(arguments, caller, key);
-    if (!use->basic || (memo->caller == caller && memo->range.start == key))
+    bool is_typed = use->basic || use->footprint.element_bytes > 0;
+    if (!is_typed || (memo->caller == caller && memo->range.start == key))
         return;
     *memo = (struct memo){caller, {key}};
     submit(use, buffer, argument);
