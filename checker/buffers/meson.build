@@ -3,6 +3,7 @@ checker_sources += files(
   'globals.c',
   'inspector.c',
   'members.c',
+  'members.c',
   'scopes.c',
   'spelling.c',
 )

@@ -1,6 +1,5 @@
 #include "checker/buffers/spelling.h"
 
-#include "checker/buffers/scopes.h"
 #include "checker/report/source.h"
 
 #include <dwarf.h>
