@@ -117,23 +117,6 @@ static void check_members(struct world *world, const struct sighting *sighting)
                          misfit.declared ? member : "", misfit.declared ? misfit.declared : ""));
 }
 
-static void check_fields(struct world *world, const struct sighting *sighting)
-{
-    struct spelling spelling = *spelling_of(sighting->site, sighting->argument);
-    if (!spelling.expression || !type_is_structure(&spelling.type))
-        return;
-    struct misfit misfit =
-        members_misfit(spelling.type, sighting->fields, sighting->use.field_count);
-    if (misfit.fit == ELEMENT_FITS_LOOSELY)
-        report(world, sighting, RULE_BUFFER_TYPE_LOOSE,
-               ARGUMENTS(sighting->argument, misfit.member, misfit.declared, misfit.given));
-    else if (misfit.fit == ELEMENT_DIFFERS)
-        report(world, sighting, RULE_BUFFER_LAYOUT_DIFFERS,
-               ARGUMENTS(spelling.expression, misfit.given, DECIMAL(misfit.offset),
-                         misfit.member ? misfit.member : "", misfit.member ? misfit.declared : "",
-                         misfit.member ? "" : DECIMAL(misfit.offset)));
-}
-
 void inspect_buffer(struct world *world, const struct sighting *sighting)
 {
     const struct buffer_use *use = &sighting->use;
@@ -141,8 +124,6 @@ void inspect_buffer(struct world *world, const struct sighting *sighting)
                            : use->storage == STORAGE_STATIC ? find_global(sighting)
                                                             : (struct holder){0};
     check_type(world, sighting, holder);
-    if (use->field_count > 0)
-        check_fields(world, sighting);
     if (use->field_count > 0)
         check_members(world, sighting);
     if (holder.name && footprint_overruns(use->footprint, holder.room))

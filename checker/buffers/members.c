@@ -1,103 +1,107 @@
 #include "checker/buffers/members.h"
 
+#include "checker/findings/debug_info.h"
+
 #include <dwarf.h>
 
-enum { NESTING_LIMIT = 16, VALUES_PER_FIELD = 16 };
+enum { NESTING_LIMIT = 64, VALUES_PER_FIELD = 64 };
 
-enum spot { AT_MEMBER, AT_NO_MEMBER, AT_UNKNOWN };
-
-/* A place inside a value of some type. */
-struct inside {
-    Dwarf_Die type;
-    int64_t offset;
+/* What lies at some offset of a struct. */
+struct spot {
+    enum { SPOT_UNKNOWN, SPOT_PADDING, SPOT_MEMBER } kind;
     const char *member;
+    Dwarf_Die type;
+    int64_t offset; /* within `type` */
     bool in_array;
 };
 
-/* Moves into the member that holds the offset. */
-static enum spot enter_member(struct inside *inside)
-{
-    Dwarf_Die child;
-    for (int end = dwarf_child(&inside->type, &child); !end;
-         end = dwarf_siblingof(&child, &child)) {
-        int tag = dwarf_tag(&child);
-        if ((tag != DW_TAG_member && tag != DW_TAG_inheritance) ||
-            dwarf_hasattr(&child, DW_AT_declaration))
-            continue;
-        Dwarf_Attribute attribute;
-        Dwarf_Die type = child;
-        Dwarf_Word start, bytes;
-        if (dwarf_hasattr(&child, DW_AT_bit_size) || !type_follow(&type) ||
-            dwarf_formudata(dwarf_attr(&child, DW_AT_data_member_location, &attribute), &start) ||
-            dwarf_aggregate_size(&type, &bytes) != 0 || bytes == 0)
-            return AT_UNKNOWN;
-        if ((Dwarf_Word)inside->offset - start < bytes && (tag == DW_TAG_member || bytes > 1)) {
-            *inside = (struct inside){type, inside->offset - (int64_t)start, dwarf_diename(&child)};
-            return AT_MEMBER;
-        }
-    }
-    return AT_NO_MEMBER;
-}
-
-static enum spot enter_array(struct inside *inside)
+static int64_t size_of(Dwarf_Die *type)
 {
     Dwarf_Word bytes;
-    if (!type_follow(&inside->type) || dwarf_aggregate_size(&inside->type, &bytes) != 0 ||
-        bytes == 0)
-        return AT_UNKNOWN;
-    inside->offset %= (int64_t)bytes;
-    inside->in_array = true;
-    return AT_MEMBER;
+    return dwarf_aggregate_size(type, &bytes) == 0 ? (int64_t)bytes : 0;
 }
 
-/* Goes down to the number that holds the offset. */
-static enum spot descend(struct inside *inside)
+static bool is_struct(Dwarf_Die *type)
 {
-    enum spot kind = AT_MEMBER;
-    for (int depth = 0; depth < NESTING_LIMIT && kind == AT_MEMBER; depth++) {
-        if (!type_peel(&inside->type))
-            return AT_UNKNOWN;
-        if (type_is_structure(&inside->type))
-            kind = enter_member(inside);
-        else if (dwarf_tag(&inside->type) == DW_TAG_array_type)
-            kind = enter_array(inside);
-        else
-            return AT_MEMBER;
+    return type_peel(type) &&
+           (dwarf_tag(type) == DW_TAG_structure_type || dwarf_tag(type) == DW_TAG_class_type);
+}
+
+/* Padding at the end is unknown ground: a derived class or an open array may use it. */
+static struct spot enter_struct(struct spot outer)
+{
+    struct spot result = {SPOT_UNKNOWN};
+    Dwarf_Die child;
+    for (int end = dwarf_child(&outer.type, &child); !end; end = dwarf_siblingof(&child, &child)) {
+        if (dwarf_hasattr(&child, DW_AT_bit_size))
+            return (struct spot){SPOT_UNKNOWN};
+        Dwarf_Die type = child;
+        if (!dwarf_hasattr(&child, DW_AT_data_member_location) || !type_follow(&type))
+            continue;
+        int64_t offset =
+            outer.offset - (int64_t)debug_info_number(&child, DW_AT_data_member_location);
+        if (offset >= 0 && offset < size_of(&type))
+            return (struct spot){SPOT_MEMBER, dwarf_diename(&child), type, offset};
+        if (size_of(&type) == 0 || dwarf_tag(&type) == DW_TAG_reference_type)
+            return (struct spot){SPOT_UNKNOWN};
+        if (offset < 0)
+            result.kind = SPOT_PADDING;
     }
-    return kind == AT_MEMBER ? AT_UNKNOWN : kind;
+    return result;
 }
 
-static struct misfit judge(Dwarf_Die structure, int64_t offset, struct element given)
+static struct spot spot_at(Dwarf_Die type, int64_t offset)
 {
-    struct inside inside = {structure, offset};
-    enum spot kind = descend(&inside);
-    struct element declared = type_element(inside.type);
-    struct misfit misfit = {ELEMENT_DIFFERS, offset, given.name};
-    if (kind == AT_NO_MEMBER)
-        return misfit;
-    if (kind == AT_UNKNOWN || declared.kind == ELEMENT_UNKNOWN || !inside.member ||
-        (declared.bytes == 1 && inside.in_array))
-        return (struct misfit){ELEMENT_FITS};
-    if (inside.offset % declared.bytes != 0)
-        return misfit;
-    misfit.member = inside.member;
-    misfit.declared = declared.name;
-    if (declared.bytes == given.bytes)
-        misfit.fit = element_fit(declared, given, given.bytes);
+    struct spot spot = {SPOT_MEMBER, NULL, type, offset};
+    for (int depth = 0; depth < NESTING_LIMIT && spot.kind == SPOT_MEMBER; depth++) {
+        if (is_struct(&spot.type)) {
+            spot = enter_struct(spot);
+        } else if (dwarf_tag(&spot.type) != DW_TAG_array_type) {
+            return spot;
+        } else if (type_follow(&spot.type) && size_of(&spot.type) > 0) {
+            spot.offset %= size_of(&spot.type);
+            spot.in_array = true;
+        } else {
+            spot.kind = SPOT_UNKNOWN;
+        }
+    }
+    return spot;
+}
+
+static struct misfit compare_value(Dwarf_Die type, int64_t offset, struct element given)
+{
+    struct spot spot = spot_at(type, offset % size_of(&type));
+    struct misfit misfit = {ELEMENT_FITS, offset, given.name, spot.member};
+    if (spot.kind == SPOT_PADDING)
+        misfit.fit = ELEMENT_DIFFERS;
+    struct element declared =
+        spot.kind == SPOT_MEMBER ? type_element(spot.type) : (struct element){ELEMENT_UNKNOWN};
+    /* An array of bytes may hold anything. */
+    if (declared.name && (declared.bytes > 1 || !spot.in_array)) {
+        bool aligned = declared.bytes > 1 && spot.offset % declared.bytes == 0;
+        misfit.declared = declared.name;
+        misfit.fit = aligned ? element_fit(declared, given, given.bytes) : ELEMENT_DIFFERS;
+    }
     return misfit;
 }
 
-struct misfit members_misfit(Dwarf_Die structure, const struct use_field *fields, int count)
+struct misfit members_compare(Dwarf_Die type, const struct buffer_field fields[], int count)
 {
     struct misfit worst = {ELEMENT_FITS};
-    int64_t size = dwarf_bytesize(&structure);
-    for (const struct use_field *field = fields; field < fields + count; field++) {
-        struct element given = element_of_datatype(field->basic);
-        if (given.kind == ELEMENT_UNKNOWN || given.kind == ELEMENT_CHARACTER || field->offset < 0)
+    int64_t size = is_struct(&type) ? size_of(&type) : 0;
+    for (int i = 0; i < count; i++) /* an element that leaves the struct joins several objects */
+        if (fields[i].offset < 0 || size == 0 ||
+            (!fields[i].repeats && (int64_t)fields[i].offset + fields[i].bytes > size))
+            return worst;
+
+    for (int i = 0; i < count; i++) {
+        struct element given = element_of_datatype(fields[i].basic);
+        if (given.kind == ELEMENT_UNKNOWN || given.bytes == 1)
             continue;
-        int64_t end = field->offset + smaller(field->bytes, VALUES_PER_FIELD * given.bytes);
-        for (int64_t offset = field->offset; offset < smaller(end, size); offset += given.bytes) {
-            struct misfit misfit = judge(structure, offset, given);
+        for (int value = 0; value < smaller(fields[i].bytes / given.bytes, VALUES_PER_FIELD);
+             value++) {
+            struct misfit misfit =
+                compare_value(type, fields[i].offset + value * given.bytes, given);
             if (misfit.fit > worst.fit)
                 worst = misfit;
         }

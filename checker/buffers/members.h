@@ -1,17 +1,18 @@
-/* members.h: holds the fields of a struct datatype against the members of a C struct or a Fortran
- * derived type. */
+/* members.h: whether a struct datatype describes the members of the struct that it is used for. */
 #ifndef MPISIM_MEMBERS_H
 #define MPISIM_MEMBERS_H
 
 #include "checker/buffers/scopes.h"
 
 struct misfit {
-    enum element_fit fit; /* ELEMENT_FITS if there is none; otherwise the first of the worst */
-    int64_t offset;
-    const char *given;
-    const char *member, *declared; /* NULL if no member starts at that offset */
+    enum element_fit fit;
+    int64_t offset;       /* from the start of the buffer */
+    const char *given;    /* the basic datatype there */
+    const char *member;   /* NULL for padding */
+    const char *declared; /* the member's type */
 };
 
-struct misfit members_misfit(Dwarf_Die structure, const struct use_field *fields, int count);
+/* The worst misfit between the fields of a buffer and an array of `type`, if that is a struct. */
+struct misfit members_compare(Dwarf_Die type, const struct buffer_field fields[], int count);
 
 #endif

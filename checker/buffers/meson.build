@@ -3,7 +3,6 @@ checker_sources += files(
   'globals.c',
   'inspector.c',
   'members.c',
-  'members.c',
   'scopes.c',
   'spelling.c',
 )

@@ -29,44 +29,27 @@ bool type_peel(Dwarf_Die *type)
            (type_follow(type) && dwarf_peel_type(type, type) == 0);
 }
 
-bool type_is_structure(Dwarf_Die *type)
-{
-    return dwarf_tag(type) == DW_TAG_structure_type || dwarf_tag(type) == DW_TAG_class_type;
-}
-
-bool type_flatten(Dwarf_Die *type)
-{
-    for (int depth = 0; depth < NESTING_LIMIT && type_peel(type); depth++) {
-        if (dwarf_tag(type) != DW_TAG_array_type)
-            return true;
-        if (!type_follow(type))
-            break;
-    }
-    return false;
-}
-
 struct element type_element(Dwarf_Die type)
 {
     static const enum element_kind KINDS[] = {
-        [DW_ATE_boolean] = ELEMENT_INTEGER,
-        [DW_ATE_complex_float] = ELEMENT_REAL,
-        [DW_ATE_float] = ELEMENT_REAL,
-        [DW_ATE_signed] = ELEMENT_SIGNED,
+        [DW_ATE_boolean] = ELEMENT_INTEGER,   [DW_ATE_complex_float] = ELEMENT_REAL,
+        [DW_ATE_float] = ELEMENT_REAL,        [DW_ATE_signed] = ELEMENT_SIGNED,
         [DW_ATE_unsigned] = ELEMENT_UNSIGNED,
-        [DW_ATE_signed_char] = ELEMENT_CHARACTER,
-        [DW_ATE_unsigned_char] = ELEMENT_CHARACTER,
     };
-    if (!type_flatten(&type))
-        return (struct element){ELEMENT_UNKNOWN};
-    int bytes = dwarf_bytesize(&type);
-    const char *name = dwarf_diename(&type);
-    Dwarf_Word encoding = debug_info_number(&type, DW_AT_encoding);
-    if (dwarf_tag(&type) == DW_TAG_enumeration_type && bytes > 0)
-        return (struct element){ELEMENT_INTEGER, bytes, "enum"};
-    bytes /= encoding == DW_ATE_complex_float ? 2 : 1;
-    if (dwarf_tag(&type) != DW_TAG_base_type || encoding >= COUNT_OF(KINDS) || !name || bytes <= 0)
-        return (struct element){ELEMENT_UNKNOWN};
-    return (struct element){KINDS[encoding], bytes, name};
+    for (int depth = 0; depth < NESTING_LIMIT && type_peel(&type); depth++) {
+        struct element element = {.bytes = dwarf_bytesize(&type), .name = dwarf_diename(&type)};
+        Dwarf_Word encoding = debug_info_number(&type, DW_AT_encoding);
+        if (dwarf_tag(&type) == DW_TAG_enumeration_type)
+            return (struct element){ELEMENT_INTEGER, element.bytes, "enum"};
+        if (dwarf_tag(&type) == DW_TAG_base_type && encoding < COUNT_OF(KINDS) && element.name) {
+            element.kind = KINDS[encoding];
+            element.bytes /= encoding == DW_ATE_complex_float ? 2 : 1;
+            return element;
+        }
+        if (dwarf_tag(&type) != DW_TAG_array_type || !type_follow(&type))
+            break;
+    }
+    return (struct element){ELEMENT_UNKNOWN};
 }
 
 /* A location that is one operation, and holds throughout. A list of them belongs to a value that

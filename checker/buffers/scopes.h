@@ -26,15 +26,12 @@ struct scope {
 /* Never NULL, and never freed. It has no variables if there is no debug information. */
 const struct scope *scope_at(const struct site_frame *frame);
 
-bool type_is_structure(Dwarf_Die *type);
-
 /* What a variable of that type, or an array of them, is made of. */
 struct element type_element(Dwarf_Die type);
 
-/* Each replaces the type by one that it refers to, and returns false if there is none: the next
- * one; the first that is no typedef, qualifier or reference; the first that is no array either. */
-bool type_follow(Dwarf_Die *type);
+/* Replace the type by one that it refers to, and return false if there is none. The first looks
+ * through typedefs, qualifiers and references. */
 bool type_peel(Dwarf_Die *type);
-bool type_flatten(Dwarf_Die *type);
+bool type_follow(Dwarf_Die *type);
 
 #endif

@@ -1,5 +1,6 @@
 #include "checker/buffers/spelling.h"
 
+#include "checker/buffers/scopes.h"
 #include "checker/report/source.h"
 
 #include <dwarf.h>

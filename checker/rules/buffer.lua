@@ -119,17 +119,6 @@ The type of each variable must therefore match the datatype, or the values come 
 Character arrays and unions may hold anything; a struct is judged only against a struct datatype.]],
   },
   {
-    name = "buffer-layout-differs", class = "type", severity = "error", standard = "3.3.1, 5.1.2",
-    message = "the datatype of {call} does not match the struct behind {1}",
-    labels = { "the datatype has {2} at byte {3}" },
-    notes = { "the struct has {4} there, which holds {5}", "no member of the struct starts at byte {6}" },
-    help = "take the displacements from offsetof or MPI_Get_address, and list the types in the same order",
-    explanation = [[
-A compiler pads a struct so that each member is aligned, so its offsets are not the sums of the
-sizes before them. A datatype with other offsets or types than the struct's sends the padding, or
-parts of two members, and leaves some of the real data behind.]],
-  },
-  {
     name = "buffer-type-loose", class = "type", severity = "warning", standard = "3.3.1",
     message = "{call} describes {2}, which holds {3}, as {4}",
     labels = { "{1} and its datatype differ in sign, or the buffer ends inside a value" },

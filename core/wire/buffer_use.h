@@ -7,7 +7,7 @@
 
 #include "core/common/base.h"
 
-enum { BUFFER_NAMES_BYTES = 256, BUFFER_FIELDS = 32, BUFFER_FIELDS = 32 };
+enum { BUFFER_NAMES_BYTES = 256, BUFFER_FIELDS = 32 };
 
 enum storage { STORAGE_OTHER, STORAGE_STACK, STORAGE_STATIC };
 
@@ -39,18 +39,11 @@ struct buffer_field {
     uint32_t repeats; /* it is in the second element */
 };
 
-/* A run of one basic type in the first element of a struct datatype. */
-struct use_field {
-    int32_t offset, bytes;
-    uint32_t basic;
-};
-
 struct buffer_use {
     uint32_t storage;
     uint32_t owner; /* a site: where the frame that holds it stands, or its module's start */
     uint32_t basic; /* as in struct datatype */
     uint32_t field_count;
-    uint16_t field_count;
     int64_t count, data_bytes;
     struct footprint footprint;
     int64_t offsets[ORIGINS]; /* of its first byte */

@@ -32,7 +32,6 @@ bool buffer_commit_use(struct world *world, struct thread *thread, struct entry 
         .argument = names,
         .datatype = names + strlen(names) + 1,
         .use = entry->buffer,
-        .fields = fields,
     };
     memcpy(sighting.fields, payload, field_bytes);
     limit_offsets(&sighting.use);

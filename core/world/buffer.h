@@ -11,7 +11,6 @@ struct sighting {
     const struct site_frame *owner; /* NULL for STORAGE_OTHER */
     const char *argument, *datatype;
     struct buffer_use use;
-    const struct use_field *fields;
     struct buffer_field fields[BUFFER_FIELDS];
 };
 

@@ -1,6 +1,5 @@
 #include "core/rank/guard/storage.h"
 
-#include "core/common/basic.h"
 #include "core/rank/datatype/recipe.h"
 #include "core/rank/guard/allocator.h"
 #include "core/rank/guard/claims.h"
@@ -10,6 +9,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -87,56 +87,30 @@ static void list_fields(struct field_list *list, struct buffer buffer)
     }
 }
 
-/* Whether the datatype was made to mirror a struct. */
-static bool has_fields(const struct datatype *type)
-{
-    while (type->recipe && (type->recipe->combiner == MPI_COMBINER_RESIZED ||
-                            type->recipe->combiner == MPI_COMBINER_DUP ||
-                            type->recipe->combiner == MPI_COMBINER_CONTIGUOUS))
-        type = type->recipe->types[0];
-    return type->recipe ? type->recipe->combiner == MPI_COMBINER_STRUCT : !basic_find(type->basic);
-}
-
-struct fields {
-    struct use_field list[BUFFER_FIELDS];
-    uint16_t count;
-};
-
-static bool add_field(void *context, intptr_t offset, int64_t bytes, uint32_t basic)
-{
-    struct fields *fields = context;
-    if (offset < 0 || offset > INT32_MAX)
-        return false;
-    fields->list[fields->count++] =
-        (struct use_field){(int32_t)offset, (int32_t)smaller(bytes, INT32_MAX), basic};
-    return fields->count < BUFFER_FIELDS;
-}
-
 static void submit(const struct buffer_use *use, struct buffer buffer, const char *argument)
 {
-    struct fields fields;
-    fields.count = 0;
-    if (has_fields(buffer.type))
-        buffer_visit_typed((struct buffer){NULL, 1, buffer.type}, 0, buffer.type->size, add_field,
-                           &fields);
-    const char *type_name = datatype_name(buffer.type);
-    size_t field_bytes = fields.count * sizeof *fields.list;
-    size_t type_bytes = strnlen(type_name, BUFFER_NAMES_BYTES / 2);
-
+    struct field_list list = {0};
+    if (use->footprint.element_bytes > 0)
+        list_fields(&list, buffer);
+    char names[BUFFER_NAMES_BYTES];
+    int length =
+        snprintf(names, sizeof names, "%.63s%c%.127s", argument, '\0', datatype_name(buffer.type));
     struct entry entry = link_entry(ENTRY_BUFFER);
     entry.buffer = *use;
-    entry.buffer.field_count = fields.count;
-    char *room = link_payload(&entry.payload, field_bytes + strlen(argument) + 1 + type_bytes);
-    memcpy(stpcpy(mempcpy(room, fields.list, field_bytes), argument) + 1, type_name, type_bytes);
+    entry.buffer.field_count = list.count;
+    size_t field_bytes = list.count * sizeof *list.fields;
+    char *payload = link_payload(&entry.payload, field_bytes + length + 1);
+    memcpy(mempcpy(payload, list.fields, field_bytes), names, length + 1);
     link_write(&entry);
 }
 
 static void submit_once(const struct buffer_use *use, struct buffer buffer, const char *argument)
 {
     const void *caller = call_current()->caller;
-    intptr_t key = (intptr_t)argument + (use->basic ? use->basic : buffer.type->object.made_at);
+    intptr_t key = (intptr_t)argument + use->basic;
     struct memo *memo = memo_of(arguments, caller, key);
-    if (memo->caller == caller && memo->range.start == key)
+    bool is_typed = use->basic || use->footprint.element_bytes > 0;
+    if (!is_typed || (memo->caller == caller && memo->range.start == key))
         return;
     *memo = (struct memo){caller, {key}};
     submit(use, buffer, argument);
