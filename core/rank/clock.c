@@ -1,9 +1,11 @@
 #include "core/rank/clock.h"
 
+#include "core/rank/lifecycle.h"
 #include "core/rank/link.h"
 #include "impl.h"
 
 #include <dlfcn.h>
+#include <poll.h>
 #include <sys/single_threaded.h>
 #include <sys/time.h>
 #include <time.h>
@@ -57,8 +59,17 @@ static bool sleeps_virtually(void)
     return link_is_open() && (link_knows_thread() || __libc_single_threaded);
 }
 
+/* Threads run in real time, and one that sleeps may mean to let another go first. */
+static void make_way(vtime duration)
+{
+    enum { LONGEST_NS = 10000000 };
+    if (!__libc_single_threaded && lifecycle_thread_level() >= MPI_THREAD_SERIALIZED)
+        ppoll(NULL, 0, &(struct timespec){.tv_nsec = smaller(duration, LONGEST_NS)}, NULL);
+}
+
 static void sleep_virtually(vtime duration)
 {
+    make_way(duration);
     bool in_call = call_current() != NULL;
     if (!in_call)
         link_lock();

@@ -7,7 +7,7 @@
 #include <poll.h>
 #include <utlist.h>
 
-enum { LINGER_MS = 3, LINGERINGS = 2, LINGER_COUNTERS = 256 };
+enum { LINGER_MS = 2, LINGERINGS = 4, LINGER_COUNTERS = 256 };
 
 /* Defined if the program uses OpenMP. */
 extern int omp_in_parallel(void) __attribute__((weak));
@@ -29,17 +29,18 @@ static void announce(int level)
         &(struct entry){.type = ENTRY_COMPANY, .company.may_call = level >= MPI_THREAD_SERIALIZED});
 }
 
-/* Two calls that nothing keeps apart would seldom meet, since most return at once. So the first
- * few from each place stay a moment, as they might in a real library. */
-static void linger(void)
+bool threads_should_linger(void)
 {
     static unsigned char counters[LINGER_COUNTERS];
+    bool in_team = omp_in_parallel && omp_in_parallel();
+    if (!in_team && lifecycle_on_main_thread() && link_thread_count() == 1)
+        return false;
     unsigned char *count = &counters[call_site() % LINGER_COUNTERS];
-    bool alone = lifecycle_on_main_thread() && link_thread_count() == 1 &&
-                 !(omp_in_parallel && omp_in_parallel());
-    if (alone || *count == LINGERINGS)
-        return;
-    ++*count;
+    return *count < LINGERINGS && ++*count;
+}
+
+void threads_linger(void)
+{
     int program_errno = errno;
     link_unlock();
     poll(NULL, 0, LINGER_MS);
@@ -96,8 +97,8 @@ void threads_enter(struct call *call)
     call_site();
     call->in_company = true;
     DL_APPEND(in_flight, call);
-    if (level == MPI_THREAD_SERIALIZED)
-        linger();
+    if (level == MPI_THREAD_SERIALIZED && threads_should_linger())
+        threads_linger();
 }
 
 void threads_leave(struct call *call)
@@ -116,5 +117,6 @@ void threads_check_collective(struct call *call)
             return;
         }
     }
-    linger();
+    if (threads_should_linger())
+        threads_linger();
 }

@@ -12,4 +12,9 @@ void threads_leave(struct call *call);
 /* Reports a collective on an object on which another thread is in one. */
 void threads_check_collective(struct call *call);
 
+/* A call would seldom meet what another thread does at the same time, since most return at once.
+ * So the first few from each place stay a moment, without the lock, as in a real library. */
+bool threads_should_linger(void);
+void threads_linger(void);
+
 #endif

@@ -3,8 +3,19 @@
 #include "core/rank/guard/claims.h"
 #include "core/rank/guard/ownership.h"
 #include "core/rank/guard/storage.h"
+#include "core/rank/threads.h"
 
 enum { NULL_PAGE_BYTES = 4096 };
+
+/* A blocking call owns its buffers too, but only another thread could touch them meanwhile. */
+static void expose_to_threads(struct buffer buffer, enum access access)
+{
+    if (!(call_current()->info->flags & CALL_COMMUNICATES) || !threads_should_linger())
+        return;
+    struct guard *guard = guard_take(buffer, access);
+    threads_linger();
+    guard_return(guard);
+}
 
 int guard_check(struct buffer buffer, enum access access, const char *argument)
 {
@@ -16,7 +27,10 @@ int guard_check(struct buffer buffer, enum access access, const char *argument)
     if (access == ACCESS_WRITE && !buffer.type->dense && buffer_overlaps_itself(buffer))
         call_fault(RULE_RECEIVE_TYPE_OVERLAPS, ARGUMENTS(argument, datatype_name(buffer.type)));
     ownership_check(buffer, access, argument);
-    return storage_check(buffer, argument);
+    int error = storage_check(buffer, argument);
+    if (!error && call_current()->in_company)
+        expose_to_threads(buffer, access);
+    return error;
 }
 
 int guard_check_apart(struct buffer read, struct buffer written)

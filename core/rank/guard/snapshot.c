@@ -40,11 +40,11 @@ static bool under_valgrind(void)
     return answer == YES;
 }
 
-void snapshot_take(struct snapshot *snapshot, struct buffer buffer, bool whole)
+void snapshot_take(struct snapshot *snapshot, struct buffer buffer, bool thorough)
 {
     int64_t bytes = under_valgrind() ? 0 : buffer_bytes(buffer);
     snapshot->copied = smaller(bytes, SNAPSHOT_COPY_BYTES);
-    snapshot->hashed = whole ? bytes - snapshot->copied : 0;
+    snapshot->hashed = thorough ? smaller(bytes, SNAPSHOT_HASH_BYTES) - snapshot->copied : 0;
     if (bytes == 0)
         return;
     if (snapshot->capacity < snapshot->copied) {

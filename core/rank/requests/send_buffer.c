@@ -1,6 +1,7 @@
 #include "core/rank/send_buffer.h"
 
 #include "core/rank/check.h"
+#include "core/rank/errhandler.h"
 #include "core/rank/guard.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
@@ -91,10 +92,14 @@ static int make_room(struct send_buffer *const *place, int64_t bytes)
     guard_is_alive(buffer->pin);
     if (bytes <= buffer->capacity - buffer->used)
         return MPI_SUCCESS;
-    return call_fault_with(RULE_SEND_BUFFER_FULL, buffer->attached_at,
-                           ARGUMENTS(DECIMAL(bytes), DECIMAL(buffer->capacity - buffer->used),
-                                     DECIMAL(buffer->capacity), DECIMAL(overhead),
-                                     buffer->count ? DECIMAL(buffer->count) : ""));
+    int error = call_fault_with(RULE_SEND_BUFFER_FULL, buffer->attached_at,
+                                ARGUMENTS(DECIMAL(bytes),
+                                          DECIMAL(larger(buffer->capacity - buffer->used, 0)),
+                                          DECIMAL(buffer->capacity), DECIMAL(overhead),
+                                          buffer->count ? DECIMAL(buffer->count) : ""));
+    /* A library may be more generous, and the run is worth more than a stop would be. */
+    bool data_fits = bytes + buffer->used - (buffer->count + 1) * overhead <= buffer->capacity;
+    return data_fits && errhandler_is_fatal() ? MPI_SUCCESS : error;
 }
 
 /* The request of a buffered send is complete at once, unless it is cancelled. */
