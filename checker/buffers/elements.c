@@ -2,6 +2,8 @@
 
 #include "core/common/basic.h"
 
+#include <glib.h>
+
 static enum element_kind kind_of(const struct basic *basic)
 {
     switch (basic->family) {
@@ -28,6 +30,21 @@ struct element element_of_datatype(uint32_t type)
     if ((!basic && !basic_split_pair(type, &basic, &index)) || basic != index)
         return (struct element){ELEMENT_UNKNOWN};
     return (struct element){kind_of(basic), basic->size / basic_parts(basic), basic_name(type)};
+}
+
+struct element element_of_fortran(uint32_t type)
+{
+    const struct basic *basic = basic_find(type);
+    if (!basic)
+        return (struct element){ELEMENT_UNKNOWN};
+    struct element element = element_of_datatype(type);
+    const char *word = basic->family == FAMILY_FLOATING  ? "real"
+                       : basic->family == FAMILY_COMPLEX ? "complex"
+                       : basic->family == FAMILY_LOGICAL ? "logical"
+                                                         : "integer";
+    g_autofree char *name = g_strdup_printf("%s(kind=%d)", word, (int)element.bytes);
+    element.name = g_intern_string(name);
+    return element;
 }
 
 enum element_fit element_fit(struct element declared, struct element given, int64_t data_bytes)

@@ -24,6 +24,9 @@ enum element_fit { ELEMENT_FITS, ELEMENT_FITS_LOOSELY, ELEMENT_DIFFERS };
 /* Of a predefined datatype, by its ABI value. */
 struct element element_of_datatype(uint32_t type);
 
+/* The same, named as the Fortran type that it stands for. */
+struct element element_of_fortran(uint32_t type);
+
 /* `data_bytes` is the size of the whole buffer. */
 enum element_fit element_fit(struct element declared, struct element given, int64_t data_bytes);
 

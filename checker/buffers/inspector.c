@@ -86,6 +86,15 @@ static void check_type(struct world *world, const struct sighting *sighting, str
     struct element given = element_of_datatype(sighting->use.basic);
     if (given.kind == ELEMENT_UNKNOWN)
         return;
+    /* A descriptor has the type that the caller declares, which outranks that of the storage. */
+    struct element described = element_of_fortran(sighting->use.described);
+    if (described.kind != ELEMENT_UNKNOWN) {
+        if (element_fit(described, given, sighting->use.data_bytes) == ELEMENT_FITS)
+            return;
+        const struct spelling *spelling = spelling_of(sighting->site, sighting->argument);
+        if (spelling->text && fixes_datatype(spelling, sighting))
+            holder = (struct holder){.name = spelling->text, .element = described};
+    }
     if (holder.element.kind == ELEMENT_UNKNOWN || holder.bytes >= POOL_BYTES) {
         const struct spelling *spelling = spelling_of(sighting->site, sighting->argument);
         if (!spelling->expression || !fixes_datatype(spelling, sighting))

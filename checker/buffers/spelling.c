@@ -179,10 +179,19 @@ static bool find_type(const char *text, const struct scope *scope, Dwarf_Die *ty
     return known;
 }
 
+/* Fortran's `datatype = MPI_REAL`. */
+static const char *intern_without_keyword(const char *argument)
+{
+    const char *rest = argument;
+    g_free(take_name(&rest, false));
+    bool has_keyword = take(&rest, "=") && !take(&rest, "=");
+    return g_intern_string(has_keyword ? rest : argument);
+}
+
 static struct spelling read_spelling(const struct site *site, const struct parameter *parameter)
 {
     const struct scope *scope = scope_at(&site->frames[0]);
-    if (scope->variables->len == 0)
+    if (scope->variables->len == 0 && !scope->fortran)
         return (struct spelling){0};
     const struct backtrace *backtrace = symbols_backtrace(site);
     if (backtrace->count == 0 || !backtrace->frames[0].path)
@@ -193,10 +202,12 @@ static struct spelling read_spelling(const struct site *site, const struct param
 
     g_autofree char *buffer = nth_argument(text, parameter->position, scope->fortran);
     g_autofree char *datatype = nth_argument(text, parameter->datatype_position, scope->fortran);
-    Dwarf_Die type;
-    if (!datatype || !find_type(buffer, scope, &type))
+    if (!buffer || !datatype)
         return (struct spelling){0};
-    return (struct spelling){g_intern_string(buffer), type, g_intern_string(datatype)};
+    struct spelling spelling = {.datatype = intern_without_keyword(datatype),
+                                .text = intern_without_keyword(buffer)};
+    spelling.expression = find_type(buffer, scope, &spelling.type) ? spelling.text : NULL;
+    return spelling;
 }
 
 const struct spelling *spelling_of(const struct site *site, const char *argument)

@@ -10,6 +10,7 @@ struct spelling {
     const char *expression; /* NULL if the source does not tell */
     Dwarf_Die type;         /* of what it points to */
     const char *datatype;   /* the argument that gives the buffer's datatype, as it is written */
+    const char *text;       /* the buffer's argument, even if its type is not known; or NULL */
 };
 
 /* Never NULL, and never freed. `argument` is the parameter's name in the standard. */

@@ -70,6 +70,8 @@ default for a source file that is given directly.]],
     labels = { "the memory is released here", "MPI owns it from here" },
     notes = { "a compiler frees its temporary copy of an array section when the call returns" },
     help = "complete the request, detach the buffer or free the window first",
+    supersedes = { "class:crash" },
+    supersedes_here = { "buffer-accessed", "buffer-changed" },
     explanation = [[
 The library keeps only the address of a buffer. Once the memory is freed it may be handed out again,
 and the library then sends, or overwrites, somebody else's data. In Fortran this happens unseen when

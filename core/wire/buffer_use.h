@@ -41,8 +41,9 @@ struct buffer_field {
 
 struct buffer_use {
     uint32_t storage;
-    uint32_t owner; /* a site: where the frame that holds it stands, or its module's start */
-    uint32_t basic; /* as in struct datatype */
+    uint32_t owner;     /* a site: where the frame that holds it stands, or its module's start */
+    uint32_t basic;     /* as in struct datatype */
+    uint32_t described; /* the same for the elements of a Fortran descriptor, or 0 */
     uint32_t field_count;
     int64_t count, data_bytes;
     struct footprint footprint;

@@ -135,10 +135,23 @@ static struct section *section_at(const void *address)
     return NULL;
 }
 
-const struct descriptor *section_descriptor(const void *address)
+uint32_t section_basic(const void *address)
 {
+    static const enum basic_family families[] = {
+        [DESCRIBED_INTEGER] = FAMILY_FORTRAN_INTEGER,
+        [DESCRIBED_LOGICAL] = FAMILY_LOGICAL,
+        [DESCRIBED_REAL] = FAMILY_FLOATING,
+        [DESCRIBED_COMPLEX] = FAMILY_COMPLEX,
+    };
     const struct section *section = section_at(address);
-    return section ? section->descriptor : NULL;
+    int type = section ? section->descriptor->type : 0;
+    if (type < DESCRIBED_INTEGER || type > DESCRIBED_COMPLEX)
+        return 0;
+    for (const struct basic *basic = basics; basic < basics + basic_count; basic++) {
+        if (basic->family == families[type] && basic->size == section->descriptor->element_bytes)
+            return abi_value(basic->handle);
+    }
+    return 0;
 }
 
 /* A buffer's data as blocks of `unit`, each where the section really has it. */

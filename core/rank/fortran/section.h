@@ -7,8 +7,9 @@
 #include "core/rank/binding.h"
 #include "core/rank/datatype.h"
 
-/* The descriptor of the buffer that the current call was given at `address`, or NULL. */
-const struct descriptor *section_descriptor(const void *address);
+/* The ABI value of a datatype that fits the elements of the current call's buffer at `address`, if
+ * that has a descriptor and holds numbers or logicals. Otherwise 0. */
+uint32_t section_basic(const void *address);
 
 /* If a buffer of the current call stands for scattered elements, changes its count and datatype
  * to ones that reach them. Retain the datatype to use it after the call. */

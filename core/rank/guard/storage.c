@@ -1,6 +1,7 @@
 #include "core/rank/guard/storage.h"
 
 #include "core/rank/datatype/recipe.h"
+#include "core/rank/fortran/section.h"
 #include "core/rank/guard/allocator.h"
 #include "core/rank/guard/claims.h"
 #include "core/rank/guard/frames.h"
@@ -53,6 +54,7 @@ static struct buffer_use describe(struct buffer buffer)
     struct range range = buffer_range(buffer);
     return (struct buffer_use){
         .basic = buffer.type->basic,
+        .described = section_basic(buffer.address),
         .count = buffer.count,
         .data_bytes = buffer_bytes(buffer),
         .footprint = {range.end - range.start,
