@@ -266,6 +266,7 @@ static void chose(struct observer *observer, const struct choice *choice, int by
         .site = choice->site,
         .operation = choice->operation ? operation_index(record, choice->operation) : RECORD_NONE,
         .wait = about_wait ? open_wait(record, choice->thread) : RECORD_NONE,
+        .next_operation = (int)record->operations->len,
         .first_option = (int)record->numbers->len,
         .option_count = MIN(choice->option_count, RECORD_OPTION_LIMIT),
         .answer = choice->answer,

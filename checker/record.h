@@ -71,6 +71,7 @@ struct record_choice {
     struct ordinal name;
     const struct site *site;
     int operation, wait;            /* whichever it is about; the other is RECORD_NONE */
+    int next_operation;             /* the first to start after it */
     int first_option, option_count; /* the answers that were possible then, in record->numbers */
     int answer, by_default;
 };

@@ -4,27 +4,12 @@
 
 #include <mpi.h>
 
-static int compare_pointed(const void *a, const void *b)
-{
-    return answer_compare(*(const struct answer *const *)a, *(const struct answer *const *)b);
-}
-
 /* The index of the answer to a choice, or -1. */
 static int look_up(const struct follower *follower, const struct choice *choice)
 {
-    struct answer wanted = answer_of(choice);
-    guint low = 0;
-    for (guint high = follower->sorted->len; low < high;) {
-        guint middle = low + (high - low) / 2;
-        if (answer_compare(follower->sorted->pdata[middle], &wanted) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    const struct answer *found = low > 0 ? follower->sorted->pdata[low - 1] : NULL;
-    if (!found || !answer_same_choice(found, &wanted) || found->last_attempt < choice->name.attempt)
-        return -1;
-    return (int)(found - answers_at(follower->answers, 0));
+    struct answer key = answer_of(choice);
+    const struct answer *found = answers_find(follower->sorted, &key);
+    return found ? (int)found->index : -1;
 }
 
 static int choose(struct chooser *chooser, const struct choice *choice)
@@ -39,7 +24,7 @@ static int choose(struct chooser *chooser, const struct choice *choice)
     struct followed *followed = follower->latest = &follower->followed[index];
     if (followed->fate != FATE_OVERRULING)
         *followed = (struct followed){value == choice->answer ? FATE_DEFAULT : FATE_OVERRULING,
-                                      choice->answer, choice->site, choice->count};
+                                      choice->site};
     return value;
 }
 
@@ -95,19 +80,16 @@ void follower_init(struct follower *follower, const GArray *answers)
         .observer = {.run_ended = run_ended},
         .answers = answers,
         .followed = g_new0(struct followed, answers->len),
-        .sorted = g_ptr_array_sized_new(answers->len),
+        .sorted = answers_sorted(answers),
     };
-    for (guint i = 0; i < answers->len; i++) {
+    for (guint i = 0; i < answers->len; i++)
         follower->chooser.kinds |= 1U << answers_at(answers, i)->kind;
-        g_ptr_array_add(follower->sorted, answers_at(answers, i));
-    }
-    g_ptr_array_sort(follower->sorted, compare_pointed);
 }
 
 void follower_clear(struct follower *follower)
 {
     g_free(follower->followed);
-    g_ptr_array_unref(follower->sorted);
+    g_array_unref(follower->sorted);
 }
 
 static int first_with(const struct follower *follower, enum fate fate)

@@ -13,9 +13,7 @@ enum fate {
 
 struct followed {
     enum fate fate;
-    int by_default; /* what it overruled */
-    const struct site *site;
-    uint32_t count; /* as in struct choice */
+    const struct site *site; /* of its choice, unless that was not asked */
 };
 
 /* Add both the chooser and the observer to the setup of one run. */
@@ -24,7 +22,7 @@ struct follower {
     struct observer observer;
     const GArray *answers;
     struct followed *followed; /* for each answer */
-    GPtrArray *sorted;
+    GArray *sorted;
     struct followed *latest;
 };
 

@@ -200,10 +200,10 @@ static bool read_statement(struct reader *reader)
     const struct {
         const char *key;
         char **value;
-    } texts[] = {{"directory", &schedule->directory},
-                 {"origin", &schedule->origin},
-                 {"program-digest", &schedule->program_digest},
-                 {"output-digest", &schedule->output_digest}};
+    } texts[] = {
+        {"directory", &schedule->directory},           {"origin", &schedule->origin},
+        {"program-digest", &schedule->program_digest}, {"output-digest", &schedule->output_digest},
+        {"calls-digest", &schedule->calls_digest},     {"seal", &schedule->seal}};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (take_word(reader, texts[i].key))
             return read_text(reader, texts[i].value);
@@ -265,8 +265,7 @@ static bool read_lines(struct reader *reader)
 
 static bool check_once_each(struct reader *reader)
 {
-    g_autoptr(GArray) sorted = g_array_copy(reader->schedule->answers);
-    g_array_sort(sorted, (GCompareFunc)answer_compare);
+    g_autoptr(GArray) sorted = answers_sorted(reader->schedule->answers);
     for (guint i = 1; i < sorted->len; i++) {
         const struct answer *a = answers_at(sorted, i - 1);
         const struct answer *b = answers_at(sorted, i);

@@ -22,8 +22,38 @@ void schedule_free(struct schedule *schedule)
     g_clear_pointer(&schedule->input, g_bytes_unref);
     g_free(schedule->program_digest);
     g_free(schedule->output_digest);
+    g_free(schedule->calls_digest);
+    g_free(schedule->seal);
     g_array_unref(schedule->answers);
     g_free(schedule);
+}
+
+static char *seal_of(const struct schedule *schedule)
+{
+    enum { DIGITS = 16 };
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_append_printf(text, "%d %" G_GUINT64_FORMAT, schedule->ranks, schedule->seed);
+    for (guint i = 0; i < schedule->command->len; i++)
+        g_string_append(text, schedule->command->pdata[i]);
+    for (guint i = 0; i < schedule->options->len; i++)
+        g_string_append(text, schedule->options->pdata[i]);
+    g_string_append(text, DECIMAL(schedule->input ? g_bytes_hash(schedule->input) : 0));
+    for (guint i = 0; i < schedule->answers->len; i++)
+        answer_format(answers_at(schedule->answers, i), text);
+    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_MD5, text->str, -1);
+    return g_strndup(sum, DIGITS);
+}
+
+void schedule_seal(struct schedule *schedule)
+{
+    g_free(schedule->seal);
+    schedule->seal = seal_of(schedule);
+}
+
+bool schedule_is_sealed(const struct schedule *schedule)
+{
+    g_autofree char *seal = seal_of(schedule);
+    return schedule->seal && g_ascii_strcasecmp(schedule->seal, seal) == 0;
 }
 
 GArray *answers_new(void)
@@ -72,4 +102,29 @@ int answer_compare(const struct answer *a, const struct answer *b)
 bool answer_same_choice(const struct answer *a, const struct answer *b)
 {
     return compare_choices(a, b) == 0;
+}
+
+GArray *answers_sorted(const GArray *answers)
+{
+    GArray *sorted = g_array_copy((GArray *)answers);
+    for (guint i = 0; i < sorted->len; i++)
+        answers_at(sorted, i)->index = i;
+    g_array_sort(sorted, (GCompareFunc)answer_compare);
+    return sorted;
+}
+
+const struct answer *answers_find(const GArray *sorted, const struct answer *key)
+{
+    guint low = 0;
+    for (guint high = sorted->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (answer_compare(answers_at(sorted, middle), key) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const struct answer *found = low > 0 ? answers_at(sorted, low - 1) : NULL;
+    return found && answer_same_choice(found, key) && key->name.attempt <= found->last_attempt
+               ? found
+               : NULL;
 }

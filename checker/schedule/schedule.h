@@ -17,6 +17,7 @@ struct answer {
     int value;
 
     int line;                /* in the file that it was read from, or 0 */
+    guint index;             /* set by answers_sorted: where it was before */
     const struct site *site; /* where it was given, or NULL */
     uint32_t count;          /* as in struct choice; known together with `site` */
 };
@@ -33,6 +34,8 @@ struct schedule {
     uint64_t seed;
     char *program_digest; /* of the program's file */
     char *output_digest;  /* of what the ranks printed */
+    char *calls_digest;   /* of the operations that they started */
+    char *seal;           /* of the schedule itself, as mpisim wrote it */
     GArray *answers;
 };
 
@@ -46,6 +49,10 @@ struct schedule *schedule_parse(const char *text, const char *path, GError **err
 /* The caller frees the text. */
 GString *schedule_format(const struct schedule *schedule);
 
+/* The seal tells a program that has changed its ways from a schedule that someone has edited. */
+void schedule_seal(struct schedule *schedule);
+bool schedule_is_sealed(const struct schedule *schedule);
+
 GArray *answers_new(void);
 
 static inline struct answer *answers_at(const GArray *answers, guint index)
@@ -58,6 +65,12 @@ struct answer answer_of(const struct choice *choice);
 
 /* Orders answers by the choice that they are for, and last by their first try. */
 int answer_compare(const struct answer *a, const struct answer *b);
+
+/* A copy in that order. */
+GArray *answers_sorted(const GArray *answers);
+
+/* Of sorted answers, the one for the choice and first try of `key`, or NULL. */
+const struct answer *answers_find(const GArray *sorted, const struct answer *key);
 
 /* Whether both are for the same choice, on whichever tries. */
 bool answer_same_choice(const struct answer *a, const struct answer *b);

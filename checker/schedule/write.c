@@ -103,6 +103,8 @@ GString *schedule_format(const struct schedule *schedule)
     write_quoted(text, "origin", schedule->origin);
     write_quoted(text, "program-digest", schedule->program_digest);
     write_quoted(text, "output-digest", schedule->output_digest);
+    write_quoted(text, "calls-digest", schedule->calls_digest);
+    write_quoted(text, "seal", schedule->seal);
     write_input(text, schedule->input);
 
     if (schedule->answers->len > 0)

@@ -30,6 +30,7 @@ static struct {
     struct identity identity;
     struct settings settings;
     uint32_t capacity, written, read;
+    uint32_t debug_stop; /* see DEBUG_STOP_VARIABLE; or 0 */
     uint32_t thread_count;
     struct thread_link first_thread;
     struct thread_link *vacant; /* those whose threads have ended */
@@ -81,6 +82,15 @@ static void disown(void)
 {
     link_state.forked = true;
     pthread_mutex_init(&library_lock, NULL);
+}
+
+void link_serve_debugger(void)
+{
+    const char *stop = getenv(DEBUG_STOP_VARIABLE);
+    const char *input = getenv(DEBUG_INPUT_VARIABLE);
+    link_state.debug_stop = stop ? (uint32_t)strtoul(stop, NULL, 10) : 0;
+    if (input && !freopen(input, "r", stdin))
+        refuse("cannot read the schedule's input", strerror(errno));
 }
 
 void link_attach(uint64_t position)
@@ -186,6 +196,8 @@ static void append(struct thread_link *thread, struct entry *entry)
     }
     if (entry->type != ENTRY_PAUSE)
         thread->advice = (struct poll_advice){0};
+    if (link_state.debug_stop != 0 && link_state.written + 1 == link_state.debug_stop)
+        raise(SIGTRAP);
     entry->thread = thread->index;
     entry->time = thread->clock;
     link_state.latest_clock = larger(link_state.latest_clock, thread->clock);

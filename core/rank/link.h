@@ -8,6 +8,9 @@ const struct identity *link_identity(void);
 const struct settings *link_settings(void);
 struct heap *link_heap(void);
 
+/* Takes up the wishes of `mpisim replay --gdb`. Call it before the program reads anything. */
+void link_serve_debugger(void);
+
 /* Connects to the simulator, if that has not been done. */
 void link_open(void);
 

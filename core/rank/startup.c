@@ -42,6 +42,8 @@ __attribute__((constructor)) static void load(void)
     /* Whole lines reach the simulator when they are printed, and so survive a crash. */
     setvbuf(stdout, NULL, _IOLBF, 0);
 
+    link_serve_debugger();
+
     const char *socket_name = getenv(FORKING_VARIABLE);
     if (!socket_name)
         return;

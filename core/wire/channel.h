@@ -10,6 +10,11 @@
 /* "PATH LANE": the file to map, and the position of the lane in it. */
 #define CHANNEL_VARIABLE "MPISIM_CHANNEL"
 
+/* For a rank under a debugger: before which entry of its log it stops, and the file that it reads
+ * in place of the debugger's terminal. */
+#define DEBUG_STOP_VARIABLE "MPISIM_DEBUG_STOP"
+#define DEBUG_INPUT_VARIABLE "MPISIM_DEBUG_INPUT"
+
 /* Address space only: pages exist once they are written. */
 #define CHANNEL_BYTES (UINT64_C(32) << 30)
 #define CHANNEL_MAGIC UINT64_C(0x6d706973696d0001)

@@ -58,6 +58,8 @@ struct chooser {
 
     /* Optional: nothing can move. Returns true if the chooser has changed that. */
     bool (*stalled)(struct chooser *chooser, struct world *world);
+
+    bool is_final; /* world_setup_add_chooser keeps it last in the chain */
 };
 
 #endif

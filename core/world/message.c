@@ -195,7 +195,7 @@ bool message_commit_cancel(struct world *world, struct thread *thread, struct en
     }
     /* A cancel may lose only to a match, so even a buffered send now waits for one. */
     if (!operation->matched && !operation->waiter)
-        operation->done = operation->buffered = false;
+        operation->done = false;
     WORLD_NOTIFY(world, cancelled, thread, operation);
     return true;
 }

@@ -33,6 +33,8 @@ void world_setup_add_chooser(struct world_setup *setup, struct chooser *chooser)
     g_assert(!setup->choosers[OBSERVER_LIMIT - 1]);
     while (setup->choosers[count])
         count++;
+    for (; count > 0 && setup->choosers[count - 1]->is_final; count--)
+        setup->choosers[count] = setup->choosers[count - 1];
     setup->choosers[count] = chooser;
 }
 

@@ -1,0 +1,6 @@
+checker_sources += files(
+  'knot.c',
+  'relief.c',
+  'search.c',
+  'shadow.c',
+)

@@ -1,0 +1,109 @@
+/* causes.c: what MPI makes a match or a completion wait for. */
+#include "checker/explore/causes.h"
+
+#include <mpi.h>
+
+/* By when everything that is ahead of `key` in its queue is matched or cancelled. */
+static vertex settled_before(struct history *history, struct queued key)
+{
+    struct queues *queues = &history->queues;
+    int end = queues_seek(queues, &key);
+    int at = end;
+    while (queues_within(queues, at - 1, &key) && !queues->entries[at - 1].is_known)
+        at--;
+    vertex settled = queues_within(queues, at - 1, &key) ? queues->entries[at - 1].settled : ALWAYS;
+    for (; at < end; at++) {
+        struct queued *entry = &queues->entries[at];
+        settled =
+            graph_join(&history->graph, settled, history->operations[entry->operation].settled);
+        entry->settled = settled;
+        entry->is_known = true;
+    }
+    return settled;
+}
+
+/* Neither side may overtake an older one that the other side fits (3.5). */
+vertex history_could_match(struct history *history, int send, int receive)
+{
+    struct graph *graph = &history->graph;
+    const struct record_operation *sent = RECORD_AT(history->record, operation, send);
+    struct queued key = queues_offers(RECORD_AT(history->record, operation, receive), sent->member);
+    key.operation = send;
+    vertex ready =
+        graph_join(graph, history->operations[send].started, history->operations[receive].started);
+    ready = graph_join(graph, ready, settled_before(history, key));
+
+    key.sends = false;
+    key.operation = receive;
+    for (int pattern = 0; pattern < (history->queues.has_any_tag ? 4 : 2); pattern++) {
+        key.source = pattern & 1 ? RECORD_NONE : sent->member;
+        key.tag = pattern & 2 ? MPI_ANY_TAG : sent->tag;
+        ready = graph_join(graph, ready, settled_before(history, key));
+    }
+    return ready;
+}
+
+static vertex entry_of(const struct history *history, int collective, int member)
+{
+    const struct record *record = history->record;
+    int operation =
+        member < 0 ? RECORD_NONE
+                   : record_number(record, RECORD_AT(record, collective, collective)->first_member +
+                                               member);
+    return operation == RECORD_NONE ? NEVER : history->operations[operation].started;
+}
+
+/* By when the first `count` members of one group have entered. */
+static vertex group_entered(struct history *history, int collective, int group, int count)
+{
+    const struct record_collective *whole = RECORD_AT(history->record, collective, collective);
+    struct entered *entered = &history->entered[collective];
+    if (!entered->through)
+        entered->through = g_new(vertex, whole->size);
+    int first = group == 0 ? 0 : whole->first_size;
+    vertex *through = entered->through + first;
+    for (int *known = &entered->known[group]; *known < count; ++*known) {
+        through[*known] = graph_join(&history->graph, *known > 0 ? through[*known - 1] : ALWAYS,
+                                     entry_of(history, collective, first + *known));
+        if (through[*known] == NEVER)
+            return NEVER;
+    }
+    return count > 0 ? through[count - 1] : ALWAYS;
+}
+
+static vertex collective_completion(struct history *history, const struct record_operation *member)
+{
+    int index = member->collective;
+    const struct record_collective *whole = RECORD_AT(history->record, collective, index);
+    const int sizes[] = {whole->first_size, whole->size - whole->first_size};
+    int remote = member->member < whole->first_size;
+    vertex needed = ALWAYS;
+    switch (member->need) {
+    case NEED_ROOT:
+        return entry_of(history, index, whole->root);
+    case NEED_LOWER:
+        return group_entered(history, index, 0, MIN(member->member, sizes[0]));
+    case NEED_ALL:
+        needed = group_entered(history, index, !remote, sizes[!remote]);
+        /* fall through */
+    case NEED_REMOTE:
+        return graph_join(&history->graph, needed,
+                          group_entered(history, index, remote, sizes[remote]));
+    default:
+        for (int i = 0; i < member->source_count; i++)
+            needed = graph_join(
+                &history->graph, needed,
+                entry_of(history, index, record_number(history->record, member->first_source + i)));
+        return needed;
+    }
+}
+
+vertex history_completion(struct history *history, int operation, vertex asked)
+{
+    const struct record_operation *recorded = RECORD_AT(history->record, operation, operation);
+    const struct operation_history *known = &history->operations[operation];
+    bool after_cancel = known->cancel_called != NEVER && known->cancel_called < asked;
+    if (recorded->kind == OPERATION_COLLECTIVE)
+        return collective_completion(history, recorded);
+    return recorded->buffered && !after_cancel ? ALWAYS : known->settled;
+}

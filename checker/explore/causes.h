@@ -1,0 +1,13 @@
+/* causes.h: the part of a history that only its own two files use. */
+#ifndef MPISIM_CAUSES_H
+#define MPISIM_CAUSES_H
+
+#include "checker/explore/history.h"
+
+/* Of one collective: by when each member and those before it in its group have entered. */
+struct entered {
+    vertex *through; /* by member */
+    int known[2];    /* how far that has been worked out, in each group */
+};
+
+#endif

@@ -1,0 +1,181 @@
+/* contest.c: the other orders in which a resource could have been granted. */
+#include "checker/explore/finder.h"
+
+/* The claims of one thread on one resource, in the order in which it made them. */
+struct claimant {
+    int thread;
+    GArray *claims;
+};
+
+struct contested {
+    GArray *claimants;
+    int first_claim;
+    bool has_conflict;
+};
+
+struct contest {
+    GArray *resources;
+    GPtrArray *by_thread; /* arrays of claims */
+};
+
+static int thread_of(const struct record *record, int claim)
+{
+    return RECORD_AT(record, operation, RECORD_AT(record, claim, claim)->operation)->thread;
+}
+
+static void add_claim(struct contest *contest, GHashTable *positions, const struct record *record,
+                      int index)
+{
+    const struct record_claim *claim = RECORD_AT(record, claim, index);
+    if (claim->resource >= contest->resources->len)
+        g_array_set_size(contest->resources, (guint)claim->resource + 1);
+    struct contested *resource =
+        &g_array_index(contest->resources, struct contested, claim->resource);
+    if (!resource->claimants)
+        *resource = (struct contested){g_array_new(false, false, sizeof(struct claimant)), index};
+    resource->has_conflict |=
+        !claims_commute(claim, RECORD_AT(record, claim, resource->first_claim));
+
+    int thread = thread_of(record, index);
+    void *key = GSIZE_TO_POINTER(claim->resource * record->threads->len + (guint)thread);
+    if (!g_hash_table_contains(positions, key)) {
+        g_hash_table_insert(positions, key, GUINT_TO_POINTER(resource->claimants->len));
+        struct claimant added = {thread, g_array_new(false, false, sizeof(int))};
+        g_array_append_val(resource->claimants, added);
+    }
+    guint position = GPOINTER_TO_UINT(g_hash_table_lookup(positions, key));
+    g_array_append_val(g_array_index(resource->claimants, struct claimant, position).claims, index);
+    g_array_append_val(contest->by_thread->pdata[thread], index);
+}
+
+struct contest *contest_new(const struct history *history)
+{
+    const struct record *record = history->record;
+    if (record->claims->len == 0)
+        return NULL;
+    struct contest *contest = g_new(struct contest, 1);
+    contest->resources = g_array_new(false, true, sizeof(struct contested));
+    contest->by_thread = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < record->threads->len; i++)
+        g_ptr_array_add(contest->by_thread, g_array_new(false, false, sizeof(int)));
+    g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
+    for (int i = 0; i < (int)record->claims->len; i++)
+        add_claim(contest, positions, record, i);
+    return contest;
+}
+
+void contest_free(struct contest *contest)
+{
+    if (!contest)
+        return;
+    for (guint i = 0; i < contest->resources->len; i++) {
+        g_autoptr(GArray) claimants =
+            g_array_index(contest->resources, struct contested, i).claimants;
+        for (guint k = 0; claimants && k < claimants->len; k++)
+            g_array_unref(g_array_index(claimants, struct claimant, k).claims);
+    }
+    g_array_unref(contest->resources);
+    g_ptr_array_unref(contest->by_thread);
+    g_free(contest);
+}
+
+static const struct operation_history *history_of(const struct finder *finder, int claim)
+{
+    return &finder->history->operations[RECORD_AT(finder->record, claim, claim)->operation];
+}
+
+/* The claimant's first claim that is not granted before the point at `position`, as an index
+ * into its list. */
+static guint first_waiting(const struct finder *finder, const struct claimant *claimant,
+                           int position)
+{
+    guint low = 0;
+    for (guint high = claimant->claims->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        int granted = history_of(finder, g_array_index(claimant->claims, int, middle))->point;
+        if (granted != RECORD_NONE && granted < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Whether a claim of the list, from `first` on, races with `claim` and does not commute with it. */
+static bool has_conflict(struct finder *finder, const GArray *claims, guint first, int claim)
+{
+    for (guint i = first; i < claims->len; i++) {
+        int other = g_array_index(claims, int, i);
+        if (finder_comes_after(finder, history_of(finder, other)->started,
+                               history_of(finder, claim)->finished))
+            return false;
+        if (!claims_commute(RECORD_AT(finder->record, claim, claim),
+                            RECORD_AT(finder->record, claim, other)))
+            return true;
+    }
+    return false;
+}
+
+/* A thread that spins on a flag could be let ahead of the one that sets it for ever. */
+static bool overtakes_too_often(const struct finder *finder, const struct claimant *claimant,
+                                int claim)
+{
+    const struct record *record = finder->record;
+    const struct site *site =
+        RECORD_AT(record, operation, RECORD_AT(record, claim, claim)->operation)->site;
+    int times = 0;
+    for (guint i = 0; i < claimant->claims->len && finder->last_deviation != RECORD_NONE; i++) {
+        int earlier = g_array_index(claimant->claims, int, i);
+        int position = history_of(finder, earlier)->point;
+        times += position != RECORD_NONE &&
+                 history_point(finder->history, position)->role != ROLE_DEFAULT &&
+                 RECORD_AT(record, operation, RECORD_AT(record, claim, earlier)->operation)->site ==
+                     site;
+    }
+    return times >= OVERTAKING_LIMIT;
+}
+
+static void try_claim(struct finder *finder, int index)
+{
+    const struct record_claim *claim = RECORD_AT(finder->record, claim, index);
+    const struct contested *resource =
+        &g_array_index(finder->contest->resources, struct contested, claim->resource);
+    const struct operation_history *granted = history_of(finder, index);
+    if (!resource->has_conflict || !finder_wants(finder, granted->point))
+        return;
+
+    /* A claim that commutes with this one goes first only to get ahead of one that does not. */
+    guint before = finder->alternatives->len;
+    bool matters = false;
+    for (guint i = 0; i < resource->claimants->len; i++) {
+        const struct claimant *claimant = &g_array_index(resource->claimants, struct claimant, i);
+        guint first = first_waiting(finder, claimant, granted->point);
+        if (claimant->thread == finder->thread.owner || first == claimant->claims->len)
+            continue;
+        int rival = g_array_index(claimant->claims, int, first);
+        if (finder_comes_after(finder, history_of(finder, rival)->started, granted->finished))
+            continue;
+        matters = matters || has_conflict(finder, claimant->claims, first, index);
+        if (overtakes_too_often(finder, claimant, rival)) {
+            finder->omissions |= OMITTED_OVERTAKING;
+            continue;
+        }
+        vertex possible = graph_join(&finder->history->graph, history_of(finder, rival)->started,
+                                     finder->history->claims[index].after_all);
+        finder_offer(finder, (struct alternative){.kind = TRY_TURN,
+                                                  .position = granted->point,
+                                                  .subject = rival,
+                                                  .possible = possible,
+                                                  .rival = NEVER});
+    }
+    if (!matters)
+        g_array_set_size(finder->alternatives, before);
+}
+
+void finder_try_claims(struct finder *finder)
+{
+    const GArray *claims =
+        finder->contest ? finder->contest->by_thread->pdata[finder->thread.owner] : NULL;
+    for (guint i = 0; claims && i < claims->len; i++)
+        try_claim(finder, g_array_index(claims, int, i));
+}

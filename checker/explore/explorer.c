@@ -1,0 +1,267 @@
+#include "checker/explore/explorer.h"
+
+#include "checker/explore/agenda.h"
+#include "checker/explore/outcomes.h"
+#include "checker/explore/progress.h"
+#include "checker/explore/summary.h"
+#include "checker/explore/witness.h"
+
+#include <inttypes.h>
+
+/* Past so many runs, a bounded search does better by sampling. */
+#define HOPELESS_RUNS 1e12
+
+struct explorer {
+    const struct explorer_options *options;
+    struct report *report;
+    struct walk walk;
+    struct terms terms;
+    struct agenda *agenda;
+    struct witnesses witnesses;
+    struct outcomes outcomes;
+    struct progress progress;
+    uint64_t runs, max_runs;
+    bool samples;
+    bool is_unordered;
+    unsigned omissions;
+    bool stopped, is_complete;
+};
+
+static bool is_late(const struct explorer *explorer)
+{
+    gint64 deadline = explorer->walk.options.deadline;
+    return deadline != 0 && g_get_monotonic_time() >= deadline;
+}
+
+static bool must_stop(const struct explorer *explorer)
+{
+    return explorer->stopped || explorer->report->failure || simulation_interruption() ||
+           (report_has_failed(explorer->report) && !explorer->options->keeps_going);
+}
+
+static void note_straying(struct explorer *explorer)
+{
+    if (explorer->is_unordered)
+        report_cut_short(explorer->report, "some schedules could not be followed, since the order "
+                                           "of the program's threads is not controlled");
+    else
+        report_fail(explorer->report, "the program cannot be explored, since the same schedule led "
+                                      "to different MPI calls\n" TRIAL_DIFFERS_BY_ITSELF);
+}
+
+static void note_output(struct explorer *explorer, const struct visit *visit)
+{
+    void *signature = GSIZE_TO_POINTER(visit_output_signature(visit));
+    if (!explorer->terms.compares_output || !g_hash_table_add(explorer->terms.known, signature))
+        return;
+    outcomes_add(&explorer->outcomes, visit->trial);
+    explorer->terms.compares_output = explorer->outcomes.count < OUTCOMES_COUNTED;
+}
+
+static void examine(struct explorer *explorer, const struct visit *visit)
+{
+    const struct trial *trial = visit->trial;
+    if (simulation_interruption() || visit->kind == VISIT_VOID)
+        return;
+    progress_hide(&explorer->progress);
+    explorer->omissions |= visit->omissions;
+    if (trial && (trial->keeps_state || trial->unordered) && explorer->agenda)
+        agenda_dismiss_workers(explorer->agenda);
+    explorer->is_unordered |= trial && trial->unordered;
+    if (g_hash_table_add(explorer->terms.known, GSIZE_TO_POINTER(visit_fault_signature(visit))) &&
+        trial)
+        witnesses_examine(&explorer->witnesses, trial);
+
+    if (visit->kind == VISIT_STRAYED && !report_has_failed(explorer->report))
+        note_straying(explorer);
+    else if (visit->kind == VISIT_STRAYED || report_has_failed(explorer->report))
+        explorer->terms.compares_output = false;
+    if (visit->kind == VISIT_STRAYED)
+        return;
+    if (trial->end == WORLD_FAILED)
+        report_fail(explorer->report, "%s", trial->reason);
+    else if (trial->end == WORLD_GAVE_UP)
+        report_cut_short(explorer->report, "%s", trial->reason);
+    else if (trial->end != WORLD_FINISHED && !report_has_failed(explorer->report))
+        report_cut_short(explorer->report, "a run ended early, at a fault that is suppressed");
+    else if (trial->end == WORLD_FINISHED)
+        note_output(explorer, visit);
+}
+
+/* Compares two runs with the same choices. */
+static void check_repeats(struct explorer *explorer, const struct visit *first,
+                          const struct trial *trial)
+{
+    if (explorer->is_unordered || simulation_interruption() || trial->end == WORLD_GAVE_UP ||
+        first->trial->end != WORLD_FINISHED)
+        return;
+    if (first->trial->transcript.calls != trial->transcript.calls) {
+        note_straying(explorer);
+    } else if (first->trial->transcript.tally != trial->transcript.tally) {
+        explorer->terms.compares_output = false;
+        report_remark(explorer->report, "outcomes were not compared, since the same schedule led "
+                                        "to different output\n" TRIAL_DIFFERS_BY_ITSELF);
+    }
+}
+
+static void plan_tasks(struct explorer *explorer)
+{
+    const struct explorer_options *options = explorer->options;
+    struct visit *root = walk_here(&explorer->walk);
+    uint64_t children = visit_children(root);
+    double estimate = visit_estimate(root, 0, children);
+    bool bounded = options->max_runs > 0 || options->max_seconds > 0;
+    if (options->samples && !bounded)
+        explorer->max_runs = EXPLORER_SAMPLES;
+    explorer->samples = options->samples
+                            ? estimate > (double)MIN(explorer->max_runs, EXPLORER_SAMPLES)
+                            : bounded && estimate > HOPELESS_RUNS;
+
+    g_autoptr(GArray) path = walk_path(&explorer->walk, 0);
+    if (explorer->samples) {
+        agenda_add(explorer->agenda, task_new(TASK_SAMPLES, g_array_ref(path), 0, UINT64_MAX, 0));
+    } else if (children > 0) {
+        agenda_add(explorer->agenda, task_new(TASK_CHILDREN, g_array_ref(path), 0, children, 0));
+        agenda_add(explorer->agenda, task_new(TASK_DESCENDANTS, g_array_ref(path), 0, children,
+                                              estimate / options->shards));
+    }
+}
+
+static void take_slice(struct explorer *explorer, const struct slice *slice)
+{
+    if (slice->runs > explorer->max_runs - explorer->runs) {
+        explorer->runs = explorer->max_runs;
+        explorer->stopped = true;
+        report_cut_short(explorer->report, "stopped after %" PRIu64 " %s; --max-runs sets that",
+                         explorer->runs, explorer->samples ? "samples" : "runs");
+        return;
+    }
+    explorer->runs += slice->runs;
+    if (slice->notable)
+        examine(explorer, walk_seek(&explorer->walk, slice->notable));
+}
+
+static void search(struct explorer *explorer)
+{
+    const struct trial *root = walk_here(&explorer->walk)->trial;
+    /* Runs that write files would get in each other's way, and unordered ones are not repeatable.
+     */
+    bool alone = root->keeps_state || root->unordered;
+    explorer->agenda =
+        agenda_new(&explorer->walk, &explorer->terms, alone ? 1 : explorer->options->jobs);
+    plan_tasks(explorer);
+    while (!agenda_is_done(explorer->agenda) && !must_stop(explorer)) {
+        if (is_late(explorer)) {
+            report_cut_short(explorer->report, "--max-time was reached");
+            break;
+        }
+        struct slice *slice = agenda_work(explorer->agenda);
+        if (slice)
+            take_slice(explorer, slice);
+        slice_free(slice);
+        if (progress_is_due(&explorer->progress)) {
+            double allowed = (double)(explorer->max_runs - explorer->runs);
+            progress_show(&explorer->progress, explorer->runs,
+                          explorer->samples ? allowed
+                                            : MIN(agenda_estimate(explorer->agenda), allowed));
+        }
+    }
+    explorer->is_complete = agenda_is_done(explorer->agenda) && !explorer->stopped;
+    g_clear_pointer(&explorer->agenda, agenda_free);
+    progress_hide(&explorer->progress);
+}
+
+/* The default run comes first, so that exploring finds whatever `mpisim run` does. It is the root
+ * of the tree unless it polls. Returns a walk that has it. */
+static struct walk begin(struct explorer *explorer, struct stage *stage)
+{
+    const struct explorer_options *options = explorer->options;
+    struct walk_options walk_options = {
+        .shuffles = options->seeded,
+        .seed = options->seed,
+        .start = options->start,
+        .deadline = options->max_seconds > 0
+                        ? g_get_monotonic_time() + (gint64)(options->max_seconds * G_USEC_PER_SEC)
+                        : 0};
+    walk_init(&explorer->walk, stage, walk_options);
+    struct walk plain = walk_branch(&explorer->walk);
+    const struct visit *first = walk_here(&plain);
+    explorer->runs = options->shard == 1;
+    explorer->is_unordered = first->trial->unordered;
+    /* The report's own run will say what is wrong. */
+    explorer->stopped = !first->trial->used_mpi || first->kind == VISIT_VOID;
+    examine(explorer, first);
+
+    bool polls = first->omissions & OMITTED_POLLS;
+    walk_options.refusals = options->polls;
+    if (!must_stop(explorer) && (visit_children(first) > 0 || polls)) {
+        walk_clear(&explorer->walk);
+        walk_init(&explorer->walk, stage, walk_options);
+        const struct visit *root = walk_here(&explorer->walk);
+        if (!polls)
+            check_repeats(explorer, first, root->trial);
+        examine(explorer, root);
+    }
+    return plain;
+}
+
+static void show_default_run(struct explorer *explorer, const struct visit *first)
+{
+    struct stage *stage = explorer->walk.stage;
+    struct trial *trial = trial_run(stage, &(struct script){.manner = TRIAL_SHOWN,
+                                                            .answers = explorer->options->start,
+                                                            .skips_search = true});
+    check_repeats(explorer, first, trial);
+    if (explorer->options->saves)
+        g_free(stage->save(stage, trial->logger.answers, &trial->transcript, ""));
+    trial_free(trial);
+}
+
+static void conclude(struct explorer *explorer, const struct visit *first)
+{
+    struct report *report = explorer->report;
+    int signal = simulation_interruption();
+    if (!explorer->witnesses.has_shown && !signal && !report->failure &&
+        (first->trial->end != WORLD_GAVE_UP || !is_late(explorer)))
+        show_default_run(explorer, first);
+    if (!report_has_failed(explorer->report) && !report->failure)
+        outcomes_report(&explorer->outcomes, report);
+    if (signal)
+        report_end_run(
+            report, &(struct run_result){.signal = signal, .virtual_time = report->virtual_time});
+    if (explorer->omissions & OMITTED_TOO_MANY)
+        report_cut_short(report, "one run had more alternatives than can be listed");
+
+    summary_report(&(struct summary){.runs = explorer->runs,
+                                     .complete = explorer->is_complete,
+                                     .shard = explorer->options->shard,
+                                     .shards = explorer->options->shards,
+                                     .polls = explorer->options->polls,
+                                     .bounds_polls = explorer->omissions & OMITTED_POLLS,
+                                     .bounds_overtaking = explorer->omissions & OMITTED_OVERTAKING,
+                                     .has_threads = explorer->is_unordered},
+                   report);
+}
+
+void explore(struct stage *stage, const struct explorer_options *options, struct report *report)
+{
+    struct explorer explorer = {
+        .options = options,
+        .report = report,
+        .terms = {(uint64_t)options->shard - 1, (uint64_t)options->shards, true,
+                  g_hash_table_new(NULL, NULL)},
+        .witnesses = {&explorer.walk, report},
+        .progress = progress_start(),
+        .max_runs = options->max_runs > 0 ? options->max_runs : UINT64_MAX,
+    };
+    outcomes_init(&explorer.outcomes, stage);
+    struct walk plain = begin(&explorer, stage);
+    if (!must_stop(&explorer))
+        search(&explorer);
+    conclude(&explorer, walk_here(&plain));
+
+    walk_clear(&plain);
+    walk_clear(&explorer.walk);
+    outcomes_clear(&explorer.outcomes);
+    g_hash_table_unref(explorer.terms.known);
+}

@@ -1,0 +1,35 @@
+/* finder.h: the state of alternatives_find, which several files share. */
+#ifndef MPISIM_FINDER_H
+#define MPISIM_FINDER_H
+
+#include "checker/explore/alternatives.h"
+
+struct finder {
+    struct history *history;
+    const struct record *record;
+    GArray *alternatives;
+    unsigned omissions;
+    int last_deviation;     /* its position, or RECORD_NONE */
+    struct reach deviation; /* from that point */
+    struct reach thread;    /* from the steps of the thread whose points are being looked at */
+    struct contest *contest;
+};
+
+/* Whether alternatives to the point at that position, which may be RECORD_NONE, are wanted. */
+bool finder_wants(const struct finder *finder, int position);
+
+/* Whether `cause` is known to need the current thread's step `outcome`, which may be NEVER. */
+bool finder_comes_after(struct finder *finder, vertex cause, vertex outcome);
+
+/* Lists it, unless it cannot happen or belongs to another run. */
+void finder_offer(struct finder *finder, struct alternative alternative);
+
+/* The claims of a run, by resource and thread. NULL if there are none. */
+struct contest *contest_new(const struct history *history);
+void contest_free(struct contest *contest);
+
+/* For the claims of the current thread, and for the MPI_Startall at a position. */
+void finder_try_claims(struct finder *finder);
+void finder_try_orders(struct finder *finder, int position);
+
+#endif

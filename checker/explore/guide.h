@@ -1,0 +1,31 @@
+/* guide.h: the explorer's chooser. It follows a plan, and otherwise takes the defaults, except
+ * that it first refuses each poll that could succeed: only the run in which a poll fails shows
+ * whether the program merely asks again, and that run has the poll's success as an alternative. */
+#ifndef MPISIM_GUIDE_H
+#define MPISIM_GUIDE_H
+
+#include "checker/explore/plan.h"
+
+/* A poll is refused in so many rounds of a loop that makes other MPI calls too. */
+enum { GUIDE_BUSY_ROUNDS = 2 };
+
+/* Add both the chooser and the observer to the setup of one run. */
+struct guide {
+    struct chooser chooser;
+    struct observer observer;
+    struct plan *plan;
+    int refusals;     /* how often in a row; 0 leaves polls to virtual time */
+    guint orders_due; /* that have not been given */
+    guint turns_due;  /* those of them that are for claims */
+    bool strayed;     /* a planned choice came up in another place */
+    bool saw_poll;
+    GHashTable *polls;
+    gint64 deadline;
+    uint64_t waits;
+};
+
+/* The run is given up at `deadline` on the monotonic clock, unless that is 0. */
+void guide_init(struct guide *guide, struct plan *plan, int refusals, gint64 deadline);
+void guide_clear(struct guide *guide);
+
+#endif

@@ -1,0 +1,330 @@
+#include "checker/explore/causes.h"
+
+struct thread_progress {
+    vertex latest;
+    int open_poll; /* the last wait, if it was a poll that has not been made a point yet */
+};
+
+/* The claims of a resource that were granted last, and commute with each other. */
+struct epoch {
+    int first; /* RECORD_NONE before any grant */
+    vertex after;
+    GArray *claims;
+    guint joined; /* so many of their releases are in `released` */
+    vertex released;
+};
+
+struct builder {
+    struct history *history;
+    struct thread_progress *threads;
+    GArray *epochs; /* by resource */
+    vertex latest_start;
+};
+
+struct moment history_moment(const struct history *history, int thread, uint32_t count)
+{
+    const struct record_thread *recorded = RECORD_AT(history->record, thread, thread);
+    return (struct moment){recorded->process, recorded->index, count};
+}
+
+static void add_point(struct history *history, enum point_kind kind, int subject, vertex decided,
+                      struct moment moment)
+{
+    struct point point = {kind, subject, decided, moment};
+    g_array_append_val(history->points, point);
+}
+
+static void add_operation_point(struct history *history, enum point_kind kind, int subject,
+                                int operation)
+{
+    const struct record_operation *recorded = RECORD_AT(history->record, operation, operation);
+    add_point(history, kind, subject, history->operations[operation].settled,
+              history_moment(history, recorded->thread, recorded->count));
+}
+
+static void close_polls(struct builder *builder, int thread)
+{
+    struct history *history = builder->history;
+    int last = builder->threads[thread].open_poll;
+    if (last == RECORD_NONE)
+        return;
+    builder->threads[thread].open_poll = RECORD_NONE;
+    int first = last;
+    while (history->waits[first].earlier_poll != RECORD_NONE)
+        first = history->waits[first].earlier_poll;
+
+    /* A probe's sender may go on before the probe has returned. */
+    int operand = wait_operand(history->record, last, 0);
+    vertex decided = history->waits[last].resumed;
+    if (RECORD_AT(history->record, operation, operand)->poll &&
+        history->operations[operand].settled != NEVER)
+        decided = history->operations[operand].settled;
+    add_point(history, POINT_POLLS, last, decided,
+              history_moment(history, thread, RECORD_AT(history->record, wait, first)->count));
+}
+
+/* The thread's next step, which also needs `cause`. */
+static vertex step(struct builder *builder, int thread, vertex cause)
+{
+    struct thread_progress *state = &builder->threads[thread];
+    const struct record_thread *recorded = RECORD_AT(builder->history->record, thread, thread);
+    /* Whatever made a later thread or process has happened by now. */
+    if (state->latest == ALWAYS && (recorded->index > 0 || recorded->job > 0))
+        state->latest = builder->latest_start;
+    return state->latest = graph_add(&builder->history->graph, state->latest, cause, thread);
+}
+
+static void take_match(struct history *history, int receive)
+{
+    const struct record_operation *taker = RECORD_AT(history->record, operation, receive);
+    const struct record_operation *send = RECORD_AT(history->record, operation, taker->partner);
+    vertex match = graph_add(&history->graph, history_could_match(history, taker->partner, receive),
+                             history->operations[receive].started, -1);
+    history->operations[receive].settled = match;
+    if (taker->mode != RECEIVE_PROBE)
+        history->operations[taker->partner].settled = match;
+    if (!taker->poll && (taker->peer_member == RECORD_NONE || !taker->blocking || !send->blocking))
+        add_operation_point(history, POINT_MATCH, receive, receive);
+}
+
+static void take_cancel(struct builder *builder, const struct record_event *event)
+{
+    struct history *history = builder->history;
+    const struct record_operation *recorded = RECORD_AT(history->record, operation, event->subject);
+    struct operation_history *known = &history->operations[event->subject];
+    close_polls(builder, event->thread);
+    known->cancel_called = step(builder, event->thread, ALWAYS);
+    if (!recorded->cancelled)
+        return;
+    known->settled = graph_add(&history->graph, known->cancel_called, ALWAYS, -1);
+    history->has_cancelled_sends |= recorded->kind == OPERATION_SEND;
+    add_operation_point(history, POINT_CANCEL, event->subject, event->subject);
+}
+
+bool wait_is_fruitful(const struct record *record, int wait)
+{
+    for (int i = 0; i < RECORD_AT(record, wait, wait)->operand_count; i++) {
+        const struct record_operation *operand =
+            RECORD_AT(record, operation, wait_operand(record, wait, i));
+        if (operand->finished_in == wait && (!operand->poll || operand->partner != RECORD_NONE))
+            return true;
+    }
+    return false;
+}
+
+static void take_resume(struct builder *builder, const struct record_event *event)
+{
+    struct history *history = builder->history;
+    const struct record *record = history->record;
+    const struct record_wait *wait = RECORD_AT(record, wait, event->subject);
+    struct wait_history *known = &history->waits[event->subject];
+    vertex needed = ALWAYS;
+    for (int i = 0; i < wait->operand_count; i++) {
+        int operand = wait_operand(record, event->subject, i);
+        if (RECORD_AT(record, operation, operand)->finished_in != event->subject)
+            continue;
+        vertex complete = history_completion(history, operand, known->blocked);
+        needed = graph_join(&history->graph, needed, MAX(complete, ALWAYS));
+    }
+    known->resumed = step(builder, event->thread, needed);
+
+    if (wait->poll) {
+        known->earlier_poll = builder->threads[event->thread].open_poll;
+        builder->threads[event->thread].open_poll = event->subject;
+        if (wait_is_fruitful(record, event->subject))
+            close_polls(builder, event->thread);
+    } else if (wait->mode != WAIT_ALL && wait->operand_count > 1) {
+        add_point(history, POINT_WAIT, event->subject, known->resumed,
+                  history_moment(history, event->thread, wait->count));
+    }
+}
+
+static struct epoch *epoch_of(struct builder *builder, const struct record_claim *claim)
+{
+    while (builder->epochs->len <= claim->resource) {
+        struct epoch empty = {RECORD_NONE, ALWAYS, g_array_new(false, false, sizeof(int)), 0,
+                              ALWAYS};
+        g_array_append_val(builder->epochs, empty);
+    }
+    return &g_array_index(builder->epochs, struct epoch, claim->resource);
+}
+
+/* By when the claims of the epoch are released, as far as that has happened. */
+static vertex epoch_released(struct history *history, struct epoch *epoch)
+{
+    for (; epoch->joined < epoch->claims->len; epoch->joined++) {
+        vertex released =
+            history->claims[g_array_index(epoch->claims, int, epoch->joined)].released;
+        if (released == NEVER)
+            break;
+        epoch->released = graph_join(&history->graph, epoch->released, released);
+    }
+    return epoch->released;
+}
+
+static void take_grant(struct builder *builder, int index)
+{
+    struct history *history = builder->history;
+    const struct record_claim *claim = RECORD_AT(history->record, claim, index);
+    struct epoch *epoch = epoch_of(builder, claim);
+    struct claim_history *known = &history->claims[index];
+    known->after_all = epoch_released(history, epoch);
+    if (epoch->first == RECORD_NONE ||
+        !claims_commute(claim, RECORD_AT(history->record, claim, epoch->first))) {
+        g_array_set_size(epoch->claims, 0);
+        *epoch = (struct epoch){index, known->after_all, epoch->claims, 0, known->after_all};
+    }
+    g_array_append_val(epoch->claims, index);
+
+    struct operation_history *operation = &history->operations[claim->operation];
+    operation->settled = graph_add(&history->graph, operation->started, epoch->after, -1);
+    if (claim->brief)
+        known->released = operation->settled;
+    add_operation_point(history, POINT_TURN, index, claim->operation);
+}
+
+static void take_event(struct builder *builder, const struct record_event *event)
+{
+    struct history *history = builder->history;
+    const struct record *record = history->record;
+    int subject = event->subject;
+    switch (event->type) {
+    case EVENT_START:
+        if (!RECORD_AT(record, operation, subject)->poll)
+            close_polls(builder, event->thread);
+        builder->latest_start = history->operations[subject].started =
+            step(builder, event->thread, ALWAYS);
+        break;
+    case EVENT_MATCH:
+        take_match(history, subject);
+        break;
+    case EVENT_CANCEL:
+        take_cancel(builder, event);
+        break;
+    case EVENT_ENABLE:
+        if (history->operations[subject].settled == NEVER)
+            history->operations[subject].settled = builder->threads[event->thread].latest;
+        break;
+    case EVENT_FINISH:
+        history->operations[subject].finished = builder->threads[event->thread].latest;
+        break;
+    case EVENT_BLOCK:
+        if (!RECORD_AT(record, wait, subject)->poll)
+            close_polls(builder, event->thread);
+        history->waits[subject].blocked = step(builder, event->thread, ALWAYS);
+        break;
+    case EVENT_RESUME:
+        take_resume(builder, event);
+        break;
+    case EVENT_CHOICE: {
+        const struct record_choice *choice = RECORD_AT(record, choice, subject);
+        if (choice->kind != CHOICE_START || choice->part > 0)
+            break;
+        close_polls(builder, event->thread);
+        add_point(history, POINT_START, subject, step(builder, event->thread, ALWAYS),
+                  history_moment(history, event->thread, choice->count));
+        break;
+    }
+    case EVENT_GRANT:
+        take_grant(builder, subject);
+        break;
+    case EVENT_RELEASE:
+        close_polls(builder, event->thread);
+        history->claims[subject].released =
+            step(builder, event->thread,
+                 history->operations[RECORD_AT(record, claim, subject)->operation].settled);
+        break;
+    case EVENT_EXIT:
+        break;
+    }
+}
+
+static int compare_points(const void *a, const void *b)
+{
+    return ((const struct point *)a)->decided - ((const struct point *)b)->decided;
+}
+
+static void take_events(struct history *history)
+{
+    const struct record *record = history->record;
+    struct builder builder = {history, g_new(struct thread_progress, record->threads->len),
+                              g_array_new(false, false, sizeof(struct epoch)), ALWAYS};
+    for (guint i = 0; i < record->threads->len; i++)
+        builder.threads[i] = (struct thread_progress){ALWAYS, RECORD_NONE};
+    for (guint i = 0; i < record->events->len; i++)
+        take_event(&builder, RECORD_AT(record, event, i));
+    for (guint i = 0; i < record->threads->len; i++)
+        close_polls(&builder, (int)i);
+    g_array_sort(history->points, compare_points);
+
+    for (guint i = 0; i < builder.epochs->len; i++)
+        g_array_unref(g_array_index(builder.epochs, struct epoch, i).claims);
+    g_array_unref(builder.epochs);
+    g_free(builder.threads);
+}
+
+void history_init(struct history *history, const struct record *record)
+{
+    *history = (struct history){
+        .record = record,
+        .operations = g_new(struct operation_history, record->operations->len),
+        .waits = g_new(struct wait_history, record->waits->len),
+        .claims = g_new(struct claim_history, record->claims->len),
+        .entered = g_new0(struct entered, record->collectives->len),
+        .points = g_array_new(false, false, sizeof(struct point)),
+    };
+    for (guint i = 0; i < record->operations->len; i++)
+        history->operations[i] =
+            (struct operation_history){NEVER, NEVER, NEVER, NEVER, RECORD_NONE};
+    for (guint i = 0; i < record->waits->len; i++)
+        history->waits[i] = (struct wait_history){NEVER, NEVER, RECORD_NONE, RECORD_NONE};
+    for (guint i = 0; i < record->claims->len; i++)
+        history->claims[i] = (struct claim_history){NEVER, NEVER};
+    queues_init(&history->queues, record);
+    take_events(history);
+}
+
+void history_clear(struct history *history)
+{
+    for (guint i = 0; i < history->record->collectives->len; i++)
+        g_free(history->entered[i].through);
+    g_free(history->entered);
+    g_free(history->operations);
+    g_free(history->waits);
+    g_free(history->claims);
+    g_array_unref(history->points);
+    queues_clear(&history->queues);
+    graph_clear(&history->graph);
+}
+
+static void index_operation(struct history *history, int operation, int position)
+{
+    const struct record_operation *recorded = RECORD_AT(history->record, operation, operation);
+    history->operations[operation].point = position;
+    if (recorded->partner != RECORD_NONE && recorded->mode != RECEIVE_PROBE)
+        history->operations[recorded->partner].point = position;
+}
+
+static void index_waits(struct history *history, int last, int position)
+{
+    for (int wait = last; wait != RECORD_NONE; wait = history->waits[wait].earlier_poll) {
+        history->waits[wait].point = position;
+        int operand = wait_operand(history->record, wait, 0);
+        if (RECORD_AT(history->record, operation, operand)->poll)
+            index_operation(history, operand, position);
+    }
+}
+
+void history_index_points(struct history *history)
+{
+    for (int position = 0; position < (int)history->points->len; position++) {
+        const struct point *point = history_point(history, position);
+        if (point->kind == POINT_MATCH || point->kind == POINT_CANCEL)
+            index_operation(history, point->subject, position);
+        else if (point->kind == POINT_TURN)
+            index_operation(history, RECORD_AT(history->record, claim, point->subject)->operation,
+                            position);
+        else if (point->kind != POINT_START)
+            index_waits(history, point->subject, position);
+    }
+}

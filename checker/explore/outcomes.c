@@ -1,0 +1,140 @@
+#include "checker/explore/outcomes.h"
+
+void outcomes_init(struct outcomes *outcomes, struct stage *stage)
+{
+    *outcomes =
+        (struct outcomes){stage, 0, g_ptr_array_new_with_free_func((GDestroyNotify)trial_free)};
+}
+
+void outcomes_clear(struct outcomes *outcomes)
+{
+    g_ptr_array_unref(outcomes->listed);
+    g_clear_pointer(&outcomes->first, g_array_unref);
+}
+
+static void list(struct outcomes *outcomes, const GArray *answers)
+{
+    struct trial *trial =
+        trial_run(outcomes->stage,
+                  &(struct script){.answers = answers, .keeps_text = true, .skips_search = true});
+    if (trial->end == WORLD_FINISHED)
+        g_ptr_array_add(outcomes->listed, trial);
+    else
+        trial_free(trial);
+}
+
+void outcomes_add(struct outcomes *outcomes, const struct trial *trial)
+{
+    /* The first is the default run, which need not be repeated unless there is a second. */
+    if (++outcomes->count == 1)
+        outcomes->first = g_array_ref(trial->logger.answers);
+    if (outcomes->count == 2)
+        list(outcomes, outcomes->first);
+    if (outcomes->count > 1 && outcomes->count <= OUTCOMES_LISTED)
+        list(outcomes, trial->logger.answers);
+}
+
+/* The first choice that two runs answered differently is the race between them. */
+static void point_at_race(struct diagnostic *diagnostic, const GArray *mine, const GArray *theirs)
+{
+    g_autoptr(GArray) sorted = answers_sorted(theirs);
+    for (guint i = 0; i < mine->len; i++) {
+        const struct answer *answer = answers_at(mine, i);
+        const struct answer *other = answers_find(sorted, answer);
+        if (!other || other->value == answer->value)
+            continue;
+        struct span *span = span_new(answer->name.call, symbols_backtrace(answer->site),
+                                     "the first two outcomes part ways here");
+        span->primary = true;
+        ranks_add(span->ranks, (struct rank_id){answer->job, answer->rank});
+        ranks_add_all(diagnostic->ranks, span->ranks);
+        g_ptr_array_add(diagnostic->spans, span);
+        return;
+    }
+}
+
+static struct diagnostic *make_note(json_int_t count, bool has_more)
+{
+    g_autofree char *number = g_strconcat(has_more ? "at least " : "", DECIMAL(count), NULL);
+    struct findings *findings = findings_new();
+    struct finding_sink *sink = findings_sink(findings);
+    sink->add(sink, &(struct finding){RULE_OUTPUT_DEPENDS_ON_SCHEDULE, ARGUMENTS(number),
+                                      .count = (uint64_t)count});
+    g_autoptr(GPtrArray) diagnostics = findings_diagnose(findings);
+    findings_free(findings);
+    return g_ptr_array_steal_index(diagnostics, 0);
+}
+
+static const char *text_of(json_t *outcome, const char *member, const char *otherwise)
+{
+    const char *text = json_string_value(json_object_get(outcome, member));
+    return text ? text : otherwise;
+}
+
+/* Takes the list. */
+static void complete_note(struct diagnostic *note, json_t *listed, struct report *report)
+{
+    size_t index;
+    json_t *outcome;
+    json_array_foreach (listed, index, outcome)
+        g_ptr_array_add(note->notes,
+                        g_strdup_printf("%s: %s", text_of(outcome, "schedule", "not saved"),
+                                        text_of(outcome, "difference", "other output")));
+    note->schedule = g_strdup(text_of(json_array_get(listed, 1), "schedule", NULL));
+    json_object_set_new(
+        report->extra, "outcomes",
+        json_pack("{s:I, s:o}", "count", (json_int_t)note->count, "listed", listed));
+}
+
+void outcomes_report(const struct outcomes *outcomes, struct report *report)
+{
+    struct trial *const *trials = (struct trial *const *)outcomes->listed->pdata;
+    if (outcomes->listed->len < 2)
+        return;
+    struct diagnostic *note = make_note(outcomes->count, outcomes->count >= OUTCOMES_COUNTED);
+    point_at_race(note, trials[1]->logger.answers, trials[0]->logger.answers);
+    if (!report_add(report, note))
+        return;
+
+    json_t *listed = json_array();
+    for (guint i = 0; i < outcomes->listed->len; i++) {
+        const struct transcript *transcript = &trials[i]->transcript;
+        g_autofree char *suffix = g_strdup_printf("-outcome-%u", i + 1);
+        g_autofree char *path =
+            outcomes->stage->save(outcomes->stage, trials[i]->logger.answers, transcript, suffix);
+        g_autofree char *difference =
+            transcript_first_difference(transcript, &trials[i == 0]->transcript);
+        g_autofree char *digest = transcript_digest_text(transcript_digest(transcript));
+        json_array_append_new(listed,
+                              json_pack("{s:o*, s:o*, s:s}", "schedule", json_text(path),
+                                        "difference", json_text(difference), "digest", digest));
+    }
+    complete_note(note, listed, report);
+}
+
+void outcomes_merge(json_t *parts, struct diagnostic *earlier, struct report *report)
+{
+    g_autoptr(GHashTable) digests = g_hash_table_new(g_str_hash, g_str_equal);
+    json_t *listed = json_array();
+    json_int_t count = 0;
+    bool has_more = false;
+    size_t i, k;
+    json_t *part, *outcome;
+    json_array_foreach (parts, i, part) {
+        json_t *own = json_object_get(part, "listed");
+        json_int_t counted = json_integer_value(json_object_get(part, "count"));
+        has_more |= counted > (json_int_t)json_array_size(own);
+        count = MAX(count, counted);
+        json_array_foreach (own, k, outcome)
+            if (g_hash_table_add(digests, (void *)text_of(outcome, "digest", "")) &&
+                json_array_size(listed) < OUTCOMES_LISTED)
+                json_array_append(listed, outcome);
+    }
+    struct diagnostic *note = make_note(MAX(count, g_hash_table_size(digests)), has_more);
+    ranks_add_all(note->ranks, earlier->ranks);
+    g_ptr_array_extend_and_steal(note->spans, g_ptr_array_ref(earlier->spans));
+    if (report_add(report, note))
+        complete_note(note, listed, report);
+    else
+        json_decref(listed);
+}

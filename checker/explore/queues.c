@@ -1,0 +1,95 @@
+#include "checker/explore/queues.h"
+
+#include <mpi.h>
+
+static int compare_queues(const struct queued *a, const struct queued *b)
+{
+    if (a->context != b->context)
+        return a->context < b->context ? -1 : 1;
+    if (a->mailbox != b->mailbox)
+        return a->mailbox - b->mailbox;
+    if (a->sends != b->sends)
+        return a->sends - b->sends;
+    if (a->tag != b->tag)
+        return a->tag < b->tag ? -1 : 1;
+    return a->source - b->source;
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const struct queued *a = left;
+    const struct queued *b = right;
+    int order = compare_queues(a, b);
+    return order != 0 ? order : a->operation - b->operation;
+}
+
+static bool takes_messages(const struct record_operation *operation)
+{
+    return operation->kind == OPERATION_RECEIVE && operation->mode != RECEIVE_PROBE &&
+           (!operation->poll || operation->partner != RECORD_NONE);
+}
+
+void queues_init(struct queues *queues, const struct record *record)
+{
+    int count = (int)record->operations->len;
+    *queues = (struct queues){0};
+    for (int i = 0; i < count; i++)
+        queues->has_any_tag |= RECORD_AT(record, operation, i)->tag == MPI_ANY_TAG;
+    queues->entries = g_new(struct queued, (size_t)count * (1 + queues->has_any_tag) + 1);
+
+    for (int i = 0; i < count; i++) {
+        const struct record_operation *at = RECORD_AT(record, operation, i);
+        if (takes_messages(at))
+            queues->entries[queues->count++] =
+                (struct queued){at->context, at->member, false, at->tag, at->peer_member, i};
+        for (int any = 0; at->kind == OPERATION_SEND && any <= queues->has_any_tag; any++)
+            queues->entries[queues->count++] = (struct queued){
+                at->context, at->peer_member, true, any ? MPI_ANY_TAG : at->tag, at->member, i};
+    }
+    qsort(queues->entries, (size_t)queues->count, sizeof *queues->entries, compare_entries);
+}
+
+void queues_clear(struct queues *queues)
+{
+    g_free(queues->entries);
+}
+
+int queues_seek(const struct queues *queues, const struct queued *key)
+{
+    int low = 0;
+    for (int high = queues->count; low < high;) {
+        int middle = low + (high - low) / 2;
+        if (compare_entries(&queues->entries[middle], key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool queues_within(const struct queues *queues, int position, const struct queued *key)
+{
+    return position >= 0 && position < queues->count &&
+           compare_queues(&queues->entries[position], key) == 0;
+}
+
+struct queued queues_offers(const struct record_operation *receive, int source)
+{
+    return (struct queued){receive->context, receive->member, true, receive->tag, source};
+}
+
+int queues_first_left(struct queues *queues, const struct record *record, int head, int receive)
+{
+    struct queued *first = &queues->entries[head];
+    /* Receives mostly ask in order, so the search goes on where the last one ended. */
+    if (receive < first->cursor_for)
+        first->cursor = 0;
+    first->cursor_for = receive;
+    while (queues_within(queues, head + first->cursor, first)) {
+        int taker = RECORD_AT(record, operation, first[first->cursor].operation)->partner;
+        if (taker == RECORD_NONE || taker >= receive)
+            break;
+        first->cursor++;
+    }
+    return head + first->cursor;
+}

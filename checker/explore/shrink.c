@@ -1,0 +1,61 @@
+#include "checker/explore/shrink.h"
+
+enum { RUN_LIMIT = 400 };
+
+struct shrinker {
+    struct stage *stage;
+    struct symptom *symptom;
+    GArray *best;
+    int runs;
+};
+
+/* If the symptom stays, those of the answers that overruled a default become the best ones. */
+static bool try_answers(struct shrinker *shrinker, const GArray *answers)
+{
+    shrinker->runs++;
+    struct trial *trial = trial_run(shrinker->stage, &(struct script){.answers = answers});
+    bool shows =
+        trial->end != WORLD_UNSATISFIED && shrinker->symptom->shows(shrinker->symptom, trial);
+    if (shows) {
+        GArray *overruling = answers_new();
+        for (guint i = 0; i < answers->len; i++)
+            if (trial->follower.followed[i].fate == FATE_OVERRULING)
+                g_array_append_vals(overruling, answers_at(answers, i), 1);
+        g_clear_pointer(&shrinker->best, g_array_unref);
+        shrinker->best = overruling;
+    }
+    trial_free(trial);
+    return shows;
+}
+
+static bool may_go_on(const struct shrinker *shrinker)
+{
+    return shrinker->runs < RUN_LIMIT && !simulation_interruption();
+}
+
+/* Tries to do without each stretch of `size` answers. True if one could go. */
+static bool drop_stretches(struct shrinker *shrinker, guint size)
+{
+    bool dropped = false;
+    for (guint at = 0; at < shrinker->best->len && may_go_on(shrinker);) {
+        g_autoptr(GArray) fewer = g_array_copy(shrinker->best);
+        g_array_remove_range(fewer, at, MIN(size, fewer->len - at));
+        if (try_answers(shrinker, fewer))
+            dropped = true;
+        else
+            at += size;
+    }
+    return dropped;
+}
+
+GArray *shrink_answers(struct stage *stage, const GArray *answers, struct symptom *symptom)
+{
+    struct shrinker shrinker = {stage, symptom};
+    if (!try_answers(&shrinker, answers))
+        return NULL;
+    for (guint size = shrinker.best->len; size > 1; size = (size + 1) / 2)
+        drop_stretches(&shrinker, size);
+    while (drop_stretches(&shrinker, 1))
+        continue;
+    return shrinker.best;
+}

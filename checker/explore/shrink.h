@@ -1,0 +1,16 @@
+/* shrink.h: cuts a schedule down to the answers that make a difference. */
+#ifndef MPISIM_SHRINK_H
+#define MPISIM_SHRINK_H
+
+#include "checker/schedule/trial.h"
+
+/* What a schedule has to go on showing. */
+struct symptom {
+    bool (*shows)(struct symptom *symptom, const struct trial *trial);
+};
+
+/* Answers that overrule a default, none of which can be left out without losing the symptom, as
+ * far as a bounded number of runs can tell. NULL if `answers` themselves do not show it. */
+GArray *shrink_answers(struct stage *stage, const GArray *answers, struct symptom *symptom);
+
+#endif

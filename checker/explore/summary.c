@@ -1,0 +1,83 @@
+#include "checker/explore/summary.h"
+
+#include "checker/explore/guide.h"
+
+#define SUMMARY_FORMAT "{s:b, s:i, s:i, s:i, s:{s:b, s:b, s:b}}"
+
+bool report_has_failed(const struct report *report)
+{
+    return report_count(report, SEVERITY_ERROR) > 0 || (report_fails_on(report, SEVERITY_WARNING) &&
+                                                        report_count(report, SEVERITY_WARNING) > 0);
+}
+
+static void state_proof(const struct summary *summary, struct report *report)
+{
+    g_autofree char *matchings =
+        summary->runs == 1 ? g_strdup("the only matching")
+                           : g_strdup_printf("all %" G_GUINT64_FORMAT " matchings", summary->runs);
+    if (summary->shards > 1)
+        report_remark(report,
+                      "this is shard %d of %d: `mpisim merge` joins the JSON reports of all",
+                      summary->shard, summary->shards);
+    else if (report_count(report, SEVERITY_ERROR) > 0 || report->suppressed > 0)
+        report_remark(report, "explored: for this input and these ranks, %s", matchings);
+    else
+        report_remark(report, "proved: for this input and these ranks, no error in %s", matchings);
+}
+
+static void state_bounds(const struct summary *summary, struct report *report)
+{
+    if (summary->bounds_polls)
+        report_remark(report,
+                      "bound: a poll that could succeed fails at most %d times in a row (--polls), "
+                      "and in at most\n%d rounds of a loop that makes other MPI calls",
+                      summary->polls, GUIDE_BUSY_ROUNDS);
+    if (summary->bounds_overtaking)
+        report_remark(
+            report, "bound: a lock or atomic call overtakes those of other ranks at most %d times",
+            OVERTAKING_LIMIT);
+    if (summary->has_threads)
+        report_remark(report, "bound: the order of the threads within a rank was not explored");
+}
+
+void summary_report(const struct summary *summary, struct report *report)
+{
+    bool complete = summary->complete && !report->cut_short && !report->failure;
+    report->runs = summary->runs;
+    if (complete) {
+        state_proof(summary, report);
+        state_bounds(summary, report);
+    }
+    json_object_set_new(report->extra, "exploration",
+                        json_pack(SUMMARY_FORMAT, "complete", complete, "shard", summary->shard,
+                                  "shards", summary->shards, "polls", summary->polls, "bounds",
+                                  "polls", summary->bounds_polls, "overtaking",
+                                  summary->bounds_overtaking, "threads", summary->has_threads));
+}
+
+bool summary_from_json(struct summary *summary, json_t *report)
+{
+    json_int_t runs;
+    int complete, polls, overtaking, threads;
+    if (json_unpack(report, "{s:I, s:" SUMMARY_FORMAT "}", "runs", &runs, "exploration", "complete",
+                    &complete, "shard", &summary->shard, "shards", &summary->shards, "polls",
+                    &summary->polls, "bounds", "polls", &polls, "overtaking", &overtaking,
+                    "threads", &threads) != 0)
+        return false;
+    summary->runs = (uint64_t)runs;
+    summary->complete = complete;
+    summary->bounds_polls = polls;
+    summary->bounds_overtaking = overtaking;
+    summary->has_threads = threads;
+    return runs >= 0 && summary->shard >= 1 && summary->shard <= summary->shards &&
+           summary->shards <= SHARD_LIMIT;
+}
+
+void summary_add(struct summary *whole, const struct summary *part)
+{
+    whole->runs += part->runs;
+    whole->complete &= part->complete;
+    whole->bounds_polls |= part->bounds_polls;
+    whole->bounds_overtaking |= part->bounds_overtaking;
+    whole->has_threads |= part->has_threads;
+}

@@ -1,0 +1,191 @@
+#include "checker/explore/walk.h"
+
+#include "checker/explore/guide.h"
+#include "checker/schedule/dice.h"
+
+static void visit_clear(void *pointer)
+{
+    struct visit *visit = pointer;
+    if (visit->history.record)
+        history_clear(&visit->history);
+    g_clear_pointer(&visit->alternatives, g_array_unref);
+    g_free(visit->runs_below);
+    record_free(visit->record);
+    trial_free(visit->trial);
+}
+
+static void visit_release(void *visit)
+{
+    g_rc_box_release_full(visit, visit_clear);
+}
+
+static uint64_t common_divisor(uint64_t a, uint64_t b)
+{
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
+static void shuffle(struct visit *visit, const struct walk *walk)
+{
+    uint64_t children = visit_children(visit);
+    visit->stride = 1;
+    if (!walk->options.shuffles || children == 0)
+        return;
+    uint64_t throw = dice_mix(walk->options.seed, visit->child);
+    for (guint i = 0; i < walk->visits->len; i++)
+        throw = dice_mix(throw, ((struct visit *)walk->visits->pdata[i])->child);
+    visit->offset = throw % children;
+    visit->stride = dice_mix(throw, 0) % children;
+    while (common_divisor(children, visit->stride) != 1)
+        visit->stride++;
+}
+
+static bool has_choices(const struct record *record)
+{
+    for (guint i = 0; record->choices->len == 0 && i < record->events->len; i++)
+        if (RECORD_AT(record, event, i)->type == EVENT_CANCEL)
+            return true;
+    return record->choices->len > 0;
+}
+
+static void study(struct visit *visit, const struct plan *plan, const struct guide *guide)
+{
+    enum world_end end = visit->trial->end;
+    bool followed = !guide->strayed && guide->orders_due == 0;
+    if (end == WORLD_UNSATISFIED && !guide->strayed) {
+        visit->kind = VISIT_VOID;
+        return;
+    }
+    if (end == WORLD_GAVE_UP || end == WORLD_FAILED || (end == WORLD_STOPPED && !followed))
+        return;
+    if (followed && !has_choices(visit->record) && plan->points->len == 0)
+        return;
+
+    history_init(&visit->history, visit->record);
+    if (followed && plan_arrange(plan, &visit->history))
+        visit->alternatives = alternatives_find(&visit->history, &visit->omissions);
+    else if (end != WORLD_STOPPED)
+        visit->kind = VISIT_STRAYED;
+}
+
+static void make_run(struct walk *walk, struct visit *visit, struct plan *plan)
+{
+    struct guide guide;
+    guide_init(&guide, plan, walk->options.refusals, walk->options.deadline);
+    visit->record = record_new(0);
+    visit->trial =
+        trial_run(walk->stage,
+                  &(struct script){.manner = walk->visits->len == 0 ? TRIAL_REAL : TRIAL_QUICK,
+                                   .answers = walk->visits->len == 0 ? walk->options.start : NULL,
+                                   .chooser = &guide.chooser,
+                                   .observers = {&guide.observer, &visit->record->observer},
+                                   .outlasts_faults = true});
+    visit->omissions = guide.saw_poll ? OMITTED_POLLS : 0;
+    study(visit, plan, &guide);
+    shuffle(visit, walk);
+    guide_clear(&guide);
+}
+
+void walk_init(struct walk *walk, struct stage *stage, struct walk_options options)
+{
+    *walk = (struct walk){stage, options, g_ptr_array_new_with_free_func(visit_release)};
+    struct visit *root = g_rc_box_new0(struct visit);
+    struct plan plan;
+    plan_init(&plan);
+    make_run(walk, root, &plan);
+    plan_clear(&plan);
+    g_ptr_array_add(walk->visits, root);
+}
+
+struct walk walk_branch(const struct walk *walk)
+{
+    struct walk branch = {walk->stage, walk->options,
+                          g_ptr_array_new_with_free_func(visit_release)};
+    g_ptr_array_add(branch.visits, g_rc_box_acquire(walk->visits->pdata[0]));
+    return branch;
+}
+
+void walk_clear(struct walk *walk)
+{
+    g_ptr_array_unref(walk->visits);
+}
+
+static const struct alternative *alternative_of(const struct visit *visit, uint64_t child)
+{
+    uint64_t children = visit_children(visit);
+    uint64_t index = (child % children * visit->stride + visit->offset) % children;
+    return &g_array_index(visit->alternatives, struct alternative, index);
+}
+
+struct visit *walk_descend(struct walk *walk, uint64_t child)
+{
+    struct visit *parent = walk_here(walk);
+    struct visit *visit = g_rc_box_new0(struct visit);
+    visit->child = child;
+    struct plan plan;
+    plan_init(&plan);
+    if (visit_children(parent) == 0)
+        visit->kind = VISIT_STRAYED;
+    else if (plan_alternative(&plan, &parent->history, alternative_of(parent, child)))
+        make_run(walk, visit, &plan);
+    else
+        visit->kind = VISIT_VOID;
+    plan_clear(&plan);
+    g_ptr_array_add(walk->visits, visit);
+    return visit;
+}
+
+void walk_return(struct walk *walk, guint depth)
+{
+    g_ptr_array_set_size(walk->visits, (gint)depth + 1);
+}
+
+struct visit *walk_seek(struct walk *walk, const GArray *path)
+{
+    guint shared = 0;
+    while (shared < path->len && shared + 1 < walk->visits->len &&
+           ((struct visit *)walk->visits->pdata[shared + 1])->child ==
+               g_array_index(path, uint64_t, shared))
+        shared++;
+    walk_return(walk, shared);
+    for (; shared < path->len; shared++)
+        walk_descend(walk, g_array_index(path, uint64_t, shared));
+    return walk_here(walk);
+}
+
+GArray *walk_path(const struct walk *walk, guint depth)
+{
+    GArray *path = g_array_new(false, false, sizeof(uint64_t));
+    for (guint i = 1; i <= depth; i++)
+        g_array_append_val(path, ((struct visit *)walk->visits->pdata[i])->child);
+    return path;
+}
+
+/* Knuth's estimate: a child is taken to branch at the later points as much as its parent. */
+static void estimate_positions(struct visit *visit)
+{
+    guint points = visit->history.points->len;
+    double *below = visit->runs_below = g_new0(double, points);
+    for (guint i = 0; i < visit->alternatives->len; i++)
+        below[g_array_index(visit->alternatives, struct alternative, i).position]++;
+    double product = 1;
+    for (guint position = points; position-- > 0;) {
+        double ways = 1 + below[position];
+        below[position] = product;
+        product *= ways;
+    }
+}
+
+double visit_estimate(struct visit *visit, uint64_t first, uint64_t end)
+{
+    enum { SAMPLES = 1024 };
+    end = MIN(end, visit_children(visit));
+    if (first >= end)
+        return 0;
+    if (!visit->runs_below)
+        estimate_positions(visit);
+    uint64_t step = (end - first) / SAMPLES + 1;
+    double runs = 0;
+    for (uint64_t child = first; child < end; child += step)
+        runs += visit->runs_below[alternative_of(visit, child)->position] * (double)step;
+    return runs;
+}

@@ -1,0 +1,75 @@
+/* walk.h: a place in the tree of runs, with the runs on the way to it.
+ * A path names a run by the number of each child from the root on. The tree is the same in every
+ * process, so a path is all that workers and shards need to exchange. */
+#ifndef MPISIM_WALK_H
+#define MPISIM_WALK_H
+
+#include "checker/explore/alternatives.h"
+#include "checker/schedule/trial.h"
+
+enum visit_kind {
+    VISIT_MADE,
+    VISIT_VOID,    /* no such behaviour exists, or a director forbids it */
+    VISIT_STRAYED, /* the program did not repeat what it did before */
+};
+
+struct visit {
+    enum visit_kind kind;
+    uint64_t child;      /* its number among its parent's */
+    struct trial *trial; /* NULL if it was void without a run */
+    struct record *record;
+    struct history history;
+    GArray *alternatives; /* NULL if it has none */
+    unsigned omissions;
+    uint64_t stride, offset; /* of the shuffle of its children */
+    double *runs_below;      /* an estimate, for a child at each position */
+};
+
+struct walk_options {
+    int refusals; /* as in struct guide */
+    bool shuffles;
+    uint64_t seed;
+    const GArray *start; /* answers that replace the defaults of the root's run, or NULL */
+    gint64 deadline;     /* on the monotonic clock, or 0 */
+};
+
+struct walk {
+    struct stage *stage;
+    struct walk_options options;
+    GPtrArray *visits; /* from the root on */
+};
+
+/* Makes the root's run. */
+void walk_init(struct walk *walk, struct stage *stage, struct walk_options options);
+
+/* Another walk, which starts at the same root. */
+struct walk walk_branch(const struct walk *walk);
+
+void walk_clear(struct walk *walk);
+
+static inline struct visit *walk_here(const struct walk *walk)
+{
+    return walk->visits->pdata[walk->visits->len - 1];
+}
+
+static inline uint64_t visit_children(const struct visit *visit)
+{
+    return visit->alternatives ? visit->alternatives->len : 0;
+}
+
+/* Goes on to a child of this run. A number past the last child starts again from the first. */
+struct visit *walk_descend(struct walk *walk, uint64_t child);
+
+/* Goes back to the run at that depth, of which the root's is 0. */
+void walk_return(struct walk *walk, guint depth);
+
+/* Goes to the end of a path of uint64_t, repeating the runs that it has to. */
+struct visit *walk_seek(struct walk *walk, const GArray *path);
+
+/* The path to the run at that depth. The caller unrefs it. */
+GArray *walk_path(const struct walk *walk, guint depth);
+
+/* A guess at how many runs there are among the children from `first` to `end`, and below them. */
+double visit_estimate(struct visit *visit, uint64_t first, uint64_t end);
+
+#endif

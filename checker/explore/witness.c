@@ -1,0 +1,171 @@
+#include "checker/explore/witness.h"
+
+#include "checker/explore/shrink.h"
+#include "checker/explore/steps.h"
+#include "checker/explore/summary.h"
+
+enum { NEIGHBOURS_TRIED = 16 };
+
+struct fault {
+    struct symptom symptom;
+    const char *identity;
+};
+
+static bool shows_fault(struct symptom *symptom, const struct trial *trial)
+{
+    const struct fault *fault = CONTAINER_OF(symptom, struct fault, symptom);
+    g_autoptr(GPtrArray) diagnostics = findings_diagnose(trial->findings);
+    for (guint i = 0; i < diagnostics->len; i++)
+        if (g_str_equal(((struct diagnostic *)diagnostics->pdata[i])->identity, fault->identity))
+            return true;
+    return false;
+}
+
+/* For a fault of the default run: the answers of a run close to it that passes, or NULL. */
+static GArray *find_passing(struct walk *walk, struct fault *fault)
+{
+    struct walk aside = walk_branch(walk);
+    GArray *passing = NULL;
+    uint64_t tries = MIN(visit_children(walk_here(&aside)), NEIGHBOURS_TRIED);
+    for (uint64_t child = 0; !passing && child <= tries && !simulation_interruption(); child++) {
+        walk_return(&aside, 0);
+        const struct visit *visit =
+            child == 0 ? walk_here(&aside) : walk_descend(&aside, child - 1);
+        if (visit->kind == VISIT_MADE && visit->trial->end == WORLD_FINISHED &&
+            !findings_reach(visit->trial->findings, SEVERITY_ERROR) &&
+            !shows_fault(&fault->symptom, visit->trial))
+            passing = g_array_ref(visit->trial->logger.answers);
+    }
+    walk_clear(&aside);
+    return passing;
+}
+
+static char *save(struct witnesses *witnesses, const GArray *answers,
+                  const struct transcript *transcript, bool fails)
+{
+    struct stage *stage = witnesses->walk->stage;
+    int number = fails ? ++witnesses->failures_saved : ++witnesses->warnings_saved;
+    g_autofree char *suffix = g_strconcat(fails ? "" : "-warning", number > 1 ? "-" : "",
+                                          number > 1 ? DECIMAL(number) : "", NULL);
+    return stage->save(stage, answers, transcript, suffix);
+}
+
+/* Gives the diagnostics from `first` on, which are those of `trial`, their schedules. */
+static void save_schedules(struct witnesses *witnesses, guint first, const struct trial *trial)
+{
+    const struct report *report = witnesses->report;
+    const char *paths[2] = {0};
+    /* The gravest gets the plainest name. */
+    for (int severity = SEVERITY_ERROR; severity <= SEVERITY_WARNING; severity++) {
+        for (guint i = first; i < report->diagnostics->len; i++) {
+            struct diagnostic *diagnostic = report->diagnostics->pdata[i];
+            bool hid = trial_hid(diagnostic->rule);
+            if ((int)rules[diagnostic->rule].severity != severity)
+                continue;
+            diagnostic->schedule =
+                paths[hid]
+                    ? g_strdup(paths[hid])
+                    : save(witnesses, hid ? trial->deadlock : trial->logger.answers,
+                           hid ? NULL : &trial->transcript, report_fails_on(report, severity));
+            paths[hid] = diagnostic->schedule;
+        }
+    }
+}
+
+static void compare_with(struct witnesses *witnesses, const GArray *answers)
+{
+    if (report_wants_events(witnesses->report))
+        trial_free(trial_run(
+            witnesses->walk->stage,
+            &(struct script){.manner = TRIAL_COMPARED, .answers = answers, .skips_search = true}));
+}
+
+static void present(struct witnesses *witnesses, const GArray *answers, struct fault *fault,
+                    bool fails)
+{
+    struct report *report = witnesses->report;
+    bool shown = fails && !witnesses->has_shown;
+    witnesses->has_shown |= shown;
+    guint first = report->diagnostics->len;
+    struct record *record = record_new(0);
+    struct trial *trial = trial_run(witnesses->walk->stage,
+                                    &(struct script){.manner = shown ? TRIAL_SHOWN : TRIAL_REAL,
+                                                     .answers = answers,
+                                                     .observers = {&record->observer}});
+    report_add_findings(report, trial->findings);
+
+    g_autoptr(GArray) passing =
+        fails && answers->len == 0 ? find_passing(witnesses->walk, fault) : NULL;
+    for (guint i = first; i < report->diagnostics->len; i++) {
+        struct diagnostic *diagnostic = report->diagnostics->pdata[i];
+        if (!g_str_equal(diagnostic->identity, fault->identity) &&
+            !report_fails_on(report, rules[diagnostic->rule].severity))
+            continue;
+        if (passing)
+            steps_tell_contrast(diagnostic, record, passing);
+        else
+            steps_tell_deviations(diagnostic, record);
+    }
+    save_schedules(witnesses, first, trial);
+    if (shown && (passing || answers->len > 0))
+        compare_with(witnesses, passing);
+    trial_free(trial);
+    record_free(record);
+}
+
+/* Of a finding that its own schedule does not bring back, only the run itself can tell. */
+static void present_unrepeated(struct witnesses *witnesses, struct diagnostic *diagnostic,
+                               const struct trial *trial)
+{
+    guint first = witnesses->report->diagnostics->len;
+    if (!simulation_interruption())
+        g_ptr_array_add(diagnostic->notes,
+                        g_strdup("its schedule did not show it again: " TRIAL_DIFFERS_BY_ITSELF));
+    report_add(witnesses->report, diagnostic);
+    save_schedules(witnesses, first, trial);
+}
+
+static bool is_new(const struct report *report, const struct diagnostic *diagnostic)
+{
+    return !g_hash_table_contains(report->identities, diagnostic->identity);
+}
+
+/* Returns whether it was found again. */
+static bool pursue(struct witnesses *witnesses, const struct diagnostic *diagnostic,
+                   const GArray *answers)
+{
+    struct fault fault = {{shows_fault}, diagnostic->identity};
+    g_autoptr(GArray) fewest =
+        answers->len == 0 ? answers_new()
+                          : shrink_answers(witnesses->walk->stage, answers, &fault.symptom);
+    if (fewest && !simulation_interruption())
+        present(witnesses, fewest, &fault,
+                report_fails_on(witnesses->report, rules[diagnostic->rule].severity));
+    return !is_new(witnesses->report, diagnostic);
+}
+
+static int compare_severities(const void *a, const void *b)
+{
+    return (int)rules[(*(struct diagnostic *const *)a)->rule].severity -
+           (int)rules[(*(struct diagnostic *const *)b)->rule].severity;
+}
+
+void witnesses_examine(struct witnesses *witnesses, const struct trial *trial)
+{
+    struct report *report = witnesses->report;
+    g_autoptr(GPtrArray) diagnostics = findings_diagnose(trial->findings);
+    g_ptr_array_sort(diagnostics, compare_severities);
+    while (diagnostics->len > 0) {
+        struct diagnostic *diagnostic = g_ptr_array_steal_index(diagnostics, 0);
+        bool failed_before = report_has_failed(report);
+        if (!is_new(report, diagnostic) || report_suppresses(report, diagnostic) ||
+            rules[diagnostic->rule].severity == SEVERITY_NOTE)
+            report_add(report, diagnostic);
+        /* What other ranks met after one had died lies past the end of an ordinary run. */
+        else if (pursue(witnesses, diagnostic, trial->logger.answers) ||
+                 (trial->end == WORLD_STOPPED && failed_before))
+            diagnostic_free(diagnostic);
+        else
+            present_unrepeated(witnesses, diagnostic, trial);
+    }
+}

@@ -1,0 +1,26 @@
+/* worker.h: a forked copy of the explorer that works on the tasks it is sent. */
+#ifndef MPISIM_WORKER_H
+#define MPISIM_WORKER_H
+
+#include "checker/explore/task.h"
+
+#include <sys/types.h>
+
+struct worker {
+    pid_t pid;
+    int socket; /* readable when its slice is done */
+};
+
+/* False if the system has no room for one. */
+bool worker_start(struct worker *worker, struct walk *walk, const struct terms *terms);
+
+void worker_assign(const struct worker *worker, const struct task *task, const struct terms *terms,
+                   gint64 duration_us);
+
+/* NULL if the worker has died. */
+struct slice *worker_collect(const struct worker *worker);
+
+/* Ends it, and its ranks, whatever it is doing. */
+void worker_stop(struct worker *worker);
+
+#endif

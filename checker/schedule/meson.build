@@ -1,0 +1,10 @@
+checker_sources += files(
+  'dice.c',
+  'follower.c',
+  'logger.c',
+  'read.c',
+  'schedule.c',
+  'transcript.c',
+  'trial.c',
+  'write.c',
+)

@@ -1,0 +1,137 @@
+#include "checker/schedule/transcript.h"
+
+#include "checker/schedule/dice.h"
+#include "core/world/operation.h"
+
+#include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { KEPT_BYTES = 1 << 22, SHOWN_CHARACTERS = 60 };
+
+struct stream {
+    XXH64_state_t *state; /* NULL while it is empty */
+    GString *text;
+    int rank;
+};
+
+static struct stream *stream_at(const struct transcript *transcript, guint index)
+{
+    return index < transcript->streams->len
+               ? &g_array_index(transcript->streams, struct stream, index)
+               : NULL;
+}
+
+static uint64_t tally_of(const char *data, size_t bytes)
+{
+    static uint64_t weights[UCHAR_MAX + 1];
+    for (int byte = UCHAR_MAX; weights[0] == 0; byte--)
+        weights[byte] = dice_mix(0, (uint64_t)byte);
+    uint64_t tally = 0;
+    for (size_t i = 0; i < bytes; i++)
+        tally += weights[(unsigned char)data[i]];
+    return tally;
+}
+
+static void write_down(struct output_sink *sink, const struct process *process, int number,
+                       const char *data, size_t bytes)
+{
+    struct transcript *transcript = CONTAINER_OF(sink, struct transcript, sink);
+    guint index = 2 * (guint)process->id + (number == 2);
+    if (index >= transcript->streams->len)
+        g_array_set_size(transcript->streams, index + 1);
+    struct stream *stream = stream_at(transcript, index);
+    if (!stream->state) {
+        *stream = (struct stream){g_new(XXH64_state_t, 1), g_string_new(NULL), process->rank};
+        XXH64_reset(stream->state, index);
+    }
+    XXH64_update(stream->state, data, bytes);
+    transcript->tally += tally_of(data, bytes) * (2 * (uint64_t)process->id + 1);
+    if (transcript->keeps_text && (transcript->kept_bytes += bytes) <= KEPT_BYTES)
+        g_string_append_len(stream->text, data, (gssize)bytes);
+    if (transcript->next)
+        transcript->next->write(transcript->next, process, number, data, bytes);
+}
+
+static void started(struct observer *observer, struct operation *operation)
+{
+    const int64_t call[] = {operation->thread->process->id, operation->count,
+                            operation->class->kind, operation->peer, operation->tag};
+    CONTAINER_OF(observer, struct transcript, observer)->calls += XXH64(call, sizeof call, 0);
+}
+
+void transcript_init(struct transcript *transcript, struct output_sink *next, bool keeps_text)
+{
+    *transcript = (struct transcript){
+        .sink = {.write = write_down, .may_join_streams = next && next->may_join_streams},
+        .observer = {.started = started},
+        .next = next,
+        .keeps_text = keeps_text,
+        .streams = g_array_new(false, true, sizeof(struct stream)),
+    };
+}
+
+void transcript_clear(struct transcript *transcript)
+{
+    for (guint i = 0; i < transcript->streams->len; i++) {
+        struct stream *stream = stream_at(transcript, i);
+        if (stream->state)
+            g_string_free(stream->text, true);
+        g_free(stream->state);
+    }
+    g_array_unref(transcript->streams);
+}
+
+uint64_t transcript_digest(const struct transcript *transcript)
+{
+    uint64_t digest = 0;
+    for (guint i = 0; i < transcript->streams->len; i++)
+        if (stream_at(transcript, i)->state)
+            digest += XXH64_digest(stream_at(transcript, i)->state);
+    return digest;
+}
+
+char *transcript_digest_text(uint64_t digest)
+{
+    return g_strdup_printf("%016" G_GINT64_MODIFIER "x", digest);
+}
+
+static const char *text_at(const struct transcript *transcript, guint index)
+{
+    const struct stream *stream = stream_at(transcript, index);
+    return stream && stream->state ? stream->text->str : "";
+}
+
+/* The part of a line around `at`. */
+static char *excerpt(const char *text, size_t at)
+{
+    size_t start = at;
+    while (start > 0 && text[start - 1] != '\n' && at - start < SHOWN_CHARACTERS / 2)
+        start--;
+    size_t length = strcspn(text + start, "\n");
+    g_autofree char *valid = g_utf8_make_valid(text + start, (gssize)MIN(length, SHOWN_CHARACTERS));
+    return g_strconcat(start > 0 && text[start - 1] != '\n' ? "..." : "", valid,
+                       length > SHOWN_CHARACTERS ? "..." : "", NULL);
+}
+
+char *transcript_first_difference(const struct transcript *transcript,
+                                  const struct transcript *other)
+{
+    if (transcript->kept_bytes > KEPT_BYTES || other->kept_bytes > KEPT_BYTES)
+        return NULL;
+    for (guint i = 0; i < MAX(transcript->streams->len, other->streams->len); i++) {
+        const char *mine = text_at(transcript, i);
+        const char *theirs = text_at(other, i);
+        size_t at = 0;
+        while (mine[at] && mine[at] == theirs[at])
+            at++;
+        if (mine[at] == theirs[at])
+            continue;
+        int rank = stream_at(*mine ? transcript : other, i)->rank;
+        if (!mine[at] && (at == 0 || mine[at - 1] == '\n'))
+            return g_strdup_printf("rank %d prints less", rank);
+        g_autofree char *line = excerpt(mine, at);
+        return g_strdup_printf("rank %d prints \"%s\"", rank, line);
+    }
+    return NULL;
+}

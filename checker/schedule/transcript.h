@@ -1,0 +1,33 @@
+/* transcript.h: sums up what the ranks of a run do: what they print, on its way to another sink,
+ * and which operations they start. */
+#ifndef MPISIM_TRANSCRIPT_H
+#define MPISIM_TRANSCRIPT_H
+
+#include "core/sim/simulation.h"
+
+struct transcript {
+    struct output_sink sink;
+    struct observer observer;
+    uint64_t calls;           /* a digest that a recompile leaves alone */
+    struct output_sink *next; /* or NULL */
+    bool keeps_text;
+    GArray *streams;
+    size_t kept_bytes;
+    uint64_t tally; /* of each rank's bytes in any order, so joining its streams changes nothing */
+};
+
+void transcript_init(struct transcript *transcript, struct output_sink *next, bool keeps_text);
+void transcript_clear(struct transcript *transcript);
+
+/* Equal if each rank printed the same, however the ranks' turns were interleaved. */
+uint64_t transcript_digest(const struct transcript *transcript);
+
+/* A digest as a schedule has it. The caller frees it. */
+char *transcript_digest_text(uint64_t digest);
+
+/* Of two that keep their text: the first line in which they differ, as `transcript` has it, with
+ * its rank. NULL if that lies past the text that was kept. The caller frees it. */
+char *transcript_first_difference(const struct transcript *transcript,
+                                  const struct transcript *other);
+
+#endif

@@ -1,0 +1,119 @@
+#include "checker/schedule/trial.h"
+
+#include "checker/buffering/search.h"
+#include "checker/schedule/dice.h"
+
+enum { BRIEF_LOG_LIMIT = 1 << 14 };
+
+static void run_ended(struct observer *observer)
+{
+    struct trial *trial = CONTAINER_OF(observer, struct trial, observer);
+    const struct world *world = observer->world;
+    trial->end = world->end;
+    trial->reason = g_strdup(world->reason);
+    trial->unordered = world->unordered;
+    for (guint id = 0; id < world->processes->len; id++) {
+        const struct process *process = world_process(world, (int)id);
+        trial->used_mpi |= process->last_site != NULL;
+        trial->unordered |= process->threads->len > 1;
+        trial->keeps_state |= process->keeps_state;
+    }
+}
+
+/* If following the answers ends in a deadlock, all the answers of that run; else NULL. */
+static GArray *confirm(struct stage *stage, const struct script *script, const GArray *answers)
+{
+    struct trial *trial = trial_run(stage, &(struct script){.answers = answers,
+                                                            .seeded = script->seeded,
+                                                            .seed = script->seed,
+                                                            .skips_search = true});
+    GArray *confirmed = trial->end == WORLD_DEADLOCKED ? g_array_ref(trial->logger.answers) : NULL;
+    trial_free(trial);
+    return confirmed;
+}
+
+static void judge(struct trial *trial, struct stage *stage, const struct script *script,
+                  const GPtrArray *suspects)
+{
+    /* The user asked for one run: its files must not be written a second time. */
+    bool may_rerun = !(script->guesses_loops && trial->keeps_state);
+    for (guint i = suspects->len; i-- > 0;) {
+        const struct suspect *suspect = suspects->pdata[i];
+        if (suspect->proved)
+            trial->deadlock = g_array_ref(suspect->answers);
+        else if (may_rerun)
+            trial->deadlock = confirm(stage, script, suspect->answers);
+        if (trial->deadlock) {
+            struct finding_sink *sink = findings_sink(trial->findings);
+            sink->add(sink, &suspect->finding);
+            return;
+        }
+    }
+}
+
+static void steer(struct trial *trial, struct world_setup *setup, const struct script *script,
+                  struct dice *dice)
+{
+    if (script->seeded)
+        world_setup_add_chooser(setup, &dice->chooser);
+    if (script->answers) {
+        follower_init(&trial->follower, script->answers);
+        world_setup_add_chooser(setup, &trial->follower.chooser);
+        world_setup_add_observer(setup, &trial->follower.observer);
+    }
+    if (script->chooser)
+        world_setup_add_chooser(setup, script->chooser);
+    for (int i = 0; i < TRIAL_OBSERVERS && script->observers[i]; i++)
+        world_setup_add_observer(setup, script->observers[i]);
+    setup->outlasts_faults = script->outlasts_faults;
+}
+
+struct trial *trial_run(struct stage *stage, const struct script *script)
+{
+    struct trial *trial = g_new0(struct trial, 1);
+    trial->observer.run_ended = run_ended;
+    trial->findings = findings_new();
+    trial->end = WORLD_FAILED;
+    logger_init(&trial->logger, script->logs_briefly ? BRIEF_LOG_LIMIT : G_MAXUINT);
+
+    struct run_setup setup = stage->set_up(stage, trial->findings, script->manner);
+    if (script->output)
+        setup.output = script->output;
+    transcript_init(&trial->transcript, setup.output, script->keeps_text);
+    if (!script->logs_briefly) {
+        setup.output = &trial->transcript.sink;
+        world_setup_add_observer(&setup.world, &trial->transcript.observer);
+    }
+    struct dice dice = dice_make(script->seed);
+    steer(trial, &setup.world, script, &dice);
+    world_setup_add_observer(&setup.world, &trial->observer);
+    world_setup_add_observer(&setup.world, &trial->logger.observer);
+    struct search *search = search_new(&trial->logger, script->guesses_loops);
+    if (!script->skips_search)
+        world_setup_add_observer(&setup.world, search_observer(search));
+
+    stage->run(stage, &setup, trial->findings, script->manner);
+    judge(trial, stage, script, search_suspects(search));
+    search_free(search);
+    return trial;
+}
+
+void trial_free(struct trial *trial)
+{
+    if (!trial)
+        return;
+    findings_free(trial->findings);
+    if (trial->follower.answers)
+        follower_clear(&trial->follower);
+    logger_clear(&trial->logger);
+    transcript_clear(&trial->transcript);
+    g_clear_pointer(&trial->deadlock, g_array_unref);
+    g_free(trial->reason);
+    g_free(trial);
+}
+
+bool trial_hid(enum rule_id rule)
+{
+    return rule == RULE_DEADLOCK_WITHOUT_BUFFERING ||
+           rule == RULE_DEADLOCK_IF_COLLECTIVE_SYNCHRONISES;
+}

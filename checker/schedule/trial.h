@@ -1,0 +1,77 @@
+/* trial.h: one run under a schedule, with the search for a deadlock that buffering hid. */
+#ifndef MPISIM_TRIAL_H
+#define MPISIM_TRIAL_H
+
+#include "checker/findings/findings.h"
+#include "checker/schedule/follower.h"
+#include "checker/schedule/logger.h"
+#include "checker/schedule/transcript.h"
+
+#define TRIAL_DIFFERS_BY_ITSELF                                                                    \
+    "the program is nondeterministic: it differs between runs by itself (time, random seeds, "     \
+    "threads)"
+
+enum trial_manner {
+    TRIAL_QUICK,    /* silent; a rank need not run if it is known what it would do */
+    TRIAL_REAL,     /* silent */
+    TRIAL_COMPARED, /* silent, and drawn beside the run that is shown */
+    TRIAL_SHOWN,    /* the run that the report is about, with its output */
+};
+
+/* The program on its cluster, as a command has set it up. Tests supply their own. */
+struct stage {
+    struct run_setup (*set_up)(struct stage *stage, struct findings *findings,
+                               enum trial_manner manner);
+    void (*run)(struct stage *stage, struct run_setup *setup, struct findings *findings,
+                enum trial_manner manner);
+
+    /* Writes a schedule, with `suffix` added to its usual name, and returns the path; or NULL,
+     * having said why in the report. `transcript` is of a run that followed it, or NULL. */
+    char *(*save)(struct stage *stage, const GArray *answers, const struct transcript *transcript,
+                  const char *suffix);
+
+    /* In a child of fork: gets ranks of its own. False if it cannot. */
+    bool (*detach)(struct stage *stage);
+    void (*close)(struct stage *stage);
+};
+
+enum { TRIAL_OBSERVERS = 2 };
+
+/* All zeros is a quick run with every default. */
+struct script {
+    enum trial_manner manner;
+    const GArray *answers; /* or NULL; they must outlive the trial */
+    bool seeded;
+    uint64_t seed;
+    struct chooser *chooser; /* or NULL */
+    struct observer *observers[TRIAL_OBSERVERS];
+    struct output_sink *output; /* in place of the stage's, or NULL */
+    bool outlasts_faults;
+    bool logs_briefly; /* no transcript, and only the first choices of a long run */
+    bool keeps_text;   /* as in struct transcript */
+    bool skips_search;
+    bool guesses_loops; /* as in search_new */
+};
+
+struct trial {
+    struct observer observer;
+    struct findings *findings;
+    struct follower follower;
+    struct logger logger;
+    struct transcript transcript;
+    GArray *deadlock; /* the answers that bring about the deadlock that was hidden, or NULL */
+
+    enum world_end end;
+    char *reason;
+    bool used_mpi, unordered;
+    bool keeps_state; /* some rank wrote a file or the like, so runs may disturb each other */
+};
+
+/* A hidden deadlock is added to trial->findings after the stage has run. */
+struct trial *trial_run(struct stage *stage, const struct script *script);
+void trial_free(struct trial *trial);
+
+/* Whether a finding of that rule is the one that trial->deadlock is for. */
+bool trial_hid(enum rule_id rule);
+
+#endif

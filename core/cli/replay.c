@@ -1,0 +1,150 @@
+/* mpisim replay: the run that a schedule describes, again. */
+#include "core/cli/commands.h"
+#include "core/cli/debugger.h"
+#include "core/cli/schedule_command.h"
+#include "core/cli/staging.h"
+
+struct replay {
+    const char *path;
+    struct schedule *schedule;
+    struct staging *staging;
+    bool is_edited; /* so its digests say nothing about this run */
+};
+
+static bool has_same_files(const struct replay *replay)
+{
+    g_autofree char *digest = command_digest(replay->staging->launch->options);
+    return g_strcmp0(digest, replay->schedule->program_digest) == 0;
+}
+
+static bool differs(const char *saved, uint64_t digest)
+{
+    g_autofree char *text = transcript_digest_text(digest);
+    return saved && g_ascii_strcasecmp(saved, text) != 0;
+}
+
+static void report_lost(const struct replay *replay, const struct trial *trial, int index)
+{
+    const struct answer *answer = answers_at(replay->schedule->answers, (guint)index);
+    const struct followed *followed = &trial->follower.followed[index];
+    g_autoptr(GString) text =
+        g_string_new("the program no longer follows the schedule, at choice ");
+    g_string_append_printf(text, "%d of %u\n%s:%d: ", index + 1, replay->schedule->answers->len,
+                           replay->path, answer->line);
+    answer_format(answer, text);
+    if (followed->fate == FATE_UNMET) {
+        g_autofree char *place = frame_describe(symbols_frame(followed->site));
+        g_string_append_printf(text, "\nthat answer never became possible for the call at %s",
+                               place);
+    } else {
+        g_string_append(text, "\nthe run never came to that choice");
+    }
+    if (has_same_files(replay) && !replay->is_edited)
+        g_string_append(text, "\n" TRIAL_DIFFERS_BY_ITSELF);
+    else if (replay->schedule->program_digest && !has_same_files(replay))
+        g_string_append(text, "\nthe program has changed since the schedule was saved");
+
+    struct report *report = replay->staging->report;
+    if (trial->end == WORLD_UNSATISFIED)
+        g_clear_pointer(&report->failure, g_free);
+    report_fail(report, "%s", text->str);
+}
+
+static void check_followed(const struct replay *replay, const struct trial *trial)
+{
+    const struct schedule *schedule = replay->schedule;
+    struct report *report = replay->staging->report;
+    if (trial->end == WORLD_GAVE_UP || trial->end == WORLD_FAILED || replay->staging->wrapper)
+        return;
+    int lost = follower_lost_at(&trial->follower);
+    if (lost >= 0) {
+        report_lost(replay, trial, lost);
+        return;
+    }
+    if (trial->unordered || replay->is_edited || !has_same_files(replay))
+        return;
+    if (differs(schedule->calls_digest, trial->transcript.calls))
+        report_fail(report,
+                    "the same schedule led to different MPI calls\n" TRIAL_DIFFERS_BY_ITSELF);
+    else if (differs(schedule->output_digest, trial->transcript.tally))
+        report_remark(report,
+                      "the same schedule led to different output\n" TRIAL_DIFFERS_BY_ITSELF);
+}
+
+static void replay_staged(const struct replay *replay, int debugged_rank, bool saves)
+{
+    struct staging *staging = replay->staging;
+    staging->seeded = replay->schedule->seeded;
+    staging->seed = replay->schedule->seed;
+    if (!saves) {
+        g_free(staging->name);
+        staging->name = g_strdup(replay->path);
+    }
+    g_auto(GStrv) debugger =
+        debugged_rank < 0 ? NULL : debugger_command(staging, replay->schedule, debugged_rank);
+    if (staging->report->failure)
+        return;
+    staging->wrapper = debugger;
+    staging->wrapped_rank = debugged_rank;
+
+    struct trial *trial =
+        staging_run_once(staging, (struct script){.answers = replay->schedule->answers}, saves);
+    check_followed(replay, trial);
+    trial_free(trial);
+}
+
+static int replay_main(const struct command *command, int argc, char **argv)
+{
+    struct launch_options options = {0};
+    struct report_options report_options = {0};
+    struct schedule_options schedule_options = {0};
+    int debugged_rank = INT_MIN;
+    const GOptionEntry entries[] = {{"gdb", 0, 0, G_OPTION_ARG_INT, &debugged_rank,
+                                     "Run that rank under gdb, and stop at the faulty call",
+                                     "RANK"},
+                                    G_OPTION_ENTRY_NULL};
+    char **operands = command_parse(command, argv,
+                                    OPTION_GROUPS(command_options("Replay options", entries),
+                                                  schedule_option_group(&schedule_options, NULL),
+                                                  report_option_group(&report_options)));
+    if (!operands[0])
+        command_misused(command, "name a schedule to replay");
+
+    struct report *report = report_new(command->name, &report_options);
+    g_autoptr(GError) error = NULL;
+    struct replay replay = {operands[0], schedule_read(operands[0], &error)};
+    replay.is_edited = replay.schedule && !schedule_is_sealed(replay.schedule);
+    char **program = operands + 1 + (g_strcmp0(operands[1], "--") == 0);
+    if (!replay.schedule ||
+        !schedule_to_command(replay.schedule, replay.path, program, &options, &error)) {
+        report_fail(report, "%s", error->message);
+    } else if (debugged_rank != INT_MIN &&
+               (debugged_rank < 0 || debugged_rank >= replay.schedule->ranks)) {
+        report_fail(report, "--gdb takes a rank from 0 to %d", replay.schedule->ranks - 1);
+    } else {
+        staging_announce(&options);
+        replay.staging = staging_open(&options, &schedule_options,
+                                      input_new_from(replay.schedule->input), report);
+    }
+    if (replay.staging)
+        replay_staged(&replay, debugged_rank, schedule_options.save != NULL);
+    int status = report_deliver(report);
+
+    staging_free(replay.staging);
+    report_free(report);
+    schedule_free(replay.schedule);
+    schedule_options_clear(&schedule_options);
+    report_options_clear(&report_options);
+    launch_options_clear(&options);
+    return status;
+}
+
+const struct command command_replay = {
+    .name = "replay",
+    .operands = "SCHEDULE [-- PROGRAM [ARGS]]",
+    .summary = "Repeat the run that a schedule describes",
+    .examples = "  mpisim replay app.schedule\n"
+                "  mpisim replay app.schedule --gdb 2\n"
+                "  mpisim replay app.schedule -- valgrind -q ./app\n",
+    .main = replay_main,
+};

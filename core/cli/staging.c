@@ -1,0 +1,210 @@
+#include "core/cli/staging.h"
+
+#include "checker/report/text.h"
+#include "core/cli/command.h"
+#include "core/cli/schedule_command.h"
+#include "core/files/files.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define EXTENSION ".schedule"
+
+GOptionGroup *schedule_option_group(struct schedule_options *options, const char *seed_help)
+{
+    const GOptionEntry entries[] = {
+        {"save", 0, 0, G_OPTION_ARG_FILENAME, &options->save,
+         "Write the schedule, for mpisim replay", "FILE"},
+        {seed_help ? "seed" : NULL, 0, 0, G_OPTION_ARG_FILENAME, &options->seed, seed_help, "S"},
+        G_OPTION_ENTRY_NULL,
+    };
+    return command_options("Schedule options", entries);
+}
+
+void schedule_options_clear(struct schedule_options *options)
+{
+    g_free(options->save);
+    g_free(options->seed);
+}
+
+static struct staging *staging_of(struct stage *stage)
+{
+    return CONTAINER_OF(stage, struct staging, stage);
+}
+
+static struct run_setup set_up(struct stage *stage, struct findings *findings,
+                               enum trial_manner manner)
+{
+    struct staging *staging = staging_of(stage);
+    struct run_setup setup = launch_setup(staging->launch, findings);
+    if (manner == TRIAL_SHOWN) {
+        setup.wrapper = staging->wrapper;
+        setup.wrapped_rank = staging->wrapped_rank;
+        return setup;
+    }
+    setup.output = NULL;
+    /* Without flows to share out, the actors only keep time, and do not change the run. */
+    if (!setup.world.network->carry)
+        setup.driver = NULL;
+    return setup;
+}
+
+static void run(struct stage *stage, struct run_setup *setup, struct findings *findings,
+                enum trial_manner manner)
+{
+    struct staging *staging = staging_of(stage);
+    setup->input = input_begin_run(staging->input);
+    if (manner == TRIAL_COMPARED)
+        report_observe(staging->report, setup, "a schedule that passes");
+    if (manner == TRIAL_SHOWN)
+        launch_run(staging->launch, setup, findings, staging->report);
+    else
+        g_free(simulation_run(staging->launch->simulation, setup).reason);
+    input_end_run(staging->input);
+}
+
+static char *with_suffix(const char *name, const char *suffix)
+{
+    int stem = (int)(strlen(name) - (g_str_has_suffix(name, EXTENSION) ? strlen(EXTENSION) : 0));
+    return *suffix ? g_strdup_printf("%.*s%s" EXTENSION, stem, name, suffix) : g_strdup(name);
+}
+
+static char *save(struct stage *stage, const GArray *answers, const struct transcript *transcript,
+                  const char *suffix)
+{
+    struct staging *staging = staging_of(stage);
+    g_autofree char *path = with_suffix(staging->name, suffix);
+    struct schedule *schedule = schedule_of_command(staging->launch->options, path);
+    g_array_append_vals(schedule->answers, answers->data, answers->len);
+    schedule->input = input_consumed(staging->input);
+    schedule->seeded = staging->seeded;
+    schedule->seed = staging->seed;
+    if (transcript) {
+        schedule->output_digest = transcript_digest_text(transcript->tally);
+        schedule->calls_digest = transcript_digest_text(transcript->calls);
+    }
+    schedule_seal(schedule);
+    g_autoptr(GString) text = schedule_format(schedule);
+    schedule_free(schedule);
+
+    g_autoptr(GError) error = NULL;
+    if (file_write(path, text->str, text->len, &error))
+        return g_steal_pointer(&path);
+    if (staging->is_named && !*suffix)
+        report_fail(staging->report, "%s", error->message);
+    else
+        report_remark(staging->report, "a schedule was not saved: %s", error->message);
+    return NULL;
+}
+
+static bool detach(struct stage *stage)
+{
+    /* The one that it has inherited is its parent's to free. */
+    struct launch *launch = staging_of(stage)->launch;
+    launch->simulation = simulation_new(&launch->program, launch->options->cluster.ranks, NULL);
+    return launch->simulation != NULL;
+}
+
+static void close_stage(struct stage *stage)
+{
+    g_clear_pointer(&staging_of(stage)->launch->simulation, simulation_free);
+}
+
+/* After the script, if the program is an interpreter that was found on the PATH. */
+static char *usual_name(char *const *argv)
+{
+    bool interprets = argv[1] && !g_file_test(argv[0], G_FILE_TEST_EXISTS) &&
+                      g_file_test(argv[1], G_FILE_TEST_IS_REGULAR);
+    g_autofree char *name = g_path_get_basename(argv[interprets]);
+    char *dot = strrchr(name, '.');
+    if (dot && dot != name)
+        *dot = '\0';
+    return g_strconcat(name, EXTENSION, NULL);
+}
+
+static bool prepare(struct staging *staging, const struct schedule_options *schedules,
+                    GError **error)
+{
+    staging->seeded = schedules->seed != NULL;
+    if (staging->seeded &&
+        !g_ascii_string_to_unsigned(schedules->seed, 10, 0, UINT64_MAX, &staging->seed, NULL))
+        return refuse(error, "--seed takes a whole number from 0 to %" PRIu64, UINT64_MAX);
+    return !schedules->save || file_check_writable(schedules->save, error);
+}
+
+struct staging *staging_open(const struct launch_options *options,
+                             const struct schedule_options *schedules, struct input *input,
+                             struct report *report)
+{
+    struct staging *staging = g_new(struct staging, 1);
+    *staging = (struct staging){
+        .stage = {set_up, run, save, detach, close_stage},
+        .launch = launch_open(options, report),
+        .report = report,
+        .input = input,
+        .name = schedules->save ? g_strdup(schedules->save) : usual_name(options->argv),
+        .is_named = schedules->save != NULL,
+    };
+    g_autoptr(GError) error = NULL;
+    if (staging->launch && prepare(staging, schedules, &error))
+        return staging;
+    if (error)
+        report_fail(report, "%s", error->message);
+    staging_free(staging);
+    return NULL;
+}
+
+void staging_free(struct staging *staging)
+{
+    if (!staging)
+        return;
+    launch_free(staging->launch);
+    input_free(staging->input);
+    g_free(staging->name);
+    g_free(staging);
+}
+
+void staging_rename(struct staging *staging, const char *suffix)
+{
+    g_autofree char *old = staging->name;
+    staging->name = with_suffix(old, suffix);
+}
+
+void staging_announce(const struct launch_options *options)
+{
+    struct page page = page_new(stderr);
+    page_print(&page, STYLE_BOLD, "mpisim: ");
+    page_print(&page, STYLE_PLAIN, "running %d rank%s of", options->cluster.ranks,
+               plural(options->cluster.ranks));
+    for (char **word = options->argv; *word; word++) {
+        g_autofree char *quoted = text_shell_word(*word);
+        page_print(&page, STYLE_PLAIN, " %s", quoted);
+    }
+    page_end_line(&page);
+    page_flush(&page, stderr);
+}
+
+struct trial *staging_run_once(struct staging *staging, struct script script, bool saves)
+{
+    script.manner = TRIAL_SHOWN;
+    script.seeded = staging->seeded;
+    script.seed = staging->seed;
+    script.guesses_loops = true;
+    struct stage *stage = &staging->stage;
+    struct trial *trial = trial_run(stage, &script);
+    struct report *report = staging->report;
+    if (trial->deadlock)
+        report_add_findings(report, trial->findings);
+
+    /* A run that was interrupted has no end to repeat. */
+    bool repeatable = trial->end != WORLD_GAVE_UP;
+    if (saves)
+        g_free(save(stage, trial->logger.answers, repeatable ? &trial->transcript : NULL, ""));
+    for (guint i = 0; i < report->diagnostics->len; i++) {
+        struct diagnostic *diagnostic = report->diagnostics->pdata[i];
+        if (trial_hid(diagnostic->rule))
+            diagnostic->schedule =
+                save(stage, trial->deadlock, NULL, saves || script.answers ? "-deadlock" : "");
+    }
+    return trial;
+}
