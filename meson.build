@@ -15,6 +15,7 @@ libdw = dependency('libdw')
 libxml2 = dependency('libxml-2.0')
 lua = dependency('lua5.4')
 simgrid = dependency('simgrid')
+zlib = dependency('zlib')
 maths = cc.find_library('m')
 
 # The libraries that load into users' programs cannot have AddressSanitizer, whose runtime must

@@ -14,8 +14,10 @@ checker_sources = files(
   'findings/wording.c',
   'record.c',
   'report/deliver.c',
+  'report/html.c',
   'report/json.c',
   'report/junit.c',
+  'report/perfetto.c',
   'report/report.c',
   'report/sarif.c',
   'report/source.c',
@@ -30,10 +32,18 @@ checker_sources = files(
   'schedule/read.c',
   'schedule/schedule.c',
   'schedule/write.c',
+  'timeline/account.c',
+  'timeline/calls.c',
+  'timeline/chart.c',
+  'timeline/describe.c',
+  'timeline/excerpt.c',
+  'timeline/objects.c',
+  'timeline/timeline.c',
 )
-checker_sources += rule_table
+subdir('html')
+checker_sources += [rule_table, html_page]
 subdir('buffers')
 
-checker_needs = [sim, user_files, jansson, libdw, libxml2, cc.find_library('stdc++')]
+checker_needs = [sim, user_files, jansson, libdw, libxml2, zlib, cc.find_library('stdc++')]
 checker = declare_dependency(dependencies: checker_needs,
   link_with: static_library('checker', checker_sources, dependencies: checker_needs))

@@ -50,6 +50,10 @@ struct diagnostic *diagnostic_from_json(json_t *json);
 
 /* A JSON string of any bytes: those that are not UTF-8 are replaced. NULL gives NULL. */
 json_t *json_text(const char *text);
+json_t *json_texts(void *const *texts, guint count);
+
+/* "ranks" gets the numbers; if a spawned job is among them, "jobs" gets the job of each. */
+void json_put_ranks(json_t *object, const GArray *ranks);
 
 /* Has no ranks yet. It copies the backtrace and the label. */
 struct span *span_new(const char *call, const struct backtrace *backtrace, const char *label);

@@ -7,8 +7,15 @@ json_t *json_text(const char *text)
     return json_string(valid);
 }
 
-/* "ranks" has the numbers; if a spawned job is among them, "jobs" has the job of each. */
-static void put_ranks(json_t *object, const GArray *ranks)
+json_t *json_texts(void *const *texts, guint count)
+{
+    json_t *array = json_array();
+    for (guint i = 0; i < count; i++)
+        json_array_append_new(array, json_text(texts[i]));
+    return array;
+}
+
+void json_put_ranks(json_t *object, const GArray *ranks)
 {
     json_t *numbers = json_array(), *jobs = json_array();
     for (guint i = 0; i < ranks->len; i++) {
@@ -44,7 +51,7 @@ static void append_span(json_t *locations, const struct span *span, const char *
     json_t *location = location_to_json(span, span_frame(span), role), *frames = json_array();
     json_object_set_new(location, "label", json_text(span->label));
     json_object_set_new(location, "library", json_text(backtrace_library(span->backtrace)));
-    put_ranks(location, span->ranks);
+    json_put_ranks(location, span->ranks);
     for (int i = 0; i < span->backtrace->count; i++)
         json_array_append_new(frames, frame_to_json(&span->backtrace->frames[i]));
     json_object_set_new(location, "backtrace", frames);
@@ -57,21 +64,20 @@ static void append_span(json_t *locations, const struct span *span, const char *
 
 json_t *diagnostic_to_json(const struct diagnostic *diagnostic)
 {
-    json_t *locations = json_array(), *notes = json_array();
+    json_t *locations = json_array();
     for (guint i = 0; i < diagnostic->spans->len; i++) {
         const struct span *span = diagnostic->spans->pdata[i];
         append_span(locations, span, span->primary ? "primary" : "related");
     }
     for (guint i = 0; i < diagnostic->steps->len; i++)
         append_span(locations, diagnostic->steps->pdata[i], "step");
-    for (guint i = 0; i < diagnostic->notes->len; i++)
-        json_array_append_new(notes, json_text(diagnostic->notes->pdata[i]));
+    json_t *notes = json_texts(diagnostic->notes->pdata, diagnostic->notes->len);
 
     const struct rule *rule = &rules[diagnostic->rule];
     json_t *json =
         json_pack("{s:s, s:s, s:s, s:o}", "rule", rule->name, "class", rule->class, "severity",
                   severity_name(rule->severity), "message", json_text(diagnostic->message));
-    put_ranks(json, diagnostic->ranks);
+    json_put_ranks(json, diagnostic->ranks);
     json_object_update_new(
         json, json_pack("{s:I, s:o*, s:o, s:o, s:o*, s:s*, s:o}", "count",
                         (json_int_t)diagnostic->count, "schedule", json_text(diagnostic->schedule),

@@ -2,6 +2,8 @@
 #include "checker/report/formats.h"
 #include "checker/report/suppressions.h"
 #include "checker/report/text.h"
+#include "checker/timeline/account.h"
+#include "checker/timeline/chart.h"
 #include "core/files/files.h"
 
 static const struct format {
@@ -13,6 +15,10 @@ static const struct format {
     {"junit", "Write the report as JUnit XML", offsetof(struct report_options, junit),
      format_junit},
     {"sarif", "Write the report as SARIF", offsetof(struct report_options, sarif), format_sarif},
+    {"html", "Write a page with the findings and a timeline", offsetof(struct report_options, html),
+     format_html},
+    {"perfetto", "Write a trace that Perfetto opens", offsetof(struct report_options, perfetto),
+     format_perfetto},
 };
 
 static char **path_field(const struct report_options *options, const struct format *format)
@@ -29,6 +35,9 @@ GOptionGroup *report_option_group(struct report_options *options)
                                      path_field(options, format), format->description, "FILE"},
                                     G_OPTION_ENTRY_NULL});
     const GOptionEntry entries[] = {
+        {"trace", 0, 0, G_OPTION_ARG_NONE, &options->trace, "Print the run as a sequence chart"},
+        {"account", 0, 0, G_OPTION_ARG_NONE, &options->account,
+         "List what was left at shutdown, and the callbacks that ran"},
         {"strict", 0, 0, G_OPTION_ARG_NONE, &options->strict, "Exit with 1 for a warning too"},
         {"no-fixes", 0, 0, G_OPTION_ARG_NONE, &options->no_fixes, "Hide the suggested fixes"},
         {"suppress", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->suppress,
@@ -99,6 +108,21 @@ static int compare_severities(const void *a, const void *b)
     return (int)rules[(*first)->rule].severity - (int)rules[(*second)->rule].severity;
 }
 
+static void show_run(struct report *report, struct page *page)
+{
+    for (guint i = 0; i < report->timelines->len; i++)
+        timeline_close(report->timelines->pdata[i]);
+    if (report->timelines->len == 0)
+        return;
+    const struct timeline *timeline = report->timelines->pdata[0];
+    if (report->options->trace)
+        chart_print(timeline, page);
+    if (report->options->account) {
+        account_print(timeline->account, page);
+        json_object_set_new(report->extra, "account", account_to_json(timeline->account));
+    }
+}
+
 int report_deliver(struct report *report)
 {
     if (fflush(stdout) != 0 || ferror(stdout))
@@ -107,6 +131,7 @@ int report_deliver(struct report *report)
 
     /* The text comes first: the source files that it reads are then inputs, and safe. */
     struct page page = page_new(stderr);
+    show_run(report, &page);
     for (guint i = 0; i < report->diagnostics->len; i++) {
         text_diagnostic(&page, report->diagnostics->pdata[i]);
         page_end_line(&page);

@@ -13,6 +13,8 @@ json_t *report_to_json(const struct report *report);
 GString *format_json_value(json_t *json);
 
 GString *format_json(const struct report *report);
+GString *format_html(const struct report *report);
+GString *format_perfetto(const struct report *report);
 GString *format_junit(const struct report *report);
 GString *format_sarif(const struct report *report);
 

@@ -1,13 +1,5 @@
 #include "checker/report/formats.h"
 
-static json_t *texts_to_json(void *const *texts, guint count)
-{
-    json_t *array = json_array();
-    for (guint i = 0; i < count; i++)
-        json_array_append_new(array, json_text(texts[i]));
-    return array;
-}
-
 json_t *report_to_json(const struct report *report)
 {
     json_t *findings = json_array();
@@ -21,8 +13,8 @@ json_t *report_to_json(const struct report *report)
         {"format", json_string("mpisim-report")},
         {"version", json_integer(REPORT_JSON_VERSION)},
         {"command", json_string(report->command)},
-        {"program", texts_to_json((void **)report->program,
-                                  report->program ? g_strv_length(report->program) : 0)},
+        {"program", json_texts((void **)report->program,
+                               report->program ? g_strv_length(report->program) : 0)},
         {"ranks", json_integer(report->ranks)},
         {"verdict", json_string(report_verdict(report))},
         {"exit_status", json_integer(report_exit_status(report))},
@@ -31,8 +23,8 @@ json_t *report_to_json(const struct report *report)
         {"failure", json_text(report->failure)},
         {"runs", json_integer((json_int_t)report->runs)},
         {"virtual_time", json_real((double)report->virtual_time / VTIME_SECOND)},
-        {"checks", texts_to_json(report->checks->pdata, report->checks->len)},
-        {"remarks", texts_to_json(report->remarks->pdata, report->remarks->len)},
+        {"checks", json_texts(report->checks->pdata, report->checks->len)},
+        {"remarks", json_texts(report->remarks->pdata, report->remarks->len)},
         {"suppressed", json_integer((json_int_t)report->suppressed)},
         {"findings", findings},
     };

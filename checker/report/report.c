@@ -2,6 +2,7 @@
 #include "checker/report/report.h"
 
 #include "checker/report/suppressions.h"
+#include "checker/timeline/timeline.h"
 
 static GPtrArray *class_names(void)
 {
@@ -23,7 +24,7 @@ struct report *report_new(const char *command, const struct report_options *opti
         .extra = json_object(),
         .identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .suppressions = suppressions_new(),
-        .timelines = g_ptr_array_new(),
+        .timelines = g_ptr_array_new_with_free_func((GDestroyNotify)timeline_free),
     };
     return report;
 }
@@ -168,4 +169,6 @@ bool report_wants_events(const struct report *report)
 
 void report_observe(struct report *report, struct run_setup *setup, const char *title)
 {
+    if (report_wants_events(report) && report->timelines->len < 2)
+        g_ptr_array_add(report->timelines, timeline_new(setup, title));
 }

@@ -99,7 +99,7 @@ static void pass_output(struct output_sink *sink, const struct process *process,
 
 struct run_setup launch_setup(struct launch *launch, struct findings *findings)
 {
-    static struct output_sink own_streams = {pass_output};
+    static struct output_sink own_streams = {pass_output, .may_join_streams = true};
     struct run_setup setup = {.world.findings = findings_sink(findings),
                               .world.inspect = inspect_buffer,
                               .output = &own_streams,

@@ -2,6 +2,7 @@
 
 #include "core/rank/call.h"
 #include "core/rank/errhandler.h"
+#include "core/rank/fact.h"
 #include "core/rank/lifecycle.h"
 #include "core/rank/memory.h"
 
@@ -81,6 +82,7 @@ void *object_publish(struct object *object)
     cell->object = object;
     object->handle = cell->handle;
     object->made_at = call_site();
+    fact_tell(FACT_MADE, object, NULL);
     return object_handle(object);
 }
 
@@ -88,6 +90,7 @@ void object_unpublish(struct object *object)
 {
     struct table *table = &tables[object->kind];
     uint32_t index = object->handle % INDEX_LIMIT;
+    fact_tell(FACT_FREED, object, NULL);
     if (table->live-- == table->size)
         table->first_free = index;
     else
@@ -194,6 +197,11 @@ struct object *object_next(enum object_kind kind, uint32_t *cursor)
             return object;
     }
     return NULL;
+}
+
+const char *object_kind_name(enum object_kind kind)
+{
+    return kinds[kind].type;
 }
 
 uint32_t object_count(enum object_kind kind)

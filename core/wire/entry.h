@@ -8,6 +8,7 @@
 #include "core/wire/buffer_use.h"
 #include "core/wire/collective.h"
 #include "core/wire/connection.h"
+#include "core/wire/fact.h"
 #include "core/wire/heap.h"
 
 /* A place where one process calls MPI, numbered from 1 by that process. 0 is no place. */
@@ -44,6 +45,7 @@ enum entry_type {
     ENTRY_GATE,      /* an operation that is done at... */
     ENTRY_GATE_OPEN, /* ...this entry, with the same slot */
     ENTRY_COMPANY,   /* the process has further threads, which may never have called MPI */
+    ENTRY_FACT,
     ENTRY_TYPES,
 };
 
@@ -122,6 +124,7 @@ struct entry {
             uint32_t count;
         } startall;
         struct share collective;
+        struct fact fact;
         struct buffer_use buffer;
         struct {
             uint32_t may_call; /* the thread level lets them */

@@ -16,6 +16,7 @@ struct settings {
     bool finalize_ignores_other_jobs;  /* it does not wait for them, though they are connected */
     bool collectives_synchronise;
     bool grants_only_asked_thread_level;
+    bool shown; /* a timeline is being kept, so ranks tell of their objects */
     bool steered,
         starts_steered; /* set by the world: a chooser may overrule buffering, start order */
 };

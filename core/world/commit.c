@@ -12,8 +12,20 @@
 
 #include <string.h>
 
-enum { ARGUMENT_LIMIT = 16, TEXT_LIMIT = 1 << 20 };
+enum { TEXT_LIMIT = 1 << 20 };
 #define TIME_LIMIT (VTIME_NEVER / 4)
+
+GStrv world_read_words(const struct world *world, const struct payload *payload)
+{
+    const char *text = payload_data(world->setup.heap, payload);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (size_t at = 0; at < payload->bytes;) {
+        g_autofree char *word = g_strndup(text + at, strnlen(text + at, payload->bytes - at));
+        g_strv_builder_add(builder, word);
+        at += strlen(word) + 1;
+    }
+    return g_strv_builder_end(builder);
+}
 
 static bool commit_site(struct world *world, struct thread *thread, struct entry *entry)
 {
@@ -53,14 +65,21 @@ static bool commit_finding(struct world *world, struct thread *thread, struct en
         locations[i] = process_location(process, process_site(process, place.site), (int)i);
     }
 
-    g_autofree char *text = g_malloc0(bytes + 1);
-    memcpy(text, payload_data(world->setup.heap, &entry->payload), bytes);
-    const char *arguments[ARGUMENT_LIMIT + 1] = {0};
-    for (size_t i = 0, at = 0; i < ARGUMENT_LIMIT && at < bytes; at += strlen(text + at) + 1)
-        arguments[i++] = text + at;
-
-    world_report(world, &(struct finding){entry->finding.rule, arguments, locations,
+    g_auto(GStrv) arguments = world_read_words(world, &entry->payload);
+    world_report(world, &(struct finding){entry->finding.rule, (void *)arguments, locations,
                                           (int)larger(place_count, 1), entry->finding.count});
+    return true;
+}
+
+static bool commit_fact(struct world *world, struct thread *thread, struct entry *entry)
+{
+    if (entry->fact.action >= FACT_ACTIONS || entry->payload.bytes > TEXT_LIMIT)
+        return false;
+    g_auto(GStrv) words = world_read_words(world, &entry->payload);
+    if (g_strv_length(words) != 2)
+        return false;
+    WORLD_NOTIFY(world, noted, thread, &entry->fact, process_site(thread->process, entry->site),
+                 (const char *const *)words);
     return true;
 }
 
@@ -84,6 +103,7 @@ static entry_handler *const handlers[ENTRY_TYPES] = {
     [ENTRY_CANCEL] = message_commit_cancel,
     [ENTRY_STARTALL] = wait_commit_startall,
     [ENTRY_COLLECTIVE] = collective_commit,
+    [ENTRY_FACT] = commit_fact,
     [ENTRY_BUFFER] = buffer_commit_use,
     [ENTRY_RECLAIM] = buffer_commit_reclaim,
     [ENTRY_GATE] = gate_commit,
@@ -120,7 +140,7 @@ static bool commit(struct world *world, struct process *process, struct entry *e
     thread->clock = larger(thread->clock, entry->time);
 
     const struct site *site = process_site(process, entry->site);
-    if (site && *site->call)
+    if (site && *site->call && entry->type != ENTRY_FACT)
         process->last_site = site;
 
     bool sound = handlers[entry->type](world, thread, entry);

@@ -8,8 +8,11 @@
 
 struct choice;
 struct claim;
+struct communicator;
+struct fact;
 struct operation;
 struct process;
+struct site;
 struct thread;
 struct world;
 
@@ -42,6 +45,12 @@ struct observer {
 
     /* A claim on a resource was made, granted or released: claim->state says which. */
     void (*claim_changed)(struct observer *observer, struct claim *claim);
+
+    /* Only if settings.shown. `words` are the two of the fact's payload. */
+    void (*noted)(struct observer *observer, struct thread *thread, const struct fact *fact,
+                  const struct site *site, const char *const *words);
+    /* The communicator begins or ceases to connect jobs: its `linked_jobs` says which. */
+    void (*link_changed)(struct observer *observer, const struct communicator *communicator);
 
     void (*process_ended)(struct observer *observer, struct process *process);
     /* The last call. The world is still whole, and findings may still be reported. */

@@ -251,6 +251,9 @@ struct route world_route(struct world *world, const struct process *from, const 
 /* payload_new for the simulator. If the heap is full, the run fails and this returns NULL. */
 void *world_payload(struct world *world, struct payload *payload, uint64_t bytes);
 
+/* The texts of a payload, each of which ends in a NUL. */
+GStrv world_read_words(const struct world *world, const struct payload *payload);
+
 /* Whether anyone wants to hear of such choices. If not, skip the work of listing the options. */
 static inline bool world_wants(const struct world *world, enum choice_kind kind)
 {

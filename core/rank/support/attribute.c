@@ -1,6 +1,7 @@
 #include "core/rank/attribute.h"
 
 #include "core/rank/comm/construct.h"
+#include "core/rank/fact.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
 #include "core/rank/support/keyval.h"
@@ -74,13 +75,17 @@ static void store(struct object *object, int number, struct keyval *keyval, stru
     }
     attribute->value = value;
     attribute->set_at = keyval && keyval->delete ? call_site() : 0;
+    if (keyval)
+        fact_tell(FACT_ATTRIBUTE_SET, object, &keyval->object);
 }
 
 static void discard(struct object *object, struct attribute *attribute)
 {
     HASH_DEL(object->attributes, attribute);
-    if (attribute->keyval)
+    if (attribute->keyval) {
+        fact_tell(FACT_ATTRIBUTE_GONE, object, &attribute->keyval->object);
         keyval_drop(attribute->keyval);
+    }
     free(attribute);
 }
 

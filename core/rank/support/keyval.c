@@ -1,5 +1,6 @@
 #include "core/rank/support/keyval.h"
 
+#include "core/rank/fact.h"
 #include "core/rank/memory.h"
 #include "core/rank/site.h"
 #include "impl.h"
@@ -113,6 +114,7 @@ int keyval_copy(const struct keyval *keyval, const struct object *object, intptr
                 int *keep)
 {
     struct attribute_callback callback = callback_of(keyval, keyval->copy, object, *value);
+    fact_tell(FACT_COPY_CALLBACK, object, &keyval->object);
     return judge_result(keyval, keyval->copy, "copy",
                         keyval->adapter->copy(&callback, value, keep));
 }
@@ -120,6 +122,7 @@ int keyval_copy(const struct keyval *keyval, const struct object *object, intptr
 int keyval_delete(const struct keyval *keyval, const struct object *object, intptr_t value)
 {
     struct attribute_callback callback = callback_of(keyval, keyval->delete, object, value);
+    fact_tell(FACT_DELETE_CALLBACK, object, &keyval->object);
     return judge_result(keyval, keyval->delete, "delete", keyval->adapter->delete (&callback));
 }
 

@@ -1,4 +1,5 @@
 /* name.c: the names of communicators, datatypes and windows (MPI 5.0, 7.8). */
+#include "core/rank/fact.h"
 #include "core/rank/memory.h"
 #include "core/rank/support/text.h"
 #include "impl.h"
@@ -14,6 +15,7 @@ static int set(struct object *object, const char *given)
         name[--length] = '\0';
     free(object->name);
     object->name = memory_copy_text(name);
+    fact_tell(FACT_NAMED, object, NULL);
     return MPI_SUCCESS;
 }
 

@@ -19,19 +19,23 @@ void connectedness_link(struct world *world, struct communicator *communicator)
     for (guint i = 0; i < jobs->len; i++)
         g_queue_push_tail(&((struct job *)jobs->pdata[i])->links, communicator);
     communicator->linked_jobs = g_steal_pointer(&jobs);
+    WORLD_NOTIFY(world, link_changed, communicator);
 }
 
 void connectedness_unlink(struct world *world, struct communicator *communicator)
 {
     g_autoptr(GPtrArray) jobs = g_steal_pointer(&communicator->linked_jobs);
-    for (guint i = 0; jobs && i < jobs->len; i++) {
+    if (!jobs)
+        return;
+    for (guint i = 0; i < jobs->len; i++) {
         GQueue *links = &((struct job *)jobs->pdata[i])->links;
         GList *link = links->tail;
         while (link->data != communicator)
             link = link->prev;
         g_queue_delete_link(links, link);
     }
-    for (guint i = 0; jobs && i < jobs->len; i++)
+    WORLD_NOTIFY(world, link_changed, communicator);
+    for (guint i = 0; i < jobs->len; i++)
         finalize_if_ready(world, jobs->pdata[i]);
 }
 

@@ -1,7 +1,5 @@
 #include "core/world/jobs/connection.h"
 
-#include <string.h>
-
 /* What it takes to ask the process manager. */
 #define ANSWER_DELAY (VTIME_SECOND / 100000)
 
@@ -18,22 +16,10 @@ static const struct {
 
 static const struct operation_class connection_class = {OPERATION_OTHER, port_awaited};
 
-static GStrv read_words(const struct world *world, const struct payload *payload)
-{
-    const char *text = payload_data(world->setup.heap, payload);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (size_t at = 0; at < payload->bytes;) {
-        g_autofree char *word = g_strndup(text + at, strnlen(text + at, payload->bytes - at));
-        g_strv_builder_add(builder, word);
-        at += strlen(word) + 1;
-    }
-    return g_strv_builder_end(builder);
-}
-
 bool connection_commit(struct world *world, struct thread *thread, struct entry *entry)
 {
     uint32_t action = entry->connection.action;
-    g_auto(GStrv) words = read_words(world, &entry->payload);
+    g_auto(GStrv) words = world_read_words(world, &entry->payload);
     if (action >= CONNECTION_ACTIONS || g_strv_length(words) < actions[action].least_words)
         return false;
     struct operation *operation = operation_new(world, thread, entry, &connection_class);

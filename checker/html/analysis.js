@@ -1,0 +1,143 @@
+// Questions about a run. Each is answered in one pass over its moments.
+/* global NONE, Kind, Flag */
+/* exported stateAfter, otherSenders, firstDifference, momentsOfFinding */
+"use strict";
+
+// Lists of the moments that began what is still there after a step.
+function stateAfter(run, step) {
+  const state = {
+    blocked: [], messages: [], receives: [], requests: [], objects: [], attributes: [],
+    connections: [],
+  };
+  const lasting = {
+    [Kind.OBJECT]: state.objects,
+    [Kind.ATTRIBUTE]: state.attributes,
+    [Kind.CONNECTION]: state.connections,
+  };
+  const matched = new Uint8Array(run.length);
+  for (let i = step; i >= 0; i--) {
+    const kind = run.kind[i];
+    const over = run.ended[i] !== NONE && run.ended[i] <= step;
+    if (kind === Kind.MATCH) {
+      matched[run.call[i]] = 1;
+      if (!run.has(run.call[i], Flag.PROBE)) matched[run.partner[i]] = 1;
+    } else if (kind <= Kind.WAIT) {
+      const settled = matched[i] || (over && run.has(i, Flag.CANCELLED | Flag.IN_VAIN))
+        || (run.has(i, Flag.MATCHED) && run.partner[i] === NONE);
+      if (kind === Kind.SEND && !settled) state.messages.push(i);
+      if (kind === Kind.RECEIVE && !settled && !over) state.receives.push(i);
+      const blocks = kind === Kind.WAIT || run.has(i, Flag.BLOCKING);
+      if (blocks && (run.has(i, Flag.UNRETURNED) || run.ended[i] > step)) state.blocked.push(i);
+      if (!blocks && !over) state.requests.push(i);
+    } else if (!over && lasting[kind]) {
+      lasting[kind].push(i);
+    }
+  }
+  Object.values(state).forEach((list) => list.reverse());
+  return state;
+}
+
+// Marks the calls that can start only after a receive has matched. It errs on the side of marking.
+function consequencesOf(run, receive) {
+  const later = new Uint8Array(run.length);
+  const laneIsLater = new Uint8Array(run.lanes.length);
+  const laterMembers = new Map(); // by collective
+  const finishing = new Map(); // the operations that complete at each step
+
+  const waitedForLater = (operation) => {
+    const partner = run.partner[operation];
+    if (run.kind[operation] === Kind.RECEIVE) return operation === receive || later[partner];
+    if (run.kind[operation] === Kind.SEND) {
+      return run.has(operation, Flag.SYNCHRONOUS) && (partner === receive || later[partner]);
+    }
+    const members = laterMembers.get(run.tag[operation]);
+    return members && !run.has(operation, Flag.INDEPENDENT)
+      && (run.peer[operation] === NONE || members.has(run.peer[operation]));
+  };
+
+  for (let i = 0; i < run.length; i++) {
+    later[i] = laneIsLater[run.lane[i]];
+    if (run.kind[i] === Kind.COLLECTIVE && later[i]) {
+      laterMembers.set(run.tag[i], (laterMembers.get(run.tag[i]) || new Set()).add(run.lane[i]));
+    }
+    const end = run.ended[i];
+    if (run.kind[i] <= Kind.COLLECTIVE && end >= receive) {
+      if (!finishing.has(end)) finishing.set(end, []);
+      finishing.get(end).push(i);
+    }
+    for (const operation of finishing.get(i) || []) {
+      if (waitedForLater(operation)) laneIsLater[run.lane[operation]] = 1;
+    }
+    finishing.delete(i);
+  }
+  return later;
+}
+
+// The sends that a wildcard receive could have taken in place of the one that it did take.
+function otherSenders(run, receive) {
+  if (run.kind[receive] !== Kind.RECEIVE || !run.has(receive, Flag.ANY_SOURCE)) return [];
+  const later = consequencesOf(run, receive);
+  const firstOfLane = new Map();
+  for (let send = 0; send < run.length; send++) {
+    const fits = run.kind[send] === Kind.SEND && run.peer[send] === run.lane[receive]
+      && run.communicator[send] === run.communicator[receive]
+      && (run.has(receive, Flag.ANY_TAG) || run.tag[send] === run.tag[receive]);
+    if (!fits || firstOfLane.has(run.lane[send])) continue;
+    const takenEarlier = run.has(send, Flag.MATCHED) && run.partner[send] < receive;
+    if (!takenEarlier) firstOfLane.set(run.lane[send], send);
+  }
+  return [...firstOfLane.values()].filter((send) => !later[send] && send !== run.partner[receive]);
+}
+
+// The earliest pair of calls, one from each run, at which a lane's story parts; or null.
+function firstDifference(one, other) {
+  const senderOf = (run, call) =>
+    (run.kind[call] === Kind.RECEIVE && run.partner[call] !== NONE ? run.lane[run.partner[call]] : NONE);
+  const differences = [];
+  one.calls.forEach((calls, lane) => {
+    const twins = other.calls[lane] || [];
+    for (let i = 0; i < Math.min(calls.length, twins.length); i++) {
+      const senders = [senderOf(one, calls[i]), senderOf(other, twins[i])];
+      const otherMatch = !senders.includes(NONE) && senders[0] !== senders[1];
+      if (otherMatch || one.site[calls[i]] !== other.site[twins[i]]
+          || one.text[calls[i]] !== other.text[twins[i]]) {
+        differences.push({ pair: [calls[i], twins[i]], otherMatch });
+        break;
+      }
+    }
+  });
+  // A call that never returns may start before the match that is the reason.
+  differences.sort((a, b) => b.otherMatch - a.otherMatch || a.pair[0] - b.pair[0]);
+  return differences.length ? differences[0].pair : null;
+}
+
+function stepOfFinding(run, finding) {
+  const line = finding.locations.length ? finding.locations[0].line : 0;
+  for (let i = 0; i < run.length; i++) {
+    if (run.kind[i] === Kind.FINDING && run.siteOf(i).line === line
+        && run.texts[run.text[i]].endsWith(`[${finding.rule}]`)) return i;
+  }
+  return NONE;
+}
+
+// The step at which a finding was made, and for each of its locations, the latest moment by then
+// of each rank that was there.
+function momentsOfFinding(run, finding) {
+  const found = stepOfFinding(run, finding);
+  const step = found === NONE ? run.length - 1 : found;
+  const byLocation = finding.locations.map((location) => {
+    const isThere = run.sites.map(({ file, line, call }) =>
+      file === location.file && line === location.line && call === location.call);
+    const ranks = new Set((location.ranks || []).map((rank, i) =>
+      `${location.jobs ? location.jobs[i] : 0} ${rank}`));
+    const concerned = run.lanes.map(({ job, rank }) => ranks.has(`${job} ${rank}`));
+    const latest = new Map();
+    for (let i = 0; i <= step; i++) {
+      const lane = run.lane[i];
+      if (!isThere[run.site[i]] || !concerned[lane]) continue;
+      if (run.isCall(i) || !latest.has(lane)) latest.set(lane, i);
+    }
+    return [...latest.values()];
+  });
+  return { step, byLocation };
+}

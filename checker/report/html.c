@@ -1,0 +1,205 @@
+/* The page of checker/html, with a report's data in it. checker/html/run.js reads that data. */
+#include "checker/report/formats.h"
+#include "checker/report/source.h"
+#include "checker/report/text.h"
+#include "checker/timeline/account.h"
+#include "checker/timeline/timeline.h"
+
+#include <zlib.h>
+
+/* Made by checker/html/bundle.lua: the page before and after its data. */
+extern const char html_before_data[], html_after_data[];
+
+enum column {
+    COLUMN_KIND,
+    COLUMN_FLAGS,
+    COLUMN_LANE,
+    COLUMN_PEER,
+    COLUMN_COMMUNICATOR,
+    COLUMN_TAG,
+    COLUMN_SITE,
+    COLUMN_TEXT,
+    COLUMN_TIME,
+    COLUMN_END_TIME,
+    COLUMN_COLUMN,
+    COLUMN_END_COLUMN,
+    COLUMN_CALL,
+    COLUMN_PARTNER,
+    COLUMN_ENDED,
+    COLUMNS,
+};
+
+static const char *const column_names[COLUMNS] = {
+    "kind", "flags",   "lane",   "peer",      "communicator", "tag",     "site",  "text",
+    "time", "endTime", "column", "endColumn", "call",         "partner", "ended",
+};
+
+/* What the moments of all runs refer to by index. */
+struct tables {
+    json_t *texts, *sites, *sources;
+    GHashTable *index_of_text, *index_of_site;
+};
+
+static void add_source(struct tables *tables, const struct frame *frame)
+{
+    g_autofree char *name = frame->line ? g_utf8_make_valid(frame->file, -1) : NULL;
+    if (!name || frame->third_party || json_object_get(tables->sources, name))
+        return;
+    const GPtrArray *lines = source_lines(frame->path);
+    json_object_set_new(tables->sources, name, json_texts(lines->pdata, lines->len));
+}
+
+static int site_index(struct tables *tables, const struct site *site)
+{
+    void *known;
+    if (g_hash_table_lookup_extended(tables->index_of_site, site, NULL, &known))
+        return GPOINTER_TO_INT(known);
+    const struct frame *frame = symbols_frame(site);
+    int index = (int)json_array_size(tables->sites);
+    json_array_append_new(tables->sites,
+                          json_pack("{s:o, s:o, s:i}", "call", json_text(site ? site->call : ""),
+                                    "file", json_text(frame->file ? frame->file : ""), "line",
+                                    frame->line));
+    add_source(tables, frame);
+    g_hash_table_insert(tables->index_of_site, (void *)site, GINT_TO_POINTER(index));
+    return index;
+}
+
+static int text_index(struct tables *tables, const char *text)
+{
+    void *known;
+    if (g_hash_table_lookup_extended(tables->index_of_text, text, NULL, &known))
+        return GPOINTER_TO_INT(known);
+    int index = (int)json_array_size(tables->texts);
+    json_array_append_new(tables->texts, json_text(text));
+    g_hash_table_insert(tables->index_of_text, g_strdup(text), GINT_TO_POINTER(index));
+    return index;
+}
+
+static int position_of(const struct timeline *timeline, int lane)
+{
+    return lane == MOMENT_NONE ? MOMENT_NONE : timeline_lane(timeline, lane)->position;
+}
+
+/* One column after another, each number as its difference from the one before, which compresses
+ * far better. */
+static double *tabulate(struct tables *tables, const struct timeline *timeline)
+{
+    size_t count = timeline->moments->len;
+    double *table = g_new(double, count *COLUMNS);
+    int64_t previous[COLUMNS] = {0};
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++) {
+        const struct moment *moment = timeline_moment(timeline, (int64_t)i);
+        timeline_describe(timeline, moment, g_string_truncate(text, 0));
+        const int64_t row[COLUMNS] = {
+            [COLUMN_KIND] = moment->kind,
+            [COLUMN_FLAGS] = moment->flags,
+            [COLUMN_LANE] = position_of(timeline, moment->lane),
+            [COLUMN_PEER] = position_of(timeline, moment->peer),
+            [COLUMN_COMMUNICATOR] = moment->communicator,
+            [COLUMN_TAG] = moment->tag,
+            [COLUMN_SITE] = site_index(tables, moment->site),
+            [COLUMN_TEXT] = text_index(tables, text->str),
+            [COLUMN_TIME] = moment->time,
+            [COLUMN_END_TIME] = moment->end_time,
+            [COLUMN_COLUMN] = moment->column,
+            [COLUMN_END_COLUMN] = moment->end_column,
+            [COLUMN_CALL] = moment->call,
+            [COLUMN_PARTNER] = moment->partner,
+            [COLUMN_ENDED] = moment->ended,
+        };
+        for (size_t column = 0; column < COLUMNS; column++)
+            table[column * count + i] = (double)(row[column] - previous[column]);
+        memcpy(previous, row, sizeof row);
+    }
+    return table;
+}
+
+static json_t *pack_moments(struct tables *tables, const struct timeline *timeline)
+{
+    g_autofree double *table = tabulate(tables, timeline);
+    uLong bytes = sizeof *table * timeline->moments->len * COLUMNS, packed = compressBound(bytes);
+    g_autofree Bytef *deflated = g_malloc(packed);
+    if (compress2(deflated, &packed, (Bytef *)table, bytes, Z_BEST_SPEED) != Z_OK)
+        g_error("out of memory");
+    g_autofree char *text = g_base64_encode(deflated, packed);
+    return json_string_nocheck(text);
+}
+
+static json_t *lanes_to_json(const struct timeline *timeline)
+{
+    json_t *lanes = json_array();
+    for (guint i = 0; i < timeline->lanes->len; i++)
+        json_array_append_new(lanes, json_null());
+    for (guint i = 0; i < timeline->lanes->len; i++) {
+        const struct lane *lane = timeline_lane(timeline, (int)i);
+        json_array_set_new(lanes, lane->position,
+                           json_pack("{s:s, s:i, s:i, s:i}", "name", lane->name, "job",
+                                     lane->id.job, "rank", lane->id.rank, "thread", lane->thread));
+    }
+    return lanes;
+}
+
+static json_t *timeline_to_json(struct tables *tables, const struct timeline *timeline)
+{
+    json_t *traffic = json_array(), *awaiting = json_array();
+    for (guint i = 0; i < timeline->traffic->len; i++) {
+        const struct traffic *pair = timeline->traffic->pdata[i];
+        json_array_append_new(traffic,
+                              json_pack("[i, i, I, I]", position_of(timeline, pair->from),
+                                        position_of(timeline, pair->to), (json_int_t)pair->messages,
+                                        (json_int_t)pair->bytes));
+    }
+    for (guint i = 0; i < timeline->awaiting->len; i++) {
+        const struct awaiting *edge = &g_array_index(timeline->awaiting, struct awaiting, i);
+        json_array_append_new(awaiting, json_pack("[i, i]", position_of(timeline, edge->from),
+                                                  position_of(timeline, edge->to)));
+    }
+    return json_pack("{s:o, s:I, s:o, s:o, s:o, s:o, s:o}", "title", json_text(timeline->title),
+                     "total", (json_int_t)timeline->total, "lanes", lanes_to_json(timeline),
+                     "moments", pack_moments(tables, timeline), "traffic", traffic, "awaiting",
+                     awaiting, "account", account_to_json(timeline->account));
+}
+
+static void add_sources_of(struct tables *tables, const GPtrArray *spans)
+{
+    for (guint i = 0; i < spans->len; i++)
+        add_source(tables, span_frame(spans->pdata[i]));
+}
+
+static json_t *page_data(const struct report *report)
+{
+    g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) sites = g_hash_table_new(NULL, NULL);
+    struct tables tables = {json_array(), json_array(), json_object(), texts, sites};
+
+    json_t *runs = json_array();
+    for (guint i = 0; i < report->timelines->len; i++)
+        json_array_append_new(runs, timeline_to_json(&tables, report->timelines->pdata[i]));
+    for (guint i = 0; i < report->diagnostics->len; i++) {
+        const struct diagnostic *diagnostic = report->diagnostics->pdata[i];
+        add_sources_of(&tables, diagnostic->spans);
+        add_sources_of(&tables, diagnostic->steps);
+    }
+    g_autofree char *outcome = text_outcome(report);
+    return json_pack("{s:o, s:s, s:o, s:o, s:o, s:o, s:o}", "report", report_to_json(report),
+                     "outcome", outcome, "columns", json_texts((void *)column_names, COLUMNS),
+                     "runs", runs, "texts", tables.texts, "sites", tables.sites, "sources",
+                     tables.sources);
+}
+
+GString *format_html(const struct report *report)
+{
+    json_t *data = page_data(report);
+    g_autofree char *text = json_dumps(data, JSON_COMPACT);
+    json_decref(data);
+
+    /* Without a "<", nothing in the data can end its element. */
+    GString *page = g_string_new(html_before_data);
+    for (char *rest = text; rest;) {
+        g_string_append(page, strsep(&rest, "<"));
+        g_string_append(page, rest ? "\\u003c" : html_after_data);
+    }
+    return page;
+}

@@ -1,0 +1,256 @@
+/* The moments of operations and waits. */
+#include "checker/timeline/excerpt.h"
+#include "checker/timeline/timeline.h"
+#include "core/world/collective.h"
+
+#include <mpi.h>
+
+static int64_t number_of(const struct observer *observer, const struct operation *operation)
+{
+    return (int64_t)GPOINTER_TO_SIZE(operation->notes[observer->note]) - 1;
+}
+
+static struct moment *moment_of(struct observer *observer, const struct operation *operation)
+{
+    return excerpt_at(timeline_of(observer)->excerpt, number_of(observer, operation));
+}
+
+static struct lane *lane_of(struct timeline *timeline, const struct thread *thread)
+{
+    return timeline_lane(timeline, timeline_lane_of(timeline, thread->process, thread->index));
+}
+
+static int member_lane(struct timeline *timeline, const struct operation *operation, int member)
+{
+    int process = operation->communicator->processes[member];
+    return timeline_lane_of(timeline, world_process(timeline->observer.world, process), 0);
+}
+
+static void count_traffic(struct timeline *timeline, const struct moment *send)
+{
+    struct traffic pair = {send->lane, send->peer};
+    struct traffic *traffic = g_hash_table_lookup(timeline->traffic_of_pair, &pair);
+    if (!traffic) {
+        traffic = g_memdup2(&pair, sizeof pair);
+        g_ptr_array_add(timeline->traffic, traffic);
+        g_hash_table_add(timeline->traffic_of_pair, traffic);
+    }
+    traffic->messages++;
+    traffic->bytes += send->count;
+}
+
+static void fill_message(struct timeline *timeline, struct moment *moment,
+                         const struct operation *operation)
+{
+    moment->tag = operation->tag;
+    moment->count = operation->bytes;
+    if (operation->tag == MPI_ANY_TAG)
+        moment->flags |= MOMENT_ANY_TAG;
+    if (moment->kind == MOMENT_RECEIVE && operation->mode == RECEIVE_PROBE)
+        moment->flags |= MOMENT_PROBE;
+    if (operation->peer == MPI_ANY_SOURCE) {
+        moment->flags |= MOMENT_ANY_SOURCE;
+        return;
+    }
+    int peer = communicator_peer(operation->communicator, operation->member, operation->peer);
+    moment->peer = member_lane(timeline, operation, peer);
+    if (moment->kind == MOMENT_SEND)
+        count_traffic(timeline, moment);
+}
+
+static void fill_collective(struct timeline *timeline, struct moment *moment,
+                            const struct operation *operation)
+{
+    struct collective_view view = collective_view(operation);
+    moment->tag = (int64_t)view.serial;
+    if (view.need == NEED_NONE)
+        moment->flags |= MOMENT_INDEPENDENT;
+    if (view.need == NEED_ROOT && view.root != ROOT_UNKNOWN)
+        moment->peer = member_lane(timeline, operation, view.root);
+}
+
+/* A loop of polls in vain is one call: this returns it, or MOMENT_NONE. */
+static int64_t repeated_poll(struct timeline *timeline, const struct moment *poll)
+{
+    const struct lane *lane = timeline_lane(timeline, poll->lane);
+    const struct moment *latest = excerpt_at(timeline->excerpt, lane->latest);
+    bool repeats = latest && latest->flags & MOMENT_IN_VAIN && latest->site == poll->site &&
+                   latest->peer == poll->peer && latest->tag == poll->tag;
+    return repeats ? lane->latest : MOMENT_NONE;
+}
+
+static int64_t append_call(struct timeline *timeline, struct moment *moment, bool is_poll)
+{
+    int64_t earlier = is_poll ? repeated_poll(timeline, moment) : MOMENT_NONE;
+    return earlier != MOMENT_NONE ? earlier : timeline_append(timeline, moment);
+}
+
+static void started(struct observer *observer, struct operation *operation)
+{
+    static const enum moment_kind kinds[] = {
+        [OPERATION_SEND] = MOMENT_SEND,
+        [OPERATION_RECEIVE] = MOMENT_RECEIVE,
+        [OPERATION_COLLECTIVE] = MOMENT_COLLECTIVE,
+        [OPERATION_FINALIZE] = MOMENT_FINALIZE,
+        [OPERATION_OTHER] = MOMENT_OTHER,
+    };
+    struct timeline *timeline = timeline_of(observer);
+    struct moment moment =
+        timeline_draft(timeline, kinds[operation->class->kind], operation->thread, operation->site);
+    moment.flags = operation->blocking ? MOMENT_BLOCKING : 0;
+    if (operation->communicator) {
+        struct timeline_communicator *communicator =
+            timeline_communicator(timeline, operation->communicator->context);
+        communicator->made_at = operation->communicator->made_at;
+        moment.communicator = communicator->index;
+        if (moment.kind == MOMENT_COLLECTIVE)
+            communicator->latest_collective =
+                larger(communicator->latest_collective, moment.column);
+    }
+    if (moment.kind == MOMENT_SEND || moment.kind == MOMENT_RECEIVE)
+        fill_message(timeline, &moment, operation);
+    else if (moment.kind == MOMENT_COLLECTIVE)
+        fill_collective(timeline, &moment, operation);
+    else if (moment.kind == MOMENT_FINALIZE)
+        timeline->latest_finalize = larger(timeline->latest_finalize, moment.column);
+    operation->notes[observer->note] =
+        GSIZE_TO_POINTER(append_call(timeline, &moment, operation->poll) + 1);
+}
+
+static void matched(struct observer *observer, struct operation *send, struct operation *receive)
+{
+    struct timeline *timeline = timeline_of(observer);
+    struct moment match = timeline_draft(timeline, MOMENT_MATCH, receive->thread, receive->site);
+    match.peer = timeline_lane_of(timeline, send->thread->process, send->thread->index);
+    match.tag = send->tag;
+    match.count = send->bytes;
+    match.call = number_of(observer, receive);
+    match.partner = number_of(observer, send);
+    match.time = match.end_time = larger(observer->world->now, match.time);
+
+    struct moment *sent = moment_of(observer, send), *taken = moment_of(observer, receive);
+    if (taken) {
+        taken->partner = match.partner;
+        taken->flags |= MOMENT_MATCHED;
+    }
+    if (sent && receive->mode != RECEIVE_PROBE) {
+        sent->partner = match.call;
+        sent->flags |= MOMENT_MATCHED;
+    }
+    if (sent)
+        match.column = match.end_column = larger(match.column, sent->end_column);
+    timeline_append(timeline, &match);
+}
+
+/* A blocking call is an operation and a wait with one site, and gets one bar. */
+static void blocked(struct observer *observer, struct thread *thread)
+{
+    struct timeline *timeline = timeline_of(observer);
+    const struct wait *wait = &thread->wait;
+    struct lane *lane = lane_of(timeline, thread);
+    const struct operation *only = wait->operation_count == 1 ? wait->operations[0] : NULL;
+    if (only && only->site == wait->site && number_of(observer, only) == lane->latest) {
+        lane->open_call = lane->latest;
+    } else {
+        struct moment moment = timeline_draft(timeline, MOMENT_WAIT, thread, wait->site);
+        moment.count = wait->operation_count;
+        lane->open_call = append_call(timeline, &moment, wait->poll);
+    }
+    struct moment *call = excerpt_at(timeline->excerpt, lane->open_call);
+    if (call)
+        call->flags |= MOMENT_UNRETURNED;
+}
+
+/* The column of the last thing that the operation had to wait for. */
+static int64_t awaited_column(struct observer *observer, const struct operation *operation)
+{
+    const struct timeline *timeline = timeline_of(observer);
+    struct moment *moment = moment_of(observer, operation);
+    if (!moment)
+        return 0;
+    if (moment->kind == MOMENT_FINALIZE)
+        return timeline->latest_finalize;
+    if (moment->kind == MOMENT_COLLECTIVE) {
+        const struct timeline_communicator *communicator =
+            timeline->communicators->pdata[moment->communicator];
+        return communicator->latest_collective;
+    }
+    if (moment->kind == MOMENT_SEND && !operation->buffered)
+        moment->flags |= MOMENT_SYNCHRONOUS;
+    const struct moment *partner = excerpt_at(timeline->excerpt, moment->partner);
+    bool waited = moment->kind == MOMENT_RECEIVE || moment->flags & MOMENT_SYNCHRONOUS;
+    return partner && waited ? partner->column + (moment->kind == MOMENT_RECEIVE) : 0;
+}
+
+static void note_outcome(struct moment *call, const struct wait *wait)
+{
+    int64_t completed = 0;
+    for (uint32_t i = 0; i < wait->operation_count; i++)
+        completed += wait->operations[i]->wanted &&
+                     !(wait->operations[i]->result.flags & COMPLETION_NOTHING);
+    if (completed == 0) {
+        call->count = call->flags & MOMENT_IN_VAIN ? call->count + 1 : 1;
+        call->flags |= MOMENT_IN_VAIN;
+    } else if (call->flags & MOMENT_IN_VAIN || call->kind == MOMENT_WAIT) {
+        call->count = call->kind == MOMENT_WAIT ? completed : 0;
+        call->flags &= ~MOMENT_IN_VAIN;
+    }
+}
+
+static void resumed(struct observer *observer, struct thread *thread)
+{
+    struct timeline *timeline = timeline_of(observer);
+    const struct wait *wait = &thread->wait;
+    struct lane *lane = lane_of(timeline, thread);
+    for (uint32_t i = 0; i < wait->operation_count; i++)
+        if (wait->operations[i]->wanted)
+            lane->column = larger(lane->column, awaited_column(observer, wait->operations[i]) + 1);
+
+    struct moment *call = excerpt_at(timeline->excerpt, lane->open_call);
+    if (!call)
+        return;
+    call->flags &= ~MOMENT_UNRETURNED;
+    call->end_column = lane->column;
+    call->end_time = thread->clock;
+    note_outcome(call, wait);
+
+    int64_t next = excerpt_total(timeline->excerpt);
+    bool at_once = lane->open_call == next - 1 || call->flags & MOMENT_IN_VAIN;
+    call->ended = at_once ? lane->open_call : next;
+    if (!at_once) {
+        struct moment moment = timeline_draft(timeline, MOMENT_RETURN, thread, wait->site);
+        moment.call = lane->open_call;
+        timeline_append(timeline, &moment);
+    }
+}
+
+static void finished(struct observer *observer, struct thread *thread, struct operation *operation)
+{
+    struct timeline *timeline = timeline_of(observer);
+    struct moment *moment = moment_of(observer, operation);
+    if (!moment)
+        return;
+    moment->call = lane_of(timeline, thread)->open_call;
+    if (moment->ended == MOMENT_NONE)
+        moment->ended = excerpt_total(timeline->excerpt) - 1;
+    if (operation->result.flags & COMPLETION_CANCELLED)
+        moment->flags |= MOMENT_CANCELLED;
+}
+
+/* A request that the program freed is never finished. */
+static void retired(struct observer *observer, struct operation *operation)
+{
+    struct moment *moment = moment_of(observer, operation);
+    if (moment && operation->abandoned && moment->ended == MOMENT_NONE)
+        moment->ended = excerpt_total(timeline_of(observer)->excerpt) - 1;
+}
+
+void timeline_watch_calls(struct observer *observer)
+{
+    observer->started = started;
+    observer->matched = matched;
+    observer->blocked = blocked;
+    observer->resumed = resumed;
+    observer->finished = finished;
+    observer->retired = retired;
+}

@@ -1,0 +1,69 @@
+/* moment.h: one step of a run, as a timeline shows it.
+ * Moments are numbered in the order of their commit, and refer to each other by number. Besides its
+ * virtual time each has a column, which is past the column of whatever it had to wait for: a
+ * picture by columns stays readable where many calls take no time at all. */
+#ifndef MPISIM_MOMENT_H
+#define MPISIM_MOMENT_H
+
+#include "core/world/site.h"
+
+enum moment_kind {
+    /* Calls, which are drawn as bars. */
+    MOMENT_SEND,
+    MOMENT_RECEIVE,
+    MOMENT_COLLECTIVE,
+    MOMENT_FINALIZE,
+    MOMENT_OTHER,
+    MOMENT_WAIT,
+    MOMENT_CALLBACK,
+    MOMENT_OUTPUT,
+    /* Points. */
+    MOMENT_MATCH,  /* `call` is the receive, and `partner` the send */
+    MOMENT_RETURN, /* from `call` */
+    MOMENT_OBJECT, /* this one and the next two begin something that lasts until `ended` */
+    MOMENT_ATTRIBUTE,
+    MOMENT_CONNECTION,
+    MOMENT_CHANGE, /* one of those ends, or gets a name */
+    MOMENT_FINDING,
+    MOMENT_EXIT,
+    MOMENT_GAP, /* stands for `count` moments that were not kept */
+    MOMENT_KINDS,
+};
+
+enum moment_flag {
+    MOMENT_BLOCKING = 1,
+    MOMENT_PROBE = 2, /* it leaves the message for a receive */
+    MOMENT_ANY_SOURCE = 4,
+    MOMENT_ANY_TAG = 8,
+    MOMENT_SYNCHRONOUS = 16, /* a send that waits for its receive */
+    MOMENT_UNRETURNED = 32,  /* the call had not returned when the run ended */
+    MOMENT_IN_VAIN = 64,     /* `count` polls that found nothing */
+    MOMENT_CANCELLED = 128,
+    MOMENT_INDEPENDENT = 256, /* in a collective, it needs nothing from the other members */
+    MOMENT_MATCHED = 512,
+};
+
+enum { MOMENT_NONE = -1 };
+
+struct moment {
+    uint16_t kind, flags;
+    int32_t lane;
+    int32_t peer; /* the lane of the other side, or of the root that it needs; or MOMENT_NONE */
+    int32_t communicator; /* its index in the timeline, or MOMENT_NONE */
+    int64_t tag;          /* a collective's serial number; a finding's rule */
+    int64_t count;        /* bytes, unless a kind or flag says otherwise */
+    const struct site *site;
+    char *text; /* owned; for kinds that are not described by their fields */
+    vtime time, end_time;
+    int64_t column, end_column;
+    int64_t call;    /* for an operation, the call in which the program saw it complete */
+    int64_t partner; /* the other side of a message */
+    int64_t ended;   /* the first moment at which it is over, or MOMENT_NONE */
+};
+
+static inline bool moment_is_call(const struct moment *moment)
+{
+    return moment->kind <= MOMENT_OUTPUT;
+}
+
+#endif

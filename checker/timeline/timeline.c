@@ -1,0 +1,295 @@
+/* The lanes of a timeline, its findings and output, and its beginning and end. */
+#include "checker/timeline/timeline.h"
+
+#include "checker/findings/symbols.h"
+#include "checker/timeline/account.h"
+#include "checker/timeline/excerpt.h"
+#include "core/world/operation.h"
+
+enum { LONGEST_OUTPUT = 160, AWAITED_SHOWN = 8 };
+
+static char *lane_name(struct rank_id id, int thread)
+{
+    g_autoptr(GArray) one = ranks_new();
+    ranks_add(one, id);
+    GString *name = g_string_new(NULL);
+    ranks_describe(one, name);
+    if (thread > 0)
+        g_string_append_printf(name, ", thread %d", thread);
+    return g_string_free(name, false);
+}
+
+int timeline_lane_of(struct timeline *timeline, const struct process *process, int thread)
+{
+    const struct thread *key = process_thread(process, thread);
+    void *known;
+    if (g_hash_table_lookup_extended(timeline->lane_of_thread, key, NULL, &known))
+        return GPOINTER_TO_INT(known);
+
+    struct lane *lane = g_new(struct lane, 1);
+    struct rank_id id = {process->job->index, process->rank};
+    *lane = (struct lane){.id = id,
+                          .process = process->id,
+                          .thread = thread,
+                          .name = lane_name(id, thread),
+                          .latest = MOMENT_NONE,
+                          .open_call = MOMENT_NONE,
+                          .unfinished_line = g_string_new(NULL)};
+    /* A spawned rank or a further thread begins no earlier than what has happened so far. */
+    const struct moment *last = excerpt_at(timeline->excerpt, excerpt_total(timeline->excerpt) - 1);
+    if (last && (id.job > 0 || thread > 0))
+        lane->column = last->column;
+    g_hash_table_insert(timeline->lane_of_thread, (void *)key,
+                        GINT_TO_POINTER(timeline->lanes->len));
+    g_ptr_array_add(timeline->lanes, lane);
+    return (int)timeline->lanes->len - 1;
+}
+
+static void lane_free(void *data)
+{
+    struct lane *lane = data;
+    g_free(lane->name);
+    g_string_free(lane->unfinished_line, true);
+    g_free(lane);
+}
+
+struct timeline_communicator *timeline_communicator(struct timeline *timeline, uint64_t context)
+{
+    struct timeline_communicator *known =
+        g_hash_table_lookup(timeline->communicator_of_context, &context);
+    if (!known) {
+        known = g_new0(struct timeline_communicator, 1);
+        known->index = (int)timeline->communicators->len;
+        g_ptr_array_add(timeline->communicators, known);
+        g_hash_table_insert(timeline->communicator_of_context, g_memdup2(&context, sizeof context),
+                            known);
+    }
+    return known;
+}
+
+static void communicator_free(void *data)
+{
+    g_free(((struct timeline_communicator *)data)->name);
+    g_free(data);
+}
+
+struct moment timeline_draft(struct timeline *timeline, enum moment_kind kind,
+                             const struct thread *thread, const struct site *site)
+{
+    int lane = timeline_lane_of(timeline, thread->process, thread->index);
+    int64_t column = timeline_lane(timeline, lane)->column;
+    return (struct moment){.kind = kind,
+                           .lane = lane,
+                           .peer = MOMENT_NONE,
+                           .communicator = MOMENT_NONE,
+                           .site = site,
+                           .time = thread->clock,
+                           .end_time = thread->clock,
+                           .column = column,
+                           .end_column = column,
+                           .call = MOMENT_NONE,
+                           .partner = MOMENT_NONE,
+                           .ended = MOMENT_NONE};
+}
+
+int64_t timeline_append(struct timeline *timeline, struct moment *moment)
+{
+    struct lane *lane = timeline_lane(timeline, moment->lane);
+    if (moment_is_call(moment)) {
+        moment->end_column = ++lane->column;
+        lane->latest = excerpt_total(timeline->excerpt);
+    }
+    int64_t number = excerpt_append(timeline->excerpt, moment);
+    /* A finding at the end of the run, such as a leak, may be about any line. */
+    if (g_hash_table_add(timeline->seen_sites, (void *)moment->site))
+        excerpt_keep(timeline->excerpt, false);
+    return number;
+}
+
+static void note_finding(struct finding_sink *sink, const struct finding *finding)
+{
+    struct timeline *timeline = CONTAINER_OF(sink, struct timeline, finding_sink);
+    timeline->findings->add(timeline->findings, finding);
+
+    const struct world *world = timeline->observer.world;
+    const struct location *location = finding->locations;
+    if (!world || finding->location_count == 0 ||
+        !g_hash_table_add(timeline->seen_faults,
+                          g_strdup_printf("%d %p", finding->rule, (const void *)location->site)))
+        return;
+    const struct job *job = world->jobs->pdata[location->job];
+    const struct process *process = world_process(world, job->first_process + location->rank);
+    struct moment moment =
+        timeline_draft(timeline, MOMENT_FINDING, process_thread(process, 0), location->site);
+    moment.tag = finding->rule;
+    timeline_append(timeline, &moment);
+    excerpt_keep(timeline->excerpt, true);
+}
+
+static void end_output_line(struct timeline *timeline, const struct process *process, GString *line)
+{
+    struct moment moment =
+        timeline_draft(timeline, MOMENT_OUTPUT, process_thread(process, 0), NULL);
+    moment.text = g_strdup_printf("prints \"%s\"", line->str);
+    timeline_append(timeline, &moment);
+    g_string_truncate(line, 0);
+}
+
+static void note_output(struct output_sink *sink, const struct process *process, int stream,
+                        const char *data, size_t bytes)
+{
+    struct timeline *timeline = CONTAINER_OF(sink, struct timeline, output_sink);
+    if (timeline->output)
+        timeline->output->write(timeline->output, process, stream, data, bytes);
+
+    GString *line =
+        timeline_lane(timeline, timeline_lane_of(timeline, process, 0))->unfinished_line;
+    for (size_t i = 0; i < bytes; i++) {
+        if (data[i] == '\n')
+            end_output_line(timeline, process, line);
+        else if (data[i] && line->len < LONGEST_OUTPUT)
+            g_string_append_c(line, data[i]);
+    }
+}
+
+static void process_ended(struct observer *observer, struct process *process)
+{
+    struct timeline *timeline = timeline_of(observer);
+    GString *line =
+        timeline_lane(timeline, timeline_lane_of(timeline, process, 0))->unfinished_line;
+    if (line->len)
+        end_output_line(timeline, process, line);
+    struct moment moment = timeline_draft(timeline, MOMENT_EXIT, process_thread(process, 0), NULL);
+    timeline_append(timeline, &moment);
+}
+
+static void note_awaiting(struct timeline *timeline, const struct thread *thread)
+{
+    const struct world *world = timeline->observer.world;
+    const struct wait *wait = &thread->wait;
+    g_autoptr(GArray) ids = g_array_new(false, false, sizeof(int));
+    for (uint32_t i = 0; i < wait->operation_count && ids->len < AWAITED_SHOWN; i++) {
+        const struct operation *operation = wait->operations[i];
+        bool pending = !operation->done || operation->result.flags & COMPLETION_NOTHING;
+        if (pending && operation->class->awaited)
+            operation->class->awaited(world, operation, ids);
+    }
+    for (guint i = 0; i < MIN(ids->len, AWAITED_SHOWN); i++) {
+        struct awaiting edge = {
+            timeline_lane_of(timeline, thread->process, thread->index),
+            timeline_lane_of(timeline, world_process(world, g_array_index(ids, int, i)), 0)};
+        g_array_append_val(timeline->awaiting, edge);
+    }
+}
+
+static void run_ended(struct observer *observer)
+{
+    struct timeline *timeline = timeline_of(observer);
+    const struct world *world = observer->world;
+    for (guint id = 0; id < world->processes->len; id++) {
+        const struct process *process = world_process(world, (int)id);
+        for (int index = 0; index < (int)process->threads->len; index++) {
+            timeline_lane_of(timeline, process, index);
+            if (world->end == WORLD_DEADLOCKED && process_thread(process, index)->wait.active)
+                note_awaiting(timeline, process_thread(process, index));
+        }
+    }
+    account_note_end(timeline->account, world);
+}
+
+static guint traffic_hash(const void *data)
+{
+    const struct traffic *traffic = data;
+    return (guint)traffic->from * 65599 + (guint)traffic->to;
+}
+
+static gboolean traffic_equal(const void *a, const void *b)
+{
+    const struct traffic *one = a, *other = b;
+    return one->from == other->from && one->to == other->to;
+}
+
+struct timeline *timeline_new(struct run_setup *setup, const char *title)
+{
+    struct timeline *timeline = g_new(struct timeline, 1);
+    *timeline = (struct timeline){
+        .title = g_strdup(title),
+        .lanes = g_ptr_array_new_with_free_func(lane_free),
+        .communicators = g_ptr_array_new_with_free_func(communicator_free),
+        .traffic = g_ptr_array_new_with_free_func(g_free),
+        .awaiting = g_array_new(false, false, sizeof(struct awaiting)),
+        .account = account_new(),
+        .observer = {.process_ended = process_ended, .run_ended = run_ended},
+        .finding_sink = {note_finding},
+        .findings = setup->world.findings,
+        .output_sink = {note_output, setup->output && setup->output->may_join_streams},
+        .output = setup->output,
+        .excerpt = excerpt_new(),
+        .lane_of_thread = g_hash_table_new(NULL, NULL),
+        .communicator_of_context = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+        .traffic_of_pair = g_hash_table_new(traffic_hash, traffic_equal),
+        .seen_sites = g_hash_table_new(NULL, NULL),
+        .seen_faults = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+    timeline_watch_calls(&timeline->observer);
+    timeline_watch_objects(&timeline->observer);
+    world_setup_add_observer(&setup->world, &timeline->observer);
+    setup->world.settings.shown = true;
+    setup->world.findings = &timeline->finding_sink;
+    setup->output = &timeline->output_sink;
+    return timeline;
+}
+
+static int compare_lanes(const void *a, const void *b)
+{
+    const struct lane *one = *(struct lane *const *)a, *other = *(struct lane *const *)b;
+    return one->process != other->process ? one->process - other->process
+                                          : one->thread - other->thread;
+}
+
+static void order_lanes(const GPtrArray *lanes)
+{
+    g_autofree struct lane **sorted = g_memdup2(lanes->pdata, lanes->len * sizeof *sorted);
+    if (sorted)
+        qsort(sorted, lanes->len, sizeof *sorted, compare_lanes);
+    for (guint i = 0; i < lanes->len; i++)
+        sorted[i]->position = (int)i;
+}
+
+static void name_communicator(struct timeline_communicator *communicator)
+{
+    const struct site *site = communicator->made_at;
+    if (communicator->name || !site || g_str_has_prefix(site->call, "MPI_Init"))
+        return;
+    g_autofree char *place = frame_describe(symbols_frame(site));
+    communicator->name = g_strconcat("the communicator from ", place, NULL);
+}
+
+void timeline_close(struct timeline *timeline)
+{
+    if (!timeline->excerpt)
+        return;
+    timeline->total = excerpt_total(timeline->excerpt);
+    timeline->moments = excerpt_close(g_steal_pointer(&timeline->excerpt));
+    order_lanes(timeline->lanes);
+    for (guint i = 0; i < timeline->communicators->len; i++)
+        name_communicator(timeline->communicators->pdata[i]);
+}
+
+void timeline_free(struct timeline *timeline)
+{
+    timeline_close(timeline);
+    g_hash_table_unref(timeline->lane_of_thread);
+    g_hash_table_unref(timeline->communicator_of_context);
+    g_hash_table_unref(timeline->traffic_of_pair);
+    g_hash_table_unref(timeline->seen_sites);
+    g_hash_table_unref(timeline->seen_faults);
+    g_ptr_array_unref(timeline->lanes);
+    g_ptr_array_unref(timeline->communicators);
+    g_ptr_array_unref(timeline->traffic);
+    g_array_unref(timeline->moments);
+    g_array_unref(timeline->awaiting);
+    account_free(timeline->account);
+    g_free(timeline->title);
+    g_free(timeline);
+}

@@ -1,0 +1,101 @@
+/* timeline.h: a run as people are shown it, in bounded memory.
+ * It watches one run, and is open for reading after timeline_close. */
+#ifndef MPISIM_TIMELINE_H
+#define MPISIM_TIMELINE_H
+
+#include "checker/findings/ranks.h"
+#include "checker/timeline/moment.h"
+#include "core/sim/simulation.h"
+
+/* A thread of a rank. */
+struct lane {
+    struct rank_id id;
+    int process, thread;
+    int position; /* from the top, in order of process and thread */
+    char *name;   /* "rank 3" */
+
+    int64_t column;            /* of its next call */
+    int64_t latest, open_call; /* its latest call, and the one that it is in */
+    GString *unfinished_line;  /* of its output */
+};
+
+/* What one lane sent to another in the whole run. */
+struct traffic {
+    int from, to;
+    int64_t messages, bytes;
+};
+
+/* In a deadlock, one lane waits for another. */
+struct awaiting {
+    int from, to;
+};
+
+struct timeline_communicator {
+    int index;
+    char *name; /* NULL for MPI_COMM_WORLD of the first job, which goes without saying */
+    const struct site *made_at;
+    int64_t latest_collective; /* the highest column at which a member has entered one */
+    int64_t connection;        /* the moment that began it */
+};
+
+struct timeline {
+    char *title;
+    GArray *moments;
+    int64_t total; /* of moments, with those that were not kept */
+    GPtrArray *lanes, *communicators, *traffic;
+    GArray *awaiting;
+    struct account *account;
+
+    struct observer observer;
+    struct finding_sink finding_sink, *findings;
+    struct output_sink output_sink, *output;
+    struct excerpt *excerpt;
+    GHashTable *lane_of_thread, *communicator_of_context, *traffic_of_pair;
+    GHashTable *seen_sites, *seen_faults;
+    int64_t latest_finalize; /* the highest column at which a lane has entered MPI_Finalize */
+};
+
+/* Puts itself among the run's observers, and before its sinks of findings and output. */
+struct timeline *timeline_new(struct run_setup *setup, const char *title);
+void timeline_close(struct timeline *timeline);
+void timeline_free(struct timeline *timeline);
+
+static inline struct moment *timeline_moment(const struct timeline *timeline, int64_t index)
+{
+    return &g_array_index(timeline->moments, struct moment, index);
+}
+
+static inline struct lane *timeline_lane(const struct timeline *timeline, int index)
+{
+    return timeline->lanes->pdata[index];
+}
+
+/* Appends words such as "MPI_Send to rank 1, tag 7, 2048 bytes". */
+void timeline_describe(const struct timeline *timeline, const struct moment *moment, GString *text);
+
+/* "1.25 ms". The caller frees it. */
+char *time_describe(vtime time);
+
+/* For the parts of the recorder. */
+
+int timeline_lane_of(struct timeline *timeline, const struct process *process, int thread);
+
+struct timeline_communicator *timeline_communicator(struct timeline *timeline, uint64_t context);
+
+/* A moment of the thread, now, that refers to nothing. */
+struct moment timeline_draft(struct timeline *timeline, enum moment_kind kind,
+                             const struct thread *thread, const struct site *site);
+
+/* Gives a call its column and makes it the lane's latest. Returns the moment's number. */
+int64_t timeline_append(struct timeline *timeline, struct moment *moment);
+
+/* Each sets its share of the observer's callbacks. */
+void timeline_watch_calls(struct observer *observer);
+void timeline_watch_objects(struct observer *observer);
+
+static inline struct timeline *timeline_of(struct observer *observer)
+{
+    return CONTAINER_OF(observer, struct timeline, observer);
+}
+
+#endif
