@@ -38,7 +38,7 @@ void call_begin_aside(struct call *call, const void *caller)
 int call_end(struct call *call, int error)
 {
     if (error != MPI_SUCCESS && !(call->info->flags & CALL_NO_HANDLER))
-        errhandler_raise(call->error_target, error);
+        error = errhandler_raise(call->error_target, error);
     if (call->error_target)
         object_release(call->error_target);
     if (call->in_company)

@@ -177,6 +177,9 @@ int check_buffer(struct buffer *buffer, const void *address, int64_t count, MPI_
     int error = check_count(count, count_argument);
     if (error == MPI_SUCCESS)
         error = check_committed(type, type_argument, &buffer->type);
+    /* Some libraries do not look at the datatype of an empty buffer, so the call can go on. */
+    if (count == 0 && type == MPI_DATATYPE_NULL)
+        return check_ignored_buffer(buffer);
     return error != MPI_SUCCESS ? error : section_lay(buffer);
 }
 

@@ -8,8 +8,8 @@
 void errhandler_setup(void);
 
 /* Calls the handler of `target`, or for NULL the one for errors tied to no object. A fatal handler
- * does not return. */
-void errhandler_raise(struct object *target, int error);
+ * does not return. One in C may change the code, which the call then returns (9.3.1). */
+int errhandler_raise(struct object *target, int error);
 
 /* Gives a new object the handler of `parent`. */
 void errhandler_inherit(struct object *object, const struct object *parent);

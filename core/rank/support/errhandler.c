@@ -13,8 +13,8 @@ struct errhandler {
     struct object object;
     enum object_kind target;
     any_function *function;
-    errhandler_adapter *adapter;
-    int holders; /* each creation and each get must be matched by a free */
+    errhandler_adapter *adapter; /* NULL for a function in C */
+    int holders;                 /* each creation and each get must be matched by a free */
 };
 
 static struct errhandler are_fatal, aborts, returns;
@@ -68,14 +68,19 @@ static void *handle_or_null(const struct object *object)
     return object->handle ? object_handle(object) : nulls[object->kind];
 }
 
-void errhandler_raise(struct object *target, int error)
+int errhandler_raise(struct object *target, int error)
 {
     target = target_or_self(target);
     const struct errhandler *handler = handler_of(target);
     if (ends_program(handler))
         link_stop(STOP_FATAL_ERROR, error, 0);
-    if (handler->function)
-        handler->adapter(handler->function, target->kind, handle_or_null(target), error);
+    /* All handles are pointers, so a communicator's handler has the others' type too. */
+    MPI_Comm handle = handler->function ? handle_or_null(target) : NULL;
+    if (handler->adapter)
+        handler->adapter(handler->function, target->kind, handle, error);
+    else if (handler->function)
+        ((MPI_Comm_errhandler_function *)handler->function)(&handle, &error);
+    return error;
 }
 
 static void replace_handler(struct object *object, struct errhandler *handler)
@@ -120,13 +125,6 @@ int errhandler_blame(struct errhandler *handler, enum object_kind kind)
     return error;
 }
 
-/* All handles are pointers, so a communicator's handler has the others' type too. */
-static void call_in_c(any_function *function, enum object_kind kind, void *handle, int error)
-{
-    MPI_Comm comm = handle;
-    ((MPI_Comm_errhandler_function *)function)(&comm, &error);
-}
-
 void mpisim_errhandler_adapt(void *errhandler, errhandler_adapter *adapter)
 {
     struct call call;
@@ -140,7 +138,7 @@ void mpisim_errhandler_adapt(void *errhandler, errhandler_adapter *adapter)
 static int create(enum object_kind target, any_function *function, MPI_Errhandler *handle)
 {
     struct errhandler *handler = memory_new(1, sizeof *handler);
-    *handler = (struct errhandler){.target = target, function, call_in_c, .holders = 1};
+    *handler = (struct errhandler){.target = target, function, .holders = 1};
     object_init(&handler->object, OBJECT_ERRHANDLER, destroy);
     *handle = object_publish(&handler->object);
     return MPI_SUCCESS;
