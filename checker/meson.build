@@ -1,8 +1,4 @@
 checker_sources = files(
-  'buffering/knot.c',
-  'buffering/relief.c',
-  'buffering/search.c',
-  'buffering/shadow.c',
   'explain/explain.c',
   'findings/debug_info.c',
   'findings/diagnose.c',
@@ -26,12 +22,6 @@ checker_sources = files(
   'report/text_diagnostic.c',
   'report/text_summary.c',
   'rules/rule.c',
-  'schedule/dice.c',
-  'schedule/follower.c',
-  'schedule/logger.c',
-  'schedule/read.c',
-  'schedule/schedule.c',
-  'schedule/write.c',
   'timeline/account.c',
   'timeline/calls.c',
   'timeline/chart.c',
@@ -43,6 +33,10 @@ checker_sources = files(
 subdir('html')
 checker_sources += [rule_table, html_page]
 subdir('buffers')
+
+subdir('buffering')
+subdir('explore')
+subdir('schedule')
 
 checker_needs = [sim, user_files, jansson, libdw, libxml2, zlib, cc.find_library('stdc++')]
 checker = declare_dependency(dependencies: checker_needs,

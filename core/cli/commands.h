@@ -5,6 +5,10 @@
 #include "core/cli/command.h"
 
 extern const struct command command_run;
+extern const struct command command_explore;
+extern const struct command command_replay;
+extern const struct command command_step;
+extern const struct command command_merge;
 extern const struct command command_explain;
 
 #endif

@@ -1,34 +1,31 @@
 /* mpisim run: one checked run. */
 #include "core/cli/commands.h"
-#include "core/cli/launch.h"
-
-static void run_once(struct launch *launch, struct report *report)
-{
-    struct findings *findings = findings_new();
-    struct run_setup setup = launch_setup(launch, findings);
-    launch_run(launch, &setup, findings, report);
-    findings_free(findings);
-}
+#include "core/cli/staging.h"
 
 static int run_main(const struct command *command, int argc, char **argv)
 {
     struct launch_options options = {0};
     struct report_options report_options = {0};
-    options.argv = command_parse(command, argv,
-                                 OPTION_GROUPS(launch_option_group(&options),
-                                               cluster_option_group(&options.cluster),
-                                               report_option_group(&report_options)));
+    struct schedule_options schedule_options = {0};
+    options.argv = command_parse(
+        command, argv,
+        OPTION_GROUPS(
+            launch_option_group(&options),
+            schedule_option_group(&schedule_options, "Make every choice at random, from this seed"),
+            cluster_option_group(&options.cluster), report_option_group(&report_options)));
     if (!options.argv[0])
         command_misused(command, "name a program to run");
 
     struct report *report = report_new(command->name, &report_options);
-    struct launch *launch = launch_open(&options, report);
-    if (launch)
-        run_once(launch, report);
+    bool saves = schedule_options.save != NULL;
+    struct staging *staging = staging_open(&options, &schedule_options, input_new(saves), report);
+    if (staging)
+        trial_free(staging_run_once(staging, (struct script){.logs_briefly = !saves}, saves));
     int status = report_deliver(report);
 
-    launch_free(launch);
+    staging_free(staging);
     report_free(report);
+    schedule_options_clear(&schedule_options);
     report_options_clear(&report_options);
     launch_options_clear(&options);
     return status;

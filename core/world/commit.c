@@ -143,6 +143,7 @@ static bool commit(struct world *world, struct process *process, struct entry *e
     if (site && *site->call && entry->type != ENTRY_FACT)
         process->last_site = site;
 
+    WORLD_NOTIFY(world, committed, process, entry);
     bool sound = handlers[entry->type](world, thread, entry);
     payload_release(world->setup.heap, &entry->payload);
     if (sound && entry->slot != 0 && entry->flags & (ENTRY_THEN_WAIT | ENTRY_THEN_FINISH))

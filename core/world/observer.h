@@ -10,6 +10,7 @@ struct choice;
 struct claim;
 struct communicator;
 struct fact;
+struct entry;
 struct operation;
 struct process;
 struct site;
@@ -21,6 +22,10 @@ enum { OBSERVER_LIMIT = 8 };
 struct observer {
     struct world *world; /* set by the world */
     int note;            /* set by the world: operation->notes[note] is this observer's own */
+
+    /* The next entry of the process's log is about to be committed. */
+    void (*committed)(struct observer *observer, const struct process *process,
+                      const struct entry *entry);
 
     /* Comes before any matching, so a director can still hold or delay a send. */
     void (*started)(struct observer *observer, struct operation *operation);

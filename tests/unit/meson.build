@@ -5,3 +5,5 @@ cmocka = dependency('cmocka')
 foreach name : unit_tests
   executable(name, name + '.c', dependencies: [cmocka, checker, models, scenarios])
 endforeach
+executable('exploration', 'exploration.c', 'toy/generate.c', 'toy/interpret.c',
+  dependencies: [cmocka, checker])
