@@ -93,15 +93,6 @@ scatter or reduce only the root may pass it. Broadcasts, neighbourhood collectiv
 intercommunicators have no in-place form.]],
   },
   {
-    name = "scan-on-intercommunicator", class = "argument", severity = "error",
-    error = "MPI_ERR_COMM", standard = "6.11",
-    message = "{call} was given an intercommunicator",
-    labels = { "a scan needs an intracommunicator" },
-    help = "scan within one group, or merge the two with MPI_Intercomm_merge",
-    explanation = [[
-A scan follows the order of the ranks in one group, so it has no meaning between two groups.]],
-  },
-  {
     name = "collective-blocks-overlap", class = "buffer", severity = "error", standard = "6.5",
     message = "{call} receives from two peers into the same bytes of {1}",
     labels = { "the counts and displacements make blocks overlap" },

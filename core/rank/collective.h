@@ -25,6 +25,9 @@ int collective_meet(struct comm *comm, enum meeting meeting, const struct agreem
 /* `all` gets `bytes` from every member, in member order: of both groups, if there are two. */
 int collective_share(struct comm *comm, const void *mine, size_t bytes, void *all);
 
+/* The same, as a payload that all members share. Each caller releases it. */
+int collective_gather(struct comm *comm, const void *mine, size_t bytes, struct payload *all);
+
 /* The root's payload, of any size, goes to all of an intracommunicator. Each caller releases it. */
 int collective_spread(struct comm *comm, int root, struct payload *payload);
 

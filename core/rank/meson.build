@@ -30,6 +30,7 @@ subdir('comm')
 subdir('guard')
 subdir('process')
 subdir('requests')
+subdir('rma')
 subdir('support')
 subdir('topology')
 

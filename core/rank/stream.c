@@ -1,6 +1,7 @@
 #include "core/rank/stream.h"
 
 #include "core/rank/link.h"
+#include "core/rank/watch.h"
 
 #include <sched.h>
 
@@ -44,6 +45,7 @@ static int64_t await_more(const struct payload *payload, int64_t done)
 void stream_read(const struct payload *payload, struct buffer buffer, int64_t bytes)
 {
     const unsigned char *data = payload_data(link_heap(), payload);
+    watch_note_buffer(buffer, bytes, ACCESS_WRITE);
     for (int64_t done = 0; done < (int64_t)payload->bytes;) {
         int64_t written = await_more(payload, done);
         if (done < bytes)

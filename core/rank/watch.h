@@ -15,9 +15,12 @@ struct watched {
     struct interval interval;
 };
 
-/* Both do nothing in a program that is not watched. */
+/* In a program that is not watched, only the accesses of watch_note_buffer arrive. */
 void watch_begin(struct watched *watched);
 void watch_end(struct watched *watched);
+
+/* The current MPI call reads or writes the first `bytes` of the buffer on the program's behalf. */
+void watch_note_buffer(struct buffer buffer, int64_t bytes, enum access access);
 
 /* Hands on the accesses that have been held back. */
 void watch_flush(void);

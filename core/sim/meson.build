@@ -7,6 +7,7 @@ sim_sources = files(
   'output.c',
   'outside.c',
   'patience.c',
+  'remote.c',
   'resources.c',
   'simulation.c',
   'turns.c',

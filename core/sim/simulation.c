@@ -1,12 +1,12 @@
 #include "core/files/files.h"
 #include "core/sim/outside.h"
 #include "core/sim/resources.h"
+#include "core/sim/remote.h"
 #include "core/sim/run.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <sys/uio.h>
 
 static volatile sig_atomic_t interruption;
 
@@ -132,24 +132,17 @@ static void kill_process(struct world_host *host, const struct process *process)
 }
 
 static bool access_memory(struct world_host *host, const struct process *process, bool write,
-                          uint64_t address, void *data, size_t bytes)
+                          const struct range *runs, size_t run_count, void *data)
 {
     struct run *run = CONTAINER_OF(host, struct run, host);
     pid_t pid = lanes_claimant(run->simulation->lanes, process->id);
-    for (size_t done = 0; done < bytes;) {
-        struct iovec local = {(char *)data + done, bytes - done};
-        struct iovec remote = {GSIZE_TO_POINTER(address + done), bytes - done};
-        ssize_t moved =
-            (write ? process_vm_writev : process_vm_readv)(pid, &local, 1, &remote, 1, 0);
-        if (moved < 0 && (errno == EPERM || errno == ENOSYS))
-            world_stop(run->world, WORLD_FAILED,
-                       "cannot reach the memory of rank %d: %s (see kernel.yama.ptrace_scope)",
-                       process->rank, g_strerror(errno));
-        if (moved <= 0)
-            return false;
-        done += (size_t)moved;
-    }
-    return true;
+    if (remote_copy(pid, write, runs, run_count, data))
+        return true;
+    if (errno == EPERM || errno == ENOSYS)
+        world_stop(run->world, WORLD_FAILED,
+                   "cannot reach the memory of rank %d: %s (see kernel.yama.ptrace_scope)",
+                   process->rank, g_strerror(errno));
+    return false;
 }
 
 static void launch_first_job(struct run *run)

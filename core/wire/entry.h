@@ -10,6 +10,7 @@
 #include "core/wire/connection.h"
 #include "core/wire/fact.h"
 #include "core/wire/heap.h"
+#include "core/wire/window.h"
 
 /* A place where one process calls MPI, numbered from 1 by that process. 0 is no place. */
 typedef uint32_t site_id;
@@ -46,6 +47,7 @@ enum entry_type {
     ENTRY_GATE_OPEN, /* ...this entry, with the same slot */
     ENTRY_COMPANY,   /* the process has further threads, which may never have called MPI */
     ENTRY_FACT,
+    ENTRY_WINDOW,
     ENTRY_TYPES,
 };
 
@@ -129,6 +131,7 @@ struct entry {
         struct {
             uint32_t may_call; /* the thread level lets them */
         } company;
+        struct window_step window;
         unsigned char fields[ENTRY_FIELD_BYTES];
     };
     struct payload payload;

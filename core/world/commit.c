@@ -9,6 +9,7 @@
 #include "core/world/message.h"
 #include "core/world/turn.h"
 #include "core/world/wait.h"
+#include "core/world/window.h"
 
 #include <string.h>
 
@@ -109,6 +110,7 @@ static entry_handler *const handlers[ENTRY_TYPES] = {
     [ENTRY_GATE] = gate_commit,
     [ENTRY_GATE_OPEN] = gate_commit_open,
     [ENTRY_COMPANY] = thread_commit_company,
+    [ENTRY_WINDOW] = window_commit,
 };
 
 /* The thread that wrote the entry, if it can have. */

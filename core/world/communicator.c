@@ -4,6 +4,7 @@
 #include "core/world/jobs/connectedness.h"
 #include "core/world/mailbox.h"
 #include "core/world/piles.h"
+#include "core/world/window.h"
 
 #include <string.h>
 
@@ -105,6 +106,7 @@ int communicator_peer(const struct communicator *communicator, int member, int r
 void communicator_destroy(struct world *world, struct communicator *communicator)
 {
     collectives_destroy(world, communicator);
+    window_destroy(communicator);
     for (int member = 0; communicator->mailboxes && member < communicator->size; member++)
         mailbox_free(communicator->mailboxes[member]);
     g_clear_pointer(&communicator->linked_jobs, g_ptr_array_unref);

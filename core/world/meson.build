@@ -21,8 +21,10 @@ world_sources = files(
   'wait.c',
   'world.c',
 )
+subdir('causality')
 subdir('collective')
 subdir('jobs')
+subdir('rma')
 world_needs = [wire, glib]
 world = declare_dependency(dependencies: world_needs,
   link_with: static_library('world', world_sources, dependencies: world_needs,

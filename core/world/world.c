@@ -1,5 +1,6 @@
 #include "core/world/world.h"
 
+#include "core/world/causality.h"
 #include "core/world/collective.h"
 #include "core/world/communicator.h"
 #include "core/world/deadlock.h"
@@ -47,6 +48,16 @@ void world_setup_add_observer(struct world_setup *setup, struct observer *observ
     setup->observers[count] = observer;
 }
 
+void world_add_observer(struct world *world, struct observer *observer)
+{
+    g_assert(world->observer_count < OBSERVER_LIMIT);
+    observer->world = world;
+    observer->note = world->observer_count++;
+    world->setup.observers[observer->note] = observer;
+    if (observer->chose)
+        world->watched_kinds = ~0U;
+}
+
 struct world *world_new(const struct world_setup *setup)
 {
     struct world *world = g_new0(struct world, 1);
@@ -62,12 +73,8 @@ struct world *world_new(const struct world_setup *setup)
 
     for (int i = 0; i < OBSERVER_LIMIT && setup->choosers[i]; i++)
         world->chosen_kinds |= setup->choosers[i]->kinds;
-    for (int i = 0; i < OBSERVER_LIMIT && setup->observers[i]; i++) {
-        setup->observers[i]->world = world;
-        setup->observers[i]->note = world->observer_count++;
-        if (setup->observers[i]->chose)
-            world->watched_kinds = ~0U;
-    }
+    for (int i = 0; i < OBSERVER_LIMIT && setup->observers[i]; i++)
+        world_add_observer(world, setup->observers[i]);
     world->setup.settings.steered = world->chosen_kinds >> CHOICE_BUFFER & 1;
     world->setup.settings.starts_steered = world->chosen_kinds >> CHOICE_START & 1;
     return world;
@@ -78,6 +85,7 @@ void world_free(struct world *world)
     operations_destroy(world);
     for (guint i = 0; i < world->communicator_list->len; i++)
         communicator_destroy(world, g_ptr_array_index(world->communicator_list, i));
+    causality_destroy(world);
     g_ptr_array_unref(world->communicator_list);
     g_hash_table_unref(world->communicators);
     g_hash_table_unref(world->ports);

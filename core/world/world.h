@@ -107,9 +107,9 @@ struct world_host {
     bool (*launch)(struct world_host *host, const struct process *first, int count, int appnum,
                    char *const *argv, const char *directory);
 
-    /* Copies to or from the memory of a process that has exposures; false on a bad address. */
+    /* Copies to or from runs of memory in a process that has exposures; false on a bad address. */
     bool (*access)(struct world_host *host, const struct process *process, bool write,
-                   uint64_t address, void *data, size_t bytes);
+                   const struct range *runs, size_t run_count, void *data);
 
     /* Optional: whether a thread that is not in MPI may yet call it. */
     bool (*is_awake)(struct world_host *host);
@@ -142,6 +142,7 @@ enum world_end {
 struct world {
     struct world_setup setup;
     int observer_count;
+    struct causality *causality; /* NULL until a window or file is made */
     unsigned chosen_kinds, watched_kinds;
     vtime now;
     vtime latest;      /* the last time for which something is known to happen */
@@ -229,6 +230,9 @@ bool process_has_thread(const struct process *process, enum thread_state state);
 const struct site *process_site(const struct process *process, site_id site);
 
 struct location process_location(const struct process *process, const struct site *site, int label);
+
+/* Adds an observer to a run that has begun. It also hears of operations that started earlier. */
+void world_add_observer(struct world *world, struct observer *observer);
 
 void world_report(struct world *world, const struct finding *finding);
 

@@ -76,14 +76,11 @@ static void deliver(struct request *request, struct completion *completion)
 {
     struct exchange *exchange = (struct exchange *)request;
     struct side *receive = &exchange->receive;
-    request->error = completion->error;
-    if (!request->blocking) {
-        side_check_arrays(&exchange->send, exchange->made_at);
-        side_check_arrays(receive, exchange->made_at);
-        side_return(&exchange->send);
-        if (!side_return(receive))
-            return;
-    }
+    side_check_arrays(&exchange->send, exchange->made_at);
+    side_check_arrays(receive, exchange->made_at);
+    side_return(&exchange->send);
+    if (!side_return(receive))
+        return;
     int64_t bytes = (int64_t)completion->payload.bytes;
     if (receive->bytes == 0 || bytes < receive->bytes)
         return;

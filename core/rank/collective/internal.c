@@ -24,13 +24,8 @@ static int start_meeting(struct request *request)
     return MPI_SUCCESS;
 }
 
-static void end_meeting(struct request *request, struct completion *completion)
-{
-    request->error = completion->error;
-}
-
-static const struct request_class meeting_class = {
-    .size = sizeof(struct meeting_request), .start = start_meeting, .deliver = end_meeting};
+static const struct request_class meeting_class = {.size = sizeof(struct meeting_request),
+                                                   .start = start_meeting};
 
 int collective_meet(struct comm *comm, enum meeting meeting, const struct agreement *agreement,
                     struct form form)
@@ -44,7 +39,7 @@ int collective_meet(struct comm *comm, enum meeting meeting, const struct agreem
     return request_launch(&request->request, form);
 }
 
-int collective_share(struct comm *comm, const void *mine, size_t bytes, void *all)
+int collective_gather(struct comm *comm, const void *mine, size_t bytes, struct payload *all)
 {
     struct entry entry = link_entry(ENTRY_COLLECTIVE);
     entry.collective = share_begin(comm, PATTERN_SHARE);
@@ -52,10 +47,18 @@ int collective_share(struct comm *comm, const void *mine, size_t bytes, void *al
     entry.collective.send.bytes = entry.collective.receive.bytes = (int64_t)bytes;
     entry.payload = link_payload_from(mine, bytes);
     struct completion result = request_perform(&entry);
-    if (result.payload.bytes > 0)
-        memcpy(all, payload_data(link_heap(), &result.payload), result.payload.bytes);
-    payload_release(link_heap(), &result.payload);
+    *all = result.payload;
     return result.error;
+}
+
+int collective_share(struct comm *comm, const void *mine, size_t bytes, void *all)
+{
+    struct payload gathered;
+    int error = collective_gather(comm, mine, bytes, &gathered);
+    if (gathered.bytes > 0)
+        memcpy(all, payload_data(link_heap(), &gathered), gathered.bytes);
+    payload_release(link_heap(), &gathered);
+    return error;
 }
 
 int collective_spread(struct comm *comm, int root, struct payload *payload)

@@ -2,6 +2,7 @@
  * The simulator folds predefined operations. For a user's, it hands over the operands. */
 #include "core/rank/check.h"
 #include "core/rank/collective/exchange.h"
+#include "core/rank/comm/construct.h"
 #include "core/rank/link.h"
 #include "impl.h"
 
@@ -107,8 +108,7 @@ static int scan(struct comm *comm, enum collective_pattern pattern, struct reduc
                 struct op *op, struct form form)
 {
     struct exchange *exchange = exchange_new(comm, pattern);
-    if (comm->remote)
-        exchange->error = call_fault(RULE_SCAN_ON_INTERCOMMUNICATOR, NO_ARGUMENTS);
+    exchange->error = comm_require_intra(comm);
     if (pattern == PATTERN_SCAN || comm->rank > 0)
         set_result(exchange, &reduction);
     set_operand(exchange, &reduction, true);

@@ -2,6 +2,7 @@
 
 #include "core/rank/check.h"
 #include "core/rank/memory.h"
+#include "core/rank/watch.h"
 
 #include <stdlib.h>
 
@@ -252,6 +253,9 @@ void side_pack(const struct side *side, unsigned char *stream)
 
 void side_unpack(const struct side *side, const unsigned char *stream)
 {
+    for (int i = 0; i < side->region_count; i++)
+        watch_note_buffer(side->regions[i].buffer, buffer_bytes(side->regions[i].buffer),
+                          ACCESS_WRITE);
     if (!side->listed && side->bytes > 0)
         buffer_unpack(side->whole, 0, side->bytes, stream);
     for (int i = 0; i < side->part_count; i++) {

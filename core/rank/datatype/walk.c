@@ -25,7 +25,7 @@ struct walk {
 };
 
 /* A part of a packed stream. */
-struct range {
+struct stretch {
     int64_t skip, bytes;
 };
 
@@ -156,7 +156,7 @@ static int64_t run_at(const struct typemap *map, int64_t position)
 
 /* A part of the unit at `address`, which may begin and end inside runs. */
 static void take_part(struct walk *walk, const struct typemap *map, intptr_t address,
-                      struct range range)
+                      struct stretch range)
 {
     int64_t end = range.skip + range.bytes;
     const struct run *first = &map->runs[run_at(map, range.skip)];
@@ -171,23 +171,23 @@ static void take_part(struct walk *walk, const struct typemap *map, intptr_t add
 }
 
 /* Moves the series on to the unit in which the range begins, and returns its part of that. */
-static struct range first_part(struct series *series, struct range range)
+static struct stretch first_part(struct series *series, struct stretch range)
 {
     if (range.skip >= series->size) {
         series->address += range.skip / series->size * series->stride;
         range.skip %= series->size;
     }
-    return (struct range){range.skip, smaller(range.bytes, series->size - range.skip)};
+    return (struct stretch){range.skip, smaller(range.bytes, series->size - range.skip)};
 }
 
 static void walk_flat(struct walk *walk, const struct typemap *map, struct series series,
-                      struct range range)
+                      struct stretch range)
 {
     if (map->run_count == 1 && series.stride == series.size) {
         take_run(walk, series.address + map->runs->displacement + range.skip, range.bytes);
         return;
     }
-    struct range head = first_part(&series, range);
+    struct stretch head = first_part(&series, range);
     if (head.bytes < series.size) {
         take_part(walk, map, series.address, head);
         series.address += series.stride;
@@ -196,21 +196,21 @@ static void walk_flat(struct walk *walk, const struct typemap *map, struct serie
     int64_t whole = range.bytes / series.size, tail = range.bytes % series.size;
     take_units(walk, series, whole, map->runs, map->run_count);
     if (tail > 0)
-        take_part(walk, map, series.address + whole * series.stride, (struct range){0, tail});
+        take_part(walk, map, series.address + whole * series.stride, (struct stretch){0, tail});
 }
 
 typedef void unit_walker(struct walk *walk, const struct typemap *map, intptr_t address,
-                         struct range range);
+                         struct stretch range);
 
 static void walk_series(struct walk *walk, const struct typemap *map, struct series series,
-                        struct range range, unit_walker *walk_unit)
+                        struct stretch range, unit_walker *walk_unit)
 {
-    struct range part = first_part(&series, range);
+    struct stretch part = first_part(&series, range);
     while (range.bytes > 0 && !walk->stopped) {
         walk_unit(walk, map, series.address, part);
         series.address += series.stride;
         range.bytes -= part.bytes;
-        part = (struct range){0, smaller(range.bytes, series.size)};
+        part = (struct stretch){0, smaller(range.bytes, series.size)};
     }
 }
 
@@ -224,24 +224,24 @@ static bool may_use_runs(struct walk *walk, const struct typemap *map)
 }
 
 static void walk_elements(struct walk *walk, const struct datatype *type, intptr_t address,
-                          struct range range);
+                          struct stretch range);
 
 static void walk_round(struct walk *walk, const struct typemap *map, intptr_t address,
-                       struct range range)
+                       struct stretch range)
 {
     const struct type_block *block =
         &map->blocks[typemap_search(map->blocks, map->block_count, sizeof *block, range.skip)];
     for (int64_t into = range.skip - block->position; range.bytes > 0 && !walk->stopped; block++) {
         int64_t bytes = smaller(range.bytes, block->count * block->type->size - into);
         walk_elements(walk, block->type, address + block->displacement,
-                      (struct range){into, bytes});
+                      (struct stretch){into, bytes});
         range.bytes -= bytes;
         into = 0;
     }
 }
 
 static void walk_element(struct walk *walk, const struct typemap *map, intptr_t address,
-                         struct range range)
+                         struct stretch range)
 {
     struct series rounds = {address, map->stride, map->round_size};
     if (map->flatness == FLAT_ROUND && may_use_runs(walk, map))
@@ -251,7 +251,7 @@ static void walk_element(struct walk *walk, const struct typemap *map, intptr_t 
 }
 
 static void walk_elements(struct walk *walk, const struct datatype *type, intptr_t address,
-                          struct range range)
+                          struct stretch range)
 {
     struct series elements = {address, type->extent, type->size};
     if (range.bytes <= 0)
@@ -266,12 +266,12 @@ static void walk_elements(struct walk *walk, const struct datatype *type, intptr
 
 static bool walk_buffer(struct walk *walk, struct buffer buffer, int64_t skip, int64_t bytes)
 {
-    walk_elements(walk, buffer.type, (intptr_t)buffer.address, (struct range){skip, bytes});
+    walk_elements(walk, buffer.type, (intptr_t)buffer.address, (struct stretch){skip, bytes});
     release_held(walk);
     return !walk->stopped;
 }
 
-ALWAYS_INLINE void move_buffer(enum action action, struct buffer buffer, struct range range,
+ALWAYS_INLINE void move_buffer(enum action action, struct buffer buffer, struct stretch range,
                                char *stream)
 {
     intptr_t start = (intptr_t)buffer.address + buffer.type->true_lb;
@@ -283,12 +283,12 @@ ALWAYS_INLINE void move_buffer(enum action action, struct buffer buffer, struct 
 
 void buffer_pack(struct buffer buffer, int64_t skip, int64_t bytes, void *stream)
 {
-    move_buffer(PACK, buffer, (struct range){skip, bytes}, stream);
+    move_buffer(PACK, buffer, (struct stretch){skip, bytes}, stream);
 }
 
 void buffer_unpack(struct buffer buffer, int64_t skip, int64_t bytes, const void *stream)
 {
-    move_buffer(UNPACK, buffer, (struct range){skip, bytes}, (char *)stream);
+    move_buffer(UNPACK, buffer, (struct stretch){skip, bytes}, (char *)stream);
 }
 
 bool buffer_visit(struct buffer buffer, int64_t skip, int64_t bytes, run_visitor *visit,

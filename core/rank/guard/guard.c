@@ -4,6 +4,7 @@
 #include "core/rank/guard/ownership.h"
 #include "core/rank/guard/storage.h"
 #include "core/rank/threads.h"
+#include "core/rank/watch.h"
 
 enum { NULL_PAGE_BYTES = 4096 };
 
@@ -30,6 +31,9 @@ int guard_check(struct buffer buffer, enum access access, const char *argument)
     int error = storage_check(buffer, argument);
     if (!error && call_current()->in_company)
         expose_to_threads(buffer, access);
+    /* A write counts only when its data has come, which may order it after much else. */
+    if (access == ACCESS_READ)
+        watch_note_buffer(buffer, buffer_bytes(buffer), access);
     return error;
 }
 

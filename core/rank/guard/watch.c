@@ -1,5 +1,6 @@
 #include "core/rank/watch.h"
 
+#include "core/rank/guard/claims.h"
 #include "core/rank/guard/ownership.h"
 #include "core/rank/link.h"
 #include "core/rank/site.h"
@@ -80,13 +81,14 @@ void watch_mark_buffer(struct buffer buffer, enum access access, int change)
 
 static void mark_region(const struct watched *watched, int change)
 {
-    mark_run(&(struct marking){ACCESS_WRITE, change}, watched->range.start,
-             watched->range.end - watched->range.start);
+    if (watch_is_on)
+        mark_run(&(struct marking){ACCESS_WRITE, change}, watched->range.start,
+                 watched->range.end - watched->range.start);
 }
 
 void watch_begin(struct watched *watched)
 {
-    if (!watch_is_on || watched->range.end <= watched->range.start)
+    if (watched->range.end <= watched->range.start)
         return;
     watched->interval.range = watched->range;
     intervals_add(&regions, &watched->interval);
@@ -95,7 +97,7 @@ void watch_begin(struct watched *watched)
 
 void watch_end(struct watched *watched)
 {
-    if (!watch_is_on || watched->range.end <= watched->range.start)
+    if (watched->range.end <= watched->range.start)
         return;
     watch_flush();
     intervals_remove(&regions, &watched->interval);
@@ -108,8 +110,21 @@ static bool tell_region(void *context, struct interval *interval)
     struct watched *region = CONTAINER_OF(interval, struct watched, interval);
     struct range range = {larger(streak->range.start, region->range.start),
                           smaller(streak->range.end, region->range.end)};
-    region->touched(region, range, streak->access, site_of_address(streak->caller));
+    site_id site = streak->caller ? site_of_address(streak->caller) : call_site();
+    region->touched(region, range, streak->access, site);
     return true;
+}
+
+static bool note_run(void *access, intptr_t address, int64_t bytes)
+{
+    struct streak run = {.range = {address, address + bytes}, .access = *(enum access *)access};
+    return intervals_visit(&regions, run.range, tell_region, &run);
+}
+
+void watch_note_buffer(struct buffer buffer, int64_t bytes, enum access access)
+{
+    if (regions.root && bytes > 0 && intervals_find(&regions, buffer_range(buffer)))
+        buffer_visit(buffer, 0, bytes, note_run, &access);
 }
 
 static void close_streak(struct streak *streak)

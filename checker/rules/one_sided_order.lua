@@ -1,0 +1,188 @@
+-- One-sided communication: epochs, assertions, and accesses that nothing orders.
+-- In a conflict, {1} by rank {2} meets the earlier {3} by rank {4}, in bytes {6} to {7} of rank {5}.
+return {
+  {
+    name = "rma-outside-epoch", class = "rma", severity = "error", error = "MPI_ERR_RMA_SYNC",
+    standard = "12.5",
+    message = "{call} is called outside any access epoch",
+    labels = { "no fence, start or lock has opened an epoch" },
+    help = "open one with MPI_Win_fence, MPI_Win_start or MPI_Win_lock; MPI_MODE_NOSUCCEED opens none",
+    explanation = [[
+A transfer is legal only inside an access epoch. The calls that open and close the epoch are what
+tells the library when the target is ready, and when the data must have arrived.]],
+  },
+  {
+    name = "rma-target-not-in-epoch", class = "rma", severity = "error", error = "MPI_ERR_RMA_SYNC",
+    standard = "12.5",
+    message = "{call} names rank {1}, to which {2} has opened no epoch",
+    labels = { "rank {1} is the target here", "this epoch covers other ranks" },
+    help = "lock each target, or list it in the group of MPI_Win_start",
+    explanation = [[
+MPI_Win_lock gives access to one target, and MPI_Win_start to those of its group. Only a fence and
+MPI_Win_lock_all give access to every member.]],
+  },
+  {
+    name = "rma-epoch-not-open", class = "rma", severity = "error", error = "MPI_ERR_RMA_SYNC",
+    standard = "12.5",
+    message = "{call} needs an epoch from {1}, but none is open",
+    labels = { "there is no such epoch here" },
+    help = "make this call between the calls that open and close the epoch",
+    explanation = [[
+Each closing call pairs with one opening call: unlock with lock on the same target, complete with
+start, and wait with post. Flushes and request-based transfers exist only in passive-target epochs,
+that is, under a lock. An unlock already completes the transfers, so no flush has to follow it.]],
+  },
+  {
+    name = "rma-epoch-still-open", class = "rma", severity = "error", error = "MPI_ERR_RMA_SYNC",
+    standard = "12.5",
+    message = "{call} is called while an epoch from {1} is still open",
+    labels = { "the epoch must be closed before this", "it was opened here", "this transfer is part of it" },
+    help = "close the epoch first, with the fence, unlock, complete or wait that pairs with it",
+    explanation = [[
+The access epochs of one process on one window may not overlap, except for locks on different
+targets, and neither may its exposure epochs. A window is freed only when all are closed: until then
+the transfers need not have happened.]],
+  },
+  {
+    name = "rma-lock-between-fences", class = "rma", severity = "warning", standard = "12.5.1",
+    message = "the epoch of {call} lies between two fences that serve no other transfer",
+    labels = { "this epoch is nested in that of the fence", "this fence opens an epoch" },
+    notes = { "most libraries accept this" },
+    help = "use either fences or locks; to wait for the other ranks, call MPI_Barrier",
+    explanation = [[
+A fence opens an access epoch if transfers come between it and the next fence, and epochs may not be
+nested. A fence that is not meant to open one says so with MPI_MODE_NOSUCCEED.]],
+  },
+  {
+    name = "rma-locked-and-exposed", class = "rma", severity = "error", standard = "12.5.3",
+    message = "the window of rank {1} may be locked and exposed by MPI_Win_post at the same time",
+    labels = { "nothing orders this epoch after the other", "the other epoch" },
+    help = "put a message or barrier between the end of one epoch and the start of the other",
+    explanation = [[
+Active and passive synchronisation use different protocols, so one window may not be under both at
+once. An origin's MPI_Win_complete does not tell it that the target's MPI_Win_wait has returned.]],
+  },
+  {
+    name = "rma-locks-ruled-out", class = "rma", severity = "error", error = "MPI_ERR_RMA_SYNC",
+    standard = "12.2.1",
+    message = "{call} locks a window that was made with no_locks",
+    labels = { "locked here", "the window was made here" },
+    help = "leave the no_locks hint out",
+    explanation = [[
+The no_locks hint promises that passive-target synchronisation is never used, so the library may
+set up nothing to serve it.]],
+  },
+  {
+    name = "rma-invalid-lock-type", class = "argument", severity = "error", error = "MPI_ERR_LOCKTYPE",
+    standard = "12.5.3",
+    message = "{call} was given lock type {1}",
+    labels = { "this is neither MPI_LOCK_SHARED nor MPI_LOCK_EXCLUSIVE" },
+    help = "the arguments are lock type, rank, assert and window, in that order",
+    explanation = [[
+A lock is either shared with other shared locks, or exclusive. The values of the two constants differ
+between libraries.]],
+  },
+  {
+    name = "rma-invalid-assert", class = "argument", severity = "error", error = "MPI_ERR_ASSERT",
+    standard = "12.5.5",
+    message = "{call} was given assert {1}, which holds a mode that it does not take",
+    labels = { "not a valid assertion for this call" },
+    help = "pass 0, which is always right",
+    explanation = [[
+A fence takes MPI_MODE_NOSTORE, NOPUT, NOPRECEDE and NOSUCCEED. A post takes NOCHECK, NOSTORE and
+NOPUT. A start and a lock take only NOCHECK.]],
+  },
+  {
+    name = "rma-group-not-in-window", class = "argument", severity = "error", error = "MPI_ERR_GROUP",
+    standard = "12.5.2",
+    message = "rank {1} of the group given to {call} is not a member of the window",
+    labels = { "the group must be part of the window's" },
+    help = "build the group from MPI_Win_get_group",
+    explanation = [[
+The origins and targets of an epoch are members of the communicator that the window was made on.]],
+  },
+  {
+    name = "rma-assert-mismatch", class = "rma", severity = "error", standard = "12.5.5",
+    message = "only one of ranks {2} and {3} asserts {1}",
+    labels = { "the call of rank {2}", "the matching call of rank {3}" },
+    help = "give the assertion on both sides, or on neither",
+    explanation = [[
+All members of a fence must agree on MPI_MODE_NOPRECEDE and MPI_MODE_NOSUCCEED, and a post and its
+starts on MPI_MODE_NOCHECK. These let the library skip messages that the other side would wait for.]],
+  },
+  {
+    name = "rma-transfer-before-noprecede", class = "rma", severity = "error", standard = "12.5.5",
+    message = "{call} asserts MPI_MODE_NOPRECEDE, but has transfers to complete",
+    labels = { "the assertion is false", "this transfer comes before it" },
+    help = "give MPI_MODE_NOPRECEDE only to a fence that closes no epoch",
+    explanation = [[
+With MPI_MODE_NOPRECEDE a library may return at once, and leave earlier transfers unfinished.]],
+  },
+  {
+    name = "rma-put-after-noput", class = "rma", severity = "error", standard = "12.5.5",
+    message = "{call} updates the window of rank {1}, which asserted MPI_MODE_NOPUT",
+    labels = { "the update", "the assertion is false" },
+    help = "give MPI_MODE_NOPUT only where others will merely read the window in the coming epoch",
+    explanation = [[
+MPI_MODE_NOPUT promises that no put or accumulate changes the caller's window in the epoch that
+begins, so the library need not make updates visible at its end.]],
+  },
+  {
+    name = "rma-store-before-nostore", class = "rma", severity = "warning", standard = "12.5.5",
+    message = "{call} asserts MPI_MODE_NOSTORE, but the window was written since it was last synchronised",
+    labels = { "the assertion is false", "the window is written here" },
+    notes = { "this does harm only where a window has separate public and private copies" },
+    help = "leave MPI_MODE_NOSTORE out",
+    explanation = [[
+MPI_MODE_NOSTORE promises that the owner has not changed its window since the last synchronisation,
+so the library need not bring the copy that others see up to date.]],
+  },
+  {
+    name = "rma-start-before-post", class = "rma", severity = "error", standard = "12.5.5",
+    message = "{call} asserts MPI_MODE_NOCHECK, but rank {1} may not have posted yet",
+    labels = { "nothing orders this after the matching MPI_Win_post" },
+    help = "put a message or barrier between the post and the start, or drop the assertion on both",
+    explanation = [[
+With MPI_MODE_NOCHECK the origin does not wait for the target's post, so the program must know by
+other means that it has happened.]],
+  },
+  {
+    name = "rma-lock-not-free", class = "rma", severity = "error", standard = "12.5.5",
+    message = "ranks {1} and {2} contend for the lock of rank {3}, although MPI_MODE_NOCHECK is asserted",
+    labels = { "rank {1} asks for the lock", "rank {2} holds it, or has asked for it" },
+    help = "drop MPI_MODE_NOCHECK, or make sure by other means that the epochs do not overlap",
+    explanation = [[
+With MPI_MODE_NOCHECK a library may take no lock at all. The program promises that nobody holds or
+asks for a conflicting one in the meantime.]],
+  },
+  {
+    name = "rma-conflict", class = "rma", severity = "error", standard = "12.7",
+    message = "{1} of rank {2} races with {3} of rank {4} in the window of rank {5}",
+    labels = { "this reaches bytes {6} to {7} of the window", "and this need not be complete by then" },
+    help = "complete one and synchronise before the other, or make both accumulate calls",
+    explanation = [[
+Two transfers that reach the same bytes, where one writes, leave them undefined unless the first is
+complete before the second begins. Within an epoch even one origin's puts and gets are unordered.
+A shared lock keeps nobody out, and a barrier completes no transfer: that takes a flush, an unlock,
+a fence, or the target's MPI_Win_wait.]],
+  },
+  {
+    name = "rma-local-conflict", class = "rma", severity = "error", standard = "12.7",
+    message = "{1} of rank {2} races with {3} of rank {4} in the window of rank {5}",
+    labels = { "this reaches bytes {6} to {7} of the window", "and nothing orders this before it" },
+    help = "let the owner use these bytes only between epochs, or under a lock that keeps the other out",
+    explanation = [[
+A transfer may reach its target at any moment of its epoch. The owner's own loads and stores, and
+the buffers of its MPI calls, must stay off those bytes until it knows that the epoch has ended.
+Polling a flag is allowed, in a loop that calls MPI_Win_sync.]],
+  },
+  {
+    name = "rma-atomic-types-differ", class = "rma", severity = "error", standard = "12.7.1",
+    message = "{1} of rank {2} and {3} of rank {4} update the window of rank {5} as different types",
+    labels = { "this reaches bytes {6} to {7} of the window", "and this need not be complete by then" },
+    help = "use one predefined datatype for each location",
+    explanation = [[
+Concurrent accumulate calls are atomic element by element, and only if they use the same predefined
+datatype.]],
+  },
+}

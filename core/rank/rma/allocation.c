@@ -1,0 +1,74 @@
+#include "core/rank/rma/allocation.h"
+
+#include "core/rank/guard.h"
+#include "core/rank/memory.h"
+#include "impl.h"
+
+#include <stdalign.h>
+#include <uthash.h>
+
+/* A block from MPI_Alloc_mem. */
+struct allocation {
+    void *base;
+    MPI_Aint bytes;
+    UT_hash_handle hh;
+};
+
+static struct allocation *allocations;
+
+int allocation_check_size(MPI_Aint size)
+{
+    return size < 0 ? call_fault(RULE_INVALID_MEMORY_SIZE, ARGUMENTS(DECIMAL(size))) : MPI_SUCCESS;
+}
+
+int allocation_new(MPI_Aint size, const struct info *info, void **base)
+{
+    int error = allocation_check_size(size);
+    if (error)
+        return error;
+    const char *hint = info_value(info, "mpi_minimum_memory_alignment");
+    size_t alignment = hint ? strtoull(hint, NULL, 10) : 0;
+    size_t bytes = larger(size, 1);
+    if (alignment <= alignof(max_align_t) || (alignment & (alignment - 1)) != 0)
+        *base = calloc(bytes, 1);
+    else if (posix_memalign(base, alignment, bytes) == 0)
+        memset(*base, 0, bytes);
+    else
+        *base = NULL;
+    return *base ? MPI_SUCCESS : call_fault(RULE_MEMORY_EXHAUSTED, ARGUMENTS(DECIMAL(size)));
+}
+
+void allocation_free(void *base, MPI_Aint size)
+{
+    guard_check_release((struct range){(intptr_t)base, (intptr_t)base + size},
+                        call_current()->info->name);
+    free(base);
+}
+
+/* NOLINTBEGIN(readability-function-cognitive-complexity): uthash's macros */
+
+int impl_alloc_mem(MPI_Aint size, struct info *info, void *baseptr)
+{
+    int error = allocation_new(size, info, baseptr);
+    if (error)
+        return error;
+    struct allocation *allocation = memory_new(1, sizeof *allocation);
+    allocation->base = *(void **)baseptr;
+    allocation->bytes = size;
+    HASH_ADD_PTR(allocations, base, allocation);
+    return MPI_SUCCESS;
+}
+
+int impl_free_mem(void *base)
+{
+    struct allocation *allocation;
+    HASH_FIND_PTR(allocations, &base, allocation);
+    if (!allocation)
+        return base ? call_fault(RULE_MEMORY_NOT_ALLOCATED, NO_ARGUMENTS) : MPI_SUCCESS;
+    HASH_DEL(allocations, allocation);
+    allocation_free(base, allocation->bytes);
+    free(allocation);
+    return MPI_SUCCESS;
+}
+
+/* NOLINTEND(readability-function-cognitive-complexity) */

@@ -1,0 +1,128 @@
+#include "core/rank/rma/epoch.h"
+
+#include "core/rank/memory.h"
+#include "core/rank/rma/pending.h"
+
+static const char *const OPENERS[] = {[EPOCH_FENCE] = "MPI_Win_fence",
+                                      [EPOCH_START] = "MPI_Win_start",
+                                      [EPOCH_LOCK] = "MPI_Win_lock",
+                                      [EPOCH_LOCK_ALL] = "MPI_Win_lock_all"};
+
+int epoch_check_assertion(int assertion, int allowed)
+{
+    if (assertion & ~allowed)
+        return call_fault(RULE_RMA_INVALID_ASSERT, ARGUMENTS(DECIMAL(assertion)));
+    return MPI_SUCCESS;
+}
+
+int epoch_check_no_access(const struct win *win)
+{
+    if (win->epoch == EPOCH_NONE)
+        return MPI_SUCCESS;
+    bool by_target = win->epoch == EPOCH_LOCK && win->targets;
+    return fault_report(
+        &(struct fault){.rule = RULE_RMA_EPOCH_STILL_OPEN,
+                        .arguments = ARGUMENTS(OPENERS[win->epoch]),
+                        .places = {place_here(call_site()),
+                                   place_here(by_target ? win->targets->opened_at : win->opened_at),
+                                   place_here(win->first_transfer_at)}});
+}
+
+int epoch_check_no_exposure(const struct win *win)
+{
+    if (!win->posted)
+        return MPI_SUCCESS;
+    return call_fault_with(RULE_RMA_EPOCH_STILL_OPEN, win->posted->started_at,
+                           ARGUMENTS("MPI_Win_post"));
+}
+
+int epoch_missing(const char *opener)
+{
+    return call_fault(RULE_RMA_EPOCH_NOT_OPEN, ARGUMENTS(opener));
+}
+
+/* NOLINTBEGIN(readability-function-cognitive-complexity): uthash's macros */
+
+struct target *epoch_find_target(const struct win *win, int rank)
+{
+    struct target *target;
+    HASH_FIND_INT(win->targets, &rank, target);
+    return target;
+}
+
+struct target *epoch_add_target(struct win *win, int rank)
+{
+    struct target *target = memory_new(1, sizeof *target);
+    target->rank = rank;
+    target->opened_at = call_site();
+    HASH_ADD_INT(win->targets, rank, target);
+    return target;
+}
+
+void epoch_remove_target(struct win *win, struct target *target)
+{
+    pending_disown(target);
+    HASH_DEL(win->targets, target);
+    free(target);
+}
+
+/* NOLINTEND(readability-function-cognitive-complexity) */
+
+void epoch_close(struct win *win)
+{
+    while (win->targets)
+        epoch_remove_target(win, win->targets);
+    win->epoch = EPOCH_NONE;
+    win->first_transfer_at = 0;
+    win->stored_at = 0;
+}
+
+void epoch_acquire(struct win *win, int rank, int lock_type, int assertion)
+{
+    struct target *target = epoch_add_target(win, rank);
+    struct entry entry = win_entry(win, STEP_LOCK);
+    if (win->epoch == EPOCH_LOCK_ALL)
+        entry.site = win->opened_at;
+    entry.window.target = rank;
+    entry.window.assertion = assertion;
+    entry.window.flags = lock_type == MPI_LOCK_EXCLUSIVE ? STEP_EXCLUSIVE : 0;
+    target->acquiring = true;
+    request_perform(&entry);
+    target->acquiring = false;
+}
+
+/* MPI_Win_lock_all takes each lock when it is first needed, as the standard allows (12.5.3). */
+static struct target *target_in_epoch(struct win *win, int rank)
+{
+    if (win->epoch == EPOCH_LOCK_ALL && !epoch_find_target(win, rank))
+        epoch_acquire(win, rank, MPI_LOCK_SHARED, win->assertion);
+    struct target *target;
+    while ((target = epoch_find_target(win, rank)) && target->acquiring)
+        pending_yield();
+    return target;
+}
+
+int epoch_admit(struct win *win, int rank, bool has_request, struct target **target)
+{
+    bool passive = win->epoch == EPOCH_LOCK || win->epoch == EPOCH_LOCK_ALL;
+    *target = NULL;
+    if (has_request && !passive)
+        return epoch_missing("MPI_Win_lock or MPI_Win_lock_all");
+    if (win->epoch == EPOCH_NONE && !win->fenced_at)
+        return call_fault(RULE_RMA_OUTSIDE_EPOCH, NO_ARGUMENTS);
+    if (win->epoch == EPOCH_NONE) {
+        win->epoch = EPOCH_FENCE;
+        win->opened_at = win->fenced_at;
+    }
+    if (win->epoch != EPOCH_FENCE && rank != MPI_PROC_NULL) {
+        *target = target_in_epoch(win, rank);
+        if (!*target)
+            return call_fault_with(RULE_RMA_TARGET_NOT_IN_EPOCH, win->opened_at,
+                                   ARGUMENTS(DECIMAL(rank), OPENERS[win->epoch]));
+    }
+    if (!win->first_transfer_at)
+        win->first_transfer_at = call_site();
+    if (passive && win->fenced_at && !win->lock_after_fence)
+        win->lock_after_fence = win->opened_at;
+    return MPI_SUCCESS;
+}

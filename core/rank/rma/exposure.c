@@ -1,0 +1,137 @@
+#include "core/rank/rma/exposure.h"
+
+#include "core/rank/guard/storage.h"
+#include "core/rank/memory.h"
+#include "core/rank/watch.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct exposure {
+    struct interval interval; /* at least one byte long, so that an empty one can be found */
+    struct watched watched;
+    struct guard *pin;
+    struct win *win;
+    site_id made_at;
+};
+
+int exposure_check(void *base, MPI_Aint size)
+{
+    if (size == 0)
+        return MPI_SUCCESS;
+    uintptr_t into_page = (uintptr_t)base % (uintptr_t)sysconf(_SC_PAGESIZE);
+    if (msync((char *)base - into_page, size + into_page, MS_ASYNC) != 0)
+        return call_fault(RULE_RMA_BASE_NOT_MAPPED, ARGUMENTS(DECIMAL(size)));
+    return storage_check((struct buffer){base, size, datatype_predefined(MPI_BYTE)}, "base");
+}
+
+static struct exposure *exposure_of(struct interval *interval)
+{
+    return CONTAINER_OF(interval, struct exposure, interval);
+}
+
+static bool is_empty(const struct exposure *exposure)
+{
+    return exposure->watched.range.start == exposure->watched.range.end;
+}
+
+static void touched(struct watched *watched, struct range range, enum access access, site_id site)
+{
+    struct win *win = CONTAINER_OF(watched, struct exposure, watched)->win;
+    struct entry entry = win_entry(win, STEP_TOUCH);
+    entry.site = site;
+    entry.window.range = range;
+    if (access == ACCESS_WRITE) {
+        entry.window.flags = STEP_WRITES;
+        win->stored_at = site;
+    } else if (strcmp(call_current()->info->name, "MPI_Win_sync") == 0) {
+        /* The first load of a polling loop arrives before the first call of that loop. */
+        entry.window.flags = STEP_POLLS;
+    }
+    link_write(&entry);
+}
+
+static struct exposure *begin(struct win *win, void *base, MPI_Aint size)
+{
+    struct exposure *exposure = memory_new(1, sizeof *exposure);
+    struct range range = {(intptr_t)base, (intptr_t)base + size};
+    *exposure = (struct exposure){.interval.range = {range.start, range.start + larger(size, 1)},
+                                  .watched = {range, touched},
+                                  .pin = guard_pin(range, "window memory"),
+                                  .win = win,
+                                  .made_at = call_site()};
+    intervals_add(&win->exposures, &exposure->interval);
+    watch_begin(&exposure->watched);
+    return exposure;
+}
+
+void exposure_begin(struct win *win, void *base, MPI_Aint size)
+{
+    begin(win, base, size);
+}
+
+static void end(struct exposure *exposure)
+{
+    watch_end(&exposure->watched);
+    guard_return(exposure->pin);
+    intervals_remove(&exposure->win->exposures, &exposure->interval);
+    free(exposure);
+}
+
+void exposure_end_all(struct win *win)
+{
+    while (win->exposures.root)
+        end(exposure_of(win->exposures.root));
+}
+
+void exposure_check_alive(const struct win *win)
+{
+    if (win->exposures.root)
+        guard_is_alive(exposure_of(win->exposures.root)->pin);
+}
+
+static void tell(const struct exposure *exposure, enum step_kind kind)
+{
+    struct entry entry = win_entry(exposure->win, kind);
+    entry.window.range = exposure->watched.range;
+    if (!is_empty(exposure))
+        link_write(&entry);
+}
+
+struct search {
+    struct range range;
+    struct exposure *found;
+};
+
+static bool until_overlap(void *context, struct interval *interval)
+{
+    struct search *search = context;
+    search->found = exposure_of(interval);
+    return is_empty(search->found);
+}
+
+static bool until_same_start(void *context, struct interval *interval)
+{
+    struct search *search = context;
+    search->found = exposure_of(interval);
+    return interval->range.start != search->range.start;
+}
+
+int exposure_attach(struct win *win, void *base, MPI_Aint size)
+{
+    struct search search = {{(intptr_t)base, (intptr_t)base + size}};
+    if (size > 0 && !intervals_visit(&win->exposures, search.range, until_overlap, &search))
+        return call_fault_with(RULE_RMA_ATTACHED_TWICE, search.found->made_at, NO_ARGUMENTS);
+    tell(begin(win, base, size), STEP_ATTACH);
+    return MPI_SUCCESS;
+}
+
+int exposure_detach(struct win *win, const void *base)
+{
+    struct search search = {{(intptr_t)base, (intptr_t)base + 1}};
+    if (intervals_visit(&win->exposures, search.range, until_same_start, &search))
+        return call_fault(RULE_RMA_DETACH_UNKNOWN, NO_ARGUMENTS);
+    tell(search.found, STEP_DETACH);
+    end(search.found);
+    return MPI_SUCCESS;
+}

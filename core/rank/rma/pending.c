@@ -1,0 +1,182 @@
+#include "core/rank/rma/pending.h"
+
+#include "core/rank/guard.h"
+#include "core/rank/memory.h"
+#include "core/rank/watch.h"
+
+#include <utlist.h>
+
+enum {
+    /* An epoch with more transfers waits for the earlier ones, which bounds its memory. */
+    PENDING_LIMIT = 4096,
+    YIELD_NS = 1000,
+};
+
+enum { GUARD_DATA, GUARD_COMPARE, GUARD_RESULT, GUARDS };
+
+struct pending {
+    struct request request;
+    struct entry *entry; /* until it has started */
+    struct buffer result;
+    struct guard *guards[GUARDS];
+    struct target *target;
+    bool has_handle;
+    struct pending *prev, *next;
+    struct pending *target_prev, *target_next;
+};
+
+static struct win *win_of(const struct pending *pending)
+{
+    return (struct win *)pending->request.owner;
+}
+
+/* The window's list holds a reference. */
+static int start(struct request *request)
+{
+    struct pending *pending = (struct pending *)request;
+    if (!pending->entry)
+        return MPI_SUCCESS;
+    struct win *win = win_of(pending);
+    object_retain(&request->object);
+    DL_APPEND(win->pending, pending);
+    win->pending_count++;
+    win->unflushed = true;
+    if (pending->target) {
+        DL_APPEND2(pending->target->pending, pending, target_prev, target_next);
+        pending->target->unflushed = true;
+    }
+    request_submit(request, pending->entry);
+    pending->entry = NULL;
+    return MPI_SUCCESS;
+}
+
+static void leave_target(struct pending *pending)
+{
+    if (pending->target)
+        DL_DELETE2(pending->target->pending, pending, target_prev, target_next);
+    pending->target = NULL;
+}
+
+/* Whoever waits holds the request, so dropping the list's reference does not free it here. */
+static void deliver(struct request *request, struct completion *completion)
+{
+    struct pending *pending = (struct pending *)request;
+    struct win *win = win_of(pending);
+    guard_return(pending->guards[GUARD_DATA]);
+    guard_return(pending->guards[GUARD_COMPARE]);
+    if (guard_return(pending->guards[GUARD_RESULT]) && completion->payload.bytes > 0)
+        buffer_unpack(pending->result, 0, (int64_t)completion->payload.bytes,
+                      payload_data(link_heap(), &completion->payload));
+    if (!pending->has_handle && !win->error)
+        win->error = completion->error;
+    leave_target(pending);
+    DL_DELETE(win->pending, pending);
+    win->pending_count--;
+    object_release(&request->object);
+}
+
+static void destroy(struct request *request)
+{
+    struct pending *pending = (struct pending *)request;
+    if (pending->result.type)
+        object_release(&pending->result.type->object);
+}
+
+static const struct request_class pending_class = {
+    .size = sizeof(struct pending), .start = start, .deliver = deliver, .destroy = destroy};
+
+void pending_yield(void)
+{
+    link_spend(YIELD_NS);
+    struct entry entry = link_entry(ENTRY_PAUSE);
+    link_ask(&entry);
+}
+
+/* Another thread may be waiting for some of them already. */
+static void wait_for(struct request **requests, int count)
+{
+    struct request **own = requests + count;
+    for (bool pending = true; pending;) {
+        int own_count = 0;
+        pending = false;
+        for (int i = 0; i < count; i++) {
+            pending |= request_is_pending(requests[i]) && requests[i]->awaited;
+            if (request_is_pending(requests[i]) && !requests[i]->awaited)
+                own[own_count++] = requests[i];
+        }
+        for (int i = 0; i < own_count; i++)
+            own[i]->awaited = true;
+        if (!requests_ask(own, own_count, WAIT_ALL, false) && pending)
+            pending_yield();
+        for (int i = 0; i < own_count; i++)
+            own[i]->awaited = false;
+    }
+}
+
+static void drain(struct win *win, struct target *target)
+{
+    int count = 0;
+    struct pending *first = target ? target->pending : win->pending;
+    for (struct pending *each = first; each; each = target ? each->target_next : each->next)
+        count++;
+    if (count == 0)
+        return;
+    struct request **requests = memory_new(2 * (size_t)count, sizeof(struct request *));
+    struct request **next = requests;
+    for (struct pending *each = first; each; each = target ? each->target_next : each->next) {
+        object_retain(&each->request.object);
+        *next++ = &each->request;
+    }
+    wait_for(requests, count);
+    for (int i = 0; i < count; i++)
+        object_release(&requests[i]->object);
+    free(requests);
+}
+
+int pending_finish(struct win *win, struct target *target)
+{
+    drain(win, target);
+    int error = win->error;
+    win->error = MPI_SUCCESS;
+    return error;
+}
+
+void pending_disown(struct target *target)
+{
+    while (target->pending)
+        leave_target(target->pending);
+}
+
+static struct guard *take(struct buffer buffer, enum access access)
+{
+    return buffer.type ? guard_take(buffer, access) : NULL;
+}
+
+int pending_launch(struct win *win, struct target *target, struct entry *entry,
+                   const struct origin_side *origin, struct form form)
+{
+    struct pending *pending = request_new(&pending_class, &win->object);
+    pending->entry = entry;
+    pending->target = target;
+    pending->has_handle = form.kind != FORM_BLOCKING;
+    if (entry) {
+        pending->guards[GUARD_DATA] = take(origin->data, ACCESS_READ);
+        pending->guards[GUARD_COMPARE] = take(origin->compare, ACCESS_READ);
+        pending->guards[GUARD_RESULT] = take(origin->result, ACCESS_WRITE);
+    }
+    if (entry && origin->result.type) {
+        pending->result = origin->result;
+        object_retain(&origin->result.type->object);
+        watch_note_buffer(origin->result, buffer_bytes(origin->result), ACCESS_WRITE);
+    }
+    int error = MPI_SUCCESS;
+    if (pending->has_handle) {
+        error = request_launch(&pending->request, form);
+    } else {
+        request_start(&pending->request);
+        object_release(&pending->request.object);
+    }
+    if (win->pending_count >= PENDING_LIMIT)
+        drain(win, NULL);
+    return error;
+}

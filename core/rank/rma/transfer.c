@@ -1,0 +1,266 @@
+/* transfer.c: the calls that read, write and update a target's memory (12.3). */
+#include "core/common/reduce.h"
+#include "core/rank/check.h"
+#include "core/rank/guard.h"
+#include "core/rank/memory.h"
+#include "core/rank/op.h"
+#include "core/rank/rma/epoch.h"
+#include "core/rank/rma/pending.h"
+#include "impl.h"
+
+#include <string.h>
+
+struct transfer {
+    struct win *win;
+    struct origin_side origin;
+    int rank;
+    MPI_Aint displacement;
+    struct buffer target; /* its address is set last */
+    const struct op *op;  /* NULL for a put or get */
+};
+
+/* As for a message, the receiving side may be longer (12.3.1). */
+static int check_fit(struct buffer from, const char *from_name, struct buffer to,
+                     const char *to_name)
+{
+    int64_t bytes = buffer_bytes(from);
+    int64_t room = buffer_bytes(to);
+    if (bytes == 0 || (from.type == to.type && bytes <= room))
+        return MPI_SUCCESS;
+    struct signature sent = datatype_signature(from.type, bytes);
+    enum rule_id rule = RULE_RMA_TRUNCATION;
+    if (bytes <= room) {
+        enum signature_verdict verdict =
+            signature_compare(sent, datatype_signature(to.type, bytes));
+        if (verdict == SIGNATURE_AGREES)
+            return MPI_SUCCESS;
+        rule = verdict == SIGNATURE_DIFFERS ? RULE_RMA_TYPE_MISMATCH : RULE_RMA_BYTE_AND_TYPED;
+    }
+    char from_text[SIGNATURE_TEXT_BYTES];
+    char to_text[SIGNATURE_TEXT_BYTES];
+    return call_fault(
+        rule,
+        ARGUMENTS(signature_describe(from_text, sent, bytes), from_name,
+                  signature_describe(to_text, datatype_signature(to.type, room), room), to_name));
+}
+
+static int check_types(const struct transfer *transfer)
+{
+    const struct origin_side *origin = &transfer->origin;
+    int error = MPI_SUCCESS;
+    if (origin->data.type)
+        error = check_fit(origin->data, "origin", transfer->target, "target");
+    if (!error && origin->result.type)
+        error = check_fit(transfer->target, "target", origin->result,
+                          transfer->op ? "result" : "origin");
+    if (!error && origin->data.type && !transfer->target.type->dense &&
+        buffer_overlaps_itself(transfer->target))
+        call_fault(RULE_RECEIVE_TYPE_OVERLAPS,
+                   ARGUMENTS("the target", datatype_name(transfer->target.type)));
+    return error;
+}
+
+static int check_origin(const struct transfer *transfer)
+{
+    const struct origin_side *origin = &transfer->origin;
+    int error = MPI_SUCCESS;
+    if (origin->data.type)
+        error = guard_check(origin->data, ACCESS_READ, "origin_addr");
+    if (!error && origin->compare.type)
+        error = guard_check(origin->compare, ACCESS_READ, "compare_addr");
+    if (!error && origin->result.type)
+        error =
+            guard_check(origin->result, ACCESS_WRITE, transfer->op ? "result_addr" : "origin_addr");
+    if (!error && origin->result.type && origin->data.type)
+        error = guard_check_apart(origin->data, origin->result);
+    if (!error && origin->compare.type)
+        error = guard_check_apart(origin->compare, origin->result);
+    return error;
+}
+
+/* Gives the target buffer its address. The simulator checks dynamic windows. */
+static int locate_target(struct transfer *transfer)
+{
+    const struct win_part *part = win_part(transfer->win, transfer->rank);
+    int64_t offset;
+    bool wild = __builtin_mul_overflow(transfer->displacement, part->unit, &offset);
+    if (transfer->win->flavor != MPI_WIN_FLAVOR_DYNAMIC) {
+        struct span span = buffer_span(transfer->target);
+        if (wild || offset < -span.start || offset > part->bytes - span.end)
+            return call_fault(RULE_RMA_OUT_OF_BOUNDS,
+                              ARGUMENTS(DECIMAL(transfer->rank), DECIMAL(transfer->displacement),
+                                        DECIMAL(part->unit), DECIMAL(span.end - span.start),
+                                        DECIMAL(part->bytes)));
+    }
+    transfer->target.address =
+        (void *)(part->address + offset); /* NOLINT(performance-no-int-to-ptr) */
+    return MPI_SUCCESS;
+}
+
+struct runs {
+    struct range *earlier; /* all but the last */
+    size_t count, capacity;
+    struct range last;
+};
+
+static bool add_run(void *context, intptr_t address, int64_t bytes)
+{
+    struct runs *runs = context;
+    if (runs->count > 0 && runs->last.end == address) {
+        runs->last.end += bytes;
+        return true;
+    }
+    if (runs->count > runs->capacity) {
+        runs->capacity = 4 * runs->count;
+        runs->earlier = memory_resize(runs->earlier, runs->capacity, sizeof *runs->earlier);
+    }
+    if (runs->count > 0)
+        runs->earlier[runs->count - 1] = runs->last;
+    runs->last = (struct range){address, address + bytes};
+    runs->count++;
+    return true;
+}
+
+/* Describes `bytes` of the target, and packs as many of the origin's data after the description. */
+static void fill_payload(const struct transfer *transfer, int64_t bytes, struct entry *entry)
+{
+    const struct origin_side *origin = &transfer->origin;
+    struct runs runs = {0};
+    buffer_visit(transfer->target, 0, bytes, add_run, &runs);
+    entry->window.range = runs.last;
+    entry->window.run_count = runs.count;
+    size_t table_bytes = runs.count > 1 ? runs.count * sizeof runs.last : 0;
+    int buffers = (origin->data.type != NULL) + (origin->compare.type != NULL);
+    unsigned char *to = link_payload(&entry->payload, table_bytes + buffers * bytes);
+    if (table_bytes > 0) {
+        to = mempcpy(to, runs.earlier, table_bytes - sizeof runs.last);
+        to = mempcpy(to, &runs.last, sizeof runs.last);
+    }
+    free(runs.earlier);
+    if (origin->data.type)
+        buffer_pack(origin->data, 0, bytes, to);
+    if (origin->compare.type)
+        buffer_pack(origin->compare, 0, bytes, to + bytes);
+}
+
+static struct entry describe(const struct transfer *transfer, int64_t bytes)
+{
+    const struct origin_side *origin = &transfer->origin;
+    struct entry entry = win_entry(transfer->win, STEP_TRANSFER);
+    entry.window.target = transfer->rank;
+    entry.window.flags = (origin->data.type ? STEP_WRITES : 0) |
+                         (origin->result.type ? STEP_FETCHES : 0) |
+                         (origin->compare.type ? STEP_COMPARES : 0) |
+                         (transfer->win->epoch == EPOCH_FENCE ? STEP_IN_FENCE : 0);
+    if (transfer->op) {
+        entry.window.op = transfer->op->object.handle;
+        entry.window.type = transfer->target.type->basic;
+    }
+    fill_payload(transfer, bytes, &entry);
+    return entry;
+}
+
+static int launch(struct transfer *transfer, struct form form)
+{
+    struct win *win = transfer->win;
+    const struct origin_side *origin = &transfer->origin;
+    int64_t bytes = buffer_bytes(origin->data.type ? origin->data : transfer->target);
+    bool moves = transfer->rank != MPI_PROC_NULL && bytes > 0;
+    struct target *target;
+    int error = check_peer(transfer->rank, win->comm->size, "target_rank");
+    if (!error && moves && !(error = check_origin(transfer)) && !(error = check_types(transfer)))
+        error = locate_target(transfer);
+    if (error || (error = epoch_admit(win, transfer->rank, form.kind != FORM_BLOCKING, &target)))
+        return error;
+    if (!moves)
+        return pending_launch(win, target, NULL, origin, form);
+    struct entry entry = describe(transfer, bytes);
+    return pending_launch(win, target, &entry, origin, form);
+}
+
+int impl_put(struct buffer origin_addr, int target_rank, MPI_Aint target_disp,
+             MPI_Count target_count, struct datatype *target_datatype, struct win *win,
+             struct form form)
+{
+    struct transfer transfer = {win,
+                                {.data = origin_addr},
+                                target_rank,
+                                target_disp,
+                                {NULL, target_count, target_datatype}};
+    return launch(&transfer, form);
+}
+
+int impl_get(struct buffer origin_addr, int target_rank, MPI_Aint target_disp,
+             MPI_Count target_count, struct datatype *target_datatype, struct win *win,
+             struct form form)
+{
+    struct transfer transfer = {win,
+                                {.result = origin_addr},
+                                target_rank,
+                                target_disp,
+                                {NULL, target_count, target_datatype}};
+    return launch(&transfer, form);
+}
+
+static int launch_atomic(struct transfer *transfer, struct form form)
+{
+    int error =
+        op_check_accumulate(transfer->op, transfer->target.type, transfer->origin.result.type);
+    if (transfer->op->object.handle == (uintptr_t)MPI_NO_OP)
+        transfer->origin.data.type = NULL;
+    return error ? error : launch(transfer, form);
+}
+
+int impl_accumulate(struct buffer origin_addr, int target_rank, MPI_Aint target_disp,
+                    MPI_Count target_count, struct datatype *target_datatype, struct op *op,
+                    struct win *win, struct form form)
+{
+    struct transfer transfer = {
+        win, {.data = origin_addr}, target_rank, target_disp, {NULL, target_count, target_datatype},
+        op};
+    return launch_atomic(&transfer, form);
+}
+
+int impl_get_accumulate(struct buffer origin_addr, struct buffer result_addr, int target_rank,
+                        MPI_Aint target_disp, MPI_Count target_count,
+                        struct datatype *target_datatype, struct op *op, struct win *win,
+                        struct form form)
+{
+    struct transfer transfer = {
+        win,         {.data = origin_addr, .result = result_addr}, target_rank,
+        target_disp, {NULL, target_count, target_datatype},        op};
+    return launch_atomic(&transfer, form);
+}
+
+static struct buffer element(const void *address, struct datatype *type)
+{
+    return (struct buffer){(void *)address, 1, type};
+}
+
+int impl_fetch_and_op(const void *origin_addr, void *result_addr, struct datatype *datatype,
+                      int target_rank, MPI_Aint target_disp, struct op *op, struct win *win)
+{
+    if (!datatype->permanent)
+        return call_fault(RULE_RMA_INVALID_ATOMIC_TYPE, ARGUMENTS(datatype_name(datatype)));
+    return impl_get_accumulate(element(origin_addr, datatype), element(result_addr, datatype),
+                               target_rank, target_disp, 1, datatype, op, win, BLOCKING);
+}
+
+int impl_compare_and_swap(const void *origin_addr, const void *compare_addr, void *result_addr,
+                          struct datatype *datatype, int target_rank, MPI_Aint target_disp,
+                          struct win *win)
+{
+    /* Integers, logicals and bytes: the types of the bitwise and logical operations. */
+    if (!datatype->permanent || !(reduce_supported((uintptr_t)MPI_BAND, datatype->basic) ||
+                                  reduce_defined((uintptr_t)MPI_LAND, datatype->basic)))
+        return call_fault(RULE_RMA_INVALID_ATOMIC_TYPE, ARGUMENTS(datatype_name(datatype)));
+    struct origin_side origin = {element(origin_addr, datatype), element(compare_addr, datatype),
+                                 element(result_addr, datatype)};
+    struct transfer transfer = {win,
+                                origin,
+                                target_rank,
+                                target_disp,
+                                element(NULL, datatype),
+                                (const struct op *)object_find(MPI_REPLACE, OBJECT_OP)};
+    return launch(&transfer, BLOCKING);
+}

@@ -1,0 +1,55 @@
+/* window.h: what a rank tells the simulator about a window.
+ * Addresses are those of the window's owner, or positions in the heap if the window is shared. */
+#ifndef MPISIM_WIRE_WINDOW_H
+#define MPISIM_WIRE_WINDOW_H
+
+#include "core/common/intervals.h"
+
+/* Those marked * begin an operation. */
+enum step_kind {
+    STEP_OPEN,     /* before the members meet; `range` is the caller's memory */
+    STEP_CLOSE,    /* after they have met */
+    STEP_ATTACH,   /* `range` */
+    STEP_DETACH,   /* `range` */
+    STEP_TOUCH,    /* the owner has read or written `range` itself */
+    STEP_TRANSFER, /* * the payload is struct range[], unless `range` is the only one, then data */
+    STEP_FLUSH,    /* the caller knows that its transfers to `target` are done */
+    STEP_FENCE,    /* the same for all targets, before the members meet */
+    STEP_LOCK,     /* * */
+    STEP_UNLOCK,
+    STEP_SYNC,  /* * the owner looks for updates */
+    STEP_POST,  /* * done when all origins have completed; the payload is their ranks, as int32_t[]
+                 */
+    STEP_START, /* * done when all targets have posted; the payload is the same */
+    STEP_COMPLETE,
+    STEP_KINDS,
+};
+
+enum step_flag {
+    STEP_WRITES = 1,
+    STEP_FETCHES = 2,
+    STEP_COMPARES = 4, /* the data is the new value, then the one to compare with */
+    STEP_IN_FENCE = 8,
+    STEP_EXCLUSIVE = 16,
+    STEP_SHARED_MEMORY = 32,
+    STEP_DYNAMIC = 64,
+    STEP_POLLS = 128, /* the owner calls MPI_Win_sync right after the access */
+};
+
+enum { EVERY_TARGET = -1 };
+
+struct window_step {
+    uint64_t context;
+    int32_t member;
+    int32_t target;
+    uint16_t kind;
+    uint16_t flags;
+    uint32_t assertion; /* MPI_MODE_ bits */
+    uint32_t op, type;  /* ABI values for an atomic transfer; otherwise 0 */
+    uint32_t run_count;
+    uint32_t fence_site, lock_site; /* STEP_CLOSE: a lock epoch that lay between two fences */
+    struct range range;
+    uint64_t state; /* STEP_SYNC: as in a wait */
+};
+
+#endif

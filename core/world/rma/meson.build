@@ -1,0 +1,7 @@
+world_sources += files(
+  'active.c',
+  'passive.c',
+  'shadow.c',
+  'transfer.c',
+  'window.c',
+)

@@ -1,0 +1,135 @@
+/* passive.c: locks and MPI_Win_sync (12.5.3, 12.5.4). A lock is held when its call returns. */
+#include "core/world/rma/state.h"
+
+#include <mpi.h>
+
+enum { SHARED, EXCLUSIVE };
+enum { SHARED_SYNC_NS = 200 };
+
+static int mode_of(const struct pair *pair)
+{
+    return pair->claim.shared ? SHARED : EXCLUSIVE;
+}
+
+static bool is_unchecked(const struct pair *pair)
+{
+    return pair->lock.assertion & MPI_MODE_NOCHECK;
+}
+
+static void count_locker(struct pair *pair, int change)
+{
+    pair->target->locks[mode_of(pair)] += change;
+    pair->target->unchecked_locks[mode_of(pair)] += is_unchecked(pair) ? change : 0;
+}
+
+/* A lock that is held or wanted when another is asked for did not end before that one began. */
+static void check_promise(const struct step *step, const struct pair *pair)
+{
+    const struct part *target = pair->target;
+    const int *rivals = is_unchecked(pair) ? target->locks : target->unchecked_locks;
+    if (rivals[EXCLUSIVE] == 0 && (pair->claim.shared || rivals[SHARED] == 0))
+        return;
+    for (const GList *link = target->lockers.head; link; link = link->next) {
+        const struct pair *rival = link->data;
+        if (!(pair->claim.shared && rival->claim.shared) &&
+            (is_unchecked(pair) || is_unchecked(rival))) {
+            step_report(step, RULE_RMA_LOCK_NOT_FREE, rival->lock,
+                        ARGUMENTS(DECIMAL(pair->origin->rank), DECIMAL(rival->origin->rank),
+                                  DECIMAL(target->rank)));
+            return;
+        }
+    }
+}
+
+static void lock_granted(struct world *world, struct claim *claim)
+{
+    const struct pair *pair = CONTAINER_OF(claim, struct pair, claim);
+    causality_deliver(world, claim->operation, pair->target->unlocked[EXCLUSIVE]);
+    if (!claim->shared)
+        causality_deliver(world, claim->operation, pair->target->unlocked[SHARED]);
+    operation_complete(world, claim->operation, world->now + pair->route.latency);
+}
+
+static bool lock_awaited(const struct world *world, const struct operation *operation, GArray *ids)
+{
+    const struct pair *pair = operation->detail;
+    resource_awaited(&pair->claim, ids);
+    return false;
+}
+
+static const struct operation_class lock_class = {.kind = OPERATION_OTHER, .awaited = lock_awaited};
+
+bool passive_commit_lock(const struct step *step)
+{
+    struct pair *pair = step_pair(step, step->self->rank, step->fields->target);
+    if (!pair || pair->lock.process)
+        return false;
+    struct operation *operation = step_operation(step, &lock_class, pair);
+    if (!operation)
+        return false;
+    operation_announce(step->world, operation);
+
+    struct part *target = pair->target;
+    if (target->in_exposure ||
+        (target->exposure_end.tick &&
+         !causality_knows(step->world, step->self->process, target->exposure_end)))
+        step_report(step, RULE_RMA_LOCKED_AND_EXPOSED, target->exposure.call,
+                    ARGUMENTS(DECIMAL(target->rank)));
+    pair->lock = step_call(step);
+    pair->claim = (struct claim){.operation = operation,
+                                 .shared = !(step->fields->flags & STEP_EXCLUSIVE),
+                                 .granted = lock_granted};
+    check_promise(step, pair);
+    count_locker(pair, 1);
+    pair->locker_link.data = pair;
+    g_queue_push_tail_link(&target->lockers, &pair->locker_link);
+    target->last_lock = pair->lock;
+    resource_claim(step->world, &target->lock, &pair->claim,
+                   operation->started_at + pair->route.latency);
+    return true;
+}
+
+bool passive_commit_unlock(const struct step *step)
+{
+    struct pair *pair = step_pair(step, step->self->rank, step->fields->target);
+    if (!pair || !pair->lock.process || pair->claim.state != CLAIM_HELD)
+        return false;
+    struct part *target = pair->target;
+    transfer_flush(step->world, pair);
+    target->last_lock = pair->lock;
+    target->last_unlock = causality_mark(step->world, step->self->process);
+    causality_publish(step->world, step->self->process, &target->unlocked[mode_of(pair)]);
+    count_locker(pair, -1);
+    g_queue_unlink(&target->lockers, &pair->locker_link);
+    pair->lock = (struct sync_call){0};
+    resource_release(step->world, &pair->claim, step->thread);
+    return true;
+}
+
+/* Any other member could set the flag that a loop round MPI_Win_sync waits for. */
+static bool sync_awaited(const struct world *world, const struct operation *operation, GArray *ids)
+{
+    g_array_append_vals(ids, operation->communicator->processes, operation->communicator->size);
+    return true;
+}
+
+static const struct operation_class sync_class = {.kind = OPERATION_OTHER, .awaited = sync_awaited};
+
+bool passive_commit_sync(const struct step *step)
+{
+    struct part *self = step->self;
+    struct operation *operation = step_operation(step, &sync_class, NULL);
+    if (!operation)
+        return false;
+    self->shadow.owner_polls = true;
+    step->thread->polling.state = step->fields->state;
+    /* Stores to shared memory go unseen, so there no call is known to be in vain. */
+    operation->poll = !self->shared && self->updates == self->updates_seen;
+    operation->result.flags = operation->poll ? COMPLETION_NOTHING : 0;
+    self->updates_seen = self->updates;
+    operation_announce(step->world, operation);
+    causality_deliver(step->world, operation, self->flags_set);
+    operation_complete(step->world, operation,
+                       operation->started_at + (self->shared ? SHARED_SYNC_NS : 0));
+    return true;
+}

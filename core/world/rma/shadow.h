@@ -1,0 +1,44 @@
+/* shadow.h: the earlier accesses to one member's window memory, to compare new ones with.
+ * Two conflict if they share a byte, one writes, they are not both atomic on the same type, and
+ * the earlier one's end does not happen before the later one's start (12.7). */
+#ifndef MPISIM_WORLD_RMA_SHADOW_H
+#define MPISIM_WORLD_RMA_SHADOW_H
+
+#include "core/common/intervals.h"
+#include "core/world/causality.h"
+
+/* One access, with all its ranges. It is a GRcBox. */
+struct deed {
+    const struct process *process;
+    const struct site *site;
+    bool writes;
+    bool local;           /* by the owner, and not through the window */
+    bool sets_flag;       /* a remote write that is small enough to poll for */
+    uint32_t atomic_type; /* or 0 */
+    struct moment end;
+    struct deed *next; /* in a list of those that have not ended */
+};
+
+/* All zeros is an empty one. */
+struct shadow {
+    GPtrArray *layers;
+    GHashTable *marks;
+    bool owner_polls; /* which the unified memory model allows, so flags do not count */
+};
+
+struct conflict {
+    const struct deed *earlier; /* a reference for the caller to drop; NULL if there is none */
+    struct range bytes;
+};
+
+/* Records a deed that begins now, and returns its first conflict. */
+struct conflict shadow_add(const struct world *world, struct shadow *shadow, struct deed *deed,
+                           const struct range *runs, size_t run_count);
+
+/* Forgets every access. */
+void shadow_clear(struct shadow *shadow);
+
+/* Ends the deeds of a list, and drops the list's references. */
+void deeds_end(struct deed **list, struct moment end);
+
+#endif

@@ -1,0 +1,141 @@
+/* state.h: a window, as the parts of this folder share it. It lasts as long as its communicator. */
+#ifndef MPISIM_WORLD_RMA_STATE_H
+#define MPISIM_WORLD_RMA_STATE_H
+
+#include "core/wire/window.h"
+#include "core/world/resource.h"
+#include "core/world/rma/shadow.h"
+#include "core/world/window.h"
+
+/* A synchronisation call of one member. */
+struct sync_call {
+    const struct process *process;
+    const struct site *site; /* NULL if there has been none */
+    uint32_t assertion;
+};
+
+/* One origin's dealings with one target. */
+struct pair {
+    uint64_t key;
+    struct part *origin, *target;
+    struct route route;
+    vtime last_arrival;
+    struct deed *unflushed;
+    struct pair *next_unflushed; /* in the origin's list, if `listed` */
+    bool listed;
+
+    GQueue atomics; /* transfers, which are applied in order */
+    struct {
+        const struct site *site;
+        intptr_t address;
+        uint64_t count;
+    } idle; /* atomic fetches in a row that changed nothing and saw nothing new */
+    uint64_t last_fetched;
+
+    struct sync_call lock; /* while it is held or asked for */
+    struct claim claim;
+    GList locker_link;
+
+    bool posted, awaits_post;
+};
+
+/* An exposure or access epoch of post, start, complete and wait. */
+struct epoch {
+    struct sync_call call;
+    struct operation *operation; /* while it is not done */
+    GPtrArray *pairs;
+    guint missing;
+    vtime ready_at;
+};
+
+/* One member's part of the window, and that member as an origin. */
+struct part {
+    struct window *window;
+    struct process *process;
+    int rank;
+    bool open, shared;
+    bool exposed; /* it counts among its process's exposures */
+    struct intervals memory;
+
+    struct shadow shadow;
+    uint64_t shadow_fences;  /* how many fences came before the accesses in the shadow */
+    struct clock *flags_set; /* what those knew whose atomic or small writes have been applied */
+    uint64_t updates, updates_seen;
+    struct resource atomics;
+
+    struct pair *unflushed; /* pairs in which it is the origin */
+
+    uint64_t fences;
+    struct sync_call fence[2]; /* by parity: an origin may still be in the epoch before */
+
+    struct resource lock;
+    GQueue lockers;
+    int locks[2], unchecked_locks[2]; /* held or asked for: shared ones, then exclusive ones */
+    struct clock *unlocked[2];        /* the same, for what their past holders knew */
+    struct sync_call last_lock;
+    struct moment last_unlock;
+
+    struct epoch exposure, access;
+    bool in_exposure;
+    vtime posted_at;
+    struct moment post_moment;
+    struct clock *posted;
+    struct deed *awaiting_wait;
+    struct moment exposure_end;
+};
+
+struct window {
+    struct communicator *communicator;
+    GHashTable *pairs; /* by key */
+    bool fence_epoch_used;
+    uint64_t fences;             /* the most that any member has entered */
+    struct sync_call last_fence; /* the first call of that one */
+    struct part parts[];
+};
+
+/* An entry that is being committed, from a member of an open window. */
+struct step {
+    struct world *world;
+    struct thread *thread;
+    struct entry *entry;
+    const struct window_step *fields;
+    struct part *self;
+    const struct site *site;
+};
+
+/* As an entry_handler. */
+typedef bool step_handler(const struct step *step);
+
+step_handler transfer_commit, transfer_commit_flush;
+step_handler passive_commit_lock, passive_commit_unlock, passive_commit_sync;
+step_handler active_commit_fence, active_commit_post, active_commit_start, active_commit_complete;
+
+/* NULL if either is no rank of the window. */
+struct pair *step_pair(const struct step *step, int origin, int target);
+
+/* The operation that the entry begins, not yet announced; NULL if its slot is not free. */
+struct operation *step_operation(const struct step *step, const struct operation_class *class,
+                                 void *detail);
+
+static inline struct sync_call step_call(const struct step *step)
+{
+    return (struct sync_call){step->self->process, step->site, step->fields->assertion};
+}
+
+/* Reports the step, and `other` as the second location if it has a site. Returns the error class.
+ */
+int step_report(const struct step *step, enum rule_id rule, struct sync_call other,
+                const char *const *arguments);
+
+/* Records the step's access to the target's memory, and reports a conflict. */
+void step_access(const struct step *step, struct part *target, struct deed *deed,
+                 const struct range *runs, size_t run_count);
+
+/* The origin has learnt that its transfers are done: to one target, or to all. */
+void transfer_flush(struct world *world, struct pair *pair);
+void transfer_flush_all(struct world *world, struct part *origin);
+
+/* Reports a write that the target has promised would not come. */
+void active_check_write(const struct step *step, const struct pair *pair);
+
+#endif

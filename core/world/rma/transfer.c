@@ -1,0 +1,344 @@
+/* transfer.c: puts, gets and atomic updates. Each is applied, whole, when it reaches its target. */
+#include "core/common/reduce.h"
+#include "core/world/rma/state.h"
+
+#include <mpi.h>
+
+enum {
+    FLAG_BYTES = 8,
+    /* An atomic fetch that repeats itself is a polling loop. Its order is a choice only this often,
+     */
+    IDLE_FETCHES_ORDERED = 2,
+    /* and from here on it is no progress, so that a loop which cannot end is a deadlock. */
+    IDLE_FETCHES_FRUITFUL = 1000,
+};
+
+struct transfer {
+    struct operation *operation;
+    struct pair *pair;
+    struct window_step fields;
+    struct range *runs;
+    struct payload data;
+    vtime arrival;
+    struct deed *fetch;  /* its deed, if that ends when the origin has the result */
+    struct clock *stamp; /* what the origin knew, if it may be setting a flag */
+    struct claim claim;
+    GList link;
+};
+
+static bool access_memory(struct world *world, const struct transfer *transfer, bool write,
+                          unsigned char *data)
+{
+    const struct part *target = transfer->pair->target;
+    if (!target->shared)
+        return target->exposed &&
+               world->setup.host->access(world->setup.host, target->process, write, transfer->runs,
+                                         transfer->fields.run_count, data);
+    for (uint32_t i = 0; i < transfer->fields.run_count; i++) {
+        struct range run = transfer->runs[i];
+        unsigned char *memory = world->setup.heap->base + run.start;
+        memcpy(write ? memory : data, write ? data : memory, run.end - run.start);
+        data += run.end - run.start;
+    }
+    return true;
+}
+
+/* Turns the origin's data into what the target holds afterwards. False if that is `old`. */
+static bool combine(const struct window_step *fields, const unsigned char *old, unsigned char *data,
+                    size_t bytes)
+{
+    if (fields->flags & STEP_COMPARES && memcmp(old, data + bytes, bytes) != 0)
+        return false;
+    if (fields->op != (uintptr_t)MPI_REPLACE && reduce_supported(fields->op, fields->type))
+        reduce_apply(fields->op, fields->type, old, data, bytes);
+    return memcmp(old, data, bytes) != 0;
+}
+
+static void count_idle_fetch(struct transfer *transfer, const unsigned char *old, bool changed)
+{
+    struct pair *pair = transfer->pair;
+    struct operation *operation = transfer->operation;
+    uint64_t value = 0;
+    memcpy(&value, old, MIN((size_t)operation->bytes, sizeof value));
+    bool idle = !changed && operation->bytes <= FLAG_BYTES && pair->idle.site == operation->site &&
+                pair->idle.address == transfer->runs->start && pair->last_fetched == value;
+    pair->idle.count = idle ? pair->idle.count + 1 : 0;
+    pair->idle.site = changed ? NULL : operation->site;
+    pair->idle.address = transfer->runs->start;
+    pair->last_fetched = value;
+    if (idle && operation->poll)
+        operation->result.flags |= COMPLETION_NOTHING;
+}
+
+/* False if the target's memory is not there. */
+static bool move_data(struct world *world, struct transfer *transfer)
+{
+    const struct window_step *fields = &transfer->fields;
+    struct operation *operation = transfer->operation;
+    size_t bytes = operation->bytes;
+    unsigned char *data = payload_data(world->setup.heap, &transfer->data);
+    if (!fields->type && fields->flags & STEP_WRITES)
+        return access_memory(world, transfer, true, data);
+
+    unsigned char *old = world_payload(world, &operation->result.payload, bytes);
+    if (!old)
+        return true;
+    if (!access_memory(world, transfer, false, old))
+        return false;
+    bool changes = fields->flags & STEP_WRITES && combine(fields, old, data, bytes);
+    if (fields->type && fields->flags & STEP_FETCHES) {
+        count_idle_fetch(transfer, old, changes);
+        causality_deliver(world, operation, transfer->pair->target->flags_set);
+    }
+    return !changes || access_memory(world, transfer, true, data);
+}
+
+static void apply(struct world *world, struct transfer *transfer)
+{
+    struct operation *operation = transfer->operation;
+    struct part *target = transfer->pair->target;
+    bool fetches = transfer->fields.flags & STEP_FETCHES;
+    if (!move_data(world, transfer)) {
+        struct location location = operation_location(operation, 0);
+        world_report(world, &(struct finding){RULE_RMA_TARGET_MEMORY_GONE,
+                                              ARGUMENTS(DECIMAL(target->rank)), &location, 1});
+        operation->result.error = rule_error_class(RULE_RMA_TARGET_MEMORY_GONE);
+    }
+    if (!fetches || operation->result.error)
+        payload_release(world->setup.heap, &operation->result.payload);
+    payload_release(world->setup.heap, &transfer->data);
+    clock_join(&target->flags_set, transfer->stamp);
+    target->updates += (transfer->fields.flags & STEP_WRITES) != 0;
+
+    struct route route = transfer->pair->route;
+    vtime back =
+        route.latency + (fetches ? (vtime)(route.ns_per_byte * (double)operation->bytes) : 0);
+    operation_complete(world, operation, world->now + back);
+}
+
+static void arrive(struct world *world, struct timer *timer)
+{
+    apply(world, CONTAINER_OF(timer, struct operation, timer)->detail);
+}
+
+static void send_first_atomic(struct world *world, struct pair *pair);
+
+static void apply_atomic(struct world *world, struct transfer *transfer)
+{
+    struct pair *pair = transfer->pair;
+    g_queue_unlink(&pair->atomics, &transfer->link);
+    apply(world, transfer);
+    if (pair->atomics.length > 0)
+        send_first_atomic(world, pair);
+}
+
+static void atomic_arrives(struct world *world, struct timer *timer)
+{
+    apply_atomic(world, CONTAINER_OF(timer, struct operation, timer)->detail);
+}
+
+static void atomic_granted(struct world *world, struct claim *claim)
+{
+    apply_atomic(world, CONTAINER_OF(claim, struct transfer, claim));
+}
+
+static bool repeats_idly(const struct transfer *transfer, uint64_t times)
+{
+    const struct pair *pair = transfer->pair;
+    return pair->idle.count >= times && pair->idle.site == transfer->operation->site &&
+           pair->idle.address == transfer->runs->start;
+}
+
+/* Only the oldest atomic of a pair is on its way, so no choice can make one overtake another. */
+static void send_first_atomic(struct world *world, struct pair *pair)
+{
+    struct transfer *transfer = g_queue_peek_head(&pair->atomics);
+    struct operation *operation = transfer->operation;
+    const struct window_step *fields = &transfer->fields;
+    vtime at = larger(transfer->arrival, world->now);
+    if (repeats_idly(transfer, IDLE_FETCHES_ORDERED)) {
+        operation->timer.fire = atomic_arrives;
+        world_schedule(world, &operation->timer, at);
+        return;
+    }
+    bool commutes = !(fields->flags & STEP_WRITES) ||
+                    (!(fields->flags & STEP_FETCHES) && fields->op != (uintptr_t)MPI_REPLACE);
+    transfer->claim = (struct claim){.operation = operation,
+                                     .shared = commutes,
+                                     .family = (int)fields->op,
+                                     .brief = true,
+                                     .granted = atomic_granted};
+    resource_claim(world, &pair->target->atomics, &transfer->claim, at);
+}
+
+static bool awaited(const struct world *world, const struct operation *operation, GArray *ids)
+{
+    const struct transfer *transfer = operation->detail;
+    const struct communicator *communicator = operation->communicator;
+    if (!operation->done && transfer->claim.resource)
+        resource_awaited(&transfer->claim, ids);
+    else
+        g_array_append_vals(ids, communicator->processes, communicator->size);
+    return operation->done;
+}
+
+static void destroy(struct world *world, struct operation *operation)
+{
+    struct transfer *transfer = operation->detail;
+    if (transfer->fetch)
+        deeds_end(&transfer->fetch, causality_mark(world, operation->thread->process));
+    payload_release(world->setup.heap, &transfer->data);
+    clock_clear(&transfer->stamp);
+    if (transfer->runs != &transfer->fields.range)
+        g_free(transfer->runs);
+    g_free(transfer);
+}
+
+static const struct operation_class transfer_class = {
+    .kind = OPERATION_OTHER, .awaited = awaited, .destroy = destroy};
+
+/* Takes the runs and the data out of the entry. False if they do not fit together. */
+static bool take_payload(const struct step *step, struct transfer *transfer)
+{
+    const struct window_step *fields = step->fields;
+    const struct heap *heap = step->world->setup.heap;
+    const struct payload *payload = &step->entry->payload;
+    uint64_t table_bytes = fields->run_count > 1 ? fields->run_count * sizeof(struct range) : 0;
+    if (fields->run_count == 0 || table_bytes > payload->bytes)
+        return false;
+    if (table_bytes > 0)
+        transfer->runs = g_memdup2(payload_data(heap, payload), table_bytes);
+    transfer->data = payload_slice(heap, payload, table_bytes, payload->bytes - table_bytes);
+
+    int64_t *bytes = &transfer->operation->bytes;
+    for (const struct range *run = transfer->runs; run < transfer->runs + fields->run_count;
+         run++) {
+        int64_t length;
+        if (__builtin_sub_overflow(run->end, run->start, &length) || length <= 0 ||
+            __builtin_add_overflow(*bytes, length, bytes))
+            return false;
+    }
+    uint64_t copies = fields->flags & STEP_COMPARES ? 2 : 1;
+    return !(fields->flags & STEP_WRITES) || transfer->data.bytes == copies * *bytes;
+}
+
+static bool is_exposed(const struct part *target, struct range run)
+{
+    while (run.start < run.end) {
+        const struct interval *region =
+            intervals_find(&target->memory, (struct range){run.start, run.start + 1});
+        if (!region)
+            return false;
+        run.start = region->range.end;
+    }
+    return true;
+}
+
+static bool all_exposed(const struct transfer *transfer)
+{
+    for (uint32_t i = 0; i < transfer->fields.run_count; i++)
+        if (!is_exposed(transfer->pair->target, transfer->runs[i]))
+            return false;
+    return true;
+}
+
+static void keep_unflushed(struct pair *pair, struct deed *deed)
+{
+    deed->next = pair->unflushed;
+    pair->unflushed = deed;
+    if (pair->listed)
+        return;
+    pair->listed = true;
+    pair->next_unflushed = pair->origin->unflushed;
+    pair->origin->unflushed = pair;
+}
+
+static void record_access(const struct step *step, struct transfer *transfer)
+{
+    const struct window_step *fields = step->fields;
+    struct pair *pair = transfer->pair;
+    bool writes = fields->flags & STEP_WRITES;
+    struct deed *deed = g_rc_box_new0(struct deed);
+    *deed = (struct deed){step->self->process, step->site, .writes = writes,
+                          .sets_flag = writes && transfer->operation->bytes <= FLAG_BYTES,
+                          .atomic_type = fields->type};
+    step_access(step, pair->target, deed, transfer->runs, fields->run_count);
+    if (writes)
+        active_check_write(step, pair);
+    if (writes && (deed->sets_flag || deed->atomic_type) && !(fields->flags & STEP_IN_FENCE))
+        causality_publish(step->world, step->self->process, &transfer->stamp);
+    if (fields->flags & STEP_FETCHES)
+        transfer->fetch = deed;
+    else
+        keep_unflushed(pair, deed);
+}
+
+static void send(struct world *world, struct transfer *transfer)
+{
+    struct pair *pair = transfer->pair;
+    struct operation *operation = transfer->operation;
+    /* Never at this very time: processes that are released now may be running. */
+    vtime first_byte = operation->started_at + larger(pair->route.latency, 1);
+    transfer->arrival = larger(first_byte, pair->last_arrival) +
+                        (vtime)(pair->route.ns_per_byte * (double)transfer->data.bytes);
+    pair->last_arrival = transfer->arrival;
+    if (!transfer->fields.type) {
+        operation->timer.fire = arrive;
+        world_schedule(world, &operation->timer, transfer->arrival);
+        return;
+    }
+    transfer->link.data = transfer;
+    g_queue_push_tail_link(&pair->atomics, &transfer->link);
+    if (pair->atomics.length == 1)
+        send_first_atomic(world, pair);
+}
+
+bool transfer_commit(const struct step *step)
+{
+    struct pair *pair = step_pair(step, step->self->rank, step->fields->target);
+    struct operation *operation = pair ? step_operation(step, &transfer_class, NULL) : NULL;
+    if (!operation)
+        return false;
+    struct transfer *transfer = g_new(struct transfer, 1);
+    *transfer = (struct transfer){operation, pair, *step->fields, &transfer->fields.range};
+    operation->detail = transfer;
+    if (!take_payload(step, transfer))
+        return false;
+    operation->poll = repeats_idly(transfer, IDLE_FETCHES_FRUITFUL);
+    operation_announce(step->world, operation);
+    step->self->window->fence_epoch_used |= step->fields->flags & STEP_IN_FENCE;
+
+    if (all_exposed(transfer)) {
+        record_access(step, transfer);
+        send(step->world, transfer);
+        return true;
+    }
+    operation->result.error = step_report(step, RULE_RMA_NOT_ATTACHED, (struct sync_call){0},
+                                          ARGUMENTS(DECIMAL(pair->target->rank)));
+    operation_complete(step->world, operation, operation->started_at);
+    return true;
+}
+
+void transfer_flush(struct world *world, struct pair *pair)
+{
+    if (pair->unflushed)
+        deeds_end(&pair->unflushed, causality_mark(world, pair->origin->process));
+}
+
+void transfer_flush_all(struct world *world, struct part *origin)
+{
+    for (; origin->unflushed; origin->unflushed = origin->unflushed->next_unflushed) {
+        transfer_flush(world, origin->unflushed);
+        origin->unflushed->listed = false;
+    }
+}
+
+bool transfer_commit_flush(const struct step *step)
+{
+    struct pair *pair = step_pair(step, step->self->rank, step->fields->target);
+    if (pair)
+        transfer_flush(step->world, pair);
+    else
+        transfer_flush_all(step->world, step->self);
+    return true;
+}

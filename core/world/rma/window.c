@@ -1,0 +1,241 @@
+/* window.c: a window's life and memory, and what its other parts have in common. */
+#include "core/world/rma/state.h"
+
+static struct window *window_new(struct world *world, struct communicator *communicator)
+{
+    struct window *window = g_malloc0(sizeof *window + communicator->size * sizeof *window->parts);
+    window->communicator = communicator;
+    window->pairs = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+    for (int rank = 0; rank < communicator->size; rank++) {
+        window->parts[rank].window = window;
+        window->parts[rank].process = world_process(world, communicator->processes[rank]);
+        window->parts[rank].rank = rank;
+    }
+    causality_start(world);
+    return window;
+}
+
+struct pair *step_pair(const struct step *step, int origin, int target)
+{
+    struct window *window = step->self->window;
+    int size = window->communicator->size;
+    if (origin < 0 || origin >= size || target < 0 || target >= size)
+        return NULL;
+    uint64_t key = (uint64_t)origin * size + target;
+    struct pair *pair = g_hash_table_lookup(window->pairs, &key);
+    if (!pair) {
+        pair = g_new(struct pair, 1);
+        *pair = (struct pair){
+            .key = key, .origin = &window->parts[origin], .target = &window->parts[target]};
+        pair->route = world_route(step->world, pair->origin->process, pair->target->process);
+        g_hash_table_insert(window->pairs, &pair->key, pair);
+    }
+    return pair;
+}
+
+struct operation *step_operation(const struct step *step, const struct operation_class *class,
+                                 void *detail)
+{
+    struct operation *operation = operation_new(step->world, step->thread, step->entry, class);
+    if (operation) {
+        operation->communicator = step->self->window->communicator;
+        operation->member = step->self->rank;
+        operation->peer = step->fields->target;
+        operation->detail = detail;
+    }
+    return operation;
+}
+
+int step_report(const struct step *step, enum rule_id rule, struct sync_call other,
+                const char *const *arguments)
+{
+    struct location locations[2] = {process_location(step->self->process, step->site, 0)};
+    if (other.site)
+        locations[1] = process_location(other.process, other.site, 1);
+    world_report(step->world, &(struct finding){rule, arguments, locations, other.site ? 2 : 1});
+    return rule_error_class(rule);
+}
+
+static enum rule_id conflict_rule(const struct deed *a, const struct deed *b)
+{
+    if (a->local || b->local)
+        return RULE_RMA_LOCAL_CONFLICT;
+    return a->atomic_type && b->atomic_type ? RULE_RMA_ATOMIC_TYPES_DIFFER : RULE_RMA_CONFLICT;
+}
+
+static const char *deed_name(const struct deed *deed)
+{
+    if (deed->site && *deed->site->call)
+        return deed->site->call;
+    return deed->writes ? "a store" : "a load";
+}
+
+void step_access(const struct step *step, struct part *target, struct deed *deed,
+                 const struct range *runs, size_t run_count)
+{
+    if (step->self->fences > target->shadow_fences) {
+        shadow_clear(&target->shadow);
+        target->shadow_fences = step->self->fences;
+    }
+    struct conflict conflict = shadow_add(step->world, &target->shadow, deed, runs, run_count);
+    const struct deed *earlier = conflict.earlier;
+    if (!earlier)
+        return;
+    /* An address would differ between machines, so dynamic memory counts from its region's start.
+     */
+    const struct interval *region = intervals_find(&target->memory, conflict.bytes);
+    intptr_t base = region ? region->range.start : conflict.bytes.start;
+    step_report(
+        step, conflict_rule(deed, earlier), (struct sync_call){earlier->process, earlier->site},
+        ARGUMENTS(deed_name(deed), DECIMAL(deed->process->rank), deed_name(earlier),
+                  DECIMAL(earlier->process->rank), DECIMAL(target->process->rank),
+                  DECIMAL(conflict.bytes.start - base), DECIMAL(conflict.bytes.end - 1 - base)));
+    g_rc_box_release((void *)earlier);
+}
+
+static void access_locally(const struct step *step, struct range range, bool writes)
+{
+    struct deed *deed = g_rc_box_new0(struct deed);
+    *deed = (struct deed){step->self->process, step->site, .writes = writes, .local = true,
+                          .end = causality_mark(step->world, step->self->process)};
+    step_access(step, step->self, deed, &range, 1);
+    g_rc_box_release(deed);
+}
+
+static bool attach(const struct step *step)
+{
+    struct range range = step->fields->range;
+    const struct heap *heap = step->world->setup.heap;
+    if (range.start == range.end)
+        return true;
+    if (range.start < 0 || range.start > range.end ||
+        (step->self->shared &&
+         ((uint64_t)range.start < heap->start || (uint64_t)range.end > heap->end)))
+        return false;
+    struct interval *region = g_new0(struct interval, 1);
+    region->range = range;
+    intervals_add(&step->self->memory, region);
+    return true;
+}
+
+static void remove_region(struct part *part, struct interval *region)
+{
+    intervals_remove(&part->memory, region);
+    g_free(region);
+}
+
+static bool detach(const struct step *step)
+{
+    struct interval *region = intervals_find(&step->self->memory, step->fields->range);
+    if (!region)
+        return true;
+    /* To the other ranks, taking the memory away is like writing all of it. */
+    access_locally(step, region->range, true);
+    remove_region(step->self, region);
+    return true;
+}
+
+static bool open_part(const struct step *step)
+{
+    struct part *self = step->self;
+    const struct window_step *fields = step->fields;
+    self->open = true;
+    self->shared = fields->flags & STEP_SHARED_MEMORY;
+    self->exposed =
+        !self->shared && (fields->flags & STEP_DYNAMIC || fields->range.start < fields->range.end);
+    self->process->exposures += self->exposed;
+    self->process->keeps_state |= self->exposed || self->shared;
+    return attach(step);
+}
+
+static void part_clear(struct part *part)
+{
+    while (part->memory.root)
+        remove_region(part, part->memory.root);
+    shadow_clear(&part->shadow);
+    clock_clear(&part->flags_set);
+    clock_clear(&part->unlocked[0]);
+    clock_clear(&part->unlocked[1]);
+    clock_clear(&part->posted);
+    deeds_end(&part->awaiting_wait, (struct moment){0});
+}
+
+static bool close_part(const struct step *step)
+{
+    struct part *self = step->self;
+    const struct window_step *fields = step->fields;
+    if (fields->lock_site && !self->window->fence_epoch_used) {
+        struct step lock = *step;
+        lock.site = process_site(self->process, fields->lock_site);
+        step_report(
+            &lock, RULE_RMA_LOCK_BETWEEN_FENCES,
+            (struct sync_call){self->process, process_site(self->process, fields->fence_site)},
+            NO_ARGUMENTS);
+    }
+    self->process->exposures -= self->exposed;
+    self->open = self->exposed = false;
+    part_clear(self);
+    return true;
+}
+
+static bool touch(const struct step *step)
+{
+    struct part *self = step->self;
+    const struct window_step *fields = step->fields;
+    if (fields->range.start >= fields->range.end)
+        return false;
+    self->shadow.owner_polls |= fields->flags & STEP_POLLS;
+    access_locally(step, fields->range, fields->flags & STEP_WRITES);
+    return true;
+}
+
+static step_handler *const handlers[STEP_KINDS] = {
+    [STEP_OPEN] = open_part,
+    [STEP_CLOSE] = close_part,
+    [STEP_ATTACH] = attach,
+    [STEP_DETACH] = detach,
+    [STEP_TOUCH] = touch,
+    [STEP_TRANSFER] = transfer_commit,
+    [STEP_FLUSH] = transfer_commit_flush,
+    [STEP_FENCE] = active_commit_fence,
+    [STEP_LOCK] = passive_commit_lock,
+    [STEP_UNLOCK] = passive_commit_unlock,
+    [STEP_SYNC] = passive_commit_sync,
+    [STEP_POST] = active_commit_post,
+    [STEP_START] = active_commit_start,
+    [STEP_COMPLETE] = active_commit_complete,
+};
+
+bool window_commit(struct world *world, struct thread *thread, struct entry *entry)
+{
+    const struct window_step *fields = &entry->window;
+    struct communicator *communicator =
+        communicator_find(world, fields->context, fields->member, thread->process);
+    if (!communicator || fields->kind >= STEP_KINDS)
+        return false;
+    if (!communicator->window)
+        communicator->window = window_new(world, communicator);
+    struct step step = {world,
+                        thread,
+                        entry,
+                        fields,
+                        &communicator->window->parts[fields->member],
+                        process_site(thread->process, entry->site)};
+    return step.self->open != (fields->kind == STEP_OPEN) && handlers[fields->kind](&step);
+}
+
+void window_destroy(struct communicator *communicator)
+{
+    struct window *window = g_steal_pointer(&communicator->window);
+    if (!window)
+        return;
+    for (struct part *part = window->parts; part < window->parts + communicator->size; part++) {
+        for (struct pair *pair = part->unflushed; pair; pair = pair->next_unflushed)
+            deeds_end(&pair->unflushed, (struct moment){0});
+        part_clear(part);
+        g_clear_pointer(&part->exposure.pairs, g_ptr_array_unref);
+        g_clear_pointer(&part->access.pairs, g_ptr_array_unref);
+    }
+    g_hash_table_unref(window->pairs);
+    g_free(window);
+}
