@@ -120,4 +120,15 @@ A library need not copy the count and displacement arrays of a nonblocking or pe
 They belong to it just as the buffers do. A local array of a function that has returned is the
 usual cause.]],
   },
+  {
+    name = "done-request-freed", class = "request", severity = "warning", standard = "6.12",
+    message = "{call} frees the request of an operation that is done, but was never completed",
+    labels = { "the request is still active", "the operation was started here" },
+    notes = { "libraries accept this, because nothing is left to do" },
+    help = "call MPI_Wait instead: it returns at once, and frees the request",
+    explanation = [[
+Only a point-to-point request may be freed while it is active. That of a collective, a transfer or
+a file access stays active until a wait or test completes it, even if MPI_Request_get_status or a
+flush has shown that the operation is done.]],
+  },
 }

@@ -48,6 +48,16 @@ Each displacement into a window is multiplied by the unit that the target gave.]
 A window is made over memory that exists. Many libraries register it with the network at once.]],
   },
   {
+    name = "window-memory-freed", class = "buffer", severity = "warning", standard = "12.2.5",
+    message = "{1} releases memory that is still part of a window",
+    labels = { "the memory is released here", "it was exposed here" },
+    notes = { "libraries accept this as long as no transfer reaches the memory afterwards" },
+    help = "free the window, or detach the memory, first",
+    explanation = [[
+Window memory may be freed once MPI_Win_free or MPI_Win_detach has returned. Until then the library
+may keep it registered with the network, and other ranks may still reach it.]],
+  },
+  {
     name = "rma-wrong-flavor", class = "rma", severity = "error", error = "MPI_ERR_RMA_FLAVOR",
     standard = "12.2.4",
     message = "{call} cannot be used on this kind of window",
@@ -78,7 +88,7 @@ A region is detached as a whole, by the address at which it was attached.]],
   {
     name = "rma-not-attached", class = "rma", severity = "error", error = "MPI_ERR_RMA_RANGE",
     standard = "12.2.4",
-    message = "{call} reaches memory that rank {1} does not have attached to the window",
+    message = "{call} reaches memory that rank {1} has not attached to the window, or has freed",
     labels = { "the target bytes are not all attached" },
     help = "use an address from the target's MPI_Get_address, after the target has attached it",
     explanation = [[

@@ -1,5 +1,5 @@
 -- One-sided communication: epochs, assertions, and accesses that nothing orders.
--- In a conflict, {1} by rank {2} meets the earlier {3} by rank {4}, in bytes {6} to {7} of rank {5}.
+-- In a conflict, {1} by rank {2} meets {3} by rank {4}, in bytes {6} to {7} of rank {5}.
 return {
   {
     name = "rma-outside-epoch", class = "rma", severity = "error", error = "MPI_ERR_RMA_SYNC",
@@ -158,7 +158,7 @@ asks for a conflicting one in the meantime.]],
   {
     name = "rma-conflict", class = "rma", severity = "error", standard = "12.7",
     message = "{1} of rank {2} races with {3} of rank {4} in the window of rank {5}",
-    labels = { "this reaches bytes {6} to {7} of the window", "and this need not be complete by then" },
+    labels = { "reaches bytes {6} to {7}, in no order with the other" },
     help = "complete one and synchronise before the other, or make both accumulate calls",
     explanation = [[
 Two transfers that reach the same bytes, where one writes, leave them undefined unless the first is
@@ -169,7 +169,7 @@ a fence, or the target's MPI_Win_wait.]],
   {
     name = "rma-local-conflict", class = "rma", severity = "error", standard = "12.7",
     message = "{1} of rank {2} races with {3} of rank {4} in the window of rank {5}",
-    labels = { "this reaches bytes {6} to {7} of the window", "and nothing orders this before it" },
+    labels = { "the owner uses bytes {6} to {7} of its window", "this may reach them at the same time" },
     help = "let the owner use these bytes only between epochs, or under a lock that keeps the other out",
     explanation = [[
 A transfer may reach its target at any moment of its epoch. The owner's own loads and stores, and
@@ -179,7 +179,7 @@ Polling a flag is allowed, in a loop that calls MPI_Win_sync.]],
   {
     name = "rma-atomic-types-differ", class = "rma", severity = "error", standard = "12.7.1",
     message = "{1} of rank {2} and {3} of rank {4} update the window of rank {5} as different types",
-    labels = { "this reaches bytes {6} to {7} of the window", "and this need not be complete by then" },
+    labels = { "reaches bytes {6} to {7}, in no order with the other" },
     help = "use one predefined datatype for each location",
     explanation = [[
 Concurrent accumulate calls are atomic element by element, and only if they use the same predefined

@@ -31,6 +31,10 @@ void guard_forget(struct guard *guard);
  * use them, but not free them. `role` is a constant that names them: "attached buffer". */
 struct guard *guard_pin(struct range range, const char *role);
 
+/* Has the handler called, in place of the usual report, if `function` frees the memory. */
+typedef void release_handler(void *context, const char *function);
+void guard_handle_release(struct guard *guard, release_handler *handler, void *context);
+
 /* Whether the memory is still there. Reports a local variable whose function has returned. */
 bool guard_is_alive(struct guard *guard);
 

@@ -74,8 +74,11 @@ int impl_request_free(MPI_Request *request)
         return error;
     if (freed->awaited)
         return request_misused(freed, "being waited for");
-    if (freed->active && !freed->class->may_free_active)
-        return request_misused(freed, "active, and not point-to-point");
+    if (freed->active && !freed->class->may_free_active) {
+        if (request_is_pending(freed))
+            return request_misused(freed, "active, and not point-to-point");
+        call_fault_with(RULE_DONE_REQUEST_FREED, freed->started_at, NO_ARGUMENTS);
+    }
     if (freed->active)
         request_abandon(freed);
     object_unpublish(&freed->object);

@@ -127,6 +127,11 @@ static int allgather(struct comm *comm, struct layout own, struct layout all, st
         side_borrow_buffer(&exchange->send, side_block(&exchange->receive, comm->rank), 1);
     else
         exchange_regular(exchange, &exchange->send, own, 1);
+    /* Passing the own block in place of MPI_IN_PLACE is an overlap that libraries refuse. */
+    if (!exchange->error && !comm->remote &&
+        side_block(&exchange->receive, comm->rank).address == own.address)
+        exchange->error =
+            guard_check_apart(exchange->send.whole, side_block(&exchange->receive, comm->rank));
     return exchange_launch(exchange, form);
 }
 

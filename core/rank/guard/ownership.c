@@ -27,6 +27,8 @@ struct guard {
     site_id site;
     const char *call;
     const char *role;
+    release_handler *on_release;
+    void *release_context;
     bool touched; /* a load or store of it has been reported */
     struct guard *next_spare;
 };
@@ -70,6 +72,7 @@ static struct guard *hold(struct claims *home, struct buffer buffer, enum access
     guard->site = call_site();
     guard->call = call_current()->info->name;
     guard->role = role;
+    guard->on_release = NULL;
     guard->touched = false;
     guard->watched.count = 0;
     object_retain(&buffer.type->object);
@@ -127,6 +130,14 @@ struct guard *guard_pin(struct range range, const char *role)
     struct buffer buffer = {(void *)range.start, range.end - range.start, /* NOLINT */
                             datatype_predefined(MPI_BYTE)};
     return hold(&pinned, buffer, ACCESS_READ, role);
+}
+
+void guard_handle_release(struct guard *guard, release_handler *handler, void *context)
+{
+    if (!guard)
+        return;
+    guard->on_release = handler;
+    guard->release_context = context;
 }
 
 static void report_since_start(const struct guard *guard, enum rule_id rule)
@@ -214,8 +225,11 @@ void guard_check_release(struct range range, const char *function)
     for (struct guard *owner;
          (owner = guard_of(claims_clash_range(&pending, range, ACCESS_WRITE))) ||
          (owner = guard_of(claims_clash_range(&pinned, range, ACCESS_WRITE)));) {
-        call_fault_with(RULE_BUFFER_FREED, owner->site,
-                        ARGUMENTS(function, owner->role, owner->call));
+        if (owner->on_release)
+            owner->on_release(owner->release_context, function);
+        else
+            call_fault_with(RULE_BUFFER_FREED, owner->site,
+                            ARGUMENTS(function, owner->role, owner->call));
         let_go(owner);
     }
 }

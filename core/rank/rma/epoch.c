@@ -108,7 +108,7 @@ int epoch_admit(struct win *win, int rank, bool has_request, struct target **tar
     *target = NULL;
     if (has_request && !passive)
         return epoch_missing("MPI_Win_lock or MPI_Win_lock_all");
-    if (win->epoch == EPOCH_NONE && !win->fenced_at)
+    if (win->epoch == EPOCH_NONE && (!win->fenced_at || win->lock_after_fence))
         return call_fault(RULE_RMA_OUTSIDE_EPOCH, NO_ARGUMENTS);
     if (win->epoch == EPOCH_NONE) {
         win->epoch = EPOCH_FENCE;

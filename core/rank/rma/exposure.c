@@ -13,6 +13,7 @@ struct exposure {
     struct guard *pin;
     struct win *win;
     site_id made_at;
+    bool freed;
 };
 
 int exposure_check(void *base, MPI_Aint size)
@@ -51,6 +52,24 @@ static void touched(struct watched *watched, struct range range, enum access acc
     link_write(&entry);
 }
 
+static void tell(const struct exposure *exposure, enum step_kind kind)
+{
+    struct entry entry = win_entry(exposure->win, kind);
+    entry.window.range = exposure->watched.range;
+    if (!is_empty(exposure) && !exposure->freed)
+        link_write(&entry);
+}
+
+/* It does harm only if a transfer can still come, which the simulator then reports. */
+static void released(void *context, const char *function)
+{
+    struct exposure *exposure = context;
+    call_fault_with(RULE_WINDOW_MEMORY_FREED, exposure->made_at, ARGUMENTS(function));
+    watch_end(&exposure->watched);
+    tell(exposure, STEP_DETACH);
+    exposure->freed = true;
+}
+
 static struct exposure *begin(struct win *win, void *base, MPI_Aint size)
 {
     struct exposure *exposure = memory_new(1, sizeof *exposure);
@@ -61,6 +80,7 @@ static struct exposure *begin(struct win *win, void *base, MPI_Aint size)
                                   .win = win,
                                   .made_at = call_site()};
     intervals_add(&win->exposures, &exposure->interval);
+    guard_handle_release(exposure->pin, released, exposure);
     watch_begin(&exposure->watched);
     return exposure;
 }
@@ -72,7 +92,8 @@ void exposure_begin(struct win *win, void *base, MPI_Aint size)
 
 static void end(struct exposure *exposure)
 {
-    watch_end(&exposure->watched);
+    if (!exposure->freed)
+        watch_end(&exposure->watched);
     guard_return(exposure->pin);
     intervals_remove(&exposure->win->exposures, &exposure->interval);
     free(exposure);
@@ -90,14 +111,6 @@ void exposure_check_alive(const struct win *win)
         guard_is_alive(exposure_of(win->exposures.root)->pin);
 }
 
-static void tell(const struct exposure *exposure, enum step_kind kind)
-{
-    struct entry entry = win_entry(exposure->win, kind);
-    entry.window.range = exposure->watched.range;
-    if (!is_empty(exposure))
-        link_write(&entry);
-}
-
 struct search {
     struct range range;
     struct exposure *found;
@@ -107,7 +120,7 @@ static bool until_overlap(void *context, struct interval *interval)
 {
     struct search *search = context;
     search->found = exposure_of(interval);
-    return is_empty(search->found);
+    return is_empty(search->found) || search->found->freed;
 }
 
 static bool until_same_start(void *context, struct interval *interval)

@@ -31,7 +31,7 @@ static bool access_memory(struct world *world, const struct transfer *transfer, 
 {
     const struct part *target = transfer->pair->target;
     if (!target->shared)
-        return target->exposed &&
+        return target->exposed && target->process->state == PROCESS_RUNNING &&
                world->setup.host->access(world->setup.host, target->process, write, transfer->runs,
                                          transfer->fields.run_count, data);
     for (uint32_t i = 0; i < transfer->fields.run_count; i++) {
@@ -98,6 +98,9 @@ static void apply(struct world *world, struct transfer *transfer)
     struct operation *operation = transfer->operation;
     struct part *target = transfer->pair->target;
     bool fetches = transfer->fields.flags & STEP_FETCHES;
+    /* The end of a target has been reported already, and its memory goes at a real time. */
+    if (target->process->state != PROCESS_RUNNING && world->faulted)
+        return;
     if (!move_data(world, transfer)) {
         struct location location = operation_location(operation, 0);
         world_report(world, &(struct finding){RULE_RMA_TARGET_MEMORY_GONE,

@@ -58,7 +58,7 @@ int step_report(const struct step *step, enum rule_id rule, struct sync_call oth
 
 static enum rule_id conflict_rule(const struct deed *a, const struct deed *b)
 {
-    if (a->local || b->local)
+    if (a->local)
         return RULE_RMA_LOCAL_CONFLICT;
     return a->atomic_type && b->atomic_type ? RULE_RMA_ATOMIC_TYPES_DIFFER : RULE_RMA_CONFLICT;
 }
@@ -70,6 +70,24 @@ static const char *deed_name(const struct deed *deed)
     return deed->writes ? "a store" : "a load";
 }
 
+static void report_conflict(struct world *world, const struct part *target,
+                            const struct deed *later, struct conflict conflict)
+{
+    const struct deed *first = conflict.earlier->local ? conflict.earlier : later;
+    const struct deed *second = first == later ? conflict.earlier : later;
+    struct location locations[] = {process_location(first->process, first->site, 0),
+                                   process_location(second->process, second->site, first->local)};
+    /* An address would differ between machines, so bytes count from their region's start. */
+    const struct interval *region = intervals_find(&target->memory, conflict.bytes);
+    intptr_t base = region ? region->range.start : conflict.bytes.start;
+    const char *const *arguments =
+        ARGUMENTS(deed_name(first), DECIMAL(first->process->rank), deed_name(second),
+                  DECIMAL(second->process->rank), DECIMAL(target->process->rank),
+                  DECIMAL(conflict.bytes.start - base), DECIMAL(conflict.bytes.end - 1 - base));
+    world_report(world, &(struct finding){conflict_rule(first, second), arguments, locations,
+                                          COUNT_OF(locations)});
+}
+
 void step_access(const struct step *step, struct part *target, struct deed *deed,
                  const struct range *runs, size_t run_count)
 {
@@ -78,19 +96,10 @@ void step_access(const struct step *step, struct part *target, struct deed *deed
         target->shadow_fences = step->self->fences;
     }
     struct conflict conflict = shadow_add(step->world, &target->shadow, deed, runs, run_count);
-    const struct deed *earlier = conflict.earlier;
-    if (!earlier)
-        return;
-    /* An address would differ between machines, so dynamic memory counts from its region's start.
-     */
-    const struct interval *region = intervals_find(&target->memory, conflict.bytes);
-    intptr_t base = region ? region->range.start : conflict.bytes.start;
-    step_report(
-        step, conflict_rule(deed, earlier), (struct sync_call){earlier->process, earlier->site},
-        ARGUMENTS(deed_name(deed), DECIMAL(deed->process->rank), deed_name(earlier),
-                  DECIMAL(earlier->process->rank), DECIMAL(target->process->rank),
-                  DECIMAL(conflict.bytes.start - base), DECIMAL(conflict.bytes.end - 1 - base)));
-    g_rc_box_release((void *)earlier);
+    if (conflict.earlier) {
+        report_conflict(step->world, target, deed, conflict);
+        g_rc_box_release((void *)conflict.earlier);
+    }
 }
 
 static void access_locally(const struct step *step, struct range range, bool writes)
