@@ -85,7 +85,25 @@ static int64_t append_call(struct timeline *timeline, struct moment *moment, boo
     return earlier != MOMENT_NONE ? earlier : timeline_append(timeline, moment);
 }
 
-static void started(struct observer *observer, struct operation *operation)
+/* A call such as MPI_Comm_spawn is several operations. They are shown as one collective, which
+ * waits for every such call before it. */
+static int64_t join_compound_call(struct timeline *timeline, const struct operation *operation)
+{
+    struct lane *lane = lane_of(timeline, operation->thread);
+    const struct moment *latest = excerpt_at(timeline->excerpt, lane->latest);
+    if (!lane->in_compound_call || !latest || latest->site != operation->site) {
+        struct moment moment =
+            timeline_draft(timeline, MOMENT_COLLECTIVE, operation->thread, operation->site);
+        moment.flags = MOMENT_BLOCKING;
+        moment.tag = MOMENT_NONE;
+        timeline_append(timeline, &moment);
+    }
+    lane->in_compound_call = true;
+    timeline->latest_gathering = larger(timeline->latest_gathering, lane->column - 1);
+    return lane->latest;
+}
+
+static int64_t append_operation(struct timeline *timeline, const struct operation *operation)
 {
     static const enum moment_kind kinds[] = {
         [OPERATION_SEND] = MOMENT_SEND,
@@ -94,7 +112,6 @@ static void started(struct observer *observer, struct operation *operation)
         [OPERATION_FINALIZE] = MOMENT_FINALIZE,
         [OPERATION_OTHER] = MOMENT_OTHER,
     };
-    struct timeline *timeline = timeline_of(observer);
     struct moment moment =
         timeline_draft(timeline, kinds[operation->class->kind], operation->thread, operation->site);
     moment.flags = operation->blocking ? MOMENT_BLOCKING : 0;
@@ -112,13 +129,22 @@ static void started(struct observer *observer, struct operation *operation)
     else if (moment.kind == MOMENT_COLLECTIVE)
         fill_collective(timeline, &moment, operation);
     else if (moment.kind == MOMENT_FINALIZE)
-        timeline->latest_finalize = larger(timeline->latest_finalize, moment.column);
-    operation->notes[observer->note] =
-        GSIZE_TO_POINTER(append_call(timeline, &moment, operation->poll) + 1);
+        timeline->latest_gathering = larger(timeline->latest_gathering, moment.column);
+    return append_call(timeline, &moment, operation->poll);
+}
+
+static void started(struct observer *observer, struct operation *operation)
+{
+    struct timeline *timeline = timeline_of(observer);
+    int64_t number = operation->internal ? join_compound_call(timeline, operation)
+                                         : append_operation(timeline, operation);
+    operation->notes[observer->note] = GSIZE_TO_POINTER(number + 1);
 }
 
 static void matched(struct observer *observer, struct operation *send, struct operation *receive)
 {
+    if (receive->internal)
+        return;
     struct timeline *timeline = timeline_of(observer);
     struct moment match = timeline_draft(timeline, MOMENT_MATCH, receive->thread, receive->site);
     match.peer = timeline_lane_of(timeline, send->thread->process, send->thread->index);
@@ -148,8 +174,8 @@ static void blocked(struct observer *observer, struct thread *thread)
     struct timeline *timeline = timeline_of(observer);
     const struct wait *wait = &thread->wait;
     struct lane *lane = lane_of(timeline, thread);
-    const struct operation *only = wait->operation_count == 1 ? wait->operations[0] : NULL;
-    if (only && only->site == wait->site && number_of(observer, only) == lane->latest) {
+    const struct operation *last = wait->operations[wait->operation_count - 1];
+    if (last->site == wait->site && number_of(observer, last) == lane->latest) {
         lane->open_call = lane->latest;
     } else {
         struct moment moment = timeline_draft(timeline, MOMENT_WAIT, thread, wait->site);
@@ -168,8 +194,8 @@ static int64_t awaited_column(struct observer *observer, const struct operation 
     struct moment *moment = moment_of(observer, operation);
     if (!moment)
         return 0;
-    if (moment->kind == MOMENT_FINALIZE)
-        return timeline->latest_finalize;
+    if (moment->kind == MOMENT_FINALIZE || operation->internal)
+        return timeline->latest_gathering;
     if (moment->kind == MOMENT_COLLECTIVE) {
         const struct timeline_communicator *communicator =
             timeline->communicators->pdata[moment->communicator];
@@ -216,8 +242,8 @@ static void resumed(struct observer *observer, struct thread *thread)
 
     int64_t next = excerpt_total(timeline->excerpt);
     bool at_once = lane->open_call == next - 1 || call->flags & MOMENT_IN_VAIN;
-    call->ended = at_once ? lane->open_call : next;
-    if (!at_once) {
+    call->ended = at_once || lane->in_compound_call ? next - 1 : next;
+    if (call->ended == next) {
         struct moment moment = timeline_draft(timeline, MOMENT_RETURN, thread, wait->site);
         moment.call = lane->open_call;
         timeline_append(timeline, &moment);

@@ -95,7 +95,7 @@ static void print_row(struct chart *chart, int64_t index)
     page_print(chart->page, is_finding ? severity_style(rules[moment->tag].severity) : STYLE_PLAIN,
                "%s", text->str);
     if (moment->site && moment->kind != MOMENT_MATCH && moment->kind != MOMENT_RETURN) {
-        g_autofree char *place = frame_describe(symbols_frame(moment->site));
+        g_autofree char *place = site_describe(moment->site);
         page_print(chart->page, STYLE_PLAIN, "  (%s)", place);
     }
     page_end_line(chart->page);

@@ -1,9 +1,16 @@
 /* The words for a moment, which every picture of a run shares. */
+#include "checker/findings/symbols.h"
 #include "checker/report/terminal.h"
 #include "checker/rules/rule.h"
 #include "checker/timeline/timeline.h"
 
 #include <inttypes.h>
+
+char *site_describe(const struct site *site)
+{
+    g_autofree char *place = frame_describe(symbols_frame(site));
+    return g_path_get_basename(place);
+}
 
 char *time_describe(vtime time)
 {
@@ -68,7 +75,7 @@ void timeline_describe(const struct timeline *timeline, const struct moment *mom
     case MOMENT_OBJECT:
     case MOMENT_ATTRIBUTE:
     case MOMENT_CONNECTION:
-        g_string_append_printf(text, "%s, from %s", moment->text, call);
+        g_string_append_printf(text, "%s, made by %s", moment->text, call);
         break;
     case MOMENT_CHANGE:
     case MOMENT_CALLBACK:

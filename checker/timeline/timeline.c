@@ -1,7 +1,6 @@
 /* The lanes of a timeline, its findings and output, and its beginning and end. */
 #include "checker/timeline/timeline.h"
 
-#include "checker/findings/symbols.h"
 #include "checker/timeline/account.h"
 #include "checker/timeline/excerpt.h"
 #include "core/world/operation.h"
@@ -95,6 +94,7 @@ struct moment timeline_draft(struct timeline *timeline, enum moment_kind kind,
 int64_t timeline_append(struct timeline *timeline, struct moment *moment)
 {
     struct lane *lane = timeline_lane(timeline, moment->lane);
+    lane->in_compound_call &= moment->kind == MOMENT_CONNECTION || moment->kind == MOMENT_FINDING;
     if (moment_is_call(moment)) {
         moment->end_column = ++lane->column;
         lane->latest = excerpt_total(timeline->excerpt);
@@ -261,7 +261,7 @@ static void name_communicator(struct timeline_communicator *communicator)
     const struct site *site = communicator->made_at;
     if (communicator->name || !site || g_str_has_prefix(site->call, "MPI_Init"))
         return;
-    g_autofree char *place = frame_describe(symbols_frame(site));
+    g_autofree char *place = site_describe(site);
     communicator->name = g_strconcat("the communicator from ", place, NULL);
 }
 

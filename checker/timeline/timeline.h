@@ -16,7 +16,8 @@ struct lane {
 
     int64_t column;            /* of its next call */
     int64_t latest, open_call; /* its latest call, and the one that it is in */
-    GString *unfinished_line;  /* of its output */
+    bool in_compound_call;
+    GString *unfinished_line; /* of its output */
 };
 
 /* What one lane sent to another in the whole run. */
@@ -52,7 +53,7 @@ struct timeline {
     struct excerpt *excerpt;
     GHashTable *lane_of_thread, *communicator_of_context, *traffic_of_pair;
     GHashTable *seen_sites, *seen_faults;
-    int64_t latest_finalize; /* the highest column at which a lane has entered MPI_Finalize */
+    int64_t latest_gathering; /* the highest column of MPI_Finalize or of a compound call */
 };
 
 /* Puts itself among the run's observers, and before its sinks of findings and output. */
@@ -72,6 +73,9 @@ static inline struct lane *timeline_lane(const struct timeline *timeline, int in
 
 /* Appends words such as "MPI_Send to rank 1, tag 7, 2048 bytes". */
 void timeline_describe(const struct timeline *timeline, const struct moment *moment, GString *text);
+
+/* "halo.c:41", without folders. The caller frees it. */
+char *site_describe(const struct site *site);
 
 /* "1.25 ms". The caller frees it. */
 char *time_describe(vtime time);

@@ -1,0 +1,12 @@
+// Takes a picture of a report, for the manual. Usage: node screenshot.js PAGE PICTURE [KEY...]
+"use strict";
+
+const { withBrowser } = require("./browser");
+
+const [page, picture, ...keys] = process.argv.slice(2);
+withBrowser(async (browser) => {
+  await browser.open(page);
+  await browser.press(...keys);
+  await browser.screenshot(picture);
+  browser.problems.forEach((problem) => console.error(problem));
+});
