@@ -91,8 +91,8 @@ function otherSenders(run, receive) {
 
 // The earliest pair of calls, one from each run, at which a lane's story parts; or null.
 function firstDifference(one, other) {
-  const senderOf = (run, call) =>
-    (run.kind[call] === Kind.RECEIVE && run.partner[call] !== NONE ? run.lane[run.partner[call]] : NONE);
+  const senderOf = (run, call) => (run.kind[call] === Kind.RECEIVE && run.partner[call] !== NONE
+    ? run.lane[run.partner[call]] : NONE);
   const differences = [];
   one.calls.forEach((calls, lane) => {
     const twins = other.calls[lane] || [];

@@ -32,11 +32,12 @@ class Page {
     showAccount(run.account);
     d3.select("#show-graph").property("hidden", run.awaiting.length === 0);
     this.showPicture(run.awaiting.length ? "graph" : "matrix");
-    this.select(this.view, Math.max(0, run.kind.findIndex((kind, i) => run.isCall(i))), run.length - 1);
+    this.selectInWhole(this.view, Math.max(0, run.kind.findIndex((_, each) => run.isCall(each))));
   }
 
   entitle({ run, heading }) {
-    heading.text(run.title[0].toUpperCase() + run.title.slice(1));
+    const fails = this.views.length > 1 && run === this.views[0].run;
+    heading.text(fails ? "A schedule that fails" : run.title.replace(/./, (c) => c.toUpperCase()));
     if (run.gaps.length === 0) return;
     const [kept, total] = [run.length - run.gaps.length, run.total].map(d3.format(","));
     heading.append("span").classed("warning", true).text(` is too long to show whole: these are ${
@@ -53,7 +54,7 @@ class Page {
 
   showDifference() {
     for (const view of [...this.views].reverse()) {
-      if (view.marks.difference !== NONE) this.select(view, view.marks.difference, view.run.length - 1);
+      if (view.marks.difference !== NONE) this.selectInWhole(view, view.marks.difference);
     }
   }
 
@@ -69,11 +70,16 @@ class Page {
 
     d3.select("#slider").property({ max: run.length - 1, value: step });
     d3.select("#position").text(`step ${step + 1} of ${run.length}`);
+    const whereAndWhen = [run.place(moment), `at ${describeTime(run.time[moment])}`];
     d3.select("#event").text(run.describe(moment)).append("span").classed("faint", true)
-      .text(`  ${[run.place(moment), describeTime(run.time[moment])].filter(Boolean).join(", at ")}`);
+      .text(` (${whereAndWhen.filter(Boolean).join(", ")})`);
     showCandidates(run, call, view.marks.candidates, (send) => this.select(view, send, step));
     showState(run, step, run.lane[moment]);
     this.showLine(run.siteOf(moment));
+  }
+
+  selectInWhole(view, moment) {
+    this.select(view, moment, view.run.length - 1);
   }
 
   showLine(place) {
@@ -107,9 +113,10 @@ class Page {
     const from = run.callOf(marks.selected) === NONE ? marks.selected : run.callOf(marks.selected);
     const lane = run.lane[from] + lanes;
     const row = run.calls[lane] || [];
-    const position = run.firstCallAfter(lane in run.calls ? lane : 0, run.axes.order, run.column[from]);
+    if (row.length === 0) return;
+    const position = run.firstCallAfter(lane, run.axes.order, run.column[from]);
     const call = row[Math.max(0, Math.min(position + calls, row.length - 1))];
-    if (call !== undefined) this.select(this.view, call, Math.max(call, step));
+    this.select(this.view, call, Math.max(call, step));
   }
 
   showPicture(name) {
@@ -117,7 +124,7 @@ class Page {
     this.picture = name;
     d3.select("#show-graph").attr("aria-pressed", name === "graph");
     d3.select("#show-matrix").attr("aria-pressed", name === "matrix");
-    if (name === "graph") showGraph(view.run, (call) => this.select(view, call, view.run.length - 1));
+    if (name === "graph") showGraph(view.run, (call) => this.selectInWhole(view, call));
     else showMatrix(view.run);
   }
 

@@ -5,9 +5,10 @@
 
 const NARROWEST_BAR = 3;
 const MOST_DETAILED_CALLS = 12000;
+const CROWD = 40; // of arrows
 const FUTURE_OPACITY = 0.3;
 const FONT = "12px system-ui, sans-serif";
-const COLOUR_OF_KIND = ["send", "receive", "collective", "other", "other", "wait", "other", "panel"];
+const COLOUR_OF_KIND = ["send", "receive", "collective", "other", "other", "wait", "other"];
 
 function describeTime(nanoseconds) {
   const prefix = d3.formatPrefix(nanoseconds / 1e9);
@@ -41,6 +42,7 @@ class Painter {
     if (calls) {
       calls.forEach((call) => this.paintCall(call));
       this.paintMessages(calls);
+      for (let lane = this.firstLane; lane < this.endLane; lane++) this.paintOutput(lane);
     } else {
       for (let lane = this.firstLane; lane < this.endLane; lane++) this.paintDenseLane(lane);
     }
@@ -117,10 +119,9 @@ class Painter {
   captions(call) {
     const { run } = this;
     const kind = run.kind[call];
-    if (kind === Kind.OUTPUT) return [run.texts[run.text[call]], "prints"];
     if (kind === Kind.CALLBACK) return ["callback"];
     const name = run.siteOf(call).call.replace(/^MPI_/, "");
-    if (kind !== Kind.SEND && kind !== Kind.RECEIVE) return [name];
+    if (kind !== Kind.SEND && kind !== Kind.RECEIVE) return [name, `${name.slice(0, 6)}…`];
     const peer = run.peer[call] === NONE ? "any" : run.lanes[run.peer[call]].rank;
     return [`${name} ${kind === Kind.SEND ? "to" : "from"} ${peer}`, `${name} ${peer}`, name];
   }
@@ -133,7 +134,8 @@ class Painter {
     if (run.has(call, Flag.UNRETURNED)) this.hatch(x, y, width, height);
     if (height < 11 || width < 24) return;
     const left = Math.max(x, view.left) + 4;
-    const caption = this.captions(call).find((text) => pen.measureText(text).width < x + width - left);
+    const caption = this.captions(call)
+      .find((text) => pen.measureText(text).width < x + width - left);
     if (caption) this.write(caption, "text", left, y + height / 2 + 1);
   }
 
@@ -192,20 +194,38 @@ class Painter {
     pen.fill();
   }
 
-  // The more there are, the fainter, so that the calls stay legible under them.
+  // A crowd is faint, and without those that leave the picture, so that the calls stay legible.
   paintMessages(calls) {
     const { pen, run, view } = this;
     const sends = new Set();
     for (const call of calls) {
       if (run.kind[call] === Kind.SEND) sends.add(call);
-      if (run.kind[call] === Kind.RECEIVE && run.partner[call] !== NONE) sends.add(run.partner[call]);
+      if (run.kind[call] === Kind.RECEIVE) sends.add(run.partner[call]);
     }
-    const opacity = Math.max(0.1, Math.min(1, 40 / sends.size));
+    sends.delete(NONE);
+    const opacity = Math.max(0.16, Math.min(1, CROWD / sends.size));
+    const inSight = (lane) => lane >= this.firstLane && lane < this.endLane;
     for (const send of sends) {
+      if (opacity < 1 && !(inSight(run.lane[send]) && inSight(run.peer[send]))) continue;
       const lost = !run.has(send, Flag.MATCHED | Flag.CANCELLED);
       pen.globalAlpha = (lost ? 1 : opacity) * (send > view.step ? FUTURE_OPACITY : 1);
       if (lost) this.arrow(send, NONE, "error", 1.5, [2, 3]);
       else if (run.partner[send] !== NONE) this.arrow(send, run.partner[send], "text", 1.2);
+    }
+  }
+
+  // Above the lane, where there is room.
+  paintOutput(lane) {
+    const { pen, run, view } = this;
+    const lines = run.outputs[lane];
+    const after = d3.bisector((line) => view.axis.from[line]).left;
+    let at = after(lines, view.valueAt(view.left - 1));
+    for (let x = 0; at < lines.length && x < view.width && view.laneHeight > 48;) {
+      const text = run.texts[run.text[lines[at]]].replace(/^[^"]*/, "");
+      x = view.x(view.axis.from[lines[at]]) + 2;
+      pen.globalAlpha = lines[at] > view.step ? FUTURE_OPACITY : 1;
+      this.write(text, "faint", x, view.y(lane) - view.barHeight / 2 - 9);
+      at = after(lines, view.valueAt(x + pen.measureText(text).width + 8), at + 1);
     }
   }
 
@@ -223,9 +243,8 @@ class Painter {
     const { selected, candidates, difference } = view.marks;
     if (difference !== NONE) {
       const { x, y } = this.box(difference);
-      this.outline(difference, "possible", 2, 5);
       this.pen.font = `bold ${FONT}`;
-      this.write("first difference", "possible", Math.max(x - 5, view.left), y - 14);
+      this.write("▼ first difference", "possible", x, y - 12);
       this.pen.font = FONT;
     }
     if (selected === NONE) return;
@@ -242,14 +261,14 @@ class Painter {
 
   paintMargins(hint) {
     const { run, view } = this;
-    this.fill("page", 0, 0, view.left - 1, view.height);
+    this.fill("page", 0, 0, view.left - 4, view.height);
     const every = 2 ** Math.max(0, Math.ceil(Math.log2(14 / view.laneHeight)));
     for (let lane = Math.ceil(this.firstLane / every) * every; lane < this.endLane; lane += every) {
       this.write(run.lanes[lane].name, "text", view.left - 10, view.y(lane), "right");
     }
 
     this.fill("page", 0, 0, view.width, view.top - 4);
-    if (view.axis === run.axes.time) {
+    if (!view.byOrder) {
       const span = d3.scale.linear().domain([view.valueAt(view.left), view.valueAt(view.width)]);
       for (const tick of span.ticks(view.width / 130).filter((time) => time >= 0)) {
         this.fill("faint", view.x(tick), 2, 1, view.top - 6);

@@ -32,7 +32,8 @@ function showFindings(findings, onChoose) {
   findings.forEach((finding, index) => {
     const card = d3.select("#findings").append("article").classed("finding", true);
     const headline = card.append("button").on("click", () => onChoose(index, 0));
-    headline.append("b").classed(finding.severity, true).text(`${finding.severity}: ${finding.rule}`);
+    headline.append("b").classed(finding.severity, true)
+      .text(`${finding.severity}: ${finding.rule}`);
     headline.append("span").text(finding.message);
 
     const body = card.append("div");
@@ -40,12 +41,13 @@ function showFindings(findings, onChoose) {
     finding.locations.forEach((location, position) => {
       const button = body.append("button").on("click", () => onChoose(index, position));
       const place = location.line ? `${location.file}:${location.line}` : location.function;
-      const lead = location.role === "step" ? `step ${++steps}: ` : "";
+      const lead = location.role === "step" ? `${++steps}. ` : "";
       button.append("code").text([place, location.call].filter(Boolean).join(" "));
       button.append("span").text(lead + (location.label || ""));
     });
+    const replay = finding.schedule && `mpisim replay ${finding.schedule} --html FILE`;
     const notes = finding.notes.map((note) => ["Note", note])
-      .concat([["Fix", finding.help], ["Schedule", finding.schedule]]);
+      .concat([["Fix", finding.help], ["See it happen", replay]]);
     for (const [title, text] of notes.filter((note) => note[1])) {
       const paragraph = body.append("p");
       paragraph.append("b").text(`${title}: `);
@@ -107,6 +109,7 @@ function showState(run, step, lane) {
   };
   const state = stateAfter(run, step);
   const concerns = (moment) => run.lane[moment] === lane || run.peer[moment] === lane;
+  d3.select("#state-title").text(`After step ${step + 1}`);
   const panel = emptied("#state");
   for (const [key, title] of Object.entries(titles)) {
     const items = state[key].filter(concerns).concat(state[key].filter((each) => !concerns(each)));
@@ -115,7 +118,11 @@ function showState(run, step, lane) {
 }
 
 function showAccount(account) {
-  const titles = { alive: "Still alive", connected: "Still connected", callbacks: "Callbacks that ran" };
+  const titles = {
+    alive: "Still alive",
+    connected: "Still connected",
+    callbacks: "Callbacks that ran",
+  };
   for (const [key, title] of Object.entries(titles)) {
     appendList(d3.select("#account"), title, account[key],
       (row) => `${row.count} × ${row.what}, from ${row.call} at ${row.file}:${row.line}`);

@@ -4,8 +4,8 @@
 "use strict";
 
 const NODE = { width: 96, height: 32 };
-const NODES_SHOWN = 12;
-const MATRIX = { side: 170, margin: 34, mostCells: 512 };
+const SINGLE_NODES = 6;
+const MATRIX = { side: 170, mostCells: 512 };
 
 // Peels off the lanes that nobody waits for; what is left is the knot itself.
 function lanesInKnot(run) {
@@ -29,9 +29,10 @@ function graphOf(run) {
   let singles = 0;
   const nodeOf = new Map([...new Set(run.awaiting.flat())].sort(d3.ascending).map((lane) => {
     const call = run.calls[lane][run.calls[lane].length - 1];
-    const single = inKnot[lane] && singles++ < NODES_SHOWN / 2;
+    const single = inKnot[lane] && singles++ < SINGLE_NODES;
     const key = single ? lane : `${inKnot[lane]} ${run.site[call]}`;
-    if (!nodes.has(key)) nodes.set(key, { lanes: [], call, cause: inKnot[lane], index: nodes.size });
+    const node = { lanes: [], call, cause: inKnot[lane], index: nodes.size };
+    if (!nodes.has(key)) nodes.set(key, node);
     nodes.get(key).lanes.push(lane);
     return [lane, nodes.get(key)];
   }));
@@ -45,7 +46,10 @@ function graphOf(run) {
 function edgePath({ from, to }) {
   if (from === to) return `M${from.x - 12},${from.y - NODE.height / 2}c-8,-26 32,-26 24,0`;
   // Bent to one side, so that two lanes that wait for each other get two arrows.
-  const bend = { x: (from.x + to.x) / 2 + (to.y - from.y) / 5, y: (from.y + to.y) / 2 - (to.x - from.x) / 5 };
+  const bend = {
+    x: (from.x + to.x) / 2 + (to.y - from.y) / 5,
+    y: (from.y + to.y) / 2 - (to.x - from.x) / 5,
+  };
   const border = (node) => {
     const reach = Math.min((NODE.width / 2 + 2) / Math.abs(bend.x - node.x),
       (NODE.height / 2 + 2) / Math.abs(bend.y - node.y));
@@ -56,7 +60,7 @@ function edgePath({ from, to }) {
 
 function showGraph(run, onSelect) {
   const { nodes, edges } = graphOf(run);
-  const radius = Math.max(100, nodes.length * 21);
+  const radius = Math.max(78, nodes.length * 26);
   for (const node of nodes) {
     const angle = 2 * Math.PI * (node.index + 0.5) / nodes.length + Math.PI / 2;
     Object.assign(node, { x: radius * Math.cos(angle), y: -0.7 * radius * Math.sin(angle) });
@@ -65,8 +69,8 @@ function showGraph(run, onSelect) {
   const panel = emptied("#picture");
   const svg = panel.append("svg").attr("viewBox", [-width / 2, -height / 2, width, height]);
   svg.append("marker").attr({
-    id: "tip", viewBox: "0 0 8 8", refX: 7, refY: 4, orient: "auto", markerWidth: 9, markerHeight: 9,
-    markerUnits: "userSpaceOnUse",
+    id: "tip", viewBox: "0 0 8 8", refX: 7, refY: 4, orient: "auto",
+    markerWidth: 9, markerHeight: 9, markerUnits: "userSpaceOnUse",
   }).append("path").attr("d", "M0,0L8,4L0,8z");
   svg.selectAll(".edge").data(edges).enter().append("path")
     .attr({ class: "edge", d: edgePath, "marker-end": "url(#tip)" })
@@ -81,7 +85,7 @@ function showGraph(run, onSelect) {
     (lanes.length === 1 ? run.lanes[lanes[0]].name : `${lanes.length} other ranks`));
   boxes.append("text").attr("y", 11)
     .text(({ call }) => (call === undefined ? "" : run.siteOf(call).call.replace(/^MPI_/, "in ")));
-  panel.append("p").classed("faint", true).text("An arrow points at the rank that is waited for.");
+  panel.append("p").classed("faint", true).text("A → B: A waits for B.");
 }
 
 // In a large run, a cell adds up several lanes.
@@ -115,8 +119,7 @@ function showMatrix(run) {
   const { cells, side, lanesPerCell } = matrixCells(run);
   const size = MATRIX.side;
   const panel = emptied("#picture");
-  const svg = panel.append("svg")
-    .attr("viewBox", [-MATRIX.margin - 8, -MATRIX.margin + 4, size + MATRIX.margin + 20, size + MATRIX.margin]);
+  const svg = panel.append("svg").attr("viewBox", [-42, -30, size + 54, size + 34]);
   const image = svg.append("image")
     .attr({ width: size, height: size, "xlink:href": matrixImage([...cells.values()], side) });
   svg.append("rect").attr({ class: "frame", width: size, height: size });
@@ -128,8 +131,9 @@ function showMatrix(run) {
     svg.append("text").attr({ x: -13, y: middle + 4 }).text(rank);
   }
 
+  const counted = (count, noun) => `${d3.format(",")(count)} ${noun}${count === 1 ? "" : "s"}`;
   const amount = ({ messages, bytes }) =>
-    `${messages.toLocaleString("en")} message${messages === 1 ? "" : "s"}, ${bytes.toLocaleString("en")} bytes`;
+    `${counted(messages, "message")}, ${counted(bytes, "byte")}`;
   const total = amount({
     messages: d3.sum(run.traffic, (pair) => pair[2]),
     bytes: d3.sum(run.traffic, (pair) => pair[3]),

@@ -39,21 +39,24 @@ class Run {
     });
 
     this.calls = this.lanes.map(() => []);
+    this.outputs = this.lanes.map(() => []);
     this.gaps = [];
     for (let i = 0; i < this.length; i++) {
       if (this.isCall(i)) this.calls[this.lane[i]].push(i);
+      else if (this.kind[i] === Kind.OUTPUT) this.outputs[this.lane[i]].push(i);
       else if (this.kind[i] === Kind.GAP) this.gaps.push(i);
     }
 
     const stuck = this.calls.some((calls) => this.has(calls[calls.length - 1], Flag.UNRETURNED));
+    const lastColumn = d3.max(this.endColumn) + (stuck ? 0.5 : 0);
     this.axes = {
-      order: { from: this.column, to: this.endColumn, end: d3.max(this.endColumn) + (stuck ? 1 : 0) },
+      order: { from: this.column, to: this.endColumn, end: lastColumn },
       time: { from: this.time, to: this.endTime, end: d3.max(this.endTime) * 1.05 + 1 },
     };
   }
 
   isCall(moment) {
-    return this.kind[moment] <= Kind.OUTPUT;
+    return this.kind[moment] <= Kind.CALLBACK;
   }
 
   has(moment, flag) {

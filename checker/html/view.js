@@ -3,8 +3,8 @@
 /* exported View */
 "use strict";
 
-const LANE_HEIGHTS = { readable: 17, tallest: 76 };
-const COLUMN_WIDTHS = { readable: 62, widest: 150 };
+const LANE_HEIGHTS = { readable: 17, tallest: 90 };
+const COLUMN_WIDTHS = { readable: 72, widest: 170 };
 
 class View {
   // `onSelect(view, moment)` hears of clicks.
@@ -40,7 +40,8 @@ class View {
         }))
       .on("mousemove", () => {
         const call = this.callAt(...d3.mouse(this.canvas));
-        this.canvas.title = call === NONE ? "" : `${this.run.describe(call)}\n${this.run.place(call)}`;
+        const { run } = this;
+        this.canvas.title = call === NONE ? "" : `${run.describe(call)}\n${run.place(call)}`;
       });
     this.canvas.addEventListener("wheel", (event) => {
       event.preventDefault();
@@ -57,13 +58,17 @@ class View {
     this.room = { x: this.width - this.left - 12, y: this.height - this.top - 4 };
   }
 
+  get byOrder() {
+    return this.axis === this.run.axes.order;
+  }
+
   get barHeight() {
     return Math.min(24, this.laneHeight * 0.8);
   }
 
   // How far an arrow leans.
   get slant() {
-    return this.axis === this.run.axes.order ? this.scale : 0;
+    return this.byOrder ? this.scale : 0;
   }
 
   x(value) {
@@ -91,7 +96,8 @@ class View {
   callAt(x, y) {
     const lane = Math.floor(this.laneAt(y));
     if (!this.run.calls[lane] || x < this.left) return NONE;
-    const call = this.run.calls[lane][this.run.firstCallAfter(lane, this.axis, this.valueAt(x - 3))];
+    const position = this.run.firstCallAfter(lane, this.axis, this.valueAt(x - 3));
+    const call = this.run.calls[lane][position];
     return this.x(this.axis.from[call]) <= x + 3 ? call : NONE;
   }
 
@@ -100,7 +106,7 @@ class View {
     this.measure();
     const scale = this.room.x / Math.max(this.axis.end, 1);
     return {
-      scale: this.axis === this.run.axes.order ? Math.min(scale, COLUMN_WIDTHS.widest) : scale,
+      scale: this.byOrder ? Math.min(scale, COLUMN_WIDTHS.widest) : scale,
       laneHeight: Math.min(this.room.y / this.run.lanes.length, LANE_HEIGHTS.tallest),
     };
   }
@@ -112,7 +118,7 @@ class View {
 
   makeReadable() {
     this.fit();
-    if (this.axis === this.run.axes.order) this.scale = Math.max(this.scale, COLUMN_WIDTHS.readable);
+    if (this.byOrder) this.scale = Math.max(this.scale, COLUMN_WIDTHS.readable);
     this.laneHeight = Math.max(this.laneHeight, LANE_HEIGHTS.readable);
   }
 

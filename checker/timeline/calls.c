@@ -85,16 +85,22 @@ static int64_t append_call(struct timeline *timeline, struct moment *moment, boo
     return earlier != MOMENT_NONE ? earlier : timeline_append(timeline, moment);
 }
 
+static bool continues_compound_call(struct timeline *timeline, const struct operation *operation)
+{
+    const struct lane *lane = lane_of(timeline, operation->thread);
+    const struct moment *latest = excerpt_at(timeline->excerpt, lane->latest);
+    return lane->in_compound_call && latest && latest->site == operation->site;
+}
+
 /* A call such as MPI_Comm_spawn is several operations. They are shown as one collective, which
  * waits for every such call before it. */
 static int64_t join_compound_call(struct timeline *timeline, const struct operation *operation)
 {
     struct lane *lane = lane_of(timeline, operation->thread);
-    const struct moment *latest = excerpt_at(timeline->excerpt, lane->latest);
-    if (!lane->in_compound_call || !latest || latest->site != operation->site) {
+    if (!continues_compound_call(timeline, operation)) {
         struct moment moment =
             timeline_draft(timeline, MOMENT_COLLECTIVE, operation->thread, operation->site);
-        moment.flags = MOMENT_BLOCKING;
+        moment.flags = MOMENT_BLOCKING | MOMENT_COMPOUND;
         moment.tag = MOMENT_NONE;
         timeline_append(timeline, &moment);
     }
@@ -136,14 +142,16 @@ static int64_t append_operation(struct timeline *timeline, const struct operatio
 static void started(struct observer *observer, struct operation *operation)
 {
     struct timeline *timeline = timeline_of(observer);
-    int64_t number = operation->internal ? join_compound_call(timeline, operation)
-                                         : append_operation(timeline, operation);
+    bool compound = operation->internal || continues_compound_call(timeline, operation);
+    int64_t number =
+        compound ? join_compound_call(timeline, operation) : append_operation(timeline, operation);
     operation->notes[observer->note] = GSIZE_TO_POINTER(number + 1);
 }
 
 static void matched(struct observer *observer, struct operation *send, struct operation *receive)
 {
-    if (receive->internal)
+    struct moment *sent = moment_of(observer, send), *taken = moment_of(observer, receive);
+    if (taken && taken->flags & MOMENT_COMPOUND)
         return;
     struct timeline *timeline = timeline_of(observer);
     struct moment match = timeline_draft(timeline, MOMENT_MATCH, receive->thread, receive->site);
@@ -154,7 +162,6 @@ static void matched(struct observer *observer, struct operation *send, struct op
     match.partner = number_of(observer, send);
     match.time = match.end_time = larger(observer->world->now, match.time);
 
-    struct moment *sent = moment_of(observer, send), *taken = moment_of(observer, receive);
     if (taken) {
         taken->partner = match.partner;
         taken->flags |= MOMENT_MATCHED;
@@ -194,7 +201,7 @@ static int64_t awaited_column(struct observer *observer, const struct operation 
     struct moment *moment = moment_of(observer, operation);
     if (!moment)
         return 0;
-    if (moment->kind == MOMENT_FINALIZE || operation->internal)
+    if (moment->kind == MOMENT_FINALIZE || moment->flags & MOMENT_COMPOUND)
         return timeline->latest_gathering;
     if (moment->kind == MOMENT_COLLECTIVE) {
         const struct timeline_communicator *communicator =

@@ -16,8 +16,8 @@ enum moment_kind {
     MOMENT_OTHER,
     MOMENT_WAIT,
     MOMENT_CALLBACK,
-    MOMENT_OUTPUT,
     /* Points. */
+    MOMENT_OUTPUT, /* it is heard of only when its rank next blocks or ends */
     MOMENT_MATCH,  /* `call` is the receive, and `partner` the send */
     MOMENT_RETURN, /* from `call` */
     MOMENT_OBJECT, /* this one and the next two begin something that lasts until `ended` */
@@ -41,6 +41,7 @@ enum moment_flag {
     MOMENT_CANCELLED = 128,
     MOMENT_INDEPENDENT = 256, /* in a collective, it needs nothing from the other members */
     MOMENT_MATCHED = 512,
+    MOMENT_COMPOUND = 1024, /* it stands for all the operations of a call such as a spawn */
 };
 
 enum { MOMENT_NONE = -1 };
@@ -63,7 +64,7 @@ struct moment {
 
 static inline bool moment_is_call(const struct moment *moment)
 {
-    return moment->kind <= MOMENT_OUTPUT;
+    return moment->kind <= MOMENT_CALLBACK;
 }
 
 #endif

@@ -94,7 +94,7 @@ struct moment timeline_draft(struct timeline *timeline, enum moment_kind kind,
 int64_t timeline_append(struct timeline *timeline, struct moment *moment)
 {
     struct lane *lane = timeline_lane(timeline, moment->lane);
-    lane->in_compound_call &= moment->kind == MOMENT_CONNECTION || moment->kind == MOMENT_FINDING;
+    lane->in_compound_call &= !moment_is_call(moment) && moment->kind != MOMENT_OBJECT;
     if (moment_is_call(moment)) {
         moment->end_column = ++lane->column;
         lane->latest = excerpt_total(timeline->excerpt);
@@ -130,7 +130,11 @@ static void end_output_line(struct timeline *timeline, const struct process *pro
 {
     struct moment moment =
         timeline_draft(timeline, MOMENT_OUTPUT, process_thread(process, 0), NULL);
-    moment.text = g_strdup_printf("prints \"%s\"", line->str);
+    const struct moment *call =
+        excerpt_at(timeline->excerpt, timeline_lane(timeline, moment.lane)->latest);
+    if (call && call->flags & MOMENT_UNRETURNED)
+        moment.column = moment.end_column = call->column;
+    moment.text = g_strdup_printf("has printed \"%s\"", line->str);
     timeline_append(timeline, &moment);
     g_string_truncate(line, 0);
 }

@@ -12,6 +12,8 @@ const FLAGS = [
   "--host-resolver-rules=MAP * ~NOTFOUND", "--hide-scrollbars",
 ];
 
+const COMPLAINTS = ["Log.entryAdded", "Runtime.exceptionThrown", "Runtime.consoleAPICalled"];
+
 class Browser {
   constructor() {
     this.profile = fs.mkdtempSync(path.resolve("profile-"));
@@ -35,9 +37,8 @@ class Browser {
   hear({ id, method, params, result, error }) {
     const fetches = method === "Network.requestWillBeSent" && params.request.url !== this.url
       && !/^(data|blob):/.test(params.request.url);
-    if (fetches || error || /^(Log.entryAdded|Runtime.(exceptionThrown|consoleAPICalled))$/.test(method)) {
-      this.problems.push(JSON.stringify(error || params));
-    }
+    const complains = COMPLAINTS.includes(method);
+    if (fetches || complains || error) this.problems.push(JSON.stringify(error || params));
     const resolve = this.waiting.get(id || method);
     if (resolve) resolve(result);
   }
@@ -62,7 +63,9 @@ class Browser {
 
   async open(file) {
     this.url = pathToFileURL(file).href;
-    await Promise.all([this.next("Page.loadEventFired"), this.send("Page.navigate", { url: this.url })]);
+    const loaded = this.next("Page.loadEventFired");
+    await this.send("Page.navigate", { url: this.url });
+    await loaded;
     await this.inPage(() => true);
   }
 
@@ -115,10 +118,12 @@ class Browser {
 }
 
 async function withBrowser(action, width = 1400, height = 800) {
+  process.exitCode = 1; // stands if the browser dies, which leaves nothing to wait for
   const browser = new Browser();
   try {
     await browser.start(width, height);
     await action(browser);
+    process.exitCode = 0;
   } finally {
     await browser.close();
   }
