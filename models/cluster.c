@@ -58,6 +58,11 @@ static const char *host_name(struct network *network, int host)
     return engine_host_name(host);
 }
 
+static double host_flops(struct network *network, int host)
+{
+    return engine_host_flops(host);
+}
+
 static bool ask_platform(const struct cluster *cluster, int from_host, int to_host,
                          struct route *route)
 {
@@ -172,6 +177,7 @@ struct cluster *cluster_open(const struct cluster_options *options, GError **err
     *cluster = (struct cluster){
         .network = {.host_of = host_of,
                     .host_name = host_name,
+                    .host_flops = host_flops,
                     .route = find_route,
                     .carry = model->flows ? carry : NULL},
         .actors = actors_driver(model->flows ? flows_new() : NULL),

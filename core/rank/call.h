@@ -32,6 +32,7 @@ struct call {
     site_id site;                /* 0 until call_site is asked */
     struct object *error_target; /* whose handler hears of an error; NULL for MPI_COMM_SELF's */
     bool large;                  /* the large-count form */
+    bool logged;                 /* it has written an entry; kept only in a directed run */
     struct call *outer;          /* the call whose callback made this one */
     bool in_company;             /* see threads.h */
     struct call *prev, *next;

@@ -187,6 +187,15 @@ struct entry link_entry(enum entry_type type)
     return (struct entry){.type = type, .site = call_site()};
 }
 
+static void mark_if_first_of_call(struct entry *entry)
+{
+    struct call *call = call_current();
+    if (entry->type < ENTRY_INIT || !call || call->logged || entry->site != call->site)
+        return;
+    call->logged = true;
+    entry->flags |= ENTRY_OPENS_CALL;
+}
+
 static void append(struct thread_link *thread, struct entry *entry)
 {
     struct lane *lane = link_state.lane;
@@ -198,6 +207,8 @@ static void append(struct thread_link *thread, struct entry *entry)
         thread->advice = (struct poll_advice){0};
     if (link_state.debug_stop != 0 && link_state.written + 1 == link_state.debug_stop)
         raise(SIGTRAP);
+    if (link_state.settings.directed)
+        mark_if_first_of_call(entry);
     entry->thread = thread->index;
     entry->time = thread->clock;
     link_state.latest_clock = larger(link_state.latest_clock, thread->clock);

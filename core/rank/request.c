@@ -212,12 +212,22 @@ bool request_test(struct request *request)
     return true;
 }
 
+static int check_pool(void)
+{
+    uint32_t limit = (uint32_t)link_settings()->request_limit;
+    if (limit == 0 || object_count(OBJECT_REQUEST) < limit)
+        return MPI_SUCCESS;
+    return call_fault(RULE_REQUEST_POOL_EXHAUSTED, ARGUMENTS(DECIMAL(limit)));
+}
+
 int request_launch(struct request *request, struct form form)
 {
     request->persistent = form.kind == FORM_PERSISTENT;
     request->blocking = form.kind == FORM_BLOCKING;
     request->copies = request->blocking ? NULL : section_copies_adopt();
-    int error = request->persistent ? MPI_SUCCESS : request_start(request);
+    int error = request->blocking ? MPI_SUCCESS : check_pool();
+    if (error == MPI_SUCCESS && !request->persistent)
+        error = request_start(request);
     if (error == MPI_SUCCESS && form.kind != FORM_BLOCKING) {
         *form.request = object_publish(&request->object);
         return MPI_SUCCESS;

@@ -1,7 +1,7 @@
 #include "core/files/files.h"
 #include "core/sim/outside.h"
-#include "core/sim/resources.h"
 #include "core/sim/remote.h"
+#include "core/sim/resources.h"
 #include "core/sim/run.h"
 
 #include <errno.h>
@@ -72,6 +72,8 @@ static uint64_t add_lane(struct run *run, const struct process *process, int app
                                 .job_size = process->job->size,
                                 .appnum = appnum,
                                 .host = process->host};
+    if (network->host_flops)
+        identity.host_flops = network->host_flops(network, process->host);
     g_strlcpy(identity.host_name, network->host_name(network, process->host),
               sizeof identity.host_name);
     return lanes_add(run->simulation->lanes, &identity, run->world->now);

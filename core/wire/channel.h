@@ -35,6 +35,7 @@ struct identity {
     int job, rank, job_size;
     int appnum;
     int host;
+    double host_flops;
     char host_name[256];
 };
 

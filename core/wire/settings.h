@@ -14,6 +14,7 @@ struct settings {
     bool skips_delete_callbacks;
     bool finalized_in_world_callbacks; /* what MPI_Finalized says in those that MPI_Finalize runs */
     bool finalize_ignores_other_jobs;  /* it does not wait for them, though they are connected */
+    bool directed; /* set by the world: each call must reach its checkpoint through the log */
     bool collectives_synchronise;
     bool grants_only_asked_thread_level;
     bool shown; /* a timeline is being kept, so ranks tell of their objects */

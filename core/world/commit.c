@@ -1,5 +1,6 @@
 /* commit.c: checks each entry of a log, and hands it to the part that it concerns. */
 #include "core/world/buffer.h"
+#include "core/world/checkpoint.h"
 #include "core/world/collective.h"
 #include "core/world/communicator.h"
 #include "core/world/ending.h"
@@ -146,6 +147,9 @@ static bool commit(struct world *world, struct process *process, struct entry *e
         process->last_site = site;
 
     WORLD_NOTIFY(world, committed, process, entry);
+    if (entry->flags & ENTRY_OPENS_CALL && !checkpoint_pass(world, thread, entry))
+        return true;
+
     bool sound = handlers[entry->type](world, thread, entry);
     payload_release(world->setup.heap, &entry->payload);
     if (sound && entry->slot != 0 && entry->flags & (ENTRY_THEN_WAIT | ENTRY_THEN_FINISH))
@@ -155,6 +159,9 @@ static bool commit(struct world *world, struct process *process, struct entry *e
 
 void world_commit(struct world *world, struct process *process, struct entry *entry)
 {
+    /* A thread that was away may write at any time, and the log's order must hold. */
+    if (process->kept && process->state == PROCESS_RUNNING)
+        checkpoint_commit_kept(world, process);
     if (process->state == PROCESS_RUNNING && !commit(world, process, entry))
         world_process_damaged(world, process);
 }

@@ -1,5 +1,6 @@
 world_sources = files(
   'buffer.c',
+  'checkpoint.c',
   'choice.c',
   'commit.c',
   'communicator.c',

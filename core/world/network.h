@@ -16,6 +16,7 @@ struct network {
     /* The host of a process, which is numbered across all jobs. */
     int (*host_of)(struct network *network, int process);
     const char *(*host_name)(struct network *network, int host);
+    double (*host_flops)(struct network *network, int host); /* in a second; may be NULL */
 
     /* False if the platform has no route between the hosts, which may be the same one. */
     bool (*route)(struct network *network, int from_host, int to_host, struct route *route);

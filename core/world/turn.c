@@ -1,5 +1,7 @@
 #include "core/world/turn.h"
 
+#include "core/world/checkpoint.h"
+
 /* At one time, other timers come first, then all releases, then the turns by rank. */
 #define ORDER_RELEASE (UINT64_C(2) << 60)
 #define ORDER_TURN (UINT64_C(3) << 60)
@@ -10,11 +12,15 @@ enum { FREE_BACKLOG = 1024, BACKLOG_DELAY_NS = 100 };
 static void begin_turn(struct world *world, struct timer *timer)
 {
     struct process *process = CONTAINER_OF(timer, struct thread, turn)->process;
+    if (process->detained)
+        return;
     /* The threads share one log, so all that are released take part. */
     for (guint i = 0; i < process->threads->len; i++)
         if (process_thread(process, (int)i)->state == THREAD_RELEASED)
             thread_run(world, process_thread(process, (int)i));
     world->turn = process;
+    if (process->kept)
+        checkpoint_commit_kept(world, process);
 }
 
 static void set_turn_timer(struct world *world, struct thread *thread, uint64_t phase)
@@ -23,7 +29,7 @@ static void set_turn_timer(struct world *world, struct thread *thread, uint64_t 
     timers_set(&world->timers, &thread->turn, thread->clock, order);
 }
 
-static void await_turn(struct world *world, struct thread *thread)
+void thread_await_turn(struct world *world, struct thread *thread)
 {
     thread->state = THREAD_RELEASED;
     thread->turn.fire = begin_turn;
@@ -34,7 +40,7 @@ static void release(struct world *world, struct timer *timer)
 {
     struct thread *thread = CONTAINER_OF(timer, struct thread, turn);
     thread_answer(world, thread);
-    await_turn(world, thread);
+    thread_await_turn(world, thread);
 }
 
 struct thread *thread_new(struct world *world, struct process *process)
@@ -44,7 +50,7 @@ struct thread *thread_new(struct world *world, struct process *process)
     thread->index = (int)process->threads->len;
     thread->clock = world->now;
     g_ptr_array_add(process->threads, thread);
-    await_turn(world, thread);
+    thread_await_turn(world, thread);
     return thread;
 }
 
@@ -73,6 +79,17 @@ void thread_block(struct world *world, struct thread *thread)
 {
     leave_state(world, thread);
     thread->state = THREAD_BLOCKED;
+}
+
+void threads_suspend(struct world *world, struct process *process)
+{
+    for (guint i = 0; i < process->threads->len; i++) {
+        struct thread *thread = process_thread(process, (int)i);
+        if (thread->state == THREAD_RUNNING) {
+            leave_state(world, thread);
+            thread->state = THREAD_RELEASED;
+        }
+    }
 }
 
 void thread_answer(struct world *world, struct thread *thread)

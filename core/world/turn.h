@@ -14,6 +14,12 @@ void thread_run(struct world *world, struct thread *thread);
 
 void thread_block(struct world *world, struct thread *thread);
 
+/* Ends the process's turn in the middle of its log. It goes on after thread_await_turn. */
+void threads_suspend(struct world *world, struct process *process);
+
+/* Gives a thread that needs no reply a turn at its clock. */
+void thread_await_turn(struct world *world, struct thread *thread);
+
 /* Sends thread->reply to a blocked thread, whose next turn is at its clock. */
 void thread_resume(struct world *world, struct thread *thread);
 

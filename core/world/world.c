@@ -13,6 +13,7 @@
 static void process_destroy(void *pointer)
 {
     struct process *process = pointer;
+    g_free(process->kept);
     g_ptr_array_unref(process->threads);
     g_ptr_array_unref(process->sites);
     g_ptr_array_unref(process->slots);
@@ -75,7 +76,8 @@ struct world *world_new(const struct world_setup *setup)
         world->chosen_kinds |= setup->choosers[i]->kinds;
     for (int i = 0; i < OBSERVER_LIMIT && setup->observers[i]; i++)
         world_add_observer(world, setup->observers[i]);
-    world->setup.settings.steered = world->chosen_kinds >> CHOICE_BUFFER & 1;
+    world->setup.settings.directed = setup->checkpoint != NULL;
+    world->setup.settings.steered = (world->chosen_kinds >> CHOICE_BUFFER & 1) || setup->checkpoint;
     world->setup.settings.starts_steered = world->chosen_kinds >> CHOICE_START & 1;
     return world;
 }

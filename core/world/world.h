@@ -92,6 +92,8 @@ struct process {
     vtime link_free;       /* when its last message has left */
     int64_t backlog;       /* its messages that are not received yet, large ones counting more */
     uint64_t heard;        /* operations after this serial cannot have influenced it yet */
+    struct entry *kept;    /* the call at which the checkpoint stopped it, or NULL */
+    bool detained;         /* the checkpoint has not let it go on yet */
     bool keeps_state;      /* it writes files or shares memory, so its replies do not define it */
     bool outsider;         /* it may write entries outside its turns */
     bool helpers_may_call; /* it has several threads, and a thread level that lets them use MPI */
@@ -123,6 +125,7 @@ struct world_setup {
     struct world_host *host;
     struct network *network;
     struct finding_sink *findings;
+    struct checkpoint *checkpoint;                                       /* or NULL */
     void (*inspect)(struct world *world, const struct sighting *buffer); /* optional */
     struct chooser *choosers[OBSERVER_LIMIT]; /* each list ends at its first NULL */
     struct observer *observers[OBSERVER_LIMIT];

@@ -51,6 +51,28 @@ function schema.one_of(words)
   end)
 end
 
+---A value, a list of alternatives, or a function of the event's value. It reads as a test.
+---@param kind Kind
+---@return Kind
+function schema.any_of(kind)
+  return schema.kind(kind.wanted .. ", a list of those, or a function", function(given, line)
+    if type(given) == "function" then
+      return given
+    end
+    local allowed = {}
+    for _, value in pairs(type(given) == "table" and given or { given }) do
+      value = kind.read(value, line)
+      if value == nil then
+        return nil
+      end
+      allowed[value] = true
+    end
+    return function(value)
+      return allowed[value]
+    end
+  end)
+end
+
 ---The number of letters to add, drop or change to turn one word into the other.
 local function distance(a, b)
   local above = setmetatable({}, { __index = function(_, j) return j end })
@@ -86,11 +108,11 @@ end
 ---@param given any
 ---@param fields table<string, Kind>
 ---@param what string names the table in errors
----@param line integer where the table begins
+---@param line? integer where the table begins, if not on the line that the script has reached
 ---@return table
 function schema.read(given, fields, what, line)
   if type(given) ~= "table" then
-    script.fail(line, "%s must be a table, not %s", what, type(given))
+    script.fail(line or script.line(), "%s must be a table, not %s", what, type(given))
   end
   local result = {}
   for key, value in pairs(given) do

@@ -26,9 +26,10 @@ end
 
 ---The first line from `line` on that sets a field, since a table does not know its lines.
 ---@param key any
----@param line integer
+---@param line? integer by default, the line that the script has reached
 ---@return integer
 function script.line_of(key, line)
+  line = line or script.line()
   local pattern = "%f[%w_]" .. tostring(key):gsub("%p", "%%%0") .. "%s*=[^=]"
   local number = 0
   for text in source:gmatch "[^\n]*\n" do
