@@ -5,7 +5,7 @@
 /* Shards deal out the subtrees at this depth, and each passes through the runs above. */
 enum { SHARD_DEPTH = 2 };
 
-struct range {
+struct child_range {
     uint64_t first, end;
 };
 
@@ -79,23 +79,25 @@ static bool is_ours(const struct descent *descent, guint depth, uint64_t child)
            (walk_here(descent->walk)->child + child) % terms->shards == terms->shard;
 }
 
-static struct range children_to_visit(const struct descent *descent, const struct visit *visit)
+static struct child_range children_to_visit(const struct descent *descent,
+                                            const struct visit *visit)
 {
     uint64_t children = visit_children(visit);
     if (descent->task->kind == TASK_DESCENDANTS)
-        return (struct range){0, children};
+        return (struct child_range){0, children};
     uint64_t throw = dice_mix(descent->walk->options.seed, visit->child);
     if (descent->task->kind == TASK_CHILDREN || children == 0 || throw % 2 == 0)
-        return (struct range){0, 0};
+        return (struct child_range){0, 0};
     /* The child's number seeds the next throw. */
     uint64_t child = throw >> 2;
-    return (struct range){child, child + 1};
+    return (struct child_range){child, child + 1};
 }
 
 /* Returns false if the task is done. */
 static bool visit_next(struct descent *descent)
 {
-    struct range *range = &g_array_index(descent->ranges, struct range, descent->ranges->len - 1);
+    struct child_range *range =
+        &g_array_index(descent->ranges, struct child_range, descent->ranges->len - 1);
     if (range->first == range->end)
         return g_array_set_size(descent->ranges, descent->ranges->len - 1)->len > 0;
     guint depth = descent->task->path->len + descent->ranges->len;
@@ -105,7 +107,7 @@ static bool visit_next(struct descent *descent)
         return true;
 
     const struct visit *visit = walk_descend(descent->walk, child);
-    struct range below = children_to_visit(descent, visit);
+    struct child_range below = children_to_visit(descent, visit);
     g_array_append_val(descent->ranges, below);
     bool passes = descent->task->kind == TASK_DESCENDANTS && depth == 1;
     if (visit->kind == VISIT_VOID || (passes && visit->alternatives) || simulation_interruption())
@@ -120,7 +122,7 @@ static void leave_rest(struct descent *descent)
 {
     enum task_kind kind = descent->task->kind;
     for (guint i = descent->ranges->len; i-- > 0;) {
-        struct range range = g_array_index(descent->ranges, struct range, i);
+        struct child_range range = g_array_index(descent->ranges, struct child_range, i);
         guint depth = descent->task->path->len + i;
         if (range.first == range.end)
             continue;
@@ -144,8 +146,8 @@ struct slice *task_work(const struct task *task, struct walk *walk, const struct
     gint64 now = g_get_monotonic_time();
     gint64 end = now + MAX(duration_us, 4 * (now - start));
 
-    g_autoptr(GArray) ranges = g_array_new(false, false, sizeof(struct range));
-    struct range range = {task->first, task->end};
+    g_autoptr(GArray) ranges = g_array_new(false, false, sizeof(struct child_range));
+    struct child_range range = {task->first, task->end};
     if (visit_children(parent) == 0)
         range.end = MIN(range.end, range.first + 1);
     g_array_append_val(ranges, range);
