@@ -121,7 +121,7 @@ bool passive_commit_sync(const struct step *step)
     struct operation *operation = step_operation(step, &sync_class, NULL);
     if (!operation)
         return false;
-    self->shadow.owner_polls = true;
+    self->ledger.owner_polls = true;
     step->thread->polling.state = step->fields->state;
     /* Stores to shared memory go unseen, so there no call is known to be in vain. */
     operation->poll = !self->shared && self->updates == self->updates_seen;

@@ -4,7 +4,7 @@
 
 #include "core/wire/window.h"
 #include "core/world/resource.h"
-#include "core/world/rma/shadow.h"
+#include "core/world/rma/ledger.h"
 #include "core/world/window.h"
 
 /* A synchronisation call of one member. */
@@ -57,8 +57,8 @@ struct part {
     bool exposed; /* it counts among its process's exposures */
     struct intervals memory;
 
-    struct shadow shadow;
-    uint64_t shadow_fences;  /* how many fences came before the accesses in the shadow */
+    struct ledger ledger;
+    uint64_t ledger_fences;  /* how many fences came before the accesses in the ledger */
     struct clock *flags_set; /* what those knew whose atomic or small writes have been applied */
     uint64_t updates, updates_seen;
     struct resource atomics;

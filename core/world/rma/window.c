@@ -91,11 +91,11 @@ static void report_conflict(struct world *world, const struct part *target,
 void step_access(const struct step *step, struct part *target, struct deed *deed,
                  const struct range *runs, size_t run_count)
 {
-    if (step->self->fences > target->shadow_fences) {
-        shadow_clear(&target->shadow);
-        target->shadow_fences = step->self->fences;
+    if (step->self->fences > target->ledger_fences) {
+        ledger_clear(&target->ledger);
+        target->ledger_fences = step->self->fences;
     }
-    struct conflict conflict = shadow_add(step->world, &target->shadow, deed, runs, run_count);
+    struct conflict conflict = ledger_add(step->world, &target->ledger, deed, runs, run_count);
     if (conflict.earlier) {
         report_conflict(step->world, target, deed, conflict);
         g_rc_box_release((void *)conflict.earlier);
@@ -161,7 +161,7 @@ static void part_clear(struct part *part)
 {
     while (part->memory.root)
         remove_region(part, part->memory.root);
-    shadow_clear(&part->shadow);
+    ledger_clear(&part->ledger);
     clock_clear(&part->flags_set);
     clock_clear(&part->unlocked[0]);
     clock_clear(&part->unlocked[1]);
@@ -193,7 +193,7 @@ static bool touch(const struct step *step)
     const struct window_step *fields = step->fields;
     if (fields->range.start >= fields->range.end)
         return false;
-    self->shadow.owner_polls |= fields->flags & STEP_POLLS;
+    self->ledger.owner_polls |= fields->flags & STEP_POLLS;
     access_locally(step, fields->range, fields->flags & STEP_WRITES);
     return true;
 }

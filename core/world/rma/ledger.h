@@ -1,8 +1,8 @@
-/* shadow.h: the earlier accesses to one member's window memory, to compare new ones with.
+/* ledger.h: the earlier accesses to one member's window memory, to compare new ones with.
  * Two conflict if they share a byte, one writes, they are not both atomic on the same type, and
  * the earlier one's end does not happen before the later one's start (12.7). */
-#ifndef MPISIM_WORLD_RMA_SHADOW_H
-#define MPISIM_WORLD_RMA_SHADOW_H
+#ifndef MPISIM_WORLD_RMA_LEDGER_H
+#define MPISIM_WORLD_RMA_LEDGER_H
 
 #include "core/common/intervals.h"
 #include "core/world/causality.h"
@@ -20,7 +20,7 @@ struct deed {
 };
 
 /* All zeros is an empty one. */
-struct shadow {
+struct ledger {
     GPtrArray *layers;
     GHashTable *marks;
     bool owner_polls; /* which the unified memory model allows, so flags do not count */
@@ -32,11 +32,11 @@ struct conflict {
 };
 
 /* Records a deed that begins now, and returns its first conflict. */
-struct conflict shadow_add(const struct world *world, struct shadow *shadow, struct deed *deed,
+struct conflict ledger_add(const struct world *world, struct ledger *ledger, struct deed *deed,
                            const struct range *runs, size_t run_count);
 
 /* Forgets every access. */
-void shadow_clear(struct shadow *shadow);
+void ledger_clear(struct ledger *ledger);
 
 /* Ends the deeds of a list, and drops the list's references. */
 void deeds_end(struct deed **list, struct moment end);

@@ -1,6 +1,6 @@
-#include "core/world/rma/shadow.h"
+#include "core/world/rma/ledger.h"
 
-/* Past this many ranges a shadow starts afresh, which bounds its memory. */
+/* Past this many ranges a ledger starts afresh, which bounds its memory. */
 enum { MARK_LIMIT = 1 << 18 };
 
 /* Accesses of one sort. Those that cannot conflict with a new one are never looked at. */
@@ -19,7 +19,7 @@ struct mark {
 
 struct search {
     const struct world *world;
-    const struct shadow *shadow;
+    const struct ledger *ledger;
     const struct deed *deed;
     struct range range;
     struct conflict conflict;
@@ -53,20 +53,20 @@ static void mark_free(void *pointer)
     g_free(mark);
 }
 
-static struct layer *layer_for(struct shadow *shadow, const struct deed *deed)
+static struct layer *layer_for(struct ledger *ledger, const struct deed *deed)
 {
-    if (!shadow->layers) {
-        shadow->layers = g_ptr_array_new_with_free_func(g_free);
-        shadow->marks = g_hash_table_new_full(mark_hash, mark_equal, mark_free, NULL);
+    if (!ledger->layers) {
+        ledger->layers = g_ptr_array_new_with_free_func(g_free);
+        ledger->marks = g_hash_table_new_full(mark_hash, mark_equal, mark_free, NULL);
     }
-    for (guint i = 0; i < shadow->layers->len; i++) {
-        struct layer *layer = g_ptr_array_index(shadow->layers, i);
+    for (guint i = 0; i < ledger->layers->len; i++) {
+        struct layer *layer = g_ptr_array_index(ledger->layers, i);
         if (layer->writes == deed->writes && layer->atomic_type == deed->atomic_type)
             return layer;
     }
     struct layer *layer = g_new(struct layer, 1);
     *layer = (struct layer){deed->writes, deed->atomic_type};
-    g_ptr_array_add(shadow->layers, layer);
+    g_ptr_array_add(ledger->layers, layer);
     return layer;
 }
 
@@ -76,9 +76,9 @@ static bool may_conflict(const struct layer *layer, const struct deed *deed)
            (deed->atomic_type == 0 || deed->atomic_type != layer->atomic_type);
 }
 
-static bool is_polling(const struct shadow *shadow, const struct deed *a, const struct deed *b)
+static bool is_polling(const struct ledger *ledger, const struct deed *a, const struct deed *b)
 {
-    return shadow->owner_polls && ((a->local && b->sets_flag) || (b->local && a->sets_flag));
+    return ledger->owner_polls && ((a->local && b->sets_flag) || (b->local && a->sets_flag));
 }
 
 static bool compare(void *context, struct interval *interval)
@@ -88,7 +88,7 @@ static bool compare(void *context, struct interval *interval)
     const struct deed *deed = search->deed;
     struct range own = search->range;
     struct range theirs = interval->range;
-    if (mark->deed == deed || is_polling(search->shadow, mark->deed, deed))
+    if (mark->deed == deed || is_polling(search->ledger, mark->deed, deed))
         return true;
     if (!causality_knows(search->world, deed->process, mark->deed->end)) {
         search->conflict =
@@ -104,10 +104,10 @@ static bool compare(void *context, struct interval *interval)
     return true;
 }
 
-static void search_range(struct shadow *shadow, struct search *search)
+static void search_range(struct ledger *ledger, struct search *search)
 {
-    for (guint i = 0; i < shadow->layers->len && !search->conflict.earlier; i++) {
-        const struct layer *layer = g_ptr_array_index(shadow->layers, i);
+    for (guint i = 0; i < ledger->layers->len && !search->conflict.earlier; i++) {
+        const struct layer *layer = g_ptr_array_index(ledger->layers, i);
         if (may_conflict(layer, search->deed))
             intervals_visit(&layer->marks, search->range, compare, search);
     }
@@ -115,15 +115,15 @@ static void search_range(struct shadow *shadow, struct search *search)
         struct mark *mark = search->covered;
         search->covered = mark->next_covered;
         intervals_remove(&mark->layer->marks, &mark->interval);
-        g_hash_table_remove(shadow->marks, mark);
+        g_hash_table_remove(ledger->marks, mark);
     }
 }
 
-static void record(struct shadow *shadow, struct layer *layer, struct deed *deed,
+static void record(struct ledger *ledger, struct layer *layer, struct deed *deed,
                    struct range range)
 {
     struct mark wanted = {.interval.range = range, .layer = layer, .deed = g_rc_box_acquire(deed)};
-    struct mark *mark = g_hash_table_lookup(shadow->marks, &wanted);
+    struct mark *mark = g_hash_table_lookup(ledger->marks, &wanted);
     if (mark) {
         g_rc_box_release(mark->deed);
         mark->deed = deed;
@@ -131,32 +131,32 @@ static void record(struct shadow *shadow, struct layer *layer, struct deed *deed
     }
     mark = g_memdup2(&wanted, sizeof wanted);
     intervals_add(&layer->marks, &mark->interval);
-    g_hash_table_add(shadow->marks, mark);
+    g_hash_table_add(ledger->marks, mark);
 }
 
-struct conflict shadow_add(const struct world *world, struct shadow *shadow, struct deed *deed,
+struct conflict ledger_add(const struct world *world, struct ledger *ledger, struct deed *deed,
                            const struct range *runs, size_t run_count)
 {
     size_t recorded = MIN(run_count, MARK_LIMIT / 2);
-    struct layer *layer = layer_for(shadow, deed);
-    struct search search = {.world = world, .shadow = shadow, .deed = deed};
+    struct layer *layer = layer_for(ledger, deed);
+    struct search search = {.world = world, .ledger = ledger, .deed = deed};
     for (size_t i = 0; i < run_count && !search.conflict.earlier; i++) {
         search.range = runs[i];
-        search_range(shadow, &search);
+        search_range(ledger, &search);
     }
-    if (g_hash_table_size(shadow->marks) + recorded > MARK_LIMIT) {
-        shadow_clear(shadow);
-        layer = layer_for(shadow, deed);
+    if (g_hash_table_size(ledger->marks) + recorded > MARK_LIMIT) {
+        ledger_clear(ledger);
+        layer = layer_for(ledger, deed);
     }
     for (size_t i = 0; i < recorded; i++)
-        record(shadow, layer, deed, runs[i]);
+        record(ledger, layer, deed, runs[i]);
     return search.conflict;
 }
 
-void shadow_clear(struct shadow *shadow)
+void ledger_clear(struct ledger *ledger)
 {
-    g_clear_pointer(&shadow->marks, g_hash_table_unref);
-    g_clear_pointer(&shadow->layers, g_ptr_array_unref);
+    g_clear_pointer(&ledger->marks, g_hash_table_unref);
+    g_clear_pointer(&ledger->layers, g_ptr_array_unref);
 }
 
 void deeds_end(struct deed **list, struct moment end)
