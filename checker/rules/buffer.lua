@@ -68,8 +68,8 @@ default for a source file that is given directly.]],
     name = "buffer-freed", class = "buffer", severity = "error", standard = "3.7.2",
     message = "{1} releases the {2} of {3} while MPI still owns it",
     labels = { "the memory is released here", "MPI owns it from here" },
-    notes = { "a compiler frees its temporary copy of an array section when the call returns" },
-    help = "complete the request, detach the buffer or free the window first",
+    help = "complete the request or detach the buffer first; in Fortran, pass contiguous memory, "
+      .. "since the copy of an array section is freed when the call returns",
     supersedes = { "class:crash" },
     supersedes_here = { "buffer-accessed", "buffer-changed" },
     explanation = [[

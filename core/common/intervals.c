@@ -1,24 +1,22 @@
 #include "core/common/intervals.h"
 
-enum side { LEFT, RIGHT };
-
 static uint64_t priority(const struct interval *interval)
 {
     uint64_t mixed = interval->serial * UINT64_C(0x9e3779b97f4a7c15);
     return (mixed ^ mixed >> 32) * UINT64_C(0xd6e8feb86659fd93);
 }
 
-static enum side side_of(const struct interval *interval, const struct interval *parent)
+static enum interval_side side_of(const struct interval *interval, const struct interval *parent)
 {
     if (interval->range.start != parent->range.start)
-        return interval->range.start < parent->range.start ? LEFT : RIGHT;
-    return interval->serial < parent->serial ? LEFT : RIGHT;
+        return interval->range.start < parent->range.start ? INTERVAL_LEFT : INTERVAL_RIGHT;
+    return interval->serial < parent->serial ? INTERVAL_LEFT : INTERVAL_RIGHT;
 }
 
 static struct interval *refreshed(struct interval *node)
 {
     node->reach = node->range.end;
-    for (enum side side = LEFT; side <= RIGHT; side++)
+    for (enum interval_side side = INTERVAL_LEFT; side <= INTERVAL_RIGHT; side++)
         if (node->children[side])
             node->reach = larger(node->reach, node->children[side]->reach);
     return node;
@@ -28,7 +26,7 @@ static struct interval *with(struct interval *node, struct interval *interval)
 {
     if (!node)
         return interval;
-    enum side side = side_of(interval, node);
+    enum interval_side side = side_of(interval, node);
     struct interval *child = with(node->children[side], interval);
     if (child != interval || priority(child) <= priority(node)) {
         node->children[side] = child;
@@ -45,18 +43,18 @@ static struct interval *joined(struct interval *left, struct interval *right)
     if (!left || !right)
         return left ? left : right;
     if (priority(left) > priority(right)) {
-        left->children[RIGHT] = joined(left->children[RIGHT], right);
+        left->children[INTERVAL_RIGHT] = joined(left->children[INTERVAL_RIGHT], right);
         return refreshed(left);
     }
-    right->children[LEFT] = joined(left, right->children[LEFT]);
+    right->children[INTERVAL_LEFT] = joined(left, right->children[INTERVAL_LEFT]);
     return refreshed(right);
 }
 
 static struct interval *without(struct interval *node, const struct interval *interval)
 {
     if (node == interval)
-        return joined(node->children[LEFT], node->children[RIGHT]);
-    enum side side = side_of(interval, node);
+        return joined(node->children[INTERVAL_LEFT], node->children[INTERVAL_RIGHT]);
+    enum interval_side side = side_of(interval, node);
     node->children[side] = without(node->children[side], interval);
     return refreshed(node);
 }
@@ -65,7 +63,7 @@ void intervals_add(struct intervals *set, struct interval *interval)
 {
     interval->reach = interval->range.end;
     interval->serial = ++set->added;
-    interval->children[LEFT] = interval->children[RIGHT] = NULL;
+    interval->children[INTERVAL_LEFT] = interval->children[INTERVAL_RIGHT] = NULL;
     set->root = with(set->root, interval);
 }
 
@@ -74,28 +72,11 @@ void intervals_remove(struct intervals *set, struct interval *interval)
     set->root = without(set->root, interval);
 }
 
-struct interval *intervals_find(const struct intervals *set, struct range range)
-{
-    struct interval *node = set->root;
-    while (node) {
-        /* If the left side reaches the range and yet misses it, all the rest starts too late. */
-        if (node->children[LEFT] && node->children[LEFT]->reach > range.start)
-            node = node->children[LEFT];
-        else if (node->range.start >= range.end)
-            return NULL;
-        else if (node->range.end > range.start)
-            return node;
-        else
-            node = node->children[RIGHT];
-    }
-    return NULL;
-}
-
 static bool visit_from(struct interval *node, struct range range, interval_visitor *visit,
                        void *context)
 {
-    for (; node && node->reach > range.start; node = node->children[RIGHT]) {
-        if (!visit_from(node->children[LEFT], range, visit, context))
+    for (; node && node->reach > range.start; node = node->children[INTERVAL_RIGHT]) {
+        if (!visit_from(node->children[INTERVAL_LEFT], range, visit, context))
             return false;
         if (node->range.start >= range.end)
             break;

@@ -20,6 +20,8 @@ static inline bool ranges_meet(struct range a, struct range b)
     return a.start < b.end && b.start < a.end;
 }
 
+enum interval_side { INTERVAL_LEFT, INTERVAL_RIGHT };
+
 /* Embed one in whatever the range belongs to, and set `range` before adding it. */
 struct interval {
     struct range range;
@@ -38,7 +40,22 @@ void intervals_add(struct intervals *set, struct interval *interval);
 void intervals_remove(struct intervals *set, struct interval *interval);
 
 /* The first interval that shares a byte with `range`, or NULL. */
-struct interval *intervals_find(const struct intervals *set, struct range range);
+static inline struct interval *intervals_find(const struct intervals *set, struct range range)
+{
+    struct interval *node = set->root;
+    while (node) {
+        /* If the left side reaches the range and yet misses it, all the rest starts too late. */
+        if (node->children[INTERVAL_LEFT] && node->children[INTERVAL_LEFT]->reach > range.start)
+            node = node->children[INTERVAL_LEFT];
+        else if (node->range.start >= range.end)
+            return NULL;
+        else if (node->range.end > range.start)
+            return node;
+        else
+            node = node->children[INTERVAL_RIGHT];
+    }
+    return NULL;
+}
 
 /* Visits all of those in order, while `visit` returns true. Returns false if it was stopped.
  * `visit` must not change the set. */

@@ -10,13 +10,14 @@ __attribute__((constructor(101))) void __tsan_init(void)
 
 static inline void hook(const void *address, size_t bytes, bool store, const void *caller)
 {
-    if (*filter_counter((uintptr_t)address, store))
+    if (*filter_counter((uintptr_t)address, store) ||
+        *filter_counter((uintptr_t)address + bytes - 1, store))
         mpisim_watch_access(address, bytes, store, caller);
 }
 
 void hook_range(const void *address, size_t bytes, bool store, const void *caller)
 {
-    if (bytes > FILTER_WIDEST_ACCESS)
+    if (bytes > 1 << FILTER_GRANULE_BITS)
         mpisim_watch_access(address, bytes, store, caller);
     else if (bytes > 0)
         hook(address, bytes, store, caller);

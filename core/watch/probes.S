@@ -3,10 +3,14 @@
 #include "core/wire/watch_filter.h"
 
 #ifdef __x86_64__
-.macro mpisim_probe hook, half
+.macro mpisim_probe hook, half, bytes
     leal (, %rdi, 1 << (32 - FILTER_INDEX_BITS - FILTER_GRANULE_BITS)), %eax
     shrl $(32 - FILTER_INDEX_BITS), %eax
-    cmpb $0, (FILTER_ADDRESS + \half * FILTER_HALF_BYTES)(%rax)
+    .if \bytes == 16
+        cmpw $0, (FILTER_ADDRESS + \half * FILTER_HALF_BYTES)(%rax)
+    .else
+        cmpb $0, (FILTER_ADDRESS + \half * FILTER_HALF_BYTES)(%rax)
+    .endif
     je .Lmpisim_clear\@
     callq \hook
 .Lmpisim_clear\@:
@@ -15,15 +19,15 @@
 
 .macro call target:vararg
     .set .Lmpisim_probed, 0
-    .irp suffix, 8@PLT, 4@PLT, 1@PLT, 2@PLT, 16@PLT, 8, 4, 1, 2, 16
-        .ifc "\target", "__tsan_read\suffix"
-            mpisim_probe \target, 0
-            .exitm
-        .endif
-        .ifc "\target", "__tsan_write\suffix"
-            mpisim_probe \target, 1
-            .exitm
-        .endif
+    .irp bytes, 8, 4, 1, 2, 16
+        .irp linkage, @PLT,
+            .ifc "\target", "__tsan_read\bytes\linkage"
+                mpisim_probe \target, 0, \bytes
+            .endif
+            .ifc "\target", "__tsan_write\bytes\linkage"
+                mpisim_probe \target, 1, \bytes
+            .endif
+        .endr
     .endr
     .if !.Lmpisim_probed
         callq \target

@@ -10,9 +10,6 @@
 #define FILTER_INDEX_BITS 27
 #define FILTER_HALF_BYTES (1 << FILTER_INDEX_BITS)
 
-/* An access up to this long is tested only at its first byte. */
-#define FILTER_WIDEST_ACCESS 16
-
 #ifndef __ASSEMBLER__
 
 #include "core/common/base.h"

@@ -1,4 +1,5 @@
 unit_tests = [
+  'intervals',
   'wording',
 ]
 cmocka = dependency('cmocka')

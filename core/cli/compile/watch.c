@@ -52,7 +52,7 @@ void watch_add_compile_flags(const struct language *language, GPtrArray *flags)
 
 void watch_add_link_flags(GPtrArray *flags)
 {
-    GString *wraps = g_string_new("-Wl");
+    GString *wraps = g_string_new("-Wl,--wrap=GOMP_single_start");
     for (size_t index = 0; index < COUNT_OF(STRING_FUNCTIONS); index++)
         g_string_append_printf(wraps, ",--wrap=%s", STRING_FUNCTIONS[index]);
     for (size_t index = 0; index < COUNT_OF(FORTRAN_ITEMS); index++)

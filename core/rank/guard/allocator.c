@@ -107,6 +107,30 @@ const struct range *allocator_find(intptr_t address, struct range *block)
     return NULL;
 }
 
+/* A sanitizer's allocator stands in front of this one, but tells of its blocks on request. */
+extern int install_sanitizer_hooks(
+    void (*allocated)(const volatile void *, size_t),
+    void (*freed)(const volatile void *)) __asm__("__sanitizer_install_malloc_and_free_hooks")
+    __attribute__((weak));
+
+static void sanitizer_allocated(const volatile void *block, size_t bytes)
+{
+    recorded((void *)block, bytes);
+}
+
+static void sanitizer_freed(const volatile void *block)
+{
+    struct range bytes = erase((const void *)block);
+    if (bytes.start < bytes.end)
+        announce(bytes, "free", __builtin_return_address(0));
+}
+
+__attribute__((constructor)) static void follow_sanitizer(void)
+{
+    if (install_sanitizer_hooks)
+        install_sanitizer_hooks(sanitizer_allocated, sanitizer_freed);
+}
+
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 
 EXPORT void *malloc(size_t bytes)

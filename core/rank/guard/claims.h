@@ -37,6 +37,16 @@ static inline struct range buffer_range(struct buffer buffer)
                           (intptr_t)buffer.address + span.end};
 }
 
+/* Whether the range meets a claim, or the gaps of one. */
+static inline bool claims_reach(const struct claims *claims, struct range range)
+{
+    for (int access = 0; claims->count > 0 && access < ACCESSES; access++)
+        if (intervals_find(&claims->exact[access], range) ||
+            intervals_find(&claims->loose[access], range))
+            return true;
+    return false;
+}
+
 void claims_add(struct claims *claims, struct claim *claim, struct buffer buffer,
                 enum access access);
 void claims_remove(struct claims *claims, struct claim *claim);

@@ -10,6 +10,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/single_threaded.h>
 
 enum {
     SPARE_LIMIT = 64,
@@ -42,9 +43,22 @@ static struct guard *guard_of(struct claim *claim)
     return claim ? CONTAINER_OF(claim, struct guard, claim) : NULL;
 }
 
+static struct guard *holder_of(struct range range)
+{
+    struct claim *claim = pending.count ? claims_clash_range(&pending, range, ACCESS_WRITE) : NULL;
+    return guard_of(claim || !pinned.count ? claim
+                                           : claims_clash_range(&pinned, range, ACCESS_WRITE));
+}
+
+/* Nearly every block is of no concern to MPI, and this finds that out without the lock. */
+static bool may_be_held(struct range block)
+{
+    return !__libc_single_threaded || claims_reach(&pending, block) || claims_reach(&pinned, block);
+}
+
 static void notice_release(struct range block, const char *function, const void *caller)
 {
-    if (call_current() || !link_is_open())
+    if (!may_be_held(block) || call_current() || !link_is_open())
         return;
     struct call call;
     call_begin_aside(&call, caller);
@@ -222,9 +236,7 @@ intptr_t ownership_next_clash(intptr_t address, enum access access)
 
 void guard_check_release(struct range range, const char *function)
 {
-    for (struct guard *owner;
-         (owner = guard_of(claims_clash_range(&pending, range, ACCESS_WRITE))) ||
-         (owner = guard_of(claims_clash_range(&pinned, range, ACCESS_WRITE)));) {
+    for (struct guard *owner; (owner = holder_of(range));) {
         if (owner->on_release)
             owner->on_release(owner->release_context, function);
         else

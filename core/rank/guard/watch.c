@@ -30,8 +30,9 @@ void mpisim_watch_start(void)
 {
     if (watch_is_on)
         return;
+    /* The probe of 16 bytes reads two counters, so one more follows the last. */
     void *wanted = filter_counter(0, false);
-    if (mmap(wanted, 2 * (size_t)FILTER_HALF_BYTES, PROT_READ | PROT_WRITE,
+    if (mmap(wanted, 2 * (size_t)FILTER_HALF_BYTES + 1, PROT_READ | PROT_WRITE,
              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0) != wanted) {
         perror("mpisim: cannot map the table of --watch-memory; build the program without it");
         _exit(2);
@@ -51,12 +52,13 @@ static void add_to_counters(unsigned char *counters, size_t count, int change)
 
 static void mark(struct range range, bool store, int change)
 {
-    intptr_t first = (range.start - (FILTER_WIDEST_ACCESS - 1)) >> FILTER_GRANULE_BITS;
+    intptr_t first = range.start >> FILTER_GRANULE_BITS;
     intptr_t count =
         smaller(((range.end - 1) >> FILTER_GRANULE_BITS) + 1 - first, FILTER_HALF_BYTES);
     intptr_t before_wrap = smaller(count, FILTER_HALF_BYTES - first % FILTER_HALF_BYTES);
     add_to_counters(filter_counter(first << FILTER_GRANULE_BITS, store), before_wrap, change);
-    add_to_counters(filter_counter(0, store), count - before_wrap, change);
+    if (count > before_wrap)
+        add_to_counters(filter_counter(0, store), count - before_wrap, change);
 }
 
 struct marking {
