@@ -125,6 +125,8 @@ static void show_run(struct report *report, struct page *page)
 
 int report_deliver(struct report *report)
 {
+    if (report->judge)
+        report->judge->judge(report->judge, report);
     if (fflush(stdout) != 0 || ferror(stdout))
         report_fail(report, "the program's output could not be written in full");
     g_ptr_array_sort(report->diagnostics, compare_severities);

@@ -155,6 +155,9 @@ int report_exit_status(const struct report *report)
         return EXIT_SIGNALLED + report->signal;
     if (report->failure)
         return EXIT_UNABLE;
+    /* Work that was cut short can show a fault, but not that there is none. */
+    if (report->expectation && (!report->cut_short || report_count(report, SEVERITY_ERROR)))
+        return report->expectation == EXPECTATION_MET ? EXIT_CLEAN : EXIT_FINDINGS;
     for (int severity = 0; severity < SEVERITIES; severity++)
         if (report_fails_on(report, severity) && report_count(report, severity))
             return EXIT_FINDINGS;

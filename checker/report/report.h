@@ -21,6 +21,14 @@ struct report_options {
     char **suppression_files; /* paths */
 };
 
+enum expectation { EXPECTATION_NONE, EXPECTATION_MET, EXPECTATION_UNMET };
+
+struct report;
+
+struct judge {
+    void (*judge)(struct judge *judge, struct report *report);
+};
+
 /* A command fills in what the functions below do not. The report owns every pointer. */
 struct report {
     const struct report_options *options;
@@ -33,6 +41,9 @@ struct report {
     GPtrArray *checks;  /* the names of the checks that were active; static strings */
     GPtrArray *remarks; /* lines under the summary, such as what was proved */
     json_t *extra;      /* further members of the JSON report */
+
+    struct judge *judge;          /* has its say just before delivery; not owned; or NULL */
+    enum expectation expectation; /* of a scenario; it decides the exit status */
 
     char *cut_short; /* why the work is incomplete, or NULL */
     char *failure;   /* why mpisim could not do the job, or NULL */

@@ -2,7 +2,9 @@
 
 #include "checker/buffers/inspector.h"
 #include "core/cli/command.h"
+#include "core/cli/compile/charge.h"
 #include "core/cli/compile/watch.h"
+#include "core/cli/lua_program.h"
 #include "core/cli/program.h"
 #include "core/files/files.h"
 
@@ -15,6 +17,10 @@ GOptionGroup *launch_option_group(struct launch_options *options)
          "The number of ranks (also -np)", "N"},
         {"model", 0, 0, G_OPTION_ARG_FILENAME, &options->model,
          "The MPI library to imitate: a name or a Lua file", "MODEL"},
+        {"scenario", 0, 0, G_OPTION_ARG_FILENAME, &options->scenario,
+         "Steer the run by this Lua director", "F.lua"},
+        {"charge-compute", 0, 0, G_OPTION_ARG_NONE, &charge_sources,
+         "Compile a source file so that its computation takes virtual time"},
         {"watch-memory", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &watch_sources},
         {"no-watch-memory", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &watch_sources,
          "Compile a source file without the checks on its loads and stores"},
@@ -29,6 +35,7 @@ void launch_options_clear(struct launch_options *options)
     g_free(options->cluster.hostfile);
     g_free(options->cluster.network);
     g_free(options->model);
+    g_free(options->scenario);
     *options = (struct launch_options){0};
 }
 
@@ -38,17 +45,60 @@ static void protect_inputs(const struct launch_options *options)
     file_protect(options->cluster.platform);
     file_protect(options->cluster.hostfile);
     file_protect(options->model);
+    file_protect(options->scenario);
     for (char **word = options->argv; *word; word++)
         file_protect(*word);
+}
+
+static bool open_lua_program(struct launch *launch, const char *path, GError **error)
+{
+    launch->scenario = scenario_load(path, error);
+    if (!launch->scenario)
+        return false;
+    if (!launch->scenario->has_program)
+        return refuse(error, "%s has no ranks(): to steer another program, give it as --scenario",
+                      path);
+    if (launch->settled.cluster.ranks == 0)
+        launch->settled.cluster.ranks = launch->scenario->ranks;
+    lua_program_open(&launch->program, path, launch->options->argv, launch->options->directory);
+    return true;
+}
+
+/* A director that is given apart takes the place of the one in the program's file. */
+static bool load_scenarios(struct launch *launch, GError **error)
+{
+    const struct launch_options *options = launch->options;
+    g_autofree char *path = lua_program_find(options->argv[0], options->directory);
+    if (path && !open_lua_program(launch, path, error))
+        return false;
+    if (!options->scenario)
+        return true;
+    scenario_free(launch->scenario);
+    launch->scenario = scenario_load(options->scenario, error);
+    return launch->scenario != NULL;
+}
+
+static bool load_model(struct launch *launch, GError **error)
+{
+    const char *name = launch->options->model;
+    if (!name && launch->scenario)
+        name = launch->scenario->model;
+    launch->model = model_load(name, error);
+    return launch->model && (model_admits(launch->model, launch->settled.cluster.ranks) ||
+                             refuse(error, "the model %s cannot start %d ranks", name,
+                                    launch->settled.cluster.ranks));
 }
 
 static bool load(struct launch *launch, GError **error)
 {
     const struct launch_options *options = launch->options;
-    if (options->cluster.ranks < 1)
+    if (!load_scenarios(launch, error))
+        return false;
+    if (launch->settled.cluster.ranks < 1)
         return refuse(error, "say how many ranks to run, at least 1: for example, -n 4");
-    launch->model = model_load(options->model, error);
-    if (!launch->model || !program_open(&launch->program, options->argv, options->directory, error))
+    if (!load_model(launch, error) ||
+        (!launch->program.argv &&
+         !program_open(&launch->program, options->argv, options->directory, error)))
         return false;
     launch->cluster = cluster_open(&options->cluster, error);
     if (!launch->cluster)
@@ -66,14 +116,17 @@ struct launch *launch_open(const struct launch_options *options, struct report *
     report->program = g_strdupv(options->argv);
 
     struct launch *launch = g_new0(struct launch, 1);
-    launch->options = options;
+    launch->settled = *options;
+    launch->options = &launch->settled;
+    launch->report = report;
     g_autoptr(GError) error = NULL;
     if (!report_prepare(report, &error) || !load(launch, &error)) {
         report_fail(report, "%s", error->message);
         launch_free(launch);
         return NULL;
     }
-    report->ranks = options->cluster.ranks;
+    report->ranks = launch->settled.cluster.ranks;
+    report->judge = launch->scenario ? &launch->scenario->judge : NULL;
     return launch;
 }
 
@@ -84,6 +137,8 @@ void launch_free(struct launch *launch)
     g_clear_pointer(&launch->simulation, simulation_free);
     g_clear_pointer(&launch->cluster, cluster_free);
     g_clear_pointer(&launch->model, model_free);
+    launch->report->judge = NULL;
+    scenario_free(launch->scenario);
     program_close(&launch->program);
     g_free(launch);
 }
@@ -106,6 +161,8 @@ struct run_setup launch_setup(struct launch *launch, struct findings *findings)
                               .input = STDIN_FILENO};
     model_attach(launch->model, &setup.world);
     cluster_attach(launch->cluster, &setup);
+    if (launch->scenario)
+        scenario_attach(launch->scenario, &setup.world);
     return setup;
 }
 

@@ -6,10 +6,12 @@
 #include "checker/report/report.h"
 #include "models/cluster.h"
 #include "models/model.h"
+#include "scenarios/director/scenario.h"
 
 struct launch_options {
     struct cluster_options cluster; /* holds the number of ranks */
     char *model;
+    char *scenario;
     char **argv;           /* PROGRAM and its arguments; not owned */
     const char *directory; /* where it runs; NULL for the current folder; not owned */
 };
@@ -19,10 +21,14 @@ struct launch {
     struct program program;
     struct cluster *cluster;
     struct model *model;
+    struct scenario *scenario; /* that of --scenario, or else the program itself; or NULL */
+    struct launch_options
+        settled; /* `options`: those given, with the ranks that a scenario asks for */
+    struct report *report;
     struct simulation *simulation;
 };
 
-/* -n and --model. Put cluster_option_group(&options->cluster) beside it. */
+/* -n, --model and --scenario. Put cluster_option_group(&options->cluster) beside it. */
 GOptionGroup *launch_option_group(struct launch_options *options);
 void launch_options_clear(struct launch_options *options);
 

@@ -2,11 +2,14 @@ subdir('compile')
 
 cli_sources = files(
   'command.c',
+  'compare.c',
+  'director_writer.c',
   'debugger.c',
   'explain.c',
   'explore.c',
   'input.c',
   'launch.c',
+  'lua_program.c',
   'main.c',
   'merge.c',
   'replay.c',

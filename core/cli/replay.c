@@ -1,6 +1,7 @@
 /* mpisim replay: the run that a schedule describes, again. */
 #include "core/cli/commands.h"
 #include "core/cli/debugger.h"
+#include "core/cli/director_writer.h"
 #include "core/cli/schedule_command.h"
 #include "core/cli/staging.h"
 
@@ -8,6 +9,7 @@ struct replay {
     const char *path;
     struct schedule *schedule;
     struct staging *staging;
+    char *director; /* where to write the run as a director, or NULL */
     bool is_edited; /* so its digests say nothing about this run */
 };
 
@@ -87,9 +89,17 @@ static void replay_staged(const struct replay *replay, int debugged_rank, bool s
     staging->wrapper = debugger;
     staging->wrapped_rank = debugged_rank;
 
-    struct trial *trial =
-        staging_run_once(staging, (struct script){.answers = replay->schedule->answers}, saves);
+    struct director_writer writer;
+    director_writer_init(&writer);
+    struct script script = {.answers = replay->schedule->answers,
+                            .observers = {replay->director ? &writer.observer : NULL}};
+    struct trial *trial = staging_run_once(staging, script, saves);
     check_followed(replay, trial);
+    g_autoptr(GError) error = NULL;
+    if (replay->director && !staging->report->failure &&
+        !director_writer_save(&writer, staging->report, replay->director, &error))
+        report_fail(staging->report, "%s", error->message);
+    director_writer_clear(&writer);
     trial_free(trial);
 }
 
@@ -99,9 +109,12 @@ static int replay_main(const struct command *command, int argc, char **argv)
     struct report_options report_options = {0};
     struct schedule_options schedule_options = {0};
     int debugged_rank = INT_MIN;
+    g_autofree char *director = NULL;
     const GOptionEntry entries[] = {{"gdb", 0, 0, G_OPTION_ARG_INT, &debugged_rank,
                                      "Run that rank under gdb, and stop at the faulty call",
                                      "RANK"},
+                                    {"director", 0, 0, G_OPTION_ARG_FILENAME, &director,
+                                     "Write the run as a Lua director, for --scenario", "F.lua"},
                                     G_OPTION_ENTRY_NULL};
     char **operands = command_parse(command, argv,
                                     OPTION_GROUPS(command_options("Replay options", entries),
@@ -112,7 +125,7 @@ static int replay_main(const struct command *command, int argc, char **argv)
 
     struct report *report = report_new(command->name, &report_options);
     g_autoptr(GError) error = NULL;
-    struct replay replay = {operands[0], schedule_read(operands[0], &error)};
+    struct replay replay = {operands[0], schedule_read(operands[0], &error), .director = director};
     replay.is_edited = replay.schedule && !schedule_is_sealed(replay.schedule);
     char **program = operands + 1 + (g_strcmp0(operands[1], "--") == 0);
     if (!replay.schedule ||

@@ -1,5 +1,6 @@
 #include "core/cli/schedule_command.h"
 
+#include "core/cli/compile/charge.h"
 #include "core/files/files.h"
 
 #include <stdlib.h>
@@ -64,6 +65,7 @@ struct schedule *schedule_of_command(const struct launch_options *options, const
     const struct cluster_options *cluster = &options->cluster;
     const char *const settings[][2] = {
         {"model", options->model},
+        {"scenario", options->scenario},
         {"platform", cluster->platform},
         {"hostfile", cluster->hostfile},
         {"ranks-per-host", cluster->ranks_per_host ? DECIMAL(cluster->ranks_per_host) : NULL},
@@ -73,6 +75,9 @@ struct schedule *schedule_of_command(const struct launch_options *options, const
         if (settings[i][1])
             g_ptr_array_add(schedule->options,
                             g_strdup_printf("--%s=%s", settings[i][0], settings[i][1]));
+
+    if (charge_sources)
+        g_ptr_array_add(schedule->options, g_strdup("--charge-compute"));
 
     g_autofree char *folder = folder_of(path);
     schedule->origin = real_path(options->directory ? options->directory : ".");

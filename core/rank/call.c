@@ -5,6 +5,7 @@
 #include "core/rank/link.h"
 #include "core/rank/site.h"
 #include "core/rank/startup.h"
+#include "core/rank/support/compute.h"
 #include "core/rank/threads.h"
 #include "core/rank/watch.h"
 
@@ -24,6 +25,8 @@ int call_begin(struct call *call, const struct call_info *info, const void *call
         watch_flush();
     if (!__libc_single_threaded && !call->outer)
         threads_enter(call);
+    if (compute_blocks)
+        compute_charge_blocks();
     return lifecycle_admit(call);
 }
 

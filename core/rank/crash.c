@@ -36,6 +36,11 @@ static void report_exit(int status, void *unused)
     enum { FRAMES_AFTER_MAIN = 5 };
     if (!link_is_open() || !link_knows_thread())
         return;
+    site_id in_script = site_of_script();
+    if (in_script) {
+        link_write(&(struct entry){.type = ENTRY_EXIT, .site = in_script});
+        return;
+    }
     struct stack stack;
     stack_capture(&stack, __builtin_return_address(0));
     if (stack.count <= FRAMES_AFTER_MAIN)

@@ -172,3 +172,19 @@ site_id site_of_address(const void *return_address)
 {
     return find(&(struct site_key){.caller = return_address}, NULL);
 }
+
+site_id site_of_script(void)
+{
+    struct script_position script;
+    if (sites.keeps_caller || !sites.locate || !sites.locate(&script))
+        return 0;
+    return find(&(struct site_key){.detail = script.file, .line = script.line}, &script);
+}
+
+void mpisim_script_fails(const char *message)
+{
+    link_open();
+    fault_report(
+        &(struct fault){RULE_SCRIPT_FAILED, ARGUMENTS(message), {place_here(site_of_script())}});
+    link_stop(STOP_FATAL_ERROR, 1, 0);
+}

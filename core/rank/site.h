@@ -26,4 +26,10 @@ struct script_position {
 typedef bool script_locator(struct script_position *position);
 EXPORT void mpisim_locate_scripts(script_locator *locate, bool keeps_caller);
 
+/* The script's line alone, or 0 if no script is running or its machine code matters too. */
+site_id site_of_script(void);
+
+/* For interpreters: the script has raised an error. Reports it, and ends the process. */
+EXPORT _Noreturn void mpisim_script_fails(const char *message);
+
 #endif

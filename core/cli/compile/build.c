@@ -1,5 +1,6 @@
 #include "core/cli/compile/build.h"
 
+#include "core/cli/compile/charge.h"
 #include "core/cli/compile/interfaces.h"
 #include "core/cli/compile/watch.h"
 #include "core/files/files.h"
@@ -29,6 +30,8 @@ bool build_plan(struct build *build, GError **error)
     g_ptr_array_add(command, source_word(build));
     if (!flags_add_variable(command, build->language->flags_variable, error))
         return false;
+    if (charge_sources)
+        charge_add_flags(command);
     if (watch_sources && watch_is_possible(command, NULL)) {
         watch_add_compile_flags(build->language, command);
         watch_add_link_flags(command);

@@ -1,5 +1,6 @@
 #include "core/cli/compile/wrapper.h"
 
+#include "core/cli/compile/charge.h"
 #include "core/cli/compile/interfaces.h"
 #include "core/cli/compile/watch.h"
 #include "core/cli/home.h"
@@ -82,6 +83,7 @@ static GPtrArray *assemble(const struct language *language, unsigned parts, char
         language_add_compile_flags(language, line);
     if (parts & PART_ARGUMENTS)
         flags_add(line, (const char *const *)arguments);
+    charge_translate_option(line);
     bool watched = watch_take_option(line);
     bool links = parts & PART_LINK_FLAGS && !stops_before_linking(arguments);
     if (watched && !watch_is_possible(line, error))

@@ -1,5 +1,6 @@
 rank_sources += files(
   'attribute.c',
+  'compute.c',
   'errhandler.c',
   'error_code.c',
   'info.c',

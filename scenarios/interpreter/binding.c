@@ -1,0 +1,215 @@
+#include "scenarios/interpreter/binding.h"
+
+#include "core/rank/support/compute.h"
+
+#include <dlfcn.h>
+#include <lauxlib.h>
+#include <mpi.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+lua_State *binding_caller;
+
+/* Every parameter of an MPI function is an integer or a pointer, and so is passed as one word.
+ * A function ignores the words that it does not take. */
+enum { MOST_PARAMETERS = 12 };
+typedef intptr_t word;
+typedef int mpi_function(word, word, word, word, word, word, word, word, word, word, word, word);
+
+static word word_at(lua_State *lua, int index)
+{
+    switch (lua_type(lua, index)) {
+    case LUA_TSTRING:
+        return (word)lua_tostring(lua, index);
+    case LUA_TUSERDATA:
+    case LUA_TLIGHTUSERDATA:
+        return (word)lua_touserdata(lua, index);
+    default:
+        return luaL_checkinteger(lua, index);
+    }
+}
+
+static void *address_at(lua_State *lua, int index)
+{
+    return (void *)word_at(lua, index); // NOLINT(performance-no-int-to-ptr)
+}
+
+static int call(lua_State *lua)
+{
+    mpi_function *function = lua_touserdata(lua, lua_upvalueindex(1));
+    word w[MOST_PARAMETERS] = {0};
+    for (int i = 0; i < lua_gettop(lua) && i < MOST_PARAMETERS; i++)
+        w[i] = word_at(lua, i + 1);
+    binding_caller = lua;
+    lua_pushinteger(
+        lua, function(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11]));
+    return 1;
+}
+
+/* find(name): the MPI function of that name. */
+static int find(lua_State *lua)
+{
+    void *function = dlsym(RTLD_DEFAULT, luaL_checkstring(lua, 1));
+    luaL_argcheck(lua, function, 1, "no such MPI function");
+    lua_pushlightuserdata(lua, function);
+    lua_pushcclosure(lua, call, 1);
+    return 1;
+}
+
+/* buffer(bytes [, start]): memory, which begins with the string `start`. */
+static int new_buffer(lua_State *lua)
+{
+    size_t bytes = (size_t)luaL_checkinteger(lua, 1), given = 0;
+    const char *start = luaL_optlstring(lua, 2, "", &given);
+    luaL_argcheck(lua, given <= bytes, 2, "longer than the buffer");
+    memcpy(lua_newuserdatauv(lua, bytes, 0), start, given);
+    return 1;
+}
+
+/* reserve(bytes): the address of memory that lasts, and that the collector does not count. */
+static int reserve(lua_State *lua)
+{
+    void *memory = malloc((size_t)luaL_checkinteger(lua, 1));
+    luaL_argcheck(lua, memory, 1, "not enough memory");
+    lua_pushlightuserdata(lua, memory);
+    return 1;
+}
+
+/* read(memory, bytes): a copy, as a string. */
+static int read_memory(lua_State *lua)
+{
+    lua_pushlstring(lua, address_at(lua, 1), (size_t)luaL_checkinteger(lua, 2));
+    return 1;
+}
+
+/* write(memory, string) */
+static int write_memory(lua_State *lua)
+{
+    size_t bytes = 0;
+    const char *data = luaL_checklstring(lua, 2, &bytes);
+    memcpy(address_at(lua, 1), data, bytes);
+    return 0;
+}
+
+static int address_of(lua_State *lua)
+{
+    lua_pushinteger(lua, word_at(lua, 1));
+    return 1;
+}
+
+static int wall_time(lua_State *lua)
+{
+    binding_caller = lua;
+    lua_pushnumber(lua, MPI_Wtime());
+    return 1;
+}
+
+static int compute(lua_State *lua)
+{
+    mpisim_compute(luaL_checknumber(lua, 1));
+    return 0;
+}
+
+static int sleep_for(lua_State *lua)
+{
+    lua_Integer ns = luaL_checkinteger(lua, 1);
+    nanosleep(&(struct timespec){ns / VTIME_SECOND, ns % VTIME_SECOND}, NULL);
+    return 0;
+}
+
+/* Passes the words to the Lua function that `handle` was given for this kind of callback. That
+ * must not raise an error, which would jump over MPI's frames. */
+static int call_back(const char *kind, const word *words, int count)
+{
+    lua_State *lua = binding_caller;
+    luaL_checkstack(lua, count + 1, kind);
+    lua_getfield(lua, LUA_REGISTRYINDEX, kind);
+    for (int i = 0; i < count; i++)
+        lua_pushinteger(lua, words[i]);
+    lua_call(lua, count, 0);
+    binding_caller = lua;
+    return MPI_SUCCESS;
+}
+
+static int on_copy(MPI_Comm comm, int key, void *state, void *value, void *copy, int *keep)
+{
+    return call_back("copy", (word[]){(word)comm, (word)state, (word)value, (word)copy, (word)keep},
+                     5);
+}
+
+static int on_delete(MPI_Comm comm, int key, void *value, void *state)
+{
+    return call_back("delete", (word[]){(word)comm, (word)state, (word)value}, 3);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the type is MPI_User_function
+static void on_reduce(void *in, void *inout, int *count, MPI_Datatype *type)
+{
+    call_back("reduce", (word[]){(word)in, (word)inout, *count}, 3);
+}
+
+/* handle(kind, function): returns the C callback that calls the function. */
+static int handle(lua_State *lua)
+{
+    static const char *const kinds[] = {"copy", "delete", "reduce", NULL};
+    const word callbacks[] = {(word)on_copy, (word)on_delete, (word)on_reduce};
+    int kind = luaL_checkoption(lua, 1, NULL, kinds);
+    lua_setfield(lua, LUA_REGISTRYINDEX, kinds[kind]);
+    lua_pushinteger(lua, callbacks[kind]);
+    return 1;
+}
+
+static void set_constants(lua_State *lua)
+{
+#define CONSTANT(name)                                                                             \
+    {                                                                                              \
+#name, (word)MPI_##name                                                                    \
+    }
+    const struct {
+        const char *name;
+        word value;
+    } constants[] = {
+        CONSTANT(COMM_WORLD),
+        CONSTANT(COMM_SELF),
+        CONSTANT(COMM_NULL),
+        CONSTANT(INFO_NULL),
+        CONSTANT(ANY_SOURCE),
+        CONSTANT(ANY_TAG),
+        CONSTANT(PROC_NULL),
+        CONSTANT(ROOT),
+        CONSTANT(UNDEFINED),
+        CONSTANT(TAG_UB),
+        CONSTANT(REQUEST_NULL),
+        CONSTANT(BYTE),
+        CONSTANT(CHAR),
+        CONSTANT(INT),
+        CONSTANT(INT64_T),
+        CONSTANT(FLOAT),
+        CONSTANT(DOUBLE),
+        CONSTANT(SUM),
+        CONSTANT(PROD),
+        CONSTANT(MIN),
+        CONSTANT(MAX),
+        CONSTANT(ERRCODES_IGNORE),
+        {"STATUS_BYTES", sizeof(MPI_Status)},
+    };
+#undef CONSTANT
+    for (size_t i = 0; i < COUNT_OF(constants); i++) {
+        lua_pushinteger(lua, constants[i].value);
+        lua_setfield(lua, -2, constants[i].name);
+    }
+}
+
+int binding_open(lua_State *lua)
+{
+    static const luaL_Reg functions[] = {
+        {"find", find},          {"compute", compute},  {"reserve", reserve},
+        {"buffer", new_buffer},  {"read", read_memory}, {"write", write_memory},
+        {"address", address_of}, {"wtime", wall_time},  {"sleep", sleep_for},
+        {"handle", handle},      {NULL, NULL},
+    };
+    luaL_newlib(lua, functions);
+    set_constants(lua);
+    return 1;
+}

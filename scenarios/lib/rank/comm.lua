@@ -1,0 +1,92 @@
+-- Communicators: making, connecting and freeing them.
+local C = require "scenarios.lib.rank.native"
+
+local comms = {}
+
+local methods = {}
+comms.methods = methods
+for _, module in ipairs { "messages", "collectives" } do
+  for name, method in pairs(require("scenarios.lib.rank." .. module)) do
+    methods[name] = method
+  end
+end
+
+---Asked of MPI on first use, so that a freed communicator is caught at the line that uses it.
+local properties = {}
+
+function properties.rank(handle)
+  return C.result("i", "Comm_rank", handle)
+end
+
+function properties.size(handle)
+  return C.result("i", "Comm_size", handle)
+end
+
+function properties.remote_size(handle)
+  return C.result("i", "Comm_test_inter", handle) ~= 0 and C.result("i", "Comm_remote_size", handle)
+end
+
+local Comm = {}
+
+function Comm:__index(key)
+  if properties[key] then
+    self[key] = properties[key](self.handle)
+    return self[key]
+  end
+  return methods[key]
+end
+
+function Comm.__eq(a, b)
+  return a.handle == b.handle
+end
+
+---@param handle integer
+---@return mpisim.Comm?
+function comms.wrap(handle)
+  return handle ~= C.COMM_NULL and setmetatable({ handle = handle }, Comm) or nil
+end
+
+function methods:dup()
+  return comms.wrap(C.result("j", "Comm_dup", self.handle))
+end
+
+function methods:split(colour, key)
+  return comms.wrap(C.result("j", "Comm_split", self.handle, colour or C.UNDEFINED, key or 0))
+end
+
+function methods:merge(high)
+  return comms.wrap(C.result("j", "Intercomm_merge", self.handle, high and 1 or 0))
+end
+
+function methods:free()
+  C.Comm_free(C.cell("j", self.handle))
+end
+
+function methods:disconnect()
+  C.Comm_disconnect(C.cell("j", self.handle))
+end
+
+function methods:set_name(name)
+  C.Comm_set_name(self.handle, tostring(name))
+end
+
+function methods:abort(code)
+  C.Abort(self.handle, code or 1)
+end
+
+---Returns the command that runs a job of the scenario. scenarios/lib/rank.lua sets it.
+---@type fun(job: string, arguments: string[]): string[]
+comms.command_of = nil
+
+function methods:spawn(job, count, ...)
+  local command, addresses = comms.command_of(job, { ... }), {}
+  for position = 2, #command do
+    addresses[position - 1] = ("j"):pack(C.address(command[position]))
+  end
+  local argv = table.concat(addresses) .. ("j"):pack(0)
+  local children = C.cell("j", C.COMM_NULL)
+  C.Comm_spawn(command[1], argv, count or 1, C.INFO_NULL, 0, self.handle, children, C.ERRCODES_IGNORE)
+  return comms.wrap(C.unpack("j", children))
+end
+
+return comms

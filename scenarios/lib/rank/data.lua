@@ -1,0 +1,139 @@
+-- Lua values as message data.
+-- A string travels as its own bytes, so that its length is the size of the message. Any other
+-- value is encoded behind a marker. With a `type`, numbers travel as a C array would.
+local C = require "scenarios.lib.rank.native"
+local pairs = require "models.lib.ordered"
+local schema = require "models.lib.schema"
+
+local data = {}
+
+local MARKER = "\xff"
+local DEPTH_LIMIT = 100
+
+---@class Element
+---@field datatype integer
+---@field format string for string.pack
+
+---@type table<string, Element>
+local elements = {
+  char = { datatype = C.CHAR, format = "b" },
+  int = { datatype = C.INT, format = "i" },
+  long = { datatype = C.INT64_T, format = "i8" },
+  float = { datatype = C.FLOAT, format = "f" },
+  double = { datatype = C.DOUBLE, format = "d" },
+}
+data.double = elements.double
+
+data.type = schema.kind('"char", "int", "long", "float" or "double"', function(name)
+  return type(name) == "string" and elements[name:lower()] or nil
+end)
+
+local function write(value, parts, depth)
+  local kind = math.type(value) or type(value)
+  if kind == "nil" or kind == "boolean" then
+    parts[#parts + 1] = value == nil and "n" or value and "t" or "f"
+  elseif kind == "integer" then
+    parts[#parts + 1] = ("c1j"):pack("i", value)
+  elseif kind == "float" then
+    parts[#parts + 1] = ("c1n"):pack("d", value)
+  elseif kind == "string" then
+    parts[#parts + 1] = ("c1s4"):pack("s", value)
+  elseif kind ~= "table" then
+    error(("a %s cannot be sent"):format(kind), 0)
+  elseif depth == DEPTH_LIMIT then
+    error(("a table that holds itself, or is nested %d deep, cannot be sent"):format(depth), 0)
+  else
+    parts[#parts + 1] = "{"
+    for key, field in pairs(value) do
+      write(key, parts, depth + 1)
+      write(field, parts, depth + 1)
+    end
+    write(nil, parts, depth)
+  end
+  return parts
+end
+
+local formats = { i = "j", d = "n", s = "s4" }
+local constants = { t = true, f = false }
+
+---@return any value, integer next
+local function read(bytes, at)
+  local kind = bytes:sub(at, at)
+  if formats[kind] then
+    return formats[kind]:unpack(bytes, at + 1)
+  elseif kind ~= "{" then
+    return constants[kind], at + 1
+  end
+  local result = {}
+  local key, after = read(bytes, at + 1)
+  while key ~= nil do
+    result[key], after = read(bytes, after)
+    key, after = read(bytes, after)
+  end
+  return result, after
+end
+
+---@return string
+function data.encode(value)
+  if type(value) == "string" and value:sub(1, 1) ~= MARKER then
+    return value
+  end
+  return table.concat(write(value, { MARKER }, 0))
+end
+
+---@param bytes string
+function data.decode(bytes)
+  if bytes:sub(1, 1) ~= MARKER then
+    return bytes
+  end
+  return (read(bytes, 2))
+end
+
+---The value in exactly `size` bytes, since the ranks of a collective must agree on its size.
+---@param size integer
+---@return string
+function data.to_slot(value, size)
+  local bytes = table.concat(write(value, {}, 0))
+  if #bytes > size then
+    error(("the value takes %d bytes, but there is room for %d: give `size`"):format(#bytes, size), 0)
+  end
+  return bytes .. ("\0"):rep(size - #bytes)
+end
+
+---@param bytes string
+---@param size integer
+---@return any[]
+function data.from_slots(bytes, size)
+  local values = {}
+  for position = 1, #bytes // size do
+    values[position] = read(bytes, (position - 1) * size + 1)
+  end
+  return values
+end
+
+---@param numbers number|number[]
+---@param element Element
+---@return string bytes, integer count
+function data.to_array(numbers, element)
+  local parts = {}
+  for position, number in ipairs(type(numbers) == "table" and numbers or { numbers or false }) do
+    if type(number) ~= "number" then
+      error("expected a number or a list of numbers", 0)
+    end
+    parts[position] = element.format:pack(number)
+  end
+  return table.concat(parts), #parts
+end
+
+---@param bytes string
+---@param element Element
+---@return number[]
+function data.from_array(bytes, element)
+  local numbers, size = {}, element.format:packsize()
+  for position = 1, #bytes // size do
+    numbers[position] = element.format:unpack(bytes, (position - 1) * size + 1)
+  end
+  return numbers
+end
+
+return data

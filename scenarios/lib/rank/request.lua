@@ -1,0 +1,96 @@
+-- Requests, and the calls that complete them.
+local C = require "scenarios.lib.rank.native"
+
+local requests = {}
+
+local Request = {}
+Request.__index = Request
+
+---A request keeps its buffer from the collector for as long as MPI may use it.
+local pending = {}
+
+---@param status userdata|integer
+---@return mpisim.Status
+function requests.read_status(status)
+  local source, tag = C.unpack("ii", status)
+  return { source = source, tag = tag, bytes = C.result("i", "Get_count", status, C.BYTE) }
+end
+
+---@param handle integer
+---@param buffer any
+---@param finish? fun(status: userdata|integer): any, mpisim.Status? makes the results of a wait
+---@return mpisim.Request
+function requests.new(handle, buffer, finish)
+  local request = setmetatable({ handle = handle, buffer = buffer, finish = finish }, Request)
+  pending[request] = true
+  return request
+end
+
+local function conclude(request, status)
+  local finish = request.finish
+  pending[request], request.handle, request.buffer, request.finish = nil, C.REQUEST_NULL, nil, nil
+  if request.cancelling and C.result("i", "Test_cancelled", status) ~= 0 then
+    return nil, { cancelled = true }
+  elseif finish then
+    return finish(status)
+  end
+end
+
+function Request:wait()
+  local status = C.buffer(C.STATUS_BYTES)
+  C.Wait(C.cell("j", self.handle), status)
+  return conclude(self, status)
+end
+
+function Request:test()
+  local done, status = C.cell("i", 0), C.buffer(C.STATUS_BYTES)
+  C.Test(C.cell("j", self.handle), done, status)
+  if C.unpack("i", done) == 0 then
+    return false
+  end
+  return true, conclude(self, status)
+end
+
+function Request:cancel()
+  self.cancelling = true
+  C.Cancel(C.cell("j", self.handle))
+end
+
+function Request:free()
+  C.Request_free(C.cell("j", self.handle))
+  self.handle, self.finish = C.REQUEST_NULL, nil
+end
+
+local function handles_of(list)
+  local handles = {}
+  for position, request in ipairs(list) do
+    if getmetatable(request) ~= Request then
+      error("expected a list of requests", 0)
+    end
+    handles[position] = ("j"):pack(request.handle)
+  end
+  return #handles, C.buffer(#handles * ("j"):packsize(), table.concat(handles))
+end
+
+function requests.waitall(list)
+  local count, handles = handles_of(list)
+  local memory, values, statuses = C.buffer(count * C.STATUS_BYTES), {}, {}
+  C.Waitall(count, handles, memory)
+  for position = 1, count do
+    local status = C.address(memory) + (position - 1) * C.STATUS_BYTES
+    values[position], statuses[position] = conclude(list[position], status)
+  end
+  return values, statuses
+end
+
+function requests.waitany(list)
+  local count, handles = handles_of(list)
+  local index, status = C.cell("i", 0), C.buffer(C.STATUS_BYTES)
+  C.Waitany(count, handles, index, status)
+  local position = C.unpack("i", index) + 1
+  if list[position] then
+    return position, conclude(list[position], status)
+  end
+end
+
+return requests

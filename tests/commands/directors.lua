@@ -1,0 +1,70 @@
+-- Directors steer a C program that knows nothing of them.
+local harness = require("harness")
+
+local arrivals = harness.quote(harness.root .. "/tests/commands/data/arrivals.c")
+local exchange = harness.quote(harness.root .. "/tests/commands/data/exchange.c")
+
+local function directed(text, command)
+  harness.write("d.lua", text)
+  return harness.report((command or "run -n 4 %s " .. arrivals):format("--scenario d.lua"))
+end
+
+local function prints(text, expected)
+  local _, result = directed(text)
+  harness.equal(result.stdout, expected)
+  harness.equal(result.status, 0)
+end
+
+for order in ("123 132 213 231 312 321"):gmatch("%d+") do
+  local first, second, third = order:match("(.)(.)(.)")
+  prints(("order { to = 0, from = { %s, %s, %s } }"):format(first, second, third), order)
+  prints(('delay { from = %s, to = 0, by = "5ms" }\ndelay { from = %s, to = 0, by = "1s" }')
+    :format(second, third), order)
+end
+prints('delay { rank = 1, call = "MPI_Send", by = "1ms" }', "231")
+prints('delay { tag = { 11, 12 }, line = "arrivals.c:12", comm = "world", by = 0.5 }', "312")
+prints('hold { from = 1, tag = 11, till = { rank = 0, call = "MPI_Recv", nth = 2 } }\n'
+  .. 'delay { from = 3, by = "1ms" }', "213")
+prints('hold { rank = { 1, 2 }, call = "send", till = { rank = 0, call = "recv", nth = 2 } }', "312")
+prints('match { rank = 0, nth = 2, from = 3 }', "132")
+prints('slow { host = "node-1", times = 10 }\nslow { link = { 0, 2 }, times = 20 }', "312")
+prints('choose { kind = "match", answer = function(c) return c.options[#c.options] end }', "321")
+prints('\u{feff}\r\ndelay { from = 1,\r\n by = "5 MS" }', "231")
+
+local report = directed('delay { rank = 2, call = "MPI_Finalize", by = "1s" }')
+harness.check(math.abs(report.virtual_time - 1) < 0.001, "the run should take a second")
+
+local result
+report, result = directed('kill { rank = 2, call = "MPI_Send" }')
+harness.equal(result.status, 1)
+harness.equal(#report.findings .. report.findings[1].class .. report.findings[1].ranks[1], "1crash2")
+
+local swap = "run -n 2 %s " .. exchange .. " 8"
+harness.equal(select(2, directed('buffer { never = true }\nexpect { rule = "deadlock" }', swap)).status, 0)
+harness.equal(select(2, directed('expect { class = "type" }', swap)).status, 1)
+harness.equal(select(2, directed('expect { class = "deadlock" }')).status, 1)
+harness.equal(select(2, directed('expect { verdict = "clean" }')).status, 0)
+
+for text, words in pairs {
+  ['\nhold { from = 1, till = { rank = 0, call = "MPI_Finalize" } }'] =
+    "d.lua:2: this hold can never be released",
+  ['\nhold { rank = 1, call = "MPI_Send", till = { from = 1 } }'] =
+    "d.lua:2: this hold can never be released",
+  ["\nmatch { rank = 0, from = 3 }"] = "d.lua:2: this rule asks for the impossible",
+  ['\n\ndelay { from = 9, by = "1s" }'] = "d.lua:3: this delay rule never applied",
+  ['delay {\n  form = 1,\n  by = "1s" }'] = "d.lua:2: delay has no key 'form'; did you mean 'from'?",
+  ['delay { from = 1, by = "soon" }'] = "d.lua:1: 'by' must be a time",
+  ["delay { from = 1 }"] = "d.lua:1: delay needs 'by'",
+  ['expect { class = "deadlok" }'] = "d.lua:1: 'class' must be one of",
+  ["\ndealy { from = 1 }"] = "d.lua:2: attempt to call a nil value (global 'dealy')",
+  ["os.exit(0)"] = "d.lua:1: attempt to index a nil value (global 'os')",
+  ['choose { kind = "match", answer = "none" }'] = "d.lua:1: the answer to this choice must be",
+  ['choose { kind = "match", answer = function()\n  while true do pcall(type, 1) end\nend }'] =
+    "d.lua:2: runaway loop",
+  ['local s = "x"\nwhile true do s = s .. s end'] = "d.lua:2: the script uses more than its",
+} do
+  report, result = directed(text)
+  harness.contains(result.stderr, words)
+  harness.equal(result.status, 2)
+  harness.equal(#report.findings, 0)
+end

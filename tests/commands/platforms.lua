@@ -1,0 +1,90 @@
+-- Platforms, placement and the times that follow from them.
+local harness = require("harness")
+
+local ping_pong = harness.quote(harness.root .. "/tests/commands/data/ping-pong.c")
+
+local function near(actual, expected, tolerance)
+  harness.check(actual and math.abs(actual - expected) <= expected * tolerance + 0.1,
+    "expected %s, but got %s", expected, actual)
+end
+
+local function one_way(options, bytes, peer)
+  local command = ("run -n %d %s %s %d %d"):format(peer + 1, options, ping_pong, bytes, peer)
+  return tonumber(harness.mpisim(command).stdout)
+end
+
+near(one_way("", 1000000, 1), 2 + 100, 0)
+near(one_way("--ranks-per-host 2", 1000000, 1), 0.2 + 50, 0)
+near(one_way("--platform laptop", 1000000, 1), 0.3 + 100, 0)
+near(one_way("--platform torus", 0, 3), 3 * 0.2, 0)
+near(one_way("--platform fat-tree", 0, 16), 4 * 0.5, 0)
+near(one_way("--platform two-sites", 1000000, 4), 10010 + 8000, 0)
+near(one_way("--platform two-sites --network flows", 1000000, 4), 10010 + 8000, 0.001)
+-- SimGrid's LV08 multiplies latency by 13.01, and uses 97% of a link, less 5% for acknowledgements.
+near(one_way("--platform two-sites --network tcp", 1000000, 1), 130.1 + 800 / 0.97 * 1.05, 0.05)
+
+harness.write("flows.lua", [[
+ranks(8, function(world)
+  local senders = tonumber(arg[1])
+  if world.rank < senders then
+    world:send(("x"):rep(12500000), { to = world.rank + 4 })
+  elseif world.rank >= 4 and world.rank < 4 + senders then
+    world:recv()
+    print(mpi.wtime())
+  end
+end)]])
+for options, expected in pairs { ["flows flows.lua 1"] = 0.11, ["flows flows.lua 2"] = 0.21,
+  ["routes flows.lua 2"] = 0.11 } do
+  local output = harness.mpisim("run --platform two-sites --network " .. options).stdout
+  harness.equal(select(2, output:gsub("\n", "")), tonumber(options:sub(-1)))
+  for time in output:gmatch("%S+") do near(1000 * tonumber(time), 1000 * expected, 0.01) end
+end
+
+local plain = [[
+<platform version="4.1">
+  <zone id="z" routing="Full">
+    <host id="n10" speed="1Gf"/>
+    <host id="n2" speed="2Gf"/>
+    <host id="n1" speed="1Gf"/>
+    <link id="l" bandwidth="1MBps" latency="1ms"/>
+    <route src="n1" dst="n2"><link_ctn id="l"/></route>
+  </zone>
+</platform>
+]]
+local prolog = '<?xml version="1.0"?>\n<!DOCTYPE platform SYSTEM "missing.dtd">\n'
+for _, text in ipairs { plain, "\u{feff}\n" .. (prolog .. plain):gsub("\n", "\r\n"):sub(1, -3) } do
+  harness.write("p.xml", text)
+  near(one_way("--platform p.xml", 1000, 1), 2000, 0)
+end
+harness.write("hosts", "\u{feff}# two on the first\r\n\r\nN2 slots=2\r\nn1:1")
+near(one_way("--platform p.xml --hostfile hosts", 0, 1), 0.2, 0)
+near(one_way("--platform p.xml --hostfile hosts", 0, 2), 1000, 0)
+
+harness.write("compute.lua", "ranks(2, function() mpi.compute(1e9) print(mpi.wtime() // 0.1) end)")
+harness.equal(harness.mpisim("run --platform p.xml compute.lua").stdout, "10.0\n5.0\n")
+
+local function refused(options, words)
+  local result = harness.mpisim(("run -n 3 %s %s 0 2"):format(options, ping_pong))
+  harness.equal(result.status, 2)
+  harness.contains(result.stderr, words)
+end
+
+refused("--platform p.xml", "no route from host n1 to host n10")
+refused("--platform nowhere", "one of fat-tree, laptop, torus, two-sites")
+refused("--network carrier-pigeon", "must be routes, flows or tcp")
+harness.write("hosts", "n1\nn7\n")
+refused("--platform p.xml --hostfile hosts", "hosts:2: the platform has no host 'n7'")
+
+for _, case in ipairs {
+  { '"2Gf"', '"2Gx"', "bad.xml:4: unknown unit: Gx" },
+  { '"n2" speed', '"n10" speed', "bad.xml:4: Refusing to create a second host" },
+  { "<link ", "<lnk ", "bad.xml:6: <lnk> is not an element" },
+  { "</zone>", "", "bad.xml:9: " },
+  { "^", '<!DOCTYPE platform [<!ENTITY e SYSTEM "p.xml">]>', "bad.xml:1: the DOCTYPE declares" },
+  { "<zone.*zone>", '<cluster radical="0-999999999"/>', "bad.xml:2: the platform has more than" },
+  { "<zone.*zone>", ("<zone>"):rep(99) .. ("</zone>"):rep(99), "bad.xml:2: elements are nested" },
+  { ".+", "", "bad.xml:1: " },
+} do
+  harness.write("bad.xml", (plain:gsub(case[1], case[2])))
+  refused("--platform bad.xml", case[3])
+end

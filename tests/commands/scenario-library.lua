@@ -1,0 +1,12 @@
+-- Every shipped scenario meets its own expectation.
+local harness = require("harness")
+
+local count = 0
+for path in harness.run({ "find", harness.root .. "/scenarios", "-maxdepth", "1", "-name", "*.lua" })
+  .stdout:gmatch("[^\n]+") do
+  local report, result = harness.report({ "run", path })
+  harness.equal(report.expectation, "met")
+  harness.equal(result.status, 0)
+  count = count + 1
+end
+harness.check(count >= 9, "only %d scenarios were found", count)
