@@ -2,7 +2,7 @@
 -- MPI_COMM_SELF that is right, even while a peer is far behind. On MPI_COMM_WORLD it is an error:
 -- MPI may be gone by then.
 delay { rank = 1, call = "MPI_Finalize", by = "1s" }
-expect { class = { "attribute", "lifecycle" }, severity = "error" }
+expect { rule = "call-in-world-callback" }
 
 ranks(2, function(world)
   local cleanup = mpi.keyval {
@@ -12,4 +12,5 @@ ranks(2, function(world)
   }
   mpi.self:set_attr(cleanup, world:dup()) -- right
   world:set_attr(cleanup, world:dup()) -- wrong
+  cleanup:free()
 end)

@@ -3,6 +3,7 @@
 -- reaches it a second before the parent, and is held there. That is legal.
 -- Compare --model openmpi, under which the child leaves at once.
 delay { job = 0, call = "MPI_Finalize", by = "1s" }
+expect { verdict = "clean" }
 expect { class = "connection", severity = "note" }
 
 ranks(1, function(world)
@@ -14,7 +15,7 @@ end)
 job("child", function(_, parent)
   parent:merge(true):barrier()
   parent:disconnect()
-  local entered = mpi.wtime()
+  local entered = mpi.now()
   mpi.finalize()
-  print(("the child was in MPI_Finalize for %.1f s"):format(mpi.wtime() - entered))
+  print(("the child was in MPI_Finalize for %.1f s"):format(mpi.now() - entered))
 end)

@@ -189,8 +189,12 @@ struct entry link_entry(enum entry_type type)
 
 static void mark_if_first_of_call(struct entry *entry)
 {
+    /* These depend on which checks and reports are on, and say nothing of what the call does. */
+    bool aside = entry->type < ENTRY_INIT || entry->type == ENTRY_BUFFER ||
+                 entry->type == ENTRY_RECLAIM || entry->type == ENTRY_COMPANY ||
+                 entry->type == ENTRY_FACT;
     struct call *call = call_current();
-    if (entry->type < ENTRY_INIT || !call || call->logged || entry->site != call->site)
+    if (aside || !call || call->logged || entry->site != call->site)
         return;
     call->logged = true;
     entry->flags |= ENTRY_OPENS_CALL;

@@ -99,6 +99,7 @@ function job(name, main) end
 ---@field buffer_detach fun()
 ---@field tag_ub fun(): integer
 ---@field wtime fun(): number
+---@field now fun(): number the same clock without an MPI call, so also after `finalize`
 ---@field sleep fun(time: mpisim.Time)
 ---@field compute fun(flops: number) takes as long as this rank's host needs for them
 ---@field finalize fun()

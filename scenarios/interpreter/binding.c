@@ -1,5 +1,6 @@
 #include "scenarios/interpreter/binding.h"
 
+#include "core/rank/callback.h"
 #include "core/rank/support/compute.h"
 
 #include <dlfcn.h>
@@ -105,6 +106,12 @@ static int wall_time(lua_State *lua)
     return 1;
 }
 
+static int now(lua_State *lua)
+{
+    lua_pushnumber(lua, (double)mpisim_clock() / VTIME_SECOND);
+    return 1;
+}
+
 static int compute(lua_State *lua)
 {
     mpisim_compute(luaL_checknumber(lua, 1));
@@ -132,15 +139,26 @@ static int call_back(const char *kind, const word *words, int count)
     return MPI_SUCCESS;
 }
 
-static int on_copy(MPI_Comm comm, int key, void *state, void *value, void *copy, int *keep)
+static int on_copy(const struct attribute_callback *callback, intptr_t *copy, int *keep)
 {
-    return call_back("copy", (word[]){(word)comm, (word)state, (word)value, (word)copy, (word)keep},
-                     5);
+    const word words[] = {(word)callback->handle, (word)callback->extra_state, callback->value,
+                          (word)copy, (word)keep};
+    return call_back("copy", words, COUNT_OF(words));
 }
 
-static int on_delete(MPI_Comm comm, int key, void *value, void *state)
+static int on_delete(const struct attribute_callback *callback)
 {
-    return call_back("delete", (word[]){(word)comm, (word)state, (word)value}, 3);
+    const word words[] = {(word)callback->handle, (word)callback->extra_state, callback->value};
+    return call_back("delete", words, COUNT_OF(words));
+}
+
+/* adapt(keyval): its callbacks, from `handle`, are called in their own way, and findings place
+ * them where the keyval was made. */
+static int adapt(lua_State *lua)
+{
+    static const struct attribute_adapter adapter = {ATTRIBUTE_POINTER, on_copy, on_delete, true};
+    mpisim_keyval_adapt((int)luaL_checkinteger(lua, 1), &adapter);
+    return 0;
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the type is MPI_User_function
@@ -204,10 +222,11 @@ static void set_constants(lua_State *lua)
 int binding_open(lua_State *lua)
 {
     static const luaL_Reg functions[] = {
-        {"find", find},          {"compute", compute},  {"reserve", reserve},
-        {"buffer", new_buffer},  {"read", read_memory}, {"write", write_memory},
-        {"address", address_of}, {"wtime", wall_time},  {"sleep", sleep_for},
-        {"handle", handle},      {NULL, NULL},
+        {"find", find},        {"adapt", adapt},        {"now", now},
+        {"compute", compute},  {"reserve", reserve},    {"buffer", new_buffer},
+        {"read", read_memory}, {"write", write_memory}, {"address", address_of},
+        {"wtime", wall_time},  {"sleep", sleep_for},    {"handle", handle},
+        {NULL, NULL},
     };
     luaL_newlib(lua, functions);
     set_constants(lua);

@@ -45,6 +45,22 @@ harness.equal(select(2, directed('expect { class = "type" }', swap)).status, 1)
 harness.equal(select(2, directed('expect { class = "deadlock" }')).status, 1)
 harness.equal(select(2, directed('expect { verdict = "clean" }')).status, 0)
 
+local explore = "explore -n 4 %s " .. arrivals
+harness.equal(directed("", explore).runs, 6)
+harness.equal(directed("match { rank = 0, nth = 1, from = 3 }", explore).runs, 2)
+harness.equal(directed("match { rank = 0, nth = 2, from = 3 }", explore).runs, 2)
+harness.equal(directed('hold { from = 1, till = { call = "MPI_Recv", nth = 3 } }', explore).runs, 2)
+
+harness.write("race.lua", [[
+ranks(4, function(world)
+  if world.rank > 0 then return world:send(world.rank, { to = 0 }) end
+  assert(world:recv() .. world:recv() .. world:recv() ~= "312")
+end)]])
+harness.equal(harness.mpisim("explore --save race.schedule race.lua").status, 1)
+harness.equal(harness.mpisim("replay race.schedule --director written.lua").status, 1)
+harness.contains(harness.read("written.lua"), 'expect { rule = "script-failed" }')
+harness.equal(harness.report("run --scenario written.lua race.lua").expectation, "met")
+
 for text, words in pairs {
   ['\nhold { from = 1, till = { rank = 0, call = "MPI_Finalize" } }'] =
     "d.lua:2: this hold can never be released",

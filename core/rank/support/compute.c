@@ -28,3 +28,8 @@ void mpisim_compute(double flops)
     if (link_is_open())
         spend(flops);
 }
+
+vtime mpisim_clock(void)
+{
+    return link_is_open() ? link_clock() : 0;
+}

@@ -13,6 +13,9 @@ void compute_charge_blocks(void);
 /* Advances the calling thread's clock by the time that its host needs for so many operations. */
 EXPORT void mpisim_compute(double flops);
 
+/* That clock, also outside MPI. */
+EXPORT vtime mpisim_clock(void);
+
 /* The compiler's -fsanitize-coverage=trace-pc calls it in every basic block. */
 EXPORT void __sanitizer_cov_trace_pc(void); // NOLINT(bugprone-reserved-identifier)
 

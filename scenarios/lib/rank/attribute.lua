@@ -40,7 +40,9 @@ function attributes.keyval(given)
   local copy, delete = callbacks.copy and on_copy, callbacks.delete and on_delete
   local handle = C.cell("i", 0)
   C.Comm_create_keyval(copy or NO_CALLBACK, delete or NO_CALLBACK, handle, keep(callbacks))
-  return setmetatable({ handle = C.unpack("i", handle) }, Keyval)
+  local key = setmetatable({ handle = C.unpack("i", handle) }, Keyval)
+  C.adapt(key.handle)
+  return key
 end
 
 local function handle_of(key)

@@ -18,6 +18,7 @@ local mpi = {
   waitall = requests.waitall,
   waitany = requests.waitany,
   wtime = C.wtime,
+  now = C.now,
   compute = C.compute,
 }
 
