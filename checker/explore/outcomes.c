@@ -58,8 +58,7 @@ static struct diagnostic *make_note(json_int_t count, bool has_more)
     g_autofree char *number = g_strconcat(has_more ? "at least " : "", DECIMAL(count), NULL);
     struct findings *findings = findings_new();
     struct finding_sink *sink = findings_sink(findings);
-    sink->add(sink, &(struct finding){RULE_OUTPUT_DEPENDS_ON_SCHEDULE, ARGUMENTS(number),
-                                      .count = (uint64_t)count});
+    sink->add(sink, &(struct finding){RULE_OUTPUT_DEPENDS_ON_SCHEDULE, ARGUMENTS(number)});
     g_autoptr(GPtrArray) diagnostics = findings_diagnose(findings);
     findings_free(findings);
     return g_ptr_array_steal_index(diagnostics, 0);
@@ -72,7 +71,8 @@ static const char *text_of(json_t *outcome, const char *member, const char *othe
 }
 
 /* Takes the list. */
-static void complete_note(struct diagnostic *note, json_t *listed, struct report *report)
+static void complete_note(struct diagnostic *note, json_int_t count, json_t *listed,
+                          struct report *report)
 {
     size_t index;
     json_t *outcome;
@@ -81,9 +81,8 @@ static void complete_note(struct diagnostic *note, json_t *listed, struct report
                         g_strdup_printf("%s: %s", text_of(outcome, "schedule", "not saved"),
                                         text_of(outcome, "difference", "other output")));
     note->schedule = g_strdup(text_of(json_array_get(listed, 1), "schedule", NULL));
-    json_object_set_new(
-        report->extra, "outcomes",
-        json_pack("{s:I, s:o}", "count", (json_int_t)note->count, "listed", listed));
+    json_object_set_new(report->extra, "outcomes",
+                        json_pack("{s:I, s:o}", "count", count, "listed", listed));
 }
 
 void outcomes_report(const struct outcomes *outcomes, struct report *report)
@@ -109,7 +108,7 @@ void outcomes_report(const struct outcomes *outcomes, struct report *report)
                               json_pack("{s:o*, s:o*, s:s}", "schedule", json_text(path),
                                         "difference", json_text(difference), "digest", digest));
     }
-    complete_note(note, listed, report);
+    complete_note(note, outcomes->count, listed, report);
 }
 
 void outcomes_merge(json_t *parts, struct diagnostic *earlier, struct report *report)
@@ -130,11 +129,12 @@ void outcomes_merge(json_t *parts, struct diagnostic *earlier, struct report *re
                 json_array_size(listed) < OUTCOMES_LISTED)
                 json_array_append(listed, outcome);
     }
-    struct diagnostic *note = make_note(MAX(count, g_hash_table_size(digests)), has_more);
+    count = MAX(count, g_hash_table_size(digests));
+    struct diagnostic *note = make_note(count, has_more);
     ranks_add_all(note->ranks, earlier->ranks);
     g_ptr_array_extend_and_steal(note->spans, g_ptr_array_ref(earlier->spans));
     if (report_add(report, note))
-        complete_note(note, listed, report);
+        complete_note(note, count, listed, report);
     else
         json_decref(listed);
 }

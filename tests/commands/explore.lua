@@ -1,0 +1,84 @@
+-- One run for each behaviour, and a short schedule for each fault.
+local harness = require("harness")
+local equal, contains = harness.equal, harness.contains
+
+equal(harness.mpisim({ "cc", harness.root .. "/tests/commands/data/choices.c", "-o", "app" }).status, 0)
+
+local function passes(arguments, runs)
+  local report, result = harness.report("explore " .. arguments)
+  equal(result.status, 0)
+  equal(report.runs, runs)
+  contains(result.stderr, "proved: for this input and these ranks")
+  return report, result
+end
+
+--- The default run passes, exploring fails, and so does the schedule that it saves.
+local function finds(arguments, rule, replayed_rule)
+  equal(harness.mpisim("run " .. arguments).status, 0)
+  local report, result = harness.report("explore " .. arguments)
+  equal(result.status, 1)
+  local finding = report.findings[1]
+  equal(finding.rule, rule or "rank-aborted")
+  local again, replayed = harness.report({ "replay", finding.schedule })
+  equal(again.findings[1].rule, replayed_rule or finding.rule)
+  return finding, result, replayed
+end
+
+passes("-n 5 ./app quiet", 24)
+passes("-n 4 ./app completions 0", 6)
+passes("-n 4 ./app completions 1", 13)
+passes("-n 2 ./app startall 1", 1)
+contains(select(2, passes("-n 2 ./app polling_loops", 1)).stderr, "fails at most 16 times")
+for exclusive = 0, 1 do equal(passes("-n 3 ./app locks " .. exclusive, 6).outcomes.count, 6) end
+
+finds("-n 5 ./app late_sender")
+finds("-n 2 ./app gives_up 10")
+passes("--polls 5 -n 2 ./app gives_up 10", 1)
+finds("-n 2 ./app cancel")
+finds("-n 2 ./app startall 0")
+finds("-n 5 ./app through_file 4321")
+finds("-n 3 ./app mixed_buffering", "deadlock-without-buffering", "deadlock")
+
+-- One choice is enough for this order; only its run is shown.
+local finding, result, replayed = finds("-n 5 ./app forbidden_order 1423")
+equal(result.stdout, "order 1423\n")
+equal(replayed.stdout, result.stdout)
+local calls = {}
+for _, location in ipairs(finding.locations) do
+  if location.role == "step" then calls[#calls + 1] = location.call end
+end
+equal(table.concat(calls, " "), "MPI_Send MPI_Send MPI_Recv")
+contains(harness.mpisim("explore -n 3 ./app forbidden_order 12").stderr, "this is the default order")
+
+local report
+report, result = passes("-n 4 ./app order", 6)
+equal(result.stdout, "order 123 at 0.000000000\n")
+local outputs = {}
+for _, outcome in ipairs(report.outcomes.listed) do
+  local output = harness.mpisim({ "replay", outcome.schedule }).stdout
+  harness.check(not outputs[output], "two outcomes print %s", output)
+  outputs[output] = true
+end
+equal(#report.outcomes.listed, 6)
+
+report, result = harness.report("explore --keep-going -n 5 ./app forbidden_order 2134")
+equal(report.runs, 24)
+equal(#report.findings, 1)
+
+report, result = harness.report("explore --max-runs 23 -n 5 ./app quiet")
+equal(result.status, 3)
+equal(report.verdict, "inconclusive")
+equal(report.runs, 23)
+passes("--max-runs 24 --seed 5 -n 5 ./app quiet", 24)
+equal(harness.mpisim("explore --max-time 0.2 -n 12 ./app quiet").status, 3)
+equal(harness.mpisim("explore --sample --max-runs 2000 -n 64 ./app two_late").status, 1)
+
+result = harness.mpisim("explore -n 3 ./app by_itself")
+equal(result.status, 2)
+contains(result.stderr, "differs between runs by itself")
+
+equal(harness.report("run -n 2 ./app early_exchange").findings[1].rule, "deadlock-without-buffering")
+
+for _, mistake in ipairs({ "--shard 3/2", "--jobs 0", "--max-runs 0", "--max-time -1", "--seed x" }) do
+  equal(harness.mpisim("explore -n 2 " .. mistake .. " ./app quiet").status, 2)
+end
