@@ -18,7 +18,8 @@ struct thread_link {
     uint32_t index;
     vtime clock;
     struct reply_box *box;
-    uint32_t replies;
+    uint32_t replies;    /* how many it has asked for */
+    bool clock_is_stale; /* it went on without its last reply */
     struct poll_advice advice;
     struct thread_link *next_vacant;
 };
@@ -36,7 +37,7 @@ static struct {
     struct thread_link *vacant; /* those whose threads have ended */
     vtime latest_clock;
     pid_t pid;
-    bool forked;
+    bool forked, self_serving;
 } link_state;
 
 static THREAD_LOCAL struct thread_link *own_link;
@@ -200,10 +201,19 @@ static void mark_if_first_of_call(struct entry *entry)
     entry->flags |= ENTRY_OPENS_CALL;
 }
 
+void link_rouse(void)
+{
+    struct channel *channel = link_state.channel;
+    if (link_state.settings.direct && atomic_load(&channel->asleep) &&
+        atomic_exchange(&channel->asleep, 0))
+        channel_ring(channel);
+}
+
 static void append(struct thread_link *thread, struct entry *entry)
 {
     struct lane *lane = link_state.lane;
     while (link_state.written - link_state.read == link_state.capacity) {
+        link_rouse();
         signal_word_await(&lane->read, link_state.read, link_state.channel);
         link_state.read = atomic_load(&lane->read.value);
     }
@@ -218,7 +228,8 @@ static void append(struct thread_link *thread, struct entry *entry)
     link_state.latest_clock = larger(link_state.latest_clock, thread->clock);
     lane->log[link_state.written & (link_state.capacity - 1)] = *entry;
     atomic_store(&lane->written, ++link_state.written);
-    if (atomic_load(&lane->reader_sleeps) && atomic_exchange(&lane->reader_sleeps, 0))
+    if (!link_state.self_serving && atomic_load(&lane->reader_sleeps) &&
+        atomic_exchange(&lane->reader_sleeps, 0))
         channel_ring(link_state.channel);
 }
 
@@ -282,21 +293,69 @@ void link_write(struct entry *entry)
     append(this_thread(), entry);
 }
 
-struct reply *link_ask(struct entry *entry)
+void link_post(struct entry *entry)
 {
     struct thread_link *thread = this_thread();
     append(thread, entry);
-    int program_errno = errno;
-    link_unlock();
-    signal_word_await(&thread->box->replies, thread->replies++, link_state.channel);
-    link_lock();
-    errno = program_errno;
+    thread->replies++;
+    thread->clock_is_stale = true;
+}
 
-    struct reply *reply = &thread->box->reply;
-    thread->clock = reply->time;
-    if (entry->type != ENTRY_PAUSE)
-        thread->advice = reply->advice;
+bool link_is_answered(void)
+{
+    const struct thread_link *thread = this_thread();
+    return atomic_load(&thread->box->replies.value) == thread->replies;
+}
+
+/* Waits for the reply to the thread's last question, and takes the time from it. */
+static struct reply *await_reply(struct thread_link *thread)
+{
+    int program_errno = errno;
+    link_rouse();
+    uint32_t seen;
+    while ((seen = atomic_load(&thread->box->replies.value)) != thread->replies)
+        signal_word_await(&thread->box->replies, seen, link_state.channel);
+    errno = program_errno;
+    thread->clock = thread->box->reply.time;
+    thread->clock_is_stale = false;
+    return &thread->box->reply;
+}
+
+struct reply *link_collect(void)
+{
+    link_unlock();
+    struct reply *reply = await_reply(this_thread());
+    link_lock();
     return reply;
+}
+
+struct reply *link_ask(struct entry *entry)
+{
+    /* A pause for fairness is no reason to keep the simulator awake. */
+    if (entry->type != ENTRY_PAUSE && link_state.self_serving)
+        link_set_self_serving(false);
+    link_post(entry);
+    struct reply *reply = link_collect();
+    if (entry->type != ENTRY_PAUSE)
+        this_thread()->advice = reply->advice;
+    return reply;
+}
+
+struct lane *link_lane(int process)
+{
+    return (struct lane *)(link_state.heap.base + link_state.channel->lanes[process]);
+}
+
+bool link_is_self_serving(void)
+{
+    return link_state.self_serving;
+}
+
+void link_set_self_serving(bool self_serving)
+{
+    if (link_state.self_serving != self_serving)
+        atomic_store(&link_state.lane->self_serving, self_serving);
+    link_state.self_serving = self_serving;
 }
 
 struct poll_advice *link_poll_advice(void)
@@ -320,9 +379,17 @@ void link_stop(enum stop_cause cause, int code, uint64_t context)
     link_end(&entry);
 }
 
+static struct thread_link *timely_thread(void)
+{
+    struct thread_link *thread = this_thread();
+    if (thread->clock_is_stale)
+        await_reply(thread);
+    return thread;
+}
+
 vtime link_clock(void)
 {
-    return this_thread()->clock;
+    return timely_thread()->clock;
 }
 
 void link_catch_up(void)
@@ -339,7 +406,7 @@ uint32_t link_thread_count(void)
 void link_spend(vtime duration)
 {
     const vtime horizon = VTIME_NEVER / 8;
-    struct thread_link *thread = this_thread();
+    struct thread_link *thread = timely_thread();
     thread->clock = smaller(thread->clock + smaller(duration, horizon), horizon);
 }
 

@@ -44,6 +44,19 @@ void link_write(struct entry *entry);
 /* Logs an entry that is answered, and blocks until then. The reply lasts until the next one. */
 struct reply *link_ask(struct entry *entry);
 
+/* The halves of link_ask. A thread that can foresee the reply need not collect it. */
+void link_post(struct entry *entry);
+bool link_is_answered(void);
+struct reply *link_collect(void);
+
+/* While a process serves itself, its entries do not wake the simulator; link_rouse does. */
+bool link_is_self_serving(void);
+void link_set_self_serving(bool self_serving);
+void link_rouse(void);
+
+/* The lane of one of the first DIRECT_RANK_LIMIT processes. */
+struct lane *link_lane(int process);
+
 /* Ends this process's part in the run. `code` and `context` are as in struct entry. */
 _Noreturn void link_stop(enum stop_cause cause, int code, uint64_t context);
 

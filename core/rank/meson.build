@@ -6,6 +6,7 @@ rank_sources = files(
   'compatibility.c',
   'completion.c',
   'crash.c',
+  'direct.c',
   'fact.c',
   'fingerprint.c',
   'forking.c',

@@ -1,5 +1,6 @@
 #include "core/rank/request.h"
 
+#include "core/rank/direct.h"
 #include "core/rank/fortran/section.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
@@ -19,7 +20,7 @@ struct slot {
 
 static struct {
     struct slot *table;
-    uint32_t highest, capacity, first_free;
+    uint32_t highest, capacity, first_free, used;
 } slots;
 
 static uint32_t take_slot(struct request *request, bool sends)
@@ -29,6 +30,7 @@ static uint32_t take_slot(struct request *request, bool sends)
         slots.first_free = slots.table[slot].next_free;
     else
         slot = ++slots.highest;
+    slots.used++;
     if (slot >= slots.capacity) {
         slots.capacity = 2 * slots.capacity + 8;
         slots.table = memory_resize(slots.table, slots.capacity, sizeof *slots.table);
@@ -47,6 +49,7 @@ static void free_slot(uint32_t slot)
     request->slots[request->slots[0] == slot ? 0 : 1] = 0;
     slots.table[slot] = (struct slot){.next_free = slots.first_free};
     slots.first_free = slot;
+    slots.used--;
 }
 
 static void destroy(struct object *object)
@@ -95,6 +98,7 @@ static void deliver(struct completion *completion)
 {
     struct request *request = slots.table[completion->slot].request;
     free_slot(completion->slot);
+    direct_count(completion);
     if (completion->error != MPI_SUCCESS)
         request->error = completion->error;
     if (request->class->deliver)
@@ -136,11 +140,15 @@ void request_submit(struct request *request, struct entry *entry)
         entry->flags |= request->settled ? settled_flags(ENTRY_THEN_WAIT) : ENTRY_THEN_WAIT;
     request->blocking = false;
 
+    if (entry->type == ENTRY_SEND)
+        direct_number(entry);
     if (entry->flags & ENTRY_THEN_WAIT) {
-        deliver_reply(link_ask(entry));
+        deliver_reply(slots.used == 1 ? direct_ask(entry) : link_ask(entry));
         return;
     }
     link_write(entry);
+    if (entry->type == ENTRY_SEND)
+        direct_offer(entry);
     if (entry->flags & ENTRY_THEN_FINISH)
         deliver(&(struct completion){.slot = entry->slot});
 }

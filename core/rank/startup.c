@@ -2,6 +2,7 @@
 
 #include "core/rank/crash.h"
 #include "core/rank/datatype.h"
+#include "core/rank/direct.h"
 #include "core/rank/forking.h"
 #include "core/rank/lifecycle.h"
 #include "core/rank/link.h"
@@ -51,4 +52,5 @@ __attribute__((constructor)) static void load(void)
     unsetenv(FORKING_VARIABLE);
     prepare();
     link_attach(forking_serve(socket, link_channel()));
+    direct_setup();
 }

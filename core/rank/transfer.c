@@ -48,6 +48,8 @@ struct entry transfer_entry(enum entry_type type, struct envelope envelope)
     entry.message.member = envelope.comm->member;
     entry.message.peer = envelope.peer;
     entry.message.tag = envelope.tag;
+    bool named = link_settings()->direct && !envelope.comm->remote && envelope.peer >= 0;
+    entry.message.peer_process = named ? group_process(envelope.comm->group, envelope.peer) : -1;
     return entry;
 }
 
@@ -80,6 +82,7 @@ static void start_send(struct transfer *transfer)
                        !is_used(&transfer->in) && settings_buffers(link_settings(), bytes, to_self);
     struct entry entry = side_entry(transfer, ENTRY_SEND);
     entry.message.mode = transfer->mode;
+    entry.message.irrevocable = request->blocking && request->settled;
     entry.message.signature = datatype_signature(buffer.type, bytes);
 
     bool whole = stream_begin(&entry.payload, buffer);

@@ -99,6 +99,8 @@ uint64_t lanes_add(struct lanes *lanes, const struct identity *identity, vtime s
     reader.lane->identity = *identity;
     reader.lane->capacity = lanes->capacity;
     reader.lane->start_time = start_time;
+    if (identity->process < DIRECT_RANK_LIMIT)
+        lanes->channel->lanes[identity->process] = position;
     g_array_append_val(lanes->readers, reader);
     return position;
 }
@@ -134,12 +136,14 @@ void lanes_sleep(struct lanes *lanes, const int *processes, guint count, long ti
 {
     uint32_t seen = atomic_load(&lanes->channel->doorbell);
     bool empty = true;
+    atomic_store(&lanes->channel->asleep, 1);
     for (guint i = 0; i < count; i++) {
         atomic_store(&reader_of(lanes, processes[i])->lane->reader_sleeps, 1);
         empty &= lanes_peek(lanes, processes[i]) == LANE_EMPTY;
     }
     if (empty)
         channel_await_ring(lanes->channel, seen, timeout_ns);
+    atomic_store(&lanes->channel->asleep, 0);
     for (guint i = 0; i < count; i++)
         atomic_store(&reader_of(lanes, processes[i])->lane->reader_sleeps, 0);
 }
@@ -158,6 +162,16 @@ bool lanes_reply(struct lanes *lanes, const struct thread *thread, const struct 
            offsetof(struct reply, completions) + inline_count * sizeof *reply->completions);
     signal_word_set(&box->replies, atomic_load(&box->replies.value) + 1);
     return true;
+}
+
+bool lanes_is_self_serving(const struct lanes *lanes, int process)
+{
+    return atomic_load(&reader_of(lanes, process)->lane->self_serving);
+}
+
+_Atomic uint32_t *lanes_printed_flag(const struct lanes *lanes, int process)
+{
+    return &reader_of(lanes, process)->lane->has_printed;
 }
 
 int lanes_claimant(const struct lanes *lanes, int process)

@@ -35,6 +35,10 @@ void lanes_sleep(struct lanes *lanes, const int *processes, guint count, long ti
 /* False if the thread's reply box is not in the channel. */
 bool lanes_reply(struct lanes *lanes, const struct thread *thread, const struct reply *reply);
 
+/* These two are as in struct lane. */
+bool lanes_is_self_serving(const struct lanes *lanes, int process);
+_Atomic uint32_t *lanes_printed_flag(const struct lanes *lanes, int process);
+
 /* The pid of the process that took the lane, which under a script is not the one launched; or 0. */
 int lanes_claimant(const struct lanes *lanes, int process);
 

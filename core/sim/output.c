@@ -11,12 +11,14 @@ enum { READ_AHEAD_BYTES = 1 << 18 };
 struct stream {
     struct event_source source;
     bool has_data;
+    _Atomic uint32_t *has_printed; /* NULL for a pipe that is shared */
     GByteArray *early;
 };
 
 struct printer {
     const struct process *process;
     struct stream streams[2];
+    bool streamed;   /* some of this turn's output has been passed on */
     bool turn_ended; /* and is not passed on yet */
 };
 
@@ -85,6 +87,8 @@ static void read_ahead(struct event_source *source)
 {
     struct stream *stream = CONTAINER_OF(source, struct stream, source);
     stream->has_data = true;
+    if (stream->has_printed)
+        atomic_store(stream->has_printed, true);
     char piece[PIECE_BYTES];
     size_t got;
     while ((!stream->early || stream->early->len < READ_AHEAD_BYTES) &&
@@ -123,10 +127,12 @@ static int open_errors(struct output *output, struct printer *printer, int stand
     return fcntl(output->crowd_end, F_DUPFD_CLOEXEC, 0);
 }
 
-bool output_add(struct output *output, const struct process *process, int streams[2])
+bool output_add(struct output *output, const struct process *process, _Atomic uint32_t *has_printed,
+                int streams[2])
 {
     struct printer *printer = g_new0(struct printer, 1);
     printer->process = process;
+    printer->streams[0].has_printed = printer->streams[1].has_printed = has_printed;
     printer->streams[0].source.descriptor = printer->streams[1].source.descriptor = -1;
     g_ptr_array_add(output->printers, printer);
 
@@ -163,22 +169,44 @@ static bool pass_on(struct output *output, struct printer *printer)
     return printed;
 }
 
+static bool holds_output(const struct printer *printer)
+{
+    return printer->streams[0].early || printer->streams[1].early || printer->streams[0].has_data ||
+           printer->streams[1].has_data;
+}
+
 static void pass_on_ended(struct output *output, int timeout_ms)
 {
     events_serve(output->events, timeout_ms);
     for (guint i = 0; i < output->ended->len; i++) {
         struct printer *printer = g_ptr_array_index(output->ended, i);
-        pass_on(output, printer);
-        printer->turn_ended = false;
+        if (printer->streamed || holds_output(printer)) {
+            pass_on(output, printer);
+            atomic_store(printer->streams[0].has_printed, false);
+        }
+        printer->turn_ended = printer->streamed = false;
     }
     output->ended->len = 0;
 }
 
-bool output_flush(struct output *output, int timeout_ms)
+void output_flush(struct output *output, int timeout_ms)
 {
     pass_on_ended(output, timeout_ms);
     output->unordered |= pass_on(output, &output->crowd);
-    return output->current && pass_on(output, output->current);
+}
+
+bool output_stream(struct output *output)
+{
+    struct printer *printer = output->current;
+    if (!printer || !holds_output(printer))
+        return false;
+    printer->streamed = true;
+    return pass_on(output, printer);
+}
+
+void output_skip_turn(struct output *output)
+{
+    output->current = NULL;
 }
 
 void output_begin_turn(struct output *output, const struct process *process)

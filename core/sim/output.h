@@ -13,8 +13,10 @@ struct output;
 struct output *output_new(struct events *events, struct output_sink *sink, int descriptors);
 void output_free(struct output *output);
 
-/* Opens the next process's stdout and stderr, for the caller to close. False with errno set. */
-bool output_add(struct output *output, const struct process *process, int streams[2]);
+/* Opens the next process's stdout and stderr, for the caller to close. False with errno set.
+ * `has_printed` is kept as struct lane says. */
+bool output_add(struct output *output, const struct process *process, _Atomic uint32_t *has_printed,
+                int streams[2]);
 
 void output_begin_turn(struct output *output, const struct process *process);
 
@@ -24,9 +26,15 @@ void output_end_turn(struct output *output);
 /* Call before a process that has blocked may print again. */
 void output_before_release(struct output *output, const struct process *process);
 
-/* Passes on all that can be, waiting up to `timeout_ms` for an event. Returns whether the current
- * process has printed. */
-bool output_flush(struct output *output, int timeout_ms);
+/* The turn ends with ENTRY_QUIET, so whatever is in the pipes belongs to a later one. */
+void output_skip_turn(struct output *output);
+
+/* Passes on the output of the turns that have ended, waiting up to `timeout_ms` for an event. */
+void output_flush(struct output *output, int timeout_ms);
+
+/* Passes on what the last flush found of the current process, and returns whether there was any.
+ * Its log must have been seen empty since that flush. */
+bool output_stream(struct output *output);
 
 /* Whether some output came through a pipe that several ranks had to share, and so has no order. */
 bool output_is_unordered(const struct output *output);

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 
 static volatile sig_atomic_t interruption;
@@ -86,7 +87,9 @@ static bool start_process(struct run *run, const struct process *process, int ap
     const struct run_setup *setup = run->setup;
     int streams[2];
     launch.lane = add_lane(run, process, appnum);
-    if (launch.lane == 0 || !output_add(run->output, process, streams)) {
+    if (launch.lane == 0 ||
+        !output_add(run->output, process, lanes_printed_flag(run->simulation->lanes, process->id),
+                    streams)) {
         world_stop(run->world, WORLD_FAILED, "cannot connect a rank: %s", g_strerror(errno));
         return false;
     }
@@ -188,6 +191,21 @@ static struct run_result summarise(const struct run *run)
     return result;
 }
 
+/* It pays only if each rank has a processor, and is right only if nobody meddles with matching. */
+static bool suits_direct_path(const struct run *run)
+{
+    const unsigned meddling = 1U << CHOICE_MATCH | 1U << CHOICE_BUFFER | 1U << CHOICE_WITHHOLD;
+    cpu_set_t processors;
+    int ranks = run->simulation->ranks;
+    for (int i = 0; i < OBSERVER_LIMIT && run->setup->world.choosers[i]; i++)
+        if (run->setup->world.choosers[i]->stalled)
+            return false;
+    return !(run->world->chosen_kinds & meddling) && !run->setup->wrapper &&
+           ranks <= DIRECT_RANK_LIMIT &&
+           sched_getaffinity(0, sizeof processors, &processors) == 0 &&
+           ranks <= CPU_COUNT(&processors);
+}
+
 struct run_result simulation_run(struct simulation *simulation, const struct run_setup *setup)
 {
     struct run run = {.simulation = simulation,
@@ -203,6 +221,7 @@ struct run_result simulation_run(struct simulation *simulation, const struct run
     run.world = world_new(&world_setup);
     run.stepper = (struct stepper){run.world, run_take_turn, run_stalled};
     run.output = output_new(&simulation->events, setup->output, simulation->output_descriptors);
+    run.world->setup.settings.direct = suits_direct_path(&run);
     lanes_reset(simulation->lanes, &run.world->setup.settings);
 
     launch_first_job(&run);

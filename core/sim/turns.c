@@ -51,6 +51,8 @@ static bool commit_next(struct run *run, struct process *process)
     bool ended = launcher_has_ended(simulation->launcher, process->id, &status);
     struct entry entry;
     enum lane_state state = lanes_read(simulation->lanes, process->id, &entry);
+    if (state == LANE_READY && entry.flags & ENTRY_QUIET)
+        output_skip_turn(run->output);
     if (state == LANE_READY)
         world_commit(run->world, process, &entry);
     else if (state == LANE_DAMAGED)
@@ -65,7 +67,8 @@ static void nap(struct run *run, const struct process *process)
     struct simulation *simulation = run->simulation;
     int status;
     /* Output and exits come through descriptors, and entries through the doorbell. */
-    if (output_flush(run->output, 0) ||
+    output_flush(run->output, 0);
+    if (lanes_peek(simulation->lanes, process->id) != LANE_EMPTY || output_stream(run->output) ||
         launcher_has_ended(simulation->launcher, process->id, &status))
         return;
     if (process->finalized)
@@ -92,7 +95,9 @@ static void take_turn(struct run *run, struct process *process)
             vigil.since_ms = 0;
         } else if (has_waiting_thread(process)) {
             world_leave_away(run->world, process);
-        } else if (process->finalized || !patience_yield(&run->simulation->patience, tries++)) {
+        } else if (process->finalized ||
+                   lanes_is_self_serving(run->simulation->lanes, process->id) ||
+                   !patience_yield(&run->simulation->patience, tries++)) {
             nap(run, process);
             commit_casualties(run);
             is_cut_short(run);
@@ -164,8 +169,8 @@ static bool await_outsiders(struct run *run)
                        OUTSIDE_PATIENCE_SECONDS);
         else if (patience_yield(&run->simulation->patience, tries))
             continue;
-        if (!output_flush(run->output, 0))
-            lanes_sleep(run->simulation->lanes, (const int *)ids->data, ids->len, NAP_NS);
+        output_flush(run->output, 0);
+        lanes_sleep(run->simulation->lanes, (const int *)ids->data, ids->len, NAP_NS);
         if (commit_casualties(run) || is_cut_short(run))
             break;
         prospect = outside_prospect(run, &vigil);

@@ -18,13 +18,15 @@
 /* Address space only: pages exist once they are written. */
 #define CHANNEL_BYTES (UINT64_C(32) << 30)
 #define CHANNEL_MAGIC UINT64_C(0x6d706973696d0001)
-enum { CHANNEL_HEADER_BYTES = 4096 };
+enum { CHANNEL_HEADER_BYTES = 4096, DIRECT_RANK_LIMIT = 64 };
 
 struct channel {
     uint64_t magic;
     struct settings settings;
+    uint64_t lanes[DIRECT_RANK_LIMIT];      /* the positions of the first ones */
     _Alignas(64) _Atomic uint32_t patience; /* how often to yield before sleeping */
     _Alignas(64) _Atomic uint32_t doorbell; /* the simulator sleeps on it */
+    _Atomic uint32_t asleep;
     _Alignas(64) _Atomic uint64_t used;
     _Alignas(64) _Atomic uint64_t returns; /* the simulator's */
 };
@@ -50,6 +52,15 @@ struct reply_box {
     struct reply reply;
 };
 
+/* A process's latest send, for core/rank/direct.h. The version is odd while it changes. */
+struct offer {
+    _Atomic uint32_t version;
+    int32_t processor;
+    int32_t destination;
+    uint64_t context;
+    struct completion message;
+};
+
 struct lane {
     struct identity identity;
     uint32_t capacity; /* of the log; a power of two */
@@ -57,6 +68,9 @@ struct lane {
     _Atomic int32_t claimant; /* the pid of the one process that may use it */
     _Alignas(64) _Atomic uint32_t written;
     _Atomic uint32_t reader_sleeps;
+    _Atomic uint32_t self_serving; /* it does not need the simulator until it rings */
+    _Atomic uint32_t has_printed;  /* the simulator holds output of a turn that is not over */
+    _Alignas(64) struct offer offer;
     _Alignas(64) struct signal_word read;
     _Alignas(64) _Atomic uint64_t returns;
     struct reply_box box;

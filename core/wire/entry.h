@@ -57,6 +57,7 @@ enum entry_flag {
     ENTRY_SETTLED = 4,         /* a wait that blocks only because the run is steered */
     ENTRY_OPENS_CALL = 0x8000, /* the first entry of an MPI call, in a run with a checkpoint */
     ENTRY_INTERNAL = 8, /* part of another call, such as the leaders' exchange in a constructor */
+    ENTRY_QUIET = 256,  /* nothing was printed in the turn that this entry ends */
 };
 
 enum release_kind { RELEASE_FREED, RELEASE_DISCONNECTED, RELEASE_INTERNAL };
@@ -117,6 +118,10 @@ struct entry {
             int64_t capacity;
             struct signature signature;
             uint64_t state; /* as in `wait` */
+            /* For core/rank/direct.h. */
+            int32_t peer_process; /* -1 for a wildcard, or on an intercommunicator */
+            uint32_t sequence;    /* of a send, among those to that process; or 0 */
+            bool irrevocable;     /* a send that can be neither cancelled nor held back */
         } message;
         struct {
             uint16_t mode;
@@ -147,7 +152,8 @@ struct completion {
     uint32_t flags;
     int32_t source, tag;
     struct place sender;
-    int32_t error; /* an MPI error class, whose finding the simulator has already made */
+    int32_t error;     /* an MPI error class, whose finding the simulator has already made */
+    uint32_t sequence; /* of a message that is received, as in its entry */
     int64_t bytes;
     struct signature signature;
     struct payload payload;

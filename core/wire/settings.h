@@ -20,6 +20,7 @@ struct settings {
     bool shown; /* a timeline is being kept, so ranks tell of their objects */
     bool steered,
         starts_steered; /* set by the world: a chooser may overrule buffering, start order */
+    bool direct;        /* set by the simulator: a receive may foresee its match */
 };
 
 /* The `standard` model: every send is buffered, and a collective waits only for its data. */

@@ -49,7 +49,7 @@ static void deliver(struct world *world, struct operation *send, struct operatio
     vtime at = larger(send->arrival, receive->started_at);
     receive->result = send->result;
     if (receive->mode == RECEIVE_PROBE) {
-        receive->result.payload.bytes = 0;
+        receive->result.payload.bytes = receive->result.sequence = 0;
     } else {
         send->result.payload.bytes = 0;
         send->thread->process->backlog -= send->backlog;

@@ -133,6 +133,7 @@ bool message_commit_send(struct world *world, struct thread *thread, struct entr
         (struct completion){.source = communicator_rank(send->communicator, send->member),
                             .tag = send->tag,
                             .sender = {thread->process->id, entry->site},
+                            .sequence = entry->message.sequence,
                             .bytes = send->bytes,
                             .signature = entry->message.signature,
                             .payload = entry->payload};

@@ -3,6 +3,7 @@
 runs=${RUNS:-8}
 mpisim cc "$ROOT/tests/commands/data/chatter.c" -o chatter
 
+# The shell puts the command's name in $_, which would move the stack whose address is printed.
 run() {
     "$@" run -n 6 --json report.json ./chatter >out 2>err
     "$@" run -n 6 ./chatter >joined 2>&1
@@ -14,11 +15,11 @@ check() {
     done
 }
 
-first=$(run mpisim)
+first=$(run env -u _ mpisim)
 [ "$(grep -c heard out)" = 20 ] && [ "$(grep -c 'ends round' err)" = 24 ]
 [ "$(sort out err)" = "$(sort joined)" ]
-check mpisim
-check taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" mpisim
+check env -u _ mpisim
+check taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" env -u _ mpisim
 
 busy=()
 trap 'kill "${busy[@]}"' EXIT
@@ -26,4 +27,4 @@ for _ in 1 2; do
     while :; do :; done &
     busy+=($!)
 done
-check mpisim
+check env -u _ mpisim
