@@ -4,3 +4,13 @@ exclude_files = { "build*/" }
 
 -- The rule table is prose, which reads best unbroken.
 files["checker/rules"].max_line_length = false
+
+-- Scenarios use the statements that scenarios/annotations declares.
+stds.scenario = {
+  read_globals = { "buffer", "choose", "delay", "expect", "hold", "job", "kill", "match", "model",
+    "mpi", "order", "ranks", "slow", "synchronise", "synchronize" },
+}
+for _, path in ipairs { "scenarios/*.lua", "tests/programs", "tests/rules" } do
+  files[path].std = "+scenario"
+end
+files["scenarios/annotations"].ignore = { "11.", "212" }

@@ -73,16 +73,19 @@ function schema.any_of(kind)
   end)
 end
 
----The number of letters to add, drop or change to turn one word into the other.
+---The number of letters to add, drop, change or swap to turn one word into the other.
 local function distance(a, b)
-  local above = setmetatable({}, { __index = function(_, j) return j end })
+  local above, two_above = setmetatable({}, { __index = function(_, j) return j end }), nil
   for i = 1, #a do
     local row = { [0] = i }
     for j = 1, #b do
       local change = above[j - 1] + (a:byte(i) == b:byte(j) and 0 or 1)
       row[j] = math.min(change, above[j] + 1, row[j - 1] + 1)
+      if i > 1 and j > 1 and a:sub(i - 1, i) == b:sub(j - 1, j):reverse() then
+        row[j] = math.min(row[j], two_above[j - 2] + 1)
+      end
     end
-    above = row
+    above, two_above = row, above
   end
   return above[#b]
 end

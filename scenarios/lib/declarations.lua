@@ -1,4 +1,5 @@
--- The statements that give a scenario a program of its own. The simulator and the ranks both read them.
+-- The statements that give a scenario a program of its own. The simulator and the ranks
+-- both read them.
 local declarations = {}
 
 ---@class Declared

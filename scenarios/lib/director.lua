@@ -22,7 +22,7 @@ end
 local function read_statement(name, given, fields, needs)
   local line = script.line()
   if not reading then
-    script.fail(line, "%s belongs at the top level of the scenario, not in a function of a rule", name)
+    script.fail(line, "%s belongs at the top level of the scenario, not inside a rule", name)
   end
   local read = schema.read(given, fields, name, line)
   for _, key in ipairs(needs or {}) do
@@ -119,7 +119,8 @@ function director.judge(report)
   for position, each in ipairs(expectations) do
     local instead = expectation.check(each.wanted, report)
     local text = instead and ("expected %s, but %s"):format(each.text, instead)
-    results[position] = { line = each.line, met = not instead, text = text or "as expected: " .. each.text }
+      or "as expected: " .. each.text
+    results[position] = { line = each.line, met = not instead, text = text }
   end
   return results
 end

@@ -6,6 +6,7 @@ local mpi = require "scenarios.lib.rank.mpi"
 local process = require "mpisim.process"
 local schema = require "models.lib.schema"
 local script = require "models.lib.script"
+local statements = require "scenarios.lib.director.statements"
 
 local function ignore() end
 
@@ -13,7 +14,8 @@ local function ignore() end
 ---@return Declared
 local function read_scenario(arguments)
   local declared, globals = declarations.new()
-  for name in ("delay hold kill buffer synchronise synchronize match order choose slow expect"):gmatch "%S+" do
+  globals.expect = ignore
+  for name in pairs(statements) do
     globals[name] = ignore
   end
   local running = false
@@ -39,8 +41,8 @@ return function(argv)
 
   function comms.command_of(name, arguments)
     if not declared.jobs[name] then
-      local advice = next(declared.jobs) and schema.suggest(name, declared.jobs) or "declare it with job()"
-      error(("there is no job '%s'; %s"):format(name, advice), 0)
+      local advice = next(declared.jobs) and schema.suggest(name, declared.jobs)
+      error(("there is no job '%s'; %s"):format(name, advice or "declare it with job()"), 0)
     end
     local command = { argv[1], argv[2], argv[3], name }
     for _, argument in ipairs(arguments) do

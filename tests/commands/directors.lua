@@ -25,7 +25,8 @@ prints('delay { rank = 1, call = "MPI_Send", by = "1ms" }', "231")
 prints('delay { tag = { 11, 12 }, line = "arrivals.c:12", comm = "world", by = 0.5 }', "312")
 prints('hold { from = 1, tag = 11, till = { rank = 0, call = "MPI_Recv", nth = 2 } }\n'
   .. 'delay { from = 3, by = "1ms" }', "213")
-prints('hold { rank = { 1, 2 }, call = "send", till = { rank = 0, call = "recv", nth = 2 } }', "312")
+prints('hold { rank = { 1, 2 }, call = "send", till = { rank = 0, call = "recv", nth = 2 } }',
+  "312")
 prints('match { rank = 0, nth = 2, from = 3 }', "132")
 prints('slow { host = "node-1", times = 10 }\nslow { link = { 0, 2 }, times = 20 }', "312")
 prints('choose { kind = "match", answer = function(c) return c.options[#c.options] end }', "321")
@@ -37,13 +38,18 @@ harness.check(math.abs(report.virtual_time - 1) < 0.001, "the run should take a 
 local result
 report, result = directed('kill { rank = 2, call = "MPI_Send" }')
 harness.equal(result.status, 1)
-harness.equal(#report.findings .. report.findings[1].class .. report.findings[1].ranks[1], "1crash2")
+harness.equal(#report.findings, 1)
+harness.equal(report.findings[1].class .. " of " .. report.findings[1].ranks[1], "crash of 2")
+
+local function status(text, command)
+  return select(2, directed(text, command)).status
+end
 
 local swap = "run -n 2 %s " .. exchange .. " 8"
-harness.equal(select(2, directed('buffer { never = true }\nexpect { rule = "deadlock" }', swap)).status, 0)
-harness.equal(select(2, directed('expect { class = "type" }', swap)).status, 1)
-harness.equal(select(2, directed('expect { class = "deadlock" }')).status, 1)
-harness.equal(select(2, directed('expect { verdict = "clean" }')).status, 0)
+harness.equal(status('buffer { never = true }\nexpect { rule = "deadlock" }', swap), 0)
+harness.equal(status('expect { class = "type" }', swap), 1)
+harness.equal(status('expect { class = "deadlock" }'), 1)
+harness.equal(status('expect { verdict = "clean" }'), 0)
 
 local explore = "explore -n 4 %s " .. arrivals
 harness.equal(directed("", explore).runs, 6)
@@ -68,7 +74,8 @@ for text, words in pairs {
     "d.lua:2: this hold can never be released",
   ["\nmatch { rank = 0, from = 3 }"] = "d.lua:2: this rule asks for the impossible",
   ['\n\ndelay { from = 9, by = "1s" }'] = "d.lua:3: this delay rule never applied",
-  ['delay {\n  form = 1,\n  by = "1s" }'] = "d.lua:2: delay has no key 'form'; did you mean 'from'?",
+  ['delay {\n  form = 1,\n  by = "1s" }'] =
+    "d.lua:2: delay has no key 'form'; did you mean 'from'?",
   ['delay { from = 1, by = "soon" }'] = "d.lua:1: 'by' must be a time",
   ["delay { from = 1 }"] = "d.lua:1: delay needs 'by'",
   ['expect { class = "deadlok" }'] = "d.lua:1: 'class' must be one of",

@@ -2,8 +2,8 @@
 local harness = require("harness")
 
 local count = 0
-for path in harness.run({ "find", harness.root .. "/scenarios", "-maxdepth", "1", "-name", "*.lua" })
-  .stdout:gmatch("[^\n]+") do
+local listing = harness.run("ls " .. harness.quote(harness.root) .. "/scenarios/*.lua").stdout
+for path in listing:gmatch("[^\n]+") do
   local report, result = harness.report({ "run", path })
   harness.equal(report.expectation, "met")
   harness.equal(result.status, 0)

@@ -59,6 +59,15 @@ local function fits(wanted, finding)
     and (not wanted.line or wanted.line(finding, frames_of))
 end
 
+local function asks_for_finding(wanted)
+  for key in pairs(wanted) do
+    if key ~= "verdict" and key ~= "runs" then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param wanted table
 ---@param report { verdict: string, runs: integer, findings: Finding[] }
 ---@return string? # what the report has instead, if the expectation is not met
@@ -67,7 +76,7 @@ function expectation.check(wanted, report)
     return ("the verdict is '%s'"):format(report.verdict)
   elseif wanted.runs and wanted.runs ~= report.runs then
     return ("the number of runs is %d"):format(report.runs)
-  elseif not (wanted.class or wanted.rule or wanted.severity or wanted.rank or wanted.line or wanted.message) then
+  elseif not asks_for_finding(wanted) then
     return nil
   end
   local found = {}

@@ -26,7 +26,8 @@ function run:number_rule()
   if #self.rules == self.host.rule_limit then
     script.fail(script.line(), "a scenario may have %d rules", self.host.rule_limit)
   end
-  local rule = { number = #self.rules + 1, name = self.statement, line = script.line(), holding = 0 }
+  local rule = { name = self.statement, line = script.line(), holding = 0 }
+  rule.number = #self.rules + 1
   self.rules[rule.number] = rule
   return rule
 end
@@ -112,7 +113,7 @@ end
 function run:blame(held, stuck)
   for _, rule in ipairs(self.rules) do
     if held and rule.holding > 0 then
-      return rule.line, "this hold can never be released: what it waits for does not happen while it holds"
+      return rule.line, "this hold can never be released: its `till` does not come while it holds"
     end
   end
   local forced, first = self.last_forced, math.maxinteger

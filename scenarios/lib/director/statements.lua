@@ -186,7 +186,7 @@ statements.slow = {
   },
   needs = { "times" },
   define = function(run, read)
-    if not read.host == not read.link then
+    if (read.host == nil) == (read.link == nil) then
       script.fail(script.line(), "slow needs either 'host' or 'link'")
     end
     local ends = read.link or { read.host }

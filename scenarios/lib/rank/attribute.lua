@@ -33,7 +33,8 @@ function Keyval:free()
   C.Comm_free_keyval(C.cell("i", self.handle))
 end
 
-local read_callbacks = options.reader("keyval", { copy = schema.callback, delete = schema.callback })
+local read_callbacks =
+  options.reader("keyval", { copy = schema.callback, delete = schema.callback })
 
 function attributes.keyval(given)
   local callbacks = read_callbacks(given)

@@ -98,7 +98,7 @@ end)
 
 local predefined = { sum = C.SUM, prod = C.PROD, min = C.MIN, max = C.MAX }
 local op = schema.kind('"sum", "prod", "min", "max" or a function', function(value)
-  return type(value) == "function" and value or type(value) == "string" and predefined[value:lower()] or nil
+  return type(value) == "function" and value or predefined[tostring(value):lower()]
 end)
 
 ---A C reduction function gets no state, so one reduction by a Lua function runs at a time.

@@ -85,7 +85,8 @@ function methods:spawn(job, count, ...)
   end
   local argv = table.concat(addresses) .. ("j"):pack(0)
   local children = C.cell("j", C.COMM_NULL)
-  C.Comm_spawn(command[1], argv, count or 1, C.INFO_NULL, 0, self.handle, children, C.ERRCODES_IGNORE)
+  local root, codes = 0, C.ERRCODES_IGNORE
+  C.Comm_spawn(command[1], argv, count or 1, C.INFO_NULL, root, self.handle, children, codes)
   return comms.wrap(C.unpack("j", children))
 end
 

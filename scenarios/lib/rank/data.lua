@@ -95,7 +95,7 @@ end
 function data.to_slot(value, size)
   local bytes = table.concat(write(value, {}, 0))
   if #bytes > size then
-    error(("the value takes %d bytes, but there is room for %d: give `size`"):format(#bytes, size), 0)
+    error(("the value takes %d bytes, more than %d: give a `size`"):format(#bytes, size), 0)
   end
   return bytes .. ("\0"):rep(size - #bytes)
 end

@@ -13,8 +13,10 @@ local int = options.int
 
 local modes = { standard = "send", synchronous = "ssend", ready = "rsend", buffered = "bsend" }
 local mode = schema.one_of { "standard", "synchronous", "ready", "buffered" }
-local read_send = options.reader("send", { to = int, tag = int, type = data.type, mode = mode }, "to")
-local read_receive = options.reader("recv", { from = int, tag = int, type = data.type, size = options.size })
+local read_send =
+  options.reader("send", { to = int, tag = int, type = data.type, mode = mode }, "to")
+local read_receive =
+  options.reader("recv", { from = int, tag = int, type = data.type, size = options.size })
 local read_probe = options.reader("probe", { from = int, tag = int })
 local read_exchange = options.reader(
   "sendrecv",
@@ -91,8 +93,8 @@ function methods:sendrecv(value, given)
   local how, status = read_exchange(given), C.buffer(C.STATUS_BYTES)
   local bytes, sent, datatype = outgoing(value, how)
   local room, count = incoming(how, true)
-  local tag, from = how.tag or 0, how.from or C.ANY_SOURCE
-  C.Sendrecv(bytes, sent, datatype, how.to, tag, room, count, datatype, from, tag, self.handle, status)
+  local tag, from, comm = how.tag or 0, how.from or C.ANY_SOURCE, self.handle
+  C.Sendrecv(bytes, sent, datatype, how.to, tag, room, count, datatype, from, tag, comm, status)
   return received(room, how, status)
 end
 

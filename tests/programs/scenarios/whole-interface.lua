@@ -29,7 +29,8 @@ local function messages(world)
   world:send("abc", { to = after, mode = "buffered" })
   same(world:probe { from = before }.bytes, 3)
   repeat until world:iprobe { from = before }
-  same({ mpi.waitany { world:irecv { from = before } } }, { 1, "abc", { source = before, tag = 0, bytes = 3 } })
+  same({ mpi.waitany { world:irecv { from = before } } },
+    { 1, "abc", { source = before, tag = 0, bytes = 3 } })
   mpi.buffer_detach()
 
   local never = world:irecv { from = before, tag = 99 }
@@ -49,7 +50,8 @@ local function collectives(world)
   same(world:allreduce(rank == 0 and 0.5 or 1), 3.5)
   same(world:reduce({ rank, -rank }, { op = "max", root = 1 }), rank == 1 and { 3, 0 } or nil)
   same(world:exscan(1, { type = "long" }), rank > 0 and rank or nil)
-  same(world:scan("x" .. rank, { op = function(a, b) return a .. b end }), ("x0x1x2x3"):sub(1, 2 * rank + 2))
+  same(world:scan("x" .. rank, { op = function(a, b) return a .. b end }),
+    ("x0x1x2x3"):sub(1, 2 * rank + 2))
   world:ibarrier():wait()
 end
 
