@@ -19,6 +19,7 @@ static _Atomic uint64_t readings;
 
 static void count_reading(void)
 {
+    link_admit(HABIT_READS_CLOCK);
     atomic_store_explicit(&readings, clock_readings() + 1, memory_order_relaxed);
 }
 

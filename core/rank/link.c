@@ -1,6 +1,7 @@
 #include "core/rank/link.h"
 
 #include "core/rank/call.h"
+#include "core/rank/confinement.h"
 #include "core/rank/memory.h"
 #include "core/rank/process/relaunch.h"
 
@@ -102,6 +103,8 @@ void link_attach(uint64_t position)
     if (!atomic_compare_exchange_strong(&lane->claimant, &nobody, link_state.pid))
         refuse(program_invocation_name, "this rank has already run an MPI program");
     link_state.lane = lane;
+    if (!confinement_holds())
+        link_admit(HABIT_UNCONFINED);
     link_state.heap = channel_heap(link_state.channel, &lane->returns);
     link_state.identity = lane->identity;
     link_state.settings = link_state.channel->settings;
@@ -123,6 +126,12 @@ void link_open(void)
 bool link_is_open(void)
 {
     return link_state.lane && !link_state.forked;
+}
+
+void link_admit(enum habit habit)
+{
+    if (link_state.lane && !(link_state.lane->habits & habit))
+        link_state.lane->habits |= habit;
 }
 
 const struct identity *link_identity(void)

@@ -8,6 +8,9 @@ const struct identity *link_identity(void);
 const struct settings *link_settings(void);
 struct heap *link_heap(void);
 
+/* Tells the simulator not to stand in for this process in later runs. */
+void link_admit(enum habit habit);
+
 /* Takes up the wishes of `mpisim replay --gdb`. Call it before the program reads anything. */
 void link_serve_debugger(void);
 

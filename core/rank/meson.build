@@ -5,6 +5,7 @@ rank_sources = files(
   'clock.c',
   'compatibility.c',
   'completion.c',
+  'confinement.c',
   'crash.c',
   'direct.c',
   'fact.c',

@@ -1,5 +1,6 @@
 #include "core/rank/startup.h"
 
+#include "core/rank/confinement.h"
 #include "core/rank/crash.h"
 #include "core/rank/datatype.h"
 #include "core/rank/direct.h"
@@ -51,6 +52,9 @@ __attribute__((constructor)) static void load(void)
     int socket = (int)strtol(socket_name, NULL, 10);
     unsetenv(FORKING_VARIABLE);
     prepare();
-    link_attach(forking_serve(socket, link_channel()));
+    struct channel *channel = link_channel();
+    if (getenv(CONFINING_VARIABLE))
+        confinement_enter();
+    link_attach(forking_serve(socket, channel));
     direct_setup();
 }

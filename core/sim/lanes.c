@@ -178,3 +178,13 @@ int lanes_claimant(const struct lanes *lanes, int process)
 {
     return atomic_load(&reader_of(lanes, process)->lane->claimant);
 }
+
+int lanes_count(const struct lanes *lanes)
+{
+    return (int)lanes->readers->len;
+}
+
+uint32_t lanes_habits(const struct lanes *lanes, int process)
+{
+    return atomic_load(&reader_of(lanes, process)->lane->habits);
+}

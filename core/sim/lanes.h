@@ -42,4 +42,9 @@ _Atomic uint32_t *lanes_printed_flag(const struct lanes *lanes, int process);
 /* The pid of the process that took the lane, which under a script is not the one launched; or 0. */
 int lanes_claimant(const struct lanes *lanes, int process);
 
+int lanes_count(const struct lanes *lanes);
+
+/* As in struct lane. */
+uint32_t lanes_habits(const struct lanes *lanes, int process);
+
 #endif

@@ -205,18 +205,30 @@ static bool execute(struct child *child, const struct launch *launch, GError **e
     return false;
 }
 
-bool launcher_start(struct launcher *launcher, const struct launch *launch, GError **error)
+/* It counts as ended until it is started. */
+static struct child *add_child(struct launcher *launcher)
 {
-    bool forks = !launch->argv && !launch->wrapper;
-    if (forks && launcher->server_state == SERVER_UNTRIED)
-        start_server(launcher);
-
     struct child *child = g_new0(struct child, 1);
     *child = (struct child){.exit.descriptor = -1,
                             .launcher = launcher,
                             .process = (int)launcher->children->len,
                             .ended = true};
     g_ptr_array_add(launcher->children, child);
+    return child;
+}
+
+void launcher_skip(struct launcher *launcher)
+{
+    add_child(launcher);
+}
+
+bool launcher_start(struct launcher *launcher, const struct launch *launch, GError **error)
+{
+    bool forks = !launch->argv && !launch->wrapper;
+    if (forks && launcher->server_state == SERVER_UNTRIED)
+        start_server(launcher);
+
+    struct child *child = add_child(launcher);
     forks = forks && launcher->server_state == SERVER_READY &&
             request_fork(launcher, launch, child->process);
     if (!forks && !execute(child, launch, error))

@@ -25,6 +25,9 @@ void launcher_free(struct launcher *launcher);
 /* Starts the run's next process. */
 bool launcher_start(struct launcher *launcher, const struct launch *launch, GError **error);
 
+/* Passes over the run's next process, which has no real one. */
+void launcher_skip(struct launcher *launcher);
+
 /* Whether the process is known to have ended, and its status from waitpid. Serving the events
  * brings the news. */
 bool launcher_has_ended(const struct launcher *launcher, int process, int *status);

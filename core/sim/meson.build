@@ -9,6 +9,9 @@ sim_sources = files(
   'patience.c',
   'remote.c',
   'resources.c',
+  'reuse/part.c',
+  'reuse/reuse.c',
+  'reuse/troupe.c',
   'simulation.c',
   'turns.c',
 )

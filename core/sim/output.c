@@ -127,14 +127,25 @@ static int open_errors(struct output *output, struct printer *printer, int stand
     return fcntl(output->crowd_end, F_DUPFD_CLOEXEC, 0);
 }
 
-bool output_add(struct output *output, const struct process *process, _Atomic uint32_t *has_printed,
-                int streams[2])
+static struct printer *add_printer(struct output *output, const struct process *process)
 {
     struct printer *printer = g_new0(struct printer, 1);
     printer->process = process;
-    printer->streams[0].has_printed = printer->streams[1].has_printed = has_printed;
     printer->streams[0].source.descriptor = printer->streams[1].source.descriptor = -1;
     g_ptr_array_add(output->printers, printer);
+    return printer;
+}
+
+void output_skip_process(struct output *output, const struct process *process)
+{
+    add_printer(output, process);
+}
+
+bool output_add(struct output *output, const struct process *process, _Atomic uint32_t *has_printed,
+                int streams[2])
+{
+    struct printer *printer = add_printer(output, process);
+    printer->streams[0].has_printed = printer->streams[1].has_printed = has_printed;
 
     streams[0] = output->sink ? open_stream(output, &printer->streams[0])
                               : open("/dev/null", O_WRONLY | O_CLOEXEC);

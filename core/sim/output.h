@@ -18,6 +18,9 @@ void output_free(struct output *output);
 bool output_add(struct output *output, const struct process *process, _Atomic uint32_t *has_printed,
                 int streams[2]);
 
+/* Passes over the next process, which has no real one and takes no turns here. */
+void output_skip_process(struct output *output, const struct process *process);
+
 void output_begin_turn(struct output *output, const struct process *process);
 
 /* The current process has blocked or ended. Calling it twice does no harm. */

@@ -6,6 +6,7 @@
 #include "core/sim/launcher.h"
 #include "core/sim/output.h"
 #include "core/sim/patience.h"
+#include "core/sim/reuse/reuse.h"
 
 struct simulation {
     const struct program *program;
@@ -15,6 +16,7 @@ struct simulation {
     struct lanes *lanes;
     struct launcher *launcher;
     struct patience patience;
+    struct reuse *reuse; /* NULL until a run asks for it */
 };
 
 struct run {
@@ -22,6 +24,7 @@ struct run {
     const struct run_setup *setup;
     struct world *world;
     struct output *output;
+    struct troupe *troupe; /* NULL if every rank is real and free */
     struct world_host host;
     struct stepper stepper;
     guint casualties_seen;

@@ -58,6 +58,7 @@ void simulation_free(struct simulation *simulation)
 {
     if (!simulation)
         return;
+    reuse_free(simulation->reuse);
     launcher_free(simulation->launcher);
     events_close(&simulation->events);
     lanes_free(simulation->lanes);
@@ -87,6 +88,11 @@ static bool start_process(struct run *run, const struct process *process, int ap
     const struct run_setup *setup = run->setup;
     int streams[2];
     launch.lane = add_lane(run, process, appnum);
+    if (launch.lane != 0 && troupe_stands_in(run->troupe, process->id)) {
+        output_skip_process(run->output, process);
+        launcher_skip(run->simulation->launcher);
+        return true;
+    }
     if (launch.lane == 0 ||
         !output_add(run->output, process, lanes_printed_flag(run->simulation->lanes, process->id),
                     streams)) {
@@ -125,6 +131,8 @@ static void send_reply(struct world_host *host, const struct thread *thread,
                        const struct reply *reply)
 {
     struct run *run = CONTAINER_OF(host, struct run, host);
+    if (run->troupe && !troupe_hear(run->troupe, thread, reply))
+        return;
     if (thread->process->running == 0)
         output_before_release(run->output, thread->process);
     if (!lanes_reply(run->simulation->lanes, thread, reply))
@@ -208,6 +216,9 @@ static bool suits_direct_path(const struct run *run)
 
 struct run_result simulation_run(struct simulation *simulation, const struct run_setup *setup)
 {
+    bool reuses = setup->reuse != REUSE_NEVER && reuse_is_possible(simulation);
+    if (!reuses && setup->reuse == REUSE_OR_SPOIL)
+        return (struct run_result){.spoiled = true};
     struct run run = {.simulation = simulation,
                       .setup = setup,
                       .host = {.reply = send_reply,
@@ -220,8 +231,9 @@ struct run_result simulation_run(struct simulation *simulation, const struct run
     world_setup.host = &run.host;
     run.world = world_new(&world_setup);
     run.stepper = (struct stepper){run.world, run_take_turn, run_stalled};
-    run.output = output_new(&simulation->events, setup->output, simulation->output_descriptors);
-    run.world->setup.settings.direct = suits_direct_path(&run);
+    struct output_sink *sink = reuses ? reuse_begin(&run) : setup->output;
+    run.output = output_new(&simulation->events, sink, simulation->output_descriptors);
+    run.world->setup.settings.direct = !reuses && suits_direct_path(&run);
     lanes_reset(simulation->lanes, &run.world->setup.settings);
 
     launch_first_job(&run);
@@ -232,8 +244,11 @@ struct run_result simulation_run(struct simulation *simulation, const struct run
     output_flush(run.output, 0);
     launcher_end_run(simulation->launcher);
 
+    bool spoiled = reuses && !reuse_end(&run);
     world_conclude(run.world);
     struct run_result result = summarise(&run);
+    result.spoiled = spoiled;
+    result.has_effects = reuse_saw_effects(simulation);
     output_free(run.output);
     world_free(run.world);
     return result;

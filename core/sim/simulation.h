@@ -34,6 +34,12 @@ struct driver {
     void (*drive)(struct driver *driver, struct stepper *stepper);
 };
 
+enum reuse_wish {
+    REUSE_NEVER,
+    REUSE_IF_POSSIBLE, /* see core/sim/reuse/troupe.h */
+    REUSE_OR_SPOIL,    /* the run must leave no trace, so its ranks have to be confined */
+};
+
 struct run_setup {
     struct world_setup world;   /* the simulation supplies `heap` and `host` */
     struct driver *driver;      /* NULL for a plain loop */
@@ -41,6 +47,7 @@ struct run_setup {
     int input;                  /* the descriptor that rank 0 reads, or -1 */
     char *const *wrapper;       /* NULL, or a command such as gdb to put before one rank's... */
     int wrapped_rank;           /* ...which then keeps mpisim's own terminal */
+    enum reuse_wish reuse;
 };
 
 struct run_result {
@@ -50,6 +57,8 @@ struct run_result {
     int signal;     /* that interrupted mpisim, or 0; `end` is then WORLD_GAVE_UP */
     bool unordered; /* as in struct world */
     bool used_mpi;
+    bool spoiled;     /* by reuse: all that it has reported is void, and another try gets further */
+    bool has_effects; /* reuse has found that ranks write files or the like */
 };
 
 struct simulation;

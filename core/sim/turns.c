@@ -53,6 +53,10 @@ static bool commit_next(struct run *run, struct process *process)
     enum lane_state state = lanes_read(simulation->lanes, process->id, &entry);
     if (state == LANE_READY && entry.flags & ENTRY_QUIET)
         output_skip_turn(run->output);
+    if (run->troupe && state == LANE_READY)
+        troupe_watch(run->troupe, process, &entry);
+    else if (run->troupe && ended)
+        troupe_watch_exit(run->troupe, process, status);
     if (state == LANE_READY)
         world_commit(run->world, process, &entry);
     else if (state == LANE_DAMAGED)
@@ -127,7 +131,10 @@ static bool hear(struct run *run, struct process *process)
 void run_take_turn(struct stepper *stepper, struct process *process)
 {
     struct run *run = CONTAINER_OF(stepper, struct run, stepper);
-    take_turn(run, process);
+    if (troupe_stands_in(run->troupe, process->id))
+        troupe_play_turn(run->troupe, process);
+    else
+        take_turn(run, process);
     /* Ranks that poll for what an outsider will send never let the world stall. */
     const GPtrArray *outsiders = run->world->outsiders;
     if (outsiders->len > 0 && run->world->end == WORLD_GOES_ON)

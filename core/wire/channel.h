@@ -61,11 +61,15 @@ struct offer {
     struct completion message;
 };
 
+/* Why a process may not be a function of its replies. */
+enum habit { HABIT_UNCONFINED = 1, HABIT_READS_CLOCK = 2 };
+
 struct lane {
     struct identity identity;
     uint32_t capacity; /* of the log; a power of two */
     vtime start_time;
     _Atomic int32_t claimant; /* the pid of the one process that may use it */
+    _Atomic uint32_t habits;
     _Alignas(64) _Atomic uint32_t written;
     _Atomic uint32_t reader_sleeps;
     _Atomic uint32_t self_serving; /* it does not need the simulator until it rings */

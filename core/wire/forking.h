@@ -8,6 +8,9 @@
 
 #define FORKING_VARIABLE "MPISIM_FORK"
 
+/* If this is set too, the copy confines itself and so its ranks: see core/rank/confinement.h. */
+#define CONFINING_VARIABLE "MPISIM_CONFINE"
+
 /* Comes with the new rank's three standard streams. */
 struct fork_request {
     uint64_t lane;

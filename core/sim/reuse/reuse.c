@@ -1,0 +1,69 @@
+#include "core/sim/reuse/reuse.h"
+
+#include "core/sim/run.h"
+
+/* Confined ranks are forked from a copy of the program of their own. */
+struct reuse {
+    struct troupe *troupe;
+    struct program program;
+    struct launcher *launcher; /* during a run, the simulation's ordinary one */
+};
+
+static struct reuse *reuse_new(struct simulation *simulation)
+{
+    struct reuse *reuse = g_new(struct reuse, 1);
+    reuse->troupe = troupe_new(simulation->ranks);
+    reuse->program = *simulation->program;
+    reuse->program.environment = g_environ_setenv(
+        g_strdupv((char **)simulation->program->environment), CONFINING_VARIABLE, "1", true);
+    reuse->launcher =
+        launcher_new(&reuse->program, &simulation->events, lanes_path(simulation->lanes));
+    return reuse;
+}
+
+void reuse_free(struct reuse *reuse)
+{
+    if (!reuse)
+        return;
+    launcher_free(reuse->launcher);
+    g_strfreev((char **)reuse->program.environment);
+    troupe_free(reuse->troupe);
+    g_free(reuse);
+}
+
+bool reuse_is_possible(const struct simulation *simulation)
+{
+    return simulation->program->forkable &&
+           !(simulation->reuse && troupe_is_disbanded(simulation->reuse->troupe));
+}
+
+bool reuse_saw_effects(const struct simulation *simulation)
+{
+    return simulation->reuse && troupe_saw_effects(simulation->reuse->troupe);
+}
+
+static void swap_launchers(struct simulation *simulation)
+{
+    struct launcher *other = simulation->reuse->launcher;
+    simulation->reuse->launcher = simulation->launcher;
+    simulation->launcher = other;
+}
+
+struct output_sink *reuse_begin(struct run *run)
+{
+    struct simulation *simulation = run->simulation;
+    if (!simulation->reuse)
+        simulation->reuse = reuse_new(simulation);
+    swap_launchers(simulation);
+    run->troupe = simulation->reuse->troupe;
+    return troupe_begin_run(run->troupe, run->world, run->setup->output);
+}
+
+bool reuse_end(struct run *run)
+{
+    swap_launchers(run->simulation);
+    int launched = MIN(run->simulation->ranks, lanes_count(run->simulation->lanes));
+    for (int process = 0; process < launched; process++)
+        troupe_note_habits(run->troupe, process, lanes_habits(run->simulation->lanes, process));
+    return troupe_end_run(run->troupe);
+}
