@@ -151,7 +151,8 @@ void guide_init(struct guide *guide, struct plan *plan, int refusals, gint64 dea
                             .refusals = refusals,
                             .deadline = deadline};
     for (guint i = 0; i < plan->orders->len; i++) {
-        const struct order *order = &g_array_index(plan->orders, struct order, i);
+        struct order *order = &g_array_index(plan->orders, struct order, i);
+        order->given = false;
         guide->chooser.kinds |= 1U << order->kind;
         guide->orders_due += order->kind != CHOICE_CANCEL;
         guide->turns_due += order->kind == CHOICE_TURN;

@@ -67,7 +67,8 @@ static void study(struct visit *visit, const struct plan *plan, const struct gui
         visit->kind = VISIT_STRAYED;
 }
 
-static void make_run(struct walk *walk, struct visit *visit, struct plan *plan)
+/* False if reuse has spoiled it. */
+static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
 {
     struct guide guide;
     guide_init(&guide, plan, walk->options.refusals, walk->options.deadline);
@@ -80,9 +81,19 @@ static void make_run(struct walk *walk, struct visit *visit, struct plan *plan)
                                    .observers = {&guide.observer, &visit->record->observer},
                                    .outlasts_faults = true});
     visit->omissions = guide.saw_poll ? OMITTED_POLLS : 0;
-    study(visit, plan, &guide);
-    shuffle(visit, walk);
+    if (!visit->trial->spoiled)
+        study(visit, plan, &guide);
     guide_clear(&guide);
+    return !visit->trial->spoiled;
+}
+
+static void make_run(struct walk *walk, struct visit *visit, struct plan *plan)
+{
+    while (!try_run(walk, visit, plan)) {
+        trial_free(visit->trial);
+        record_free(visit->record);
+    }
+    shuffle(visit, walk);
 }
 
 void walk_init(struct walk *walk, struct stage *stage, struct walk_options options)

@@ -23,11 +23,16 @@ static void run_ended(struct observer *observer)
 /* If following the answers ends in a deadlock, all the answers of that run; else NULL. */
 static GArray *confirm(struct stage *stage, const struct script *script, const GArray *answers)
 {
-    struct trial *trial = trial_run(stage, &(struct script){.answers = answers,
+    /* If the user asked for one run, its files must not be written a second time. */
+    enum trial_manner manner = script->guesses_loops ? TRIAL_HARMLESS : TRIAL_REAL;
+    struct trial *trial = trial_run(stage, &(struct script){.manner = manner,
+                                                            .answers = answers,
                                                             .seeded = script->seeded,
                                                             .seed = script->seed,
                                                             .skips_search = true});
-    GArray *confirmed = trial->end == WORLD_DEADLOCKED ? g_array_ref(trial->logger.answers) : NULL;
+    GArray *confirmed = trial->end == WORLD_DEADLOCKED && !trial->spoiled
+                            ? g_array_ref(trial->logger.answers)
+                            : NULL;
     trial_free(trial);
     return confirmed;
 }
@@ -35,13 +40,11 @@ static GArray *confirm(struct stage *stage, const struct script *script, const G
 static void judge(struct trial *trial, struct stage *stage, const struct script *script,
                   const GPtrArray *suspects)
 {
-    /* The user asked for one run: its files must not be written a second time. */
-    bool may_rerun = !(script->guesses_loops && trial->keeps_state);
     for (guint i = suspects->len; i-- > 0;) {
         const struct suspect *suspect = suspects->pdata[i];
         if (suspect->proved)
             trial->deadlock = g_array_ref(suspect->answers);
-        else if (may_rerun)
+        else
             trial->deadlock = confirm(stage, script, suspect->answers);
         if (trial->deadlock) {
             struct finding_sink *sink = findings_sink(trial->findings);
@@ -92,8 +95,11 @@ struct trial *trial_run(struct stage *stage, const struct script *script)
     if (!script->skips_search)
         world_setup_add_observer(&setup.world, search_observer(search));
 
-    stage->run(stage, &setup, trial->findings, script->manner);
-    judge(trial, stage, script, search_suspects(search));
+    struct run_result result = stage->run(stage, &setup, trial->findings, script->manner);
+    trial->spoiled = result.spoiled;
+    trial->keeps_state |= result.has_effects;
+    if (!trial->spoiled)
+        judge(trial, stage, script, search_suspects(search));
     search_free(search);
     return trial;
 }

@@ -12,8 +12,9 @@
     "threads)"
 
 enum trial_manner {
-    TRIAL_QUICK,    /* silent; a rank need not run if it is known what it would do */
     TRIAL_REAL,     /* silent */
+    TRIAL_QUICK,    /* silent; a rank need not run if it is known what it would do */
+    TRIAL_HARMLESS, /* silent, and spoiled rather than have any effect */
     TRIAL_COMPARED, /* silent, and drawn beside the run that is shown */
     TRIAL_SHOWN,    /* the run that the report is about, with its output */
 };
@@ -22,8 +23,9 @@ enum trial_manner {
 struct stage {
     struct run_setup (*set_up)(struct stage *stage, struct findings *findings,
                                enum trial_manner manner);
-    void (*run)(struct stage *stage, struct run_setup *setup, struct findings *findings,
-                enum trial_manner manner);
+    /* Only `spoiled` and `has_effects` of the result are set. */
+    struct run_result (*run)(struct stage *stage, struct run_setup *setup,
+                             struct findings *findings, enum trial_manner manner);
 
     /* Writes a schedule, with `suffix` added to its usual name, and returns the path; or NULL,
      * having said why in the report. `transcript` is of a run that followed it, or NULL. */
@@ -37,7 +39,7 @@ struct stage {
 
 enum { TRIAL_OBSERVERS = 2 };
 
-/* All zeros is a quick run with every default. */
+/* All zeros is a silent run with every default. */
 struct script {
     enum trial_manner manner;
     const GArray *answers; /* or NULL; they must outlive the trial */
@@ -63,6 +65,7 @@ struct trial {
 
     enum world_end end;
     char *reason;
+    bool spoiled; /* as in struct run_result */
     bool used_mpi, unordered;
     bool keeps_state; /* some rank wrote a file or the like, so runs may disturb each other */
 };

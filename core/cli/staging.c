@@ -43,24 +43,30 @@ static struct run_setup set_up(struct stage *stage, struct findings *findings,
         return setup;
     }
     setup.output = NULL;
+    setup.reuse = manner == TRIAL_QUICK      ? REUSE_IF_POSSIBLE
+                  : manner == TRIAL_HARMLESS ? REUSE_OR_SPOIL
+                                             : REUSE_NEVER;
     /* Without flows to share out, the actors only keep time, and do not change the run. */
     if (!setup.world.network->carry)
         setup.driver = NULL;
     return setup;
 }
 
-static void run(struct stage *stage, struct run_setup *setup, struct findings *findings,
-                enum trial_manner manner)
+static struct run_result run(struct stage *stage, struct run_setup *setup,
+                             struct findings *findings, enum trial_manner manner)
 {
     struct staging *staging = staging_of(stage);
+    struct run_result result = {0};
     setup->input = input_begin_run(staging->input);
     if (manner == TRIAL_COMPARED)
         report_observe(staging->report, setup, "a schedule that passes");
     if (manner == TRIAL_SHOWN)
         launch_run(staging->launch, setup, findings, staging->report);
     else
-        g_free(simulation_run(staging->launch->simulation, setup).reason);
+        result = simulation_run(staging->launch->simulation, setup);
     input_end_run(staging->input);
+    g_clear_pointer(&result.reason, g_free);
+    return result;
 }
 
 static char *with_suffix(const char *name, const char *suffix)

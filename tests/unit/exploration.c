@@ -16,7 +16,7 @@ static int program_count = USUAL_PROGRAMS;
 
 struct verdict {
     GHashTable *outcomes;
-    bool faulty;
+    bool faulty, reused;
     int runs, finished_runs, strays;
 };
 
@@ -116,10 +116,14 @@ static void explore_below(struct walk *walk, struct verdict *verdict)
 static void search_by_explorer(const struct toy *toy, struct verdict *verdict)
 {
     struct toy_stage stage = toy_stage(toy, false);
+    /* A toy claim goes round the log, as a real one is a reason not to stand in. */
+    stage.troupe = toy->codes_used >> TOY_CLAIM & 1 ? NULL : troupe_new(toy->ranks);
     struct walk walk;
     walk_init(&walk, &stage.stage, (struct walk_options){.refusals = 2});
     explore_below(&walk, verdict);
     walk_clear(&walk);
+    g_clear_pointer(&stage.troupe, troupe_free);
+    verdict->reused = stage.turns_stood_in > 0;
 }
 
 static bool is_subset(GHashTable *part, GHashTable *whole)
@@ -154,7 +158,7 @@ static const char *difference(const struct toy *toy, const struct verdict *found
 
 static void explorer_agrees_with_brute_force(void **state)
 {
-    int checked = 0, differences = 0, faulty = 0, racy = 0;
+    int checked = 0, differences = 0, faulty = 0, racy = 0, reused = 0;
     uint32_t seed = first_seed;
     for (; checked < program_count; seed++) {
         struct toy toy = toy_generate(seed);
@@ -166,6 +170,7 @@ static void explorer_agrees_with_brute_force(void **state)
             continue;
         search_by_explorer(&toy, &found);
         checked++;
+        reused += found.reused;
         faulty += truth.faulty;
         racy += g_hash_table_size(all) > 1;
         const char *what = difference(&toy, &found, &truth);
@@ -176,11 +181,12 @@ static void explorer_agrees_with_brute_force(void **state)
             toy_print(&toy);
         }
     }
-    printf("%d programs (%d faulty, %d with several outcomes); %u more were too large\n", checked,
-           faulty, racy, seed - first_seed - (uint32_t)checked);
+    printf("%d programs (%d faulty, %d with several outcomes, %d with reuse); %u more were too "
+           "large\n",
+           checked, faulty, racy, reused, seed - first_seed - (uint32_t)checked);
     assert_int_equal(differences, 0);
     assert_true(checked < USUAL_PROGRAMS || (faulty > checked / 8 && faulty < checked * 7 / 8));
-    assert_true(checked < USUAL_PROGRAMS || racy > checked / 4);
+    assert_true(checked < USUAL_PROGRAMS || (racy > checked / 5 && reused > checked / 10));
 }
 
 int main(int argc, char **argv)

@@ -27,8 +27,9 @@ struct rank {
 
 struct play {
     struct world_host host;
-    const struct toy_stage *stage;
-    const struct run_setup *setup;
+    struct toy_stage *stage;
+    struct output_sink *output;
+    struct troupe *troupe;
     struct world *world;
     struct resource counter;
     uint64_t value; /* of the counter */
@@ -55,7 +56,10 @@ static const struct toy_instruction *instruction_of(const struct play *play,
 static void take_reply(struct world_host *host, const struct thread *thread,
                        const struct reply *reply)
 {
-    struct rank *rank = &CONTAINER_OF(host, struct play, host)->ranks[thread->process->id];
+    struct play *play = CONTAINER_OF(host, struct play, host);
+    struct rank *rank = &play->ranks[thread->process->id];
+    if (play->troupe && !troupe_hear(play->troupe, thread, reply))
+        return;
     rank->reply = *reply;
     rank->is_answered = true;
 }
@@ -65,6 +69,8 @@ static void commit(struct play *play, struct rank *rank, struct entry entry, con
 {
     payload_from(play->world->setup.heap, &entry.payload, data, bytes);
     entry.time = rank->reply.time;
+    if (play->troupe)
+        troupe_watch(play->troupe, rank->process, &entry);
     world_commit(play->world, rank->process, &entry);
 }
 
@@ -293,6 +299,11 @@ static void begin(struct play *play, struct rank *rank)
 static void take_turn(struct play *play, struct process *process)
 {
     struct rank *rank = &play->ranks[process->id];
+    if (troupe_stands_in(play->troupe, process->id)) {
+        play->stage->turns_stood_in++;
+        troupe_play_turn(play->troupe, process);
+        return;
+    }
     if (!rank->process) {
         rank->process = process;
         begin(play, rank);
@@ -306,9 +317,11 @@ static void take_turn(struct play *play, struct process *process)
         } else if (rank->next <= play->stage->toy->lengths[process->id]) {
             execute(play, rank, rank->order[rank->next++]);
         } else {
-            struct output_sink *output = play->setup->output;
+            struct output_sink *output = play->output;
             if (output)
                 output->write(output, process, 1, (const char *)&rank->seen, sizeof rank->seen);
+            if (play->troupe)
+                troupe_watch_exit(play->troupe, process, 0);
             world_process_exited(play->world, process, 0);
         }
     }
@@ -334,8 +347,8 @@ static struct run_setup set_up(struct stage *stage, struct findings *findings,
                                         .findings = findings_sink(findings)}};
 }
 
-static void run(struct stage *stage, struct run_setup *setup, struct findings *findings,
-                enum trial_manner manner)
+static struct run_result run(struct stage *stage, struct run_setup *setup,
+                             struct findings *findings, enum trial_manner manner)
 {
     static _Alignas(4096) unsigned char memory[HEAP_BYTES];
     static struct play play;
@@ -343,11 +356,14 @@ static void run(struct stage *stage, struct run_setup *setup, struct findings *f
     memset(memory, 0, 4096);
     struct heap heap = {
         .base = memory, .start = used, .end = HEAP_BYTES, .used = &used, .returns = 64};
-    play =
-        (struct play){{.reply = take_reply}, CONTAINER_OF(stage, struct toy_stage, stage), setup};
+    play = (struct play){
+        {.reply = take_reply}, CONTAINER_OF(stage, struct toy_stage, stage), setup->output};
     setup->world.heap = &heap;
     setup->world.host = &play.host;
     struct world *world = play.world = world_new(&setup->world);
+    play.troupe = manner == TRIAL_QUICK ? play.stage->troupe : NULL;
+    if (play.troupe)
+        play.output = troupe_begin_run(play.troupe, world, setup->output);
     world_add_job(world, play.stage->toy->ranks);
     while (world->end == WORLD_GOES_ON) {
         struct process *process;
@@ -356,9 +372,11 @@ static void run(struct stage *stage, struct run_setup *setup, struct findings *f
         else if ((process = world_advance(world)))
             take_turn(&play, process);
     }
+    bool spoiled = play.troupe && !troupe_end_run(play.troupe);
     world_conclude(world);
     world_free(world);
     setup->world.heap = NULL;
+    return (struct run_result){.spoiled = spoiled};
 }
 
 struct toy_stage toy_stage(const struct toy *toy, bool blocks_in_loops)

@@ -3,6 +3,7 @@
 #define MPISIM_TOY_H
 
 #include "checker/schedule/trial.h"
+#include "core/sim/reuse/troupe.h"
 
 enum { TOY_RANKS = 4, TOY_LENGTH = 32 };
 enum { TOY_LAST_SOURCE = -100 }; /* as a peer: the sender of the latest message seen */
@@ -48,7 +49,9 @@ void toy_print(const struct toy *toy);
 struct toy_stage {
     struct stage stage;
     const struct toy *toy;
-    bool blocks_in_loops; /* a polling loop is run as the blocking call that it stands for */
+    bool blocks_in_loops;  /* a polling loop is run as the blocking call that it stands for */
+    struct troupe *troupe; /* for quick trials, or NULL */
+    int turns_stood_in;
 };
 
 struct toy_stage toy_stage(const struct toy *toy, bool blocks_in_loops);
