@@ -3,6 +3,10 @@
 #include "core/wire/watch_filter.h"
 
 #ifdef __x86_64__
+/* Link-time optimisation names this file twice. */
+.ifndef .Lmpisim_probed
+.set .Lmpisim_probed, 0
+
 .macro mpisim_probe hook, half, bytes
     leal (, %rdi, 1 << (32 - FILTER_INDEX_BITS - FILTER_GRANULE_BITS)), %eax
     shrl $(32 - FILTER_INDEX_BITS), %eax
@@ -33,4 +37,5 @@
         callq \target
     .endif
 .endm
+.endif
 #endif

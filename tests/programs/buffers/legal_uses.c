@@ -76,8 +76,9 @@ static void memory_that_changes_size(void)
     double *work = calloc(2, sizeof *work);
     MPI_Bcast((int *)work, 4, MPI_INT, 0, MPI_COMM_WORLD);
     work = realloc(work, 100);
-    memset(work, 0, malloc_usable_size(work));
-    MPI_Bcast(work, 104, MPI_BYTE, 0, MPI_COMM_WORLD);
+    size_t usable = malloc_usable_size(work);
+    memset(work, 0, usable);
+    MPI_Bcast(work, (int)usable, MPI_BYTE, 0, MPI_COMM_WORLD);
     free(work);
     int *page = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     MPI_Bcast(page, 1024, MPI_INT, 0, MPI_COMM_WORLD);
