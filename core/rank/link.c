@@ -4,6 +4,7 @@
 #include "core/rank/confinement.h"
 #include "core/rank/memory.h"
 #include "core/rank/process/relaunch.h"
+#include "core/rank/valgrind.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -372,9 +374,18 @@ struct poll_advice *link_poll_advice(void)
     return &this_thread()->advice;
 }
 
+/* Valgrind's search for leaks reads every mapping, which would give the channel all its pages.
+ * The priority puts this after the other destructors. */
+__attribute__((destructor(101))) static void hide_channel(void)
+{
+    if (link_state.channel && under_valgrind())
+        mprotect(link_state.channel, CHANNEL_BYTES, PROT_NONE);
+}
+
 void link_end(struct entry *entry)
 {
     link_write(entry);
+    hide_channel();
     _exit(1);
 }
 

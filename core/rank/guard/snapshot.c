@@ -1,6 +1,7 @@
 #include "core/rank/guard/snapshot.h"
 
 #include "core/rank/memory.h"
+#include "core/rank/valgrind.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,19 +30,9 @@ static uint64_t hash_rest(const struct snapshot *snapshot, struct buffer buffer)
     return hash;
 }
 
-/* Valgrind would blame the program when the unwritten bytes of a receive buffer are compared. */
-static bool under_valgrind(void)
-{
-    static enum { UNKNOWN, NO, YES } answer;
-    if (answer == UNKNOWN) {
-        const char *preloaded = getenv("LD_PRELOAD");
-        answer = preloaded && strstr(preloaded, "vgpreload_") ? YES : NO;
-    }
-    return answer == YES;
-}
-
 void snapshot_take(struct snapshot *snapshot, struct buffer buffer, bool thorough)
 {
+    /* Valgrind would blame the program when unwritten bytes of a receive buffer are compared. */
     int64_t bytes = under_valgrind() ? 0 : buffer_bytes(buffer);
     snapshot->copied = smaller(bytes, SNAPSHOT_COPY_BYTES);
     snapshot->hashed = thorough ? smaller(bytes, SNAPSHOT_HASH_BYTES) - snapshot->copied : 0;
