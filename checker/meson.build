@@ -1,5 +1,6 @@
 checker_sources = files(
   'explain/explain.c',
+  'file_journal.c',
   'findings/debug_info.c',
   'findings/diagnose.c',
   'findings/diagnostic.c',

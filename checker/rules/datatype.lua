@@ -1,26 +1,6 @@
 -- Datatypes, packing and reduction operations.
 return {
   {
-    name = "datatype-argument-out-of-range", class = "argument", severity = "error", error = "MPI_ERR_ARG",
-    standard = "5.1.2",
-    message = "{1} of {call} is {2}, which is out of range",
-    labels = { "{1} is {2}" },
-    notes = { "it must be at least {3}", "given the other arguments, it can be at most {4}" },
-    explanation = [[
-A block cannot have a negative length. A subarray must lie inside its array, and its starts count
-from 0, in Fortran too. The blocks of a block distribution must together cover the dimension.]],
-  },
-  {
-    name = "invalid-datatype-constant", class = "argument", severity = "error", error = "MPI_ERR_ARG",
-    standard = "5.1.3",
-    message = "{1} of {call} is {2}, which is not one of its constants",
-    labels = { "{1} is {2}" },
-    help = "pass one of {3}",
-    explanation = [[
-A storage order, a distribution and a type class are named constants. Their values differ between
-libraries, so a number that works with one means nothing to the next.]],
-  },
-  {
     name = "empty-subarray", class = "argument", severity = "warning", standard = "5.1.3",
     message = "{call} was given a subsize of 0 in dimension {1}",
     labels = { "the subarray is empty" },
@@ -69,16 +49,6 @@ the two must be given, and the compiler must have a kind that reaches them.]],
     explanation = [[
 MPI_Type_match_size returns one of the sized Fortran types, such as MPI_REAL8. It is erroneous to
 ask for a size that the compiler does not have.]],
-  },
-  {
-    name = "predefined-datatype-freed", class = "handle", severity = "error", error = "MPI_ERR_TYPE",
-    standard = "5.1.9",
-    message = "{call} was given a predefined datatype ({1})",
-    labels = { "only a derived datatype can be freed" },
-    help = "free a datatype only if the program made it; MPI_Type_get_envelope tells which it is",
-    explanation = [[
-Predefined datatypes belong to the library. That includes those which MPI_Type_get_contents hands
-back, and the unnamed ones from MPI_Type_create_f90_real, its kin and MPI_Type_get_value_index.]],
   },
   {
     name = "named-datatype-decoded", class = "handle", severity = "error", error = "MPI_ERR_TYPE",
@@ -130,14 +100,6 @@ A file view takes "native", "internal", "external32", or a name that this proces
 MPI_Register_datarep. The external packing calls take only "external32".]],
   },
   {
-    name = "predefined-op-freed", class = "handle", severity = "error", error = "MPI_ERR_OP",
-    standard = "6.9.5",
-    message = "{call} was given the predefined operation {1}",
-    labels = { "only an operation from MPI_Op_create can be freed" },
-    explanation = [[
-Predefined operations belong to the library, and last until it is finalized.]],
-  },
-  {
     name = "op-not-allowed", class = "argument", severity = "error", error = "MPI_ERR_OP",
     standard = "12.3.4",
     message = "{call} cannot use {1}",
@@ -176,5 +138,15 @@ integers, as mpisim does, but whether a char is signed depends on the machine.]]
     explanation = [[
 In a reduction, a predefined operation takes only predefined datatypes, even if a derived one holds
 nothing else. An accumulate call also takes a derived datatype, if all of it is one predefined type.]],
+  },
+  {
+    name = "fortran-abi-differs", class = "argument", severity = "error", error = "MPI_ERR_ABI",
+    standard = "20.4",
+    message = "{1} in {call} does not fit the library's Fortran types",
+    labels = { "the library's types cannot be changed" },
+    help = "compile without options that change the default kinds, such as -fdefault-integer-8",
+    explanation = [[
+A library that knows the sizes of Fortran's types, and the values of its logicals, does not let a
+program set others. mpisim's are the defaults of gfortran; MPI_Abi_get_fortran_info lists them.]],
   },
 }

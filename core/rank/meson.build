@@ -1,5 +1,6 @@
 rank_sources = files(
   'binding.c',
+  'abi.c',
   'call.c',
   'check.c',
   'clock.c',
@@ -27,6 +28,7 @@ rank_sources = files(
   'transfer.c',
 )
 subdir('datatype')
+subdir('file')
 subdir('collective')
 subdir('comm')
 subdir('guard')
@@ -34,6 +36,7 @@ subdir('process')
 subdir('requests')
 subdir('rma')
 subdir('support')
+subdir('tool')
 subdir('topology')
 
 libmpisim = shared_library('mpisim', rank_sources, entry_files[2], entry_files[3],

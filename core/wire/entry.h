@@ -9,6 +9,7 @@
 #include "core/wire/collective.h"
 #include "core/wire/connection.h"
 #include "core/wire/fact.h"
+#include "core/wire/file.h"
 #include "core/wire/heap.h"
 #include "core/wire/window.h"
 
@@ -48,6 +49,7 @@ enum entry_type {
     ENTRY_COMPANY,   /* the process has further threads, which may never have called MPI */
     ENTRY_FACT,
     ENTRY_WINDOW,
+    ENTRY_FILE,
     ENTRY_TYPES,
 };
 
@@ -132,6 +134,7 @@ struct entry {
             uint32_t count;
         } startall;
         struct share collective;
+        struct file_step file;
         struct fact fact;
         struct buffer_use buffer;
         struct {

@@ -4,6 +4,7 @@
 #include "core/world/collective.h"
 #include "core/world/communicator.h"
 #include "core/world/ending.h"
+#include "core/world/file.h"
 #include "core/world/finalize.h"
 #include "core/world/gate.h"
 #include "core/world/jobs/connection.h"
@@ -105,6 +106,7 @@ static entry_handler *const handlers[ENTRY_TYPES] = {
     [ENTRY_CANCEL] = message_commit_cancel,
     [ENTRY_STARTALL] = wait_commit_startall,
     [ENTRY_COLLECTIVE] = collective_commit,
+    [ENTRY_FILE] = file_commit,
     [ENTRY_FACT] = commit_fact,
     [ENTRY_BUFFER] = buffer_commit_use,
     [ENTRY_RECLAIM] = buffer_commit_reclaim,

@@ -24,6 +24,7 @@ world_sources = files(
 )
 subdir('causality')
 subdir('collective')
+subdir('file')
 subdir('jobs')
 subdir('rma')
 world_needs = [wire, glib]

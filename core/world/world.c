@@ -4,6 +4,7 @@
 #include "core/world/collective.h"
 #include "core/world/communicator.h"
 #include "core/world/deadlock.h"
+#include "core/world/file.h"
 #include "core/world/jobs/connection.h"
 #include "core/world/message.h"
 #include "core/world/piles.h"
@@ -87,6 +88,7 @@ void world_free(struct world *world)
     operations_destroy(world);
     for (guint i = 0; i < world->communicator_list->len; i++)
         communicator_destroy(world, g_ptr_array_index(world->communicator_list, i));
+    files_destroy(world);
     causality_destroy(world);
     g_ptr_array_unref(world->communicator_list);
     g_hash_table_unref(world->communicators);

@@ -146,6 +146,7 @@ struct world {
     struct world_setup setup;
     int observer_count;
     struct causality *causality; /* NULL until a window or file is made */
+    struct files *files;         /* NULL until a file is used */
     unsigned chosen_kinds, watched_kinds;
     vtime now;
     vtime latest;      /* the last time for which something is known to happen */

@@ -8,3 +8,5 @@ foreach name : unit_tests
 endforeach
 executable('exploration', 'exploration.c', 'toy/generate.c', 'toy/interpret.c',
   dependencies: [cmocka, checker])
+executable('datatype', 'datatype.c', dependencies: [cmocka, common, glib],
+  objects: libmpisim.extract_objects(typemap_sources))

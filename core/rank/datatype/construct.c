@@ -1,5 +1,6 @@
 /* construct.c: the datatype constructors, which check their arguments and write the recipe. */
 #include "core/rank/attribute.h"
+#include "core/rank/check.h"
 #include "core/rank/datatype/recipe.h"
 #include "core/rank/memory.h"
 #include "impl.h"
@@ -8,9 +9,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LABEL_BYTES = 64, SCALAR = -1 };
+enum { LABEL_BYTES = 64 };
+#define UNBOUNDED INT64_MAX
 
-/* One number that a constructor was given: a scalar argument, or an item of an array. */
+/* One number in an array that a constructor was given. */
 struct item {
     const char *argument;
     int64_t index, value;
@@ -23,28 +25,18 @@ static struct item item_of(const char *argument, struct numbers array, int64_t i
 
 static const char *label(char text[LABEL_BYTES], struct item item)
 {
-    if (item.index == SCALAR)
-        return item.argument;
     snprintf(text, LABEL_BYTES, "%s[%" PRId64 "]", item.argument, item.index);
     return text;
 }
 
-static int check_range(struct item item, int64_t least, int64_t most)
+static int check_item(struct item item, int64_t least, int64_t most)
 {
     if (item.value >= least && item.value <= most)
         return MPI_SUCCESS;
     char text[LABEL_BYTES];
-    return call_fault(RULE_DATATYPE_ARGUMENT_OUT_OF_RANGE,
-                      ARGUMENTS(label(text, item), DECIMAL(item.value),
-                                item.value < least ? DECIMAL(least) : "",
-                                item.value > most ? DECIMAL(most) : ""));
-}
-
-static int refuse_constant(struct item item, const char *choices)
-{
-    char text[LABEL_BYTES];
-    return call_fault(RULE_INVALID_DATATYPE_CONSTANT,
-                      ARGUMENTS(label(text, item), DECIMAL(item.value), choices));
+    if (most == UNBOUNDED && !call_current()->large)
+        most = INT_MAX;
+    return check_range(item.value, least, most, label(text, item));
 }
 
 static struct numbers ints(const int *array)
@@ -75,7 +67,7 @@ static int check_block_lengths(int64_t count, struct numbers lengths)
 {
     int error = MPI_SUCCESS;
     for (int64_t i = 0; i < count && !error; i++)
-        error = check_range(item_of("array_of_blocklengths", lengths, i), 0, INT64_MAX);
+        error = check_item(item_of("array_of_blocklengths", lengths, i), 0, UNBOUNDED);
     return error;
 }
 
@@ -188,17 +180,16 @@ int impl_type_dup(struct datatype *oldtype, MPI_Datatype *newtype)
 static int check_shape(int ndims, int order)
 {
     if (order != MPI_ORDER_C && order != MPI_ORDER_FORTRAN)
-        return refuse_constant((struct item){"order", SCALAR, order},
-                               "MPI_ORDER_C, MPI_ORDER_FORTRAN");
-    return check_range((struct item){"ndims", SCALAR, ndims}, 1, INT64_MAX);
+        return check_unknown_constant(order, "order");
+    return check_range(ndims, 1, INT_MAX, "ndims");
 }
 
 static int check_slice(struct item size, struct item subsize, struct item start)
 {
     int error;
-    if ((error = check_range(size, subsize.value == 0 ? 0 : 1, INT64_MAX)) ||
-        (error = check_range(subsize, 0, size.value)) ||
-        (error = check_range(start, 0, size.value - subsize.value)))
+    if ((error = check_item(size, subsize.value == 0 ? 0 : 1, UNBOUNDED)) ||
+        (error = check_item(subsize, 0, size.value)) ||
+        (error = check_item(start, 0, size.value - subsize.value)))
         return error;
     if (subsize.value == 0)
         return call_fault(RULE_EMPTY_SUBARRAY, ARGUMENTS(DECIMAL(subsize.index)));
@@ -226,18 +217,18 @@ static int check_distribution(struct item size, struct item distribution, struct
                               struct item processes)
 {
     int error;
-    if ((error = check_range(size, 1, INT64_MAX)) || (error = check_range(processes, 1, INT64_MAX)))
+    if ((error = check_item(size, 1, UNBOUNDED)) || (error = check_item(processes, 1, UNBOUNDED)))
         return error;
     if (distribution.value == MPI_DISTRIBUTE_NONE)
         return MPI_SUCCESS;
     if (distribution.value != MPI_DISTRIBUTE_BLOCK && distribution.value != MPI_DISTRIBUTE_CYCLIC)
-        return refuse_constant(distribution,
-                               "MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_CYCLIC, MPI_DISTRIBUTE_NONE");
+        return check_unknown_constant(distribution.value,
+                                      label((char[LABEL_BYTES]){0}, distribution));
     if (argument.value == MPI_DISTRIBUTE_DFLT_DARG)
         return MPI_SUCCESS;
     /* One block for each process must cover the dimension. */
     bool one_block = distribution.value == MPI_DISTRIBUTE_BLOCK;
-    return check_range(argument, one_block ? (size.value - 1) / processes.value + 1 : 1, INT64_MAX);
+    return check_item(argument, one_block ? (size.value - 1) / processes.value + 1 : 1, UNBOUNDED);
 }
 
 static int check_grid(int size, int rank, int ndims, const int *psizes)
@@ -247,7 +238,7 @@ static int check_grid(int size, int rank, int ndims, const int *psizes)
         processes *= psizes[i];
     if (processes != size)
         return call_fault(RULE_DARRAY_GRID_MISMATCH, ARGUMENTS(DECIMAL(processes), DECIMAL(size)));
-    return check_range((struct item){"rank", SCALAR, rank}, 0, size - 1);
+    return check_range(rank, 0, size - 1, "rank");
 }
 
 int impl_type_create_darray(int size, int rank, int ndims, struct numbers gsizes,

@@ -25,8 +25,10 @@ int impl_type_free(MPI_Datatype *datatype)
     int error = object_resolve(*datatype, OBJECT_DATATYPE, "datatype", &type);
     if (error)
         return error;
-    if (type->permanent)
-        return call_fault(RULE_PREDEFINED_DATATYPE_FREED, ARGUMENTS(datatype_name(type)));
+    if (type->permanent) {
+        call_fault(RULE_PREDEFINED_OBJECT_FREED, ARGUMENTS("MPI_Datatype"));
+        return MPI_ERR_TYPE;
+    }
     error = attribute_delete_all(&type->object);
     if (error)
         return error;

@@ -1,14 +1,17 @@
-rank_sources += files(
+# These need no running MPI, so a unit test links them by themselves.
+typemap_sources = files(
   'build.c',
+  'overlap.c',
+  'typemap.c',
+  'walk.c',
+)
+rank_sources += typemap_sources + files(
   'construct.c',
   'datatype.c',
   'external32.c',
   'op.c',
-  'overlap.c',
   'pack.c',
   'predefined.c',
   'recipe.c',
   'status.c',
-  'typemap.c',
-  'walk.c',
 )

@@ -177,8 +177,10 @@ int impl_op_free(MPI_Op *handle)
     int error = object_resolve(*handle, OBJECT_OP, "op", &op);
     if (error)
         return error;
-    if (!op->function)
-        return call_fault(RULE_PREDEFINED_OP_FREED, ARGUMENTS(op_name(op)));
+    if (!op->function) {
+        call_fault(RULE_PREDEFINED_OBJECT_FREED, ARGUMENTS("MPI_Op"));
+        return MPI_ERR_OP;
+    }
     object_unpublish(&op->object);
     *handle = MPI_OP_NULL;
     return MPI_SUCCESS;

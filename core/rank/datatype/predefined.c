@@ -1,5 +1,6 @@
 /* predefined.c: the named datatypes, and the unnamed ones that are made on request. */
 #include "core/common/reduce.h"
+#include "core/rank/check.h"
 #include "core/rank/datatype/recipe.h"
 #include "core/rank/datatype/typemap.h"
 #include "core/rank/memory.h"
@@ -180,10 +181,7 @@ int impl_type_match_size(int typeclass, int size, MPI_Datatype *datatype)
         }
         return call_fault(RULE_NO_DATATYPE_OF_SIZE, ARGUMENTS(DECIMAL(size)));
     }
-    return call_fault(
-        RULE_INVALID_DATATYPE_CONSTANT,
-        ARGUMENTS("typeclass", DECIMAL(typeclass),
-                  "MPI_TYPECLASS_INTEGER, MPI_TYPECLASS_REAL, MPI_TYPECLASS_COMPLEX"));
+    return check_unknown_constant(typeclass, "typeclass");
 }
 
 static MPI_Datatype find_pair(struct datatype *value, struct datatype *index)

@@ -94,8 +94,7 @@ int impl_type_get_envelope(struct datatype *datatype, MPI_Count *num_integers,
     return MPI_SUCCESS;
 }
 
-/* A derived datatype comes back as a new one, which the program must free (5.1.13). */
-static MPI_Datatype hand_back(struct datatype *type)
+MPI_Datatype recipe_hand_back(struct datatype *type)
 {
     if (type->permanent)
         return object_handle(&type->object);
@@ -153,6 +152,6 @@ int impl_type_get_contents(struct datatype *datatype, MPI_Count max_integers,
 
     copy_fields(datatype->recipe, integers, addresses, large_counts);
     for (int64_t i = 0; i < need.types; i++)
-        datatypes[i] = hand_back(datatype->recipe->types[i]);
+        datatypes[i] = recipe_hand_back(datatype->recipe->types[i]);
     return MPI_SUCCESS;
 }

@@ -53,6 +53,9 @@ struct datatype *recipe_build(const struct recipe *recipe);
 /* Builds the datatype, and gives it the recipe and a handle. */
 int recipe_publish(const struct recipe *draft, MPI_Datatype *handle);
 
+/* A handle for the program. A derived datatype comes back as a new one, to be freed (5.1.13). */
+MPI_Datatype recipe_hand_back(struct datatype *type);
+
 /* The fields of the two array constructors. */
 enum { SUBARRAY_DIMENSIONS, SUBARRAY_SIZES, SUBARRAY_SUBSIZES, SUBARRAY_STARTS, SUBARRAY_ORDER };
 enum {

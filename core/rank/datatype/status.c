@@ -22,26 +22,10 @@ int impl_get_elements(const MPI_Status *status, struct datatype *datatype, MPI_C
     return MPI_SUCCESS;
 }
 
-/* The size of the first `count` basic types of one element. */
-static int64_t bytes_of_first(const struct datatype *type, int64_t count)
-{
-    int64_t low = 0, high = type->size;
-    while (high - low > 1) {
-        int64_t middle = low + (high - low) / 2;
-        bool cut;
-        if (typemap_prefix(type, middle, &cut).length <= count)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 int impl_status_set_elements(MPI_Status *status, struct datatype *datatype, MPI_Count count)
 {
-    int64_t each = datatype->map->sequence.length, bytes = 0;
-    if (each > 0 && (__builtin_mul_overflow(count / each, datatype->size, &bytes) ||
-                     __builtin_add_overflow(bytes, bytes_of_first(datatype, count % each), &bytes)))
+    int64_t bytes;
+    if (!typemap_bytes_of(datatype, count, &bytes))
         return call_fault(RULE_DATATYPE_TOO_LARGE, NO_ARGUMENTS);
     status_set_bytes(status, bytes);
     return MPI_SUCCESS;

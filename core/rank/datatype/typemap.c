@@ -297,6 +297,30 @@ struct sequence typemap_prefix(const struct datatype *type, int64_t bytes, bool 
     return prefix;
 }
 
+/* The size of the first `count` basic types of one element. */
+static int64_t bytes_of_first(const struct datatype *type, int64_t count)
+{
+    int64_t low = 0, high = type->size;
+    while (high - low > 1) {
+        int64_t middle = low + (high - low) / 2;
+        bool cut;
+        if (typemap_prefix(type, middle, &cut).length <= count)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool typemap_bytes_of(const struct datatype *type, int64_t count, int64_t *bytes)
+{
+    int64_t each = type->map->sequence.length;
+    wide total =
+        each > 0 ? (wide)(count / each) * type->size + bytes_of_first(type, count % each) : 0;
+    *bytes = (int64_t)total;
+    return fits(total);
+}
+
 struct signature datatype_signature(const struct datatype *type, int64_t bytes)
 {
     if (type->map->sequence.only && bytes > 0)

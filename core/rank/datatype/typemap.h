@@ -66,4 +66,7 @@ int64_t typemap_search(const void *items, int64_t count, size_t size, int64_t po
  * sets `*cut`. */
 struct sequence typemap_prefix(const struct datatype *type, int64_t bytes, bool *cut);
 
+/* The other way: the size of the first `count` basic types. False if that does not fit. */
+bool typemap_bytes_of(const struct datatype *type, int64_t count, int64_t *bytes);
+
 #endif

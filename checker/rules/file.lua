@@ -1,0 +1,179 @@
+-- Files.
+return {
+  {
+    name = "invalid-file-mode", class = "io", severity = "error", error = "MPI_ERR_AMODE",
+    standard = "14.2.1",
+    message = "{call} was given {1} as amode, which is no valid combination of modes",
+    labels = { "amode is {1} here" },
+    help = "give exactly one of MPI_MODE_RDONLY, MPI_MODE_WRONLY and MPI_MODE_RDWR, joined to the others by |",
+    explanation = [[
+A file is opened for reading, for writing or for both. One that is only read cannot be created, so
+MPI_MODE_RDONLY excludes MPI_MODE_CREATE and MPI_MODE_EXCL; and MPI_MODE_RDWR excludes
+MPI_MODE_SEQUENTIAL.]],
+  },
+  {
+    name = "file-names-differ", class = "io", severity = "error", standard = "14.2.1",
+    message = "{ranks} {ranks|names|name} another file in {call} than rank 0 of the communicator does",
+    labels = { "this opens \"{1}\"" },
+    help = "to give each rank a file of its own, open it on MPI_COMM_SELF",
+    explanation = [[
+MPI_File_open is collective, and opens one file for the whole communicator. The ranks may spell its
+name differently, but all must mean the same file.]],
+  },
+  {
+    name = "file-call-failed", class = "io", severity = "note", standard = "14.7",
+    message = "{call} failed on \"{1}\": {2}",
+    labels = { "the call returns an error" },
+    help = "check the result: errors on files are not fatal unless the program makes them so",
+    explanation = [[
+The operating system refused, which breaks no rule of MPI's. But the default error handler of files
+is MPI_ERRORS_RETURN, so a program that ignores the result goes on without its file or its data.]],
+  },
+  {
+    name = "file-not-readable", class = "io", severity = "error", error = "MPI_ERR_ACCESS",
+    standard = "14.2.1",
+    message = "{call} reads \"{1}\", which was opened with MPI_MODE_WRONLY",
+    labels = { "the file is read here", "it was opened for writing only" },
+    help = "open the file with MPI_MODE_RDWR",
+    explanation = [[
+The access mode is a promise that the library may rely on. Since errors on files are returned and
+not fatal by default, the program goes on with a buffer that was never filled.]],
+  },
+  {
+    name = "file-not-writable", class = "io", severity = "error", error = "MPI_ERR_READ_ONLY",
+    standard = "14.2.1",
+    message = "{call} changes \"{1}\", which was opened with MPI_MODE_RDONLY",
+    labels = { "the file is changed here", "it was opened for reading only" },
+    help = "open the file with MPI_MODE_RDWR or MPI_MODE_WRONLY",
+    explanation = [[
+The access mode is a promise that the library may rely on. Since errors on files are returned and
+not fatal by default, the program goes on as if its data had been saved.]],
+  },
+  {
+    name = "file-is-sequential", class = "io", severity = "error",
+    error = "MPI_ERR_UNSUPPORTED_OPERATION", standard = "14.4.2",
+    message = "{call} needs a position in \"{1}\", which was opened with MPI_MODE_SEQUENTIAL",
+    labels = { "this call needs random access", "the file was opened for sequential access" },
+    help = "use the shared and ordered calls, and MPI_DISPLACEMENT_CURRENT in views; or drop the mode",
+    explanation = [[
+A sequential file may be a pipe or a tape. It allows no explicit offsets, individual pointers,
+seeking or resizing, and a new view must begin where the shared pointer is.]],
+  },
+  {
+    name = "invalid-file-position", class = "argument", severity = "error", error = "MPI_ERR_ARG",
+    standard = "14.1.1",
+    message = "{1} in {call} is {2}, which no file can have",
+    labels = { "{1} is {2} here" },
+    help = "compute positions as MPI_Offset: a product of ints overflows at 2 GiB",
+    explanation = [[
+Offsets, displacements and sizes are never negative, and a seek may not pass the start of the view.
+MPI_DISPLACEMENT_CURRENT is only for a file that was opened with MPI_MODE_SEQUENTIAL.]],
+  },
+  {
+    name = "filetype-out-of-order", class = "io", severity = "error", error = "MPI_ERR_IO",
+    standard = "14.3",
+    message = "the {1} of {call} goes back to byte {2}",
+    labels = { "the displacements of {1} must not be negative or decrease" },
+    help = "sort the displacements, and let the datatype of the buffer do the reordering",
+    explanation = [[
+A view passes through the file in one direction, so the displacements of its etype and filetype are
+not negative and never decrease. They may overlap only if the file is opened for reading alone.]],
+  },
+  {
+    name = "partial-etype", class = "type", severity = "error", error = "MPI_ERR_TYPE",
+    standard = "14.6.6",
+    message = "{1} of {call} holds {2}, which is no whole number of etypes",
+    labels = { "one etype is {3}" },
+    help = "build both the filetype and the data from the etype",
+    explanation = [[
+The etype is the unit of a view: offsets and file pointers count in it. The filetype and the data of
+every access must each consist of whole etypes.]],
+  },
+  {
+    name = "etype-mismatch", class = "type", severity = "error", standard = "14.6.6",
+    message = "{1} of {call} holds {2}, but one etype is {3}",
+    labels = { "these basic types are not those of the etype" },
+    help = "set a view whose etype is the type of the data, or MPI_BYTE",
+    explanation = [[
+The types of an access must match the etype as those of a receive match the send, and a filetype
+must be built from it. Only an etype of MPI_BYTE matches everything.]],
+  },
+  {
+    name = "bytes-for-etype", class = "type", severity = "warning", standard = "14.6.6",
+    message = "{1} of {call} holds {2}, but one etype is {3}",
+    labels = { "MPI_BYTE does not match a typed etype" },
+    help = "describe the data by its real type, or make the etype MPI_BYTE too",
+    explanation = [[
+An etype of MPI_BYTE matches any data, but not the other way round. Libraries accept it in the
+native representation; in any other the bytes are not converted, and the file is wrong.]],
+  },
+  {
+    name = "file-access-pending", class = "io", severity = "error", standard = "14.6.1",
+    message = "{call} is called while {1} is still going on in the same file",
+    labels = { "this call needs the earlier access to be complete", "that access began here" },
+    help = "first wait for the request, or make the matching _end call",
+    explanation = [[
+Closing, synchronising or resizing a file, and changing its view, need all of the rank's nonblocking
+and split accesses to it to be complete. And between the two halves of a split collective, the file
+takes no other collective access.]],
+  },
+  {
+    name = "split-end-unmatched", class = "io", severity = "error", error = "MPI_ERR_IO",
+    standard = "14.4.5",
+    message = "{call} has no matching _begin call",
+    labels = { "this ends an access that has not begun", "the one that has begun is {1}" },
+    help = "end each split collective once, with the call of the same name",
+    explanation = [[
+A split collective is a _begin call and the _end call of the same name. A file has at most one at a
+time.]],
+  },
+  {
+    name = "file-access-conflict", class = "io", severity = "error", standard = "14.6.1",
+    message = "{call} and {4} use bytes {2}-{3} of \"{1}\" in no fixed order",
+    labels = { "this access", "is concurrent with this one" },
+    notes = { "at least one of them writes, so what the file holds, or the read returns, is undefined" },
+    help = "give each rank bytes of its own, or separate the accesses by MPI_File_sync, MPI_Barrier, MPI_File_sync",
+    explanation = [[
+Two accesses conflict if they share a byte and one of them writes. Unless the file is in atomic
+mode, one must be complete before the other starts, and between ranks only communication shows that.
+A collective file access need not synchronise the ranks. mpisim decides by what the program
+guarantees, so it finds the conflict however the timing falls.]],
+  },
+  {
+    name = "file-write-duplicated", class = "io", severity = "warning", standard = "14.6.1",
+    message = "{call} and {4} write the same data to bytes {2}-{3} of \"{1}\" in no fixed order",
+    labels = { "this write", "is concurrent with this one" },
+    help = "let one rank write it; in a collective call the others pass a count of 0",
+    explanation = [[
+The standard leaves the result of concurrent writes to the same bytes undefined. When both write the
+same values, real file systems end up with those, at the price of the wasted writes.]],
+  },
+  {
+    name = "file-not-synced", class = "io", severity = "warning", standard = "14.6.1",
+    message = "{call} uses bytes {2}-{3} of \"{1}\" that {4} may not have flushed",
+    labels = { "this access comes later", "but this write need not be visible to it" },
+    help = "call MPI_File_sync both before and after the communication that orders the two",
+    explanation = [[
+A barrier or a message orders two accesses, but does not empty caches. The writer must call
+MPI_File_sync, or close the file, before it; the other rank must call it, or open the file, after it.
+Atomic mode needs neither. A local disk hides the fault, and a network file system shows it.]],
+  },
+  {
+    name = "data-representation-exists", class = "argument", severity = "error",
+    error = "MPI_ERR_DUP_DATAREP", standard = "14.5.3",
+    message = "{call} was given \"{1}\", which is already a data representation",
+    labels = { "the name is taken" },
+    help = "register each representation once in a process",
+    explanation = [[
+A representation lasts as long as the process, and can be neither replaced nor removed.]],
+  },
+  {
+    name = "conversion-failed", class = "io", severity = "error", error = "MPI_ERR_CONVERSION",
+    standard = "14.5.3",
+    message = "a function of the data representation \"{1}\" failed in {call}",
+    labels = { "it was called from here" },
+    explanation = [[
+The conversion and extent functions of a representation must return MPI_SUCCESS, and an extent must
+be positive. Otherwise the call that needed them fails.]],
+  },
+}

@@ -1,0 +1,24 @@
+/* storage.h: moves a packed stream to or from some extents of a real file. */
+#ifndef MPISIM_STORAGE_H
+#define MPISIM_STORAGE_H
+
+#include "core/wire/file.h"
+
+struct extents {
+    struct file_extent *items;
+    size_t count, capacity;
+};
+
+/* These return how many bytes they moved, or -1 with errno set. A read stops at the file's end. */
+int64_t storage_read(int descriptor, struct extents extents, void *stream);
+int64_t storage_write(int descriptor, struct extents extents, const void *stream);
+
+/* Extents that lie close together are moved through a buffer of this size, in one system call. */
+int storage_buffer_bytes(void);
+bool storage_set_buffer_bytes(int bytes);
+
+/* Totals of this process. */
+int64_t storage_bytes_read(void);
+int64_t storage_bytes_written(void);
+
+#endif

@@ -1,0 +1,156 @@
+#include "core/rank/file/view.h"
+
+#include "core/common/basic.h"
+#include "core/rank/memory.h"
+
+/* A filetype with more runs than this is checked only that far. */
+enum { MOST_CHECKED_RUNS = 1 << 22 };
+
+struct order_check {
+    bool may_overlap;
+    int64_t least; /* where the next run may start */
+    int runs;
+    bool broken;
+    int64_t at;
+};
+
+static bool check_run(void *context, intptr_t address, int64_t bytes)
+{
+    struct order_check *check = context;
+    check->broken = address < check->least;
+    check->at = address;
+    check->least = check->may_overlap ? address : address + bytes;
+    return !check->broken && ++check->runs < MOST_CHECKED_RUNS;
+}
+
+static int check_order(struct datatype *type, bool writable, const char *argument)
+{
+    /* A write must not name a byte twice. A read may, if no run starts before the last. */
+    struct order_check check = {.may_overlap = !writable};
+    buffer_visit((struct buffer){NULL, 1, type}, 0, type->size, check_run, &check);
+    if (check.broken)
+        return call_fault(RULE_FILETYPE_OUT_OF_ORDER, ARGUMENTS(argument, DECIMAL(check.at)));
+    return MPI_SUCCESS;
+}
+
+int view_check_data(const struct view *view, struct buffer data, const char *argument)
+{
+    const struct datatype *etype = view->etype;
+    int64_t bytes = buffer_bytes(data);
+    if (bytes == 0)
+        return MPI_SUCCESS;
+    struct signature given = datatype_signature(data.type, bytes);
+    struct signature wanted = datatype_signature(etype, bytes);
+    char given_text[SIGNATURE_TEXT_BYTES], etype_text[SIGNATURE_TEXT_BYTES];
+
+    /* An etype of MPI_BYTE matches any datatype (14.6.6). */
+    enum signature_verdict verdict =
+        wanted.basic == abi_value(MPI_BYTE) ? SIGNATURE_AGREES : signature_compare(given, wanted);
+    bool whole = etype->size > 0 && bytes % etype->size == 0;
+    if (whole && verdict == SIGNATURE_AGREES)
+        return MPI_SUCCESS;
+    enum rule_id rule = !whole                         ? RULE_PARTIAL_ETYPE
+                        : verdict == SIGNATURE_DIFFERS ? RULE_ETYPE_MISMATCH
+                                                       : RULE_BYTES_FOR_ETYPE;
+    return call_fault(
+        rule, ARGUMENTS(argument, signature_describe(given_text, given, bytes),
+                        signature_describe(etype_text, datatype_signature(etype, etype->size),
+                                           etype->size)));
+}
+
+int view_open(struct view *view, bool writable)
+{
+    object_retain(&view->etype->object);
+    object_retain(&view->filetype->object);
+    int error;
+    if ((error = check_order(view->etype, writable, "etype")) ||
+        (error = check_order(view->filetype, writable, "filetype")) ||
+        (error = view_check_data(view, (struct buffer){NULL, 1, view->filetype}, "filetype")) ||
+        (error = representation_type(view->representation, view->etype, &view->stored_etype)) ||
+        (error = representation_type(view->representation, view->filetype, &view->stored_filetype)))
+        view_close(view);
+    return error;
+}
+
+void view_close(struct view *view)
+{
+    struct datatype *held[] = {view->etype, view->filetype, view->stored_etype,
+                               view->stored_filetype};
+    for (size_t i = 0; i < COUNT_OF(held); i++)
+        if (held[i])
+            object_release(&held[i]->object);
+    *view = (struct view){0};
+}
+
+static bool is_in_range(const struct view *view, int64_t offset, int64_t bytes)
+{
+    const struct datatype *tile = view->stored_filetype;
+    __int128 end = (__int128)offset * view->stored_etype->size + bytes;
+    if (offset < 0 || end > INT64_MAX)
+        return false;
+    if (tile->size == 0)
+        return true;
+    __int128 first = (__int128)view->displacement + tile->true_lb;
+    __int128 last = first + (end > 0 ? end - 1 : 0) / tile->size * tile->extent;
+    return first >= 0 && last >= 0 && last + tile->true_extent + tile->extent <= INT64_MAX;
+}
+
+int view_check_range(const struct view *view, int64_t offset, int64_t bytes)
+{
+    if (is_in_range(view, offset, bytes))
+        return MPI_SUCCESS;
+    return call_fault(RULE_INVALID_FILE_POSITION, ARGUMENTS("the offset", DECIMAL(offset)));
+}
+
+static void visit(const struct view *view, int64_t offset, int64_t bytes, run_visitor *visitor,
+                  void *context)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the addresses are positions in the file */
+    struct buffer tiles = {(void *)view->displacement, INT64_MAX, view->stored_filetype};
+    if (tiles.type->size > 0)
+        buffer_visit(tiles, offset * view->stored_etype->size, bytes, visitor, context);
+}
+
+static bool add_extent(void *context, intptr_t start, int64_t bytes)
+{
+    struct extents *extents = context;
+    if (extents->count == extents->capacity) {
+        extents->capacity = 2 * extents->capacity + 4;
+        extents->items = memory_resize(extents->items, extents->capacity, sizeof *extents->items);
+    }
+    extents->items[extents->count++] = (struct file_extent){start, bytes};
+    return true;
+}
+
+struct extents view_extents(const struct view *view, int64_t offset, int64_t bytes)
+{
+    struct extents extents = {0};
+    visit(view, offset, bytes, add_extent, &extents);
+    return extents;
+}
+
+static bool keep_start(void *context, intptr_t start, int64_t bytes)
+{
+    *(int64_t *)context = start;
+    return false;
+}
+
+int64_t view_byte_of(const struct view *view, int64_t offset)
+{
+    int64_t byte = view->displacement;
+    visit(view, offset, 1, keep_start, &byte);
+    return byte;
+}
+
+int64_t view_end(const struct view *view, int64_t size)
+{
+    int64_t low = 0, high = view->stored_filetype->size > 0 ? size : 0;
+    while (low < high) {
+        int64_t middle = low + (high - low) / 2;
+        if (is_in_range(view, middle, 1) && view_byte_of(view, middle) < size)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -1,0 +1,6 @@
+rank_sources += files(
+  'control.c',
+  'events.c',
+  'performance.c',
+  'tool.c',
+)

@@ -1,0 +1,361 @@
+#include "core/world/file.h"
+
+#include "core/world/communicator.h"
+#include "core/world/file/history.h"
+#include "core/world/resource.h"
+
+#include <limits.h>
+
+/* The disk takes this long for any turn, and then moves a byte every nanosecond. */
+enum { TURN_NS = 10000 };
+#define LONGEST_TRANSFER_NS (1000000 * VTIME_SECOND)
+
+/* One rank's handle. */
+struct handle {
+    struct sync_period *period; /* NULL while it is not open */
+    struct clock *synced;
+    GHashTable *pending; /* struct file_access, by ticket */
+
+    /* Its latest blocking access, and the operation count at which the next one would follow. */
+    struct file_access *latest;
+    uint32_t next_count;
+};
+
+/* The handles from one collective MPI_File_open. */
+struct opening {
+    uint64_t context;
+    struct history *history;
+    int64_t pointer;
+    struct resource pointer_order, atomic_order;
+    int size, closed;
+    struct handle *handles; /* by member; NULL once all are closed */
+};
+
+struct files {
+    GHashTable *histories; /* by path */
+    GHashTable *openings;  /* by context */
+    int open_count;
+    vtime disk_free;
+};
+
+/* The detail of an operation. */
+struct errand {
+    struct claim claim;
+    struct file_step step;
+    struct opening *opening;
+    const char *path;
+    vtime duration;
+};
+
+static void close_handle(struct handle *handle)
+{
+    g_clear_pointer(&handle->period, g_rc_box_release);
+    g_clear_pointer(&handle->pending, g_hash_table_unref);
+    g_clear_pointer(&handle->latest, file_access_release);
+    clock_clear(&handle->synced);
+}
+
+static void free_opening(void *pointer)
+{
+    struct opening *opening = pointer;
+    for (int member = 0; opening->handles && member < opening->size; member++)
+        close_handle(&opening->handles[member]);
+    g_free(opening->handles);
+    g_free(opening);
+}
+
+static void free_history(void *pointer)
+{
+    struct history *history = pointer;
+    history_forget(history);
+    g_free(history->path);
+    g_free(history);
+}
+
+static struct files *files_of(struct world *world)
+{
+    if (!world->files) {
+        world->files = g_new0(struct files, 1);
+        world->files->histories =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_history);
+        world->files->openings =
+            g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_opening);
+        causality_start(world);
+    }
+    return world->files;
+}
+
+void files_destroy(struct world *world)
+{
+    struct files *files = g_steal_pointer(&world->files);
+    if (!files)
+        return;
+    g_hash_table_unref(files->openings);
+    g_hash_table_unref(files->histories);
+    g_free(files);
+}
+
+/* Of the file that the entry's payload names; NULL if that is no path. */
+static struct history *history_named(struct world *world, const struct entry *entry)
+{
+    if (entry->payload.bytes == 0 || entry->payload.bytes > PATH_MAX)
+        return NULL;
+    g_autofree char *path =
+        g_strndup(payload_data(world->setup.heap, &entry->payload), entry->payload.bytes);
+    struct history *history = g_hash_table_lookup(world->files->histories, path);
+    if (!history) {
+        history = g_new0(struct history, 1);
+        history->path = g_steal_pointer(&path);
+        g_hash_table_insert(world->files->histories, history->path, history);
+    }
+    return history;
+}
+
+static bool awaited(const struct world *world, const struct operation *operation, GArray *ids)
+{
+    const struct errand *errand = operation->detail;
+    if (errand->claim.resource)
+        resource_awaited(&errand->claim, ids);
+    return false;
+}
+
+static void destroy_errand(struct world *world, struct operation *operation)
+{
+    struct errand *errand = operation->detail;
+    world_unschedule(world, &errand->claim.timer);
+    g_free(errand);
+}
+
+static const struct operation_class errand_class = {OPERATION_OTHER, awaited, destroy_errand};
+
+bool file_is_turn(const struct operation *operation)
+{
+    return operation->class == &errand_class &&
+           ((const struct errand *)operation->detail)->step.kind <= FILE_ACCESS;
+}
+
+const char *file_changed_by(const struct operation *operation)
+{
+    const struct errand *errand = operation->detail;
+    return file_is_turn(operation) && errand->step.flags & FILE_WRITES ? errand->path : NULL;
+}
+
+/* The rank is released at this very time, and no other turn begins at it. Since time stands still
+ * until the rank blocks again, it has the files to itself. */
+static void begin_turn(struct world *world, struct timer *timer)
+{
+    operation_complete(world, CONTAINER_OF(timer, struct operation, timer), world->now);
+}
+
+static void queue_for_disk(struct world *world, struct timer *timer)
+{
+    const struct errand *errand = CONTAINER_OF(timer, struct operation, timer)->detail;
+    struct files *files = world->files;
+    files->disk_free = larger(files->disk_free, world->now) + errand->duration;
+    timer->fire = begin_turn;
+    world_schedule(world, timer, files->disk_free);
+}
+
+static void grant_atomic_access(struct world *world, struct claim *claim)
+{
+    queue_for_disk(world, &claim->operation->timer);
+}
+
+static void move_pointer(struct world *world, struct operation *operation, vtime at)
+{
+    const struct errand *errand = operation->detail;
+    int64_t *pointer = &errand->opening->pointer;
+    operation->result.bytes = *pointer;
+    if (errand->step.kind == FILE_SEEK)
+        *pointer = errand->step.amount;
+    else if (__builtin_add_overflow(*pointer, errand->step.amount, pointer))
+        *pointer = INT64_MAX;
+    operation_complete(world, operation, at + TURN_NS);
+}
+
+static void grant_pointer(struct world *world, struct claim *claim)
+{
+    move_pointer(world, claim->operation, world->now);
+}
+
+/* Starts the entry's operation. The order of shared-pointer and atomic accesses is a choice. */
+static bool start_errand(struct world *world, struct thread *thread, const struct entry *entry,
+                         struct errand errand)
+{
+    struct operation *operation = operation_new(world, thread, entry, &errand_class);
+    if (!operation)
+        return false;
+    struct file_step step = errand.step = entry->file;
+    errand.duration += TURN_NS;
+    errand.claim = (struct claim){.operation = operation, .brief = true};
+    struct errand *kept = operation->detail = g_memdup2(&errand, sizeof errand);
+    operation_announce(world, operation);
+
+    if (step.kind == FILE_SEEK) {
+        move_pointer(world, operation, thread->clock);
+    } else if (step.kind == FILE_ADVANCE) {
+        kept->claim.shared = step.amount == 0;
+        kept->claim.granted = grant_pointer;
+        resource_claim(world, &errand.opening->pointer_order, &kept->claim, thread->clock);
+    } else if (step.kind == FILE_ACCESS && step.flags & FILE_ATOMIC) {
+        kept->claim.shared = !(step.flags & FILE_WRITES);
+        kept->claim.granted = grant_atomic_access;
+        resource_claim(world, &errand.opening->atomic_order, &kept->claim, thread->clock);
+    } else {
+        operation->timer.fire = queue_for_disk;
+        world_schedule(world, &operation->timer, thread->clock);
+    }
+    return true;
+}
+
+static void synchronise(struct world *world, const struct process *process, struct handle *handle)
+{
+    struct moment now = causality_mark(world, process);
+    if (handle->period) {
+        handle->period->ended = now;
+        g_rc_box_release(handle->period);
+    }
+    handle->period = g_rc_box_new0(struct sync_period);
+    g_clear_pointer(&handle->latest, file_access_release);
+    causality_publish(world, process, &handle->synced);
+}
+
+static struct opening *new_opening(struct world *world, const struct entry *entry, int size)
+{
+    struct history *history = history_named(world, entry);
+    if (!history)
+        return NULL;
+    if (entry->file.flags & FILE_FRESH && world->files->open_count == 0)
+        history_forget(history);
+    struct opening *opening = g_new0(struct opening, 1);
+    *opening = (struct opening){.context = entry->file.context,
+                                .history = history,
+                                .pointer = entry->file.amount,
+                                .size = size,
+                                .handles = g_new0(struct handle, size)};
+    g_hash_table_insert(world->files->openings, &opening->context, opening);
+    world->files->open_count++;
+    return opening;
+}
+
+static void detach(struct world *world, const struct process *process, struct opening *opening,
+                   struct handle *handle)
+{
+    synchronise(world, process, handle);
+    close_handle(handle);
+    if (++opening->closed < opening->size)
+        return;
+    g_clear_pointer(&opening->handles, g_free);
+    /* Closing is a barrier, so after one of all processes no earlier access can conflict. */
+    if (--world->files->open_count == 0 && opening->size == (int)world->processes->len)
+        history_forget(opening->history);
+}
+
+/* Blocking accesses from one line, with no other operation between them, count as one. */
+static struct file_access *access_for(struct world *world, const struct thread *thread,
+                                      const struct entry *entry, struct handle *handle)
+{
+    struct file_access access = {.process = thread->process,
+                                 .site = process_site(thread->process, entry->site),
+                                 .opening = entry->file.context,
+                                 .writes = entry->file.flags & FILE_WRITES,
+                                 .atomic = entry->file.flags & FILE_ATOMIC,
+                                 .digest = entry->file.digest};
+    struct file_access *latest = handle->latest;
+    if (latest && latest->site == access.site && handle->next_count == thread->count &&
+        thread->process->threads->len == 1) {
+        latest->digest = access.digest;
+        return latest;
+    }
+    access.period = g_rc_box_acquire(handle->period);
+    struct file_access *made = g_rc_box_dup(sizeof access, &access);
+    g_clear_pointer(&handle->latest, file_access_release);
+    if (entry->file.ticket != 0) {
+        g_hash_table_insert(handle->pending, GSIZE_TO_POINTER(entry->file.ticket), made);
+    } else {
+        made->completed = causality_mark(world, thread->process);
+        handle->latest = made;
+    }
+    return made;
+}
+
+static bool commit_access(struct world *world, struct thread *thread, const struct entry *entry,
+                          struct errand errand)
+{
+    g_autoptr(GArray) extents = g_array_new(false, false, sizeof(struct file_extent));
+    g_array_append_vals(extents, payload_data(world->setup.heap, &entry->payload),
+                        (guint)(entry->payload.bytes / sizeof(struct file_extent)));
+    for (guint i = 0; i < extents->len; i++) {
+        struct file_extent extent = g_array_index(extents, struct file_extent, i);
+        if (extent.start < 0 || extent.bytes <= 0 || extent.bytes > INT64_MAX - extent.start)
+            return false;
+        errand.duration += smaller(extent.bytes, LONGEST_TRANSFER_NS - errand.duration);
+    }
+    if (!process_site(thread->process, entry->site))
+        return false;
+
+    struct handle *handle = &errand.opening->handles[entry->file.member];
+    history_add(world, errand.opening->history, access_for(world, thread, entry, handle),
+                handle->synced, extents);
+    handle->next_count = thread->count + 2; /* this operation, and the wait for it */
+    return start_errand(world, thread, entry, errand);
+}
+
+static void finish_access(struct world *world, const struct process *process, struct handle *handle,
+                          uint64_t ticket)
+{
+    struct file_access *access = g_hash_table_lookup(handle->pending, GSIZE_TO_POINTER(ticket));
+    if (access)
+        access->completed = causality_mark(world, process);
+    g_hash_table_remove(handle->pending, GSIZE_TO_POINTER(ticket));
+}
+
+static bool commit_on_handle(struct world *world, struct thread *thread, const struct entry *entry,
+                             struct opening *opening)
+{
+    struct handle *handle = &opening->handles[entry->file.member];
+    struct errand errand = {.opening = opening, .path = opening->history->path};
+    if ((handle->period == NULL) != (entry->file.kind == FILE_ATTACH))
+        return false;
+    switch (entry->file.kind) {
+    case FILE_ATTACH:
+        handle->pending = g_hash_table_new_full(NULL, NULL, NULL, file_access_release);
+        synchronise(world, thread->process, handle);
+        return true;
+    case FILE_SYNC:
+        synchronise(world, thread->process, handle);
+        return true;
+    case FILE_DETACH:
+        detach(world, thread->process, opening, handle);
+        return true;
+    case FILE_FINISH:
+        finish_access(world, thread->process, handle, entry->file.ticket);
+        return true;
+    case FILE_ACCESS:
+        return commit_access(world, thread, entry, errand);
+    default:
+        return start_errand(world, thread, entry, errand);
+    }
+}
+
+bool file_commit(struct world *world, struct thread *thread, struct entry *entry)
+{
+    struct file_step step = entry->file;
+    struct files *files = files_of(world);
+    if (step.kind >= FILE_STEP_KINDS || (step.kind >= FILE_ATTACH && entry->slot != 0))
+        return false;
+    thread->process->keeps_state = true;
+    if (step.kind == FILE_REACH) {
+        const struct history *history = history_named(world, entry);
+        return history &&
+               start_errand(world, thread, entry, (struct errand){.path = history->path});
+    }
+
+    const struct communicator *communicator =
+        communicator_find(world, step.context, step.member, thread->process);
+    struct opening *opening = g_hash_table_lookup(files->openings, &step.context);
+    if (communicator && !opening && step.kind == FILE_ATTACH)
+        opening = new_opening(world, entry, communicator->size);
+    return communicator && opening && opening->handles &&
+           commit_on_handle(world, thread, entry, opening);
+}

@@ -1,0 +1,185 @@
+#include "core/world/file/history.h"
+
+#include <string.h>
+
+/* A byte has at most one record of a write, and the reads since then. */
+struct record {
+    struct interval interval;
+    struct file_access *access; /* held */
+};
+
+struct search {
+    struct world *world;
+    const struct history *history;
+    const struct file_access *access;
+    const struct clock *synced;
+    struct range range;
+    bool reported;
+};
+
+static struct record *record_of(struct interval *interval)
+{
+    return CONTAINER_OF(interval, struct record, interval);
+}
+
+static void clear_access(void *access)
+{
+    g_rc_box_release(((struct file_access *)access)->period);
+}
+
+void file_access_release(void *access)
+{
+    g_rc_box_release_full(access, clear_access);
+}
+
+static guint hash_reading(const void *pointer)
+{
+    const struct record *record = pointer;
+    struct range range = record->interval.range;
+    return (guint)((uint64_t)range.start * 31 + (uint64_t)range.end) * 1021 +
+           (guint)record->access->process->id;
+}
+
+static gboolean same_reading(const void *left, const void *right)
+{
+    const struct record *a = left, *b = right;
+    return a->access->process == b->access->process &&
+           a->interval.range.start == b->interval.range.start &&
+           a->interval.range.end == b->interval.range.end;
+}
+
+static struct intervals *records_like(struct history *history, const struct file_access *access)
+{
+    return access->writes ? &history->written : &history->read;
+}
+
+static void remove_record(struct history *history, struct record *record)
+{
+    intervals_remove(records_like(history, record->access), &record->interval);
+    if (!record->access->writes)
+        g_hash_table_remove(history->readings, record);
+    file_access_release(record->access);
+    g_free(record);
+}
+
+static void add_record(struct history *history, struct file_access *access, struct range range)
+{
+    if (range.start >= range.end)
+        return;
+    struct record *record = g_new0(struct record, 1);
+    record->interval.range = range;
+    record->access = g_rc_box_acquire(access);
+    if (!access->writes) {
+        if (!history->readings)
+            history->readings = g_hash_table_new(hash_reading, same_reading);
+        struct record *earlier = g_hash_table_lookup(history->readings, record);
+        if (earlier)
+            remove_record(history, earlier);
+        g_hash_table_add(history->readings, record);
+    }
+    intervals_add(records_like(history, access), &record->interval);
+}
+
+/* Takes the range out of every record in the set. */
+static void erase(struct history *history, struct intervals *set, struct range range)
+{
+    for (struct interval *found; (found = intervals_find(set, range));) {
+        struct range old = found->range;
+        struct file_access *access = g_rc_box_acquire(record_of(found)->access);
+        remove_record(history, record_of(found));
+        add_record(history, access, (struct range){old.start, range.start});
+        add_record(history, access, (struct range){range.end, old.end});
+        file_access_release(access);
+    }
+}
+
+/* Sync, then something that orders the two ranks, then sync again (14.6.1, case 3). */
+static bool is_flushed(const struct search *search, const struct file_access *write)
+{
+    struct moment flush = write->period->ended;
+    return flush.tick != 0 && clock_get(search->synced, flush.process) >= flush.tick;
+}
+
+/* Sets the rule that the new access breaks against an earlier one, if there is one. */
+static bool clashes(const struct search *search, const struct file_access *earlier,
+                    enum rule_id *rule)
+{
+    const struct file_access *access = search->access;
+    bool together = earlier->opening == access->opening;
+    if (earlier == access || (together && earlier->atomic && access->atomic))
+        return false;
+    if (!causality_knows(search->world, access->process, earlier->completed)) {
+        bool repeats = access->digest != 0 && access->digest == earlier->digest;
+        *rule = repeats ? RULE_FILE_WRITE_DUPLICATED : RULE_FILE_ACCESS_CONFLICT;
+        return true;
+    }
+    *rule = RULE_FILE_NOT_SYNCED;
+    if (together && (earlier->process == access->process || earlier->atomic || access->atomic))
+        return false;
+    return earlier->writes && !is_flushed(search, earlier);
+}
+
+static bool compare(void *context, struct interval *interval)
+{
+    struct search *search = context;
+    const struct file_access *access = search->access, *earlier = record_of(interval)->access;
+    enum rule_id rule;
+    if (!clashes(search, earlier, &rule))
+        return true;
+
+    struct location locations[] = {process_location(access->process, access->site, 0),
+                                   process_location(earlier->process, earlier->site, 1)};
+    const char *slash = strrchr(search->history->path, '/');
+    const char *const *arguments = ARGUMENTS(
+        slash ? slash + 1 : search->history->path,
+        DECIMAL(larger(search->range.start, interval->range.start)),
+        DECIMAL(smaller(search->range.end, interval->range.end) - 1), earlier->site->call);
+    world_report(search->world, &(struct finding){rule, arguments, locations, COUNT_OF(locations)});
+    search->reported = true;
+    return false;
+}
+
+static void find_conflict(struct search *search)
+{
+    if (intervals_visit(&search->history->written, search->range, compare, search) &&
+        search->access->writes)
+        intervals_visit(&search->history->read, search->range, compare, search);
+}
+
+/* An access that goes on where it stopped takes over its own record, so a loop needs only one. */
+static struct range absorb_previous(struct history *history, const struct file_access *access,
+                                    struct range range)
+{
+    struct interval *before =
+        intervals_find(records_like(history, access), (struct range){range.start - 1, range.start});
+    if (!before || record_of(before)->access != access || before->range.end != range.start)
+        return range;
+    range.start = before->range.start;
+    remove_record(history, record_of(before));
+    return range;
+}
+
+void history_add(struct world *world, struct history *history, struct file_access *access,
+                 const struct clock *synced, GArray *extents)
+{
+    struct search search = {world, history, access, synced};
+    for (guint i = 0; i < extents->len; i++) {
+        struct file_extent extent = g_array_index(extents, struct file_extent, i);
+        search.range = (struct range){extent.start, extent.start + extent.bytes};
+        if (!search.reported)
+            find_conflict(&search);
+        if (access->writes) {
+            erase(history, &history->written, search.range);
+            erase(history, &history->read, search.range);
+        }
+        add_record(history, access,
+                   i == 0 ? absorb_previous(history, access, search.range) : search.range);
+    }
+}
+
+void history_forget(struct history *history)
+{
+    erase(history, &history->written, (struct range){0, INTPTR_MAX});
+    erase(history, &history->read, (struct range){0, INTPTR_MAX});
+    g_clear_pointer(&history->readings, g_hash_table_unref);
+}

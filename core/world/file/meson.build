@@ -1,0 +1,4 @@
+world_sources += files(
+  'file.c',
+  'history.c',
+)

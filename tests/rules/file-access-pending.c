@@ -1,0 +1,16 @@
+// ranks: 1
+#include <mpi.h>
+
+int main(int argc, char **argv)
+{
+    MPI_Init(&argc, &argv);
+    MPI_File file;
+    MPI_File_open(MPI_COMM_WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
+    MPI_Request request;
+    MPI_File_iwrite(file, "text", 4, MPI_CHAR, &request);
+    MPI_File_sync(file); // wrong
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_File_sync(file); // right
+    MPI_File_close(&file);
+    MPI_Finalize();
+}

@@ -1,0 +1,21 @@
+// ranks: 2
+#include <mpi.h>
+
+int main(int argc, char **argv)
+{
+    MPI_Init(&argc, &argv);
+    int rank;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_File file;
+    MPI_File_open(MPI_COMM_WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
+    int value = 7;
+    if (rank == 0)
+        MPI_File_write_at(file, 0, &value, 1, MPI_INT, MPI_STATUS_IGNORE);
+    MPI_File_sync(file);
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_File_sync(file); // right
+    if (rank == 1)
+        MPI_File_read_at(file, 0, &value, 1, MPI_INT, MPI_STATUS_IGNORE); // here
+    MPI_File_close(&file);
+    MPI_Finalize();
+}

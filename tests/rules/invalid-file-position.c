@@ -1,0 +1,14 @@
+// ranks: 1
+#include <mpi.h>
+
+int main(int argc, char **argv)
+{
+    MPI_Init(&argc, &argv);
+    MPI_File file;
+    MPI_File_open(MPI_COMM_WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
+    MPI_File_write(file, "text", 4, MPI_CHAR, MPI_STATUS_IGNORE);
+    MPI_File_seek(file, -4, MPI_SEEK_SET); // wrong
+    MPI_File_seek(file, -4, MPI_SEEK_END); // right
+    MPI_File_close(&file);
+    MPI_Finalize();
+}
