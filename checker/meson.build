@@ -10,6 +10,7 @@ checker_sources = files(
   'findings/symbols.c',
   'findings/wording.c',
   'record.c',
+  'wildcards.c',
   'report/deliver.c',
   'report/html.c',
   'report/json.c',

@@ -90,4 +90,15 @@ data in a transfer. That is when a library prepares its means of packing it.]],
 Ten functions of MPI-1 were replaced in MPI 2.0 and removed in 3.0. They work here, but Open MPI
 refuses to compile a program that uses them, and the standard ABI does not have them.]],
   },
+  {
+    name = "accidental-wildcard", class = "argument", severity = "warning",
+    standard = "3.2.4",
+    message = "{call} was given -1 as source, but the program never names MPI_ANY_SOURCE",
+    labels = { "-1 is no rank" },
+    help = "write MPI_PROC_NULL for a neighbour that is not there, or MPI_ANY_SOURCE for any rank",
+    explanation = [[
+The source -1 usually comes from rank - 1 on rank 0. It happens to be MPI_ANY_SOURCE in the
+standard ABI and in Open MPI, where the receive takes any message, and MPI_PROC_NULL in MPICH,
+where it takes none.]],
+  },
 }

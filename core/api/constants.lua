@@ -1,5 +1,6 @@
 -- The constants of the standard ABI (MPI 5.0, chapter 20), without their MPI_ prefix.
 -- A group's `kind` says which parameters take its values; `type` is their C type if not int.
+-- A `traced` group shows in the debug information of the programs that use it.
 return {
   { kind = "comm", type = "MPI_Comm", [[
     COMM_NULL=0x100 COMM_WORLD=0x101 COMM_SELF=0x102]] },
@@ -63,8 +64,10 @@ return {
     T_ERR_INVALID_NAME=1011 T_ERR_OUT_OF_HANDLES=1012 T_ERR_OUT_OF_SESSIONS=1013
     T_ERR_CVAR_SET_NOT_NOW=1014 T_ERR_CVAR_SET_NEVER=1015 T_ERR_PVAR_NO_WRITE=1016
     T_ERR_PVAR_NO_STARTSTOP=1017 T_ERR_PVAR_NO_ATOMIC=1018 ERR_LASTCODE=16383]] },
+  { kind = "rank", traced = true, [[
+    ANY_SOURCE=-1]] },
   { kind = "rank", [[
-    ANY_SOURCE=-1 PROC_NULL=-3 ROOT=-4]] },
+    PROC_NULL=-3 ROOT=-4]] },
   { kind = "tag", [[
     ANY_TAG=-2]] },
   { kind = "file_mode", [[

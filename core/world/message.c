@@ -164,6 +164,8 @@ bool message_commit_receive(struct world *world, struct thread *thread, struct e
     receive->bytes = entry->message.capacity;
     receive->poll = entry->message.poll;
     thread->polling.state = entry->message.state;
+    if (receive->peer == MPI_ANY_SOURCE && world->setup.inspect_wildcard)
+        world->setup.inspect_wildcard(world, receive);
     operation_announce(world, receive);
     choose_withholding(world, receive);
     matching_add_receive(world, receive);

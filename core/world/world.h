@@ -127,6 +127,7 @@ struct world_setup {
     struct finding_sink *findings;
     struct checkpoint *checkpoint;                                       /* or NULL */
     void (*inspect)(struct world *world, const struct sighting *buffer); /* optional */
+    void (*inspect_wildcard)(struct world *world, const struct operation *receive); /* likewise */
     struct chooser *choosers[OBSERVER_LIMIT]; /* each list ends at its first NULL */
     struct observer *observers[OBSERVER_LIMIT];
     bool outlasts_faults; /* when a rank dies, the others go on as far as they can */

@@ -55,6 +55,13 @@ local function add_constants(members, type, suffix)
   end
 end
 
+local function add_enumerators(members)
+  for _, member in ipairs(members) do
+    add("enum { MPI_%s = %d };", member.name, member.value)
+    add("#define MPI_%s MPI_%s", member.name, member.name)
+  end
+end
+
 local function add_enum(group)
   add("typedef enum %s {\n%s\n} %s;", group.enum, list.join(group.members, ",\n", function(member)
     return ("    MPI_%s = %d"):format(member.name, member.value)
@@ -76,7 +83,13 @@ for _, kind in ipairs(list.sorted_values(api.kinds)) do
 end
 for _, group in ipairs(api.constants) do
   add("")
-  if group.enum then add_enum(group) else add_constants(group.members, group.type) end
+  if group.enum then
+    add_enum(group)
+  elseif group.traced then
+    add_enumerators(group.members)
+  else
+    add_constants(group.members, group.type)
+  end
 end
 add("")
 for _, callback in ipairs(api.callbacks) do
