@@ -46,7 +46,7 @@ subdir('core/cli')
 
 # Defined here so that it is build/mpisim.
 mpisim = executable('mpisim', cli_sources, dependencies: cli_needs, install: true,
-  link_args: '-Wl,--unresolved-symbols=ignore-all,-z,undefs,--export-dynamic')
+  link_args: '-Wl,--export-dynamic')
 custom_target('man_page', input: 'core/cli/man_page.lua', output: 'mpisim.1', capture: true,
   command: [lua_program, '@INPUT@', mpisim.full_path()], depends: mpisim,
   install: true, install_dir: get_option('mandir') / 'man1')

@@ -35,7 +35,7 @@ mpi_home = get_option('libdir') / 'mpisim'
 
 entry_files = custom_target('entries',
   input: 'writers/entries.lua',
-  output: ['entries.h', 'impl.h', 'entries.c', 'unsupported.c'],
+  output: ['entries.h', 'impl.h', 'entries.c'],
   depend_files: [api_files, 'passing.lua'],
   command: [api_generator, '@INPUT@'])
 

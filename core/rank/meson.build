@@ -39,11 +39,10 @@ subdir('support')
 subdir('tool')
 subdir('topology')
 
-libmpisim = shared_library('mpisim', rank_sources, entry_files[2], entry_files[3],
+libmpisim = shared_library('mpisim', rank_sources, entry_files[2],
   dependencies: [wire],
   gnu_symbol_visibility: 'hidden',
   implicit_include_directories: false,
   link_args: ['-static-libgcc', '-Wl,-z,now'],
-  override_options: ['b_lundef=false'],
   install: true,
   install_dir: mpi_home / 'lib')

@@ -22,5 +22,5 @@ end
 local exported = defined_in("mpi/lib/libmpi_abi.so")
 harness.equal(absent("mpi/include/mpi.h", " (PMPI_[%w_]+)%(", exported), "")
 
-local missing = absent("core/api/impl.h", "impl_[%w_]+", defined_in("core/rank/libmpisim.so.p/*.o"))
-if missing ~= "" then harness.skip("expected to fail until these are written: " .. missing) end
+local implemented = defined_in("core/rank/libmpisim.so.p/*.o")
+harness.equal(absent("core/api/impl.h", "impl_[%w_]+", implemented), "")

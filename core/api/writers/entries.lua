@@ -64,7 +64,7 @@ local function header(guard, opening, declarations)
     table.concat(declarations, "\n"), "", "#endif" }
 end
 
-local files = {
+return {
   ["entries.h"] = header("MPISIM_ENTRIES_H", '#include "core/common/base.h"\n\n#include <mpi.h>\n',
     list.map(api.functions, function(fn) return "EXPORT " .. c.entry_prototype(fn) .. ";" end)),
   ["impl.h"] = header("MPISIM_IMPL_H", [[
@@ -77,11 +77,4 @@ struct request; struct session; struct win;
   ["entries.c"] = list.append(
     { c.BANNER, '#include "entries.h"', '#include "core/rank/check.h"', '#include "impl.h"' },
     list.map(api.functions, definition_of)),
-  -- The linker prefers a real definition to each of these.
-  ["unsupported.c"] = list.append({ c.BANNER, '#include "impl.h"' },
-  list.map(api.impls, function(row)
-    return ('__attribute__((weak)) %s { call_unsupported(call_current()->info->name); }')
-      :format(passing.impl_prototype(row))
-  end)),
 }
-return files
