@@ -142,8 +142,10 @@ static int explore_main(const struct command *command, int argc, char **argv)
                      start ? input_new_from(start->input) : input_new(true), report);
     if (staging && start && !staging->is_named)
         staging_rename(staging, "-explored");
-    if (staging)
+    if (staging) {
         explore_staged(staging, explorer_options);
+        staging_restore_files(staging);
+    }
     int status = report_deliver(report);
 
     staging_free(staging);

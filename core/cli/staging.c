@@ -1,5 +1,6 @@
 #include "core/cli/staging.h"
 
+#include "checker/file_journal.h"
 #include "checker/report/text.h"
 #include "core/cli/command.h"
 #include "core/cli/schedule_command.h"
@@ -52,11 +53,29 @@ static struct run_setup set_up(struct stage *stage, struct findings *findings,
     return setup;
 }
 
+static void roll_back(struct staging *staging, struct file_journal *journal)
+{
+    g_autoptr(GError) error = NULL;
+    if (journal && !file_journal_roll_back(journal, &error))
+        report_fail(staging->report, "%s", error->message);
+}
+
+static void keep_shown_files(struct staging *staging, const struct file_journal *journal)
+{
+    g_autoptr(GError) error = NULL;
+    staging->shown_files = file_journal_mirror(journal, &error);
+    if (error)
+        report_fail(staging->report, "%s", error->message);
+}
+
 static struct run_result run(struct stage *stage, struct run_setup *setup,
                              struct findings *findings, enum trial_manner manner)
 {
     struct staging *staging = staging_of(stage);
     struct run_result result = {0};
+    struct file_journal *journal = staging->is_last_run ? NULL : file_journal_new();
+    if (journal)
+        world_setup_add_observer(&setup->world, file_journal_observer(journal));
     setup->input = input_begin_run(staging->input);
     if (manner == TRIAL_COMPARED)
         report_observe(staging->report, setup, "a schedule that passes");
@@ -65,6 +84,9 @@ static struct run_result run(struct stage *stage, struct run_setup *setup,
     else
         result = simulation_run(staging->launch->simulation, setup);
     input_end_run(staging->input);
+    if (journal && manner == TRIAL_SHOWN)
+        keep_shown_files(staging, journal);
+    roll_back(staging, journal);
     g_clear_pointer(&result.reason, g_free);
     return result;
 }
@@ -170,6 +192,11 @@ void staging_free(struct staging *staging)
     g_free(staging);
 }
 
+void staging_restore_files(struct staging *staging)
+{
+    roll_back(staging, g_steal_pointer(&staging->shown_files));
+}
+
 void staging_rename(struct staging *staging, const char *suffix)
 {
     g_autofree char *old = staging->name;
@@ -197,6 +224,7 @@ struct trial *staging_run_once(struct staging *staging, struct script script, bo
     script.seed = staging->seed;
     script.guesses_loops = true;
     struct stage *stage = &staging->stage;
+    staging->is_last_run = true;
     struct trial *trial = trial_run(stage, &script);
     struct report *report = staging->report;
     if (trial->deadlock)

@@ -26,6 +26,8 @@ struct staging {
     uint64_t seed;
     char *const *wrapper; /* for the run that is shown: as in struct run_setup */
     int wrapped_rank;
+    bool is_last_run;                 /* no run follows, so files may stay as it leaves them */
+    struct file_journal *shown_files; /* brings back the files of the run that was shown */
 };
 
 /* Opens the launch, and takes `input`. If that fails, it notes why in the report and returns NULL.
@@ -34,6 +36,9 @@ struct staging *staging_open(const struct launch_options *options,
                              const struct schedule_options *schedules, struct input *input,
                              struct report *report);
 void staging_free(struct staging *staging);
+
+/* Trials leave no trace in files. After the last, this makes them as the shown one left them. */
+void staging_restore_files(struct staging *staging);
 
 /* Adds to the name of all its schedules. */
 void staging_rename(struct staging *staging, const char *suffix);

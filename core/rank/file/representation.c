@@ -15,9 +15,10 @@ struct representation {
     struct representation *next;
 
     /* Of a registered one. A conversion that is NULL copies the bytes as they are. */
-    any_function *read, *write, *extent;
+    any_function *read, *write;
+    MPI_Datarep_extent_function *extent;
     void *extra_state;
-    const struct representation_adapter *adapter;
+    bool large; /* the conversions take an MPI_Count */
 };
 
 static struct representation external32 = {"external32"};
@@ -25,39 +26,12 @@ static struct representation internal = {"internal", &external32};
 static struct representation native = {"native", &internal};
 static struct representation *representations = &native;
 
-static int extent_in_c(any_function *function, void *type, MPI_Aint *extent, void *extra_state)
+const struct representation *representation_find(const char *name)
 {
-    return ((MPI_Datarep_extent_function *)function)(type, extent, extra_state);
-}
-
-static int convert_in_c(any_function *function, struct buffer items, void *stream,
-                        void *extra_state)
-{
-    if (items.count > INT_MAX)
-        return MPI_ERR_VALUE_TOO_LARGE;
-    return ((MPI_Datarep_conversion_function *)function)(items.address,
-                                                         object_handle(&items.type->object),
-                                                         (int)items.count, stream, 0, extra_state);
-}
-
-static int convert_large_in_c(any_function *function, struct buffer items, void *stream,
-                              void *extra_state)
-{
-    return ((MPI_Datarep_conversion_function_c *)function)(
-        items.address, object_handle(&items.type->object), items.count, stream, 0, extra_state);
-}
-
-static struct representation *find(const char *name)
-{
-    struct representation *representation = representations;
+    const struct representation *representation = representations;
     while (representation && strcmp(representation->name, name) != 0)
         representation = representation->next;
     return representation;
-}
-
-const struct representation *representation_find(const char *name)
-{
-    return find(name);
 }
 
 const char *representation_name(const struct representation *representation)
@@ -74,28 +48,15 @@ int impl_register_datarep(const char *datarep, any_function *read_conversion_fn,
                           any_function *write_conversion_fn,
                           MPI_Datarep_extent_function *dtype_file_extent_fn, void *extra_state)
 {
-    static const struct representation_adapter plain = {extent_in_c, convert_in_c};
-    static const struct representation_adapter large = {extent_in_c, convert_large_in_c};
     if (!*datarep || strlen(datarep) >= MPI_MAX_DATAREP_STRING)
         return call_fault(RULE_UNKNOWN_DATA_REPRESENTATION, ARGUMENTS(datarep));
-    if (find(datarep))
+    if (representation_find(datarep))
         return call_fault(RULE_DATA_REPRESENTATION_EXISTS, ARGUMENTS(datarep));
-    struct representation made = {memory_copy_text(datarep),
-                                  representations,
-                                  read_conversion_fn,
-                                  write_conversion_fn,
-                                  (any_function *)dtype_file_extent_fn,
-                                  extra_state,
-                                  call_current()->large ? &large : &plain};
+    struct representation made = {
+        memory_copy_text(datarep), representations, read_conversion_fn,   write_conversion_fn,
+        dtype_file_extent_fn,      extra_state,     call_current()->large};
     representations = memory_copy(&made, 1, sizeof made);
     return MPI_SUCCESS;
-}
-
-void mpisim_datarep_adapt(const char *name, const struct representation_adapter *adapter)
-{
-    struct representation *representation = find(name);
-    if (representation && representation->extent)
-        representation->adapter = adapter;
 }
 
 static int refuse_conversion(const struct representation *representation)
@@ -109,8 +70,8 @@ static int store_basic(const struct representation *representation, const struct
 {
     MPI_Aint size = basic->external32_size;
     if (representation->extent &&
-        (representation->adapter->extent(representation->extent, (void *)basic->handle, &size,
-                                         representation->extra_state) != MPI_SUCCESS ||
+        (representation->extent((MPI_Datatype)basic->handle, &size, representation->extra_state) !=
+             MPI_SUCCESS ||
          size <= 0))
         return refuse_conversion(representation);
     *stored = typemap_basic(basic, size, 1);
@@ -158,11 +119,18 @@ static int convert(const struct representation *representation, any_function *fu
                    struct buffer buffer, int64_t bytes, void *stream)
 {
     bool cut;
-    buffer.count = typemap_prefix(buffer.type, bytes, &cut).length;
-    if (bytes > 0 && representation->adapter->convert(function, buffer, stream,
-                                                      representation->extra_state) != MPI_SUCCESS)
-        return refuse_conversion(representation);
-    return MPI_SUCCESS;
+    int64_t items = typemap_prefix(buffer.type, bytes, &cut).length;
+    if (items == 0)
+        return MPI_SUCCESS;
+    MPI_Datatype type = object_handle(&buffer.type->object);
+    int error = MPI_ERR_VALUE_TOO_LARGE;
+    if (representation->large)
+        error = ((MPI_Datarep_conversion_function_c *)function)(buffer.address, type, items, stream,
+                                                                0, representation->extra_state);
+    else if (items <= INT_MAX)
+        error = ((MPI_Datarep_conversion_function *)function)(
+            buffer.address, type, (int)items, stream, 0, representation->extra_state);
+    return error ? refuse_conversion(representation) : MPI_SUCCESS;
 }
 
 int representation_pack(const struct representation *representation, struct buffer buffer,

@@ -3,16 +3,7 @@
 #ifndef MPISIM_REPRESENTATION_H
 #define MPISIM_REPRESENTATION_H
 
-#include "core/rank/callback.h"
 #include "core/rank/datatype.h"
-
-/* Calls the program's functions in another language or ABI; see callback.h. */
-struct representation_adapter {
-    int (*extent)(any_function *function, void *type, MPI_Aint *extent, void *extra_state);
-    int (*convert)(any_function *function, struct buffer items, void *stream, void *extra_state);
-};
-
-EXPORT void mpisim_datarep_adapt(const char *name, const struct representation_adapter *adapter);
 
 struct representation;
 
