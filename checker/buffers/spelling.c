@@ -138,9 +138,8 @@ static bool take_suffixes(const char **text, struct value *value, bool fortran)
         if (take(text, fortran ? "(" : "[")) {
             *text = skip_to(*text, ")]");
             known = take(text, fortran ? ")" : "]") && (fortran || dereference(value));
-        } else if (take(text, ".data()")) {
-            return true;
-        } else if (take(text, ".") || take(text, "%") || (take(text, "->") && dereference(value))) {
+        } else if (!take(text, ".data()") && (take(text, ".") || take(text, "%") ||
+                                              (take(text, "->") && dereference(value)))) {
             g_autofree char *member = take_name(text, fortran);
             known = enter_child(&value->type, DW_TAG_member, member);
         } else {

@@ -23,7 +23,8 @@ struct request_class {
     /* Optional: the program completes the round, or the freed request has run to its end. */
     void (*finish)(struct request *request);
 
-    /* Optional: MPI_Request_get_status is about to read the status of a complete request. */
+    /* Optional: MPI_Request_get_status is about to say that it is complete, so the program may use
+     * its buffers again. */
     void (*peek)(struct request *request);
 
     /* Optional: the program frees it while it is active. */

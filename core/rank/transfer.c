@@ -25,6 +25,7 @@ struct transfer {
     bool replaces; /* both sides are one buffer */
     uint32_t receive_slot;
     struct completion *matched; /* for MPI_Mrecv: the message */
+    bool accepted;              /* `matched` has been copied into the buffer */
 };
 
 static struct comm *comm_of(const struct transfer *transfer)
@@ -206,8 +207,9 @@ static void deliver(struct request *request, struct completion *completion)
 static void finish(struct request *request)
 {
     struct transfer *transfer = (struct transfer *)request;
-    if (transfer->matched)
+    if (transfer->matched && !transfer->accepted)
         accept_message(transfer, transfer->matched);
+    transfer->accepted = true;
     return_guard(&transfer->out);
     return_guard(&transfer->in);
 }
@@ -249,6 +251,7 @@ static const struct request_class transfer_class = {.size = sizeof(struct transf
                                                     .start = start,
                                                     .deliver = deliver,
                                                     .finish = finish,
+                                                    .peek = finish,
                                                     .abandon = abandon,
                                                     .cancel = cancel,
                                                     .destroy = destroy};

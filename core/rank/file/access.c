@@ -214,13 +214,20 @@ static int start(struct request *request)
     return MPI_SUCCESS;
 }
 
+static void return_buffer(struct request *request)
+{
+    struct access_request *access = CONTAINER_OF(request, struct access_request, request);
+    guard_return(access->guard);
+    access->guard = NULL;
+}
+
 static void finish(struct request *request)
 {
     struct access_request *access = CONTAINER_OF(request, struct access_request, request);
     struct file *file = file_of(access);
     if (access->ticket == 0)
         return;
-    guard_return(access->guard);
+    return_buffer(request);
     DL_DELETE(file->pending, access);
     if (file->descriptor < 0)
         return;
@@ -237,10 +244,15 @@ static int cancel(struct request *request)
 
 static struct access_request *new_access(struct file *file, struct file_transfer transfer)
 {
-    static const struct request_class own_class = {
-        .size = sizeof(struct access_request), .start = start, .finish = finish, .cancel = cancel};
-    static const struct request_class collective_class = {
-        .size = sizeof(struct access_request), .start = start, .finish = finish};
+    static const struct request_class own_class = {.size = sizeof(struct access_request),
+                                                   .start = start,
+                                                   .peek = return_buffer,
+                                                   .finish = finish,
+                                                   .cancel = cancel};
+    static const struct request_class collective_class = {.size = sizeof(struct access_request),
+                                                          .start = start,
+                                                          .peek = return_buffer,
+                                                          .finish = finish};
     struct access_request *access =
         request_new(transfer.collective ? &collective_class : &own_class, &file->object);
     access->transfer = transfer;

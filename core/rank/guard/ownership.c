@@ -4,8 +4,10 @@
 #include "core/rank/guard/claims.h"
 #include "core/rank/guard/frames.h"
 #include "core/rank/guard/snapshot.h"
+#include "core/rank/lifecycle.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
+#include "core/rank/process/session.h"
 #include "core/rank/watch.h"
 
 #include <stdatomic.h>
@@ -56,9 +58,15 @@ static bool may_be_held(struct range block)
     return !__libc_single_threaded || claims_reach(&pending, block) || claims_reach(&pinned, block);
 }
 
+/* What was left pending at the end of MPI has been reported as that. */
+static bool mpi_is_in_use(void)
+{
+    return link_is_open() && (lifecycle_world_is_active() || session_count() > 0);
+}
+
 static void notice_release(struct range block, const char *function, const void *caller)
 {
-    if (!may_be_held(block) || call_current() || !link_is_open())
+    if (!may_be_held(block) || call_current() || !mpi_is_in_use())
         return;
     struct call call;
     call_begin_aside(&call, caller);
@@ -219,7 +227,7 @@ void ownership_check(struct buffer buffer, enum access access, const char *argum
 void ownership_check_access(struct range range, enum access access)
 {
     struct guard *owner = guard_of(claims_clash_range(&pending, range, access));
-    if (!owner || owner->touched || is_blameless(owner))
+    if (!owner || owner->touched || !mpi_is_in_use() || is_blameless(owner))
         return;
     owner->touched = true;
     call_fault_with(

@@ -192,13 +192,17 @@ static void destroy(struct request *request)
     free(self->partitions);
 }
 
-static const struct request_class send_class = {
-    .size = sizeof(struct partitioned), .start = start_send, .finish = finish, .destroy = destroy};
+static const struct request_class send_class = {.size = sizeof(struct partitioned),
+                                                .start = start_send,
+                                                .finish = finish,
+                                                .peek = finish,
+                                                .destroy = destroy};
 
 static const struct request_class receive_class = {.size = sizeof(struct partitioned),
                                                    .start = start_receive,
                                                    .deliver = take_piece,
                                                    .finish = finish,
+                                                   .peek = finish,
                                                    .destroy = destroy};
 
 static int initialize(const struct request_class *class, struct buffer partition, int count,

@@ -196,6 +196,7 @@ int impl_bsend(struct buffer buf, int dest, int tag, struct comm *comm, struct f
                                                .start = start_send,
                                                .deliver = note_cancel,
                                                .finish = end_round,
+                                               .peek = end_round,
                                                .cancel = cancel_send,
                                                .destroy = destroy_send};
     struct buffered *buffered = request_new(&class, &comm->object);

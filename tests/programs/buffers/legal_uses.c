@@ -104,6 +104,22 @@ static void shared_send_buffer(void)
     assert(started == received[0] + received[1]);
 }
 
+/* MPI_Request_get_status hands the buffers back, although the requests stay. */
+static void known_to_be_complete(void)
+{
+    int sent = 1, received = 0;
+    MPI_Request requests[2];
+    MPI_Message message;
+    MPI_Isend(&sent, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, &requests[0]);
+    MPI_Mprobe(peer, 0, MPI_COMM_WORLD, &message, MPI_STATUS_IGNORE);
+    MPI_Imrecv(&received, 1, MPI_INT, &message, &requests[1]);
+    for (int complete = 0; !complete;)
+        MPI_Request_get_status_all(2, requests, &complete, MPI_STATUSES_IGNORE);
+    sent = ++received;
+    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+    assert(sent == 2 && received == 2);
+}
+
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
@@ -114,5 +130,6 @@ int main(int argc, char **argv)
     loosely_typed_memory();
     memory_that_changes_size();
     shared_send_buffer();
+    known_to_be_complete();
     MPI_Finalize();
 }
