@@ -17,7 +17,7 @@ struct site;
 struct thread;
 struct world;
 
-enum { OBSERVER_LIMIT = 8 };
+enum { OBSERVER_LIMIT = 12 };
 
 struct observer {
     struct world *world; /* set by the world */
