@@ -48,14 +48,14 @@ Each displacement into a window is multiplied by the unit that the target gave.]
 A window is made over memory that exists. Many libraries register it with the network at once.]],
   },
   {
-    name = "window-memory-freed", class = "buffer", severity = "warning", standard = "12.2.5",
+    name = "window-memory-freed", class = "buffer", severity = "note", standard = "12.2.5",
     message = "{1} releases memory that is still part of a window",
     labels = { "the memory is released here", "it was exposed here" },
-    notes = { "libraries accept this as long as no transfer reaches the memory afterwards" },
+    notes = { "a transfer that reaches it from here on is an error, and is reported as one" },
     help = "free the window, or detach the memory, first",
     explanation = [[
-Window memory may be freed once MPI_Win_free or MPI_Win_detach has returned. Until then the library
-may keep it registered with the network, and other ranks may still reach it.]],
+The standard promises that window memory may be freed once MPI_Win_free or MPI_Win_detach has
+returned. Freeing it earlier works only if the program knows that no transfer can still reach it.]],
   },
   {
     name = "rma-wrong-flavor", class = "rma", severity = "error", error = "MPI_ERR_RMA_FLAVOR",
