@@ -2,6 +2,7 @@ world_sources += files(
   'active.c',
   'ledger.c',
   'passive.c',
+  'spin.c',
   'transfer.c',
   'window.c',
 )

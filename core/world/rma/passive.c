@@ -84,8 +84,10 @@ bool passive_commit_lock(const struct step *step)
     pair->locker_link.data = pair;
     g_queue_push_tail_link(&target->lockers, &pair->locker_link);
     target->last_lock = pair->lock;
+    vtime delay = spin_begin_round(step->world, &pair->lock_spin, operation);
+    spin_note_call(&pair->lock_spin);
     resource_claim(step->world, &target->lock, &pair->claim,
-                   operation->started_at + pair->route.latency);
+                   operation->started_at + delay + pair->route.latency);
     return true;
 }
 
@@ -121,6 +123,7 @@ bool passive_commit_sync(const struct step *step)
     struct operation *operation = step_operation(step, &sync_class, NULL);
     if (!operation)
         return false;
+    spin_note_call(&step_pair(step, self->rank, self->rank)->lock_spin);
     self->ledger.owner_polls = true;
     step->thread->polling.state = step->fields->state;
     /* Stores to shared memory go unseen, so there no call is known to be in vain. */

@@ -5,6 +5,7 @@
 #include "core/wire/window.h"
 #include "core/world/resource.h"
 #include "core/world/rma/ledger.h"
+#include "core/world/rma/spin.h"
 #include "core/world/window.h"
 
 /* A synchronisation call of one member. */
@@ -25,12 +26,7 @@ struct pair {
     bool listed;
 
     GQueue atomics; /* transfers, which are applied in order */
-    struct {
-        const struct site *site;
-        intptr_t address;
-        uint64_t count;
-    } idle; /* atomic fetches in a row that changed nothing and saw nothing new */
-    uint64_t last_fetched;
+    struct spin atomic_spin, lock_spin;
 
     struct sync_call lock; /* while it is held or asked for */
     struct claim claim;

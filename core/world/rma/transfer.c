@@ -4,14 +4,7 @@
 
 #include <mpi.h>
 
-enum {
-    FLAG_BYTES = 8,
-    /* An atomic fetch that repeats itself is a polling loop. Its order is a choice only this often,
-     */
-    IDLE_FETCHES_ORDERED = 2,
-    /* and from here on it is no progress, so that a loop which cannot end is a deadlock. */
-    IDLE_FETCHES_FRUITFUL = 1000,
-};
+enum { FLAG_BYTES = 8 };
 
 struct transfer {
     struct operation *operation;
@@ -54,19 +47,18 @@ static bool combine(const struct window_step *fields, const unsigned char *old, 
     return memcmp(old, data, bytes) != 0;
 }
 
-static void count_idle_fetch(struct transfer *transfer, const unsigned char *old, bool changed)
+/* `old` is NULL if the transfer changed the target. */
+static void note_in_spins(const struct transfer *transfer, const unsigned char *old)
 {
     struct pair *pair = transfer->pair;
     struct operation *operation = transfer->operation;
     uint64_t value = 0;
-    memcpy(&value, old, MIN((size_t)operation->bytes, sizeof value));
-    bool idle = !changed && operation->bytes <= FLAG_BYTES && pair->idle.site == operation->site &&
-                pair->idle.address == transfer->runs->start && pair->last_fetched == value;
-    pair->idle.count = idle ? pair->idle.count + 1 : 0;
-    pair->idle.site = changed ? NULL : operation->site;
-    pair->idle.address = transfer->runs->start;
-    pair->last_fetched = value;
-    if (idle && operation->poll)
+    bool is_flag = old && operation->bytes <= FLAG_BYTES;
+    if (is_flag)
+        memcpy(&value, old, operation->bytes);
+    spin_note_transfer(&pair->lock_spin, transfer->runs->start, is_flag ? &value : NULL);
+    spin_note_transfer(&pair->atomic_spin, transfer->runs->start, is_flag ? &value : NULL);
+    if (operation->poll && !pair->atomic_spin.saw_news)
         operation->result.flags |= COMPLETION_NOTHING;
 }
 
@@ -77,8 +69,10 @@ static bool move_data(struct world *world, struct transfer *transfer)
     struct operation *operation = transfer->operation;
     size_t bytes = operation->bytes;
     unsigned char *data = payload_data(world->setup.heap, &transfer->data);
-    if (!fields->type && fields->flags & STEP_WRITES)
+    if (!fields->type && fields->flags & STEP_WRITES) {
+        note_in_spins(transfer, NULL);
         return access_memory(world, transfer, true, data);
+    }
 
     unsigned char *old = world_payload(world, &operation->result.payload, bytes);
     if (!old)
@@ -86,10 +80,9 @@ static bool move_data(struct world *world, struct transfer *transfer)
     if (!access_memory(world, transfer, false, old))
         return false;
     bool changes = fields->flags & STEP_WRITES && combine(fields, old, data, bytes);
-    if (fields->type && fields->flags & STEP_FETCHES) {
-        count_idle_fetch(transfer, old, changes);
+    note_in_spins(transfer, changes || !(fields->flags & STEP_FETCHES) ? NULL : old);
+    if (fields->type && fields->flags & STEP_FETCHES)
         causality_deliver(world, operation, transfer->pair->target->flags_set);
-    }
     return !changes || access_memory(world, transfer, true, data);
 }
 
@@ -126,8 +119,9 @@ static void arrive(struct world *world, struct timer *timer)
 
 static void send_first_atomic(struct world *world, struct pair *pair);
 
-static void apply_atomic(struct world *world, struct transfer *transfer)
+static void atomic_granted(struct world *world, struct claim *claim)
 {
+    struct transfer *transfer = CONTAINER_OF(claim, struct transfer, claim);
     struct pair *pair = transfer->pair;
     g_queue_unlink(&pair->atomics, &transfer->link);
     apply(world, transfer);
@@ -135,43 +129,19 @@ static void apply_atomic(struct world *world, struct transfer *transfer)
         send_first_atomic(world, pair);
 }
 
-static void atomic_arrives(struct world *world, struct timer *timer)
-{
-    apply_atomic(world, CONTAINER_OF(timer, struct operation, timer)->detail);
-}
-
-static void atomic_granted(struct world *world, struct claim *claim)
-{
-    apply_atomic(world, CONTAINER_OF(claim, struct transfer, claim));
-}
-
-static bool repeats_idly(const struct transfer *transfer, uint64_t times)
-{
-    const struct pair *pair = transfer->pair;
-    return pair->idle.count >= times && pair->idle.site == transfer->operation->site &&
-           pair->idle.address == transfer->runs->start;
-}
-
 /* Only the oldest atomic of a pair is on its way, so no choice can make one overtake another. */
 static void send_first_atomic(struct world *world, struct pair *pair)
 {
     struct transfer *transfer = g_queue_peek_head(&pair->atomics);
-    struct operation *operation = transfer->operation;
     const struct window_step *fields = &transfer->fields;
-    vtime at = larger(transfer->arrival, world->now);
-    if (repeats_idly(transfer, IDLE_FETCHES_ORDERED)) {
-        operation->timer.fire = atomic_arrives;
-        world_schedule(world, &operation->timer, at);
-        return;
-    }
     bool commutes = !(fields->flags & STEP_WRITES) ||
                     (!(fields->flags & STEP_FETCHES) && fields->op != (uintptr_t)MPI_REPLACE);
-    transfer->claim = (struct claim){.operation = operation,
+    transfer->claim = (struct claim){.operation = transfer->operation,
                                      .shared = commutes,
                                      .family = (int)fields->op,
                                      .brief = true,
                                      .granted = atomic_granted};
-    resource_claim(world, &pair->target->atomics, &transfer->claim, at);
+    resource_claim(world, &pair->target->atomics, &transfer->claim, transfer->arrival);
 }
 
 static bool awaited(const struct world *world, const struct operation *operation, GArray *ids)
@@ -276,12 +246,12 @@ static void record_access(const struct step *step, struct transfer *transfer)
         keep_unflushed(pair, deed);
 }
 
-static void send(struct world *world, struct transfer *transfer)
+static void send(struct world *world, struct transfer *transfer, vtime delay)
 {
     struct pair *pair = transfer->pair;
     struct operation *operation = transfer->operation;
     /* Never at this very time: processes that are released now may be running. */
-    vtime first_byte = operation->started_at + larger(pair->route.latency, 1);
+    vtime first_byte = operation->started_at + delay + larger(pair->route.latency, 1);
     transfer->arrival = larger(first_byte, pair->last_arrival) +
                         (vtime)(pair->route.ns_per_byte * (double)transfer->data.bytes);
     pair->last_arrival = transfer->arrival;
@@ -307,13 +277,15 @@ bool transfer_commit(const struct step *step)
     operation->detail = transfer;
     if (!take_payload(step, transfer))
         return false;
-    operation->poll = repeats_idly(transfer, IDLE_FETCHES_FRUITFUL);
+    bool may_spin = step->fields->type && step->fields->flags & STEP_FETCHES;
+    vtime delay = may_spin ? spin_begin_round(step->world, &pair->atomic_spin, operation) : 0;
+    operation->poll = may_spin && spin_is_stale(&pair->atomic_spin);
     operation_announce(step->world, operation);
     step->self->window->fence_epoch_used |= step->fields->flags & STEP_IN_FENCE;
 
     if (all_exposed(transfer)) {
         record_access(step, transfer);
-        send(step->world, transfer);
+        send(step->world, transfer, delay);
         return true;
     }
     operation->result.error = step_report(step, RULE_RMA_NOT_ATTACHED, (struct sync_call){0},
