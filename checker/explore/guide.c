@@ -1,6 +1,7 @@
 #include "checker/explore/guide.h"
 
 #include "checker/schedule/dice.h"
+#include "core/world/resource.h"
 
 /* A round in which another of the thread's polls succeeded costs 1. */
 enum { ROUND_BUDGET = 32, BUSY_ROUND_COST = ROUND_BUDGET / GUIDE_BUSY_ROUNDS };
@@ -128,7 +129,9 @@ static void chose(struct observer *observer, const struct choice *choice, int by
     const struct order *order = plan_find(guide->plan, choice);
     if (!order || !order->given)
         return;
-    guide->turns_due -= order->kind == CHOICE_TURN;
+    /* Else a loop that spins on a resource would go round for as long as the others are put off. */
+    if (order->kind == CHOICE_TURN && --guide->turns_due == 0)
+        resource_recall(observer->world);
     /* A director has pinned this choice. */
     if (order->value != choice->answer)
         world_stop(observer->world, WORLD_UNSATISFIED, NULL);

@@ -96,6 +96,18 @@ static void arrive(struct world *world, struct timer *timer)
     grant_due(world, resource);
 }
 
+void resource_recall(struct world *world)
+{
+    for (GList *link = world->postponed.head, *next; link; link = next) {
+        struct timer *timer = link->data;
+        next = link->next;
+        if (timer->fire != arrive)
+            continue;
+        g_queue_delete_link(&world->postponed, link);
+        world_schedule(world, timer, world->now);
+    }
+}
+
 void resource_claim(struct world *world, struct resource *resource, struct claim *claim, vtime at)
 {
     if (resource->serial == 0)

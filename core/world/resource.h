@@ -37,6 +37,9 @@ struct claim {
 /* The claim reaches the resource at `at`. */
 void resource_claim(struct world *world, struct resource *resource, struct claim *claim, vtime at);
 
+/* Asks again for the turn of every claim that a chooser has put off. */
+void resource_recall(struct world *world);
+
 /* `thread` lets go of a granted claim, in the entry that is being committed. */
 void resource_release(struct world *world, struct claim *claim, struct thread *thread);
 
