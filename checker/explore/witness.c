@@ -107,7 +107,9 @@ static void present(struct witnesses *witnesses, const GArray *answers, struct f
             steps_tell_deviations(diagnostic, record);
     }
     save_schedules(witnesses, first, trial);
-    if (shown && (passing || answers->len > 0))
+    if (shown && trial->deadlock)
+        compare_with(witnesses, trial->deadlock);
+    else if (shown && (passing || answers->len > 0))
         compare_with(witnesses, passing);
     trial_free(trial);
     record_free(record);

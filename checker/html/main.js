@@ -1,7 +1,7 @@
 // What is selected, and the buttons and keys that change it.
 /* global d3, NONE, Run, View, describeTime, firstDifference, momentsOfFinding, otherSenders,
    showAccount, showCandidates, showFindings, showGraph, showMatrix, showSource, showState,
-   showSummary */
+   showSummary, waitsOf */
 "use strict";
 
 class Page {
@@ -30,14 +30,13 @@ class Page {
     this.bindControls();
     this.bindKeys();
     showAccount(run.account);
-    d3.select("#show-graph").property("hidden", run.awaiting.length === 0);
-    this.showPicture(run.awaiting.length ? "graph" : "matrix");
+    this.findWaits([]);
     this.selectInWhole(this.view, Math.max(0, run.kind.findIndex((_, each) => run.isCall(each))));
   }
 
   entitle({ run, heading }) {
-    const fails = this.views.length > 1 && run === this.views[0].run;
-    heading.text(fails ? "A schedule that fails" : run.title.replace(/./, (c) => c.toUpperCase()));
+    const verb = run === this.views[0].run ? "fails" : "passes";
+    heading.text(this.views.length > 1 ? `A schedule that ${verb}` : "The run");
     if (run.gaps.length === 0) return;
     const [kept, total] = [run.length - run.gaps.length, run.total].map(d3.format(","));
     heading.append("span").classed("warning", true).text(` is too long to show whole: these are ${
@@ -98,6 +97,7 @@ class Page {
       const { step, byLocation } = momentsOfFinding(view.run, finding);
       const [own] = byLocation[position] || [];
       view.marks.blamed = byLocation.flat();
+      this.findWaits(finding.class === "deadlock" ? view.marks.blamed : []);
       this.select(view, own === undefined ? step : own, step);
     }
     if (location) this.showLine(location);
@@ -119,12 +119,19 @@ class Page {
     this.select(this.view, call, Math.max(call, step));
   }
 
+  findWaits(blamed) {
+    this.waits = waitsOf(this.views[0].run, blamed);
+    d3.select("#show-graph").property("hidden", this.waits.pairs.length === 0);
+    this.showPicture(this.waits.pairs.length ? "graph" : "matrix");
+  }
+
   showPicture(name) {
     const [view] = this.views;
+    const select = (call) => this.selectInWhole(view, call);
     this.picture = name;
     d3.select("#show-graph").attr("aria-pressed", name === "graph");
     d3.select("#show-matrix").attr("aria-pressed", name === "matrix");
-    if (name === "graph") showGraph(view.run, (call) => this.selectInWhole(view, call));
+    if (name === "graph") showGraph(view.run, this.waits, select);
     else showMatrix(view.run);
   }
 
@@ -191,7 +198,9 @@ class Page {
 async function openPage() {
   const data = JSON.parse(document.getElementById("data").textContent);
   const runs = await Promise.all(data.runs.map((run) => Run.load(data, run)));
-  return new Page(data, runs.filter((run) => run.length > 0));
+  // The failing one goes first. Beside a run in which buffering hid a deadlock, that is the second.
+  const hangs = (run) => run.awaiting.length > 0;
+  return new Page(data, runs.filter((run) => run.length > 0).sort((a, b) => hangs(b) - hangs(a)));
 }
 
 window.opened = openPage();

@@ -5,6 +5,7 @@
 
 const NARROWEST_BAR = 3;
 const MOST_DETAILED_CALLS = 12000;
+const WIDE_BAR = 100;
 const CROWD = 40; // of arrows
 const FUTURE_OPACITY = 0.3;
 const FONT = "12px system-ui, sans-serif";
@@ -116,14 +117,16 @@ class Painter {
   }
 
   // From the fullest to the shortest.
-  captions(call) {
+  captions(call, width) {
     const { run } = this;
     const kind = run.kind[call];
     if (kind === Kind.CALLBACK) return ["callback"];
     const name = run.siteOf(call).call.replace(/^MPI_/, "");
     if (kind !== Kind.SEND && kind !== Kind.RECEIVE) return [name, `${name.slice(0, 6)}…`];
     const peer = run.peer[call] === NONE ? "any" : run.lanes[run.peer[call]].rank;
-    return [`${name} ${kind === Kind.SEND ? "to" : "from"} ${peer}`, `${name} ${peer}`, name];
+    const [word, sign] = kind === Kind.SEND ? ["to", "→"] : ["from", "←"];
+    const captions = [`${name} ${word} ${peer}`, `${name}${sign}${peer}`, name];
+    return captions.slice(width < WIDE_BAR ? 1 : 0);
   }
 
   paintCall(call) {
@@ -134,7 +137,7 @@ class Painter {
     if (run.has(call, Flag.UNRETURNED)) this.hatch(x, y, width, height);
     if (height < 11 || width < 24) return;
     const left = Math.max(x, view.left) + 4;
-    const caption = this.captions(call)
+    const caption = this.captions(call, width)
       .find((text) => pen.measureText(text).width < x + width - left);
     if (caption) this.write(caption, "text", left, y + height / 2 + 1);
   }

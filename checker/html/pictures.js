@@ -8,10 +8,10 @@ const SINGLE_NODES = 6;
 const MATRIX = { side: 170, mostCells: 512 };
 
 // Peels off the lanes that nobody waits for; what is left is the knot itself.
-function lanesInKnot(run) {
+function lanesInKnot(run, pairs) {
   const targets = run.lanes.map(() => []);
   const waiters = run.lanes.map(() => 0);
-  for (const [from, to] of run.awaiting) {
+  for (const [from, to] of pairs) {
     targets[from].push(to);
     waiters[to]++;
   }
@@ -23,12 +23,12 @@ function lanesInKnot(run) {
 }
 
 // Lanes in the same call share a node, unless they are among the first of the knot.
-function graphOf(run) {
-  const inKnot = lanesInKnot(run);
+function graphOf(run, { pairs, callOf }) {
+  const inKnot = lanesInKnot(run, pairs);
   const nodes = new Map();
   let singles = 0;
-  const nodeOf = new Map([...new Set(run.awaiting.flat())].sort(d3.ascending).map((lane) => {
-    const call = run.calls[lane][run.calls[lane].length - 1];
+  const nodeOf = new Map([...new Set(pairs.flat())].sort(d3.ascending).map((lane) => {
+    const call = callOf[lane];
     const single = inKnot[lane] && singles++ < SINGLE_NODES;
     const key = single ? lane : `${inKnot[lane]} ${run.site[call]}`;
     const node = { lanes: [], call, cause: inKnot[lane], index: nodes.size };
@@ -36,7 +36,7 @@ function graphOf(run) {
     nodes.get(key).lanes.push(lane);
     return [lane, nodes.get(key)];
   }));
-  const edges = new Map(run.awaiting.map((pair) => {
+  const edges = new Map(pairs.map((pair) => {
     const [from, to] = pair.map((lane) => nodeOf.get(lane));
     return [`${from.index} ${to.index}`, { from, to }];
   }));
@@ -58,8 +58,8 @@ function edgePath({ from, to }) {
   return `M${border(from)}Q${bend.x},${bend.y} ${border(to)}`;
 }
 
-function showGraph(run, onSelect) {
-  const { nodes, edges } = graphOf(run);
+function showGraph(run, waits, onSelect) {
+  const { nodes, edges } = graphOf(run, waits);
   const radius = Math.max(78, nodes.length * 26);
   for (const node of nodes) {
     const angle = 2 * Math.PI * (node.index + 0.5) / nodes.length + Math.PI / 2;
@@ -85,7 +85,7 @@ function showGraph(run, onSelect) {
     (lanes.length === 1 ? run.lanes[lanes[0]].name : `${lanes.length} other ranks`));
   boxes.append("text").attr("y", 11)
     .text(({ call }) => (call === undefined ? "" : run.siteOf(call).call.replace(/^MPI_/, "in ")));
-  panel.append("p").classed("faint", true).text("A → B: A waits for B.");
+  panel.append("p").classed("faint", true).text(`A → B: A ${run.awaiting.length ? "waits" : "could wait"} for B.`);
 }
 
 // In a large run, a cell adds up several lanes.

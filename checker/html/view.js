@@ -4,7 +4,7 @@
 "use strict";
 
 const LANE_HEIGHTS = { readable: 17, tallest: 90 };
-const COLUMN_WIDTHS = { readable: 72, widest: 170 };
+const COLUMN_WIDTHS = { readable: 80, widest: 170 };
 
 class View {
   // `onSelect(view, moment)` hears of clicks.

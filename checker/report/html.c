@@ -156,10 +156,10 @@ static json_t *timeline_to_json(struct tables *tables, const struct timeline *ti
         json_array_append_new(awaiting, json_pack("[i, i]", position_of(timeline, edge->from),
                                                   position_of(timeline, edge->to)));
     }
-    return json_pack("{s:o, s:I, s:o, s:o, s:o, s:o, s:o}", "title", json_text(timeline->title),
-                     "total", (json_int_t)timeline->total, "lanes", lanes_to_json(timeline),
-                     "moments", pack_moments(tables, timeline), "traffic", traffic, "awaiting",
-                     awaiting, "account", account_to_json(timeline->account));
+    return json_pack("{s:I, s:o, s:o, s:o, s:o, s:o}", "total", (json_int_t)timeline->total,
+                     "lanes", lanes_to_json(timeline), "moments", pack_moments(tables, timeline),
+                     "traffic", traffic, "awaiting", awaiting, "account",
+                     account_to_json(timeline->account));
 }
 
 static void add_sources_of(struct tables *tables, const GPtrArray *spans)

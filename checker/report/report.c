@@ -170,8 +170,8 @@ bool report_wants_events(const struct report *report)
     return options->html || options->perfetto || options->trace || options->account;
 }
 
-void report_observe(struct report *report, struct run_setup *setup, const char *title)
+void report_observe(struct report *report, struct run_setup *setup)
 {
     if (report_wants_events(report) && report->timelines->len < 2)
-        g_ptr_array_add(report->timelines, timeline_new(setup, title));
+        g_ptr_array_add(report->timelines, timeline_new(setup));
 }

@@ -85,7 +85,7 @@ bool report_wants_events(const struct report *report);
 
 /* If they do, records the run that `setup` is for. The first run recorded is the one reported; a
  * second, such as a schedule that passes, is shown beside it. Call it last, just before the run. */
-void report_observe(struct report *report, struct run_setup *setup, const char *title);
+void report_observe(struct report *report, struct run_setup *setup);
 
 void report_remark(struct report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

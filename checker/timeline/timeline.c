@@ -213,11 +213,10 @@ static gboolean traffic_equal(const void *a, const void *b)
     return one->from == other->from && one->to == other->to;
 }
 
-struct timeline *timeline_new(struct run_setup *setup, const char *title)
+struct timeline *timeline_new(struct run_setup *setup)
 {
     struct timeline *timeline = g_new(struct timeline, 1);
     *timeline = (struct timeline){
-        .title = g_strdup(title),
         .lanes = g_ptr_array_new_with_free_func(lane_free),
         .communicators = g_ptr_array_new_with_free_func(communicator_free),
         .traffic = g_ptr_array_new_with_free_func(g_free),
@@ -294,6 +293,5 @@ void timeline_free(struct timeline *timeline)
     g_array_unref(timeline->moments);
     g_array_unref(timeline->awaiting);
     account_free(timeline->account);
-    g_free(timeline->title);
     g_free(timeline);
 }

@@ -40,7 +40,6 @@ struct timeline_communicator {
 };
 
 struct timeline {
-    char *title;
     GArray *moments;
     int64_t total; /* of moments, with those that were not kept */
     GPtrArray *lanes, *communicators, *traffic;
@@ -57,7 +56,7 @@ struct timeline {
 };
 
 /* Puts itself among the run's observers, and before its sinks of findings and output. */
-struct timeline *timeline_new(struct run_setup *setup, const char *title);
+struct timeline *timeline_new(struct run_setup *setup);
 void timeline_close(struct timeline *timeline);
 void timeline_free(struct timeline *timeline);
 

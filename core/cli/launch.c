@@ -171,7 +171,7 @@ struct run_setup launch_setup(struct launch *launch, struct findings *findings)
 void launch_run(struct launch *launch, struct run_setup *setup, struct findings *findings,
                 struct report *report)
 {
-    report_observe(report, setup, "the run");
+    report_observe(report, setup);
     struct run_result result = simulation_run(launch->simulation, setup);
     report->runs++;
     report_add_findings(report, findings);

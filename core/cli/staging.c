@@ -78,7 +78,7 @@ static struct run_result run(struct stage *stage, struct run_setup *setup,
         world_setup_add_observer(&setup->world, file_journal_observer(journal));
     setup->input = input_begin_run(staging->input);
     if (manner == TRIAL_COMPARED)
-        report_observe(staging->report, setup, "a schedule that passes");
+        report_observe(staging->report, setup);
     if (manner == TRIAL_SHOWN)
         launch_run(staging->launch, setup, findings, staging->report);
     else

@@ -40,6 +40,17 @@ const tests = {
     assert.notEqual(await browser.inPage(background), before);
   },
 
+  async hidden(browser) {
+    assert.deepEqual(await browser.inPage(all, "#picture .node"),
+      ["rank 0in Send", "rank 1in Send", "2 other ranksin Barrier"]);
+    assert.match(await browser.text("#picture p"), /could wait/);
+  },
+
+  async unhidden(browser) {
+    assert.equal((await browser.inPage(all, ".timeline h2")).length, 2);
+    assert.match(await browser.text("#event"), /MPI_Send.*never returns/);
+  },
+
   async race(browser) {
     assert.deepEqual(await browser.inPage(all, ".timeline h2"),
       ["A schedule that fails", "A schedule that passes"]);

@@ -10,6 +10,8 @@ exits_with() {
 }
 
 exits_with 1 run -n 4 --model strict --html deadlock.html swap.c
+exits_with 1 run -n 4 --html hidden.html swap.c
+exits_with 1 explore -n 4 --html unhidden.html swap.c
 exits_with 1 explore -n 3 --html race.html race.c
 exits_with 0 run -n 3 --html story.html story.c
 exits_with 1 run -n 2 --html markup.html '<i>a&b.c'
