@@ -14,6 +14,7 @@ struct search {
     const struct file_access *access;
     const struct clock *synced;
     struct range range;
+    bool met; /* some record shares a byte with the range */
     bool reported;
 };
 
@@ -53,13 +54,18 @@ static struct intervals *records_like(struct history *history, const struct file
     return access->writes ? &history->written : &history->read;
 }
 
+static void free_record(void *record)
+{
+    file_access_release(((struct record *)record)->access);
+    g_free(record);
+}
+
 static void remove_record(struct history *history, struct record *record)
 {
     intervals_remove(records_like(history, record->access), &record->interval);
     if (!record->access->writes)
         g_hash_table_remove(history->readings, record);
-    file_access_release(record->access);
-    g_free(record);
+    free_record(record);
 }
 
 static void add_record(struct history *history, struct file_access *access, struct range range)
@@ -124,6 +130,9 @@ static bool compare(void *context, struct interval *interval)
     struct search *search = context;
     const struct file_access *access = search->access, *earlier = record_of(interval)->access;
     enum rule_id rule;
+    search->met = true;
+    if (search->reported)
+        return false;
     if (!clashes(search, earlier, &rule))
         return true;
 
@@ -166,9 +175,9 @@ void history_add(struct world *world, struct history *history, struct file_acces
     for (guint i = 0; i < extents->len; i++) {
         struct file_extent extent = g_array_index(extents, struct file_extent, i);
         search.range = (struct range){extent.start, extent.start + extent.bytes};
-        if (!search.reported)
-            find_conflict(&search);
-        if (access->writes) {
+        search.met = false;
+        find_conflict(&search);
+        if (access->writes && search.met) {
             erase(history, &history->written, search.range);
             erase(history, &history->read, search.range);
         }
@@ -177,9 +186,17 @@ void history_add(struct world *world, struct history *history, struct file_acces
     }
 }
 
+static bool list_record(void *records, struct interval *interval)
+{
+    g_ptr_array_add(records, record_of(interval));
+    return true;
+}
+
 void history_forget(struct history *history)
 {
-    erase(history, &history->written, (struct range){0, INTPTR_MAX});
-    erase(history, &history->read, (struct range){0, INTPTR_MAX});
+    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(free_record);
+    intervals_visit(&history->written, (struct range){0, INTPTR_MAX}, list_record, records);
+    intervals_visit(&history->read, (struct range){0, INTPTR_MAX}, list_record, records);
+    history->written = history->read = (struct intervals){0};
     g_clear_pointer(&history->readings, g_hash_table_unref);
 }
