@@ -12,7 +12,8 @@ MPI_MODE_RDONLY excludes MPI_MODE_CREATE and MPI_MODE_EXCL; and MPI_MODE_RDWR ex
 MPI_MODE_SEQUENTIAL.]],
   },
   {
-    name = "file-names-differ", class = "io", severity = "error", standard = "14.2.1",
+    name = "file-names-differ", class = "io", severity = "error", error = "MPI_ERR_NOT_SAME",
+    standard = "14.2.1",
     message = "{ranks} {ranks|names|name} another file in {call} than rank 0 of the communicator does",
     labels = { "this opens \"{1}\"" },
     help = "to give each rank a file of its own, open it on MPI_COMM_SELF",

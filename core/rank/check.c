@@ -180,6 +180,8 @@ int check_buffer(struct buffer *buffer, const void *address, int64_t count, MPI_
     /* Some libraries do not look at the datatype of an empty buffer, so the call can go on. */
     if (count == 0 && type == MPI_DATATYPE_NULL)
         return check_ignored_buffer(buffer);
+    if (error == MPI_SUCCESS && !buffer_is_measurable(*buffer))
+        return call_fault(RULE_DATATYPE_TOO_LARGE, NO_ARGUMENTS);
     return error != MPI_SUCCESS ? error : section_lay(buffer);
 }
 

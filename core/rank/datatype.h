@@ -52,6 +52,9 @@ typedef bool typed_run_visitor(void *context, intptr_t address, int64_t bytes, u
 bool buffer_visit_typed(struct buffer buffer, int64_t skip, int64_t bytes, typed_run_visitor *visit,
                         void *context);
 
+/* Whether its size and displacements fit in 64 bits, as all functions here assume. */
+bool buffer_is_measurable(struct buffer buffer);
+
 /* The displacements of the buffer's lowest byte and of the one after its highest. */
 struct span {
     int64_t start, end;
@@ -60,6 +63,9 @@ struct span buffer_span(struct buffer buffer);
 
 /* The signature of the first `bytes` of a stream of such elements. */
 struct signature datatype_signature(const struct datatype *type, int64_t bytes);
+
+/* Whether the first `bytes` of such a stream end inside a basic type. */
+bool datatype_is_cut(const struct datatype *type, int64_t bytes);
 
 /* Whether some byte belongs to the buffer twice, which only a send may allow. */
 bool buffer_overlaps_itself(struct buffer buffer);

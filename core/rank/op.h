@@ -21,6 +21,9 @@ struct op {
 /* Predefines the operations; datatype_setup calls it. */
 void op_setup(void);
 
+/* The object behind a predefined handle such as MPI_SUM. */
+struct op *op_predefined(MPI_Op handle);
+
 /* Reports an operation that a reduction may not use on this datatype. */
 int op_check(const struct op *op, const struct datatype *type);
 

@@ -116,10 +116,13 @@ int transfer_check_message(struct buffer buffer, site_id site, const struct comp
     enum rule_id rule = message->bytes > room          ? RULE_MESSAGE_TRUNCATED
                         : verdict == SIGNATURE_DIFFERS ? RULE_MESSAGE_TYPE_MISMATCH
                                                        : RULE_MESSAGE_BYTES_AS_TYPED;
-    return fault_report(
+    int error = fault_report(
         &(struct fault){rule,
                         ARGUMENTS(sent, received, DECIMAL(message->bytes), DECIMAL(room)),
                         {place_here(site), message->sender}});
+    /* A real library notices a mismatch only if the message ends inside a basic type. */
+    return verdict == SIGNATURE_DIFFERS && datatype_is_cut(buffer.type, bytes) ? MPI_ERR_TYPE
+                                                                               : error;
 }
 
 static bool return_guard(struct side *side)

@@ -328,3 +328,19 @@ struct signature datatype_signature(const struct datatype *type, int64_t bytes)
     bool cut;
     return sequence_signature(typemap_prefix(type, bytes, &cut));
 }
+
+bool datatype_is_cut(const struct datatype *type, int64_t bytes)
+{
+    bool cut;
+    typemap_prefix(type, bytes, &cut);
+    return cut;
+}
+
+bool buffer_is_measurable(struct buffer buffer)
+{
+    const struct datatype *type = buffer.type;
+    wide across = (wide)larger(buffer.count - 1, 0) * type->extent;
+    wide reach = (across < 0 ? -across : across) + type->true_extent;
+    return fits((wide)buffer.count * type->size) && fits(type->true_lb + reach) &&
+           fits(type->true_lb - reach + type->true_extent) && fits(reach);
+}

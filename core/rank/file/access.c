@@ -5,7 +5,9 @@
 #include "core/rank/guard.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
+#include "core/rank/op.h"
 #include "core/rank/status.h"
+#include "impl.h"
 
 #include <stdlib.h>
 #include <utlist.h>
@@ -90,21 +92,19 @@ static void close_stream(struct stream *stream)
     free(stream->staged);
 }
 
-/* Member 0 advances the shared pointer for all, once all have arrived. */
+/* The last member learns the total, and so that all have arrived. It advances the pointer. */
 static int place_in_rank_order(const struct file *file, int64_t etypes, int64_t *offset)
 {
-    int64_t *all = memory_new((size_t)file->comm->size, sizeof *all), total = 0, before = 0;
-    int error = collective_share(file->comm, &etypes, sizeof etypes, all);
-    for (int member = 0; member < file->comm->size; total += all[member++])
-        if (member == file->comm->member)
-            before = total;
-    free(all);
+    int64_t through = etypes;
+    int error = impl_scan(MPI_IN_PLACE, &through, 1, MPI_INT64_T, op_predefined(MPI_SUM),
+                          file->comm, BLOCKING);
     if (error)
         return error;
-    if (file->comm->member == 0)
-        *offset = file_move_shared(file, FILE_ADVANCE, total);
-    error = file_spread(file, MPI_SUCCESS, offset);
-    *offset += before;
+    int last = file->comm->size - 1;
+    if (file->comm->member == last)
+        *offset = file_move_shared(file, FILE_ADVANCE, through);
+    error = file_spread(file, last, MPI_SUCCESS, offset);
+    *offset += through - etypes;
     return error;
 }
 

@@ -81,13 +81,13 @@ int file_check_mode(const struct file *file, unsigned uses)
     return MPI_SUCCESS;
 }
 
-int file_spread(const struct file *file, int error, int64_t *value)
+int file_spread(const struct file *file, int root, int error, int64_t *value)
 {
     struct {
         int64_t error, value;
     } outcome = {error, *value};
     struct payload payload = link_payload_from(&outcome, sizeof outcome);
-    error = collective_spread(file->comm, 0, &payload);
+    error = collective_spread(file->comm, root, &payload);
     if (!error && payload.bytes == sizeof outcome)
         memcpy(&outcome, payload_data(link_heap(), &payload), sizeof outcome);
     payload_release(link_heap(), &payload);
@@ -101,7 +101,7 @@ int file_act_once(struct file *file, const struct agreement *agreement, file_act
     int error = collective_meet(file->comm, MEETING_MUST_WAIT, agreement, BLOCKING);
     if (error)
         return error;
-    return file_spread(file, file->comm->member == 0 ? act(file, value) : MPI_SUCCESS, value);
+    return file_spread(file, 0, file->comm->member == 0 ? act(file, value) : MPI_SUCCESS, value);
 }
 
 static int truncate_to(struct file *file, int64_t *size)

@@ -51,7 +51,7 @@ typedef int file_action(struct file *file, int64_t *value);
 int file_act_once(struct file *file, const struct agreement *agreement, file_action *act,
                   int64_t *value);
 
-/* The second half of that: gives member 0's error and value to all. */
-int file_spread(const struct file *file, int error, int64_t *value);
+/* The second half of that: gives one member's error and value to all. */
+int file_spread(const struct file *file, int root, int error, int64_t *value);
 
 #endif

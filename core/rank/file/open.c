@@ -7,6 +7,7 @@
 #include "core/rank/info.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
+#include "core/rank/op.h"
 #include "impl.h"
 
 #include <errno.h>
@@ -131,45 +132,25 @@ static int open_first(struct file *file, int64_t *size)
     return MPI_SUCCESS;
 }
 
-/* What each member found under its name. */
-struct sighting {
-    int64_t error;
-    dev_t device;
-    ino_t inode;
-};
-
-static int compare_sightings(const struct file *file, const struct sighting *all)
-{
-    int error = MPI_SUCCESS;
-    for (int member = 1; member < file->comm->size; member++) {
-        const struct sighting *seen = &all[member];
-        if (seen->error && seen->error != MPI_ERR_NO_SUCH_FILE)
-            return (int)seen->error;
-        if (seen->device == all->device && seen->inode == all->inode)
-            continue;
-        error = MPI_ERR_NOT_SAME;
-        if (member == file->comm->member)
-            call_fault(RULE_FILE_NAMES_DIFFER, ARGUMENTS(file->name));
-    }
-    return error;
-}
-
+/* Returns the same error to all members, if any of them did not get at member 0's file. */
 static int open_others(struct file *file)
 {
-    struct sighting mine = {0};
-    struct stat status;
+    struct stat status = {0};
+    int error = MPI_SUCCESS;
     if ((file->descriptor >= 0 || open_descriptor(file, 0)) &&
         fstat(file->descriptor, &status) == 0)
-        mine = (struct sighting){MPI_SUCCESS, status.st_dev, status.st_ino};
-    else
-        mine.error = errno == ENOENT ? MPI_ERR_NO_SUCH_FILE : file_failure(file->name);
+        errno = 0;
+    if (errno != 0 && errno != ENOENT)
+        error = file_failure(file->name);
 
-    struct sighting *all = memory_new((size_t)file->comm->size, sizeof *all);
-    int error = collective_share(file->comm, &mine, sizeof mine, all);
-    if (!error)
-        error = compare_sightings(file, all);
-    free(all);
-    return error;
+    int64_t device = (int64_t)status.st_dev, inode = (int64_t)status.st_ino;
+    file_spread(file, 0, MPI_SUCCESS, &device);
+    file_spread(file, 0, MPI_SUCCESS, &inode);
+    if (!error && (device != (int64_t)status.st_dev || inode != (int64_t)status.st_ino))
+        error = call_fault(RULE_FILE_NAMES_DIFFER, ARGUMENTS(file->name));
+    int failure = impl_allreduce(MPI_IN_PLACE, &error, 1, MPI_INT, op_predefined(MPI_MAX),
+                                 file->comm, BLOCKING);
+    return failure ? failure : error;
 }
 
 static void attach(struct file *file, int64_t size)
@@ -198,7 +179,7 @@ int impl_file_open(struct comm *comm, const char *filename, int amode, struct in
 
     struct file *file = new_file(comm, filename, amode, info);
     int64_t size = 0;
-    error = file_spread(file, comm->member == 0 ? open_first(file, &size) : MPI_SUCCESS, &size);
+    error = file_spread(file, 0, comm->member == 0 ? open_first(file, &size) : MPI_SUCCESS, &size);
     if (error || (error = open_others(file))) {
         object_release(&file->object);
         return error;

@@ -137,7 +137,7 @@ int impl_file_seek_shared(struct file *fh, MPI_Offset offset, int whence)
         error = seek(fh, offset, whence, &pointer);
         file_move_shared(fh, FILE_SEEK, pointer);
     }
-    return file_spread(fh, error, &pointer);
+    return file_spread(fh, 0, error, &pointer);
 }
 
 int impl_file_get_position(struct file *fh, MPI_Offset *offset)

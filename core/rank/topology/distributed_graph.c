@@ -1,6 +1,7 @@
 /* distributed_graph.c: graphs of which each member knows only its own edges (MPI 5.0, 8.5.4). */
 #include "core/rank/check.h"
 #include "core/rank/memory.h"
+#include "core/rank/op.h"
 #include "core/rank/topology/topology.h"
 #include "impl.h"
 
@@ -83,8 +84,8 @@ static int check_both_ends(struct comm *comm, struct side in, struct side out)
         balance -= in.ranks[i] == MPI_PROC_NULL ? 0 : context_mix(in.ranks[i], comm->rank);
     for (int i = 0; i < out.count; i++)
         balance += out.ranks[i] == MPI_PROC_NULL ? 0 : context_mix(comm->rank, out.ranks[i]);
-    int error = impl_allreduce(MPI_IN_PLACE, &balance, 1, MPI_UINT64_T,
-                               (struct op *)object_find(MPI_SUM, OBJECT_OP), comm, BLOCKING);
+    int error = impl_allreduce(MPI_IN_PLACE, &balance, 1, MPI_UINT64_T, op_predefined(MPI_SUM),
+                               comm, BLOCKING);
     return error || balance == 0 ? error : call_fault(RULE_EDGES_DO_NOT_MATCH, NO_ARGUMENTS);
 }
 
