@@ -8,6 +8,7 @@
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
 #include "core/rank/process/session.h"
+#include "core/rank/site.h"
 #include "core/rank/watch.h"
 
 #include <stdatomic.h>
@@ -206,6 +207,18 @@ void guard_forget(struct guard *guard)
     spare_count++;
 }
 
+/* A store or a call of free often lies in a helper or a template, so its callers are shown too. */
+static void report_intrusion(const struct guard *owner, enum rule_id rule, const char *deed)
+{
+    struct call *call = call_current();
+    if (!*call->info->name && call->site == 0) {
+        struct stack stack;
+        stack_capture(&stack, call->caller);
+        call->site = stack.count > 0 ? site_of_stack("", &stack) : 0;
+    }
+    call_fault_with(rule, owner->site, ARGUMENTS(deed, owner->role, owner->call));
+}
+
 /* Memory of a frame that has returned now belongs to another, which is not at fault. */
 static bool is_blameless(struct guard *owner)
 {
@@ -230,9 +243,7 @@ void ownership_check_access(struct range range, enum access access)
     if (!owner || owner->touched || !mpi_is_in_use() || is_blameless(owner))
         return;
     owner->touched = true;
-    call_fault_with(
-        RULE_BUFFER_ACCESSED, owner->site,
-        ARGUMENTS(access == ACCESS_READ ? "read" : "written", owner->role, owner->call));
+    report_intrusion(owner, RULE_BUFFER_ACCESSED, access == ACCESS_READ ? "read" : "written");
 }
 
 intptr_t ownership_next_clash(intptr_t address, enum access access)
@@ -248,8 +259,7 @@ void guard_check_release(struct range range, const char *function)
         if (owner->on_release)
             owner->on_release(owner->release_context, function);
         else
-            call_fault_with(RULE_BUFFER_FREED, owner->site,
-                            ARGUMENTS(function, owner->role, owner->call));
+            report_intrusion(owner, RULE_BUFFER_FREED, function);
         let_go(owner);
     }
 }
