@@ -10,5 +10,5 @@ common_sources = files(
 common_needs = [api, rule_ids, maths]
 common = declare_dependency(dependencies: common_needs,
   link_with: static_library('common', common_sources, dependencies: common_needs,
-    c_args: cc.get_supported_arguments('-fvect-cost-model=dynamic'), # for the reductions
+    c_args: ['-ftree-vectorize'], # for the reductions
     gnu_symbol_visibility: 'hidden'))

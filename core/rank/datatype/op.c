@@ -158,14 +158,14 @@ static void destroy(struct object *object)
     free(CONTAINER_OF(object, struct op, object));
 }
 
-int impl_op_create(void (*user_fn)(void), int commute, MPI_Op *handle)
+int impl_op_create(void (*user_fn)(void), int commute, MPI_Op *op)
 {
-    struct op *op = memory_new(1, sizeof *op);
-    object_init(&op->object, OBJECT_OP, destroy);
-    op->function = user_fn;
-    op->commutative = commute != 0;
-    op->large = call_current()->large;
-    *handle = object_publish(&op->object);
+    struct op *operation = memory_new(1, sizeof *operation);
+    object_init(&operation->object, OBJECT_OP, destroy);
+    operation->function = user_fn;
+    operation->commutative = commute != 0;
+    operation->large = call_current()->large;
+    *op = object_publish(&operation->object);
     return MPI_SUCCESS;
 }
 
@@ -176,18 +176,18 @@ void mpisim_op_adapt(void *handle, op_adapter *adapter)
         CONTAINER_OF(object, struct op, object)->adapter = adapter;
 }
 
-int impl_op_free(MPI_Op *handle)
+int impl_op_free(MPI_Op *op)
 {
-    struct op *op;
-    int error = object_resolve(*handle, OBJECT_OP, "op", &op);
+    struct op *operation;
+    int error = object_resolve(*op, OBJECT_OP, "op", &operation);
     if (error)
         return error;
-    if (!op->function) {
+    if (!operation->function) {
         call_fault(RULE_PREDEFINED_OBJECT_FREED, ARGUMENTS("MPI_Op"));
         return MPI_ERR_OP;
     }
-    object_unpublish(&op->object);
-    *handle = MPI_OP_NULL;
+    object_unpublish(&operation->object);
+    *op = MPI_OP_NULL;
     return MPI_SUCCESS;
 }
 
