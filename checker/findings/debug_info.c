@@ -173,6 +173,10 @@ void debug_info_frames(const char *module_path, uint64_t address, bool names_onl
     for (guint i = 0; i < functions->len; i++) {
         Dwarf_Die *function = &g_array_index(functions, Dwarf_Die, i);
         frame.function = function_name(function);
+        Dwarf_Addr entry; /* a function as such is shown at its name, and not at its brace */
+        if (dwarf_tag(function) == DW_TAG_subprogram && i == 0 &&
+            dwarf_entrypc(function, &entry) == 0 && entry == in_unit)
+            dwarf_decl_line(function, &frame.line);
         if (i + 1 == functions->len || dwarf_tag(function) != DW_TAG_inlined_subroutine)
             break;
         g_array_append_val(frames, frame);

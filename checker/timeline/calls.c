@@ -85,11 +85,22 @@ static int64_t append_call(struct timeline *timeline, struct moment *moment, boo
     return earlier != MOMENT_NONE ? earlier : timeline_append(timeline, moment);
 }
 
-static bool continues_compound_call(struct timeline *timeline, const struct operation *operation)
+static void committed(struct observer *observer, const struct process *process,
+                      const struct entry *entry)
 {
-    const struct lane *lane = lane_of(timeline, operation->thread);
-    const struct moment *latest = excerpt_at(timeline->excerpt, lane->latest);
-    return lane->in_compound_call && latest && latest->site == operation->site;
+    if (entry->flags & ENTRY_OPENS_CALL && entry->thread < process->threads->len)
+        lane_of(timeline_of(observer), process_thread(process, (int)entry->thread))->in_call =
+            false;
+}
+
+/* The bar that the thread's current MPI call already has, unless that is a message. */
+static struct moment *bar_so_far(struct timeline *timeline, const struct lane *lane,
+                                 const struct site *site)
+{
+    struct moment *bar = lane->in_call ? excerpt_at(timeline->excerpt, lane->latest) : NULL;
+    return bar && bar->site == site && bar->kind > MOMENT_RECEIVE && bar->kind != MOMENT_CALLBACK
+               ? bar
+               : NULL;
 }
 
 /* A call such as MPI_Comm_spawn is several operations. They are shown as one collective, which
@@ -97,14 +108,19 @@ static bool continues_compound_call(struct timeline *timeline, const struct oper
 static int64_t join_compound_call(struct timeline *timeline, const struct operation *operation)
 {
     struct lane *lane = lane_of(timeline, operation->thread);
-    if (!continues_compound_call(timeline, operation)) {
+    struct moment *bar = bar_so_far(timeline, lane, operation->site);
+    if (!bar) {
         struct moment moment =
-            timeline_draft(timeline, MOMENT_COLLECTIVE, operation->thread, operation->site);
-        moment.flags = MOMENT_BLOCKING | MOMENT_COMPOUND;
-        moment.tag = MOMENT_NONE;
-        timeline_append(timeline, &moment);
+            timeline_draft(timeline, MOMENT_OTHER, operation->thread, operation->site);
+        bar = excerpt_at(timeline->excerpt, timeline_append(timeline, &moment));
     }
-    lane->in_compound_call = true;
+    if (bar->kind != MOMENT_COLLECTIVE)
+        bar->tag = MOMENT_NONE;
+    if (operation->class->kind == OPERATION_COLLECTIVE)
+        bar->tag = (int64_t)collective_view(operation).serial;
+    bar->kind = operation->class->kind == OPERATION_FINALIZE ? MOMENT_FINALIZE : MOMENT_COLLECTIVE;
+    bar->flags = MOMENT_BLOCKING | MOMENT_COMPOUND;
+    bar->peer = MOMENT_NONE;
     timeline->latest_gathering = larger(timeline->latest_gathering, lane->column - 1);
     return lane->latest;
 }
@@ -126,9 +142,6 @@ static int64_t append_operation(struct timeline *timeline, const struct operatio
             timeline_communicator(timeline, operation->communicator->context);
         communicator->made_at = operation->communicator->made_at;
         moment.communicator = communicator->index;
-        if (moment.kind == MOMENT_COLLECTIVE)
-            communicator->latest_collective =
-                larger(communicator->latest_collective, moment.column);
     }
     if (moment.kind == MOMENT_SEND || moment.kind == MOMENT_RECEIVE)
         fill_message(timeline, &moment, operation);
@@ -139,13 +152,24 @@ static int64_t append_operation(struct timeline *timeline, const struct operatio
     return append_call(timeline, &moment, operation->poll);
 }
 
+static int64_t *latest_collective(struct timeline *timeline, const struct operation *operation)
+{
+    return &timeline_communicator(timeline, operation->communicator->context)->latest_collective;
+}
+
 static void started(struct observer *observer, struct operation *operation)
 {
     struct timeline *timeline = timeline_of(observer);
-    bool compound = operation->internal || continues_compound_call(timeline, operation);
+    const struct lane *lane = lane_of(timeline, operation->thread);
+    bool compound =
+        operation->internal || (operation->blocking && bar_so_far(timeline, lane, operation->site));
     int64_t number =
         compound ? join_compound_call(timeline, operation) : append_operation(timeline, operation);
     operation->notes[observer->note] = GSIZE_TO_POINTER(number + 1);
+    if (operation->class->kind == OPERATION_COLLECTIVE) {
+        int64_t *latest = latest_collective(timeline, operation);
+        *latest = larger(*latest, lane->column - 1);
+    }
 }
 
 static void matched(struct observer *observer, struct operation *send, struct operation *receive)
@@ -182,7 +206,8 @@ static void blocked(struct observer *observer, struct thread *thread)
     const struct wait *wait = &thread->wait;
     struct lane *lane = lane_of(timeline, thread);
     const struct operation *last = wait->operations[wait->operation_count - 1];
-    if (last->site == wait->site && number_of(observer, last) == lane->latest) {
+    if (bar_so_far(timeline, lane, wait->site) ||
+        (last->site == wait->site && number_of(observer, last) == lane->latest)) {
         lane->open_call = lane->latest;
     } else {
         struct moment moment = timeline_draft(timeline, MOMENT_WAIT, thread, wait->site);
@@ -190,24 +215,25 @@ static void blocked(struct observer *observer, struct thread *thread)
         lane->open_call = append_call(timeline, &moment, wait->poll);
     }
     struct moment *call = excerpt_at(timeline->excerpt, lane->open_call);
-    if (call)
-        call->flags |= MOMENT_UNRETURNED;
+    if (!call)
+        return;
+    call->flags |= MOMENT_UNRETURNED;
+    struct moment *early = excerpt_at(timeline->excerpt, call->ended);
+    if (early && early->kind == MOMENT_RETURN && early->call == lane->open_call)
+        early->kind = MOMENT_VOID;
 }
 
 /* The column of the last thing that the operation had to wait for. */
 static int64_t awaited_column(struct observer *observer, const struct operation *operation)
 {
-    const struct timeline *timeline = timeline_of(observer);
+    struct timeline *timeline = timeline_of(observer);
     struct moment *moment = moment_of(observer, operation);
     if (!moment)
         return 0;
+    if (operation->class->kind == OPERATION_COLLECTIVE)
+        return *latest_collective(timeline, operation);
     if (moment->kind == MOMENT_FINALIZE || moment->flags & MOMENT_COMPOUND)
         return timeline->latest_gathering;
-    if (moment->kind == MOMENT_COLLECTIVE) {
-        const struct timeline_communicator *communicator =
-            timeline->communicators->pdata[moment->communicator];
-        return communicator->latest_collective;
-    }
     if (moment->kind == MOMENT_SEND && !operation->buffered)
         moment->flags |= MOMENT_SYNCHRONOUS;
     const struct moment *partner = excerpt_at(timeline->excerpt, moment->partner);
@@ -249,8 +275,8 @@ static void resumed(struct observer *observer, struct thread *thread)
 
     int64_t next = excerpt_total(timeline->excerpt);
     bool at_once = lane->open_call == next - 1 || call->flags & MOMENT_IN_VAIN;
-    call->ended = at_once || lane->in_compound_call ? next - 1 : next;
-    if (call->ended == next) {
+    call->ended = at_once ? next - 1 : next;
+    if (!at_once) {
         struct moment moment = timeline_draft(timeline, MOMENT_RETURN, thread, wait->site);
         moment.call = lane->open_call;
         timeline_append(timeline, &moment);
@@ -280,6 +306,7 @@ static void retired(struct observer *observer, struct operation *operation)
 
 void timeline_watch_calls(struct observer *observer)
 {
+    observer->committed = committed;
     observer->started = started;
     observer->matched = matched;
     observer->blocked = blocked;

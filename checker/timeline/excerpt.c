@@ -110,10 +110,31 @@ static int64_t index_of(const struct excerpt *excerpt, int64_t number, bool or_g
     return or_gap ? stretch->first_index : MOMENT_NONE;
 }
 
+static void drop_void(GArray *moments)
+{
+    g_autofree int64_t *indices = g_new(int64_t, moments->len + 1);
+    int64_t *index_of_old = indices + 1, kept = 0;
+    index_of_old[MOMENT_NONE] = MOMENT_NONE;
+    for (guint i = 0; i < moments->len; i++) {
+        struct moment *moment = &g_array_index(moments, struct moment, i);
+        if (moment->kind == MOMENT_VOID)
+            moment_clear(moment);
+        else
+            g_array_index(moments, struct moment, kept++) = *moment;
+        index_of_old[i] = kept - 1;
+    }
+    g_array_set_size(moments, (guint)kept);
+    for (guint i = 0; i < moments->len; i++) {
+        struct moment *moment = &g_array_index(moments, struct moment, i);
+        moment->call = index_of_old[moment->call];
+        moment->partner = index_of_old[moment->partner];
+        moment->ended = index_of_old[moment->ended];
+    }
+}
+
 GArray *excerpt_close(struct excerpt *excerpt)
 {
     GArray *kept = g_array_new(false, false, sizeof(struct moment));
-    g_array_set_clear_func(kept, moment_clear);
     for (int64_t first = 0; first < excerpt->total; first += EXCERPT_STRETCH) {
         struct stretch *stretch = stretch_at(excerpt, first / EXCERPT_STRETCH);
         if (!stretch->moments)
@@ -129,6 +150,8 @@ GArray *excerpt_close(struct excerpt *excerpt)
         moment->partner = index_of(excerpt, moment->partner, false);
         moment->ended = index_of(excerpt, smaller(moment->ended, excerpt->total - 1), true);
     }
+    drop_void(kept);
+    g_array_set_clear_func(kept, moment_clear);
 
     for (guint i = 0; i < excerpt->stretches->len; i++)
         g_free(stretch_at(excerpt, i)->moments);

@@ -26,8 +26,8 @@ enum moment_kind {
     MOMENT_CHANGE, /* one of those ends, or gets a name */
     MOMENT_FINDING,
     MOMENT_EXIT,
-    MOMENT_GAP, /* stands for `count` moments that were not kept */
-    MOMENT_KINDS,
+    MOMENT_GAP,  /* stands for `count` moments that were not kept */
+    MOMENT_VOID, /* it turned out to be inside a call, and is left out in the end */
 };
 
 enum moment_flag {

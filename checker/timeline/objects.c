@@ -103,6 +103,18 @@ static void noted(struct observer *observer, struct thread *thread, const struct
         run_callback(timeline, thread, fact, &holding);
 }
 
+static void end_connection(struct timeline *timeline, const struct thread *thread, int64_t begun)
+{
+    const struct site *site = thread->process->last_site;
+    struct moment *beginning = excerpt_at(timeline->excerpt, begun);
+    if (beginning && beginning->site == site)
+        beginning->kind = MOMENT_VOID;
+    else
+        end_at(timeline, begun,
+               append_text(timeline, MOMENT_CHANGE, thread, site,
+                           g_strdup("a connection between jobs ends")));
+}
+
 static void link_changed(struct observer *observer, const struct communicator *communicator)
 {
     struct timeline *timeline = timeline_of(observer);
@@ -110,9 +122,7 @@ static void link_changed(struct observer *observer, const struct communicator *c
     const struct process *process = observer->world->turn ?: communicator->maker;
     const struct thread *thread = process_thread(process, 0);
     if (!communicator->linked_jobs) {
-        end_at(timeline, known->connection,
-               append_text(timeline, MOMENT_CHANGE, thread, process->last_site,
-                           g_strdup("a connection between jobs ends")));
+        end_connection(timeline, thread, known->connection);
         return;
     }
     GString *text = g_string_new("a connection of jobs");

@@ -94,8 +94,8 @@ struct moment timeline_draft(struct timeline *timeline, enum moment_kind kind,
 int64_t timeline_append(struct timeline *timeline, struct moment *moment)
 {
     struct lane *lane = timeline_lane(timeline, moment->lane);
-    lane->in_compound_call &= !moment_is_call(moment) && moment->kind != MOMENT_OBJECT;
     if (moment_is_call(moment)) {
+        lane->in_call = true;
         moment->end_column = ++lane->column;
         lane->latest = excerpt_total(timeline->excerpt);
     }
@@ -265,7 +265,10 @@ static void name_communicator(struct timeline_communicator *communicator)
     if (communicator->name || !site || g_str_has_prefix(site->call, "MPI_Init"))
         return;
     g_autofree char *place = site_describe(site);
-    communicator->name = g_strconcat("the communicator from ", place, NULL);
+    const char *owner = g_str_has_prefix(site->call, "MPI_Win_")    ? "window"
+                        : g_str_has_prefix(site->call, "MPI_File_") ? "file"
+                                                                    : "communicator";
+    communicator->name = g_strdup_printf("the %s from %s", owner, place);
 }
 
 void timeline_close(struct timeline *timeline)

@@ -16,7 +16,7 @@ struct lane {
 
     int64_t column;            /* of its next call */
     int64_t latest, open_call; /* its latest call, and the one that it is in */
-    bool in_compound_call;
+    bool in_call;             /* the MPI call that made `latest` has not been followed by another */
     GString *unfinished_line; /* of its output */
 };
 

@@ -232,7 +232,7 @@ static void append(struct thread_link *thread, struct entry *entry)
         thread->advice = (struct poll_advice){0};
     if (link_state.debug_stop != 0 && link_state.written + 1 == link_state.debug_stop)
         raise(SIGTRAP);
-    if (link_state.settings.directed)
+    if (link_state.settings.directed || link_state.settings.shown)
         mark_if_first_of_call(entry);
     entry->thread = thread->index;
     entry->time = thread->clock;
