@@ -101,7 +101,9 @@ static guint first_waiting(const struct finder *finder, const struct claimant *c
     return low;
 }
 
-/* Whether a claim of the list, from `first` on, races with `claim` and does not commute with it. */
+/* Whether a claim of the list, from `first` on, races with `claim` and does not commute with it.
+ * One that commutes counts too if another came between them: that order alone may be why the
+ * list's later claims do not race. */
 static bool has_conflict(struct finder *finder, const GArray *claims, guint first, int claim)
 {
     for (guint i = first; i < claims->len; i++) {
@@ -109,8 +111,7 @@ static bool has_conflict(struct finder *finder, const GArray *claims, guint firs
         if (finder_comes_after(finder, history_of(finder, other)->started,
                                history_of(finder, claim)->finished))
             return false;
-        if (!claims_commute(RECORD_AT(finder->record, claim, claim),
-                            RECORD_AT(finder->record, claim, other)))
+        if (finder->history->claims[other].epoch != finder->history->claims[claim].epoch)
             return true;
     }
     return false;

@@ -175,6 +175,7 @@ static void take_grant(struct builder *builder, int index)
         *epoch = (struct epoch){index, known->after_all, epoch->claims, 0, known->after_all};
     }
     g_array_append_val(epoch->claims, index);
+    known->epoch = epoch->first + 1;
 
     struct operation_history *operation = &history->operations[claim->operation];
     operation->settled = graph_add(&history->graph, operation->started, epoch->after, -1);
@@ -269,7 +270,7 @@ void history_init(struct history *history, const struct record *record)
         .record = record,
         .operations = g_new(struct operation_history, record->operations->len),
         .waits = g_new(struct wait_history, record->waits->len),
-        .claims = g_new(struct claim_history, record->claims->len),
+        .claims = g_new0(struct claim_history, record->claims->len),
         .entered = g_new0(struct entered, record->collectives->len),
         .points = g_array_new(false, false, sizeof(struct point)),
     };

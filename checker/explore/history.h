@@ -50,6 +50,8 @@ struct wait_history {
 };
 
 struct claim_history {
+    int epoch; /* equal for claims that were granted in a row and commute; 0 if it was never granted
+                */
     vertex after_all; /* the releases, on its resource, that came before its grant */
     vertex released;
 };

@@ -1,4 +1,5 @@
 unit_tests = [
+  'clock',
   'intervals',
   'wording',
 ]
