@@ -5,12 +5,9 @@
 #include "core/rank/check.h"
 #include "core/rank/errhandler.h"
 #include "core/rank/link.h"
-#include "core/rank/memory.h"
 #include "core/rank/topology/topology.h"
 #include "impl.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 static int duplicate(struct comm *comm, const struct info *info, MPI_Comm *newcomm,
@@ -45,71 +42,12 @@ int impl_comm_dup_with_info(struct comm *comm, struct info *info, MPI_Comm *newc
     return duplicate(comm, info, newcomm, form);
 }
 
-/* What each member brings to a split. */
-struct wish {
-    int64_t colour; /* MPI_UNDEFINED for none */
-    int32_t key, rank;
-};
-
-static int by_key(const void *one, const void *other)
-{
-    const struct wish *a = one, *b = other;
-    return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : a->rank - b->rank;
-}
-
-/* The members of `from` that wish for the colour, in order of their keys. Reorders `wishes`. */
-static struct group *group_by_wishes(const struct group *from, struct wish *wishes, int64_t colour)
-{
-    int count = 0;
-    bool sorted = true;
-    for (int rank = 0; rank < from->size; rank++) {
-        if (wishes[rank].colour != colour)
-            continue;
-        sorted &= count == 0 || wishes[count - 1].key <= wishes[rank].key;
-        wishes[count++] = wishes[rank];
-    }
-    if (!sorted)
-        qsort(wishes, count, sizeof *wishes, by_key);
-    struct group *group = group_new(from->object.session);
-    for (int i = 0; i < count; i++)
-        group_add(group, group_process(from, wishes[i].rank));
-    return group;
-}
-
-static struct comm *comm_by_wishes(const struct comm *comm, struct wish *wishes, int64_t colour,
-                                   uint64_t context)
-{
-    struct group *remote = NULL;
-    if (comm->remote) {
-        bool is_first = comm->member == comm->rank;
-        remote = group_by_wishes(comm->remote, wishes + (is_first ? comm->size : 0), colour);
-        if (remote->size == 0) {
-            object_release(&remote->object);
-            return NULL;
-        }
-    }
-    struct group *group = group_by_wishes(comm->group, wishes + comm->member - comm->rank, colour);
-    return comm_new(context_mix(context, colour), group, remote);
-}
-
-static int split(struct comm *comm, int64_t colour, int key, struct comm **result)
-{
-    uint64_t context = context_derive(comm);
-    struct wish mine = {colour, key, comm->rank};
-    struct wish *all =
-        memory_resize(NULL, comm->size + (comm->remote ? comm->remote->size : 0), sizeof *all);
-    int error = collective_share(comm, &mine, sizeof mine, all);
-    *result = error || colour == MPI_UNDEFINED ? NULL : comm_by_wishes(comm, all, colour, context);
-    free(all);
-    return error;
-}
-
 int impl_comm_split(struct comm *comm, int color, int key, MPI_Comm *newcomm)
 {
     if (color < 0 && color != MPI_UNDEFINED)
         return call_fault(RULE_INVALID_COLOR, ARGUMENTS(DECIMAL(color)));
     struct comm *part;
-    int error = split(comm, color, key, &part);
+    int error = comm_split(comm, color, key, &part);
     *newcomm = comm_publish(part, comm);
     return error;
 }
@@ -143,7 +81,7 @@ int impl_comm_split_type(struct comm *comm, int split_type, int key, struct info
         return check_unknown_constant(split_type, "split_type");
 
     struct comm *part;
-    int error = split(comm, colour, key, &part);
+    int error = comm_split(comm, colour, key, &part);
     if (part && split_type == MPI_COMM_TYPE_HW_UNGUIDED) {
         if (part->size == comm->size) { /* an unguided split gives only strict subsets */
             part->internal = true;
@@ -176,7 +114,8 @@ int impl_comm_create(struct comm *comm, struct group *group, MPI_Comm *newcomm)
         return error;
     int64_t colour = comm->remote ? 0 : (int64_t)(group_hash(group) >> 1);
     struct comm *part;
-    error = split(comm, group->rank == MPI_UNDEFINED ? MPI_UNDEFINED : colour, group->rank, &part);
+    error =
+        comm_split(comm, group->rank == MPI_UNDEFINED ? MPI_UNDEFINED : colour, group->rank, &part);
     if (part && group_compare(part->group, group) != MPI_IDENT) {
         error =
             call_fault(RULE_GROUPS_DIFFER, ARGUMENTS(DECIMAL(group->size), DECIMAL(part->size)));

@@ -34,6 +34,9 @@ struct comm *comm_new_internal(uint64_t context, struct group *group);
 struct comm *comm_new_alike(struct comm *comm);
 struct comm *comm_new_twin(struct comm *comm, uint64_t context);
 
+/* Collective: the communicator of the members with this colour, or NULL for MPI_UNDEFINED. */
+int comm_split(struct comm *comm, int64_t colour, int key, struct comm **result);
+
 /* Gives the program the communicator, with the error handler of `parent` if there is one.
  * A NULL `comm` gives MPI_COMM_NULL. */
 MPI_Comm comm_publish(struct comm *comm, const struct comm *parent);

@@ -189,11 +189,24 @@ int group_rank_of(const struct group *group, int process)
     return MPI_UNDEFINED;
 }
 
+/* A quick test, which may miss some that do. */
+static bool run_lies_in(struct process_range run, const struct group *group)
+{
+    return group->run_count == 1 && run.stride % group->runs->stride == 0 &&
+           position_in(*group->runs, run.first) != MPI_UNDEFINED &&
+           position_in(*group->runs, run.first + (run.count - 1) * run.stride) != MPI_UNDEFINED;
+}
+
 int group_first_rank(const struct group *group, const struct group *other, bool in_other)
 {
-    for (int rank = 0; rank < group->size; rank++)
-        if ((group_rank_of(other, group_process(group, rank)) != MPI_UNDEFINED) == in_other)
-            return rank;
+    for (int index = 0; index < group->run_count; index++) {
+        struct process_range run = group->runs[index];
+        if (!in_other && run_lies_in(run, other))
+            continue;
+        for (int i = 0; i < run.count; i++)
+            if ((group_rank_of(other, run.first + i * run.stride) != MPI_UNDEFINED) == in_other)
+                return group->first_ranks[index] + i;
+    }
     return MPI_UNDEFINED;
 }
 

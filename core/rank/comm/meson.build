@@ -5,4 +5,5 @@ rank_sources += files(
   'group.c',
   'group_calls.c',
   'intercomm.c',
+  'split.c',
 )

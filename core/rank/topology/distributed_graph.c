@@ -1,5 +1,6 @@
 /* distributed_graph.c: graphs of which each member knows only its own edges (MPI 5.0, 8.5.4). */
 #include "core/rank/check.h"
+#include "core/rank/link.h"
 #include "core/rank/memory.h"
 #include "core/rank/op.h"
 #include "core/rank/topology/topology.h"
@@ -7,6 +8,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct edge {
     int source, destination, weight;
@@ -115,87 +117,100 @@ int impl_dist_graph_create_adjacent(struct comm *comm_old, int indegree, const i
     return create_comm(comm_old, topology, info, comm_dist_graph);
 }
 
-/* Edges in blocks, one for each rank. Counts and starts are in bytes. */
-struct parcels {
-    int *counts, *starts;
+struct edge_list {
     struct edge *edges;
-    int edge_count;
+    int count;
 };
 
-static struct parcels parcels_new(int ranks)
+static struct edge_list list_edges(struct side sources, const int degrees[], struct side targets)
 {
-    return (struct parcels){memory_new(ranks, sizeof(int)), memory_new(ranks, sizeof(int))};
-}
-
-static void parcels_make_room(struct parcels *parcels, int ranks)
-{
-    int bytes = 0;
-    for (int rank = 0; rank < ranks; rank++) {
-        parcels->starts[rank] = bytes;
-        bytes += parcels->counts[rank];
-    }
-    parcels->edge_count = bytes / (int)sizeof(struct edge);
-    parcels->edges = memory_new(parcels->edge_count, sizeof(struct edge));
-}
-
-static void parcels_free(struct parcels *parcels)
-{
-    free(parcels->counts);
-    free(parcels->starts);
-    free(parcels->edges);
-}
-
-/* Counts the edge for the ranks at its ends, or adds it once there is room. */
-static void parcels_post(struct parcels *parcels, struct edge edge)
-{
-    const int ends[] = {edge.source, edge.destination};
-    for (int i = 0; i < (edge.source == edge.destination ? 1 : 2); i++) {
-        int rank = ends[i];
-        if (rank == MPI_PROC_NULL)
-            continue;
-        if (parcels->edges)
-            parcels->edges[(parcels->starts[rank] + parcels->counts[rank]) / sizeof edge] = edge;
-        parcels->counts[rank] += sizeof edge;
-    }
-}
-
-static void post_edges(struct parcels *parcels, int ranks, struct side sources, struct side targets)
-{
-    for (int rank = 0; rank < ranks; rank++)
-        parcels->counts[rank] = 0;
+    struct edge_list list = {memory_new(targets.count, sizeof(struct edge)), targets.count};
     for (int i = 0, next = 0; i < sources.count; i++)
-        for (int end = next + sources.weights[i]; next < end; next++)
-            parcels_post(parcels, (struct edge){sources.ranks[i], targets.ranks[next],
-                                                weight_at(targets.weights, next)});
+        for (int end = next + degrees[i]; next < end; next++)
+            list.edges[next] = (struct edge){sources.ranks[i], targets.ranks[next],
+                                             weight_at(targets.weights, next)};
+    return list;
 }
 
-static int exchange_parcels(struct comm *comm, const struct parcels *out, struct parcels *in)
+/* Rank 0 gets the edges of all. */
+static int gather_edges(struct comm *comm, struct edge_list own, struct edge_list *all)
 {
-    int error = impl_alltoall(out->counts, 1, MPI_INT, in->counts, 1, MPI_INT, comm, BLOCKING);
-    if (error)
-        return error;
-    parcels_make_room(in, comm->size);
-    return impl_alltoallv(out->edges, (struct numbers){out->counts}, (struct numbers){out->starts},
-                          MPI_BYTE, in->edges, (struct numbers){in->counts},
-                          (struct numbers){in->starts}, MPI_BYTE, comm, BLOCKING);
+    enum { INTS = sizeof(struct edge) / sizeof(int) };
+    int ranks = comm->rank == 0 ? comm->size : 0;
+    int *counts = memory_new(2 * (size_t)ranks, sizeof *counts), *starts = counts + ranks;
+    int own_ints = own.count * INTS;
+    int error = impl_gather(&own_ints, 1, MPI_INT, counts, 1, MPI_INT, 0, comm, BLOCKING);
+    for (int rank = 0; rank < ranks; rank++) {
+        starts[rank] = all->count * INTS;
+        all->count += counts[rank] / INTS;
+    }
+    all->edges = memory_new(all->count, sizeof(struct edge));
+    if (!error)
+        error = impl_gatherv(own.edges, own_ints, MPI_INT, all->edges, (struct numbers){counts},
+                             (struct numbers){starts}, MPI_INT, 0, comm, BLOCKING);
+    free(counts);
+    return error;
 }
 
-static struct topology *graph_of_edges(const struct parcels *parcels, int rank, bool weighted)
+/* The ranks that have to know of an edge; returns how many there are. */
+static int ends_of(struct edge edge, int ends[2])
 {
-    const struct edge *edges = parcels->edges;
+    int count = 0;
+    if (edge.source != MPI_PROC_NULL)
+        ends[count++] = edge.source;
+    if (edge.destination != MPI_PROC_NULL && edge.destination != edge.source)
+        ends[count++] = edge.destination;
+    return count;
+}
+
+/* A directory is where each rank's edges start, then where the last ones end, and then the edges.
+ */
+static struct payload make_directory(struct edge_list all, int ranks)
+{
+    struct payload directory;
+    size_t index_bytes = (ranks + 1) * sizeof(int);
+    int *starts = link_payload(&directory, index_bytes + 2 * sizeof(struct edge) * all.count);
+    struct edge *sorted = (struct edge *)(starts + ranks + 1);
+    memset(starts, 0, index_bytes);
+    int ends[2];
+    for (int i = 0; i < all.count; i++)
+        for (int k = ends_of(all.edges[i], ends); k-- > 0;)
+            starts[ends[k]]++;
+    for (int rank = 1; rank <= ranks; rank++)
+        starts[rank] += starts[rank - 1];
+    for (int i = all.count; i-- > 0;)
+        for (int k = ends_of(all.edges[i], ends); k-- > 0;)
+            sorted[--starts[ends[k]]] = all.edges[i];
+    return directory;
+}
+
+static struct topology *read_directory(const int *starts, const struct comm *comm, bool weighted)
+{
+    int rank = comm->rank, count = starts[rank + 1] - starts[rank];
+    const struct edge *edges = (const struct edge *)(starts + comm->size + 1) + starts[rank];
     int in_count = 0, out_count = 0;
-    for (int i = 0; i < parcels->edge_count; i++) {
+    for (int i = 0; i < count; i++) {
         in_count += edges[i].destination == rank;
         out_count += edges[i].source == rank;
     }
     struct topology *topology = graph_new(in_count, out_count, weighted);
-    for (int i = 0, in = 0, out = in_count; i < parcels->edge_count; i++) {
+    for (int i = 0, in = 0, out = in_count; i < count; i++) {
         if (edges[i].destination == rank)
             set_neighbour(topology, in++, edges[i].source, edges[i].weight);
         if (edges[i].source == rank)
             set_neighbour(topology, out++, edges[i].destination, edges[i].weight);
     }
     return topology;
+}
+
+static int share_edges(struct comm *comm, struct edge_list own, struct payload *directory)
+{
+    struct edge_list all = {0};
+    int error = gather_edges(comm, own, &all);
+    if (!error && comm->rank == 0)
+        *directory = make_directory(all, comm->size);
+    free(all.edges);
+    return error ? error : collective_spread(comm, 0, directory);
 }
 
 int impl_dist_graph_create(struct comm *comm_old, int n, const int sources[], const int degrees[],
@@ -213,18 +228,16 @@ int impl_dist_graph_create(struct comm *comm_old, int n, const int sources[], co
     if (error)
         return error;
 
-    int ranks = comm_old->size;
-    struct parcels out = parcels_new(ranks), in = parcels_new(ranks);
-    post_edges(&out, ranks, starts, targets);
-    parcels_make_room(&out, ranks);
-    post_edges(&out, ranks, starts, targets);
-    error = exchange_parcels(comm_old, &out, &in);
-    if (!error)
-        error =
-            create_comm(comm_old, graph_of_edges(&in, comm_old->rank, weights != MPI_UNWEIGHTED),
-                        info, comm_dist_graph);
-    parcels_free(&out);
-    parcels_free(&in);
+    struct edge_list own = list_edges(starts, degrees, targets);
+    struct payload directory = {0};
+    error = share_edges(comm_old, own, &directory);
+    free(own.edges);
+    if (!error) {
+        const int *index = payload_data(link_heap(), &directory);
+        error = create_comm(comm_old, read_directory(index, comm_old, weights != MPI_UNWEIGHTED),
+                            info, comm_dist_graph);
+    }
+    payload_release(link_heap(), &directory);
     return error;
 }
 
