@@ -22,7 +22,8 @@ local function compare(title, peer, peer_command, workloads)
   end
 end
 
-compare("Derived datatypes", "SMPI", measure.smpi(2, measure.compile({ "smpicc" }, "data.c", "smpi")),
+compare("Derived datatypes", "SMPI",
+  measure.smpi(2, measure.compile({ "smpicc" }, "data.c", "smpi")),
   { "vector 50000 16", "vector 400 100000", "indexed 400 100000", "structs 400 100000" })
 compare("Files", "MPICH", MPICH .. measure.compile({ "mpicc.mpich" }, "data.c", "mpich"),
   { "file-blocks 5000 8", "file-blocks 100 100000", "file-strided 10 100000" })
