@@ -157,18 +157,27 @@ static vtime flow_time(const struct flows *flows)
     return flows->epoch + llround((engine_seconds() - flows->epoch_seconds) * VTIME_SECOND);
 }
 
+static void await_landing(struct flows *flows, struct actor *self, vtime at_most)
+{
+    flows->waiter = self;
+    if (at_most == VTIME_NEVER) {
+        engine_wait(self);
+        return;
+    }
+    bool woken = engine_wait_at_most(self, (double)at_most / VTIME_SECOND);
+    /* A wake-up that came just as the time ran out must not be left for the next wait. */
+    if (!woken && !flows->waiter)
+        engine_wait(self);
+    flows->waiter = NULL;
+}
+
 bool flows_advance(struct flows *flows, struct actor *self, vtime until)
 {
     if (flows->flying == 0)
         return false;
     vtime now = flow_time(flows);
     if (g_queue_is_empty(&flows->landed) && until > now) {
-        flows->waiter = self;
-        if (until == VTIME_NEVER)
-            engine_wait(self);
-        else if (!engine_wait_at_most(self, (double)(until - now) / VTIME_SECOND) && !flows->waiter)
-            engine_wait(self); /* for the wake-up that came just as the time ran out */
-        flows->waiter = NULL;
+        await_landing(flows, self, until == VTIME_NEVER ? VTIME_NEVER : until - now);
         now = flow_time(flows);
     }
 

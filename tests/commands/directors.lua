@@ -51,6 +51,38 @@ harness.equal(status('expect { class = "type" }', swap), 1)
 harness.equal(status('expect { class = "deadlock" }'), 1)
 harness.equal(status('expect { verdict = "clean" }'), 0)
 
+-- Polls, waits for any request, collectives, communicators and jobs.
+harness.write("mixed.lua", [[
+job("child", function(_, parent) parent:send("c", { to = 0 }) parent:disconnect() end)
+ranks(3, function(world)
+  local copy = world:dup()
+  if world.rank > 0 then copy:send(world.rank, { to = 0 }) end
+  if world.rank == 0 then
+    local requests = { copy:irecv { from = 1 }, copy:irecv { from = 2 } }
+    io.write((mpi.waitany(requests)), (mpi.waitany(requests)))
+    local child = mpi.self:spawn("child")
+    repeat until child:iprobe()
+    io.write((child:recv()))
+    child:disconnect()
+  end
+  world:bcast(1, { root = 1 })
+  if world.rank == 1 and mpi.now() > 1 then io.write(" late") end
+  copy:free()
+end)]])
+local mixed = "run %s mixed.lua"
+for text, expected in pairs {
+  ["order { to = 0, from = { 2, 1 } }"] = "21c",
+  ['delay { from = 1, comm = "mixed.lua:3", by = "1ms" }'] = "21c",
+  ['delay { job = 1, from = 0, by = "2s" }'] = "12c",
+  ['delay { job = 1, from = 0, by = "2s" }\nsynchronise { call = "MPI_Bcast" }'] = "12c late",
+  ['hold { job = 1, from = 0, till = { call = "MPI_Iprobe", nth = 50 } }'] = "12c",
+} do
+  result = select(2, directed(text, mixed))
+  harness.equal(result.stdout, expected)
+  harness.equal(result.status, 0)
+end
+harness.equal(status('hold { job = 1, from = 0, till = { rank = 0, call = "Bcast" } }', mixed), 2)
+
 local explore = "explore -n 4 %s " .. arrivals
 harness.equal(directed("", explore).runs, 6)
 harness.equal(directed("match { rank = 0, nth = 1, from = 3 }", explore).runs, 2)

@@ -7,7 +7,7 @@ local Request = {}
 Request.__index = Request
 
 ---A request keeps its buffer from the collector for as long as MPI may use it.
-local pending = {}
+local pending = {} -- luacheck: ignore 241
 
 ---@param status userdata|integer
 ---@return mpisim.Status
