@@ -1,6 +1,7 @@
 unit_tests = [
   'clock',
   'intervals',
+  'findings',
   'wording',
 ]
 cmocka = dependency('cmocka')
