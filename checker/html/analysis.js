@@ -142,7 +142,7 @@ function momentsOfFinding(run, finding) {
   return { step, byLocation };
 }
 
-// Who waits for whom, as pairs of lanes, and the call that each lane is in. If the run did not hang,
+// Who waits for whom, as pairs of lanes, and the call that each is in. If the run did not hang,
 // this is the deadlock that would come about if the `blamed` calls did not return.
 function waitsOf(run, blamed) {
   if (run.awaiting.length > 0) {

@@ -96,7 +96,8 @@ class Page {
     if (view) {
       const { step, byLocation } = momentsOfFinding(view.run, finding);
       const [own] = byLocation[position] || [];
-      view.marks.blamed = byLocation.flat();
+      view.marks.blamed = byLocation.filter((_, each) => finding.locations[each].role !== "step")
+        .flat();
       this.findWaits(finding.class === "deadlock" ? view.marks.blamed : []);
       this.select(view, own === undefined ? step : own, step);
     }

@@ -85,7 +85,8 @@ function showGraph(run, waits, onSelect) {
     (lanes.length === 1 ? run.lanes[lanes[0]].name : `${lanes.length} other ranks`));
   boxes.append("text").attr("y", 11)
     .text(({ call }) => (call === undefined ? "" : run.siteOf(call).call.replace(/^MPI_/, "in ")));
-  panel.append("p").classed("faint", true).text(`A → B: A ${run.awaiting.length ? "waits" : "could wait"} for B.`);
+  panel.append("p").classed("faint", true)
+    .text(`A → B: A ${run.awaiting.length ? "waits" : "could wait"} for B.`);
 }
 
 // In a large run, a cell adds up several lanes.
