@@ -7,6 +7,7 @@ enum {
     /* How many steps the shadow may lag before it is made to catch up. */
     BACKLOG_LIMIT = 1 << 16,
     BACKLOG_PER_THREAD = 32,
+    BACKLOG_PER_OPERATION = 4, /* that the run itself still holds */
     /* Of knots that cannot be proved, so many are looked at, and so many kept. */
     DOUBT_LIMIT = 32,
     UNPROVED_LIMIT = 4,
@@ -18,6 +19,7 @@ struct search {
     bool guesses_loops;
     bool over; /* a deadlock is proved */
     int doubts;
+    size_t live_operations;
     struct shadow shadow;
     GPtrArray *suspects;
 };
@@ -92,13 +94,15 @@ static void catch_up(struct search *search, size_t backlog, bool run_is_over)
     struct shadow *shadow = &search->shadow;
     if (shadow->backlog > backlog)
         suspect_knot(search, true, true);
+    bool may_be_tempted = true;
     while (shadow->backlog > backlog && !search->over) {
-        struct mirror *goal = relief_find_tempted(shadow);
+        struct mirror *goal = may_be_tempted ? relief_find_tempted(shadow) : NULL;
         if (!goal) {
             const struct step *stuck = most_stuck(shadow)->head;
             if (run_is_over && (!stuck->poll || stuck->repeated || search->guesses_loops))
                 suspect_knot(search, false, !stuck->poll);
             goal = stuck->mirror;
+            may_be_tempted = run_is_over;
         }
         relieve(search, goal);
     }
@@ -120,7 +124,8 @@ static void go_on(struct search *search)
 {
     struct shadow *shadow = &search->shadow;
     shadow_advance(shadow);
-    size_t limit = BACKLOG_LIMIT + (size_t)BACKLOG_PER_THREAD * shadow->threads->len;
+    size_t limit = BACKLOG_LIMIT + (size_t)BACKLOG_PER_THREAD * shadow->threads->len +
+                   BACKLOG_PER_OPERATION * search->live_operations;
     if (shadow->backlog > limit)
         catch_up(search, limit / 2, false);
 }
@@ -128,6 +133,7 @@ static void go_on(struct search *search)
 static void start(struct search *search, struct operation *operation)
 {
     operation->notes[search->observer.note] = shadow_start(&search->shadow, operation);
+    search->live_operations++;
 }
 
 static void started(struct observer *observer, struct operation *operation)
@@ -248,8 +254,10 @@ static void resumed(struct observer *observer, struct thread *thread)
 static void retired(struct observer *observer, struct operation *operation)
 {
     struct search *search = search_of(observer);
-    if (search && mirror_of(search, operation))
-        shadow_drop(&search->shadow, mirror_of(search, operation));
+    if (!search || !mirror_of(search, operation))
+        return;
+    shadow_drop(&search->shadow, mirror_of(search, operation));
+    search->live_operations--;
 }
 
 /* What never found a partner is a fault of its own, which the world reports. */

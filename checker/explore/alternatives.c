@@ -1,5 +1,4 @@
 #include "checker/explore/finder.h"
-#include "checker/schedule/dice.h"
 
 enum {
     ALTERNATIVE_LIMIT = 1 << 21,
@@ -29,6 +28,7 @@ void finder_offer(struct finder *finder, struct alternative alternative)
 {
     if (alternative.possible == NEVER)
         return;
+    finder->possible++;
     if (alternative.position < finder->last_deviation && alternative.kind != TRY_ORDER &&
         reach_latest(&finder->deviation, &finder->history->graph, alternative.possible) == ALWAYS)
         return;
@@ -185,45 +185,13 @@ static void try_results(struct finder *finder, int index)
     }
 }
 
-static void try_wait(struct finder *finder, int wait)
+void finder_try_wait(struct finder *finder, int wait)
 {
     int operand = wait_operand(finder->record, wait, 0);
     if (RECORD_AT(finder->record, operation, operand)->poll)
         try_sources(finder, operand);
     else if (finder_wants(finder, finder->history->waits[wait].point))
         try_results(finder, wait);
-}
-
-/* Equal for polls that ask the same question in the same place. */
-static void *question_of(const struct record *record, int index)
-{
-    const struct record_wait *wait = RECORD_AT(record, wait, index);
-    const struct record_operation *probe =
-        RECORD_AT(record, operation, wait_operand(record, index, 0));
-    uint64_t question = (uintptr_t)wait->site;
-    if (probe->poll)
-        question = dice_mix(dice_mix(question, probe->context),
-                            (uint64_t)probe->peer_member << 32 | (uint32_t)probe->tag);
-    for (int i = 0; !probe->poll && i < wait->operand_count; i++)
-        question = dice_mix(question, (uint64_t)wait_operand(record, index, i));
-    return GSIZE_TO_POINTER(question);
-}
-
-/* A loop that only repeats its polls is a wait, however often it goes round: only the last try of
- * each could have made a difference. If it gives up, it counts, and the first is tried too. */
-static void try_polls(struct finder *finder, int last)
-{
-    const struct wait_history *waits = finder->history->waits;
-    if (waits[last].earlier_poll == RECORD_NONE) {
-        try_wait(finder, last);
-        return;
-    }
-    g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
-    bool gave_up = !wait_is_fruitful(finder->record, last);
-    for (int wait = last; wait != RECORD_NONE; wait = waits[wait].earlier_poll)
-        if (g_hash_table_add(asked, question_of(finder->record, wait)) ||
-            (gave_up && waits[wait].earlier_poll == RECORD_NONE))
-            try_wait(finder, wait);
 }
 
 static void try_event(struct finder *finder, const struct record_event *event)
@@ -239,7 +207,7 @@ static void try_event(struct finder *finder, const struct record_event *event)
     } else if (event->type == EVENT_RESUME && history->waits[event->subject].point != RECORD_NONE &&
                history_point(history, history->waits[event->subject].point)->subject ==
                    event->subject) {
-        try_polls(finder, event->subject);
+        finder_try_polls(finder, event->subject);
     }
 }
 
@@ -265,6 +233,7 @@ static void try_threads(struct finder *finder)
         }
         finder_try_claims(finder);
         reach_clear(&finder->thread);
+        g_clear_pointer(&finder->busy_rounds, g_hash_table_unref);
     }
 }
 
@@ -310,6 +279,7 @@ GArray *alternatives_find(struct history *history, unsigned *omissions)
     try_threads(&finder);
     contest_free(finder.contest);
     reach_clear(&finder.deviation);
+    g_clear_pointer(&finder.spot_checked, g_hash_table_unref);
     put_in_order(finder.alternatives);
     *omissions |= finder.omissions;
     return finder.alternatives;

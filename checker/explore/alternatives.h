@@ -27,8 +27,9 @@ struct alternative {
     int subject;
     int rank; /* among the alternatives of that point, from the most unusual one */
     uint64_t value;
-    vertex possible; /* when it can happen */
-    vertex rival;    /* a further decision that it rules out, or NEVER */
+    vertex possible;    /* when it can happen */
+    vertex rival;       /* a further decision that it rules out, or NEVER */
+    bool is_spot_check; /* a run that counts as this one, and has no alternatives of its own */
 };
 
 /* What was left out of a list, since it would have had no end. */
@@ -37,6 +38,9 @@ enum omission {
     OMITTED_OVERTAKING = 2,
     OMITTED_POLLS = 4,
 };
+
+/* A poll fails without need in so many rounds of a loop that makes other MPI calls too. */
+enum { BUSY_ROUNDS = 2 };
 
 /* One thread's claims may be put ahead of another's so many times in a row. */
 enum { OVERTAKING_LIMIT = 4 };

@@ -193,6 +193,7 @@ static struct walk begin(struct explorer *explorer, struct stage *stage)
     examine(explorer, first);
 
     bool polls = first->omissions & OMITTED_POLLS;
+    walk_options = explorer->walk.options;
     walk_options.refusals = options->polls;
     if (!must_stop(explorer) && (visit_children(first) > 0 || polls)) {
         walk_clear(&explorer->walk);

@@ -13,6 +13,9 @@ struct finder {
     struct reach deviation; /* from that point */
     struct reach thread;    /* from the steps of the thread whose points are being looked at */
     struct contest *contest;
+    uint64_t possible;        /* how many alternatives could happen, whichever run they belong to */
+    GHashTable *busy_rounds;  /* of each poll of that thread, since it last succeeded */
+    GHashTable *spot_checked; /* sites */
 };
 
 /* Whether alternatives to the point at that position, which may be RECORD_NONE, are wanted. */
@@ -23,6 +26,10 @@ bool finder_comes_after(struct finder *finder, vertex cause, vertex outcome);
 
 /* Lists it, unless it cannot happen or belongs to another run. */
 void finder_offer(struct finder *finder, struct alternative alternative);
+
+/* For one wait or poll, and for the row of polls that ends with `last`. */
+void finder_try_wait(struct finder *finder, int wait);
+void finder_try_polls(struct finder *finder, int last);
 
 /* The claims of a run, by resource and thread. NULL if there are none. */
 struct contest *contest_new(const struct history *history);

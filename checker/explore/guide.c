@@ -4,7 +4,7 @@
 #include "core/world/resource.h"
 
 /* A round in which another of the thread's polls succeeded costs 1. */
-enum { ROUND_BUDGET = 32, BUSY_ROUND_COST = ROUND_BUDGET / GUIDE_BUSY_ROUNDS };
+enum { ROUND_BUDGET = 32, BUSY_ROUND_COST = ROUND_BUDGET / BUSY_ROUNDS };
 
 /* One question that a thread keeps asking; or, for the thread itself, when a poll last succeeded.
  */
@@ -126,6 +126,7 @@ static int choose(struct chooser *chooser, const struct choice *choice)
 static void chose(struct observer *observer, const struct choice *choice, int by_default)
 {
     struct guide *guide = CONTAINER_OF(observer, struct guide, observer);
+    guide->saw_choice |= choice->kind != CHOICE_SYNC && choice->kind != CHOICE_BUFFER;
     const struct order *order = plan_find(guide->plan, choice);
     if (!order || !order->given)
         return;
@@ -135,6 +136,11 @@ static void chose(struct observer *observer, const struct choice *choice, int by
     /* A director has pinned this choice. */
     if (order->value != choice->answer)
         world_stop(observer->world, WORLD_UNSATISFIED, NULL);
+}
+
+static void cancelled(struct observer *observer, struct thread *thread, struct operation *operation)
+{
+    CONTAINER_OF(observer, struct guide, observer)->saw_choice = true;
 }
 
 static void blocked(struct observer *observer, struct thread *thread)
@@ -148,11 +154,12 @@ static void blocked(struct observer *observer, struct thread *thread)
 void guide_init(struct guide *guide, struct plan *plan, int refusals, gint64 deadline)
 {
     unsigned kinds = 1 << CHOICE_MATCH | 1 << CHOICE_ANY | 1 << CHOICE_READY | 1 << CHOICE_START;
-    *guide = (struct guide){.chooser = {.kinds = kinds, .choose = choose},
-                            .observer = {.chose = chose, .blocked = deadline ? blocked : NULL},
-                            .plan = plan,
-                            .refusals = refusals,
-                            .deadline = deadline};
+    *guide = (struct guide){
+        .chooser = {.kinds = kinds, .choose = choose},
+        .observer = {.chose = chose, .cancelled = cancelled, .blocked = deadline ? blocked : NULL},
+        .plan = plan,
+        .refusals = refusals,
+        .deadline = deadline};
     for (guint i = 0; i < plan->orders->len; i++) {
         struct order *order = &g_array_index(plan->orders, struct order, i);
         order->given = false;

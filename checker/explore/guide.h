@@ -6,9 +6,6 @@
 
 #include "checker/explore/plan.h"
 
-/* A poll is refused in so many rounds of a loop that makes other MPI calls too. */
-enum { GUIDE_BUSY_ROUNDS = 2 };
-
 /* Add both the chooser and the observer to the setup of one run. */
 struct guide {
     struct chooser chooser;
@@ -18,7 +15,7 @@ struct guide {
     guint orders_due; /* that have not been given */
     guint turns_due;  /* those of them that are for claims */
     bool strayed;     /* a planned choice came up in another place */
-    bool saw_poll;
+    bool saw_choice, saw_poll;
     GHashTable *polls;
     gint64 deadline;
     uint64_t waits;

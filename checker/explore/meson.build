@@ -10,6 +10,7 @@ checker_sources += files(
   'merge.c',
   'outcomes.c',
   'plan.c',
+  'polls.c',
   'progress.c',
   'queues.c',
   'shrink.c',

@@ -1,6 +1,6 @@
 #include "checker/explore/summary.h"
 
-#include "checker/explore/guide.h"
+#include "checker/explore/alternatives.h"
 
 #define SUMMARY_FORMAT "{s:b, s:i, s:i, s:i, s:{s:b, s:b, s:b}}"
 
@@ -30,8 +30,9 @@ static void state_bounds(const struct summary *summary, struct report *report)
     if (summary->bounds_polls)
         report_remark(report,
                       "bound: a poll that could succeed fails at most %d times in a row (--polls), "
-                      "and in at most\n%d rounds of a loop that makes other MPI calls",
-                      summary->polls, GUIDE_BUSY_ROUNDS);
+                      "and in at most\n%d rounds of a loop that makes other MPI calls; a loop that "
+                      "only polls counts as a wait",
+                      summary->polls, BUSY_ROUNDS);
     if (summary->bounds_overtaking)
         report_remark(
             report, "bound: a lock or atomic call overtakes those of other ranks at most %d times",

@@ -113,7 +113,7 @@ static bool visit_next(struct descent *descent)
     bool passes = descent->task->kind == TASK_DESCENDANTS && depth == 1;
     if (visit->kind == VISIT_VOID || (passes && visit->alternatives) || simulation_interruption())
         return true;
-    descent->slice->runs += !passes;
+    descent->slice->runs += !passes && !visit->is_spot_check;
     if (is_notable(visit, descent->terms))
         descent->slice->notable = walk_path(descent->walk, depth);
     return true;

@@ -3,6 +3,9 @@
 #include "checker/explore/guide.h"
 #include "checker/schedule/dice.h"
 
+/* A long run without choices needs no record. */
+enum { FIRST_RECORD_EVENTS = 1 << 18 };
+
 static void visit_clear(void *pointer)
 {
     struct visit *visit = pointer;
@@ -39,14 +42,6 @@ static void shuffle(struct visit *visit, const struct walk *walk)
         visit->stride++;
 }
 
-static bool has_choices(const struct record *record)
-{
-    for (guint i = 0; record->choices->len == 0 && i < record->events->len; i++)
-        if (RECORD_AT(record, event, i)->type == EVENT_CANCEL)
-            return true;
-    return record->choices->len > 0;
-}
-
 static void study(struct visit *visit, const struct plan *plan, const struct guide *guide)
 {
     enum world_end end = visit->trial->end;
@@ -55,9 +50,10 @@ static void study(struct visit *visit, const struct plan *plan, const struct gui
         visit->kind = VISIT_VOID;
         return;
     }
-    if (end == WORLD_GAVE_UP || end == WORLD_FAILED || (end == WORLD_STOPPED && !followed))
+    if (visit->is_spot_check || end == WORLD_GAVE_UP || end == WORLD_FAILED ||
+        (end == WORLD_STOPPED && !followed))
         return;
-    if (followed && !has_choices(visit->record) && plan->points->len == 0)
+    if (followed && !guide->saw_choice && plan->points->len == 0)
         return;
 
     history_init(&visit->history, visit->record);
@@ -67,12 +63,12 @@ static void study(struct visit *visit, const struct plan *plan, const struct gui
         visit->kind = VISIT_STRAYED;
 }
 
-/* False if reuse has spoiled it. */
+/* False if reuse has spoiled it, or if it has choices and its record is not whole. */
 static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
 {
     struct guide guide;
     guide_init(&guide, plan, walk->options.refusals, walk->options.deadline);
-    visit->record = record_new(0);
+    visit->record = record_new(walk->options.has_choices ? 0 : FIRST_RECORD_EVENTS);
     visit->trial =
         trial_run(walk->stage,
                   &(struct script){.manner = walk->visits->len == 0 ? TRIAL_REAL : TRIAL_QUICK,
@@ -81,10 +77,12 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
                                    .observers = {&guide.observer, &visit->record->observer},
                                    .outlasts_faults = true});
     visit->omissions = guide.saw_poll ? OMITTED_POLLS : 0;
-    if (!visit->trial->spoiled)
+    walk->options.has_choices |= guide.saw_choice;
+    bool counts = !visit->trial->spoiled && !(guide.saw_choice && visit->record->truncated);
+    if (counts)
         study(visit, plan, &guide);
     guide_clear(&guide);
-    return !visit->trial->spoiled;
+    return counts;
 }
 
 static void make_run(struct walk *walk, struct visit *visit, struct plan *plan)
@@ -134,6 +132,8 @@ struct visit *walk_descend(struct walk *walk, uint64_t child)
     visit->child = child;
     struct plan plan;
     plan_init(&plan);
+    visit->is_spot_check =
+        visit_children(parent) > 0 && alternative_of(parent, child)->is_spot_check;
     if (visit_children(parent) == 0)
         visit->kind = VISIT_STRAYED;
     else if (plan_alternative(&plan, &parent->history, alternative_of(parent, child)))

@@ -15,6 +15,7 @@ enum visit_kind {
 
 struct visit {
     enum visit_kind kind;
+    bool is_spot_check;  /* as in struct alternative */
     uint64_t child;      /* its number among its parent's */
     struct trial *trial; /* NULL if it was void without a run */
     struct record *record;
@@ -30,6 +31,7 @@ struct walk_options {
     bool shuffles;
     uint64_t seed;
     const GArray *start; /* answers that replace the defaults of the root's run, or NULL */
+    bool has_choices;    /* as far as is known */
     gint64 deadline;     /* on the monotonic clock, or 0 */
 };
 

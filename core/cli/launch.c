@@ -158,7 +158,7 @@ struct run_setup launch_setup(struct launch *launch, struct findings *findings)
     static struct output_sink own_streams = {pass_output, .may_join_streams = true};
     struct run_setup setup = {.world.findings = findings_sink(findings),
                               .world.inspect = inspect_buffer,
-.world.inspect_wildcard = inspect_wildcard,
+                              .world.inspect_wildcard = inspect_wildcard,
                               .output = &own_streams,
                               .input = STDIN_FILENO};
     model_attach(launch->model, &setup.world);

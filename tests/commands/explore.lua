@@ -34,6 +34,7 @@ for exclusive = 0, 1 do equal(passes("-n 3 ./app locks " .. exclusive, 6).outcom
 finds("-n 5 ./app late_sender")
 finds("-n 2 ./app gives_up 10")
 passes("--polls 5 -n 2 ./app gives_up 10", 1)
+finds("-n 2 ./app counts_on_waiting")
 finds("-n 2 ./app cancel")
 finds("-n 2 ./app startall 0")
 finds("-n 5 ./app through_file 4321")

@@ -102,7 +102,7 @@ static void explore_below(struct walk *walk, struct verdict *verdict)
     const struct visit *visit = walk_here(walk);
     guint depth = walk->visits->len - 1;
     verdict->strays += visit->kind == VISIT_STRAYED;
-    if (visit->kind == VISIT_MADE)
+    if (visit->kind == VISIT_MADE && !visit->is_spot_check)
         add_run(verdict, visit->trial);
     if (visit->kind == VISIT_MADE && visit->trial->deadlock)
         verdict->strays += !is_borne_out(walk->stage, visit->trial);

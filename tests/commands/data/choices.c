@@ -102,6 +102,18 @@ static void polling_loops(void)
     }
 }
 
+static void counts_on_waiting(void)
+{
+    int flag = 0, rounds = 0;
+    if (rank == 1)
+        put(0, 0);
+    for (; rank == 0 && !flag; rounds++)
+        MPI_Iprobe(1, 0, WORLD, &flag, IGNORE);
+    require(rounds != 1);
+    if (rank == 0)
+        get(1, 0);
+}
+
 static void gives_up(void)
 {
     int flag = 0;
@@ -261,12 +273,23 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } programs[] = {
-        PROGRAM(quiet),          PROGRAM(order),       PROGRAM(forbidden_order),
-        PROGRAM(two_late),       PROGRAM(late_sender), PROGRAM(polling_loops),
-        PROGRAM(gives_up),       PROGRAM(completions), PROGRAM(cancel),
-        PROGRAM(startall),       PROGRAM(locks),       PROGRAM(mixed_buffering),
-        PROGRAM(early_exchange), PROGRAM(reads_input), PROGRAM(by_itself),
+        PROGRAM(quiet),
+        PROGRAM(order),
+        PROGRAM(forbidden_order),
+        PROGRAM(two_late),
+        PROGRAM(late_sender),
+        PROGRAM(polling_loops),
+        PROGRAM(gives_up),
+        PROGRAM(completions),
+        PROGRAM(cancel),
+        PROGRAM(startall),
+        PROGRAM(locks),
+        PROGRAM(mixed_buffering),
+        PROGRAM(early_exchange),
+        PROGRAM(reads_input),
+        PROGRAM(by_itself),
         PROGRAM(through_file),
+        PROGRAM(counts_on_waiting),
     };
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
