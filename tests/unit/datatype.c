@@ -62,9 +62,11 @@ struct twin {
     GArray *map;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `entry` is a name that it declares */
 #define LIST_FOREACH(entry, map)                                                                   \
     for (struct place_in_map *entry = (void *)(map)->data;                                         \
          entry && entry < (struct place_in_map *)(void *)(map)->data + (map)->len; entry++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static GRand *random_numbers;
 
