@@ -1,6 +1,6 @@
 // ranks: 1
-#include <mpi.h>
 #include <cstring>
+#include <mpi.h>
 #include <vector>
 
 int main(int argc, char **argv)

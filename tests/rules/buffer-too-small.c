@@ -7,7 +7,7 @@ int main(int argc, char **argv)
     int rank, values[4] = {0};
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     int count = sizeof values; // wrong
-    int count = 4;             // right
+    int count = 4; // right
     if (rank == 0)
         MPI_Send(values, 4, MPI_INT, 1, 0, MPI_COMM_WORLD);
     else

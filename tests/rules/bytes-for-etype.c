@@ -9,7 +9,7 @@ int main(int argc, char **argv)
     int value = 1;
     MPI_File_set_view(file, 0, MPI_INT, MPI_INT, "external32", MPI_INFO_NULL);
     MPI_File_write(file, &value, sizeof value, MPI_BYTE, MPI_STATUS_IGNORE); // wrong
-    MPI_File_write(file, &value, 1, MPI_INT, MPI_STATUS_IGNORE);             // right
+    MPI_File_write(file, &value, 1, MPI_INT, MPI_STATUS_IGNORE); // right
     MPI_File_close(&file);
     MPI_Finalize();
 }

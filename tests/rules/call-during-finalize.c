@@ -2,7 +2,8 @@
 #include <mpi.h>
 #include <pthread.h>
 
-enum { READY, STOP };
+enum { READY,
+       STOP };
 
 static void *listen(void *unused)
 {

@@ -11,6 +11,6 @@ int main(int argc, char **argv)
         MPI_Bcast(&count, 1, MPI_INT, 0, MPI_COMM_WORLD); // here
     else
         MPI_Bcast(&count, sizeof count, MPI_BYTE, 0, MPI_COMM_WORLD); // wrong
-        MPI_Bcast(&count, 1, MPI_INT, 0, MPI_COMM_WORLD); // right
+    MPI_Bcast(&count, 1, MPI_INT, 0, MPI_COMM_WORLD); // right
     MPI_Finalize();
 }

@@ -12,6 +12,6 @@ int main(int argc, char **argv)
         MPI_Bcast(&count, 1, MPI_INT, 0, MPI_COMM_WORLD); // here
     else
         MPI_Bcast(&ratio, 1, MPI_FLOAT, 0, MPI_COMM_WORLD); // wrong
-        MPI_Bcast(&count, 1, MPI_INT, 0, MPI_COMM_WORLD); // right
+    MPI_Bcast(&count, 1, MPI_INT, 0, MPI_COMM_WORLD); // right
     MPI_Finalize();
 }

@@ -11,6 +11,6 @@ int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
     MPI_Register_datarep("native", 0, 0, extent_of, 0); // wrong
-    MPI_Register_datarep("plain", 0, 0, extent_of, 0);  // right
+    MPI_Register_datarep("plain", 0, 0, extent_of, 0); // right
     MPI_Finalize();
 }

@@ -13,7 +13,7 @@ int main(int argc, char **argv)
         while (!done)
             MPI_Test(&request, &done, MPI_STATUS_IGNORE); // here
     }
-    if (rank == 1)                                          // right
+    if (rank == 1) // right
         MPI_Send(&value, 1, MPI_INT, 0, 5, MPI_COMM_WORLD); // right
     MPI_Barrier(MPI_COMM_WORLD);
     MPI_Finalize();

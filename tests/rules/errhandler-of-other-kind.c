@@ -1,8 +1,10 @@
 // ranks: 1
 #include <mpi.h>
 
-static void on_window_error(MPI_Win *win, int *error, ...) {} // wrong
-static void on_comm_error(MPI_Comm *comm, int *error, ...) {} // right
+static void on_window_error(MPI_Win *win, int *error, ...) // wrong
+static void on_comm_error(MPI_Comm *comm, int *error, ...) // right
+{
+}
 
 int main(int argc, char **argv)
 {

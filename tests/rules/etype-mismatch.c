@@ -7,9 +7,9 @@ int main(int argc, char **argv)
     MPI_File file;
     MPI_File_open(MPI_COMM_WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
     float value = 1;
-    MPI_File_set_view(file, 0, MPI_INT, MPI_INT, "native", MPI_INFO_NULL);     // wrong
+    MPI_File_set_view(file, 0, MPI_INT, MPI_INT, "native", MPI_INFO_NULL); // wrong
     MPI_File_set_view(file, 0, MPI_FLOAT, MPI_FLOAT, "native", MPI_INFO_NULL); // right
-    MPI_File_write(file, &value, 1, MPI_FLOAT, MPI_STATUS_IGNORE);             // here
+    MPI_File_write(file, &value, 1, MPI_FLOAT, MPI_STATUS_IGNORE); // here
     MPI_File_close(&file);
     MPI_Finalize();
 }

@@ -9,7 +9,7 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     if (rank == 1) {
         MPI_Finalize(); // right
-        exit(0);        // here
+        exit(0); // here
     }
     MPI_Finalize();
 }

@@ -1,6 +1,6 @@
 // ranks: 2
-#include <mpi.h>
 #include <fcntl.h>
+#include <mpi.h>
 #include <unistd.h>
 
 int main(int argc, char **argv)
@@ -9,7 +9,7 @@ int main(int argc, char **argv)
     int first = open("lock", O_CREAT | O_EXCL, 0600) >= 0;
     if (!first)
         unlink("lock");
-    if (!first)   // wrong
+    if (!first) // wrong
         return 0; // wrong
     MPI_Init(&argc, &argv);
     MPI_Finalize(); // here

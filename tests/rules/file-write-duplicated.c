@@ -8,7 +8,7 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_File file;
     MPI_File_open(MPI_COMM_WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
-    if (rank == 0)                                                          // right
+    if (rank == 0) // right
         MPI_File_write_at(file, 0, "HEAD", 4, MPI_CHAR, MPI_STATUS_IGNORE); // here
     MPI_File_close(&file);
     MPI_Finalize();

@@ -7,7 +7,7 @@ int main(int argc, char **argv)
     int rank, value = 0;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     int tag = MPI_ANY_TAG; // wrong
-    int tag = 0;           // right
+    int tag = 0; // right
     if (rank == 0)
         MPI_Send(&value, 1, MPI_INT, 1, tag, MPI_COMM_WORLD); // here
     else

@@ -9,6 +9,6 @@ int main(int argc, char **argv)
     MPI_Comm evens;
     MPI_Comm_split(MPI_COMM_WORLD, rank % 2 == 0 ? 0 : MPI_UNDEFINED, 0, &evens);
     if (evens != MPI_COMM_NULL) // right
-        MPI_Comm_free(&evens);  // here
+        MPI_Comm_free(&evens); // here
     MPI_Finalize();
 }

@@ -15,7 +15,7 @@ int main(int argc, char **argv)
     }
     if (rank == 0)
         MPI_Recv(&tries, 1, MPI_LONG, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    if (rank == 1)                                           // right
+    if (rank == 1) // right
         MPI_Send(&tries, 1, MPI_LONG, 0, 0, MPI_COMM_WORLD); // right
     MPI_Finalize();
 }

@@ -16,7 +16,7 @@ int main(int argc, char **argv)
         MPI_Accumulate(&one, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_SUM, win); // here
     else
         MPI_Accumulate(&other, 1, MPI_UNSIGNED, 0, 0, 1, MPI_UNSIGNED, MPI_SUM, win); // wrong
-        MPI_Accumulate(&one, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_SUM, win); // right
+    MPI_Accumulate(&one, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_SUM, win); // right
     MPI_Win_fence(0, win);
     MPI_Win_free(&win);
     MPI_Finalize();
