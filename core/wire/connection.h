@@ -22,6 +22,7 @@ enum connection_action {
     CONNECTION_PUBLISH,
     CONNECTION_UNPUBLISH,
     CONNECTION_LOOK_UP,
+    CONNECTION_POLL_NAME, /* a lookup whose failure the program handles, and may repeat for ever */
 
     CONNECTION_ACTIONS,
 };

@@ -94,6 +94,7 @@ void world_free(struct world *world)
     g_hash_table_unref(world->communicators);
     g_hash_table_unref(world->ports);
     g_hash_table_unref(world->services);
+    g_hash_table_unref(world->contested_names);
     g_ptr_array_unref(world->processes);
     g_ptr_array_unref(world->jobs);
     g_ptr_array_unref(world->spinning);

@@ -125,8 +125,8 @@ struct world_setup {
     struct world_host *host;
     struct network *network;
     struct finding_sink *findings;
-    struct checkpoint *checkpoint;                                       /* or NULL */
-    void (*inspect)(struct world *world, const struct sighting *buffer); /* optional */
+    struct checkpoint *checkpoint;                                                  /* or NULL */
+    void (*inspect)(struct world *world, const struct sighting *buffer);            /* optional */
     void (*inspect_wildcard)(struct world *world, const struct operation *receive); /* likewise */
     struct chooser *choosers[OBSERVER_LIMIT]; /* each list ends at its first NULL */
     struct observer *observers[OBSERVER_LIMIT];
@@ -161,7 +161,7 @@ struct world {
     GHashTable *communicators; /* by context */
     GPtrArray *communicator_list;
     struct communicator *last_communicator;
-    GHashTable *ports, *services; /* by name */
+    GHashTable *ports, *services, *contested_names; /* by name */
     struct operation *operations, *spare_operations;
     int64_t operations_allocated;
     GQueue postponed;    /* timers of choices that a chooser put off */

@@ -97,13 +97,14 @@ int impl_unpublish_name(const char *service_name, struct info *info, const char 
 
 int impl_lookup_name(const char *service_name, struct info *info, char *port_name)
 {
-    struct completion result = connection_ask(CONNECTION_LOOK_UP, ARGUMENTS(service_name));
+    /* A client that handles the error may well be waiting for its server to start. */
+    bool polls = !errhandler_is_fatal();
+    struct completion result =
+        connection_ask(polls ? CONNECTION_POLL_NAME : CONNECTION_LOOK_UP, ARGUMENTS(service_name));
     if (!result.error)
         text_give(port_name, MPI_MAX_PORT_NAME, payload_data(link_heap(), &result.payload));
     payload_release(link_heap(), &result.payload);
-
-    /* A client that handles the error may well be waiting for its server to start. */
-    if (result.error && errhandler_is_fatal())
+    if (result.error && !polls)
         call_fault(RULE_SERVICE_NOT_PUBLISHED, ARGUMENTS(service_name));
     return result.error;
 }

@@ -2,9 +2,16 @@
 #ifndef MPISIM_WORLD_CONNECTION_H
 #define MPISIM_WORLD_CONNECTION_H
 
-#include "core/world/operation.h"
+#include "core/world/resource.h"
 
 entry_handler connection_commit;
+
+/* The `detail` of such an operation. */
+struct errand {
+    char **words;
+    struct claim claim; /* on the port or service, if its turn among others there matters */
+    struct port *port;  /* at which a connect waits */
+};
 
 /* Each does one action with the entry's words, and returns false if they make no sense. Unless it
  * has to wait, it ends with connection_answer. */
@@ -18,7 +25,7 @@ void connection_answer(struct world *world, struct operation *operation, int err
 /* For a deadlock report: who could end an accept or a connect. */
 bool port_awaited(const struct world *world, const struct operation *operation, GArray *ids);
 
-/* Makes world->ports and world->services. */
+/* Makes world->ports, ->services and ->contested_names. */
 void ports_start(struct world *world);
 
 #endif

@@ -21,6 +21,7 @@ void ports_start(struct world *world)
 {
     world->ports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, port_free);
     world->services = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    world->contested_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
 
 bool port_open(struct world *world, struct operation *operation, char **words)
@@ -98,7 +99,7 @@ bool port_accept(struct world *world, struct operation *operation, char **words)
 static void time_out(struct world *world, struct timer *timer)
 {
     struct operation *operation = CONTAINER_OF(timer, struct operation, timer);
-    struct port *port = operation->detail;
+    struct port *port = ((struct errand *)operation->detail)->port;
     g_queue_remove(&port->connects, operation);
     operation->result.flags = COMPLETION_CANCELLED;
     connection_answer(world, operation, MPI_ERR_PORT);
@@ -106,7 +107,8 @@ static void time_out(struct world *world, struct timer *timer)
 
 bool port_connect(struct world *world, struct operation *operation, char **words)
 {
-    struct port *port = operation->detail = find_open(world, operation, words[0]);
+    struct errand *errand = operation->detail;
+    struct port *port = errand->port = find_open(world, operation, words[0]);
     if (port)
         pair_or_wait(world, operation, &port->connects, &port->accepts);
     if (!operation->done && words[1] && *words[1]) {
@@ -118,7 +120,7 @@ bool port_connect(struct world *world, struct operation *operation, char **words
 
 bool port_awaited(const struct world *world, const struct operation *operation, GArray *ids)
 {
-    const struct port *port = operation->detail;
+    const struct port *port = ((const struct errand *)operation->detail)->port;
     if (port)
         g_array_append_val(ids, port->owner->id);
     return !port;
