@@ -103,7 +103,9 @@ static int flush(struct win *win, int rank, enum reach reach)
         return call_fault_with(RULE_RMA_TARGET_NOT_IN_EPOCH, win->opened_at,
                                ARGUMENTS(DECIMAL(rank), "MPI_Win_lock"));
     bool *unflushed = target ? &target->unflushed : &win->unflushed;
-    if ((rank != EVERY_TARGET && !target) || !*unflushed) {
+    /* Another thread's flush may have begun, and still be waiting for this one's transfers. */
+    bool under_way = target ? target->pending != NULL : win->pending != NULL;
+    if ((rank != EVERY_TARGET && !target) || !(*unflushed || under_way)) {
         look_for_updates(win);
         return MPI_SUCCESS;
     }
