@@ -2,9 +2,11 @@
 #include <mpi.h>
 
 static void on_window_error(MPI_Win *win, int *error, ...) // wrong
+{ // wrong
+} // wrong
 static void on_comm_error(MPI_Comm *comm, int *error, ...) // right
-{
-}
+{ // right
+} // right
 
 int main(int argc, char **argv)
 {
