@@ -1,6 +1,7 @@
 #include "core/files/files.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -176,4 +177,15 @@ bool file_write(const char *path, const char *data, size_t bytes, GError **error
     g_autofree char *link_target = realpath(path, NULL);
     return g_file_set_contents_full(link_target ? link_target : path, data, (gssize)bytes,
                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+}
+
+static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    return remove(path);
+}
+
+bool file_remove_tree(const char *path)
+{
+    enum { OPEN_FOLDERS = 8 };
+    return nftw(path, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0;
 }

@@ -32,4 +32,7 @@ bool file_check_writable(const char *path, GError **error);
 /* Writes a file whole or not at all, and never over an input. "-" is standard output. */
 bool file_write(const char *path, const char *data, size_t bytes, GError **error);
 
+/* Removes a file, or a folder with all that is in it. Links are not followed. */
+bool file_remove_tree(const char *path);
+
 #endif

@@ -6,13 +6,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DAY_SECONDS = 24 * 60 * 60, KEPT_DAYS = 14, DIGEST_LETTERS = 32, OPEN_FOLDERS = 8 };
+enum { DAY_SECONDS = 24 * 60 * 60, KEPT_DAYS = 14, DIGEST_LETTERS = 32 };
 
 struct recipe {
     struct build build;
@@ -43,16 +42,6 @@ static char *open_cache(GError **error)
     return NULL;
 }
 
-static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    return remove(path);
-}
-
-static void remove_tree(const char *path)
-{
-    nftw(path, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
-
 static bool is_older(const char *path, time_t days)
 {
     struct stat status;
@@ -68,7 +57,7 @@ static void prune_daily(const char *cache)
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
         g_autofree char *path = g_build_filename(cache, name, NULL);
         if (is_older(path, KEPT_DAYS))
-            remove_tree(path);
+            file_remove_tree(path);
     }
 }
 
@@ -179,13 +168,13 @@ static char *compile_anew(const struct recipe *recipe, GError **error)
 {
     prune_daily(recipe->cache);
     g_autofree char *scratch = g_strdup_printf("%s/%s.new", recipe->cache, recipe->digest);
-    remove_tree(scratch);
+    file_remove_tree(scratch);
     if (mkdir(scratch, S_IRWXU) != 0) {
         refuse(error, "cannot make %s: %s", scratch, g_strerror(errno));
         return NULL;
     }
     char *executable = compile_in(recipe, scratch, error);
-    remove_tree(scratch);
+    file_remove_tree(scratch);
     return executable;
 }
 
