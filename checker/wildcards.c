@@ -72,6 +72,7 @@ void inspect_wildcard(struct world *world, const struct operation *receive)
     }
     if (suspect) {
         struct location location = operation_location(receive, 0);
-        world_report(world, &(struct finding){RULE_ACCIDENTAL_WILDCARD, NO_ARGUMENTS, &location, 1});
+        world_report(world,
+                     &(struct finding){RULE_ACCIDENTAL_WILDCARD, NO_ARGUMENTS, &location, 1});
     }
 }

@@ -1,5 +1,5 @@
 /* wildcards.h: a source of -1 in a program that never names MPI_ANY_SOURCE.
- * mpi.h makes that constant an enumerator, and GCC describes only the enumerations that are used. */
+ * mpi.h makes that constant an enumerator, and GCC describes only those that are used. */
 #ifndef MPISIM_WILDCARDS_H
 #define MPISIM_WILDCARDS_H
 

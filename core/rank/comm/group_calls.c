@@ -170,15 +170,15 @@ int impl_group_compare(struct group *group1, struct group *group2, int *result)
     return MPI_SUCCESS;
 }
 
-int impl_group_free(MPI_Group *handle)
+int impl_group_free(MPI_Group *group)
 {
-    struct group *group;
-    int error = object_resolve(*handle, OBJECT_GROUP, "group", &group);
+    struct group *freed;
+    int error = object_resolve(*group, OBJECT_GROUP, "group", &freed);
     if (error)
         return error;
     /* Constructors return MPI_GROUP_EMPTY, so a program may free it (7.3.2). */
-    if (!object_is_predefined(&group->object))
-        object_unpublish(&group->object);
-    *handle = MPI_GROUP_NULL;
+    if (!object_is_predefined(&freed->object))
+        object_unpublish(&freed->object);
+    *group = MPI_GROUP_NULL;
     return MPI_SUCCESS;
 }

@@ -38,12 +38,12 @@ int impl_abi_get_version(int *abi_major, int *abi_minor)
     return MPI_SUCCESS;
 }
 
-int impl_abi_get_info(MPI_Info *handle)
+int impl_abi_get_info(MPI_Info *info)
 {
-    struct info *info = info_new();
-    info_put(info, "mpi_aint_size", DECIMAL(sizeof(MPI_Aint)));
-    info_put(info, "mpi_count_size", DECIMAL(sizeof(MPI_Count)));
-    info_put(info, "mpi_offset_size", DECIMAL(sizeof(MPI_Offset)));
-    *handle = object_publish(&info->object);
+    struct info *sizes = info_new();
+    info_put(sizes, "mpi_aint_size", DECIMAL(sizeof(MPI_Aint)));
+    info_put(sizes, "mpi_count_size", DECIMAL(sizeof(MPI_Count)));
+    info_put(sizes, "mpi_offset_size", DECIMAL(sizeof(MPI_Offset)));
+    *info = object_publish(&sizes->object);
     return MPI_SUCCESS;
 }

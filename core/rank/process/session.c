@@ -77,7 +77,7 @@ static int asked_thread_level(const struct info *info, int *level)
     return call_fault(RULE_UNKNOWN_CONSTANT, ARGUMENTS("thread_level", name));
 }
 
-int impl_session_init(struct info *info, struct errhandler *errhandler, MPI_Session *handle)
+int impl_session_init(struct info *info, struct errhandler *errhandler, MPI_Session *session)
 {
     int level = MPI_THREAD_SINGLE;
     int error = errhandler_blame(errhandler, OBJECT_SESSION);
@@ -86,12 +86,12 @@ int impl_session_init(struct info *info, struct errhandler *errhandler, MPI_Sess
     if (error)
         return error;
     lifecycle_start(level);
-    struct session *session = memory_new(1, sizeof *session);
-    object_init(&session->object, OBJECT_SESSION, NULL);
-    session->thread_level = level;
-    errhandler_attach(&session->object, errhandler);
+    struct session *opened = memory_new(1, sizeof *opened);
+    object_init(&opened->object, OBJECT_SESSION, NULL);
+    opened->thread_level = level;
+    errhandler_attach(&opened->object, errhandler);
     open_count++;
-    *handle = object_publish(&session->object);
+    *session = object_publish(&opened->object);
     struct entry entry = link_entry(ENTRY_SESSION);
     link_write(&entry);
     return MPI_SUCCESS;
@@ -116,23 +116,23 @@ static int meet_all_members(struct session *session)
     return error ? error : wait_error;
 }
 
-int impl_session_finalize(MPI_Session *handle)
+int impl_session_finalize(MPI_Session *session)
 {
-    struct session *session;
-    int error = object_resolve(*handle, OBJECT_SESSION, "session", &session);
+    struct session *ending;
+    int error = object_resolve(*session, OBJECT_SESSION, "session", &ending);
     if (error)
         return error;
-    send_buffer_drop(&session->send_buffer);
+    send_buffer_drop(&ending->send_buffer);
     if (open_count == 1 && !lifecycle_world_is_active())
         send_buffer_drop_for_process();
-    leaks_check_model(session);
-    error = meet_all_members(session);
-    session->ended_at = call_site();
-    session->ended_before = last_ended;
-    last_ended = session;
+    leaks_check_model(ending);
+    error = meet_all_members(ending);
+    ending->ended_at = call_site();
+    ending->ended_before = last_ended;
+    last_ended = ending;
     open_count--;
-    object_unpublish(&session->object);
-    *handle = MPI_SESSION_NULL;
+    object_unpublish(&ending->object);
+    *session = MPI_SESSION_NULL;
     return error;
 }
 
@@ -178,15 +178,15 @@ static struct group *members_of(struct session *session, const char *name)
     return NULL;
 }
 
-int impl_session_get_pset_info(struct session *session, const char *pset_name, MPI_Info *handle)
+int impl_session_get_pset_info(struct session *session, const char *pset_name, MPI_Info *info)
 {
     struct group *members = members_of(session, pset_name);
     if (!members)
         return rule_error_class(RULE_UNKNOWN_PROCESS_SET);
-    struct info *info = info_new();
-    info_put(info, "mpi_size", DECIMAL(members->size));
+    struct info *facts = info_new();
+    info_put(facts, "mpi_size", DECIMAL(members->size));
     object_release(&members->object);
-    *handle = object_publish(&info->object);
+    *info = object_publish(&facts->object);
     return MPI_SUCCESS;
 }
 

@@ -155,15 +155,15 @@ static int get(const struct object *object, MPI_Errhandler *handle)
     return MPI_SUCCESS;
 }
 
-int impl_errhandler_free(MPI_Errhandler *handle)
+int impl_errhandler_free(MPI_Errhandler *errhandler)
 {
     struct errhandler *handler;
-    int error = object_resolve(*handle, OBJECT_ERRHANDLER, "errhandler", &handler);
+    int error = object_resolve(*errhandler, OBJECT_ERRHANDLER, "errhandler", &handler);
     if (error)
         return error;
     if (handler->function && --handler->holders == 0)
         object_unpublish(&handler->object);
-    *handle = MPI_ERRHANDLER_NULL;
+    *errhandler = MPI_ERRHANDLER_NULL;
     return MPI_SUCCESS;
 }
 
@@ -180,9 +180,10 @@ static struct object *file_or_default(struct file *file)
     return file ? (struct object *)file : &file_default;
 }
 
-int impl_comm_create_errhandler(MPI_Comm_errhandler_function *function, MPI_Errhandler *errhandler)
+int impl_comm_create_errhandler(MPI_Comm_errhandler_function *comm_errhandler_fn,
+                                MPI_Errhandler *errhandler)
 {
-    return create(OBJECT_COMM, (any_function *)function, errhandler);
+    return create(OBJECT_COMM, (any_function *)comm_errhandler_fn, errhandler);
 }
 
 int impl_comm_set_errhandler(struct comm *comm, struct errhandler *errhandler)
@@ -200,9 +201,10 @@ int impl_comm_call_errhandler(struct comm *comm, int errorcode)
     return invoke((struct object *)comm, errorcode);
 }
 
-int impl_win_create_errhandler(MPI_Win_errhandler_function *function, MPI_Errhandler *errhandler)
+int impl_win_create_errhandler(MPI_Win_errhandler_function *win_errhandler_fn,
+                               MPI_Errhandler *errhandler)
 {
-    return create(OBJECT_WIN, (any_function *)function, errhandler);
+    return create(OBJECT_WIN, (any_function *)win_errhandler_fn, errhandler);
 }
 
 int impl_win_set_errhandler(struct win *win, struct errhandler *errhandler)
@@ -220,9 +222,10 @@ int impl_win_call_errhandler(struct win *win, int errorcode)
     return invoke((struct object *)win, errorcode);
 }
 
-int impl_file_create_errhandler(MPI_File_errhandler_function *function, MPI_Errhandler *errhandler)
+int impl_file_create_errhandler(MPI_File_errhandler_function *file_errhandler_fn,
+                                MPI_Errhandler *errhandler)
 {
-    return create(OBJECT_FILE, (any_function *)function, errhandler);
+    return create(OBJECT_FILE, (any_function *)file_errhandler_fn, errhandler);
 }
 
 int impl_file_set_errhandler(struct file *file, struct errhandler *errhandler)
@@ -235,15 +238,15 @@ int impl_file_get_errhandler(struct file *file, MPI_Errhandler *errhandler)
     return get(file_or_default(file), errhandler);
 }
 
-int impl_file_call_errhandler(struct file *file, int errorcode)
+int impl_file_call_errhandler(struct file *fh, int errorcode)
 {
-    return invoke(file_or_default(file), errorcode);
+    return invoke(file_or_default(fh), errorcode);
 }
 
-int impl_session_create_errhandler(MPI_Session_errhandler_function *function,
+int impl_session_create_errhandler(MPI_Session_errhandler_function *session_errhandler_fn,
                                    MPI_Errhandler *errhandler)
 {
-    return create(OBJECT_SESSION, (any_function *)function, errhandler);
+    return create(OBJECT_SESSION, (any_function *)session_errhandler_fn, errhandler);
 }
 
 int impl_session_set_errhandler(struct session *session, struct errhandler *errhandler)

@@ -128,13 +128,13 @@ static void put_arguments(struct info *info, int argc, char **argv)
         info_put(info, "argv", joined);
 }
 
-int impl_info_create_env(int argc, char **argv, MPI_Info *handle)
+int impl_info_create_env(int argc, char **argv, MPI_Info *info)
 {
-    struct info *info = info_new();
-    put_environment(info);
+    struct info *made = info_new();
+    put_environment(made);
     if (argv)
-        put_arguments(info, argc, argv);
-    *handle = object_publish(&info->object);
+        put_arguments(made, argc, argv);
+    *info = object_publish(&made->object);
     return MPI_SUCCESS;
 }
 
@@ -150,14 +150,14 @@ int impl_info_dup(struct info *info, MPI_Info *newinfo)
     return MPI_SUCCESS;
 }
 
-int impl_info_free(MPI_Info *handle)
+int impl_info_free(MPI_Info *info)
 {
-    struct info *info;
-    int error = object_resolve_to_free(*handle, OBJECT_INFO, "info", &info);
+    struct info *freed;
+    int error = object_resolve_to_free(*info, OBJECT_INFO, "info", &freed);
     if (error)
         return error;
-    object_unpublish(&info->object);
-    *handle = MPI_INFO_NULL;
+    object_unpublish(&freed->object);
+    *info = MPI_INFO_NULL;
     return MPI_SUCCESS;
 }
 

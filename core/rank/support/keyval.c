@@ -156,23 +156,28 @@ static int release(enum object_kind target, int *number)
     return MPI_SUCCESS;
 }
 
-int impl_comm_create_keyval(MPI_Comm_copy_attr_function *copy,
-                            MPI_Comm_delete_attr_function *delete, int *keyval, void *extra_state)
+int impl_comm_create_keyval(MPI_Comm_copy_attr_function *comm_copy_attr_fn,
+                            MPI_Comm_delete_attr_function *comm_delete_attr_fn, int *keyval,
+                            void *extra_state)
 {
-    return create(OBJECT_COMM, (any_function *)copy, (any_function *)delete, keyval, extra_state);
+    return create(OBJECT_COMM, (any_function *)comm_copy_attr_fn,
+                  (any_function *)comm_delete_attr_fn, keyval, extra_state);
 }
 
-int impl_type_create_keyval(MPI_Type_copy_attr_function *copy,
-                            MPI_Type_delete_attr_function *delete, int *keyval, void *extra_state)
+int impl_type_create_keyval(MPI_Type_copy_attr_function *type_copy_attr_fn,
+                            MPI_Type_delete_attr_function *type_delete_attr_fn, int *keyval,
+                            void *extra_state)
 {
-    return create(OBJECT_DATATYPE, (any_function *)copy, (any_function *)delete, keyval,
-                  extra_state);
+    return create(OBJECT_DATATYPE, (any_function *)type_copy_attr_fn,
+                  (any_function *)type_delete_attr_fn, keyval, extra_state);
 }
 
-int impl_win_create_keyval(MPI_Win_copy_attr_function *copy, MPI_Win_delete_attr_function *delete,
-                           int *keyval, void *extra_state)
+int impl_win_create_keyval(MPI_Win_copy_attr_function *win_copy_attr_fn,
+                           MPI_Win_delete_attr_function *win_delete_attr_fn, int *keyval,
+                           void *extra_state)
 {
-    return create(OBJECT_WIN, (any_function *)copy, (any_function *)delete, keyval, extra_state);
+    return create(OBJECT_WIN, (any_function *)win_copy_attr_fn, (any_function *)win_delete_attr_fn,
+                  keyval, extra_state);
 }
 
 int impl_comm_free_keyval(int *keyval)
