@@ -2,11 +2,11 @@
 local measure = require("measure")
 local shell = require("shell")
 
-local ours = measure.compile({ measure.mpisim, "cc" }, "patterns.c", "mpisim")
-local theirs = measure.compile({ "smpicc" }, "patterns.c", "smpi")
-
+---@param source string
 ---@param file string
-local function compare(file)
+local function compare(source, file)
+  local ours = measure.compile({ measure.mpisim, "cc" }, source, "mpisim")
+  local theirs = measure.compile({ "smpicc" }, source, "smpi")
   local row = measure.table("Runs of " .. file,
     { "workload", "ranks", "mpisim", "SMPI", "ratio", "checksum of both" })
   local ratios = {}
@@ -27,5 +27,6 @@ local function compare(file)
   end
 end
 
-compare("workloads.tsv")
-compare("other-sizes.tsv")
+compare("patterns.c", "workloads.tsv")
+compare("patterns.c", "other-sizes.tsv")
+compare("groups.c", "groups.tsv")

@@ -44,6 +44,16 @@ targets, and neither may its exposure epochs. A window is freed only when all ar
 the transfers need not have happened.]],
   },
   {
+    name = "rma-epoch-never-closed", class = "rma", severity = "error", standard = "11.2.2",
+    message = "the epoch that {call} opens is still open when MPI is finalised",
+    labels = { "this epoch is never closed" },
+    supersedes = { "rma-target-memory-gone" },
+    help = "close it with the matching fence, unlock, complete or wait, and then free the window",
+    explanation = [[
+A process must complete its part in all communication before it finalises. The transfers of an epoch
+that is never closed need not happen at all, and a lock that it holds is never released.]],
+  },
+  {
     name = "rma-lock-between-fences", class = "rma", severity = "warning", standard = "12.5.1",
     message = "the epoch of {call} lies between two fences that serve no other transfer",
     labels = { "this epoch is nested in that of the fence", "this fence opens an epoch" },

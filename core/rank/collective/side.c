@@ -18,7 +18,7 @@ static struct amount amount_of(struct buffer buffer)
 /* MPI_BOTTOM may be a null pointer, so the sum is made on integers. */
 static void *displaced(const void *address, int64_t bytes)
 {
-    return (void *)((uintptr_t)address + (uintptr_t)bytes); /* NOLINT(performance-no-int-to-ptr) */
+    return (void *)((uintptr_t)address + (uintptr_t)bytes);
 }
 
 void side_borrow_buffer(struct side *side, struct buffer buffer, int blocks)

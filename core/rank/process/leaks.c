@@ -3,6 +3,7 @@
 #include "core/rank/comm/construct.h"
 #include "core/rank/datatype.h"
 #include "core/rank/memory.h"
+#include "core/rank/rma/epoch.h"
 #include "core/rank/support/keyval.h"
 
 #include <uthash.h>
@@ -63,6 +64,9 @@ static struct pile_key describe(const struct object *object)
         key.rule = RULE_REQUEST_NOT_COMPLETED;
         key.sites[0] = ((const struct request *)object)->started_at;
     }
+    site_id epoch = object->kind == OBJECT_WIN ? epoch_opened_at((const struct win *)object) : 0;
+    if (epoch)
+        key = (struct pile_key){RULE_RMA_EPOCH_NEVER_CLOSED, OBJECT_WIN, {epoch}};
     return key;
 }
 

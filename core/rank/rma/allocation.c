@@ -45,8 +45,6 @@ void allocation_free(void *base, MPI_Aint size)
     free(base);
 }
 
-/* NOLINTBEGIN(readability-function-cognitive-complexity): uthash's macros */
-
 int impl_alloc_mem(MPI_Aint size, struct info *info, void *baseptr)
 {
     int error = allocation_new(size, info, baseptr);
@@ -70,5 +68,3 @@ int impl_free_mem(void *base)
     free(allocation);
     return MPI_SUCCESS;
 }
-
-/* NOLINTEND(readability-function-cognitive-complexity) */

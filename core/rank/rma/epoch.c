@@ -15,16 +15,21 @@ int epoch_check_assertion(int assertion, int allowed)
     return MPI_SUCCESS;
 }
 
+site_id epoch_opened_at(const struct win *win)
+{
+    if (win->epoch == EPOCH_NONE)
+        return win->posted ? win->posted->started_at : 0;
+    return win->epoch == EPOCH_LOCK && win->targets ? win->targets->opened_at : win->opened_at;
+}
+
 int epoch_check_no_access(const struct win *win)
 {
     if (win->epoch == EPOCH_NONE)
         return MPI_SUCCESS;
-    bool by_target = win->epoch == EPOCH_LOCK && win->targets;
     return fault_report(
         &(struct fault){.rule = RULE_RMA_EPOCH_STILL_OPEN,
                         .arguments = ARGUMENTS(OPENERS[win->epoch]),
-                        .places = {place_here(call_site()),
-                                   place_here(by_target ? win->targets->opened_at : win->opened_at),
+                        .places = {place_here(call_site()), place_here(epoch_opened_at(win)),
                                    place_here(win->first_transfer_at)}});
 }
 
@@ -40,8 +45,6 @@ int epoch_missing(const char *opener)
 {
     return call_fault(RULE_RMA_EPOCH_NOT_OPEN, ARGUMENTS(opener));
 }
-
-/* NOLINTBEGIN(readability-function-cognitive-complexity): uthash's macros */
 
 struct target *epoch_find_target(const struct win *win, int rank)
 {
@@ -65,8 +68,6 @@ void epoch_remove_target(struct win *win, struct target *target)
     HASH_DEL(win->targets, target);
     free(target);
 }
-
-/* NOLINTEND(readability-function-cognitive-complexity) */
 
 void epoch_close(struct win *win)
 {

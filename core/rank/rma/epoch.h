@@ -11,6 +11,9 @@ int epoch_check_assertion(int assertion, int allowed);
 int epoch_check_no_access(const struct win *win);
 int epoch_check_no_exposure(const struct win *win);
 
+/* Where an epoch of either kind began that is still open, or 0. */
+site_id epoch_opened_at(const struct win *win);
+
 /* Reports a call that belongs in an epoch that `opener` has not opened. */
 int epoch_missing(const char *opener);
 

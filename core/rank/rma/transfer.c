@@ -92,8 +92,7 @@ static int locate_target(struct transfer *transfer)
                                         DECIMAL(part->unit), DECIMAL(span.end - span.start),
                                         DECIMAL(part->bytes)));
     }
-    transfer->target.address =
-        (void *)(part->address + offset); /* NOLINT(performance-no-int-to-ptr) */
+    transfer->target.address = (void *)(part->address + offset);
     return MPI_SUCCESS;
 }
 

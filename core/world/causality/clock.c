@@ -39,8 +39,6 @@ struct clock *clock_retain(struct clock *clock)
     return clock;
 }
 
-/* NOLINTBEGIN(misc-no-recursion): the depth is the number of digits in a process id */
-
 void clock_clear(struct clock **clock)
 {
     struct clock *node = g_steal_pointer(clock);
@@ -124,8 +122,6 @@ static struct clock *joined(struct clock *own, struct clock *other)
         clock_clear(&both.children[i]);
     return clock_retain(same);
 }
-
-/* NOLINTEND(misc-no-recursion) */
 
 void clock_join(struct clock **clock, struct clock *other)
 {
