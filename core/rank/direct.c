@@ -1,5 +1,6 @@
 #include "core/rank/direct.h"
 
+#include "core/rank/handoff.h"
 #include "core/rank/link.h"
 #include "core/rank/object.h"
 
@@ -10,8 +11,9 @@
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
-/* Some 50 microseconds of looking, before the simulator is asked to help. */
-enum { LOOKS = 2048, LOOKS_PER_YIELD = 128 };
+/* Some 50 microseconds of looking before the simulator is asked to help, and more for a long
+ * message, whose sender may be busy with the one before. */
+enum { LOOKS = 2048, LOOKS_PER_YIELD = 16, BYTES_PER_LOOK = 64, MOST_COUNTED_BYTES = 1 << 22 };
 enum { FIRST_SPARE_DESCRIPTOR = 200 };
 
 struct peer {
@@ -23,13 +25,17 @@ static struct {
     bool enabled;
     int pipes[2];
     struct peer peers[DIRECT_RANK_LIMIT];
+    struct buffer expected;
     struct reply foreseen;
 } direct;
 
 void direct_setup(void)
 {
     direct.enabled = link_settings()->direct;
-    for (int i = 0; direct.enabled && i < 2; i++)
+    if (!direct.enabled)
+        return;
+    handoff_setup();
+    for (int i = 0; i < 2; i++)
         direct.pipes[i] = fcntl(STDOUT_FILENO + i, F_DUPFD_CLOEXEC, FIRST_SPARE_DESCRIPTOR);
 }
 
@@ -37,6 +43,17 @@ static struct peer *peer_of(int process)
 {
     bool is_peer = direct.enabled && process >= 0 && process < link_identity()->job_size;
     return is_peer ? &direct.peers[process] : NULL;
+}
+
+bool direct_agree(const struct entry *send, struct buffer buffer)
+{
+    const struct peer *peer = peer_of(send->message.peer_process);
+    return peer && send->message.irrevocable && handoff_agree(send, peer->sent + 1, buffer);
+}
+
+void direct_expect(struct buffer buffer)
+{
+    direct.expected = buffer;
 }
 
 void direct_number(struct entry *send)
@@ -116,23 +133,17 @@ static bool can_foresee(const struct entry *entry)
            object_count(OBJECT_WIN) == 0 && object_count(OBJECT_FILE) == 0 && !has_printed();
 }
 
-static void relax(void)
-{
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#endif
-}
-
-static bool watch_for_offer(const struct entry *receive, bool alone)
+static bool watch_for_offer(const struct entry *receive)
 {
     const struct offer *offer = &link_lane(receive->message.peer_process)->offer;
-    for (int looks = 0; looks < LOOKS; looks++) {
+    int64_t bytes = smaller(receive->message.capacity, MOST_COUNTED_BYTES);
+    for (int64_t looks = 0; looks < LOOKS + bytes / BYTES_PER_LOOK; looks++) {
         if (take_offer(receive, offer))
             return true;
         if (link_is_answered())
             break;
-        if (alone && offer->processor != sched_getcpu()) {
-            relax();
+        if (link_is_self_serving() && offer->processor != sched_getcpu()) {
+            processor_relax();
         } else if (link_channel()->patience > 0) {
             sched_yield();
             looks += LOOKS_PER_YIELD;
@@ -143,15 +154,32 @@ static bool watch_for_offer(const struct entry *receive, bool alone)
     return take_offer(receive, offer);
 }
 
+/* Returns whether the receive's reply is in direct.foreseen. */
+static bool foresee(const struct entry *receive)
+{
+    int source = receive->message.peer_process;
+    handoff_open(receive, direct.peers[source].received + 1, direct.expected);
+    bool foreseen = watch_for_offer(receive);
+    if (handoff_close())
+        return foreseen;
+    while (!foreseen)
+        foreseen = watch_for_offer(receive);
+    if (handoff_receive(source))
+        direct.foreseen.completions[0].flags = COMPLETION_IN_PLACE;
+    return true;
+}
+
 struct reply *direct_ask(struct entry *entry)
 {
     if (!can_foresee(entry))
         return link_ask(entry);
-    /* After one success the rank counts on the next, and lets the simulator sleep. */
-    bool alone = link_is_self_serving();
     entry->flags |= ENTRY_QUIET;
     link_post(entry);
-    bool foreseen = watch_for_offer(entry, alone);
-    link_set_self_serving(foreseen);
-    return foreseen ? &direct.foreseen : link_collect();
+    bool foreseen = foresee(entry);
+    struct reply *reply = foreseen ? &direct.foreseen : link_collect();
+    /* After a message that was offered, however late, the rank counts on the next one, and lets
+     * the simulator sleep. */
+    link_set_self_serving(foreseen ||
+                          take_offer(entry, &link_lane(entry->message.peer_process)->offer));
+    return reply;
 }

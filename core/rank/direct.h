@@ -5,10 +5,16 @@
 #ifndef MPISIM_DIRECT_H
 #define MPISIM_DIRECT_H
 
-#include "core/wire/entry.h"
+#include "core/rank/datatype.h"
 
 /* For a rank that has just been forked, whose streams are still the simulator's pipes. */
 void direct_setup(void);
+
+/* For a long send that is about to be logged: whether it goes by handoff_send. */
+bool direct_agree(const struct entry *send, struct buffer buffer);
+
+/* Names the buffer of the receive that is being logged; all zeros at other times. */
+void direct_expect(struct buffer buffer);
 
 /* Numbers a send among those to its destination. Call it before the entry is logged. */
 void direct_number(struct entry *send);

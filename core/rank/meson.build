@@ -13,6 +13,7 @@ rank_sources = files(
   'fingerprint.c',
   'forking.c',
   'fortran/section.c',
+  'handoff.c',
   'link.c',
   'memory.c',
   'object.c',

@@ -5,13 +5,13 @@
 
 #include <sched.h>
 
-enum { PIECE_BYTES = 32768, LONG_BYTES = 4 * PIECE_BYTES };
+enum { PIECE_BYTES = 32768 };
 
 bool stream_begin(struct payload *payload, struct buffer buffer)
 {
     int64_t bytes = buffer_bytes(buffer);
     void *room = link_payload(payload, (uint64_t)bytes);
-    if (bytes < LONG_BYTES) {
+    if (bytes < STREAM_LONG_BYTES) {
         buffer_pack(buffer, 0, bytes, room);
         return true;
     }
@@ -34,7 +34,7 @@ void stream_finish(const struct payload *payload, struct buffer buffer)
 /* Waits until more than `done` bytes are there, and returns how many. */
 static int64_t await_more(const struct payload *payload, int64_t done)
 {
-    if (payload->bytes < LONG_BYTES)
+    if (payload->bytes < STREAM_LONG_BYTES)
         return (int64_t)payload->bytes;
     int64_t written;
     while ((written = (int64_t)atomic_load(payload_progress(link_heap(), payload))) <= done)

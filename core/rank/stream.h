@@ -6,6 +6,8 @@
 
 #include "core/rank/datatype.h"
 
+enum { STREAM_LONG_BYTES = 1 << 17 };
+
 /* Makes the payload. Returns false if it is a long one, which stream_finish has yet to write. */
 bool stream_begin(struct payload *payload, struct buffer buffer);
 void stream_finish(const struct payload *payload, struct buffer buffer);

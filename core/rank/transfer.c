@@ -1,6 +1,8 @@
 #include "core/rank/transfer.h"
 
+#include "core/rank/direct.h"
 #include "core/rank/guard.h"
+#include "core/rank/handoff.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
 #include "core/rank/status.h"
@@ -87,9 +89,10 @@ static void start_send(struct transfer *transfer)
     entry.message.signature = datatype_signature(buffer.type, bytes);
 
     bool whole = stream_begin(&entry.payload, buffer);
+    bool handed_off = !whole && direct_agree(&entry, buffer);
     request->blocking &= whole;
     request_submit(request, &entry);
-    if (!whole)
+    if (!whole && !(handed_off && handoff_send(entry.message.peer_process)))
         stream_finish(&entry.payload, buffer);
 }
 
@@ -97,7 +100,9 @@ static void start_receive(struct transfer *transfer)
 {
     struct entry entry = side_entry(transfer, ENTRY_RECEIVE);
     entry.message.capacity = buffer_bytes(transfer->in.buffer);
+    direct_expect(transfer->in.buffer);
     request_submit(&transfer->request, &entry);
+    direct_expect((struct buffer){0});
 }
 
 int transfer_check_message(struct buffer buffer, site_id site, const struct completion *message)
@@ -150,7 +155,9 @@ static void accept_message(struct transfer *transfer, const struct completion *m
     int error = transfer_check_message(transfer->in.buffer, transfer->request.started_at, message);
     if (error)
         transfer->request.error = error;
-    stream_read(&message->payload, transfer->in.buffer, return_guard(&transfer->in) ? bytes : 0);
+    if (!(message->flags & COMPLETION_IN_PLACE))
+        stream_read(&message->payload, transfer->in.buffer,
+                    return_guard(&transfer->in) ? bytes : 0);
 }
 
 static int check_buffers(const struct transfer *transfer)

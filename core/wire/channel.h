@@ -64,6 +64,17 @@ struct offer {
 /* Why a process may not be a function of its replies. */
 enum habit { HABIT_UNCONFINED = 1, HABIT_READS_CLOCK = 2 };
 
+/* The long receive that a process waits in, for core/rank/handoff.h. */
+struct handoff {
+    _Atomic uint32_t state;
+    _Atomic uint32_t halves[2]; /* how the receiver's copy went, and the sender's */
+    int32_t source, tag;
+    uint32_t sequence;
+    uint64_t context;
+    int64_t bytes;
+    char *from, *to;
+};
+
 struct lane {
     struct identity identity;
     uint32_t capacity; /* of the log; a power of two */
@@ -75,11 +86,20 @@ struct lane {
     _Atomic uint32_t self_serving; /* it does not need the simulator until it rings */
     _Atomic uint32_t has_printed;  /* the simulator holds output of a turn that is not over */
     _Alignas(64) struct offer offer;
+    _Alignas(64) struct handoff handoff;
     _Alignas(64) struct signal_word read;
     _Alignas(64) _Atomic uint64_t returns;
     struct reply_box box;
     _Alignas(64) struct entry log[];
 };
+
+/* For each round of a loop that spins. */
+static inline void processor_relax(void)
+{
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+}
 
 /* Maps the channel's file; NULL with errno set on failure. */
 struct channel *channel_map(int descriptor);

@@ -147,7 +147,11 @@ struct entry {
 };
 _Static_assert(sizeof(struct entry) == 192, "an entry is three cache lines");
 
-enum completion_flag { COMPLETION_CANCELLED = 1, COMPLETION_NOTHING = 2 /* a probe's "no" */ };
+enum completion_flag {
+    COMPLETION_CANCELLED = 1,
+    COMPLETION_NOTHING = 2,  /* a probe's "no" */
+    COMPLETION_IN_PLACE = 4, /* the data is in the buffer already, and not in the payload */
+};
 
 /* The result of one operation. Kinds other than messages use the fields as they see fit. */
 struct completion {
