@@ -170,9 +170,9 @@ static void cancelled(struct observer *observer, struct thread *thread, struct o
     if (!mirror)
         return;
     mirror->soft = true;
+    search->shadow.inexact |= !operation->matched;
     if (!(operation->result.flags & COMPLETION_CANCELLED))
         return;
-    search->shadow.inexact = true;
     shadow_withdraw(&search->shadow, mirror);
     shadow_advance(&search->shadow);
 }

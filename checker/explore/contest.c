@@ -15,7 +15,8 @@ struct contested {
 
 struct contest {
     GArray *resources;
-    GPtrArray *by_thread; /* arrays of claims */
+    GPtrArray *by_thread;      /* arrays of claims */
+    struct reach in_any_order; /* from the current thread, whatever turns the claims get */
 };
 
 static int thread_of(const struct record *record, int claim)
@@ -101,15 +102,17 @@ static guint first_waiting(const struct finder *finder, const struct claimant *c
     return low;
 }
 
-/* Whether a claim of the list, from `first` on, races with `claim` and does not commute with it.
- * One that commutes counts too if another came between them: that order alone may be why the
+/* Whether a claim of the list, from `first` on, could come before `claim` and does not commute with
+ * it. One that commutes counts too if another came between them: that order alone may be why the
  * list's later claims do not race. */
 static bool has_conflict(struct finder *finder, const GArray *claims, guint first, int claim)
 {
     for (guint i = first; i < claims->len; i++) {
         int other = g_array_index(claims, int, i);
-        if (finder_comes_after(finder, history_of(finder, other)->started,
-                               history_of(finder, claim)->finished))
+        vertex finished = history_of(finder, claim)->finished;
+        if (finished != NEVER &&
+            reach_latest(&finder->contest->in_any_order, &finder->history->graph,
+                         history_of(finder, other)->started) >= finished)
             return false;
         if (finder->history->claims[other].epoch != finder->history->claims[claim].epoch)
             return true;
@@ -175,8 +178,13 @@ static void try_claim(struct finder *finder, int index)
 
 void finder_try_claims(struct finder *finder)
 {
-    const GArray *claims =
-        finder->contest ? finder->contest->by_thread->pdata[finder->thread.owner] : NULL;
-    for (guint i = 0; claims && i < claims->len; i++)
+    struct contest *contest = finder->contest;
+    if (!contest)
+        return;
+    const GArray *claims = contest->by_thread->pdata[finder->thread.owner];
+    contest->in_any_order = reach_make(finder->thread.owner, NEVER);
+    contest->in_any_order.ignores_turns = true;
+    for (guint i = 0; i < claims->len; i++)
         try_claim(finder, g_array_index(claims, int, i));
+    reach_clear(&contest->in_any_order);
 }

@@ -49,7 +49,7 @@ bool graph_mark_past(struct graph *graph, vertex root, vertex floor, const verte
 
 struct reach reach_make(int owner, vertex source)
 {
-    return (struct reach){owner, source, NULL};
+    return (struct reach){owner, source};
 }
 
 void reach_clear(struct reach *reach)
@@ -72,7 +72,8 @@ vertex reach_latest(struct reach *reach, const struct graph *graph, vertex at)
         bool is_source =
             known == reach->source || (next->owner == reach->owner && next->owner >= 0);
         latest[known] = is_source ? known : ALWAYS;
-        for (int i = 0; i < 2; i++)
+        int causes = reach->ignores_turns && next->owner == OWNER_OF_GRANTS ? 1 : 2;
+        for (int i = 0; i < causes; i++)
             if (next->causes[i] >= 0)
                 latest[known] = MAX(latest[known], latest[next->causes[i]]);
     }

@@ -22,6 +22,10 @@ struct graph {
 
 void graph_clear(struct graph *graph);
 
+/* The owner of a grant, whose second cause is only the order in which its resource was given out.
+ */
+enum { OWNER_OF_GRANTS = -2 };
+
 /* Something that did happen, after both. `owner` is its thread, or -1. */
 vertex graph_add(struct graph *graph, vertex a, vertex b, int owner);
 
@@ -42,6 +46,7 @@ static inline bool graph_is_marked(const struct graph *graph, vertex at)
 struct reach {
     int owner;
     vertex source;
+    bool ignores_turns; /* it passes over the second cause of grants */
     GArray *latest;
 };
 

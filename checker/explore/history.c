@@ -178,7 +178,8 @@ static void take_grant(struct builder *builder, int index)
     known->epoch = epoch->first + 1;
 
     struct operation_history *operation = &history->operations[claim->operation];
-    operation->settled = graph_add(&history->graph, operation->started, epoch->after, -1);
+    operation->settled =
+        graph_add(&history->graph, operation->started, epoch->after, OWNER_OF_GRANTS);
     if (claim->brief)
         known->released = operation->settled;
     add_operation_point(history, POINT_TURN, index, claim->operation);

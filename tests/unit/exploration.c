@@ -93,6 +93,11 @@ static bool is_borne_out(struct stage *stage, const struct trial *trial)
     struct trial *replay =
         trial_run(stage, &(struct script){.answers = trial->deadlock, .skips_search = true});
     bool deadlocked = replay->end == WORLD_DEADLOCKED && follower_lost_at(&replay->follower) < 0;
+    for (guint i = 0; !deadlocked && i < trial->deadlock->len; i++) {
+        g_autoptr(GString) line = g_string_new(NULL);
+        answer_format(answers_at(trial->deadlock, i), line);
+        printf("%s%s\n", line->str, (int)i == follower_lost_at(&replay->follower) ? " (lost)" : "");
+    }
     trial_free(replay);
     return deadlocked;
 }
