@@ -1,4 +1,5 @@
 subdir('fortran')
+subdir('vendor')
 
 standard_abi_source = custom_target('standard_abi',
   output: 'standard_abi.c',
@@ -25,3 +26,26 @@ libmpifort_abi = shared_library('mpifort_abi',
   install: true,
   install_dir: mpi_home / 'lib',
   install_rpath: '$ORIGIN')
+
+vendor_libraries = []
+foreach name, parts : vendors
+  vendor_libraries += shared_library('mpisim-' + name, parts[0],
+    dependencies: vendor,
+    gnu_symbol_visibility: 'hidden',
+    link_whole: [vendor_common, vendor_glue],
+    link_with: libmpisim,
+    link_args: parts[1].full_path(),
+    link_depends: parts[1],
+    install: true,
+    install_dir: mpi_home / 'lib',
+    install_rpath: '$ORIGIN')
+endforeach
+
+# An auditor has a namespace of its own, which a sanitizer's runtime would be loaded into again.
+libselector = shared_library('mpisim-selector', 'selector.c',
+  c_args: '-fno-sanitize=all',
+  link_args: '-fno-sanitize=all',
+  include_directories: root,
+  gnu_symbol_visibility: 'hidden',
+  install: true,
+  install_dir: mpi_home / 'lib')

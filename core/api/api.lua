@@ -45,6 +45,7 @@
 ---@field partitioned? boolean it keeps its buffer, and uses it a piece at a time
 ---@field blames_files? boolean its errors go to the handler of MPI_FILE_NULL
 ---@field any_layout? boolean the impl_ function gets its parameters as untyped pointers
+---@field names_abi? boolean the libraries of other ABIs have their own C function
 ---@field c_only? boolean
 ---@field no_f08? boolean
 ---@field any_time? boolean this and the next six are the call flags of core/rank/call.h

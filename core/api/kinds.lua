@@ -21,6 +21,8 @@ local kinds = {
   int = { c = "int" },
   aint = { c = "MPI_Aint" },
   offset = { c = "MPI_Offset" },
+  view_start = { c = "MPI_Offset" }, -- or MPI_DISPLACEMENT_CURRENT
+  contents = { c = "int" }, -- the integer arguments of a datatype's constructor
   large = { c = "MPI_Count" },
   seconds = { c = "double" },
   logical = { c = "int" },

@@ -1,43 +1,12 @@
 #include "core/cli/program.h"
 
 #include "core/cli/compile/cache.h"
+#include "core/cli/linkage.h"
 #include "core/files/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <gelf.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static bool section_needs_libmpisim(Elf *elf, Elf_Scn *section)
-{
-    GElf_Shdr header;
-    if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNAMIC)
-        return false;
-    Elf_Data *data = elf_getdata(section, NULL);
-    GElf_Dyn entry;
-    for (int index = 0; gelf_getdyn(data, index, &entry); index++) {
-        if (entry.d_tag == DT_NEEDED &&
-            g_strcmp0(elf_strptr(elf, header.sh_link, entry.d_un.d_val), "libmpisim.so") == 0)
-            return true;
-    }
-    return false;
-}
-
-static bool needs_libmpisim(const char *path)
-{
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
-    bool needed = false;
-    for (Elf_Scn *section = NULL; !needed && (section = elf_nextscn(elf, section));)
-        needed = section_needs_libmpisim(elf, section);
-    elf_end(elf);
-    close(descriptor);
-    return needed;
-}
 
 /* A bare name means an executable of the working folder, as it does for mpiexec, or else one on
  * the PATH. */
@@ -82,17 +51,27 @@ bool program_open(struct program *program, char *const *argv, const char *direct
                                            : g_strdup(path);
     if (!executable)
         return false;
+    enum linkage linkage = linkage_of(language ? executable : path);
+    if (linkage == LINKAGE_STATIC) {
+        g_free(executable);
+        return refuse(error,
+                      "cannot check %s: a real MPI library is linked into it statically\n"
+                      "link it with the shared MPICH or Open MPI, or build it with `mpisim cc`",
+                      name);
+    }
     char **arguments = g_strdupv((char **)argv);
     g_free(arguments[0]);
     arguments[0] = executable;
     *program = (struct program){.argv = arguments,
                                 .directory = directory,
-                                .forkable = needs_libmpisim(language ? executable : path)};
+                                .environment = linkage == LINKAGE_OWN ? NULL : linkage_variables(),
+                                .forkable = linkage != LINKAGE_UNKNOWN};
     return true;
 }
 
 void program_close(struct program *program)
 {
     g_strfreev((char **)program->argv);
-    program->argv = NULL;
+    g_strfreev((char **)program->environment);
+    program->argv = program->environment = NULL;
 }

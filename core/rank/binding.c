@@ -38,3 +38,10 @@ void mpisim_binding_fault(const void *caller, const char *name, enum rule_id rul
     call_begin(&call, &info, caller);
     call_end(&call, call_fault(rule, NO_ARGUMENTS));
 }
+
+void mpisim_binding_refuse(const char *what)
+{
+    struct call call;
+    call_begin_quietly(&call);
+    call_unsupported(what);
+}

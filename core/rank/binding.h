@@ -24,6 +24,13 @@ EXPORT void *mpisim_binding_memory(size_t count, size_t size) __attribute__((ret
 /* Reports what only the binding can see of a call to `name`, and raises the rule's error. */
 EXPORT void mpisim_binding_fault(const void *caller, const char *name, enum rule_id rule);
 
+/* Stops the run with exit status 2: mpisim cannot do `what`. */
+EXPORT _Noreturn void mpisim_binding_refuse(const char *what);
+
+/* For a library of another ABI: its MPI_BSEND_OVERHEAD and MPI_DISTRIBUTE_DFLT_DARG. */
+EXPORT void mpisim_set_bsend_overhead(int bytes);
+EXPORT void mpisim_set_default_darg(int value);
+
 enum buffer_flag {
     BUFFER_WRITTEN = 1,
     BUFFER_LASTING = 2,     /* MPI uses it after the call has returned */

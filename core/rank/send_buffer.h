@@ -12,7 +12,4 @@ struct send_buffer;
 void send_buffer_drop(struct send_buffer **buffer);
 void send_buffer_drop_for_process(void);
 
-/* For a library of another ABI: its MPI_BSEND_OVERHEAD. */
-EXPORT void mpisim_set_bsend_overhead(int bytes);
-
 #endif

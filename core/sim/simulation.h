@@ -8,7 +8,7 @@ struct program {
     char *const *argv;
     const char *directory;    /* NULL for the current one */
     char *const *environment; /* "NAME=value" additions, or NULL */
-    bool forkable; /* an executable that links libmpisim: ranks may be forked before its main */
+    bool forkable; /* an executable that links MPI itself: ranks may be forked before its main */
 };
 
 /* Gets the program's output in its final order. `stream` is 1 or 2. */

@@ -23,7 +23,8 @@ typedef int converter(int value);
 #define DIALECT_IMPORTER(kind) NULL
 #define DIALECT_EXPORTER(kind) NULL
 
-/* The addresses of the sentinels; NULL for one that the dialect lacks. */
+/* Whether an address is that of a sentinel. */
+#define DIALECT_IS(name, address) ((const void *)(address) == DIALECT_##name)
 #define DIALECT_BOTTOM mpisim_bottom_
 #define DIALECT_IN_PLACE mpisim_in_place_
 #define DIALECT_BUFFER_AUTOMATIC mpisim_buffer_automatic_
@@ -61,6 +62,17 @@ static inline int dialect_handle_out(enum object_kind kind, const void *handle)
 static inline intptr_t dialect_attribute_out(int their_keyval, intptr_t value)
 {
     return value;
+}
+
+/* The displacement of a view, which may be a constant. */
+static inline MPI_Offset dialect_view_start(MPI_Offset displacement)
+{
+    return displacement;
+}
+
+/* Converts the constants among the integers that MPI_Type_get_contents gave. */
+static inline void dialect_contents_out(MPI_Datatype datatype, int *integers)
+{
 }
 #endif
 

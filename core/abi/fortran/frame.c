@@ -1,10 +1,10 @@
 #include "core/abi/fortran/frame.h"
 
+#include "core/rank/status.h"
 #include "rule_ids.h"
 
 #include <assert.h>
 #include <errno.h>
-#include <limits.h>
 #include <linux/futex.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -12,9 +12,15 @@
 
 enum { PAGE_BYTES = 4096, DEAD_STACK_BYTES = 16384, NEAR_STACK_BYTES = 1 << 20, KNOWN_PAGES = 16 };
 
-/* What lent outputs start as, so that it shows whether the call set them. */
-#define UNSET_INTEGER INT_MIN
-#define UNSET_ADDRESS (INTPTR_MIN + INT_MAX)
+static bool is_f08(enum style style)
+{
+    return style == STYLE_F08 || style == STYLE_F08_ADDRESSES;
+}
+
+static bool has_descriptors(enum style style)
+{
+    return style == STYLE_DESCRIPTORS || style == STYLE_F08;
+}
 
 /* Has the kernel add 0 to the word, which fails in place of a crash. */
 static bool is_writable(int *word)
@@ -45,7 +51,7 @@ static bool could_be_variable(int *word)
 bool frame_open(struct frame *frame, enum style style, const char *name, const void *caller,
                 int *ierror)
 {
-    if (style != STYLE_F08 && !could_be_variable(ierror)) {
+    if (!is_f08(style) && !could_be_variable(ierror)) {
         mpisim_binding_fault(caller, name, RULE_MISSING_IERROR);
         return false;
     }
@@ -89,18 +95,18 @@ struct loan *frame_lend(struct frame *frame, void *theirs, int64_t length, size_
 
 void *frame_location(const struct frame *frame, void *location)
 {
-    void *address = frame->style == STYLE_ADDRESSES ? location : descriptor_base(location);
-    if (!address || address == DIALECT_BOTTOM)
+    void *address = has_descriptors(frame->style) ? descriptor_base(location) : location;
+    if (!address || DIALECT_IS(BOTTOM, address))
         return MPI_BOTTOM;
-    if (address == DIALECT_IN_PLACE)
+    if (DIALECT_IS(IN_PLACE, address))
         return MPI_IN_PLACE;
-    return address == DIALECT_BUFFER_AUTOMATIC ? MPI_BUFFER_AUTOMATIC : address;
+    return DIALECT_IS(BUFFER_AUTOMATIC, address) ? MPI_BUFFER_AUTOMATIC : address;
 }
 
 void *frame_buffer(struct frame *frame, void *buffer, unsigned flags)
 {
     void *address = frame_location(frame, buffer);
-    if (frame->style == STYLE_ADDRESSES || !address || address != descriptor_base(buffer))
+    if (!has_descriptors(frame->style) || !address || address != descriptor_base(buffer))
         return address;
     unsigned copied = frame->style == STYLE_F08 ? BUFFER_WHOLE : BUFFER_WHOLE | BUFFER_LASTING;
     if (flags & copied && !descriptor_is_contiguous(buffer))
@@ -111,7 +117,7 @@ void *frame_buffer(struct frame *frame, void *buffer, unsigned flags)
 /* Only mpi_f08 has a pointer to return the address in. */
 void *frame_detached(struct frame *frame, void *address)
 {
-    return frame->style == STYLE_F08 ? address : frame_lend(frame, NULL, 1, sizeof address)->ours;
+    return is_f08(frame->style) ? address : frame_lend(frame, NULL, 1, sizeof address)->ours;
 }
 
 static void settle_new_handles(const struct loan *loan)
@@ -197,27 +203,33 @@ static void settle_statuses(const struct loan *loan)
 
 MPI_Status *frame_statuses(struct frame *frame, int *statuses, int64_t length, enum travel travel)
 {
-    if (statuses == (int *)DIALECT_STATUS_IGNORE || statuses == (int *)DIALECT_STATUSES_IGNORE)
+    if (DIALECT_IS(STATUS_IGNORE, statuses) || DIALECT_IS(STATUSES_IGNORE, statuses))
         return MPI_STATUS_IGNORE;
     if (DIALECT_HAS_MODULES)
         return (MPI_Status *)statuses;
     struct loan *loan = frame_lend(frame, statuses, length, sizeof(MPI_Status));
-    for (int64_t i = 0; i < length; i++)
-        dialect_status_in(statuses + i * DIALECT_STATUS_SIZE, (MPI_Status *)loan->ours + i);
+    MPI_Status *ours = loan->ours;
+    for (int64_t i = 0; i < length; i++) {
+        if (travel & TRAVEL_IN)
+            dialect_status_in(statuses + i * DIALECT_STATUS_SIZE, &ours[i]);
+        else
+            ours[i] = (MPI_Status){
+                UNSET_INTEGER, UNSET_INTEGER, UNSET_INTEGER, {[STATUS_BYTES_HIGH] = UNSET_INTEGER}};
+    }
     loan->settle = travel & TRAVEL_OUT ? settle_statuses : NULL;
     return loan->ours;
 }
 
 int *frame_weights(int *weights)
 {
-    if (weights == (int *)DIALECT_UNWEIGHTED)
+    if (DIALECT_IS(UNWEIGHTED, weights))
         return MPI_UNWEIGHTED;
-    return weights == (int *)DIALECT_WEIGHTS_EMPTY ? MPI_WEIGHTS_EMPTY : weights;
+    return DIALECT_IS(WEIGHTS_EMPTY, weights) ? MPI_WEIGHTS_EMPTY : weights;
 }
 
 int *frame_error_codes(int *codes)
 {
-    return codes == (int *)DIALECT_ERRCODES_IGNORE ? MPI_ERRCODES_IGNORE : codes;
+    return DIALECT_IS(ERRCODES_IGNORE, codes) ? MPI_ERRCODES_IGNORE : codes;
 }
 
 void *frame_attribute_in(const void *value, enum attribute_form form)

@@ -9,15 +9,23 @@
 #include "core/rank/callback.h"
 #include "entries.h"
 
+#include <limits.h>
+
 /* A missing IERROR is read from a register. If the last call left it 0, that is easy to see. */
 #define ENTRY __attribute__((zero_call_used_regs("all-gpr-arg")))
 #define WORKER static __attribute__((noinline)) void
 
 enum style {
-    STYLE_ADDRESSES,   /* mpif.h */
-    STYLE_DESCRIPTORS, /* the same, but each buffer is a struct descriptor */
-    STYLE_F08,         /* descriptors, array sections everywhere, and an optional IERROR */
+    STYLE_ADDRESSES,     /* mpif.h */
+    STYLE_DESCRIPTORS,   /* the same, but each buffer is a struct descriptor */
+    STYLE_F08,           /* descriptors, array sections everywhere, and an optional IERROR */
+    STYLE_F08_ADDRESSES, /* Open MPI's mpi_f08, which has no descriptors */
 };
+
+/* What lent outputs start as, so that it shows whether the call set them. */
+#define UNSET_INTEGER INT_MIN
+#define UNSET_ADDRESS (INTPTR_MIN + INT_MAX)
+#define UNSET_TEXT "\1"
 
 enum travel { TRAVEL_IN = 1, TRAVEL_OUT = 2, TRAVEL_BOTH = 3 };
 

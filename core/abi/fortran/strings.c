@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-/* What a lent output starts as. No call gives this text. */
-static const char unset[] = "\1";
-
 /* Copies a string without its blanks (MPI 5.0, 2.6.2), and returns the room after the copy. */
 static char *put_trimmed(char *room, const char *string, size_t length, bool verbatim)
 {
@@ -27,7 +24,7 @@ char *frame_string_in(struct frame *frame, const char *string, size_t length, bo
 
 static void settle_string(const struct loan *loan)
 {
-    if (strcmp(loan->ours, unset) == 0)
+    if (strcmp(loan->ours, UNSET_TEXT) == 0)
         return;
     memset(loan->theirs, ' ', (size_t)loan->length);
     memcpy(loan->theirs, loan->ours, strnlen(loan->ours, (size_t)loan->length));
@@ -35,10 +32,11 @@ static void settle_string(const struct loan *loan)
 
 char *frame_string_out(struct frame *frame, char *string, size_t length, int most_written)
 {
-    struct loan *loan = frame_lend(frame, string, larger(most_written, 0) + (int)sizeof unset, 1);
+    struct loan *loan =
+        frame_lend(frame, string, larger(most_written, 0) + (int)sizeof UNSET_TEXT, 1);
     loan->length = (int64_t)length;
     loan->settle = settle_string;
-    return memcpy(loan->ours, unset, sizeof unset);
+    return memcpy(loan->ours, UNSET_TEXT, sizeof UNSET_TEXT);
 }
 
 static void settle_room(const struct loan *loan)
@@ -94,7 +92,7 @@ static char **put_list(char **list, struct row row, size_t count)
 
 char **frame_strings(struct frame *frame, const char *strings, size_t length, int count)
 {
-    if (strings == (const char *)DIALECT_ARGV_NULL)
+    if (DIALECT_IS(ARGV_NULL, strings))
         return MPI_ARGV_NULL;
     struct row row = {strings, length, length};
     size_t known = count == UNTIL_BLANK ? count_until_blank(row) : (size_t)larger(count, 0);
@@ -109,7 +107,7 @@ static struct row row_of(const char *matrix, size_t length, int rows, int index)
 
 char ***frame_string_lists(struct frame *frame, const char *lists, size_t length, int count)
 {
-    if (lists == (const char *)DIALECT_ARGVS_NULL || count <= 0)
+    if (DIALECT_IS(ARGVS_NULL, lists) || count <= 0)
         return MPI_ARGVS_NULL;
     size_t size = (size_t)count;
     for (int i = 0; i < count; i++) {

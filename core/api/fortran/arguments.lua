@@ -64,6 +64,11 @@ local function pass_attribute(form)
   end
 end
 
+local function pass_status(fn, parameter)
+  return ("frame_statuses(frame, $, %s, %s)")
+    :format(length_of(fn, parameter), TRAVELS[parameter.direction])
+end
+
 -- By kind: a template in which $ is the argument, or a function that returns one.
 local BY_KIND = {
   argc = function(_, parameter) return parameter.direction == "in" and "0" or "NULL" end,
@@ -79,6 +84,7 @@ local BY_KIND = {
   old_attribute = pass_attribute("ATTRIBUTE_INTEGER"),
   state = pass_state,
   old_state = "(void *)(intptr_t)*(int *)$",
+  view_start = "dialect_view_start(*(MPI_Offset *)$)",
   weight = "frame_weights($)",
   string_room = "frame_string_room(frame, $)",
   string = function(fn, parameter)
@@ -94,10 +100,9 @@ local BY_KIND = {
   string_lists = function(fn, parameter)
     return ("frame_string_lists(frame, $, $_length, %s)"):format(length_of(fn, parameter))
   end,
-  status = function(fn, parameter)
-    return ("frame_statuses(frame, $, %s, %s)")
-      :format(length_of(fn, parameter), TRAVELS[parameter.direction])
-  end,
+  status = pass_status,
+  f08_status = pass_status,
+  f_status = function(...) return "(void *)" .. pass_status(...) end,
 }
 
 local function pass_callback(fn, parameter)
@@ -155,10 +160,16 @@ function arguments.of(fn)
   end)
 end
 
---- The statement that tells a new keyval, handler or operation how to call Fortran.
+--- The statement that follows a call that has succeeded, such as the one that tells a new keyval,
+--- handler or operation how to call Fortran.
 ---@param fn Function
 ---@return string?
 function arguments.adaptation(fn)
+  local contents = list.find(fn.parameters, function(each) return each.kind.name == "contents" end)
+  if contents then
+    return ("dialect_contents_out(dialect_handle_in(OBJECT_DATATYPE, *(int *)datatype), %s)")
+      :format(contents.name)
+  end
   local callback = first_callback(fn)
   if not callback or RELAYED[callback.purpose] then return nil end
   local made = list.find(fn.parameters, function(each) return each.direction == "out" end)

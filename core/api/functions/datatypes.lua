@@ -41,7 +41,7 @@ return {
   { "Type_free", "inout datatype" },
   { "Type_get_contents", [[datatype, size max_integers, size max_addresses,
     size max_large_counts large_only, size max_datatypes,
-    out int array_of_integers[max_integers], out aint array_of_addresses[max_addresses],
+    out contents array_of_integers[max_integers], out aint array_of_addresses[max_addresses],
     out large array_of_large_counts[max_large_counts] large_only,
     out datatype array_of_datatypes[max_datatypes] ]] },
   { "Type_get_envelope", [[datatype, out number num_integers, out number num_addresses,

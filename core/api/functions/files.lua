@@ -39,7 +39,7 @@ return {
   { "File_set_atomicity", "file fh, logical flag" },
   { "File_set_info", "file fh, hints info" },
   { "File_set_size", "file fh, offset size" },
-  { "File_set_view", [[file fh, offset disp, datatype etype committed,
+  { "File_set_view", [[file fh, view_start disp, datatype etype committed,
     datatype filetype committed, string datarep, hints info]] },
   { "File_sync", "file fh" },
   { "File_write", "file fh, buffer buf, count, datatype, out status", nonblocking = "File_iwrite" },

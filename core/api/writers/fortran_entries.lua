@@ -103,12 +103,25 @@ local function f08_entries(fn)
   return pair_of(fn, binding.f08_name(fn), "STYLE_F08")
 end
 
+--- MPICH's mpi_f08 is like ours but for its large-count names; Open MPI's passes addresses.
+local function vendor_f08_entries(fn)
+  local name = binding.f08_name(fn)
+  if binding.is_large_form(fn) then
+    local is_overload = binding.generic_name(fn) == fn.title
+    return pair_of(fn, is_overload and name:gsub("_c(_f08t?s?)$", "%1_large") or name, "STYLE_F08")
+  end
+  return f08_entries(fn) .. "\n"
+    .. (binding.has_choice(fn) and pair_of(fn, fn.name .. "_f08", "STYLE_F08_ADDRESSES") or "")
+end
+
 local lines = { c.BANNER, '#include "core/abi/fortran/callbacks.h"',
   '#include "core/abi/fortran/frame.h"' }
 list.append(lines, list.map(binding.plain_functions, worker_of))
 list.append(lines, list.map(binding.plain_functions, plain_entries))
-list.append(lines, { "#if DIALECT_HAS_MODULES" })
 list.append(lines, list.map(list.filter(binding.functions, binding.is_large_form), worker_of))
+list.append(lines, { "#if DIALECT_HAS_MODULES" })
 list.append(lines, list.map(binding.plain_functions, described_entries))
 list.append(lines, list.map(binding.f08_functions, f08_entries))
+list.append(lines, { "#else" })
+list.append(lines, list.map(binding.f08_functions, vendor_f08_entries))
 return { ["fortran_entries.c"] = list.append(lines, { "#endif" }) }

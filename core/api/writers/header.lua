@@ -97,10 +97,12 @@ for _, callback in ipairs(api.callbacks) do
   if api.kinds[callback.name].wide then add_callback(callback, true) end
 end
 add("typedef MPI_Comm_errhandler_function MPI_Handler_function;")
+add("\n#ifndef MPISIM_NO_PROTOTYPES")
 for _, prefix in ipairs({ "MPI_", "PMPI_" }) do
   add("")
   for _, fn in ipairs(api.functions) do add("%s;", c.prototype(fn, prefix)) end
 end
+add("#endif")
 add("%s", CLOSING)
 
 return { ["mpi.h"] = lines }

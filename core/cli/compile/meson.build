@@ -36,6 +36,7 @@ endforeach
 programs = declare_dependency(dependencies: [user_files, libdw],
   link_with: static_library('programs',
     '../home.c',
+    '../linkage.c',
     '../mpiexec.c',
     '../program.c',
     'build.c',

@@ -1,4 +1,5 @@
 /* build.c: turns each constructor's arguments into blocks. */
+#include "core/rank/binding.h"
 #include "core/rank/datatype/recipe.h"
 #include "core/rank/datatype/typemap.h"
 #include "core/rank/memory.h"
@@ -72,6 +73,18 @@ static struct portion subarray_portion(const struct recipe *recipe, int64_t dime
                             recipe_item(recipe, SUBARRAY_SUBSIZES, dimension), size};
 }
 
+static int default_darg = MPI_DISTRIBUTE_DFLT_DARG;
+
+void mpisim_set_default_darg(int value)
+{
+    default_darg = value;
+}
+
+bool recipe_is_default_darg(int64_t argument)
+{
+    return argument == default_darg;
+}
+
 static int64_t darray_block_length(const struct recipe *recipe, int64_t dimension)
 {
     int64_t size = recipe_item(recipe, DARRAY_SIZES, dimension);
@@ -79,7 +92,7 @@ static int64_t darray_block_length(const struct recipe *recipe, int64_t dimensio
     int64_t argument = recipe_item(recipe, DARRAY_ARGUMENTS, dimension);
     if (distribution == MPI_DISTRIBUTE_NONE)
         return size;
-    if (argument != MPI_DISTRIBUTE_DFLT_DARG)
+    if (!recipe_is_default_darg(argument))
         return argument;
     if (distribution == MPI_DISTRIBUTE_CYCLIC)
         return 1;

@@ -224,7 +224,7 @@ static int check_distribution(struct item size, struct item distribution, struct
     if (distribution.value != MPI_DISTRIBUTE_BLOCK && distribution.value != MPI_DISTRIBUTE_CYCLIC)
         return check_unknown_constant(distribution.value,
                                       label((char[LABEL_BYTES]){0}, distribution));
-    if (argument.value == MPI_DISTRIBUTE_DFLT_DARG)
+    if (recipe_is_default_darg(argument.value))
         return MPI_SUCCESS;
     /* One block for each process must cover the dimension. */
     bool one_block = distribution.value == MPI_DISTRIBUTE_BLOCK;

@@ -69,4 +69,7 @@ enum {
     DARRAY_ORDER,
 };
 
+/* Whether this is MPI_DISTRIBUTE_DFLT_DARG in the program's ABI. */
+bool recipe_is_default_darg(int64_t argument);
+
 #endif

@@ -1,5 +1,6 @@
 #include "core/rank/send_buffer.h"
 
+#include "core/rank/binding.h"
 #include "core/rank/check.h"
 #include "core/rank/errhandler.h"
 #include "core/rank/guard.h"
