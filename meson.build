@@ -42,6 +42,7 @@ subdir('core/sim')
 subdir('checker')
 subdir('models')
 subdir('scenarios')
+subdir('litmus')
 subdir('core/cli')
 
 # Defined here so that it is build/mpisim.

@@ -37,6 +37,7 @@ checker_sources += [rule_table, html_page]
 subdir('buffers')
 
 subdir('buffering')
+subdir('conform')
 subdir('explore')
 subdir('schedule')
 

@@ -56,12 +56,7 @@ static void point_at_race(struct diagnostic *diagnostic, const GArray *mine, con
 static struct diagnostic *make_note(json_int_t count, bool has_more)
 {
     g_autofree char *number = g_strconcat(has_more ? "at least " : "", DECIMAL(count), NULL);
-    struct findings *findings = findings_new();
-    struct finding_sink *sink = findings_sink(findings);
-    sink->add(sink, &(struct finding){RULE_OUTPUT_DEPENDS_ON_SCHEDULE, ARGUMENTS(number)});
-    g_autoptr(GPtrArray) diagnostics = findings_diagnose(findings);
-    findings_free(findings);
-    return g_ptr_array_steal_index(diagnostics, 0);
+    return finding_diagnose(&(struct finding){RULE_OUTPUT_DEPENDS_ON_SCHEDULE, ARGUMENTS(number)});
 }
 
 static const char *text_of(json_t *outcome, const char *member, const char *otherwise)

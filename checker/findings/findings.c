@@ -163,3 +163,13 @@ GPtrArray *findings_diagnose(const struct findings *findings)
 {
     return tallies_diagnose(findings->tallies);
 }
+
+struct diagnostic *finding_diagnose(const struct finding *finding)
+{
+    struct findings *findings = findings_new();
+    struct finding_sink *sink = findings_sink(findings);
+    sink->add(sink, finding);
+    g_autoptr(GPtrArray) diagnostics = findings_diagnose(findings);
+    findings_free(findings);
+    return g_ptr_array_steal_index(diagnostics, 0);
+}

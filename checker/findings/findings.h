@@ -25,4 +25,7 @@ uint64_t findings_fingerprint(const struct findings *findings);
  * that another supersedes. The caller unrefs the array. */
 GPtrArray *findings_diagnose(const struct findings *findings);
 
+/* The same for one finding that belongs to no run. */
+struct diagnostic *finding_diagnose(const struct finding *finding);
+
 #endif

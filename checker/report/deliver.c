@@ -59,6 +59,14 @@ void report_options_clear(struct report_options *options)
     *options = (struct report_options){0};
 }
 
+bool report_uses_stdout(const struct report_options *options)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (g_strcmp0(*path_field(options, &formats[i]), "-") == 0)
+            return true;
+    return false;
+}
+
 static bool load_suppressions(struct report *report, GError **error)
 {
     const struct report_options *options = report->options;

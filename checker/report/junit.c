@@ -1,4 +1,4 @@
-/* JUnit XML: one test case for the verdict, and one for each finding. */
+/* JUnit XML: one test case for the verdict, one for each finding, and the report's own. */
 #include "checker/report/formats.h"
 #include "checker/report/text.h"
 
@@ -53,6 +53,15 @@ static bool add_finding(xmlNode *suite, const struct report *report,
     return fails;
 }
 
+/* Returns whether the case is skipped. */
+static bool add_own_case(xmlNode *suite, const struct report *report, const struct report_case *own)
+{
+    xmlNode *test = add_case(suite, report, own->name);
+    if (own->skipped)
+        set_attribute(add_element(test, "skipped", NULL), "message", own->skipped);
+    return own->skipped != NULL;
+}
+
 static void add_suite(xmlNode *root, const struct report *report)
 {
     xmlNode *suite = add_element(root, "testsuite", NULL);
@@ -69,11 +78,16 @@ static void add_suite(xmlNode *root, const struct report *report)
     for (guint i = 0; i < report->diagnostics->len; i++)
         failures += add_finding(suite, report, report->diagnostics->pdata[i]);
 
+    int skipped = 0;
+    for (guint i = 0; i < report->cases->len; i++)
+        skipped +=
+            add_own_case(suite, report, &g_array_index(report->cases, struct report_case, i));
+
     set_attribute(suite, "name", program_name(report));
-    set_attribute(suite, "tests", DECIMAL(report->diagnostics->len + 1));
+    set_attribute(suite, "tests", DECIMAL(report->diagnostics->len + report->cases->len + 1));
     set_attribute(suite, "failures", DECIMAL(failures));
     set_attribute(suite, "errors", DECIMAL(!complete));
-    set_attribute(suite, "skipped", "0");
+    set_attribute(suite, "skipped", DECIMAL(skipped));
     set_attribute(suite, "time", "0");
 }
 

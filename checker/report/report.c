@@ -12,15 +12,31 @@ static GPtrArray *class_names(void)
     return names;
 }
 
+static void case_clear(void *data)
+{
+    struct report_case *each = data;
+    g_free(each->name);
+    g_free(each->skipped);
+}
+
+static GArray *cases_new(void)
+{
+    GArray *cases = g_array_new(false, false, sizeof(struct report_case));
+    g_array_set_clear_func(cases, case_clear);
+    return cases;
+}
+
 struct report *report_new(const char *command, const struct report_options *options)
 {
     struct report *report = g_new(struct report, 1);
     *report = (struct report){
         .options = options,
         .command = command,
+        .unit = "run",
         .diagnostics = diagnostics_new(),
         .checks = class_names(),
         .remarks = g_ptr_array_new_with_free_func(g_free),
+        .cases = cases_new(),
         .extra = json_object(),
         .identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .suppressions = suppressions_new(),
@@ -35,6 +51,7 @@ void report_free(struct report *report)
     g_ptr_array_unref(report->diagnostics);
     g_ptr_array_unref(report->checks);
     g_ptr_array_unref(report->remarks);
+    g_array_unref(report->cases);
     json_decref(report->extra);
     g_free(report->cut_short);
     g_free(report->failure);
@@ -69,6 +86,12 @@ void report_add_findings(struct report *report, const struct findings *findings)
     g_ptr_array_set_free_func(diagnostics, NULL);
     for (guint i = 0; i < diagnostics->len; i++)
         report_add(report, diagnostics->pdata[i]);
+}
+
+void report_add_case(struct report *report, const char *name, const char *skipped)
+{
+    struct report_case added = {g_strdup(name), g_strdup(skipped)};
+    g_array_append_val(report->cases, added);
 }
 
 void report_remark(struct report *report, const char *format, ...)

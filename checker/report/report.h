@@ -29,6 +29,12 @@ struct judge {
     void (*judge)(struct judge *judge, struct report *report);
 };
 
+/* A part of the work that has a name, and no finding. */
+struct report_case {
+    char *name;
+    char *skipped; /* why it was not judged, or NULL if it passed */
+};
+
 /* A command fills in what the functions below do not. The report owns every pointer. */
 struct report {
     const struct report_options *options;
@@ -36,10 +42,12 @@ struct report {
     char **program;      /* as the user gave it, with its arguments; or NULL */
     int ranks;           /* 0 if that makes no sense for the command */
     uint64_t runs;
+    const char *unit; /* what `runs` counts: "run" */
     vtime virtual_time;
     GPtrArray *diagnostics;
     GPtrArray *checks;  /* the names of the checks that were active; static strings */
     GPtrArray *remarks; /* lines under the summary, such as what was proved */
+    GArray *cases;      /* struct report_case */
     json_t *extra;      /* further members of the JSON report */
 
     struct judge *judge;          /* has its say just before delivery; not owned; or NULL */
@@ -58,6 +66,9 @@ struct report {
 /* The command-line options that fill `options`, which must outlive the group. */
 GOptionGroup *report_option_group(struct report_options *options);
 void report_options_clear(struct report_options *options);
+
+/* Whether a report is to be written to standard output, which then has room for nothing else. */
+bool report_uses_stdout(const struct report_options *options);
 
 struct report *report_new(const char *command, const struct report_options *options);
 void report_free(struct report *report);
@@ -86,6 +97,9 @@ bool report_wants_events(const struct report *report);
 /* If they do, records the run that `setup` is for. The first run recorded is the one reported; a
  * second, such as a schedule that passes, is shown beside it. Call it last, just before the run. */
 void report_observe(struct report *report, struct run_setup *setup);
+
+/* Copies the texts. */
+void report_add_case(struct report *report, const char *name, const char *skipped);
 
 void report_remark(struct report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

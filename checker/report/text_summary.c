@@ -25,7 +25,8 @@ char *text_outcome(const struct report *report)
     if (report_count(report, SEVERITY_ERROR) == 0 && !report_is_complete(report))
         g_string_append(text, "inconclusive: ");
     append_counts(text, report);
-    g_string_append_printf(text, " in %" PRIu64 " run%s", report->runs, plural(report->runs));
+    g_string_append_printf(text, " in %" PRIu64 " %s%s", report->runs, report->unit,
+                           plural(report->runs));
     if (report->ranks)
         g_string_append_printf(text, " of %d rank%s", report->ranks, plural(report->ranks));
     if (report->suppressed)

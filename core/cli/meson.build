@@ -3,6 +3,7 @@ subdir('compile')
 cli_sources = files(
   'command.c',
   'compare.c',
+  'conform.c',
   'director_writer.c',
   'debugger.c',
   'explain.c',

@@ -1,0 +1,41 @@
+/* examination.h: one litmus program on the library under test, and the verdict. */
+#ifndef MPISIM_EXAMINATION_H
+#define MPISIM_EXAMINATION_H
+
+#include "checker/conform/library.h"
+
+enum verdict {
+    VERDICT_UNDECIDED,
+    VERDICT_CONFORMS,
+    VERDICT_VIOLATES,
+    VERDICT_UNSUPPORTED,
+    VERDICTS
+};
+
+struct examination {
+    const struct litmus *litmus;
+    enum verdict verdict;
+    char *reason;       /* for any verdict but VERDICT_CONFORMS; one line */
+    char *failure;      /* why mpisim could not do its part, or NULL */
+    GPtrArray *allowed; /* a set of outcomes; NULL if it did not come to that */
+    GPtrArray *seen;    /* likewise, but never NULL */
+    int launches, timeouts;
+
+    /* Of a violation: the launch that showed it. */
+    const struct outcome *offending; /* one of `seen` */
+    int seed;
+    char *complaint; /* as in struct launched */
+};
+
+struct examination *examination_new(const struct litmus *litmus);
+void examination_free(struct examination *examination);
+
+/* Launches the program up to `repeats` times, each with other timing. A violation ends that. */
+void examination_run(struct examination *examination, const struct library *library, int repeats);
+
+/* For a program that only measures: one launch, with no judgement of its outcome. */
+void examination_measure(struct examination *examination, const struct library *library);
+
+const char *verdict_name(enum verdict verdict);
+
+#endif

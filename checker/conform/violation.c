@@ -1,0 +1,63 @@
+#include "checker/conform/violation.h"
+
+#include "checker/findings/findings.h"
+#include "checker/report/terminal.h"
+#include "core/files/files.h"
+
+/* Lines that set what was seen against what is allowed. */
+static GPtrArray *evidence(const struct examination *examination)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(lines, g_strconcat("seen:    ", examination->offending->text, NULL));
+    for (guint i = 0; i < examination->allowed->len; i++) {
+        const struct outcome *allowed = examination->allowed->pdata[i];
+        g_ptr_array_add(lines, g_strconcat("allowed: ", allowed->text, NULL));
+    }
+    if (examination->complaint)
+        g_ptr_array_add(lines, g_strconcat("the launcher said: ", examination->complaint, NULL));
+    return lines;
+}
+
+struct diagnostic *violation_diagnose(const struct examination *examination)
+{
+    const struct litmus *litmus = examination->litmus;
+    int line = outcome_set_parting_line(examination->allowed, examination->offending);
+    g_autofree char *place = g_strdup_printf("\n:%d %s\n", line, litmus->path);
+    struct location location = {.site = site_intern(place, strlen(place))};
+    struct diagnostic *diagnostic = finding_diagnose(&(struct finding){
+        litmus->rule,
+        ARGUMENTS(litmus->name, examination->reason, litmus->standard, litmus->promise), &location,
+        1});
+    g_ptr_array_extend_and_steal(diagnostic->notes, evidence(examination));
+    return diagnostic;
+}
+
+static void append_comment(GString *text, const char *lead, const char *words)
+{
+    /* The last backslash would join the next line to the comment. */
+    g_autofree char *line = g_strdelimit(text_printable(words), "\n", ' ');
+    g_string_append_printf(text, "// %s%s%s\n", lead, line,
+                           g_str_has_suffix(line, "\\") ? "." : "");
+}
+
+bool violation_write_program(const struct examination *examination, const struct library *library,
+                             const char *path, GError **error)
+{
+    const struct litmus *litmus = examination->litmus;
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *compile = g_strjoin(" ", library->options->compiler, name, NULL);
+    g_autofree char *launch =
+        library_launch_line(library, litmus->ranks, "./a.out", examination->seed);
+    g_autoptr(GPtrArray) lines = evidence(examination);
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_comment(text, "This program ", examination->reason);
+    for (guint i = 0; i < lines->len; i++)
+        append_comment(text, "  ", lines->pdata[i]);
+    append_comment(text, "", "To see it happen:");
+    append_comment(text, "  ", compile);
+    append_comment(text, "  ", launch);
+    g_string_append_c(text, '\n');
+    return litmus_append_source(litmus, text, error) &&
+           file_write(path, text->str, text->len, error);
+}

@@ -1,0 +1,25 @@
+// ranks: 2
+// standard: 3.6
+// rule: MPI_Buffer_detach returns only when the messages have left the buffer
+#include "../messages.h"
+
+int main(int argc, char **argv)
+{
+    static int data[LARGE];
+    static char space[MPI_BSEND_OVERHEAD + sizeof data];
+    void *address;
+    int size;
+    start(argc, argv);
+    if (rank == 0) {
+        MPI_Buffer_attach(space, sizeof space);
+        fill(data, 7);
+        MPI_Bsend(data, LARGE, MPI_INT, 1, 0, MPI_COMM_WORLD);
+        MPI_Buffer_detach(&address, &size);
+        memset(space, 0, sizeof space);
+    } else {
+        be_late();
+        MPI_Recv(data, LARGE, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        observe("intact: %s", all_are(data, 7));
+    }
+    finish();
+}

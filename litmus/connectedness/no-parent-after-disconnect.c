@@ -1,0 +1,13 @@
+// ranks: 1
+// standard: 11.8.2
+// rule: MPI_Comm_get_parent gives MPI_COMM_NULL once that communicator is disconnected
+#include "../family.h"
+
+int main(int argc, char **argv)
+{
+    MPI_Comm link = start_family(argc, argv), parent;
+    MPI_Comm_disconnect(&link);
+    MPI_Comm_get_parent(&parent);
+    observe("has a parent: %s", yes_no(parent != MPI_COMM_NULL));
+    finish();
+}
