@@ -28,6 +28,10 @@ if get_option('sanitize')
     link_args: '-fsanitize=address')
 endif
 
+if get_option('libfuzzer')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 # Each folder may use only the targets of those above it.
 subdir('core/api')
 subdir('checker/rules')
@@ -55,3 +59,6 @@ install_data('core/cli/completion.bash', rename: 'mpisim',
   install_dir: get_option('datadir') / 'bash-completion/completions')
 
 subdir('tests')
+
+# Beside mpisim, so that it finds the same data files.
+executable('fuzz', fuzz_sources, dependencies: cli_needs, link_args: fuzz_link_args)

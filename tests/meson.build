@@ -1,3 +1,4 @@
+subdir('fuzz')
 subdir('unit')
 
 # tests/run finds the tests by itself, and runs them in parallel.

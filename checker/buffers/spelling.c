@@ -187,6 +187,19 @@ static const char *intern_without_keyword(const char *argument)
     return g_intern_string(has_keyword ? rest : argument);
 }
 
+struct spelling spelling_parse(const char *text, const struct scope *scope, unsigned position,
+                               unsigned datatype_position)
+{
+    g_autofree char *buffer = nth_argument(text, position, scope->fortran);
+    g_autofree char *datatype = nth_argument(text, datatype_position, scope->fortran);
+    if (!buffer || !datatype)
+        return (struct spelling){0};
+    struct spelling spelling = {.datatype = intern_without_keyword(datatype),
+                                .text = intern_without_keyword(buffer)};
+    spelling.expression = find_type(buffer, scope, &spelling.type) ? spelling.text : NULL;
+    return spelling;
+}
+
 static struct spelling read_spelling(const struct site *site, const struct parameter *parameter)
 {
     const struct scope *scope = scope_at(&site->frames[0]);
@@ -196,17 +209,8 @@ static struct spelling read_spelling(const struct site *site, const struct param
     if (backtrace->count == 0 || !backtrace->frames[0].path)
         return (struct spelling){0};
     g_autofree char *text = text_after_call(&backtrace->frames[0], site->call, scope->fortran);
-    if (!text)
-        return (struct spelling){0};
-
-    g_autofree char *buffer = nth_argument(text, parameter->position, scope->fortran);
-    g_autofree char *datatype = nth_argument(text, parameter->datatype_position, scope->fortran);
-    if (!buffer || !datatype)
-        return (struct spelling){0};
-    struct spelling spelling = {.datatype = intern_without_keyword(datatype),
-                                .text = intern_without_keyword(buffer)};
-    spelling.expression = find_type(buffer, scope, &spelling.type) ? spelling.text : NULL;
-    return spelling;
+    return text ? spelling_parse(text, scope, parameter->position, parameter->datatype_position)
+                : (struct spelling){0};
 }
 
 const struct spelling *spelling_of(const struct site *site, const char *argument)

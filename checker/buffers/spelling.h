@@ -16,4 +16,8 @@ struct spelling {
 /* Never NULL, and never freed. `argument` is the parameter's name in the standard. */
 const struct spelling *spelling_of(const struct site *site, const char *argument);
 
+/* The same from `text`, which follows a call's opening bracket. Positions count from 0. */
+struct spelling spelling_parse(const char *text, const struct scope *scope, unsigned position,
+                               unsigned datatype_position);
+
 #endif

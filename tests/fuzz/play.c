@@ -1,0 +1,156 @@
+/* play.c: stands in for the processes of a run, by committing their logs. */
+#include "checker/buffers/inspector.h"
+#include "checker/schedule/trial.h"
+#include "checker/wildcards.h"
+#include "tests/fuzz/logs.h"
+#include "tests/fuzz/target.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+enum { PAGE_BYTES = 4096, BLOCK_HEADER_WORDS = 16, STEP_LIMIT = 1 << 20 };
+
+struct play {
+    struct stage stage;
+    struct world_host host;
+    struct logs_header header;
+    GPtrArray *rows;
+    guint next_row[LOGS_PROCESS_LIMIT];
+    struct heap heap;
+    struct report *report;
+};
+
+static void take_reply(struct world_host *host, const struct thread *thread,
+                       const struct reply *given)
+{
+    struct heap *heap = &CONTAINER_OF(host, struct play, host)->heap;
+    struct reply reply = *given;
+    for (uint32_t i = 0; reply.count <= REPLY_COMPLETIONS && i < reply.count; i++)
+        payload_release(heap, &reply.completions[i].payload);
+    payload_release(heap, &reply.payload);
+}
+
+static void kill_process(struct world_host *host, const struct process *process)
+{
+}
+
+static bool launch(struct world_host *host, const struct process *first, int count, int appnum,
+                   char *const *argv, const char *directory)
+{
+    return first->id + count <= LOGS_PROCESS_LIMIT;
+}
+
+static bool access_memory(struct world_host *host, const struct process *process, bool write,
+                          const struct range *runs, size_t run_count, void *data)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < run_count; i++)
+        bytes += (size_t)(runs[i].end - runs[i].start);
+    memset(data, 0, bytes);
+    return runs->start >= PAGE_BYTES;
+}
+
+static const struct row *next_row(struct play *play, int process)
+{
+    for (guint *next = &play->next_row[process]; *next < play->rows->len;) {
+        const struct row *row = play->rows->pdata[(*next)++];
+        if (row->process == process)
+            return row;
+    }
+    return NULL;
+}
+
+static void commit_row(struct world *world, struct process *process, const struct row *row)
+{
+    struct heap *heap = world->setup.heap;
+    struct entry entry = row->entry;
+    if (row->forgery != FORGERY_PAYLOAD)
+        payload_from(heap, &entry.payload, row->data, row->data_bytes);
+    if (row->forgery == FORGERY_HEADER && entry.payload.bytes > PAYLOAD_INLINE_BYTES)
+        ((uint32_t *)(heap->base + entry.payload.block))[row->stray_offset % BLOCK_HEADER_WORDS] =
+            row->stray_value;
+    world_commit(world, process, &entry);
+}
+
+static void take_turn(struct play *play, struct world *world, struct process *process)
+{
+    while (process->running > 0 && world->end == WORLD_GOES_ON) {
+        const struct row *row = next_row(play, process->id);
+        if (row)
+            commit_row(world, process, row);
+        else
+            world_process_exited(world, process, 0);
+    }
+}
+
+static void drive(struct play *play, struct world *world)
+{
+    world_add_job(world, CLAMP(play->header.ranks, 1, LOGS_PROCESS_LIMIT));
+    for (int steps = 0; world->end == WORLD_GOES_ON; steps++) {
+        struct process *process;
+        g_assert_cmpint(steps, <, STEP_LIMIT);
+        if (world_next_time(world) == VTIME_NEVER)
+            world_stalled(world);
+        else if ((process = world_advance(world)))
+            take_turn(play, world, process);
+    }
+    world_conclude(world);
+}
+
+static struct run_setup set_up(struct stage *stage, struct findings *findings,
+                               enum trial_manner manner)
+{
+    struct play *play = CONTAINER_OF(stage, struct play, stage);
+    struct world_setup world = {.settings = SETTINGS_STANDARD,
+                                .heap = &play->heap,
+                                .host = &play->host,
+                                .network = logs_network(),
+                                .findings = findings_sink(findings),
+                                .inspect = inspect_buffer,
+                                .inspect_wildcard = inspect_wildcard};
+    if (play->header.strict) {
+        world.settings.eager_bytes = -1;
+        world.settings.collectives_synchronise = true;
+    }
+    return (struct run_setup){world};
+}
+
+static struct run_result run(struct stage *stage, struct run_setup *setup,
+                             struct findings *findings, enum trial_manner manner)
+{
+    struct play *play = CONTAINER_OF(stage, struct play, stage);
+    /* No sanitizer watches a mapping, so the heap lies between two pages that fault. */
+    const size_t mapped = LOGS_HEAP_BYTES + 2 * PAGE_BYTES;
+    unsigned char *memory = mmap(NULL, mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    g_assert_no_errno(mprotect(memory + PAGE_BYTES, LOGS_HEAP_BYTES, PROT_READ | PROT_WRITE));
+    _Atomic uint64_t used = PAGE_BYTES;
+    play->heap = (struct heap){memory + PAGE_BYTES, PAGE_BYTES, LOGS_HEAP_BYTES, &used, 64};
+    memset(play->next_row, 0, sizeof play->next_row);
+    if (manner == TRIAL_SHOWN)
+        report_observe(play->report, setup);
+
+    struct world *world = world_new(&setup->world);
+    drive(play, world);
+    world_free(world);
+    munmap(memory, mapped);
+    return (struct run_result){0};
+}
+
+void logs_play(const GByteArray *input)
+{
+    struct play play = {.stage = {set_up, run},
+                        .host = {take_reply, kill_process, launch, access_memory}};
+    play.rows = logs_read(input, &play.header);
+    struct report_options options = {.html = play.header.shown == 1 ? "-" : NULL};
+    play.report = report_new("run", &options);
+    struct trial *trial =
+        trial_run(&play.stage, &(struct script){.manner = TRIAL_SHOWN,
+                                                .seeded = play.header.seed != 0,
+                                                .seed = play.header.seed,
+                                                .outlasts_faults = play.header.outlasts_faults,
+                                                .guesses_loops = true});
+    report_add_findings(play.report, trial->findings);
+    target_render(play.report);
+    trial_free(trial);
+    g_ptr_array_unref(play.rows);
+}
