@@ -2,6 +2,7 @@
 
 #include "checker/findings/debug_info.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 static char *shown_from; /* ends in a slash */
@@ -16,7 +17,7 @@ void symbols_show_from(const char *folder)
 static bool matches_any(const char *text, const char *const *patterns)
 {
     for (; text && *patterns; patterns++)
-        if (g_pattern_match_simple(*patterns, text))
+        if (fnmatch(*patterns, text, 0) == 0)
             return true;
     return false;
 }

@@ -37,9 +37,16 @@ void suppressions_free(struct suppressions *suppressions)
     g_free(suppressions);
 }
 
+/* GLib's patterns abort on anything but UTF-8. */
+static char *fold(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_ascii_strdown(valid, -1);
+}
+
 static bool fits(const char *pattern, const char *text)
 {
-    g_autofree char *lower = text ? g_ascii_strdown(text, -1) : NULL;
+    g_autofree char *lower = pattern && text ? fold(text) : NULL;
     return !pattern || (lower && g_pattern_match_simple(pattern, lower));
 }
 
@@ -72,7 +79,7 @@ static bool parse_word(struct suppression *suppression, const char *word, GError
         return refuse(error, "%s is given twice: write KEY=PATTERN, one suppression a line", name);
     if (!*pattern)
         return refuse(error, "%s has no pattern", name);
-    suppression->patterns[key] = g_ascii_strdown(pattern, -1);
+    suppression->patterns[key] = fold(pattern);
     return true;
 }
 

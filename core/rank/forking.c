@@ -38,8 +38,8 @@ static bool fork_rank(int socket, struct fork_request *request)
     receive_request(socket, request, streams);
     pid_t pid = fork();
     if (pid != 0)
-        tell(socket, (struct fork_notice){pid < 0 ? FORK_FAILED : FORK_STARTED, request->process,
-                                          pid, errno});
+        tell(socket, (struct fork_notice){pid < 0 ? FORK_FAILED : FORK_STARTED,
+                                          (int32_t)request->process, pid, errno});
     for (int stream = 0; stream < FORK_STREAMS; stream++) {
         if (pid == 0)
             dup2(streams[stream], stream);
@@ -70,7 +70,10 @@ uint64_t forking_serve(int socket, struct channel *channel)
     sigset_t child_signal, program_mask;
     sigemptyset(&child_signal);
     sigaddset(&child_signal, SIGCHLD);
-    sigprocmask(SIG_BLOCK, &child_signal, &program_mask);
+    /* Its ranks die with it, so a signal to mpisim's whole group must leave it alone. */
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &program_mask);
     int signals = signalfd(-1, &child_signal, 0);
     tell(socket, (struct fork_notice){.event = signals < 0 ? FORK_DECLINED : FORK_READY});
 

@@ -29,6 +29,7 @@ struct thread_link {
 
 static struct {
     struct channel *channel;
+    uint64_t channel_bytes;
     struct lane *lane;
     struct heap heap;
     struct identity identity;
@@ -64,7 +65,10 @@ static uint64_t map_named_channel(void)
 
     char *path = strndup(name, (size_t)(space - name));
     int descriptor = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
-    link_state.channel = descriptor < 0 ? NULL : channel_map(descriptor);
+    if (descriptor >= 0) {
+        link_state.channel_bytes = (uint64_t)lseek(descriptor, 0, SEEK_END);
+        link_state.channel = channel_map(descriptor, link_state.channel_bytes);
+    }
     if (!link_state.channel)
         refuse("cannot reach the simulator", strerror(errno));
     if (link_state.channel->magic != CHANNEL_MAGIC)
@@ -107,7 +111,7 @@ void link_attach(uint64_t position)
     link_state.lane = lane;
     if (!confinement_holds())
         link_admit(HABIT_UNCONFINED);
-    link_state.heap = channel_heap(link_state.channel, &lane->returns);
+    link_state.heap = channel_heap(link_state.channel, link_state.channel_bytes, &lane->returns);
     link_state.identity = lane->identity;
     link_state.settings = link_state.channel->settings;
     link_state.capacity = lane->capacity;
@@ -163,7 +167,15 @@ void link_unlock(void)
 
 static _Noreturn void stop_for_memory(void)
 {
-    call_unsupported("messages in flight fill the shared memory");
+    call_unsupported(heap_complaint(&link_state.heap));
+}
+
+/* The log itself may be unusable, so the simulator is told by a count that cannot be. */
+static _Noreturn void stop_for_damage(void)
+{
+    atomic_store(&link_state.lane->written, link_state.written + (UINT32_C(1) << 31));
+    channel_ring(link_state.channel);
+    _exit(1);
 }
 
 void *link_payload(struct payload *payload, uint64_t bytes)
@@ -227,6 +239,8 @@ static void append(struct thread_link *thread, struct entry *entry)
         link_rouse();
         signal_word_await(&lane->read, link_state.read, link_state.channel);
         link_state.read = atomic_load(&lane->read.value);
+        if (link_state.written - link_state.read > link_state.capacity)
+            stop_for_damage();
     }
     if (entry->type != ENTRY_PAUSE)
         thread->advice = (struct poll_advice){0};
@@ -251,7 +265,8 @@ static struct thread_link *add_thread(void)
         thread = memory_new(1, sizeof *thread);
     *thread = (struct thread_link){.index = link_state.thread_count++,
                                    .clock = link_state.latest_clock,
-                                   .box = &link_state.lane->box};
+                                   .box = &link_state.lane->box,
+                                   .replies = atomic_load(&link_state.lane->box.replies.value)};
     own_link = thread;
     if (thread->index > 0) {
         uint64_t box = heap_reserve(&link_state.heap, sizeof *thread->box);
@@ -324,8 +339,12 @@ static struct reply *await_reply(struct thread_link *thread)
     int program_errno = errno;
     link_rouse();
     uint32_t seen;
-    while ((seen = atomic_load(&thread->box->replies.value)) != thread->replies)
+    while ((seen = atomic_load(&thread->box->replies.value)) != thread->replies) {
+        /* Each reply that is owed is for an entry that the log still has, or has just passed on. */
+        if (thread->replies - seen > 2 * link_state.capacity)
+            stop_for_damage();
         signal_word_await(&thread->box->replies, seen, link_state.channel);
+    }
     errno = program_errno;
     thread->clock = thread->box->reply.time;
     thread->clock_is_stale = false;
@@ -379,7 +398,7 @@ struct poll_advice *link_poll_advice(void)
 __attribute__((destructor(101))) static void hide_channel(void)
 {
     if (link_state.channel && under_valgrind())
-        mprotect(link_state.channel, CHANNEL_BYTES, PROT_NONE);
+        mprotect(link_state.channel, link_state.channel_bytes, PROT_NONE);
 }
 
 void link_end(struct entry *entry)

@@ -7,6 +7,11 @@
 
 enum { PIECE_BYTES = 32768 };
 
+static _Atomic uint32_t *streams_of(uint64_t returns)
+{
+    return &CONTAINER_OF(link_heap()->base + returns, struct lane, returns)->streams;
+}
+
 bool stream_begin(struct payload *payload, struct buffer buffer)
 {
     int64_t bytes = buffer_bytes(buffer);
@@ -16,6 +21,7 @@ bool stream_begin(struct payload *payload, struct buffer buffer)
         return true;
     }
     atomic_store(payload_progress(link_heap(), payload), 0);
+    atomic_fetch_add(streams_of(link_heap()->returns), 1);
     return false;
 }
 
@@ -31,14 +37,23 @@ void stream_finish(const struct payload *payload, struct buffer buffer)
     }
 }
 
-/* Waits until more than `done` bytes are there, and returns how many. */
+void stream_end(void)
+{
+    atomic_fetch_sub(streams_of(link_heap()->returns), 1);
+}
+
+/* Waits until more than `done` bytes are there, and returns how many. If the sender has died in the
+ * middle, that is reported, and the rest counts as written. */
 static int64_t await_more(const struct payload *payload, int64_t done)
 {
     if (payload->bytes < STREAM_LONG_BYTES)
         return (int64_t)payload->bytes;
     int64_t written;
-    while ((written = (int64_t)atomic_load(payload_progress(link_heap(), payload))) <= done)
+    while ((written = (int64_t)atomic_load(payload_progress(link_heap(), payload))) <= done) {
+        if (atomic_load(streams_of(payload_owner(link_heap(), payload))) == 0)
+            return (int64_t)payload->bytes;
         sched_yield();
+    }
     return written;
 }
 

@@ -12,6 +12,9 @@ enum { STREAM_LONG_BYTES = 1 << 17 };
 bool stream_begin(struct payload *payload, struct buffer buffer);
 void stream_finish(const struct payload *payload, struct buffer buffer);
 
+/* Follows each long payload, once its data has gone by whichever way. */
+void stream_end(void);
+
 /* Copies the first `bytes` into the buffer, and returns when the sender has written all. */
 void stream_read(const struct payload *payload, struct buffer buffer, int64_t bytes);
 

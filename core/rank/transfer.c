@@ -92,8 +92,11 @@ static void start_send(struct transfer *transfer)
     bool handed_off = !whole && direct_agree(&entry, buffer);
     request->blocking &= whole;
     request_submit(request, &entry);
-    if (!whole && !(handed_off && handoff_send(entry.message.peer_process)))
+    if (whole)
+        return;
+    if (!(handed_off && handoff_send(entry.message.peer_process)))
         stream_finish(&entry.payload, buffer);
+    stream_end();
 }
 
 static void start_receive(struct transfer *transfer)

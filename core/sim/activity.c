@@ -111,3 +111,13 @@ bool activity_shares_memory(int pid)
     return g_regex_match_simple("^\\S+ rw.s (?!.*memfd:mpisim )", maps,
                                 G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
+
+bool activity_is_descendant(int pid)
+{
+    enum { PARENT_FIELD = 1 };
+    do {
+        g_autofree char *stat = read_text(pid, NULL, "stat");
+        pid = *fields_of(stat) ? (int)nth_number(fields_of(stat), PARENT_FIELD) : 0;
+    } while (pid > 1 && pid != getpid());
+    return pid == getpid();
+}

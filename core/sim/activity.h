@@ -28,4 +28,7 @@ struct processor_time activity_processor_time(int pid);
 /* Whether it can write to memory that other processes see, apart from the channel. */
 bool activity_shares_memory(int pid);
 
+/* Whether this process has started it, directly or through others. */
+bool activity_is_descendant(int pid);
+
 #endif

@@ -1,25 +1,33 @@
 #include "core/sim/lanes.h"
 
 #include "core/files/files.h"
+#include "core/sim/activity.h"
+#include "core/sim/resources.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Few ranks get long logs, and so can run far ahead; many get short ones, to stay in the cache. */
 enum { ALL_LOG_ENTRIES = 2048, SHORTEST_LOG = 32, LONGEST_LOG = 512 };
 
+/* Far from 0, so that a rank notices if the count is wiped. */
+enum { FIRST_REPLY = 1 << 30 };
+
 struct reader {
     struct lane *lane;
     uint32_t read, written;
+    int claimant; /* once it has been checked */
 };
 
 struct lanes {
     int descriptor;
     char *path;
     struct channel *channel;
+    uint64_t bytes;
     struct heap heap;
     uint32_t capacity;
     GArray *readers;
@@ -27,17 +35,21 @@ struct lanes {
 
 struct lanes *lanes_new(int ranks, GError **error)
 {
-    /* Memory without a name cannot be left behind, and the seals keep ranks from truncating it. */
+    int64_t bytes = resources_channel_bytes();
+    if (bytes == 0) {
+        refuse(error, "the ranks need at least 1 MiB of shared memory: raise `ulimit -f`");
+        return NULL;
+    }
+    /* Memory without a name cannot be left behind, and the seals keep ranks from resizing it. */
     int descriptor = memfd_create("mpisim", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     struct channel *channel = NULL;
-    if (descriptor >= 0 && ftruncate(descriptor, CHANNEL_BYTES) == 0 &&
-        fcntl(descriptor, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL) == 0)
-        channel = channel_map(descriptor);
+    if (descriptor >= 0 && fchmod(descriptor, S_IRUSR | S_IWUSR) == 0 &&
+        ftruncate(descriptor, bytes) == 0 &&
+        fcntl(descriptor, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0)
+        channel = channel_map(descriptor, (uint64_t)bytes);
     if (!channel) {
-        refuse(error,
-               "cannot reserve %d GiB of address space for the ranks' channel: %s "
-               "(raise `ulimit -v` and `ulimit -f`)",
-               (int)(CHANNEL_BYTES >> 30), g_strerror(errno));
+        refuse(error, "cannot reserve %d MiB of shared memory for the ranks: %s",
+               (int)(bytes / FILE_MEBIBYTE), g_strerror(errno));
         close(descriptor);
         return NULL;
     }
@@ -46,6 +58,7 @@ struct lanes *lanes_new(int ranks, GError **error)
     lanes->descriptor = descriptor;
     lanes->path = g_strdup_printf("/proc/%d/fd/%d", getpid(), descriptor);
     lanes->channel = channel;
+    lanes->bytes = (uint64_t)bytes;
     lanes->readers = g_array_new(false, false, sizeof(struct reader));
     lanes->capacity = LONGEST_LOG;
     while (lanes->capacity > SHORTEST_LOG && (int64_t)lanes->capacity * ranks > ALL_LOG_ENTRIES)
@@ -55,7 +68,7 @@ struct lanes *lanes_new(int ranks, GError **error)
 
 void lanes_free(struct lanes *lanes)
 {
-    munmap(lanes->channel, CHANNEL_BYTES);
+    munmap(lanes->channel, lanes->bytes);
     close(lanes->descriptor);
     g_array_unref(lanes->readers);
     g_free(lanes->path);
@@ -69,7 +82,7 @@ void lanes_reset(struct lanes *lanes, const struct settings *settings)
     channel->settings = *settings;
     channel->used = CHANNEL_HEADER_BYTES;
     channel->returns = 0;
-    lanes->heap = channel_heap(channel, &channel->returns);
+    lanes->heap = channel_heap(channel, lanes->bytes, &channel->returns);
     g_array_set_size(lanes->readers, 0);
 }
 
@@ -99,6 +112,7 @@ uint64_t lanes_add(struct lanes *lanes, const struct identity *identity, vtime s
     reader.lane->identity = *identity;
     reader.lane->capacity = lanes->capacity;
     reader.lane->start_time = start_time;
+    reader.lane->box.replies.value = FIRST_REPLY;
     if (identity->process < DIRECT_RANK_LIMIT)
         lanes->channel->lanes[identity->process] = position;
     g_array_append_val(lanes->readers, reader);
@@ -153,7 +167,7 @@ bool lanes_reply(struct lanes *lanes, const struct thread *thread, const struct 
     struct reply_box *box = &reader_of(lanes, thread->process->id)->lane->box;
     if (thread->index > 0) {
         if (thread->box % _Alignof(struct reply_box) != 0 || thread->box < CHANNEL_HEADER_BYTES ||
-            thread->box > CHANNEL_BYTES - sizeof *box)
+            thread->box > lanes->bytes - sizeof *box)
             return false;
         box = (struct reply_box *)(lanes->heap.base + thread->box);
     }
@@ -176,7 +190,24 @@ _Atomic uint32_t *lanes_printed_flag(const struct lanes *lanes, int process)
 
 int lanes_claimant(const struct lanes *lanes, int process)
 {
-    return atomic_load(&reader_of(lanes, process)->lane->claimant);
+    /* The simulator writes to this process's memory, so a stray number must not name a stranger. */
+    struct reader *reader = reader_of(lanes, process);
+    int claimed = reader->claimant == 0 ? atomic_load(&reader->lane->claimant) : 0;
+    if (claimed > 0 && activity_is_descendant(claimed))
+        reader->claimant = claimed;
+    return reader->claimant;
+}
+
+void lanes_nudge(struct lanes *lanes, int process)
+{
+    struct lane *lane = reader_of(lanes, process)->lane;
+    signal_word_nudge(&lane->read);
+    signal_word_nudge(&lane->box.replies);
+}
+
+void lanes_note_end(struct lanes *lanes, int process)
+{
+    atomic_store(&reader_of(lanes, process)->lane->streams, 0);
 }
 
 int lanes_count(const struct lanes *lanes)

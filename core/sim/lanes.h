@@ -42,6 +42,12 @@ _Atomic uint32_t *lanes_printed_flag(const struct lanes *lanes, int process);
 /* The pid of the process that took the lane, which under a script is not the one launched; or 0. */
 int lanes_claimant(const struct lanes *lanes, int process);
 
+/* Wakes a process that sleeps on its lane, in case a stray write has hidden that it does. */
+void lanes_nudge(struct lanes *lanes, int process);
+
+/* The process is gone, so nobody must wait for the rest of its messages. */
+void lanes_note_end(struct lanes *lanes, int process);
+
 int lanes_count(const struct lanes *lanes);
 
 /* As in struct lane. */

@@ -14,8 +14,9 @@ sim_sources = files(
   'reuse/troupe.c',
   'simulation.c',
   'turns.c',
+  'whereabouts.c',
 )
-sim_needs = [world, user_files]
+sim_needs = [world, user_files, libdw]
 sim = declare_dependency(dependencies: sim_needs,
   link_with: static_library('sim', sim_sources, dependencies: sim_needs))
 

@@ -10,11 +10,12 @@ enum { OWN_DESCRIPTORS = 64, OWN_PROCESSES = 16 };
 
 static struct rlimit user_descriptors;
 
-static int64_t kernel_setting(const char *name)
+/* The number in a file of the kernel's; the largest there is if that has none. */
+static int64_t read_limit(const char *path)
 {
-    g_autofree char *path = g_strconcat("/proc/sys/kernel/", name, NULL);
     g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) ? strtoll(text, NULL, 10) : INT64_MAX;
+    bool has_number = g_file_get_contents(path, &text, NULL, NULL) && g_ascii_isdigit(*text);
+    return has_number ? strtoll(text, NULL, 10) : INT64_MAX;
 }
 
 static bool suffices(int ranks, int64_t needed, int64_t limit, const char *what,
@@ -45,11 +46,27 @@ int resources_claim(int ranks, bool forkable, GError **error)
         suffices(ranks, processes,
                  getuid() == 0 ? INT32_MAX : (int64_t)MIN(user_processes.rlim_cur, INT32_MAX),
                  "processes", "`ulimit -u`", error) &&
-        suffices(ranks, processes, kernel_setting("pid_max"), "processes",
+        suffices(ranks, processes, read_limit("/proc/sys/kernel/pid_max"), "processes",
                  "kernel.pid_max with sysctl", error) &&
-        suffices(ranks, processes, kernel_setting("threads-max"), "processes",
+        suffices(ranks, processes, read_limit("/proc/sys/kernel/threads-max"), "processes",
                  "kernel.threads-max with sysctl", error);
     return enough ? (int)(descriptors - reserved) : 0;
+}
+
+static int64_t user_limit(int resource)
+{
+    struct rlimit limit;
+    getrlimit(resource, &limit);
+    return (int64_t)MIN(limit.rlim_cur, INT64_MAX);
+}
+
+int64_t resources_channel_bytes(void)
+{
+    const int64_t most = INT64_C(32) << 30;
+    int64_t memory = smaller(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
+                             read_limit("/sys/fs/cgroup/memory.max"));
+    int64_t allowed = smaller(user_limit(RLIMIT_AS) / 4, user_limit(RLIMIT_FSIZE));
+    return smaller(smaller(most, memory / 4 * 3), allowed) / FILE_MEBIBYTE * FILE_MEBIBYTE;
 }
 
 void resources_restore(void)

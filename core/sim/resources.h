@@ -13,4 +13,7 @@ int resources_claim(int ranks, bool forkable, GError **error);
 /* For a new process: puts the limits back as the user had them. Safe between fork and exec. */
 void resources_restore(void);
 
+/* How large the channel may be, so that filling it does not exhaust the machine. */
+int64_t resources_channel_bytes(void);
+
 #endif

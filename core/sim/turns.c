@@ -36,6 +36,7 @@ static bool commit_casualties(struct run *run)
         if (process->state == PROCESS_RUNNING && is_blocked(process) &&
             launcher_has_ended(launcher, id, &status)) {
             world_process_exited(run->world, process, status);
+            lanes_note_end(run->simulation->lanes, id);
             found = true;
         }
     }
@@ -110,6 +111,8 @@ static void take_turn(struct run *run, struct process *process)
         }
     }
     output_end_turn(run->output);
+    if (process->state != PROCESS_RUNNING)
+        lanes_note_end(run->simulation->lanes, process->id);
     if (simulation_interruption())
         is_cut_short(run);
 }

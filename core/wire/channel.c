@@ -17,22 +17,22 @@ static void futex_wake(_Atomic uint32_t *word)
     syscall(SYS_futex, word, FUTEX_WAKE, 1, NULL, NULL, 0);
 }
 
-struct channel *channel_map(int descriptor)
+struct channel *channel_map(int descriptor, uint64_t bytes)
 {
-    void *memory = mmap(NULL, CHANNEL_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE,
-                        descriptor, 0);
+    void *memory =
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, descriptor, 0);
     if (memory == MAP_FAILED)
         return NULL;
-    madvise(memory, CHANNEL_BYTES, MADV_DONTDUMP);
+    madvise(memory, bytes, MADV_DONTDUMP);
     return memory;
 }
 
-struct heap channel_heap(struct channel *channel, _Atomic uint64_t *returns)
+struct heap channel_heap(struct channel *channel, uint64_t bytes, _Atomic uint64_t *returns)
 {
     unsigned char *base = (unsigned char *)channel;
     return (struct heap){.base = base,
                          .start = CHANNEL_HEADER_BYTES,
-                         .end = CHANNEL_BYTES,
+                         .end = bytes,
                          .used = &channel->used,
                          .returns = (uint64_t)((unsigned char *)returns - base)};
 }
@@ -55,10 +55,16 @@ void signal_word_set(struct signal_word *word, uint32_t value)
         futex_wake(&word->value);
 }
 
+void signal_word_nudge(struct signal_word *word)
+{
+    futex_wake(&word->value);
+}
+
 void signal_word_await(struct signal_word *word, uint32_t seen, const struct channel *channel)
 {
     for (uint32_t tries = 0; atomic_load(&word->value) == seen; tries++) {
-        if (tries < atomic_load_explicit(&channel->patience, memory_order_relaxed)) {
+        if (tries < smaller(atomic_load_explicit(&channel->patience, memory_order_relaxed),
+                            CHANNEL_MOST_PATIENCE)) {
             sched_yield();
             continue;
         }

@@ -15,10 +15,8 @@
 #define DEBUG_STOP_VARIABLE "MPISIM_DEBUG_STOP"
 #define DEBUG_INPUT_VARIABLE "MPISIM_DEBUG_INPUT"
 
-/* Address space only: pages exist once they are written. */
-#define CHANNEL_BYTES (UINT64_C(32) << 30)
-#define CHANNEL_MAGIC UINT64_C(0x6d706973696d0001)
-enum { CHANNEL_HEADER_BYTES = 4096, DIRECT_RANK_LIMIT = 64 };
+#define CHANNEL_MAGIC UINT64_C(0x6d706973696d0002)
+enum { CHANNEL_MOST_PATIENCE = 2048, CHANNEL_HEADER_BYTES = 4096, DIRECT_RANK_LIMIT = 64 };
 
 struct channel {
     uint64_t magic;
@@ -85,6 +83,8 @@ struct lane {
     _Atomic uint32_t reader_sleeps;
     _Atomic uint32_t self_serving; /* it does not need the simulator until it rings */
     _Atomic uint32_t has_printed;  /* the simulator holds output of a turn that is not over */
+    _Atomic uint32_t
+        streams; /* its long messages that are still being written; 0 once it is gone */
     _Alignas(64) struct offer offer;
     _Alignas(64) struct handoff handoff;
     _Alignas(64) struct signal_word read;
@@ -101,11 +101,12 @@ static inline void processor_relax(void)
 #endif
 }
 
-/* Maps the channel's file; NULL with errno set on failure. */
-struct channel *channel_map(int descriptor);
+/* Maps the channel's file; NULL with errno set on failure. That takes address space only: pages
+ * exist once they are written. */
+struct channel *channel_map(int descriptor, uint64_t bytes);
 
 /* A process's view of the heap; `returns` is its own word in the channel. */
-struct heap channel_heap(struct channel *channel, _Atomic uint64_t *returns);
+struct heap channel_heap(struct channel *channel, uint64_t bytes, _Atomic uint64_t *returns);
 
 void channel_ring(struct channel *channel);
 
@@ -113,6 +114,9 @@ void channel_ring(struct channel *channel);
 void channel_await_ring(struct channel *channel, uint32_t seen, long timeout_ns);
 
 void signal_word_set(struct signal_word *word, uint32_t value);
+
+/* Makes a sleeper look at the word again, whatever `has_sleeper` says. */
+void signal_word_nudge(struct signal_word *word);
 
 /* Returns once the word no longer reads `seen`. */
 void signal_word_await(struct signal_word *word, uint32_t seen, const struct channel *channel);

@@ -3,6 +3,7 @@
 #ifndef MPISIM_FORKING_H
 #define MPISIM_FORKING_H
 
+#include <signal.h>
 #include <stdint.h>
 #include <unistd.h>
 
@@ -14,7 +15,7 @@
 /* Comes with the new rank's three standard streams. */
 struct fork_request {
     uint64_t lane;
-    int32_t process;
+    int64_t process; /* so wide that no padding is sent */
 };
 
 enum { FORK_STREAMS = 3 };
@@ -29,11 +30,14 @@ struct fork_notice {
 };
 
 /* For a new rank, forked or not. A process group of its own lets the simulator end whatever the
- * rank starts, and keeps Ctrl-C from it; but only the foreground group may read a terminal. */
+ * rank starts, and keeps Ctrl-C from it; but only the foreground group may read a terminal.
+ * There too Ctrl-C is for the simulator, which first looks where the rank is. */
 static inline void rank_leave_terminal(void)
 {
     if (!isatty(STDIN_FILENO))
         setpgid(0, 0);
+    else
+        signal(SIGINT, SIG_IGN);
 }
 
 #endif

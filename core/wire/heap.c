@@ -44,6 +44,14 @@ uint64_t heap_reserve(struct heap *heap, uint64_t bytes)
     return position % PAGE_BYTES == 0 && spans(heap, position, bytes) ? position : 0;
 }
 
+const char *heap_complaint(const struct heap *heap)
+{
+    uint64_t used = atomic_load(heap->used);
+    if (used < heap->start || used % PAGE_BYTES != 0 || used / 2 > heap->end)
+        return "a stray write of some rank has damaged the run's shared memory";
+    return "the messages in flight fill the run's shared memory";
+}
+
 static void keep(struct heap *heap, uint64_t position)
 {
     struct block *block = block_at(heap, position);
@@ -189,4 +197,9 @@ void payload_release(struct heap *heap, struct payload *payload)
 _Atomic uint64_t *payload_progress(const struct heap *heap, const struct payload *payload)
 {
     return &block_at(heap, payload->block)->progress;
+}
+
+uint64_t payload_owner(const struct heap *heap, const struct payload *payload)
+{
+    return block_at(heap, payload->block)->owner;
 }

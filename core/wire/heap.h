@@ -1,6 +1,8 @@
 /* heap.h: message data in the memory that all processes of a run share.
  * A process allocates from its own free lists; whoever drops the last reference to a block sends
- * it back to its owner. No offset read from shared memory is followed without a bounds check. */
+ * it back to its owner. No offset read from shared memory is followed without a bounds check,
+ * and no private state is kept there: a block that is damaged, or released twice, spoils only data.
+ */
 #ifndef MPISIM_HEAP_H
 #define MPISIM_HEAP_H
 
@@ -36,6 +38,9 @@ struct heap {
 /* Sets aside whole pages for the rest of the run. Returns their position, or 0 if it is full. */
 uint64_t heap_reserve(struct heap *heap, uint64_t bytes);
 
+/* Why the heap has no room: words for the user. */
+const char *heap_complaint(const struct heap *heap);
+
 /* Makes room for `bytes`, and returns where to write them, or NULL if the heap is full.
  * A short payload's room is inside `*payload` itself. */
 void *payload_new(struct heap *heap, struct payload *payload, uint64_t bytes);
@@ -57,5 +62,8 @@ void payload_release(struct heap *heap, struct payload *payload);
 
 /* For a long payload that is sent while it is being written: how many of its bytes are there. */
 _Atomic uint64_t *payload_progress(const struct heap *heap, const struct payload *payload);
+
+/* The `returns` of the process that made a long payload. */
+uint64_t payload_owner(const struct heap *heap, const struct payload *payload);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include <mpi.h>
 
-enum { BYTES_PER_BACKLOG = 16384 };
+enum { BYTES_PER_BACKLOG = 16384, BACKLOG_LIMIT = 1 << 21 };
 
 static bool awaited_peer(const struct world *world, const struct operation *operation, GArray *ids)
 {
@@ -148,6 +148,10 @@ bool message_commit_send(struct world *world, struct thread *thread, struct entr
     choose_withholding(world, send);
     send->backlog = 1 + send->bytes / BYTES_PER_BACKLOG;
     thread->process->backlog += send->backlog;
+    if (thread->process->backlog > BACKLOG_LIMIT)
+        world_stop(world, WORLD_GAVE_UP,
+                   "rank %d sends ever more messages that nobody receives; the limit is %d",
+                   thread->process->rank, BACKLOG_LIMIT);
     if (!send->held)
         depart(world, send, send->started_at);
     matching_add_message(world, send);

@@ -285,6 +285,6 @@ void *world_payload(struct world *world, struct payload *payload, uint64_t bytes
 {
     void *room = payload_new(world->setup.heap, payload, bytes);
     if (!room)
-        world_stop(world, WORLD_FAILED, "the messages in flight fill the run's shared memory");
+        world_stop(world, WORLD_FAILED, "%s", heap_complaint(world->setup.heap));
     return room;
 }

@@ -7,6 +7,7 @@
 #include "checker/schedule/schedule.h"
 #include "checker/timeline/account.h"
 #include "checker/timeline/chart.h"
+#include "core/sim/engine.h"
 #include "models/cluster.h"
 #include "models/model.h"
 #include "models/placement.h"
@@ -112,7 +113,7 @@ static void feed_hostfile(const GByteArray *input)
     bool taken = placement_read_hostfile(&placement, as_file(input), &error);
     check_answer(taken, &error);
     for (int process = 0; taken && process < HOSTS; process++)
-        g_assert_cmpuint(placement_host(&placement, process), <, HOSTS);
+        g_assert_cmpuint(placement_host(&placement, process), <, engine_host_count());
     placement_clear(&placement);
 }
 

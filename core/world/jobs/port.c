@@ -108,13 +108,16 @@ static void time_out(struct world *world, struct timer *timer)
 bool port_connect(struct world *world, struct operation *operation, char **words)
 {
     struct errand *errand = operation->detail;
-    struct port *port = errand->port = find_open(world, operation, words[0]);
-    if (port)
-        pair_or_wait(world, operation, &port->connects, &port->accepts);
-    if (!operation->done && words[1] && *words[1]) {
+    struct port *port = find_open(world, operation, words[0]);
+    if (!port)
+        return true;
+    errand->port = port;
+    /* First, since an answer calls the timer off, and may be the end of the operation. */
+    if (words[1] && *words[1]) {
         operation->timer.fire = time_out;
         world_postpone(world, &operation->timer);
     }
+    pair_or_wait(world, operation, &port->connects, &port->accepts);
     return true;
 }
 
