@@ -1,6 +1,6 @@
--- Exploration beside Mc SimGrid, which Debian does not package. Its times were measured on two cores
--- from a source build (12a63c78, reduction odpor, infinite buffering). They are scaled to this
--- machine by SMPI's time for the ping-pong workload, which was 2.2 s there.
+-- Exploration beside Mc SimGrid, which Debian does not package. Its times were measured on two
+-- cores from a source build (12a63c78, reduction odpor, infinite buffering). They are scaled to
+-- this machine by SMPI's time for the ping-pong workload, which was 2.2 s there.
 local json = require("dkjson")
 local measure = require("measure")
 local shell = require("shell")
@@ -38,4 +38,6 @@ for _, case in ipairs(cases) do
       peer and measure.ratio(peer / seconds) or "")
   end
 end
-if #ratios > 0 then row("geometric mean", "", "", "", "", measure.ratio(measure.geometric_mean(ratios))) end
+if #ratios > 0 then
+  row("geometric mean", "", "", "", "", measure.ratio(measure.geometric_mean(ratios)))
+end

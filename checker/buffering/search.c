@@ -266,9 +266,8 @@ static void excuse_the_unmatched(struct shadow *shadow)
     for (struct mirror *mirror = shadow->last_made; mirror; mirror = mirror->made_before) {
         if (mirror->holds == 0 || !mirror->open)
             continue;
-        if (mirror->gathering && mirror->gathering->entered < mirror->gathering->communicator->size)
-            shadow_complete(shadow, mirror);
-        else if (!mirror->gathering && !mirror->partner)
+        const struct gathering *gathering = mirror->gathering;
+        if (gathering ? gathering->entered < gathering->communicator->size : !mirror->partner)
             shadow_complete(shadow, mirror);
     }
     shadow_advance(shadow);

@@ -104,6 +104,8 @@ static void explore_staged(struct staging *staging, struct explorer_options opti
         staging_rename(staging, suffix);
     }
     explore(&staging->stage, &options, staging->report);
+    if (staging->launch->scenario)
+        report_remark(staging->report, "bound: only what the scenario's rules allow was explored");
     g_autofree char *digest = setup_digest(staging->launch->options, &options);
     json_object_set_new(json_object_get(staging->report->extra, "exploration"), "setup",
                         json_string(digest));

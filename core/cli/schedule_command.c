@@ -1,6 +1,7 @@
 #include "core/cli/schedule_command.h"
 
 #include "core/cli/compile/charge.h"
+#include "core/cli/compile/watch.h"
 #include "core/files/files.h"
 
 #include <stdlib.h>
@@ -78,6 +79,8 @@ struct schedule *schedule_of_command(const struct launch_options *options, const
 
     if (charge_sources)
         g_ptr_array_add(schedule->options, g_strdup("--charge-compute"));
+    if (!watch_sources)
+        g_ptr_array_add(schedule->options, g_strdup("--no-watch-memory"));
 
     g_autofree char *folder = folder_of(path);
     schedule->origin = real_path(options->directory ? options->directory : ".");

@@ -28,80 +28,36 @@ static const struct {
     {SYS_write, 0, ~3U},
     {SYS_writev, 0, ~3U},
     {SYS_openat, 2, O_ACCMODE | O_CREAT | O_TRUNC},
+#ifdef __x86_64__
+    {SYS_open, 1, O_ACCMODE | O_CREAT | O_TRUNC},
+#endif
     {SYS_mmap, 3, MAP_SHARED},
     {SYS_clone, 0, CLONE_VM},
 };
 
 /* No call here makes a descriptor that can be written to, so the fork server's are harmless. */
+/* clang-format off */
 static const uint32_t harmless[] = {
     /* waiting */
-    SYS_futex,
-    SYS_sched_yield,
-    SYS_ppoll,
-    SYS_clock_nanosleep,
-    SYS_restart_syscall,
+    SYS_futex, SYS_sched_yield, SYS_ppoll, SYS_clock_nanosleep, SYS_restart_syscall,
     /* memory */
-    SYS_brk,
-    SYS_munmap,
-    SYS_mprotect,
-    SYS_mremap,
-    SYS_madvise,
-    SYS_mincore,
-    SYS_msync,
+    SYS_brk, SYS_munmap, SYS_mprotect, SYS_mremap, SYS_madvise, SYS_mincore, SYS_msync,
     SYS_process_vm_readv,
     /* reading */
-    SYS_read,
-    SYS_readv,
-    SYS_pread64,
-    SYS_lseek,
-    SYS_close,
-    SYS_fstat,
-    SYS_newfstatat,
-    SYS_statx,
-    SYS_faccessat,
-    SYS_readlinkat,
-    SYS_getdents64,
-    SYS_getcwd,
-    SYS_fcntl,
-    SYS_ioctl,
+    SYS_read, SYS_readv, SYS_pread64, SYS_lseek, SYS_close, SYS_fstat, SYS_newfstatat, SYS_statx,
+    SYS_faccessat, SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_fcntl, SYS_ioctl,
     /* the process itself */
-    SYS_exit,
-    SYS_exit_group,
-    SYS_rt_sigaction,
-    SYS_rt_sigprocmask,
-    SYS_rt_sigreturn,
-    SYS_sigaltstack,
-    SYS_tgkill,
-    SYS_getpid,
-    SYS_gettid,
-    SYS_getppid,
-    SYS_getuid,
-    SYS_geteuid,
-    SYS_getgid,
-    SYS_getegid,
-    SYS_getcpu,
-    SYS_sched_getaffinity,
-    SYS_uname,
-    SYS_sysinfo,
-    SYS_prlimit64,
-    SYS_prctl,
-    SYS_set_robust_list,
-    SYS_clock_gettime,
-    SYS_setpgid,
-    SYS_setsid,
+    SYS_exit, SYS_exit_group, SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn,
+    SYS_sigaltstack, SYS_tgkill, SYS_getpid, SYS_gettid, SYS_getppid, SYS_getuid, SYS_geteuid,
+    SYS_getgid, SYS_getegid, SYS_getcpu, SYS_sched_getaffinity, SYS_uname, SYS_sysinfo,
+    SYS_prlimit64, SYS_prctl, SYS_set_robust_list, SYS_clock_gettime, SYS_setpgid, SYS_setsid,
     /* serving forks */
-    SYS_recvmsg,
-    SYS_sendto,
-    SYS_wait4,
-    SYS_signalfd4,
-    SYS_dup3,
+    SYS_recvmsg, SYS_sendto, SYS_wait4, SYS_signalfd4, SYS_dup3,
 #ifdef __x86_64__
-    SYS_poll,
-    SYS_dup2,
-    SYS_access,
-    SYS_readlink,
+    SYS_poll, SYS_dup2, SYS_access, SYS_readlink, SYS_stat, SYS_lstat, SYS_getrlimit,
 #endif
 };
+/* clang-format on */
 
 enum { FIXED_STEPS = 5, STEPS_PER_RESTRICTION = 5 };
 #define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))

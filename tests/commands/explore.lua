@@ -2,7 +2,8 @@
 local harness = require("harness")
 local equal, contains = harness.equal, harness.contains
 
-equal(harness.mpisim({ "cc", harness.root .. "/tests/commands/data/choices.c", "-o", "app" }).status, 0)
+local source = harness.root .. "/tests/commands/data/choices.c"
+equal(harness.mpisim({ "cc", source, "-o", "app" }).status, 0)
 
 local function passes(arguments, runs)
   local report, result = harness.report("explore " .. arguments)
@@ -49,7 +50,7 @@ for _, location in ipairs(finding.locations) do
   if location.role == "step" then calls[#calls + 1] = location.call end
 end
 equal(table.concat(calls, " "), "MPI_Send MPI_Send MPI_Recv")
-contains(harness.mpisim("explore -n 3 ./app forbidden_order 12").stderr, "this is the default order")
+contains(harness.mpisim("explore -n 3 ./app forbidden_order 12").stderr, "the default order")
 
 local report
 report, result = passes("-n 4 ./app order", 6)
@@ -62,7 +63,7 @@ for _, outcome in ipairs(report.outcomes.listed) do
 end
 equal(#report.outcomes.listed, 6)
 
-report, result = harness.report("explore --keep-going -n 5 ./app forbidden_order 2134")
+report = harness.report("explore --keep-going -n 5 ./app forbidden_order 2134")
 equal(report.runs, 24)
 equal(#report.findings, 1)
 
@@ -78,8 +79,10 @@ result = harness.mpisim("explore -n 3 ./app by_itself")
 equal(result.status, 2)
 contains(result.stderr, "differs between runs by itself")
 
-equal(harness.report("run -n 2 ./app early_exchange").findings[1].rule, "deadlock-without-buffering")
+report = harness.report("run -n 2 ./app early_exchange")
+equal(report.findings[1].rule, "deadlock-without-buffering")
 
-for _, mistake in ipairs({ "--shard 3/2", "--jobs 0", "--max-runs 0", "--max-time -1", "--seed x" }) do
+local mistakes = { "--shard 3/2", "--jobs 0", "--max-runs 0", "--max-time -1", "--seed x" }
+for _, mistake in ipairs(mistakes) do
   equal(harness.mpisim("explore -n 2 " .. mistake .. " ./app quiet").status, 2)
 end

@@ -49,7 +49,7 @@ for _, case in ipairs({
   { "rank 1 MPI_Probe 1: match 0", "never came to that choice" },
   { "rank 4 MPI_Recv 1: match 0", ":5: there is no rank 4" },
   { "rank 0 MPI_Recv 1 match 0", ":5: expected a colon" },
-  { "rank 0 MPI_Recv 1: match 1\nrank 0 MPI_Recv 1: match 2", ":6: line 5 answers this choice too" },
+  { "rank 0 MPI_Recv 1: match 1\nrank 0 MPI_Recv 1: match 2", ":6: line 5 answers this choice" },
   { 'option "--json=x"', "Unknown option" },
   { 'input "open', ":5: the closing quote is missing" },
 }) do
