@@ -29,10 +29,11 @@ static bool is_installed(const char *path)
                                        "*/libpython?.*", "*/bin/python*", "<*>"));
 }
 
+/* mpi4py's module counts too: it is the script that makes the calls, and owns what they make. */
 static bool is_mpisim(const char *module)
 {
-    return matches_any(
-        module, ARGUMENTS("libmpisim*", "libmpi.so*", "libmpi_*.so*", "libmpich*", "libmpifort*"));
+    return matches_any(module, ARGUMENTS("libmpisim*", "libmpi.so*", "libmpi_*.so*", "libmpich*",
+                                         "libmpifort*", "MPI.*.so"));
 }
 
 static bool is_start_up(const struct frame *frame)

@@ -3,9 +3,9 @@ return {
   { name = "script-failed", class = "crash", severity = "error",
     message = "{ranks} failed: {1}",
     labels = { "the error was raised here" },
-    explanation = [[A rank written in Lua raised an error that nothing caught, such as a failed
-assert. That ends the rank as a crash would. The ranks that were waiting for it are not at fault,
-and are not reported.]] },
+    explanation = [[A rank written in Lua or Python raised an error that nothing caught, such as a
+failed assert. That ends the rank as a crash would. The ranks that were waiting for it are not at
+fault, and are not reported.]] },
 
   { name = "request-pool-exhausted", class = "leak", severity = "error", error = "MPI_ERR_OTHER",
     standard = "3.7",

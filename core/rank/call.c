@@ -3,6 +3,7 @@
 #include "core/rank/errhandler.h"
 #include "core/rank/lifecycle.h"
 #include "core/rank/link.h"
+#include "core/rank/python.h"
 #include "core/rank/site.h"
 #include "core/rank/startup.h"
 #include "core/rank/support/compute.h"
@@ -17,6 +18,8 @@ static THREAD_LOCAL struct call *current;
 int call_begin(struct call *call, const struct call_info *info, const void *caller)
 {
     *call = (struct call){.info = info, .caller = caller, .outer = current};
+    if (!current && python_is_loaded && caller)
+        python_note_line();
     if (!current)
         link_lock();
     current = call;

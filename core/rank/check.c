@@ -64,20 +64,25 @@ int check_root(int root, const struct comm *comm)
     return check_among(RULE_INVALID_ROOT, root, comm->peer_count, "root");
 }
 
+static bool large_tags_excused;
+
+void check_excuse_large_tags(void)
+{
+    large_tags_excused = true;
+}
+
 int check_tag(int tag, const char *argument)
 {
-    /* One note makes the point, and a program that uses such tags uses them in every message. */
-    static bool noted;
-
     if (tag >= 0 && tag <= PORTABLE_TAG_UB)
         return MPI_SUCCESS;
     int tag_ub = link_settings()->tag_ub;
     if (tag < 0 || tag > tag_ub)
         return call_fault(RULE_INVALID_TAG, ARGUMENTS(argument, DECIMAL(tag), DECIMAL(tag_ub),
                                                       tag == MPI_ANY_TAG ? "MPI_ANY_TAG" : ""));
-    if (noted)
+    if (large_tags_excused)
         return MPI_SUCCESS;
-    noted = true;
+    /* One note makes the point, and a program that uses such tags uses them in every message. */
+    check_excuse_large_tags();
     return call_fault(RULE_TAG_NOT_PORTABLE, ARGUMENTS(DECIMAL(tag)));
 }
 

@@ -24,6 +24,9 @@ int check_root(int root, const struct comm *comm);
 int check_tag(int tag, const char *argument);
 int check_any_tag(int tag, const char *argument);
 
+/* For a process that has asked for MPI_TAG_UB, and so knows how far its tags may go. */
+void check_excuse_large_tags(void);
+
 /* From `low` to `high`, both included. */
 int check_range(int64_t value, int64_t low, int64_t high, const char *argument);
 

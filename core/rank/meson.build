@@ -19,6 +19,7 @@ rank_sources = files(
   'object.c',
   'poll.c',
   'probe.c',
+  'python.c',
   'request.c',
   'request_state.c',
   'site.c',

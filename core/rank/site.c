@@ -176,7 +176,7 @@ site_id site_of_address(const void *return_address)
 site_id site_of_script(void)
 {
     struct script_position script;
-    if (sites.keeps_caller || !sites.locate || !sites.locate(&script))
+    if (!sites.locate || !sites.locate(&script))
         return 0;
     return find(&(struct site_key){.detail = script.file, .line = script.line}, &script);
 }

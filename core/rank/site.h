@@ -26,7 +26,7 @@ struct script_position {
 typedef bool script_locator(struct script_position *position);
 EXPORT void mpisim_locate_scripts(script_locator *locate, bool keeps_caller);
 
-/* The script's line alone, or 0 if no script is running or its machine code matters too. */
+/* The script's line alone, or 0 if no script is running. */
 site_id site_of_script(void);
 
 /* For interpreters: the script has raised an error. Reports it, and ends the process. */

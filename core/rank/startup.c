@@ -7,6 +7,7 @@
 #include "core/rank/forking.h"
 #include "core/rank/lifecycle.h"
 #include "core/rank/link.h"
+#include "core/rank/python.h"
 #include "core/rank/site.h"
 #include "core/wire/forking.h"
 
@@ -45,6 +46,7 @@ __attribute__((constructor)) static void load(void)
     setvbuf(stdout, NULL, _IOLBF, 0);
 
     link_serve_debugger();
+    python_setup();
 
     const char *socket_name = getenv(FORKING_VARIABLE);
     if (!socket_name)

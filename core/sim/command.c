@@ -13,10 +13,16 @@ enum { SERVER_SOCKET = 3 };
 
 /* Each applies unless the user has set it. */
 static const char *const default_variables[][2] = {
-    {"PYTHONHASHSEED", "0"},        {"PYTHONUNBUFFERED", "1"},
-    {"OMP_NUM_THREADS", "1"},       {"OPENBLAS_NUM_THREADS", "1"},
-    {"MKL_NUM_THREADS", "1"},       {"BLIS_NUM_THREADS", "1"},
-    {"OMP_WAIT_POLICY", "passive"}, {"GFORTRAN_UNBUFFERED_PRECONNECTED", "y"},
+    {"PYTHONHASHSEED", "0"},
+    {"PYTHONUNBUFFERED", "1"},
+    {"OMP_NUM_THREADS", "1"},
+    {"OPENBLAS_NUM_THREADS", "1"},
+    {"MKL_NUM_THREADS", "1"},
+    {"BLIS_NUM_THREADS", "1"},
+    {"OMP_WAIT_POLICY", "passive"},
+    {"GFORTRAN_UNBUFFERED_PRECONNECTED", "y"},
+    /* Debian's h5py takes its serial build unless it has this or knows the launcher. */
+    {"H5PY_ALWAYS_USE_MPI", "1"},
 };
 
 static GStrv make_environment(const struct program *program, const char *channel_path,

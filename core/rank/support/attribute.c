@@ -1,5 +1,6 @@
 #include "core/rank/attribute.h"
 
+#include "core/rank/check.h"
 #include "core/rank/comm/construct.h"
 #include "core/rank/fact.h"
 #include "core/rank/link.h"
@@ -238,6 +239,8 @@ static int get(const struct object *object, int number, void *result, int *flag)
             return error;
     } else if (object->kind == OBJECT_COMM) {
         object = &comm_world()->object; /* its predefined attributes serve all communicators */
+        if (number == MPI_TAG_UB)
+            check_excuse_large_tags();
     }
     const struct attribute *attribute = find(object, number);
     *flag = attribute != NULL;
