@@ -47,6 +47,7 @@ subdir('checker')
 subdir('models')
 subdir('scenarios')
 subdir('litmus')
+subdir('record')
 subdir('core/cli')
 
 # Defined here so that it is build/mpisim.

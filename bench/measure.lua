@@ -79,6 +79,22 @@ function measure.smpi(ranks, rest)
     shell.quote(measure.sources .. "/cluster.xml"), rest)
 end
 
+local LOOPBACK_LAUNCHERS = {
+  mpich = "env UCX_TLS=self,sm UCX_NET_DEVICES=lo mpiexec.mpich -launcher fork -hosts 127.0.0.1 "
+    .. "-localhost 127.0.0.1",
+  openmpi = "mpirun.openmpi --allow-run-as-root --oversubscribe --host localhost:4096 "
+    .. "--bind-to none --mca pml ob1 --mca btl self,vader,tcp --mca btl_tcp_if_include lo "
+    .. "--mca oob_tcp_if_include lo --mca osc ^ucx --mca mpi_yield_when_idle 1",
+}
+
+---@param library "mpich"|"openmpi"
+---@param ranks integer|string
+---@param rest string
+---@return string
+function measure.real(library, ranks, rest)
+  return ("%s -n %s %s"):format(LOOPBACK_LAUNCHERS[library], ranks, rest)
+end
+
 --- Starts a Markdown table, and returns a function that prints a row of it.
 ---@param title string
 ---@param columns string[]

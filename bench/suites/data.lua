@@ -1,9 +1,6 @@
 -- Derived datatypes beside SMPI, and file access beside MPICH, on two ranks.
 local measure = require("measure")
 
-local MPICH = "env UCX_TLS=self,sm UCX_NET_DEVICES=lo mpiexec.mpich -launcher fork "
-  .. "-hosts 127.0.0.1 -localhost 127.0.0.1 -n 2 "
-
 local ours = measure.compile({ measure.mpisim, "cc" }, "data.c", "mpisim")
 
 ---@param title string
@@ -25,5 +22,6 @@ end
 compare("Derived datatypes", "SMPI",
   measure.smpi(2, measure.compile({ "smpicc" }, "data.c", "smpi")),
   { "vector 50000 16", "vector 400 100000", "indexed 400 100000", "structs 400 100000" })
-compare("Files", "MPICH", MPICH .. measure.compile({ "mpicc.mpich" }, "data.c", "mpich"),
+compare("Files", "MPICH",
+  measure.real("mpich", 2, measure.compile({ "mpicc.mpich" }, "data.c", "mpich")),
   { "file-blocks 5000 8", "file-blocks 100 100000", "file-strided 10 100000" })

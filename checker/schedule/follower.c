@@ -12,15 +12,30 @@ static int look_up(const struct follower *follower, const struct choice *choice)
     return found ? (int)found->index : -1;
 }
 
+/* Of a wait or test for some, a record names the first request and those that were complete. */
+static bool was_passed_over(const struct follower *follower, const struct choice *choice)
+{
+    if (choice->kind != CHOICE_READY || choice->part == 0)
+        return false;
+    struct answer key = answer_of(choice);
+    key.part = 0;
+    const struct answer *first = answers_find(follower->sorted, &key);
+    return first && first->recorded;
+}
+
 static int choose(struct chooser *chooser, const struct choice *choice)
 {
     struct follower *follower = CONTAINER_OF(chooser, struct follower, chooser);
     /* Putting a choice off changes the timing, which a replay has to keep. */
     int index = choice->answer == CHOICE_LATER ? -1 : look_up(follower, choice);
     if (index < 0)
-        return choice->answer;
+        return was_passed_over(follower, choice) ? false : choice->answer;
 
-    int value = answers_at(follower->answers, (guint)index)->value;
+    const struct answer *answer = answers_at(follower->answers, (guint)index);
+    /* A real rank has counted every poll, so this one must not refuse any by itself (poll.h). */
+    if (answer->recorded)
+        world_progress(follower->observer.world, 0);
+    int value = answer->value;
     struct followed *followed = follower->latest = &follower->followed[index];
     if (followed->fate != FATE_OVERRULING)
         *followed = (struct followed){value == choice->answer ? FATE_DEFAULT : FATE_OVERRULING,
@@ -39,7 +54,7 @@ static bool blame(struct follower *follower, struct choice choice, enum choice_k
 
 static bool blame_for(struct follower *follower, const struct operation *operation)
 {
-    struct choice choice = {.thread = operation->thread, .name = operation->name};
+    struct choice choice = operation_choice(operation, CHOICE_MATCH);
     if (operation->withheld)
         return blame(follower, choice, CHOICE_WITHHOLD);
     if (operation->done)
@@ -92,10 +107,17 @@ void follower_clear(struct follower *follower)
     g_array_unref(follower->sorted);
 }
 
+/* A recorder cannot tell that a collective had to wait anyway, or that a cancel came too late. */
+static bool may_go_unasked(const struct answer *answer)
+{
+    return answer->recorded && (answer->kind == CHOICE_SYNC || answer->kind == CHOICE_CANCEL);
+}
+
 static int first_with(const struct follower *follower, enum fate fate)
 {
     for (guint i = 0; i < follower->answers->len; i++)
-        if (follower->followed[i].fate == fate)
+        if (follower->followed[i].fate == fate &&
+            !(fate == FATE_UNASKED && may_go_unasked(answers_at(follower->answers, i))))
             return (int)i;
     return -1;
 }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { SCHEDULE_LIMIT_MEBIBYTES = 512, WORD_LIMIT = 64 };
+enum { SCHEDULE_LIMIT_MEBIBYTES = 512, ANSWER_LIMIT = 30000000, WORD_LIMIT = 64 };
 
 struct reader {
     const char *path;
@@ -163,7 +163,7 @@ static bool read_name(struct reader *reader, struct answer *answer)
     return !take_word(reader, "part") || read_count(reader, 0, &answer->part);
 }
 
-static bool read_value(struct reader *reader, struct answer *answer)
+static bool read_kind(struct reader *reader, struct answer *answer)
 {
     while (answer->kind < CHOICE_KINDS && !take_word(reader, choice_words[answer->kind].name))
         answer->kind++;
@@ -171,8 +171,13 @@ static bool read_value(struct reader *reader, struct answer *answer)
         return expected(reader, "a kind of choice, such as \"match\"");
 
     const struct choice_words *words = &choice_words[answer->kind];
-    if (answer->part > 0 && !words->has_parts)
-        return mistake(reader, "a \"%s\" choice has no parts", words->name);
+    return answer->part == 0 || words->has_parts ||
+           mistake(reader, "a \"%s\" choice has no parts", words->name);
+}
+
+static bool read_value(struct reader *reader, struct answer *answer)
+{
+    const struct choice_words *words = &choice_words[answer->kind];
     if (words->yes_or_no) {
         answer->value = take_word(reader, "yes");
         return answer->value || take_word(reader, "no") || expected(reader, "\"yes\" or \"no\"");
@@ -188,9 +193,16 @@ static bool read_answer(struct reader *reader)
         return false;
     if (!take_mark(reader, ':'))
         return expected(reader, "a colon");
-    if (!read_value(reader, &answer))
+    if (!read_kind(reader, &answer))
         return false;
-    g_array_append_val(reader->schedule->answers, answer);
+    /* Further values are for the next calls of that name. */
+    do {
+        if (reader->schedule->answers->len == ANSWER_LIMIT)
+            return mistake(reader, "a schedule may have up to %d choices", ANSWER_LIMIT);
+        if (!read_value(reader, &answer))
+            return false;
+        g_array_append_val(reader->schedule->answers, answer);
+    } while (!at_line_end(reader) && answer.last_attempt == 1 && answer.name.nth++ < UINT32_MAX);
     return true;
 }
 
@@ -200,10 +212,13 @@ static bool read_statement(struct reader *reader)
     const struct {
         const char *key;
         char **value;
-    } texts[] = {
-        {"directory", &schedule->directory},           {"origin", &schedule->origin},
-        {"program-digest", &schedule->program_digest}, {"output-digest", &schedule->output_digest},
-        {"calls-digest", &schedule->calls_digest},     {"seal", &schedule->seal}};
+    } texts[] = {{"directory", &schedule->directory},
+                 {"origin", &schedule->origin},
+                 {"program-digest", &schedule->program_digest},
+                 {"output-digest", &schedule->output_digest},
+                 {"calls-digest", &schedule->calls_digest},
+                 {"seal", &schedule->seal},
+                 {"recorded", &schedule->recorded}};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (take_word(reader, texts[i].key))
             return read_text(reader, texts[i].value);
@@ -285,6 +300,8 @@ struct schedule *schedule_parse(const char *text, const char *path, GError **err
                             .input = g_byte_array_new(),
                             .error = error};
     bool sound = read_lines(&reader) && check_once_each(&reader);
+    for (guint i = 0; reader.schedule->recorded && i < reader.schedule->answers->len; i++)
+        answers_at(reader.schedule->answers, i)->recorded = true;
     reader.schedule->input = g_byte_array_free_to_bytes(reader.input);
     if (!sound)
         g_clear_pointer(&reader.schedule, schedule_free);

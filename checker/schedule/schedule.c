@@ -1,5 +1,7 @@
 #include "checker/schedule/schedule.h"
 
+#include "core/world/operation.h"
+
 #include <string.h>
 
 struct schedule *schedule_new(void)
@@ -24,6 +26,7 @@ void schedule_free(struct schedule *schedule)
     g_free(schedule->output_digest);
     g_free(schedule->calls_digest);
     g_free(schedule->seal);
+    g_free(schedule->recorded);
     g_array_unref(schedule->answers);
     g_free(schedule);
 }
@@ -61,6 +64,15 @@ GArray *answers_new(void)
     return g_array_new(false, false, sizeof(struct answer));
 }
 
+/* MPI_Start counts its sends and its receives apart, and either can be cancelled. */
+static uint32_t part_of(const struct choice *choice)
+{
+    if (choice->kind != CHOICE_WITHHOLD && choice->kind != CHOICE_CANCEL)
+        return choice->part;
+    return choice->operation->class->kind == OPERATION_SEND &&
+           g_str_has_prefix(choice->name.call, "MPI_Start");
+}
+
 struct answer answer_of(const struct choice *choice)
 {
     const struct process *process = choice->thread->process;
@@ -70,7 +82,7 @@ struct answer answer_of(const struct choice *choice)
                            .name = choice->name,
                            .last_attempt = choice->name.attempt,
                            .kind = choice->kind,
-                           .part = choice->part,
+                           .part = part_of(choice),
                            .value = choice->answer,
                            .site = choice->site,
                            .count = choice->count};

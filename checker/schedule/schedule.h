@@ -15,6 +15,7 @@ struct answer {
     enum choice_kind kind;
     uint32_t part;
     int value;
+    bool recorded; /* as its schedule is */
 
     int line;                /* in the file that it was read from, or 0 */
     guint index;             /* set by answers_sorted: where it was before */
@@ -32,6 +33,7 @@ struct schedule {
     GBytes *input;      /* what rank 0 read */
     bool seeded;        /* the choices that are not named are random */
     uint64_t seed;
+    char *recorded;       /* the real MPI library that made these choices */
     char *program_digest; /* of the program's file */
     char *output_digest;  /* of what the ranks printed */
     char *calls_digest;   /* of the operations that they started */
@@ -77,5 +79,8 @@ bool answer_same_choice(const struct answer *a, const struct answer *b);
 
 /* Appends the answer's line of a schedule, such as "rank 0 MPI_Recv 2: match 1". */
 void answer_format(const struct answer *answer, GString *text);
+
+/* One line for that call and the next ones of its name, which differ only in their values. */
+void answers_format(const struct answer *first, const int *values, size_t count, GString *text);
 
 #endif

@@ -14,34 +14,53 @@ const struct choice_words choice_words[CHOICE_KINDS] = {
     [CHOICE_SYNC] = {"synchronise", .yes_or_no = true},
     [CHOICE_ANY] = {"complete", .may_be_none = true},
     [CHOICE_READY] = {"ready", .yes_or_no = true, .has_parts = true},
-    [CHOICE_WITHHOLD] = {"withhold", .yes_or_no = true},
-    [CHOICE_CANCEL] = {"cancel", .yes_or_no = true},
+    [CHOICE_WITHHOLD] = {"withhold", .yes_or_no = true, .has_parts = true},
+    [CHOICE_CANCEL] = {"cancel", .yes_or_no = true, .has_parts = true},
     [CHOICE_START] = {"start", .has_parts = true},
     [CHOICE_TURN] = {"turn"},
 };
 
+/* Not printf, since a record has millions of lines. */
+static void write_number(GString *text, const char *before, int64_t number)
+{
+    g_string_append(g_string_append(text, before), DECIMAL(number));
+}
+
+static void write_value(GString *text, const struct choice_words *words, int value)
+{
+    if (words->yes_or_no)
+        g_string_append(text, value ? " yes" : " no");
+    else if (value == CHOICE_NONE)
+        g_string_append(text, " none");
+    else
+        g_string_append(g_string_append_c(text, ' '), DECIMAL(value));
+}
+
+void answers_format(const struct answer *first, const int *values, size_t count, GString *text)
+{
+    if (first->job > 0)
+        write_number(text, "job ", first->job);
+    write_number(text, first->job > 0 ? " rank " : "rank ", first->rank);
+    if (first->thread > 0)
+        write_number(text, " thread ", first->thread);
+    write_number(g_string_append(g_string_append_c(text, ' '), first->name.call), " ",
+                 first->name.nth);
+    if (first->last_attempt > 1)
+        write_number(text, " try ", first->name.attempt);
+    if (first->last_attempt > first->name.attempt)
+        write_number(text, "-", first->last_attempt);
+    if (first->part > 0)
+        write_number(text, " part ", first->part);
+
+    const struct choice_words *words = &choice_words[first->kind];
+    g_string_append(g_string_append(text, ": "), words->name);
+    for (size_t i = 0; i < count; i++)
+        write_value(text, words, values[i]);
+}
+
 void answer_format(const struct answer *answer, GString *text)
 {
-    if (answer->job > 0)
-        g_string_append_printf(text, "job %d ", answer->job);
-    g_string_append_printf(text, "rank %d ", answer->rank);
-    if (answer->thread > 0)
-        g_string_append_printf(text, "thread %d ", answer->thread);
-    g_string_append_printf(text, "%s %u", answer->name.call, answer->name.nth);
-    if (answer->last_attempt > 1)
-        g_string_append_printf(text, " try %u", answer->name.attempt);
-    if (answer->last_attempt > answer->name.attempt)
-        g_string_append_printf(text, "-%u", answer->last_attempt);
-    if (answer->part > 0)
-        g_string_append_printf(text, " part %u", answer->part);
-
-    const struct choice_words *words = &choice_words[answer->kind];
-    const char *value = DECIMAL(answer->value);
-    if (words->yes_or_no)
-        value = answer->value ? "yes" : "no";
-    else if (answer->value == CHOICE_NONE)
-        value = "none";
-    g_string_append_printf(text, ": %s %s", words->name, value);
+    answers_format(answer, &answer->value, 1, text);
 }
 
 static void write_answer(GString *text, const struct answer *answer)
@@ -99,6 +118,7 @@ GString *schedule_format(const struct schedule *schedule)
         write_quoted(text, "option", schedule->options->pdata[i]);
     if (schedule->seeded)
         g_string_append_printf(text, "seed %" PRIu64 "\n", schedule->seed);
+    write_quoted(text, "recorded", schedule->recorded);
     write_quoted(text, "directory", schedule->directory);
     write_quoted(text, "origin", schedule->origin);
     write_quoted(text, "program-digest", schedule->program_digest);

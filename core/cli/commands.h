@@ -7,6 +7,7 @@
 extern const struct command command_run;
 extern const struct command command_explore;
 extern const struct command command_replay;
+extern const struct command command_record;
 extern const struct command command_step;
 extern const struct command command_merge;
 extern const struct command command_compare;

@@ -13,10 +13,11 @@ cli_sources = files(
   'lua_program.c',
   'main.c',
   'merge.c',
+  'record.c',
   'replay.c',
   'run.c',
   'schedule_command.c',
   'staging.c',
   'step.c',
 )
-cli_needs = [checker, models, scenarios, programs]
+cli_needs = [checker, models, scenarios, programs, recording]

@@ -1,4 +1,5 @@
 /* mpisim replay: the run that a schedule describes, again. */
+#include "checker/explore/summary.h"
 #include "core/cli/commands.h"
 #include "core/cli/debugger.h"
 #include "core/cli/director_writer.h"
@@ -41,7 +42,10 @@ static void report_lost(const struct replay *replay, const struct trial *trial, 
     } else {
         g_string_append(text, "\nthe run never came to that choice");
     }
-    if (has_same_files(replay) && !replay->is_edited)
+    if (has_same_files(replay) && replay->schedule->recorded)
+        g_string_append(text, "\nthe program depends on something that a record cannot fix, such "
+                              "as time, threads, or the rounding of a reduction");
+    else if (has_same_files(replay) && !replay->is_edited)
         g_string_append(text, "\n" TRIAL_DIFFERS_BY_ITSELF);
     else if (replay->schedule->program_digest && !has_same_files(replay))
         g_string_append(text, "\nthe program has changed since the schedule was saved");
@@ -57,6 +61,9 @@ static void check_followed(const struct replay *replay, const struct trial *tria
     const struct schedule *schedule = replay->schedule;
     struct report *report = replay->staging->report;
     if (trial->end == WORLD_GAVE_UP || trial->end == WORLD_FAILED || replay->staging->wrapper)
+        return;
+    /* The real library may have gone on past a fault at which mpisim stops. */
+    if (schedule->recorded && trial->end == WORLD_STOPPED && report_has_failed(report))
         return;
     int lost = follower_lost_at(&trial->follower);
     if (lost >= 0) {

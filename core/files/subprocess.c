@@ -97,13 +97,13 @@ bool subprocess_run(struct subprocess *subprocess, GError **error)
 
     struct pollfd sources[SOURCES] = {{line[0], POLLIN}, {-1, POLLIN}, {-1, POLLIN}};
     bool captures = subprocess->captures;
-    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES |
-                        (captures ? 0 : G_SPAWN_CHILD_INHERITS_STDIN);
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES;
     GPid keeper;
-    bool started = g_spawn_async_with_pipes(subprocess->directory, (char **)subprocess->argv,
-                                            subprocess->environment, flags, insert_keeper, &line[1],
-                                            &keeper, NULL, captures ? &sources[OUT].fd : NULL,
-                                            captures ? &sources[ERR].fd : NULL, error);
+    bool started = g_spawn_async_with_pipes_and_fds(
+        subprocess->directory, subprocess->argv, (const char *const *)subprocess->environment,
+        flags, insert_keeper, &line[1], captures ? -1 : subprocess->input, -1, -1, NULL, NULL, 0,
+        &keeper, NULL, captures ? &sources[OUT].fd : NULL, captures ? &sources[ERR].fd : NULL,
+        error);
     close(line[1]);
     if (started) {
         attend(subprocess, sources);

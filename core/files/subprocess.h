@@ -14,7 +14,8 @@ struct subprocess {
     const char *directory;   /* or NULL */
     char **environment;      /* or NULL for our own */
     double limit_seconds;    /* or 0 */
-    bool captures;           /* it reads nothing, and its output is kept; else it has our streams */
+    bool captures;           /* it reads nothing, and its output is kept; else it has our output */
+    int input;               /* the descriptor that it reads, unless it `captures` */
 
     /* Set by subprocess_run. */
     enum subprocess_end end;

@@ -8,6 +8,7 @@ shift 2
 mkdir -p "$home/bin" "$home/pkgconfig" core/abi
 ln -sfn ../core/api/include "$home/include"
 ln -sfn ../core/watch "$home/watch"
+ln -sfn ../record "$home/record"
 ln -sfn ../core/abi "$home/lib"
 ln -sf ../rank/libmpisim.so core/abi/libmpisim.so
 for name; do

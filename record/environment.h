@@ -1,0 +1,17 @@
+/* environment.h: gets the recorder into the ranks that a launcher starts. */
+#ifndef MPISIM_RECORD_ENVIRONMENT_H
+#define MPISIM_RECORD_ENVIRONMENT_H
+
+#include <glib.h>
+
+struct recording_command {
+    GStrv argv, environment;
+};
+
+/* The user's command, changed so that its ranks preload `library` and write logs in `folder`. Both
+ * are absolute paths. */
+struct recording_command recording_command_new(char *const *argv, const char *library,
+                                               const char *folder);
+void recording_command_clear(struct recording_command *command);
+
+#endif

@@ -1,0 +1,46 @@
+/* operation.h: a send, receive or collective of the program, from its start to its end. */
+#ifndef MPISIM_RECORD_OPERATION_H
+#define MPISIM_RECORD_OPERATION_H
+
+#include "record/library/intercept.h"
+#include "record/library/lookout.h"
+
+struct operation {
+    unsigned traits;
+    bool sends, receives, is_wildcard;
+    bool is_persistent, is_active;
+    bool is_instant; /* the simulator completes its request without a choice */
+    bool is_cancelled;
+    struct note name;
+    struct note *match;   /* blank until the source is known; or NULL */
+    struct note *unended; /* what to replay if the log ends first; or NULL */
+    const void *variable; /* where the program had its request put */
+    struct operation *prev, *next;
+};
+
+/* The operations behind a request handle, oldest first. There are several only if the library has
+ * given one handle to sends that were complete at once. */
+struct handle {
+    word request;
+    struct operation *operations;
+    struct watch watch;
+};
+
+/* NULL for a request that no transfer has made. The result stays valid. */
+struct handle *handle_find(word request);
+
+/* NULL if it has none, or is NULL. */
+static inline struct operation *handle_operation(const struct handle *handle)
+{
+    return handle ? handle->operations : NULL;
+}
+
+/* A wait or test has found its request complete. `status` may be NULL, unless it needs one. */
+void handle_complete(struct handle *handle, const void *status, bool only_peeks);
+
+static inline bool operation_needs_status(const struct operation *operation)
+{
+    return operation->match || operation->is_cancelled;
+}
+
+#endif

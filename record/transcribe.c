@@ -1,0 +1,139 @@
+#include "record/transcribe.h"
+
+#include "checker/schedule/schedule.h"
+#include "core/files/files.h"
+
+/* A rank that hangs may poll for hours. A replay needs only so many of those polls. */
+enum { IDLE_POLLS_KEPT = 10000 };
+enum { VALUES_PER_LINE = 32 };
+
+enum meaning { VALUE_IS_ANSWER, VALUE_IS_PART, VALUE_IS_TRIES };
+
+static const struct {
+    enum choice_kind kind;
+    enum meaning meaning;
+    int answer;
+} readings[NOTE_KINDS] = {
+    [NOTE_MATCHED] = {CHOICE_MATCH, VALUE_IS_ANSWER},
+    [NOTE_COMPLETED] = {CHOICE_ANY, VALUE_IS_ANSWER},
+    [NOTE_READY] = {CHOICE_READY, VALUE_IS_PART, true},
+    [NOTE_PASSED_OVER] = {CHOICE_READY, VALUE_IS_PART, false},
+    [NOTE_NOT_MATCHED] = {CHOICE_MATCH, VALUE_IS_TRIES, CHOICE_NONE},
+    [NOTE_NOT_COMPLETED] = {CHOICE_ANY, VALUE_IS_TRIES, CHOICE_NONE},
+    [NOTE_NOT_READY] = {CHOICE_READY, VALUE_IS_TRIES, false},
+    [NOTE_CANCELLED] = {CHOICE_WITHHOLD, VALUE_IS_PART, true},
+    [NOTE_NOT_CANCELLED] = {CHOICE_CANCEL, VALUE_IS_PART, false},
+    [NOTE_SENDING] = {CHOICE_BUFFER, VALUE_IS_PART, false},
+    [NOTE_IN_COLLECTIVE] = {CHOICE_SYNC, VALUE_IS_PART, true},
+};
+
+/* One call of one thread. Its latest line stays open, since the next note may continue it. */
+struct call {
+    uint32_t nth, misses; /* of the latest poll in vain */
+    struct answer line;
+    int values[VALUES_PER_LINE];
+    uint32_t value_count;
+};
+
+struct scribe {
+    const struct log *log;
+    GPtrArray *threads; /* of RECORDED_CALLS calls each, or NULL */
+    GString *text;
+    uint64_t count;
+};
+
+static void close_line(struct scribe *scribe, struct call *call)
+{
+    if (call->value_count == 0)
+        return;
+    answers_format(&call->line, call->values, call->value_count, scribe->text);
+    g_string_append_c(scribe->text, '\n');
+    scribe->count += call->value_count;
+    call->value_count = 0;
+}
+
+static bool continues_list(const struct call *call, const struct answer *answer)
+{
+    const struct answer *line = &call->line;
+    return call->value_count < VALUES_PER_LINE && answer->kind == line->kind &&
+           answer->name.nth == line->name.nth + call->value_count && answer->last_attempt == 1 &&
+           line->last_attempt == 1 && answer->part == line->part;
+}
+
+static bool continues_tries(const struct call *call, const struct answer *answer)
+{
+    const struct answer *line = &call->line;
+    return call->value_count == 1 && answer->value == line->value &&
+           answer->name.attempt == line->last_attempt + 1 && answer_same_choice(answer, line);
+}
+
+static void add_answer(struct scribe *scribe, struct call *call, const struct answer *answer)
+{
+    if (continues_tries(call, answer)) {
+        call->line.last_attempt = answer->last_attempt;
+        return;
+    }
+    if (!continues_list(call, answer))
+        close_line(scribe, call);
+    if (call->value_count == 0)
+        call->line = *answer;
+    call->values[call->value_count++] = answer->value;
+}
+
+static struct call *call_of(struct scribe *scribe, const struct note *note)
+{
+    if (note->thread >= scribe->threads->len)
+        g_ptr_array_set_size(scribe->threads, note->thread + 1);
+    void **calls = &scribe->threads->pdata[note->thread];
+    if (!*calls)
+        *calls = g_new0(struct call, RECORDED_CALLS);
+    return (struct call *)*calls + note->call;
+}
+
+static bool add_note(struct scribe *scribe, const struct note *note, bool is_idle, GError **error)
+{
+    if (note->kind >= NOTE_KINDS || note->call >= RECORDED_CALLS || note->nth == 0 ||
+        note->value < note_is_miss(note))
+        return refuse(error, "%s is damaged", scribe->log->path);
+    struct call *call = call_of(scribe, note);
+    uint32_t attempt = call->nth == note->nth ? call->misses + 1 : 1;
+    enum meaning meaning = readings[note->kind].meaning;
+    struct answer answer = {
+        .rank = scribe->log->header->rank,
+        .thread = note->thread,
+        .name = {recorded_call_names[note->call], note->nth, attempt},
+        .last_attempt = attempt,
+        .kind = readings[note->kind].kind,
+        .part = meaning == VALUE_IS_PART ? (uint32_t)note->value : 0,
+        .value = meaning == VALUE_IS_ANSWER ? note->value : readings[note->kind].answer,
+    };
+    if (meaning == VALUE_IS_TRIES) {
+        uint32_t tries = (uint32_t)(is_idle ? MIN(note->value, IDLE_POLLS_KEPT) : note->value);
+        if (tries >= UINT32_MAX - attempt)
+            return is_idle || refuse(error,
+                                     "rank %d called %s in vain more often than a schedule "
+                                     "can count",
+                                     answer.rank, answer.name.call);
+        call->nth = note->nth;
+        call->misses = answer.last_attempt = attempt + tries - 1;
+    }
+    add_answer(scribe, call, &answer);
+    return true;
+}
+
+bool transcribe(const struct log *log, GString *text, uint64_t *count, GError **error)
+{
+    g_autoptr(GPtrArray) threads = g_ptr_array_new_with_free_func(g_free);
+    struct scribe scribe = {log, threads, text};
+    for (size_t i = 0; i < log->note_count; i++) {
+        struct note note = log->notes[i];
+        bool is_idle = i >= log->header->idle_from;
+        if (note.kind != NOTE_BLANK && !add_note(&scribe, &note, is_idle, error))
+            return false;
+    }
+    for (guint i = 0; i < threads->len; i++)
+        for (int call = 0; threads->pdata[i] && call < RECORDED_CALLS; call++)
+            close_line(&scribe, (struct call *)threads->pdata[i] + call);
+    *count += scribe.count;
+    return true;
+}
