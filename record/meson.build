@@ -1,7 +1,7 @@
 recorded_calls = custom_target('recorded_calls',
   input: 'library/calls.lua',
   output: ['recorded_calls.h', 'recorded_calls.c'],
-  depend_files: api_files,
+  depend_files: vendor_files,
   command: [api_generator, '@INPUT@'])
 
 # It is preloaded into real launchers and their ranks, on every call's path, and needs only libc.

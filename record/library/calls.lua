@@ -2,6 +2,7 @@
 local api = require("api")
 local c = require("c")
 local list = require("list")
+local vendor = require("vendor")
 
 -- The calls of each handler, as their blocking form is named. Collectives are transfers too.
 local HANDLERS = {
@@ -30,12 +31,14 @@ local TRAITS = {
   TRAIT_BY_VALUE = "Request_get_status",
 }
 local ROLES = {
-  dest = "DEST", source = "SOURCE", tag = "TAG", comm = "COMM", flag = "FLAG",
-  outcount = "OUTCOUNT",
+  dest = "DEST", source = "SOURCE", tag = "TAG", comm = "COMM",
+  flag = "FLAG", outcount = "OUTCOUNT",
   status = "STATUS", array_of_statuses = "STATUS",
   request = "REQUEST", array_of_requests = "REQUEST",
   index = "INDEX", array_of_indices = "INDEX",
 }
+local NUMBERS = list.words("ANY_SOURCE PROC_NULL ERR_TRUNCATE THREAD_MULTIPLE")
+local HANDLES = list.words("COMM_WORLD COMM_NULL REQUEST_NULL")
 
 local function keys_naming(groups, fn)
   local keys = {}
@@ -103,6 +106,18 @@ static int forward_%s(void *function, const word *arguments)
   }
 end
 
+--- Initialisers of struct vendor, from the table that the drop-in libraries use.
+local function vendor_constants(name)
+  local abi = vendor.read(name)
+  local function field(key, value) return (".%s = %s"):format(key:lower(), value) end
+  local numbers = list.join(NUMBERS, ", ", function(each) return field(each, abi.values[each]) end)
+  local handles = list.join(HANDLES, ", ", function(each)
+    local symbol = abi.objects and vendor.object_symbol(abi.objects, nil, each)
+    return field(each, symbol and ('object_address("%s")'):format(symbol) or abi.values[each])
+  end)
+  return ("#define %s_CONSTANTS %s, %s"):format(name:upper(), numbers, handles)
+end
+
 local functions = list.filter(api.functions, handler_of)
 local calls = list.filter(functions, function(fn) return fn.name == fn.title end)
 local names = list.join(calls, ", ", function(fn) return '"MPI_' .. fn.name .. '"' end)
@@ -118,6 +133,8 @@ return {
     ("enum recorded_call { %s, RECORDED_CALLS };"):format(list.join(calls, ", ", constant)),
     "#define RECORDED_CALL_NAMES " .. names,
     "#define RECORDED_CALLS_DIGEST " .. digest,
+    vendor_constants("mpich"),
+    vendor_constants("openmpi"),
   },
   ["recorded_calls.c"] = list.append({ c.BANNER, '#include "record/library/intercept.h"' },
     list.flat_map(functions, wrappers)),

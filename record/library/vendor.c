@@ -1,11 +1,10 @@
 #include "record/library/vendor.h"
 
 #include "record/library/allocate.h"
+#include "recorded_calls.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
-
-enum { THREAD_MULTIPLE = 3 };
 
 struct vendor vendor;
 
@@ -40,39 +39,19 @@ static word object_address(const char *name)
     return (word)(copy ? copy : vendor_symbol(name));
 }
 
-static struct vendor describe_open_mpi(void)
-{
-    return (struct vendor){.name = "Open MPI",
-                           .handle_bytes = sizeof(void *),
-                           .status_bytes = 24,
-                           .source_offset = 0,
-                           .any_source = -1,
-                           .proc_null = -2,
-                           .err_truncate = 15,
-                           .status_ignore = 0,
-                           .comm_world = object_address("ompi_mpi_comm_world"),
-                           .comm_null = object_address("ompi_mpi_comm_null"),
-                           .request_null = object_address("ompi_request_null")};
-}
-
-static const struct vendor mpich = {.name = "MPICH",
-                                    .handle_bytes = sizeof(int),
-                                    .status_bytes = 20,
-                                    .source_offset = 8,
-                                    .any_source = -2,
-                                    .proc_null = -1,
-                                    .err_truncate = 14,
-                                    .status_ignore = 1,
-                                    .comm_world = 0x44000000,
-                                    .comm_null = 0x04000000,
-                                    .request_null = 0x2c000000};
-
 bool vendor_identify(void)
 {
     if (vendor_symbol("ompi_mpi_comm_world"))
-        vendor = describe_open_mpi();
+        vendor = (struct vendor){"Open MPI",         .handle_bytes = sizeof(void *),
+                                 .status_bytes = 24, .source_offset = 0,
+                                 .status_ignore = 0, OPENMPI_CONSTANTS};
     else if (vendor_symbol("MPIR_Dup_fn"))
-        vendor = mpich;
+        vendor = (struct vendor){"MPICH",
+                                 .handle_bytes = sizeof(int),
+                                 .status_bytes = 20,
+                                 .source_offset = 8,
+                                 .status_ignore = 1,
+                                 MPICH_CONSTANTS};
     else
         return false;
 
@@ -119,7 +98,7 @@ bool vendor_allows_threads(void)
     int (*query_thread)(int *level) = vendor_symbol("PMPI_Query_thread");
     int level = 0;
     query_thread(&level);
-    return level == THREAD_MULTIPLE;
+    return level == vendor.thread_multiple;
 }
 
 bool vendor_is_truncation(int error)

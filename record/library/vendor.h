@@ -14,7 +14,7 @@ typedef intptr_t word;
 struct vendor {
     const char *name;
     size_t handle_bytes, status_bytes, source_offset;
-    int any_source, proc_null, err_truncate;
+    int any_source, proc_null, err_truncate, thread_multiple;
     word status_ignore, comm_world, comm_null, request_null;
 };
 

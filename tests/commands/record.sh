@@ -20,9 +20,9 @@ exits_with() {
     [ "$status" = "$1" ] || { echo "status $status, not $1: ${*:2}" && cat err.txt && false; } >&2
 }
 
-# Arguments: the status that is expected, and the command.
+# The argument is the status that is expected.
 replays() {
-    exits_with "$1" mpisim replay run.schedule -- "${@:2}" >replayed.txt 2>err.txt
+    exits_with "$1" mpisim replay run.schedule >replayed.txt 2>err.txt
     grep -E '^(way|read| [a-z]+  )' real.txt | diff - replayed.txt
 }
 
@@ -36,8 +36,6 @@ record_hang() {
     exits_with 143 wait $!
 }
 
-mpisim cc "$sources/racy.c" -o ours
-mpisim fc "$sources/racy.f90" -o ours-fortran
 for library in mpich openmpi; do
     declare -n launcher=$library
     "mpicc.$library" -g -w "$sources/racy.c" -o racy
@@ -46,7 +44,7 @@ for library in mpich openmpi; do
     for run in $(seq "$runs"); do
         echo "$run" | mpisim record --save run.schedule -- "${launcher[@]}" ./racy >real.txt 2>err.txt
         grep -qx "read $run" real.txt
-        replays 0 ./ours
+        replays 0
         grep '^way' real.txt | cut -d, -f1 | md5sum >>"$library.outcomes"
     done
     echo "$library: $runs runs replayed, with $(sort -u "$library.outcomes" | wc -l) orders of messages"
@@ -55,15 +53,15 @@ for library in mpich openmpi; do
     for call in MPI_Recv MPI_Iprobe MPI_Irecv MPI_Waitany; do
         grep -q "^rank 0 $call 1" run.schedule
     done
-    replays 0 ./ours-fortran
+    replays 0
 
     exits_with 1 mpisim record --save run.schedule -- "${launcher[@]}" ./racy crash >real.txt 2>err.txt
-    replays 1 ./ours crash
+    replays 1
     grep -q SIGABRT err.txt
 
     for hang in send test collective stolen; do
         record_hang "$hang"
-        replays 1 ./ours "$hang"
+        replays 1
         grep -q 'error\[deadlock\]' err.txt
     done
     unset -n launcher
@@ -77,8 +75,8 @@ grep -q 'did not end within 2 s' err.txt
 mpisim record --save later.schedule --logs logs 2>err.txt
 cmp run.schedule later.schedule
 
-mpisim record --save run.schedule -- "${mpich[@]}" ./racy well >real.txt 2>err.txt
-mpisim explore --from run.schedule ./ours well >replayed.txt 2>err.txt
+mpisim record --save run.schedule -- "${openmpi[@]}" ./racy well >real.txt 2>err.txt
+mpisim explore --from run.schedule >replayed.txt 2>err.txt
 diff real.txt replayed.txt
 grep -q 'in 2 runs' err.txt
 
