@@ -149,7 +149,9 @@ static bool access_memory(struct world_host *host, const struct process *process
 {
     struct run *run = CONTAINER_OF(host, struct run, host);
     pid_t pid = lanes_claimant(run->simulation->lanes, process->id);
-    if (remote_copy(pid, write, runs, run_count, data))
+    struct remote remote = {pid, .may_run = process->outsider};
+    /* A process that has been killed is reported as such, not as the transfer's fault. */
+    if (remote_copy(remote, write, runs, run_count, data) || errno == ESRCH)
         return true;
     if (errno == EPERM || errno == ENOSYS)
         world_stop(run->world, WORLD_FAILED,
