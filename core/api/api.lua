@@ -73,7 +73,7 @@ local function read_parameter(text)
   parameter.kind = kinds[parameter.name] or error("unknown kind in: " .. text)
   for _, word in ipairs(words) do
     if MARKS[word] then
-      parameter[word] = true
+      rawset(parameter, word, true)
     elseif word:find("^@") then
       parameter.at = word:sub(2)
     else
@@ -151,8 +151,10 @@ local function read_rows()
   for _, chapter in ipairs(CHAPTERS) do read_chapter(chapter, require("functions." .. chapter)) end
   read_chapter("conversions", conversion_rows())
   for _, row in ipairs(rows) do
-    row.impl = not row.value and assert(by_name[row.same_as or row.name], row.same_as) or nil
-    row.parameters = row.parameters or row.impl.parameters
+    if not row.value then
+      row.impl = assert(by_name[row.same_as or row.name], row.same_as)
+      row.parameters = row.parameters or row.impl.parameters
+    end
   end
   return rows
 end

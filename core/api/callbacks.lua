@@ -7,6 +7,7 @@
 ---@field void? boolean it returns nothing, and not an error code
 ---@field variadic? boolean
 ---@field predefined? string its constants, as in constants.lua
+---@field constants? table[] `predefined`, once it is read
 ---@field older_name? string
 
 local function copy(name, object, predefined, age)

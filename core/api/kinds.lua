@@ -2,7 +2,7 @@
 -- another ABI's value of it is translated.
 
 ---@class Kind
----@field name string
+---@field name? string its key in the table, filled in at the end
 ---@field c string the C type of one value
 ---@field wide? string the C type in the large-count form, if that differs
 ---@field check? string the call, of core/rank/check.h, for an input: $ is its value, @ its name

@@ -17,6 +17,7 @@ local unordered_pairs = pairs
 ---@generic K, V
 ---@param map table<K, V>
 ---@return fun(): K, V
+---@return any ... # whatever else a __pairs gives
 return function(map)
   local meta = getmetatable(map)
   if type(map) ~= "table" then

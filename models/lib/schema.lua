@@ -4,13 +4,13 @@ local script = require "models.lib.script"
 
 local schema = {}
 
----@class Kind
+---@class schema.Kind
 ---@field wanted string what a value must be, in words
----@field read fun(value: any, line: integer): any the converted value, or nil for a wrong one
+---@field read fun(value: any, line?: integer): any the converted value, or nil for a wrong one
 
 ---@param wanted string
 ---@param read fun(value: any, line: integer): any
----@return Kind
+---@return schema.Kind
 function schema.kind(wanted, read)
   return { wanted = wanted, read = read }
 end
@@ -29,7 +29,7 @@ schema.callback = of_type("function", "a function")
 
 ---@param least integer
 ---@param most? integer
----@return Kind
+---@return schema.Kind
 function schema.integer(least, most)
   most = most or 0x7fffffff
   return schema.kind(("a whole number from %d to %d"):format(least, most), function(value)
@@ -40,7 +40,7 @@ end
 
 ---One of some words, in any letter case.
 ---@param words string[]
----@return Kind
+---@return schema.Kind
 function schema.one_of(words)
   return schema.kind('one of "' .. table.concat(words, '", "') .. '"', function(value)
     for _, word in ipairs(words) do
@@ -52,8 +52,8 @@ function schema.one_of(words)
 end
 
 ---A value, a list of alternatives, or a function of the event's value. It reads as a test.
----@param kind Kind
----@return Kind
+---@param kind schema.Kind
+---@return schema.Kind
 function schema.any_of(kind)
   return schema.kind(kind.wanted .. ", a list of those, or a function", function(given, line)
     if type(given) == "function" then
@@ -75,7 +75,7 @@ end
 
 ---The number of letters to add, drop, change or swap to turn one word into the other.
 local function distance(a, b)
-  local above, two_above = setmetatable({}, { __index = function(_, j) return j end }), nil
+  local above, two_above = setmetatable({}, { __index = function(_, j) return j end }), {}
   for i = 1, #a do
     local row = { [0] = i }
     for j = 1, #b do
@@ -109,7 +109,7 @@ end
 
 ---Returns a copy of `given` with its values converted, or stops at its first mistake.
 ---@param given any
----@param fields table<string, Kind>
+---@param fields table<string, schema.Kind>
 ---@param what string names the table in errors
 ---@param line? integer where the table begins, if not on the line that the script has reached
 ---@return table
@@ -133,8 +133,8 @@ function schema.read(given, fields, what, line)
 end
 
 ---@param what string
----@param fields table<string, Kind>
----@return Kind
+---@param fields table<string, schema.Kind>
+---@return schema.Kind
 function schema.record(what, fields)
   return schema.kind("a table", function(value, line)
     return type(value) == "table" and schema.read(value, fields, what, line) or nil

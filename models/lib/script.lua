@@ -18,10 +18,13 @@ end
 function script.line()
   for level = 2, math.huge do
     local frame = debug.getinfo(level, "Sl")
-    if not frame or frame.short_src == CHUNK then
-      return frame and frame.currentline or 1
+    if not frame then
+      break
+    elseif frame.short_src == CHUNK then
+      return frame.currentline
     end
   end
+  return 1
 end
 
 ---The first line from `line` on that sets a field, since a table does not know its lines.

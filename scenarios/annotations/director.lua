@@ -31,8 +31,8 @@
 ---@field bytes? integer
 ---@field receives? boolean
 ---@field comm? "world"|"self"
----@field package site lightuserdata
----@field package comm_site lightuserdata
+---@field site lightuserdata for the selector's `line`
+---@field comm_site lightuserdata for the selector's `comm`
 
 ---@class mpisim.Choice: mpisim.Event
 ---@field kind mpisim.ChoiceKind

@@ -72,7 +72,7 @@ function job(name, main) end
 ---@field dup fun(self): mpisim.Comm
 ---@field split fun(self, colour?: integer, key?: integer): mpisim.Comm?
 ---@field merge fun(self, high?: boolean): mpisim.Comm
----@field spawn fun(self, job: string, count?: integer, ...: string): mpisim.Comm
+---@field spawn fun(self, job: string, count?: integer, ...: string|number): mpisim.Comm
 ---@field free fun(self)
 ---@field disconnect fun(self)
 ---@field set_name fun(self, name: string)

@@ -7,8 +7,9 @@ local declarations = {}
 ---@field ranks? integer
 ---@field jobs table<string, fun(world: mpisim.Comm, parent: mpisim.Comm)>
 ---@field model? string
+---@field topics? table<string, table> what a director has rules for
 
----@return Declared declared, table<string, function> statements # the statements fill `declared`
+---@return Declared declared, table<string, any> statements # the statements fill `declared`
 function declarations.new()
   local declared, statements = { jobs = {} }, {}
 

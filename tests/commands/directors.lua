@@ -6,7 +6,7 @@ local exchange = harness.quote(harness.root .. "/tests/commands/data/exchange.c"
 
 local function directed(text, command)
   harness.write("d.lua", text)
-  return harness.report((command or "run -n 4 %s " .. arrivals):format("--scenario d.lua"))
+  return harness.report((command or ("run -n 4 %s " .. arrivals)):format("--scenario d.lua"))
 end
 
 local function prints(text, expected)

@@ -11,7 +11,7 @@ local shell = {}
 
 function shell.quote(word)
   word = tostring(word)
-  return word:match("^[%w_./=:+-]+$") or "'" .. word:gsub("'", [['\'']]) .. "'"
+  return word:match("^[%w_./=:+-]+$") or ("'" .. word:gsub("'", [['\'']]) .. "'")
 end
 
 ---@param command Command

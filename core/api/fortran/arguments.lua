@@ -51,7 +51,7 @@ local function closure_of(fn, callback)
 end
 
 local function pass_state(fn, parameter)
-  local callback = first_callback(fn)
+  local callback = assert(first_callback(fn))
   if RELAYED[callback.purpose] then return closure_of(fn, callback) end
   return "(void *)*(intptr_t *)" .. parameter.name
 end

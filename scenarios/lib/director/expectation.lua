@@ -20,7 +20,7 @@ local function named(what, known)
 end
 
 ---@param classes table<string, string> the class of every rule
----@return table<string, Kind>
+---@return table<string, schema.Kind>
 function expectation.fields(classes)
   local seen, names = {}, {}
   for _, class in pairs(classes) do

@@ -2,10 +2,11 @@
 local rulebook = {}
 rulebook.__index = rulebook
 
----@class Rule
+---@class director.Rule
 ---@field number integer its position in the file, from 1
 ---@field name string
 ---@field line integer
+---@field holding integer how many calls or messages it keeps back
 ---@field fits fun(event: mpisim.Event): boolean
 ---@field act fun(event: mpisim.Event): any
 
@@ -21,7 +22,7 @@ end
 local ANY = -1
 
 ---@param topic string "call", "message", or a kind of choice
----@param rule Rule
+---@param rule director.Rule
 ---@param rank any the rule's `rank` and `ordinal` as they were written; numbers narrow the search
 ---@param ordinal any
 function rulebook:add(topic, rule, rank, ordinal)
@@ -32,7 +33,7 @@ end
 
 local NONE = {}
 
----@return Rule? last, any answer
+---@return director.Rule? last, any answer
 local function consult(rules, event, last, answer)
   for i = 1, #(rules or NONE) do
     local rule = rules[i]
@@ -48,8 +49,8 @@ end
 
 ---Acts on every rule that fits. Of those that answer, the last in the file has the final word.
 ---@param topic string
----@param event mpisim.Event
----@return Rule? rule, any answer
+---@param event mpisim.Event|mpisim.Choice
+---@return director.Rule? rule, any answer
 function rulebook:apply(topic, event)
   local by_rank = self.topics[topic] or NONE
   local own = by_rank[event.rank] or NONE

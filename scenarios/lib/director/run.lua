@@ -6,7 +6,10 @@ local selector = require "scenarios.lib.director.selector"
 
 ---@class Run
 ---@field host table the functions of scenarios/director/host.c
----@field rules Rule[]
+---@field book table the rulebook
+---@field rules director.Rule[]
+---@field forced table<integer, table> by process, the answer that it was last made to wait for
+---@field denials table<integer, integer> by process, the polls that were made to fail in a row
 ---@field statement string the one that is being read
 local run = {}
 run.__index = run
@@ -21,7 +24,7 @@ function run.new(host)
 end
 
 ---Makes a rule of the statement that is being read.
----@return Rule
+---@return director.Rule
 function run:number_rule()
   if #self.rules == self.host.rule_limit then
     script.fail(script.line(), "a scenario may have %d rules", self.host.rule_limit)
@@ -36,7 +39,7 @@ end
 ---@param read table the statement's table, converted
 ---@param given table the same, as it was written
 ---@param act fun(event: mpisim.Event): any for a choice, the answer, or nil for none
----@return Rule
+---@return director.Rule
 function run:add_rule(topics, read, given, act)
   local rule = self:number_rule()
   local decides = topics ~= "call" and topics ~= "message"
@@ -60,8 +63,8 @@ function run:add_trigger(topic, read, given, act)
   self.book:add(topic == "call" and "entry" or "sent", trigger, given.rank)
 end
 
----@param rule Rule
----@return { rule: Rule, ticket: lightuserdata }
+---@param rule director.Rule
+---@return { rule: director.Rule, ticket: lightuserdata }
 function run:hold(rule)
   rule.holding = rule.holding + 1
   return { rule = rule, ticket = self.host.hold() }
@@ -79,7 +82,7 @@ function run:count_denial(rule, choice, denied)
   end
 end
 
----@param choice mpisim.Choice with the simulator's numbers for answers
+---@param choice table an mpisim.Choice, with the simulator's numbers for answers
 ---@return integer?
 function run:choose(choice)
   local yes_or_no, default = self.host.yes_or_no[choice.kind], choice.default

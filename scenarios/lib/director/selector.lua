@@ -67,8 +67,8 @@ local plain = {
 }
 
 ---A selector's fields, with those of the rule that holds it.
----@param own table<string, Kind>
----@return table<string, Kind>
+---@param own table<string, schema.Kind>
+---@return table<string, schema.Kind>
 function selector.fields(own)
   local fields = {
     line = place,

@@ -5,7 +5,7 @@ local script = require "models.lib.script"
 local selector = require "scenarios.lib.director.selector"
 
 ---@class Statement
----@field fields table<string, Kind>
+---@field fields table<string, schema.Kind>
 ---@field needs? string[] the fields that it cannot do without
 ---@field idle string why such a rule may never apply
 ---@field define fun(run: Run, read: table, given: table)

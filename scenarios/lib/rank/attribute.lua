@@ -58,7 +58,7 @@ local function look_up(comm, key_handle)
 end
 
 function attributes.tag_ub()
-  return (C.unpack("i", look_up(C.COMM_WORLD, C.TAG_UB)))
+  return (C.unpack("i", assert(look_up(C.COMM_WORLD, C.TAG_UB))))
 end
 
 function comms.methods:set_attr(key, value)

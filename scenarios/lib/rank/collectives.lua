@@ -12,7 +12,7 @@ local root, size = options.int, schema.integer(1, 1 << 30)
 
 ---`prepare` returns the C arguments before the communicator, and a function that reads the result.
 ---@param name string
----@param fields table<string, Kind>
+---@param fields table<string, schema.Kind>
 ---@param prepare fun(comm: mpisim.Comm, value: any, how: table): any[], function?
 local function define(name, fields, prepare)
   local read = options.reader(name, fields)

@@ -10,7 +10,7 @@ options.size = schema.integer(0, 1 << 30)
 local NONE = {}
 
 ---@param method string
----@param fields table<string, Kind>
+---@param fields table<string, schema.Kind>
 ---@param needed? string
 ---@return fun(given?: table): table
 function options.reader(method, fields, needed)
