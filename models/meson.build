@@ -10,7 +10,6 @@ models = declare_dependency(dependencies: model_needs,
   link_with: static_library('models', model_sources, dependencies: model_needs))
 
 # The build folder's share/ leads to the data files in the source tree: see core/files/shipped.h.
-shipped = get_option('datadir') / 'mpisim'
 run_command('mkdir', '-p', meson.project_build_root() / 'share', check: true)
 run_command('ln', '-sfn', meson.current_source_dir(), meson.project_build_root() / 'share/models',
   check: true)

@@ -1,7 +1,7 @@
 #include "core/cli/linkage.h"
 
 #include "core/abi/sonames.h"
-#include "core/cli/home.h"
+#include "core/files/shipped.h"
 
 #include <fcntl.h>
 #include <gelf.h>
@@ -71,7 +71,7 @@ static char *prepend(const char *variable, const char *first)
 
 char **linkage_variables(void)
 {
-    g_autofree char *selector = home_path("lib/" SELECTOR_LIBRARY);
+    g_autofree char *selector = shipped_mpi_path("lib/" SELECTOR_LIBRARY);
     char *variables[] = {
         prepend("LD_AUDIT", selector),
         /* It wraps malloc and the sleeps, so it must come before libc. The selector finds it. */

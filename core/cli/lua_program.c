@@ -1,6 +1,6 @@
 #include "core/cli/lua_program.h"
 
-#include "core/cli/home.h"
+#include "core/files/shipped.h"
 #include "scenarios/director/scenario.h"
 
 char *lua_program_find(const char *name, const char *directory)
@@ -19,7 +19,7 @@ char *lua_program_find(const char *name, const char *directory)
 void lua_program_open(struct program *program, const char *path, char *const *argv,
                       const char *directory)
 {
-    g_autofree char *interpreter = home_path("lib/mpisim-lua");
+    g_autofree char *interpreter = shipped_mpi_path("lib/mpisim-lua");
     g_autofree char *modules = shipped_path(".");
     g_autofree char *script = g_canonicalize_filename(path, NULL);
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();

@@ -1,9 +1,17 @@
-bin_to_data = run_command('realpath', '--canonicalize-missing', '--no-symlinks',
-  '--relative-to', get_option('prefix') / get_option('bindir'),
-  get_option('prefix') / get_option('datadir') / 'mpisim', check: true).stdout().strip()
+# Followed by two absolute paths, this prints the way from the first to the second.
+way_between = ['realpath', '--canonicalize-missing', '--no-symlinks', '--relative-to']
+prefix = get_option('prefix')
+bindir = prefix / get_option('bindir')
+shipped = get_option('datadir') / 'mpisim'
+
+installed_places = []
+foreach name, folder : {'MPI': mpi_home, 'DATA': shipped}
+  way = run_command(way_between, bindir, prefix / folder, check: true).stdout().strip()
+  installed_places += f'-DMPISIM_INSTALLED_@name@="@way@"'
+endforeach
 
 user_files = declare_dependency(dependencies: glib, include_directories: root,
   link_with: static_library('files', 'files.c', 'keeper.c', 'scratch.c', 'shipped.c',
     'subprocess.c',
-    c_args: '-DMPISIM_INSTALLED_DATA="@0@"'.format(bin_to_data),
+    c_args: installed_places,
     dependencies: glib, include_directories: root))

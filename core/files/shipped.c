@@ -2,14 +2,25 @@
 
 #include "core/files/files.h"
 
-char *shipped_path(const char *relative)
+/* `built` and `installed` lead from the executable's folder to the one that holds `name`. */
+static char *locate(const char *built, const char *installed, const char *name)
 {
     g_autofree char *executable = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *home = g_path_get_dirname(executable ? executable : "");
-    g_autofree char *built = g_build_filename(home, "share", NULL);
-    g_autofree char *installed = g_build_filename(home, MPISIM_INSTALLED_DATA, NULL);
-    return g_canonicalize_filename(relative,
-                                   g_file_test(built, G_FILE_TEST_IS_DIR) ? built : installed);
+    g_autofree char *folder = g_path_get_dirname(executable ? executable : "/");
+    g_autofree char *mark_of_build = g_build_filename(folder, "meson-info", NULL);
+    bool is_build = g_file_test(mark_of_build, G_FILE_TEST_IS_DIR);
+    g_autofree char *holder = g_build_filename(folder, is_build ? built : installed, NULL);
+    return g_canonicalize_filename(name, holder);
+}
+
+char *shipped_mpi_path(const char *name)
+{
+    return locate("mpi", MPISIM_INSTALLED_MPI, name);
+}
+
+char *shipped_path(const char *relative)
+{
+    return locate("share", MPISIM_INSTALLED_DATA, relative);
 }
 
 static int compare_names(const void *a, const void *b)

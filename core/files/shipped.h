@@ -1,4 +1,5 @@
-/* shipped.h: the data files that come with mpisim, in the build folder or installed. */
+/* shipped.h: the files that come with mpisim, in the build folder or installed. They are found
+ * from the executable, so an installed prefix may be moved. */
 #ifndef MPISIM_SHIPPED_H
 #define MPISIM_SHIPPED_H
 
@@ -10,6 +11,9 @@ struct shelf {
     const char *folder; /* as in the source tree */
     const char *suffix; /* ".lua" */
 };
+
+/* The absolute path of a part of mpisim's MPI, such as "include" or "lib". The caller frees it. */
+char *shipped_mpi_path(const char *name);
 
 /* Where a file or folder of the source tree is now. The caller frees the path. */
 char *shipped_path(const char *relative);

@@ -1,6 +1,6 @@
 #include "core/cli/compile/interfaces.h"
 
-#include "core/cli/home.h"
+#include "core/files/shipped.h"
 
 static bool sources_match(const GPtrArray *line, const char *directory, const char *pattern)
 {
@@ -30,7 +30,7 @@ void interfaces_add_if_possible(GPtrArray *line, const char *directory, bool who
     if (!sources_match(line, directory, "\\bmpif\\.h") ||
         (!whole_program && sources_match(line, directory, FORTRAN_MODULE_PATTERN)))
         return;
-    g_autofree char *include = home_path("include");
+    g_autofree char *include = shipped_mpi_path("include");
     g_autofree char *plain = g_strconcat("-I", include, NULL);
     guint place = 0;
     g_ptr_array_find_with_equal_func(line, plain, g_str_equal, &place);

@@ -1,7 +1,7 @@
 #include "core/cli/compile/language.h"
 
-#include "core/cli/home.h"
 #include "core/files/files.h"
+#include "core/files/shipped.h"
 
 enum { SOURCE_LIMIT_MEBIBYTES = 256 };
 
@@ -101,7 +101,7 @@ bool language_add_compiler(const struct language *language, GPtrArray *flags, GE
 
 void language_add_compile_flags(const struct language *language, GPtrArray *flags)
 {
-    g_autofree char *include = home_path("include");
+    g_autofree char *include = shipped_mpi_path("include");
     g_ptr_array_add(flags, g_strconcat("-I", include, NULL));
     /* A finding's line comes from the call's return address, which a tail call would lose. */
     flags_add(flags, ARGUMENTS("-g", "-fno-optimize-sibling-calls"));
@@ -112,7 +112,11 @@ void language_add_compile_flags(const struct language *language, GPtrArray *flag
 
 void language_add_link_flags(const struct language *language, GPtrArray *flags)
 {
-    g_autofree char *lib = home_path("lib");
+#ifdef __SANITIZE_ADDRESS__
+    /* So was libmpisim built, and the sanitizer's runtime must be the first library. */
+    flags_add(flags, ARGUMENTS("-Wl,--no-as-needed", "-lasan"));
+#endif
+    g_autofree char *lib = shipped_mpi_path("lib");
     g_ptr_array_add(flags, g_strconcat("-L", lib, NULL));
     g_ptr_array_add(flags, g_strconcat("-Wl,-rpath,", lib, NULL));
     if (language->fortran)

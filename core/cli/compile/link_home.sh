@@ -1,10 +1,10 @@
 #!/bin/sh
 # Gives the build tree a home like the installed one, made of links to where things are built.
-# Usage: link_home.sh BUILD_FOLDER HOME_NAME PROGRAM_NAME...
+# Usage: link_home.sh BUILD_FOLDER PROGRAM_NAME...
 set -eu
 cd "$1"
-home=$2
-shift 2
+home=mpi
+shift
 mkdir -p "$home/bin" "$home/pkgconfig" core/abi
 ln -sfn ../core/api/include "$home/include"
 ln -sfn ../core/watch "$home/watch"

@@ -15,27 +15,17 @@ foreach language, names : packages
   endforeach
 endforeach
 
-built_home = 'mpi'
 program_names = ['mpicc', 'mpicxx', 'mpic++', 'mpifort', 'mpif90', 'mpif77', 'mpiexec', 'mpirun']
-run_command('sh', files('link_home.sh'), meson.project_build_root(), built_home, program_names,
-  check: true)
+run_command('sh', files('link_home.sh'), meson.project_build_root(), program_names, check: true)
 
-bin_to_prefix = ''
-foreach folder : get_option('bindir').split('/')
-  bin_to_prefix += '../'
-endforeach
-home_to_prefix = ''
-foreach folder : mpi_home.split('/')
-  home_to_prefix += '../'
-endforeach
+way_to_mpisim = run_command(way_between, prefix / mpi_home / 'bin', bindir / 'mpisim',
+  check: true).stdout().strip()
 foreach name : program_names
-  install_symlink(name, install_dir: mpi_home / 'bin',
-    pointing_to: '..' / home_to_prefix / get_option('bindir') / 'mpisim')
+  install_symlink(name, install_dir: mpi_home / 'bin', pointing_to: way_to_mpisim)
 endforeach
 
 programs = declare_dependency(dependencies: [user_files, libdw],
   link_with: static_library('programs',
-    '../home.c',
     '../linkage.c',
     '../mpiexec.c',
     '../program.c',
@@ -46,8 +36,4 @@ programs = declare_dependency(dependencies: [user_files, libdw],
     'language.c',
     'watch.c',
     'wrapper.c',
-    c_args: [
-      '-DMPISIM_BUILT_HOME="@0@"'.format(built_home),
-      '-DMPISIM_INSTALLED_HOME="@0@"'.format(bin_to_prefix / mpi_home),
-    ],
     dependencies: [checker, user_files]))

@@ -1,7 +1,7 @@
 #include "core/cli/compile/watch.h"
 
-#include "core/cli/home.h"
 #include "core/files/files.h"
+#include "core/files/shipped.h"
 
 /* The functions that core/watch wraps. */
 static const char *const STRING_FUNCTIONS[] = {"memcpy", "memmove", "memset", "memcmp",
@@ -22,7 +22,7 @@ bool watch_take_option(GPtrArray *command)
 
 char *watch_library_path(void)
 {
-    return home_path("watch/libmpisim_watch.a");
+    return shipped_mpi_path("watch/libmpisim_watch.a");
 }
 
 bool watch_is_possible(const GPtrArray *command, GError **error)
@@ -39,10 +39,10 @@ bool watch_is_possible(const GPtrArray *command, GError **error)
 
 void watch_add_compile_flags(const struct language *language, GPtrArray *flags)
 {
-    g_autofree char *specs = home_path("watch/watch.specs");
+    g_autofree char *specs = shipped_mpi_path("watch/watch.specs");
     g_ptr_array_add(flags, g_strconcat("-specs=", specs, NULL));
     flags_add(flags, ARGUMENTS("-Xassembler"));
-    g_ptr_array_add(flags, home_path("watch/probes.s"));
+    g_ptr_array_add(flags, shipped_mpi_path("watch/probes.s"));
     /* The last two would add loads and stores that the source does not make. */
     flags_add(flags,
               ARGUMENTS("-U__SANITIZE_THREAD__", "-fno-hoist-adjacent-loads", "-fno-tree-cselim"));
@@ -58,7 +58,7 @@ void watch_add_link_flags(GPtrArray *flags)
     for (size_t index = 0; index < COUNT_OF(FORTRAN_ITEMS); index++)
         g_string_append_printf(wraps, ",--wrap=_gfortran_transfer_%s_write", FORTRAN_ITEMS[index]);
     g_ptr_array_add(flags, g_string_free(wraps, false));
-    g_autofree char *folder = home_path("watch");
+    g_autofree char *folder = shipped_mpi_path("watch");
     g_ptr_array_add(flags, g_strconcat("-L", folder, NULL));
     flags_add(flags, ARGUMENTS("-lmpisim_watch"));
 }

@@ -3,8 +3,8 @@
 #include "core/cli/compile/charge.h"
 #include "core/cli/compile/interfaces.h"
 #include "core/cli/compile/watch.h"
-#include "core/cli/home.h"
 #include "core/files/files.h"
+#include "core/files/shipped.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -115,7 +115,7 @@ static int answer(const struct language *language, const struct query *query,
                   char *const *arguments)
 {
     if (!query->parts) {
-        g_autofree char *folder = query->folder ? home_path(query->folder) : NULL;
+        g_autofree char *folder = query->folder ? shipped_mpi_path(query->folder) : NULL;
         puts(folder ? folder : query->text);
         return EXIT_SUCCESS;
     }
