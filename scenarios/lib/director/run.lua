@@ -82,13 +82,13 @@ function run:count_denial(rule, choice, denied)
   end
 end
 
----@param choice table an mpisim.Choice, with the simulator's numbers for answers
+---@param choice mpisim.Choice with the simulator's numbers for answers
 ---@return integer?
 function run:choose(choice)
-  local yes_or_no, default = self.host.yes_or_no[choice.kind], choice.default
+  local yes_or_no, default = self.host.yes_or_no[choice.kind], choice.default --[[@as integer]]
   choice.default = answers.from_number(yes_or_no, default)
   for position, option in ipairs(choice.options) do
-    choice.options[position] = answers.from_number(yes_or_no, option)
+    choice.options[position] = answers.from_number(yes_or_no, option --[[@as integer]])
   end
 
   local rule, answer = self.book:apply(choice.kind, choice)
