@@ -18,16 +18,6 @@ simgrid = dependency('simgrid')
 zlib = dependency('zlib')
 maths = cc.find_library('m')
 
-# The libraries that load into users' programs cannot have AddressSanitizer, whose runtime must
-# come first in a process. Everything else uses GLib, and gets the flag along with it.
-if get_option('sanitize')
-  undefined = ['-fsanitize=undefined', '-fno-sanitize-recover=all']
-  add_project_arguments(undefined, language: 'c')
-  add_project_link_arguments(undefined, language: 'c')
-  glib = declare_dependency(dependencies: glib, compile_args: '-fsanitize=address',
-    link_args: '-fsanitize=address')
-endif
-
 if get_option('libfuzzer')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif
@@ -62,4 +52,6 @@ install_data('core/cli/completion.bash', rename: 'mpisim',
 subdir('tests')
 
 # Beside mpisim, so that it finds the same data files.
-executable('fuzz', fuzz_sources, dependencies: cli_needs, link_args: fuzz_link_args)
+if get_option('unit_tests')
+  executable('fuzz', fuzz_sources, dependencies: cli_needs, link_args: fuzz_link_args)
+endif

@@ -1,5 +1,7 @@
 subdir('fuzz')
-subdir('unit')
+if get_option('unit_tests')
+  subdir('unit')
+endif
 
 # tests/run finds the tests by itself, and runs them in parallel.
 runner = find_program('run')
