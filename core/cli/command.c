@@ -35,7 +35,7 @@ void command_misused(const struct command *command, const char *format, ...)
     exit(EXIT_UNABLE);
 }
 
-static _Noreturn void show_help(const struct command *command, GOptionContext *context)
+static void show_help(const struct command *command, GOptionContext *context)
 {
     g_autofree char *help = g_option_context_get_help(context, false, NULL);
     const char *after_usage = strstr(help, "\n\n");
@@ -44,7 +44,6 @@ static _Noreturn void show_help(const struct command *command, GOptionContext *c
     if (command->examples)
         printf("Examples:\n%s%s", command->examples,
                g_str_has_suffix(command->examples, "\n") ? "" : "\n");
-    exit(EXIT_CLEAN);
 }
 
 char **command_parse(const struct command *command, char **argv, GOptionGroup **groups)
@@ -69,8 +68,10 @@ char **command_parse(const struct command *command, char **argv, GOptionGroup **
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, &left, &words, &error))
         command_misused(command, "%c%s", g_ascii_tolower(error->message[0]), error->message + 1);
-    if (help)
+    if (help) {
         show_help(command, context);
+        exit(EXIT_CLEAN);
+    }
 
     char **operands = argv + total - (left - 1);
     if (!command->runs_program)
