@@ -1,11 +1,11 @@
 /* mpisim record: a run under a real MPI library, as a schedule. */
 #include "checker/report/terminal.h"
 #include "core/cli/commands.h"
-#include "core/cli/home.h"
 #include "core/cli/input.h"
 #include "core/cli/schedule_command.h"
 #include "core/cli/staging.h"
 #include "core/files/files.h"
+#include "core/files/shipped.h"
 #include "core/files/subprocess.h"
 #include "record/environment.h"
 #include "record/transcribe.h"
@@ -122,7 +122,7 @@ static char *make_folder(const struct record_options *options, GError **error)
 static bool launch(struct subprocess *run, char **argv, const char *folder, GBytes **consumed,
                    GError **error)
 {
-    g_autofree char *library = home_path("record/libmpisim_record.so");
+    g_autofree char *library = shipped_mpi_path("record/libmpisim_record.so");
     struct recording_command command = recording_command_new(argv, library, folder);
     run->argv = (const char *const *)command.argv;
     run->environment = command.environment;
