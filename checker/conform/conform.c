@@ -8,7 +8,7 @@
 
 #include <sys/stat.h>
 
-enum { HABIT_SECONDS = 120 };
+enum { HABIT_SECONDS = 120, HABIT_RANKS = 4 };
 
 struct sitting {
     const struct conform_options *options;
@@ -118,8 +118,8 @@ static json_t *report_examination(struct sitting *sitting, const struct examinat
 static void sum_up(const struct sitting *sitting)
 {
     const int *counts = sitting->counts;
-    g_autofree char *undecided = g_strdup_printf(", %d undecided", counts[VERDICT_UNDECIDED]);
-    report_remark(sitting->report, "verdicts: %d conforms, %d violates, %d unsupported%s",
+    g_autofree char *undecided = g_strdup_printf(", undecided: %d", counts[VERDICT_UNDECIDED]);
+    report_remark(sitting->report, "conforms: %d, violates: %d, unsupported: %d%s",
                   counts[VERDICT_CONFORMS], counts[VERDICT_VIOLATES], counts[VERDICT_UNSUPPORTED],
                   counts[VERDICT_UNDECIDED] ? undecided : "");
     if (sitting->library.refusal)
@@ -152,8 +152,11 @@ static bool measure_habits(struct sitting *sitting, GError **error)
     struct library *library = &sitting->library;
     library->limit_seconds += HABIT_SECONDS;
     g_autoptr(GPtrArray) measurements = examinations_of(programs);
-    for (guint i = 0; i < measurements->len; i++)
+    for (guint i = 0; i < measurements->len; i++) {
+        struct litmus *program = programs->pdata[i];
+        program->ranks = MIN(program->ranks, MAX(library->most_ranks, 2)); /* two will do */
         examination_measure(measurements->pdata[i], library);
+    }
     if (subprocess_interruption())
         return true;
 
@@ -171,7 +174,7 @@ static bool measure_habits(struct sitting *sitting, GError **error)
 void conform(const GPtrArray *tests, const struct conform_options *options, struct report *report)
 {
     struct sitting sitting = {options, report};
-    int most_ranks = options->model ? 2 : 1;
+    int most_ranks = options->model ? HABIT_RANKS : 1;
     for (guint i = 0; i < tests->len; i++) {
         const struct litmus *litmus = tests->pdata[i];
         most_ranks = MAX(most_ranks, litmus->ranks);

@@ -92,8 +92,12 @@ static GStrv launch_words(const struct library *library, int ranks, const char *
         g_string_replace(word, ranks_mark, DECIMAL(ranks), 0);
         g_strv_builder_add(words, word->str);
     }
-    if (*library->launcher && !strstr(library->options->launcher, ranks_mark))
-        g_strv_builder_add_many(words, "-n", DECIMAL(ranks), NULL);
+    guint count = g_strv_length(library->launcher);
+    if (count > 0 && !strstr(library->options->launcher, ranks_mark)) {
+        if (!g_strv_contains(ARGUMENTS("-n", "-np"), library->launcher[count - 1]))
+            g_strv_builder_add(words, "-n");
+        g_strv_builder_add(words, DECIMAL(ranks));
+    }
     g_strv_builder_add_many(words, executable, DECIMAL(seed), NULL);
     return g_strv_builder_end(words);
 }

@@ -3,25 +3,28 @@
 #include "checker/conform/oracle.h"
 
 #include "checker/conform/outcome.h"
+#include "checker/report/report.h"
 #include "core/files/files.h"
 #include "core/files/subprocess.h"
 
-#include <jansson.h>
-
-static json_t *explore(const struct litmus *litmus, const char *mpisim, const char *stem,
-                       struct subprocess *run, GError **error)
+/* Runs `mpisim COMMAND WORDS...`, without the finding that the program provokes. */
+static bool run_mpisim(struct subprocess *run, const struct litmus *litmus, const char *command,
+                       const char *const *words, GError **error)
 {
-    g_autofree char *report = g_strconcat(stem, ".json", NULL);
-    g_autofree char *schedule = g_strconcat(stem, ".schedule", NULL);
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, mpisim, "explore", "--jobs=1", "--no-watch-memory", "--json",
-                            report, "--save", schedule, "-n", DECIMAL(litmus->ranks), NULL);
+    g_autofree char *mpisim = g_file_read_link("/proc/self/exe", error);
+    if (!mpisim)
+        return false;
+    g_autoptr(GStrvBuilder) line = g_strv_builder_new();
+    g_strv_builder_add_many(line, mpisim, command, NULL);
     if (litmus->provokes)
-        g_strv_builder_add_many(words, "--suppress", litmus->provokes, NULL);
-    g_strv_builder_add(words, litmus->path);
-    g_auto(GStrv) argv = g_strv_builder_end(words);
-    *run = (struct subprocess){.argv = (const char *const *)argv, .captures = true};
-    return subprocess_run(run, error) ? json_load_file(report, 0, NULL) : NULL;
+        g_strv_builder_add_many(line, "--suppress", litmus->provokes, NULL);
+    g_strv_builder_addv(line, (const char **)words);
+    g_auto(GStrv) argv = g_strv_builder_end(line);
+    /* What is preloaded may be part of the library under test. */
+    g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "LD_PRELOAD");
+    *run = (struct subprocess){
+        .argv = (const char *const *)argv, .environment = environment, .captures = true};
+    return subprocess_run(run, error);
 }
 
 static json_t *member(json_t *report, const char *part, const char *name)
@@ -29,27 +32,23 @@ static json_t *member(json_t *report, const char *part, const char *name)
     return json_object_get(json_object_get(report, part), name);
 }
 
-/* A run that aborts on purpose counts as cut short, and only the first such has its output shown.
- */
 static bool lists_every_outcome(const struct litmus *litmus, json_t *report)
 {
-    bool is_lone_abort = litmus->provokes && json_object_get(report, "cut_short") &&
-                         json_integer_value(json_object_get(report, "runs")) == 1;
+    /* A run that aborts on purpose counts as cut short, and has no place in the list. */
     const char *verdict = json_string_value(json_object_get(report, "verdict"));
-    return g_strcmp0(verdict, is_lone_abort ? "inconclusive" : "clean") == 0 &&
-           json_is_true(member(report, "exploration", "complete")) &&
+    if (litmus->provokes && g_strcmp0(verdict, "inconclusive") == 0)
+        return json_integer_value(json_object_get(report, "exit_status")) == EXIT_INCONCLUSIVE &&
+               json_integer_value(json_object_get(report, "runs")) == 1;
+    return g_strcmp0(verdict, "clean") == 0 &&
            (size_t)json_integer_value(member(report, "outcomes", "count")) ==
                json_array_size(member(report, "outcomes", "listed"));
 }
 
-static bool add_replay(GPtrArray *outcomes, const char *mpisim, const char *schedule,
-                       const struct litmus *litmus, GError **error)
+static bool add_replay(GPtrArray *outcomes, const char *schedule, const struct litmus *litmus,
+                       GError **error)
 {
-    g_auto(Subprocess)
-        run = {.argv = ARGUMENTS(mpisim, "replay", schedule, litmus->provokes ? "--suppress" : NULL,
-                                 litmus->provokes),
-               .captures = true};
-    if (!subprocess_run(&run, error))
+    g_auto(Subprocess) run = {0};
+    if (!run_mpisim(&run, litmus, "replay", ARGUMENTS(schedule), error))
         return false;
     if (!subprocess_succeeded(&run))
         return refuse(error, "mpisim cannot replay an outcome:\n%s", g_strchomp(run.err->str));
@@ -59,14 +58,17 @@ static bool add_replay(GPtrArray *outcomes, const char *mpisim, const char *sche
 
 GPtrArray *oracle_outcomes(const struct litmus *litmus, const char *stem, GError **error)
 {
-    g_autofree char *mpisim = g_file_read_link("/proc/self/exe", error);
-    if (!mpisim)
-        return NULL;
+    g_autofree char *json = g_strconcat(stem, ".json", NULL);
+    g_autofree char *save = g_strconcat(stem, ".schedule", NULL);
     g_auto(Subprocess) run = {0};
-    json_auto_t *report = explore(litmus, mpisim, stem, &run, error);
+    if (!run_mpisim(&run, litmus, "explore",
+                    ARGUMENTS("--jobs=1", "--no-watch-memory", "--json", json, "--save", save, "-n",
+                              DECIMAL(litmus->ranks), litmus->path),
+                    error))
+        return NULL;
+    json_auto_t *report = json_load_file(json, 0, NULL);
     if (!lists_every_outcome(litmus, report)) {
-        if (!*error)
-            refuse(error, "mpisim cannot explore it:\n%s", g_strchomp(run.err->str));
+        refuse(error, "mpisim cannot explore it:\n%s", g_strchomp(run.err->str));
         return NULL;
     }
 
@@ -76,7 +78,7 @@ GPtrArray *oracle_outcomes(const struct litmus *litmus, const char *stem, GError
     json_t *listed = member(report, "outcomes", "listed");
     for (size_t i = 1; i < json_array_size(listed); i++) {
         json_t *schedule = json_object_get(json_array_get(listed, i), "schedule");
-        if (!add_replay(outcomes, mpisim, json_string_value(schedule), litmus, error))
+        if (!add_replay(outcomes, json_string_value(schedule), litmus, error))
             return NULL;
     }
     return g_steal_pointer(&outcomes);

@@ -2,11 +2,11 @@
 
 enum { DECIMAL_BASE = 10 };
 
-static void observation_clear(void *data)
+static const char *const roles[] = {"rank", "child"};
+
+static void observation_clear(void *observation)
 {
-    struct observation *observation = data;
-    g_free(observation->process);
-    g_free(observation->text);
+    g_free(((struct observation *)observation)->text);
 }
 
 const struct observation *outcome_at(const struct outcome *outcome, guint index)
@@ -14,32 +14,39 @@ const struct observation *outcome_at(const struct outcome *outcome, guint index)
     return &g_array_index(outcome->observations, struct observation, index);
 }
 
-static const char *after(const char *line, const char *lead)
+static int number_in(const char *text)
 {
-    const char *found = strstr(line, lead);
-    return found ? found + strlen(lead) : NULL;
+    return (int)strtol(text, NULL, DECIMAL_BASE);
 }
 
-static void read_line(struct outcome *outcome, const char *line)
+/* Launchers may put a label before a line, and a terminal a carriage return after it. */
+static void read_lines(struct outcome *outcome, const char *output)
 {
-    const char *need = after(line, "litmus needs: "), *seen = after(line, "litmus line ");
-    outcome->is_ready |= after(line, "litmus ready") != NULL;
-    if (need) {
-        g_free(outcome->need);
-        outcome->need = g_strdup(need);
-    }
-    g_auto(GStrv) parts = g_strsplit(seen ? seen : "", ": ", 3);
-    if (g_strv_length(parts) == 3) {
-        struct observation observation = {(int)strtol(parts[0], NULL, DECIMAL_BASE),
-                                          g_strdup(parts[1]), g_strdup(parts[2])};
-        g_array_append_val(outcome->observations, observation);
+    g_autoptr(GRegex) form = g_regex_new(
+        "litmus (?:(ready)|needs: ([^\r\n]*)|line (\\d+): (rank|child) (\\d+): ([^\r\n]*))", 0, 0,
+        NULL);
+    enum { READY = 1, NEED, LINE, ROLE, RANK, TEXT };
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(form, output, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        if (*parts[READY]) {
+            outcome->is_ready = true;
+        } else if (g_strv_length(parts) == NEED + 1) {
+            g_free(outcome->need);
+            outcome->need = g_strdup(parts[NEED]);
+        } else {
+            struct observation seen = {number_in(parts[LINE]), g_str_equal(parts[ROLE], roles[1]),
+                                       number_in(parts[RANK]), g_strdup(parts[TEXT])};
+            g_array_append_val(outcome->observations, seen);
+        }
     }
 }
 
 static int compare_processes(const void *a, const void *b)
 {
     const struct observation *first = a, *second = b;
-    return strcmp(first->process, second->process);
+    return first->job != second->job ? first->job - second->job : first->rank - second->rank;
 }
 
 static char *join(const struct outcome *outcome)
@@ -50,7 +57,8 @@ static char *join(const struct outcome *outcome)
         if (i > 0 && compare_processes(each - 1, each) == 0)
             g_string_append_printf(text, "; %s", each->text);
         else
-            g_string_append_printf(text, "%s%s: %s", i ? " | " : "", each->process, each->text);
+            g_string_append_printf(text, "%s%s %d: %s", i ? " | " : "", roles[each->job],
+                                   each->rank, each->text);
     }
     return g_string_free(text, false);
 }
@@ -61,9 +69,7 @@ struct outcome *outcome_parse(const char *output)
     outcome->observations = g_array_new(false, false, sizeof(struct observation));
     g_array_set_clear_func(outcome->observations, observation_clear);
     g_autofree char *valid = g_utf8_make_valid(output, -1);
-    g_auto(GStrv) lines = g_strsplit_set(valid, "\r\n", -1);
-    for (char **line = lines; *line; line++)
-        read_line(outcome, *line);
+    read_lines(outcome, valid);
     g_array_sort(outcome->observations, compare_processes); /* which is stable */
     outcome->text = join(outcome);
     return outcome;
@@ -125,7 +131,7 @@ static guint common_start(const struct outcome *a, const struct outcome *b)
     return count;
 }
 
-int outcome_set_parting_line(const GPtrArray *set, const struct outcome *outcome)
+const struct observation *outcome_set_parting(const GPtrArray *set, const struct outcome *outcome)
 {
     const struct outcome *nearest = set->pdata[0];
     for (guint i = 1; i < set->len; i++)
@@ -134,5 +140,5 @@ int outcome_set_parting_line(const GPtrArray *set, const struct outcome *outcome
     guint index = common_start(nearest, outcome);
     const struct outcome *teller = index < nearest->observations->len ? nearest : outcome;
     guint count = teller->observations->len;
-    return count ? MAX(outcome_at(teller, MIN(index, count - 1))->line, 1) : 1;
+    return count ? outcome_at(teller, MIN(index, count - 1)) : NULL;
 }

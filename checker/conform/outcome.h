@@ -8,8 +8,9 @@
 #include <glib.h>
 
 struct observation {
-    int line;      /* of the program's source */
-    char *process; /* "rank 0" or "child 0" */
+    int line; /* of the program's source */
+    int job;  /* 1 in a spawned child, else 0 */
+    int rank;
     char *text;
 };
 
@@ -33,7 +34,8 @@ bool outcome_set_has(const GPtrArray *set, const struct outcome *outcome);
 /* Takes the outcome, and counts a run for it. Returns the set's own. */
 struct outcome *outcome_set_count(GPtrArray *set, struct outcome *outcome);
 
-/* The source line at which an outcome parts from the nearest of those in the set; at least 1. */
-int outcome_set_parting_line(const GPtrArray *set, const struct outcome *outcome);
+/* The first observation that an outcome lacks, or has too many, against the nearest in the set.
+ * If there is none such, the last one of all; or NULL. */
+const struct observation *outcome_set_parting(const GPtrArray *set, const struct outcome *outcome);
 
 #endif

@@ -21,9 +21,11 @@ static GPtrArray *evidence(const struct examination *examination)
 struct diagnostic *violation_diagnose(const struct examination *examination)
 {
     const struct litmus *litmus = examination->litmus;
-    int line = outcome_set_parting_line(examination->allowed, examination->offending);
-    g_autofree char *place = g_strdup_printf("\n:%d %s\n", line, litmus->path);
-    struct location location = {.site = site_intern(place, strlen(place))};
+    const struct observation *parting =
+        outcome_set_parting(examination->allowed, examination->offending);
+    struct observation at = parting ? *parting : (struct observation){.line = 1};
+    g_autofree char *place = g_strdup_printf("\n:%d %s\n", at.line, litmus->path);
+    struct location location = {at.job, at.rank, site_intern(place, strlen(place))};
     struct diagnostic *diagnostic = finding_diagnose(&(struct finding){
         litmus->rule,
         ARGUMENTS(litmus->name, examination->reason, litmus->standard, litmus->promise), &location,

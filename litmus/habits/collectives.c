@@ -1,5 +1,6 @@
-// ranks: 2
-/* For each collective, the largest size at which one rank leaves before the other has entered. */
+// ranks: 4
+/* For each collective, the largest size at which rank 0 leaves before any other rank has entered.
+ * Two ranks will do, but libraries often have special algorithms for so few. */
 #include "sizes.h"
 
 enum collective {
@@ -23,9 +24,9 @@ static const char *const names[COLLECTIVES] = {
     "bcast",     "scatter",        "gather", "allgather", "alltoall",  "neighbor",       "reduce",
     "allreduce", "reduce_scatter", "scan",   "exscan",    "comm_free", "comm_disconnect"};
 
-enum { POLLS = 20, POLL_MICROSECONDS = 1000 };
+enum { MOST_RANKS = 4, POLLS = 20, POLL_MICROSECONDS = 1000 };
 
-static char in[2 * MOST_BYTES], out[2 * MOST_BYTES];
+static char in[MOST_RANKS * MOST_BYTES], out[MOST_RANKS * MOST_BYTES];
 static enum collective measured;
 
 static MPI_Comm make_communicator(void)
@@ -33,7 +34,7 @@ static MPI_Comm make_communicator(void)
     MPI_Comm comm;
     int peer = 1 - rank, weight = 1;
     if (measured == NEIGHBOR) /* with one edge, from rank 0 to rank 1 */
-        MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, rank, &peer, &weight, 1 - rank, &peer,
+        MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, rank == 1, &peer, &weight, rank == 0, &peer,
                                        &weight, MPI_INFO_NULL, 0, &comm);
     else
         MPI_Comm_dup(MPI_COMM_WORLD, &comm);
@@ -82,23 +83,28 @@ static int signal_comes(void)
     return found;
 }
 
-/* Data flows from rank 0 to rank 1 where it has a direction, so rank 0 is the one to watch. */
+/* Where data has a direction, it flows from rank 0. Rank 1 watches, and holds the others back. */
 static int leaves_early_once(int bytes)
 {
     MPI_Comm comm = make_communicator();
-    int left;
+    int left = 0, size;
+    MPI_Comm_size(comm, &size);
     if (rank == 0) {
-        MPI_Ssend(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD);
-        take_part(&comm, bytes);
-        signal_to(1);
-        left = receive_int(1, 0);
-    } else {
+        MPI_Ssend(&left, 1, MPI_INT, 1, 0, MPI_COMM_WORLD);
+    } else if (rank == 1) {
         receive_int(0, 0);
         left = signal_comes();
-        take_part(&comm, bytes);
-        await_signal(0);
-        send_int(left, 0, 0);
+        for (int other = 2; other < size; other++)
+            signal_to(other);
+    } else {
+        await_signal(1);
     }
+    take_part(&comm, bytes);
+    if (rank == 0)
+        signal_to(1);
+    else if (rank == 1)
+        await_signal(0);
+    MPI_Bcast(&left, 1, MPI_INT, 1, MPI_COMM_WORLD);
     if (comm != MPI_COMM_NULL)
         MPI_Comm_free(&comm);
     return left;
