@@ -203,13 +203,20 @@ static bool share_a_line(const struct diagnostic *a, const struct diagnostic *b)
     return false;
 }
 
+/* Interpreters turn the error that a call returns into an exception. */
+static bool raises(const struct diagnostic *cause, const struct diagnostic *consequence)
+{
+    return consequence->rule == RULE_SCRIPT_FAILED && rule_error_class(cause->rule) != 0;
+}
+
 /* Nothing hides what is graver than itself. */
 static bool supersedes(const struct diagnostic *cause, const struct diagnostic *consequence)
 {
     const struct rule *rule = &rules[cause->rule];
     return rule->severity <= rules[consequence->rule].severity &&
            (lists(rule->supersedes, consequence->rule) ||
-            (lists(rule->supersedes_here, consequence->rule) && share_a_line(cause, consequence)));
+            ((lists(rule->supersedes_here, consequence->rule) || raises(cause, consequence)) &&
+             share_a_line(cause, consequence)));
 }
 
 /* From the last to the first, so that of two that supersede each other the earlier one stays. */

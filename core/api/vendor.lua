@@ -4,6 +4,7 @@
 ---@field constants string NAME=value, as in constants.lua; a handle has its Fortran value
 ---@field later_constants string those that only releases after Debian 12's have
 ---@field user_bit integer set in the handles that we make, to keep them clear of its constants
+---@field fortran_keyval_step? integer how much higher its predefined keyvals are in Fortran
 ---@field objects? VendorObjects if its C handles are the addresses of objects
 ---@field aliases {[1]: string, [2]: string}[] patterns of further symbols, and what they stand for
 
@@ -17,6 +18,7 @@
 ---@field name string
 ---@field ours integer
 ---@field theirs? integer
+---@field in_fortran? boolean it follows the pair of the same name that holds for C
 
 local api = require("api")
 local list = require("list")
@@ -87,6 +89,10 @@ function vendor.read(name)
       return { name = member.name, ours = member.value, theirs = read.values[member.name] }
     end)
   end
+  list.append(read.pairs.keyval, list.map(read.pairs.keyval, function(pair)
+    return read.fortran_keyval_step and pair.name ~= "KEYVAL_INVALID"
+      and list.merge(pair, { theirs = pair.theirs + read.fortran_keyval_step, in_fortran = true })
+  end))
   return read
 end
 

@@ -27,9 +27,11 @@ EXPORT void mpisim_binding_fault(const void *caller, const char *name, enum rule
 /* Stops the run with exit status 2: mpisim cannot do `what`. */
 EXPORT _Noreturn void mpisim_binding_refuse(const char *what);
 
-/* For a library of another ABI: its MPI_BSEND_OVERHEAD and MPI_DISTRIBUTE_DFLT_DARG. */
+/* For a library of another ABI: its MPI_BSEND_OVERHEAD, MPI_DISTRIBUTE_DFLT_DARG and MPI_ERR_SPAWN
+ * (for the array of codes, whose length only the root knows beforehand). */
 EXPORT void mpisim_set_bsend_overhead(int bytes);
 EXPORT void mpisim_set_default_darg(int value);
+EXPORT void mpisim_set_spawn_error(int code);
 
 enum buffer_flag {
     BUFFER_WRITTEN = 1,

@@ -4,7 +4,9 @@
 #include "core/rank/site.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 #include <uthash.h>
 
 typedef struct PyObject PyObject;
@@ -93,7 +95,8 @@ static const struct source *source_named(const char *path)
         return source;
     source = memory_new(1, sizeof *source + strlen(path) + 1);
     memcpy(source->path, path, strlen(path));
-    source->is_installed = path[0] == '<' || strstr(path, "/lib/python3");
+    /* Frozen modules and Cython's name files that are not there. */
+    source->is_installed = strstr(path, "/lib/python3") || access(path, F_OK) != 0;
     HASH_ADD_STR(python.sources, path, source);
     return source;
 }
@@ -194,6 +197,7 @@ static void meet_interpreter(void *thread)
 
 void python_note_line(void)
 {
+    int saved_errno = errno;
     noted.file = NULL;
     void *thread = Py_IsInitialized() ? PyGILState_GetThisThreadState() : NULL;
     if (!thread)
@@ -207,11 +211,14 @@ void python_note_line(void)
     if (!python.field_names[0])
         meet_interpreter(thread);
     noted = nearest_line(thread);
+    if (!noted.file && python.script)
+        noted = position_of(python.script);
 
     PyErr_Restore(type, value, traceback);
     if (collects)
         PyGC_Enable();
     PyGILState_Release(lock);
+    errno = saved_errno;
 }
 
 static bool locate(struct script_position *position)

@@ -1,6 +1,7 @@
 -- The ABI of MPICH 3.1 to 5, which Intel MPI and MVAPICH share. See core/api/vendor.lua.
 return {
   user_bit = -0x80000000,
+  fortran_keyval_step = 1,
   constants = [[
     COMM_NULL=0x04000000 COMM_WORLD=0x44000000 COMM_SELF=0x44000001 GROUP_NULL=0x08000000
     GROUP_EMPTY=0x48000000 DATATYPE_NULL=0x0c000000 AINT=0x4c000843 COUNT=0x4c000845

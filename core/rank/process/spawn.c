@@ -1,4 +1,5 @@
 /* spawn.c: starting further jobs (MPI 5.0, 11.8). */
+#include "core/rank/binding.h"
 #include "core/rank/check.h"
 #include "core/rank/comm/construct.h"
 #include "core/rank/errhandler.h"
@@ -12,6 +13,13 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+static int spawn_error = MPI_ERR_SPAWN;
+
+void mpisim_set_spawn_error(int code)
+{
+    spawn_error = code;
+}
 
 struct command {
     const char *program;
@@ -152,7 +160,7 @@ static int share_error_codes(const struct bridge *bridge, const struct command c
     tallies = payload_data(link_heap(), &payload);
     for (size_t i = 0; !error && codes && i < payload.bytes / sizeof *tallies; i++)
         for (int process = 0; process < tallies[i].wanted; process++)
-            *codes++ = process < tallies[i].started ? MPI_SUCCESS : MPI_ERR_SPAWN;
+            *codes++ = process < tallies[i].started ? MPI_SUCCESS : spawn_error;
     payload_release(link_heap(), &payload);
     return error;
 }
