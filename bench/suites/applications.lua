@@ -1,0 +1,34 @@
+-- Debian's LAMMPS and PETSc under `mpisim run`, with its default checks, beside Open MPI.
+local measure = require("measure")
+local shell = require("shell")
+
+local petsc = measure.output("echo /usr/lib/petscdir/petsc*/*-real/lib/python3/dist-packages")
+local applications = {
+  { "LAMMPS", "lmp -log none -var cells 20 -var steps 200 -in "
+    .. shell.quote(measure.sources .. "/melt.in") },
+  { "PETSc", ("env PYTHONPATH=%s /usr/bin/python3 %s 600")
+    :format(petsc.stdout:gsub("\n", ""), shell.quote(measure.sources .. "/laplacian.py")) },
+}
+
+--- On loopback only. Ranks that outnumber the cores yield, which is Open MPI's best case.
+local function open_mpi(ranks, rest)
+  local cores = tonumber(measure.output("nproc").stdout)
+  return ("env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 mpirun.openmpi --allow-run-as-root "
+    .. "--oversubscribe --host localhost:%d --bind-to none --mca pml ob1 --mca btl self,vader "
+    .. "--mca oob_tcp_if_include lo --mca osc ^ucx --mca mpi_yield_when_idle %d -n %d %s")
+    :format(ranks, ranks > cores and 1 or 0, ranks, rest)
+end
+
+local row = measure.table("Programs that were built for Open MPI",
+  { "application", "ranks", "mpisim", "Open MPI", "share of its time", "result of both" })
+for _, application in ipairs(applications) do
+  local name, command = table.unpack(application)
+  for _, ranks in ipairs(measure.wanted(name) and { 2, 16 } or {}) do
+    local time, result = measure.seconds(measure.ours("run", ranks, command))
+    local peer_time, peer_result = measure.seconds(open_mpi(ranks, command))
+    local answer = assert(result.stdout:match("result (%S[^\n]*)"), "there is no result")
+    assert(answer == peer_result.stdout:match("result (%S[^\n]*)"), name .. ": the results differ")
+    row(name, ranks, measure.time(time), measure.time(peer_time), ("%.2f"):format(time / peer_time),
+      answer)
+  end
+end
