@@ -81,7 +81,13 @@ for text, expected in pairs {
   harness.equal(result.stdout, expected)
   harness.equal(result.status, 0)
 end
-harness.equal(status('hold { job = 1, from = 0, till = { rank = 0, call = "Bcast" } }', mixed), 2)
+
+-- A hold is to blame for the loop of polls that is given up.
+local example = require("checker.explain.example")
+local polls = harness.read(harness.root .. "/tests/rules/polling-given-up.c")
+harness.write("polls.c", example.version(polls, "right").text)
+local for_ever = 'hold { from = 1, till = { rank = 0, call = "Recv" } }'
+harness.equal(status(for_ever, "run -n 2 %s polls.c"), 2)
 
 local explore = "explore -n 4 %s " .. arrivals
 harness.equal(directed("", explore).runs, 6)
