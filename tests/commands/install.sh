@@ -11,7 +11,7 @@ unset LUA_PATH
 
 [ -z "$(find "$prefix" -xtype l -o -lname '/*')" ]
 find "$prefix" -type f -perm -u+x -exec readelf --dynamic {} + >dynamic.txt
-[ "$(grep -E 'R(UN)?PATH' dynamic.txt | grep -c '[[:]/')" = 0 ]
+[ "$(grep -E 'R(UN)?PATH' dynamic.txt | grep -c '[:[]/')" = 0 ]
 [ -s "$(find "$prefix" -name mpisim.1)" ]
 
 bash -eu "$ROOT/tests/commands/data/three-languages.sh"
