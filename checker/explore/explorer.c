@@ -61,6 +61,9 @@ static void note_output(struct explorer *explorer, const struct visit *visit)
 static void examine(struct explorer *explorer, const struct visit *visit)
 {
     const struct trial *trial = visit->trial;
+    /* Of a run that was interrupted, this tells where it was. */
+    if (simulation_interruption() && trial && trial->end == WORLD_GAVE_UP && !trial->spoiled)
+        report_add_findings(explorer->report, trial->findings);
     if (simulation_interruption() || visit->kind == VISIT_VOID)
         return;
     progress_hide(&explorer->progress);

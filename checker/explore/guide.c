@@ -143,23 +143,13 @@ static void cancelled(struct observer *observer, struct thread *thread, struct o
     CONTAINER_OF(observer, struct guide, observer)->saw_choice = true;
 }
 
-static void blocked(struct observer *observer, struct thread *thread)
-{
-    enum { WAITS_PER_LOOK = 256 };
-    struct guide *guide = CONTAINER_OF(observer, struct guide, observer);
-    if (++guide->waits % WAITS_PER_LOOK == 0 && g_get_monotonic_time() > guide->deadline)
-        world_stop(observer->world, WORLD_GAVE_UP, "--max-time was reached");
-}
-
-void guide_init(struct guide *guide, struct plan *plan, int refusals, gint64 deadline)
+void guide_init(struct guide *guide, struct plan *plan, int refusals)
 {
     unsigned kinds = 1 << CHOICE_MATCH | 1 << CHOICE_ANY | 1 << CHOICE_READY | 1 << CHOICE_START;
-    *guide = (struct guide){
-        .chooser = {.kinds = kinds, .choose = choose},
-        .observer = {.chose = chose, .cancelled = cancelled, .blocked = deadline ? blocked : NULL},
-        .plan = plan,
-        .refusals = refusals,
-        .deadline = deadline};
+    *guide = (struct guide){.chooser = {.kinds = kinds, .choose = choose},
+                            .observer = {.chose = chose, .cancelled = cancelled},
+                            .plan = plan,
+                            .refusals = refusals};
     for (guint i = 0; i < plan->orders->len; i++) {
         struct order *order = &g_array_index(plan->orders, struct order, i);
         order->given = false;

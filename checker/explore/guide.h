@@ -17,12 +17,9 @@ struct guide {
     bool strayed;     /* a planned choice came up in another place */
     bool saw_choice, saw_poll;
     GHashTable *polls;
-    gint64 deadline;
-    uint64_t waits;
 };
 
-/* The run is given up at `deadline` on the monotonic clock, unless that is 0. */
-void guide_init(struct guide *guide, struct plan *plan, int refusals, gint64 deadline);
+void guide_init(struct guide *guide, struct plan *plan, int refusals);
 void guide_clear(struct guide *guide);
 
 #endif

@@ -67,7 +67,7 @@ static void study(struct visit *visit, const struct plan *plan, const struct gui
 static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
 {
     struct guide guide;
-    guide_init(&guide, plan, walk->options.refusals, walk->options.deadline);
+    guide_init(&guide, plan, walk->options.refusals);
     visit->record = record_new(walk->options.has_choices ? 0 : FIRST_RECORD_EVENTS);
     visit->trial =
         trial_run(walk->stage,
@@ -75,6 +75,7 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
                                    .answers = walk->visits->len == 0 ? walk->options.start : NULL,
                                    .chooser = &guide.chooser,
                                    .observers = {&guide.observer, &visit->record->observer},
+                                   .deadline_us = walk->options.deadline,
                                    .outlasts_faults = true});
     visit->omissions = guide.saw_poll ? OMITTED_POLLS : 0;
     walk->options.has_choices |= guide.saw_choice;

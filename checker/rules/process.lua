@@ -40,9 +40,19 @@ hang or report success.]] },
     explanation = [[All processes of a job are members of MPI_COMM_WORLD, and MPI_Finalize is
 collective over them. If one never joins, the others cannot finish.]] },
 
+  { name = "rank-outside-mpi", class = "deadlock", severity = "note",
+    message = "the run is waiting for {ranks} to call MPI",
+    labels = { "{ranks} {ranks|is|are} here", "the last communication of {ranks}" },
+    notes = { "that has lasted {1} s, and the run goes on; Ctrl-C or --max-time ends it" },
+    help = "if this is no long computation, look for a loop that cannot end",
+    explanation = [[A rank computes, sleeps or waits for input, and has not communicated for a while.
+Nobody can tell a long computation from an endless one, so this is no error. mpisim says where the
+rank is when the silence grows long, and again if the run is interrupted or reaches its time limit.]] },
+
   { name = "channel-damaged", class = "crash", severity = "error",
     message = "{ranks} wrote over the MPI library's own memory",
     labels = labels,
+    notes = { "ranks share that memory, so the write may also have come from another rank" },
     help = "look for a wild pointer or an overrun: valgrind and -fsanitize=address work under mpisim",
     explanation = [[The process's requests to the simulator stopped making sense, which happens only
 if a stray write has reached the memory that holds them. With a real MPI the same write would damage

@@ -80,6 +80,7 @@ struct trial *trial_run(struct stage *stage, const struct script *script)
     logger_init(&trial->logger, script->logs_briefly ? BRIEF_LOG_LIMIT : G_MAXUINT);
 
     struct run_setup setup = stage->set_up(stage, trial->findings, script->manner);
+    setup.deadline_us = script->deadline_us;
     if (script->output)
         setup.output = script->output;
     transcript_init(&trial->transcript, setup.output, script->keeps_text);

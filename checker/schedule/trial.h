@@ -48,6 +48,7 @@ struct script {
     struct chooser *chooser; /* or NULL */
     struct observer *observers[TRIAL_OBSERVERS];
     struct output_sink *output; /* in place of the stage's, or NULL */
+    int64_t deadline_us;        /* as in struct run_setup */
     bool outlasts_faults;
     bool logs_briefly; /* no transcript, and only the first choices of a long run */
     bool keeps_text;   /* as in struct transcript */

@@ -227,5 +227,6 @@ const struct command command_compare = {
     .examples = "  mpisim compare -n 2 app.c\n"
                 "  mpisim compare -n 8 --models mpich,my-cluster.lua ./app\n",
     .runs_program = true,
+    .simulates = true,
     .main = compare_main,
 };

@@ -170,5 +170,6 @@ const struct command command_explore = {
                 "  mpisim explore -n 8 --shard 2/16 --json part-2.json ./app\n"
                 "  mpisim explore --from recorded.schedule\n",
     .runs_program = true,
+    .simulates = true,
     .main = explore_main,
 };

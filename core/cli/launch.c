@@ -1,6 +1,7 @@
 #include "core/cli/launch.h"
 
 #include "checker/buffers/inspector.h"
+#include "checker/report/text.h"
 #include "checker/wildcards.h"
 #include "core/cli/command.h"
 #include "core/cli/compile/charge.h"
@@ -11,6 +12,8 @@
 
 #include <unistd.h>
 
+enum { NOTICE_SECONDS = 20 };
+
 GOptionGroup *launch_option_group(struct launch_options *options)
 {
     const GOptionEntry entries[] = {
@@ -20,6 +23,8 @@ GOptionGroup *launch_option_group(struct launch_options *options)
          "The MPI library to imitate: a name or a Lua file", "MODEL"},
         {"scenario", 0, 0, G_OPTION_ARG_FILENAME, &options->scenario,
          "Steer the run by this Lua director", "F.lua"},
+        {"notice-after", 0, 0, G_OPTION_ARG_DOUBLE, &options->notice_seconds,
+         "Say where a rank is that has been outside MPI for so long (default 20)", "S"},
         {"charge-compute", 0, 0, G_OPTION_ARG_NONE, &charge_sources,
          "Compile a source file so that its computation takes virtual time"},
         {"watch-memory", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &watch_sources},
@@ -97,6 +102,10 @@ static bool load(struct launch *launch, GError **error)
         return false;
     if (launch->settled.cluster.ranks < 1)
         return refuse(error, "say how many ranks to run, at least 1: for example, -n 4");
+    if (launch->settled.cluster.ranks > WORLD_PROCESS_LIMIT)
+        return refuse(error, "a run may have at most %d ranks", WORLD_PROCESS_LIMIT);
+    if (!(options->notice_seconds >= 0))
+        return refuse(error, "--notice-after takes a positive number of seconds");
     if (!load_model(launch, error) ||
         (!launch->program.argv &&
          !program_open(&launch->program, options->argv, options->directory, error)))
@@ -148,19 +157,38 @@ void launch_free(struct launch *launch)
 static void pass_output(struct output_sink *sink, const struct process *process, int stream,
                         const char *data, size_t bytes)
 {
-    if (stream == STDERR_FILENO)
+    FILE *file = stream == STDERR_FILENO ? stderr : stdout;
+    if (file == stderr)
         fflush(stdout);
-    fwrite(data, 1, bytes, stream == STDERR_FILENO ? stderr : stdout);
+    if (!simulation_interruption() || !ferror(file))
+        fwrite(data, 1, bytes, file);
+}
+
+static void print_notice(struct finding_sink *sink, const struct finding *finding)
+{
+    struct findings *findings = findings_new();
+    findings_sink(findings)->add(findings_sink(findings), finding);
+    g_autoptr(GPtrArray) diagnostics = findings_diagnose(findings);
+    struct page page = page_new(stderr);
+    text_diagnostic(&page, diagnostics->pdata[0]);
+    page_end_line(&page);
+    fflush(stdout);
+    page_flush(&page, stderr);
+    findings_free(findings);
 }
 
 struct run_setup launch_setup(struct launch *launch, struct findings *findings)
 {
     static struct output_sink own_streams = {pass_output, .may_join_streams = true};
+    static struct finding_sink notices = {print_notice};
+    double seconds = launch->options->notice_seconds;
     struct run_setup setup = {.world.findings = findings_sink(findings),
                               .world.inspect = inspect_buffer,
                               .world.inspect_wildcard = inspect_wildcard,
                               .output = &own_streams,
-                              .input = STDIN_FILENO};
+                              .input = STDIN_FILENO,
+                              .notices = &notices,
+                              .notice_seconds = seconds > 0 ? seconds : NOTICE_SECONDS};
     model_attach(launch->model, &setup.world);
     cluster_attach(launch->cluster, &setup);
     if (launch->scenario)

@@ -12,6 +12,7 @@ struct launch_options {
     struct cluster_options cluster; /* holds the number of ranks */
     char *model;
     char *scenario;
+    double notice_seconds; /* 0 for the default */
     char **argv;           /* PROGRAM and its arguments; not owned */
     const char *directory; /* where it runs; NULL for the current folder; not owned */
 };

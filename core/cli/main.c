@@ -1,8 +1,10 @@
 #include "core/cli/commands.h"
 #include "core/cli/compile/wrapper.h"
+#include "core/cli/guardian.h"
 #include "core/cli/mpiexec.h"
 
 #include <locale.h>
+#include <signal.h>
 
 static const struct command *const commands[] = {
     &command_run,     &command_explore, &command_replay,  &command_record,
@@ -30,9 +32,13 @@ static void print_overview(FILE *stream)
 
 static int run_command(int argc, char **argv)
 {
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (g_str_equal(argv[0], commands[i]->name))
-            return commands[i]->main(commands[i], argc, argv);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (!g_str_equal(argv[0], commands[i]->name))
+            continue;
+        if (commands[i]->simulates)
+            guardian_stand_by();
+        return commands[i]->main(commands[i], argc, argv);
+    }
 
     return command_fail(g_error_new(G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                                     "'%s' is not a command; `mpisim --help` lists them", argv[0]));
@@ -57,10 +63,17 @@ static int run_line(int argc, char **argv)
     return EXIT_CLEAN;
 }
 
+static void ignore_signal(int signal)
+{
+}
+
 int main(int argc, char **argv)
 {
     /* Whatever the user's locale, so that every machine prints the same bytes. */
     setlocale(LC_CTYPE, "C.UTF-8");
+
+    /* A file that outgrows `ulimit -f` is then an error like a full disk. Ranks get the default. */
+    signal(SIGXFSZ, ignore_signal);
 
     /* Commands may drop words from the line, so it is kept until the process ends. */
     static GStrv translated;

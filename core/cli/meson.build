@@ -8,6 +8,7 @@ cli_sources = files(
   'debugger.c',
   'explain.c',
   'explore.c',
+  'guardian.c',
   'input.c',
   'launch.c',
   'lua_program.c',

@@ -166,5 +166,6 @@ const struct command command_replay = {
     .examples = "  mpisim replay app.schedule\n"
                 "  mpisim replay app.schedule --gdb 2\n"
                 "  mpisim replay app.schedule -- valgrind -q ./app\n",
+    .simulates = true,
     .main = replay_main,
 };

@@ -64,5 +64,6 @@ const struct command command_step = {
     .examples = "  mpisim step -n 3 race.c\n"
                 "  mpisim step -n 3 --races-only --save mine.schedule race.c\n",
     .runs_program = true,
+    .simulates = true,
     .main = step_main,
 };

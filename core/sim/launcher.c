@@ -244,6 +244,12 @@ bool launcher_has_ended(const struct launcher *launcher, int process, int *statu
     return child_of(launcher, process)->ended;
 }
 
+int launcher_pid(const struct launcher *launcher, int process)
+{
+    const struct child *child = child_of(launcher, process);
+    return child->ended ? 0 : child->pid;
+}
+
 int launcher_casualty(const struct launcher *launcher, guint index)
 {
     return index < launcher->casualties->len ? g_array_index(launcher->casualties, int, index) : -1;

@@ -32,6 +32,9 @@ void launcher_skip(struct launcher *launcher);
  * brings the news. */
 bool launcher_has_ended(const struct launcher *launcher, int process, int *status);
 
+/* That of a process that is still running; or 0. */
+int launcher_pid(const struct launcher *launcher, int process);
+
 /* The processes that a signal has ended, in order of the news: -1 follows the last. */
 int launcher_casualty(const struct launcher *launcher, guint index);
 

@@ -4,6 +4,7 @@ sim_sources = files(
   'events.c',
   'lanes.c',
   'launcher.c',
+  'lookout.c',
   'output.c',
   'outside.c',
   'patience.c',

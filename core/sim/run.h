@@ -16,7 +16,13 @@ struct simulation {
     struct lanes *lanes;
     struct launcher *launcher;
     struct patience patience;
-    struct reuse *reuse; /* NULL until a run asks for it */
+    struct reuse *reuse;    /* NULL until a run asks for it */
+    double noticed_seconds; /* the silence of the last notice */
+};
+
+struct silence {
+    int64_t since_us; /* 0 while entries come */
+    const struct process *awaited;
 };
 
 struct run {
@@ -27,6 +33,8 @@ struct run {
     struct troupe *troupe; /* NULL if every rank is real and free */
     struct world_host host;
     struct stepper stepper;
+    struct silence silence;
+    guint entries;
     guint casualties_seen;
     guint next_outsider; /* to be heard between turns */
     int spins_seen;      /* see outside.c */

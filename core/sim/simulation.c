@@ -11,9 +11,18 @@
 
 static volatile sig_atomic_t interruption;
 
+/* From an interruption on, alarms break any call that blocks, such as a write that nobody reads. */
+static void keep_ringing(int signal)
+{
+    alarm(1);
+}
+
 static void note_interruption(int signal)
 {
-    interruption = signal;
+    if (!interruption)
+        interruption = signal;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = keep_ringing}, NULL);
+    alarm(1);
 }
 
 int simulation_interruption(void)

@@ -48,6 +48,9 @@ struct run_setup {
     char *const *wrapper;       /* NULL, or a command such as gdb to put before one rank's... */
     int wrapped_rank;           /* ...which then keeps mpisim's own terminal */
     enum reuse_wish reuse;
+    int64_t deadline_us;          /* on the monotonic clock, at which the run is given up; or 0 */
+    struct finding_sink *notices; /* hears at once of a rank that is silent for... */
+    double notice_seconds;        /* ...so long, and then ten times as long; or NULL */
 };
 
 struct run_result {

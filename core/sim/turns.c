@@ -1,21 +1,8 @@
 /* turns.c: feeds a process's log to the world, and waits for it in real time when it is empty. */
+#include "core/sim/lookout.h"
 #include "core/sim/outside.h"
 
-#include <signal.h>
-#include <string.h>
-
 enum { NAP_MS = 1, NAP_NS = NAP_MS * 1000000 };
-
-static bool is_cut_short(struct run *run)
-{
-    const char *failure = launcher_failure(run->simulation->launcher);
-    if (simulation_interruption())
-        world_stop(run->world, WORLD_GAVE_UP, "interrupted by SIG%s",
-                   sigabbrev_np(simulation_interruption()));
-    else if (failure)
-        world_stop(run->world, WORLD_FAILED, "%s", failure);
-    return run->world->end != WORLD_GOES_ON;
-}
 
 static bool is_blocked(const struct process *process)
 {
@@ -62,7 +49,7 @@ static bool commit_next(struct run *run, struct process *process)
         world_commit(run->world, process, &entry);
     else if (state == LANE_DAMAGED)
         world_process_damaged(run->world, process);
-    else if (ended && !is_cut_short(run))
+    else if (ended && !lookout_cuts_short(run))
         world_process_exited(run->world, process, status);
     return state != LANE_EMPTY || ended;
 }
@@ -98,14 +85,16 @@ static void take_turn(struct run *run, struct process *process)
         if (commit_next(run, process)) {
             tries = 0;
             vigil.since_ms = 0;
+            lookout_count_entry(run);
         } else if (has_waiting_thread(process)) {
             world_leave_away(run->world, process);
         } else if (process->finalized ||
                    lanes_is_self_serving(run->simulation->lanes, process->id) ||
                    !patience_yield(&run->simulation->patience, tries++)) {
+            lookout_wait(run, process);
             nap(run, process);
             commit_casualties(run);
-            is_cut_short(run);
+            lookout_cuts_short(run);
             if (!process->finalized && outside_holds_up(run, process, &vigil))
                 world_leave_away(run->world, process);
         }
@@ -114,7 +103,7 @@ static void take_turn(struct run *run, struct process *process)
     if (process->state != PROCESS_RUNNING)
         lanes_note_end(run->simulation->lanes, process->id);
     if (simulation_interruption())
-        is_cut_short(run);
+        lookout_cuts_short(run);
 }
 
 /* A thread that has been released is heard in its turn, and the others with it. */
@@ -134,10 +123,12 @@ static bool hear(struct run *run, struct process *process)
 void run_take_turn(struct stepper *stepper, struct process *process)
 {
     struct run *run = CONTAINER_OF(stepper, struct run, stepper);
-    if (troupe_stands_in(run->troupe, process->id))
+    if (troupe_stands_in(run->troupe, process->id)) {
         troupe_play_turn(run->troupe, process);
-    else
+        lookout_count_entry(run);
+    } else {
         take_turn(run, process);
+    }
     /* Ranks that poll for what an outsider will send never let the world stall. */
     const GPtrArray *outsiders = run->world->outsiders;
     if (outsiders->len > 0 && run->world->end == WORLD_GOES_ON)
@@ -179,9 +170,10 @@ static bool await_outsiders(struct run *run)
                        OUTSIDE_PATIENCE_SECONDS);
         else if (patience_yield(&run->simulation->patience, tries))
             continue;
+        lookout_wait(run, NULL);
         output_flush(run->output, 0);
         lanes_sleep(run->simulation->lanes, (const int *)ids->data, ids->len, NAP_NS);
-        if (commit_casualties(run) || is_cut_short(run))
+        if (commit_casualties(run) || lookout_cuts_short(run))
             break;
         prospect = outside_prospect(run, &vigil);
     }
@@ -194,6 +186,6 @@ void run_stalled(struct stepper *stepper)
     if (hear_all(run))
         return;
     output_flush(run->output, 0);
-    if (!commit_casualties(run) && !is_cut_short(run) && !await_outsiders(run))
+    if (!commit_casualties(run) && !lookout_cuts_short(run) && !await_outsiders(run))
         world_stalled(run->world);
 }

@@ -1,0 +1,19 @@
+/* lookout.h: ends a run that must not go on, and says where a rank is that keeps it waiting.
+ * A rank may compute for hours, so silence alone ends nothing. */
+#ifndef MPISIM_LOOKOUT_H
+#define MPISIM_LOOKOUT_H
+
+#include "core/sim/run.h"
+
+/* Stops the world after a signal, at the deadline, or if ranks can no longer be started.
+ * Returns whether it has ended, for whatever reason. */
+bool lookout_cuts_short(struct run *run);
+
+/* The same for each entry that is committed: it seldom reads the clock. */
+void lookout_count_entry(struct run *run);
+
+/* For each nap while no entry comes. `awaited` has the turn, or is NULL if the world has stalled.
+ */
+void lookout_wait(struct run *run, const struct process *awaited);
+
+#endif
