@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# A stray write may go unnoticed, or harm a rank; but it never crashes or hangs the simulator.
+# shellcheck source=tests/commands/faults/checks.bash
+source "$ROOT/tests/commands/faults/checks.bash"
+mpisim cc -O1 -I"$ROOT" "$ROOT/tests/commands/faults/scribble.c" -o scribble
+
+damaged=0
+for seed in $(seq "${FIRST_SEED:-1}" "${LAST_SEED:-40}"); do
+    expect '0|1|2' '^mpisim: (no errors|[0-9]+ error|.*shared memory)' \
+        limited -f 65536 mpisim run -n $((2 + seed % 2)) --max-time 30 ./scribble "$seed"
+    ! grep -q 'channel-damaged' errors || damaged=$((damaged + 1))
+done
+[ "$damaged" -gt 0 ]
