@@ -31,11 +31,14 @@ for _, arguments in ipairs({ "halo 20 1024", "allreduce 50" }) do
   end
 end
 
-row = measure.table("More messages", { "workload", "ranks", "memory at 1 million", "at 10 million" })
-for _, case in ipairs({ { "pingpong", 2, 2 }, { "halo", 10, 20 }, { "gather-any", 11, 10 } }) do
-  local name, ranks, per_round = table.unpack(case)
+row = measure.table("More messages",
+  { "workload", "ranks", "memory at 1 million", "at 10 million" })
+local function more_messages(name, ranks, per_round)
   local function memory(messages)
     return ("%.0f MB"):format(megabytes(command_for(ranks, name .. " " .. messages // per_round)))
   end
   if measure.wanted(name) then row(name, ranks, memory(1000000), memory(10000000)) end
 end
+more_messages("pingpong", 2, 2)
+more_messages("halo", 10, 20)
+more_messages("gather-any", 11, 10)

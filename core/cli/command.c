@@ -32,7 +32,9 @@ void command_misused(const struct command *command, const char *format, ...)
               command->operands);
     page_line(&page, STYLE_PLAIN, "  more:  mpisim %s --help", command->name);
     page_flush(&page, stderr);
-    exit(EXIT_UNABLE);
+    /* The callers never get to free what they hold, which exit would report to LeakSanitizer. */
+    fflush(NULL);
+    _Exit(EXIT_UNABLE);
 }
 
 static void show_help(const struct command *command, GOptionContext *context)

@@ -51,7 +51,7 @@ double impl_wtick(void)
         static __typeof__(name) *_Atomic next;                                                     \
         if (!next)                                                                                 \
             next = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);                                    \
-        next;                                                                                      \
+        atomic_load(&next);                                                                        \
     })
 
 /* Threads that never call MPI have no virtual clock, and sleep in real time. */

@@ -17,7 +17,7 @@ struct communicator {
     int *processes;             /* by member */
     struct mailbox **mailboxes; /* by member; made when first used */
     struct collectives *collectives;
-    struct window *window; /* if it is a window's own */
+    struct window *window;  /* if it is a window's own */
     GPtrArray *linked_jobs; /* NULL unless it keeps several jobs connected */
     bool freed;
 };

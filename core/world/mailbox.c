@@ -191,7 +191,8 @@ int mailbox_fitting_receives(const struct operation *send,
     int count = 0;
     for (int link = 0; link < LINK_ALL && send->queues[link]; link++) {
         const struct queue *named = send->queues[link];
-        const struct queue *queues[] = {named, send->mailbox->any_source ? named->any_source : NULL};
+        const struct queue *queues[] = {named,
+                                        send->mailbox->any_source ? named->any_source : NULL};
         for (size_t i = 0; i < COUNT_OF(queues); i++) {
             struct operation *receive = queues[i] ? queues[i]->receives : NULL;
             if (!receive)

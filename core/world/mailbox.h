@@ -1,7 +1,7 @@
 /* mailbox.h: the unmatched messages and receives of one member of one communicator.
  * It answers MPI's two ordering questions (3.5) in constant time: which is the oldest message
  * from a source that fits a receive, and which is the oldest receive that fits a message.
- * Each pattern of source and tag has a queue; wildcard patterns are indexed from their first use. */
+ * Each pattern of source and tag has a queue; wildcard patterns are indexed from first use. */
 #ifndef MPISIM_MAILBOX_H
 #define MPISIM_MAILBOX_H
 

@@ -9,7 +9,8 @@ int main(int argc, char **argv)
     int *memory, value = 7;
     initialize(argc, argv);
     needs("a working MPI_Win_allocate");
-    MPI_Win_allocate(16 * sizeof(int), sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD, &memory, &window);
+    MPI_Win_allocate(16 * sizeof(int), sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD, &memory,
+                     &window);
     ready();
     if (rank == 1)
         await_signal(0);

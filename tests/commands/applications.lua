@@ -29,7 +29,8 @@ if PETSc.COMM_WORLD.rank == 0:
     vector.dot(vector)
 ]])
 report, result = harness.report("run -n 2 " .. with_petsc .. "alone.py")
-harness.check(checked.has_finding(report, "collective-type-mismatch", { [4] = true }), "not at line 4")
+harness.check(checked.has_finding(report, "collective-type-mismatch", { [4] = true }),
+  "not at line 4")
 harness.equal(#report.findings, 1)
 harness.contains(result.stderr, "inside libpetsc")
 

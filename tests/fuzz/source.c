@@ -23,7 +23,8 @@ void source_feed(const GByteArray *input)
     static volatile struct sample samples[2];
     struct site_frame frame = caller_frame();
     struct scope scope = *scope_at(&frame);
-    g_assert_nonnull(spelling_parse("samples[1].next->grid[0], 3, MPI_DOUBLE", &scope, 0, 2).expression);
+    g_assert_nonnull(
+        spelling_parse("samples[1].next->grid[0], 3, MPI_DOUBLE", &scope, 0, 2).expression);
 
     g_autofree char *text = g_strndup((const char *)input->data, input->len);
     for (int fortran = 0; text && fortran < 2; fortran++) {

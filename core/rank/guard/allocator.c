@@ -56,7 +56,10 @@ static struct range *slot_of(intptr_t address, int level)
     return &records[level][((uintptr_t)address >> granule_bits(level)) % SLOTS];
 }
 
-static void *recorded(void *block, size_t bytes)
+/* Other libraries' constructors may allocate before AddressSanitizer has started. */
+#define UNSANITIZED __attribute__((no_sanitize("address")))
+
+UNSANITIZED static void *recorded(void *block, size_t bytes)
 {
     int level = level_of(bytes);
     intptr_t start = (intptr_t)block;
@@ -66,7 +69,7 @@ static void *recorded(void *block, size_t bytes)
 }
 
 /* Returns the block's bytes, or none if it was not on record. */
-static struct range erase(const void *block)
+UNSANITIZED static struct range erase(const void *block)
 {
     intptr_t start = (intptr_t)block;
     for (int level = 0; level < LEVELS; level++) {
