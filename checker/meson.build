@@ -8,6 +8,7 @@ checker_sources = files(
   'findings/findings.c',
   'findings/ranks.c',
   'findings/symbols.c',
+  'findings/symptoms.c',
   'findings/wording.c',
   'record.c',
   'wildcards.c',

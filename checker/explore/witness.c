@@ -155,7 +155,7 @@ static int compare_severities(const void *a, const void *b)
 void witnesses_examine(struct witnesses *witnesses, const struct trial *trial)
 {
     struct report *report = witnesses->report;
-    g_autoptr(GPtrArray) diagnostics = findings_diagnose(trial->findings);
+    g_autoptr(GPtrArray) diagnostics = report_diagnose(report, trial->findings);
     g_ptr_array_sort(diagnostics, compare_severities);
     while (diagnostics->len > 0) {
         struct diagnostic *diagnostic = g_ptr_array_steal_index(diagnostics, 0);

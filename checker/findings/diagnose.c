@@ -79,6 +79,43 @@ static GPtrArray *group_by_cause(const GPtrArray *tallies)
     return causes;
 }
 
+static bool names_line(const struct tally *tally, const struct site *site)
+{
+    for (guint i = 0; i < tally->sightings->len; i++) {
+        const struct sighting *sighting = tally->sightings->pdata[i];
+        if (line_name(symbols_frame(sighting->site)) == line_name(symbols_frame(site)))
+            return true;
+    }
+    return false;
+}
+
+static bool covers(const struct cause *whole, const struct cause *part)
+{
+    const struct tally *wide = whole->tallies->pdata[0], *narrow = part->tallies->pdata[0];
+    if (whole == part || wide->rule != narrow->rule || whole->library || part->library)
+        return false;
+    for (guint i = 0; i < narrow->sightings->len; i++)
+        if (!names_line(wide, ((struct sighting *)narrow->sightings->pdata[i])->site))
+            return false;
+    return true;
+}
+
+/* One fault may show with more lines on one occasion than on another. */
+static void merge_covered(GPtrArray *causes)
+{
+    for (guint i = causes->len; i-- > 0;) {
+        const struct cause *part = causes->pdata[i];
+        for (guint j = 0; j < causes->len; j++) {
+            const struct cause *whole = causes->pdata[j];
+            if (covers(whole, part)) {
+                g_ptr_array_extend(whole->tallies, part->tallies, NULL, NULL);
+                g_ptr_array_remove_index(causes, i);
+                break;
+            }
+        }
+    }
+}
+
 /* Gives the diagnostic a span for each label, line and call. Returns the first sighting of each. */
 static GPtrArray *gather_spans(struct diagnostic *diagnostic, const struct cause *cause)
 {
@@ -235,6 +272,7 @@ static void drop_consequences(GPtrArray *diagnostics)
 GPtrArray *tallies_diagnose(const GPtrArray *tallies)
 {
     g_autoptr(GPtrArray) causes = group_by_cause(tallies);
+    merge_covered(causes);
     GPtrArray *diagnostics = diagnostics_new();
     for (guint i = 0; i < causes->len; i++)
         g_ptr_array_add(diagnostics, diagnose(causes->pdata[i]));

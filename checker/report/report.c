@@ -1,6 +1,7 @@
 /* What a report holds, and the verdict that follows from it. */
 #include "checker/report/report.h"
 
+#include "checker/findings/symptoms.h"
 #include "checker/report/suppressions.h"
 #include "checker/timeline/timeline.h"
 
@@ -80,9 +81,32 @@ struct diagnostic *report_add(struct report *report, struct diagnostic *diagnost
     return diagnostic;
 }
 
+/* An error that is suppressed absorbs nothing, or a run that failed could pass. */
+static bool absorb_into_earlier(const struct report *report, GPtrArray *diagnostics, guint index)
+{
+    const struct diagnostic *later = diagnostics->pdata[index];
+    for (guint i = 0; i < index; i++)
+        if (!report_suppresses(report, diagnostics->pdata[i]) &&
+            symptom_absorb(diagnostics->pdata[i], later))
+            return true;
+    return false;
+}
+
+GPtrArray *report_diagnose(const struct report *report, const struct findings *findings)
+{
+    GPtrArray *diagnostics = findings_diagnose(findings);
+    for (guint i = 0; i < diagnostics->len;) {
+        if (absorb_into_earlier(report, diagnostics, i))
+            g_ptr_array_remove_index(diagnostics, i);
+        else
+            i++;
+    }
+    return diagnostics;
+}
+
 void report_add_findings(struct report *report, const struct findings *findings)
 {
-    g_autoptr(GPtrArray) diagnostics = findings_diagnose(findings);
+    g_autoptr(GPtrArray) diagnostics = report_diagnose(report, findings);
     g_ptr_array_set_free_func(diagnostics, NULL);
     for (guint i = 0; i < diagnostics->len; i++)
         report_add(report, diagnostics->pdata[i]);

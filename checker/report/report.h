@@ -81,6 +81,9 @@ bool report_prepare(struct report *report, GError **error);
  * run had the same cause. */
 struct diagnostic *report_add(struct report *report, struct diagnostic *diagnostic);
 
+/* findings_diagnose, with each symptom turned into a note under its cause. */
+GPtrArray *report_diagnose(const struct report *report, const struct findings *findings);
+
 /* report_add for each diagnostic of a run. The new ones are at the end of report->diagnostics. */
 void report_add_findings(struct report *report, const struct findings *findings);
 

@@ -113,6 +113,7 @@ native representation; in any other the bytes are not converted, and the file is
     message = "{call} is called while {1} is still going on in the same file",
     labels = { "this call needs the earlier access to be complete", "that access began here" },
     help = "first wait for the request, or make the matching _end call",
+    supersedes_here = { "request-not-completed" },
     explanation = [[
 Closing, synchronising or resizing a file, and changing its view, need all of the rank's nonblocking
 and split accesses to it to be complete. And between the two halves of a split collective, the file

@@ -49,7 +49,6 @@ Sessions, in contrast, can be opened and closed any number of times.]],
     },
     help = "release cached communicators from a callback on MPI_COMM_SELF: "
       .. "MPI_Comm_set_attr(MPI_COMM_SELF, key, value)",
-    supersedes = { "rank-failed" },
     explanation = [[
 MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF, newest first, and MPI is fully
 usable in those callbacks. Nothing is promised after that. Some libraries never delete the

@@ -61,7 +61,7 @@ static const char *name_result(enum world_end end)
 /* The last of the run's worst findings, which is the one that ended it if any did. */
 static char *explain_run(const struct report *report, const struct findings *findings)
 {
-    g_autoptr(GPtrArray) diagnostics = findings_diagnose(findings);
+    g_autoptr(GPtrArray) diagnostics = report_diagnose(report, findings);
     const struct diagnostic *worst = NULL;
     for (guint i = 0; i < diagnostics->len; i++) {
         const struct diagnostic *each = diagnostics->pdata[i];
