@@ -11,6 +11,7 @@ return {
       "{ranks}: the operation was started here",
       "{ranks}: held up behind them, waiting for {1}",
       "{ranks}: gone, after this call",
+      "{ranks}: sent a message that does not fit, {4}",
     },
     help = "check that each of these calls has a partner with the same communicator and tag, "
       .. "and that the partner is not behind a call that waits in turn",

@@ -1,5 +1,6 @@
 #include "core/world/deadlock.h"
 
+#include "core/world/message.h"
 #include "core/world/operation.h"
 
 #include <mpi.h>
@@ -12,6 +13,7 @@ enum {
     LABEL_STARTED,
     LABEL_BYSTANDER,
     LABEL_GONE,
+    LABEL_NEAR_MISS,
 };
 enum { NAMES_SHOWN = 4 };
 
@@ -23,7 +25,8 @@ struct waiter {
     int next; /* a process, or -1 */
     int visited_from;
     bool is_cause, is_awaited;
-    char *arguments[4];
+    const struct operation *near_miss; /* a message that it has not taken, from whom it awaits */
+    char *arguments[5];
 };
 
 static bool is_pending(const struct wait *wait, const struct operation *operation)
@@ -117,6 +120,27 @@ static void mark_causes(struct waiter *waiters, int count)
     }
 }
 
+static bool is_near_miss(const struct waiter *waiter, const struct operation *send)
+{
+    const struct operation *receive = waiter->operation;
+    return waiter->is_cause && receive->class->kind == OPERATION_RECEIVE && !receive->internal &&
+           (receive->peer == MPI_ANY_SOURCE || waiter->next == send->thread->process->id);
+}
+
+/* The mistake is often in the send: it has another tag, or another communicator. */
+static void find_near_misses(const struct world *world, struct waiter *waiters)
+{
+    for (const struct operation *send = world->operations; send; send = send->next) {
+        if (send->class->kind != OPERATION_SEND || send->matched || send->internal ||
+            send->result.flags & COMPLETION_CANCELLED)
+            continue;
+        struct waiter *waiter = &waiters[message_destination(world, send)->id];
+        if (is_near_miss(waiter, send) &&
+            (!waiter->near_miss || send->serial < waiter->near_miss->serial))
+            waiter->near_miss = send;
+    }
+}
+
 static void add(GArray *locations, const struct process *process, const struct site *site,
                 int label, const struct waiter *waiter)
 {
@@ -147,6 +171,20 @@ static void list_causes(const struct world *world, const struct waiter *waiters,
     }
 }
 
+static void list_near_misses(const struct world *world, struct waiter *waiters, GArray *locations)
+{
+    for (guint id = 0; id < world->processes->len; id++) {
+        struct waiter *waiter = &waiters[id];
+        const struct operation *send = waiter->near_miss;
+        if (!send)
+            continue;
+        waiter->arguments[3] = send->communicator == waiter->operation->communicator
+                                   ? g_strdup_printf("with tag %d", send->tag)
+                                   : g_strdup("on another communicator");
+        add(locations, send->thread->process, send->site, LABEL_NEAR_MISS, waiter);
+    }
+}
+
 static void list_others(const struct world *world, const struct waiter *waiters, GArray *locations)
 {
     bool has_cause = locations->len > 0;
@@ -172,9 +210,11 @@ static void report(struct world *world)
     for (int id = 0; id < count; id++)
         describe(world, world_process(world, id), &waiters[id], ids);
     mark_causes(waiters, count);
+    find_near_misses(world, waiters);
 
     g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
     list_causes(world, waiters, locations);
+    list_near_misses(world, waiters, locations);
     list_others(world, waiters, locations);
     world_report(world, &(struct finding){RULE_DEADLOCK, NO_ARGUMENTS, (void *)locations->data,
                                           (int)locations->len});
