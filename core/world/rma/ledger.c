@@ -76,9 +76,15 @@ static bool may_conflict(const struct layer *layer, const struct deed *deed)
            (deed->atomic_type == 0 || deed->atomic_type != layer->atomic_type);
 }
 
-static bool is_polling(const struct ledger *ledger, const struct deed *a, const struct deed *b)
+/* An owner that was told of a write by other means is not polling for it: it lacks a flush. */
+static bool is_polling(const struct search *search, const struct deed *earlier)
 {
-    return ledger->owner_polls && ((a->local && b->sets_flag) || (b->local && a->sets_flag));
+    const struct deed *later = search->deed;
+    if (!(earlier->local && later->sets_flag) && !(later->local && earlier->sets_flag))
+        return false;
+    return search->ledger->owner_polls ||
+           (search->ledger->owner_syncs &&
+            !causality_knows(search->world, later->process, earlier->issued));
 }
 
 static bool compare(void *context, struct interval *interval)
@@ -88,7 +94,7 @@ static bool compare(void *context, struct interval *interval)
     const struct deed *deed = search->deed;
     struct range own = search->range;
     struct range theirs = interval->range;
-    if (mark->deed == deed || is_polling(search->ledger, mark->deed, deed))
+    if (mark->deed == deed || is_polling(search, mark->deed))
         return true;
     if (!causality_knows(search->world, deed->process, mark->deed->end)) {
         search->conflict =

@@ -15,6 +15,7 @@ struct deed {
     bool local;           /* by the owner, and not through the window */
     bool sets_flag;       /* a remote write that is small enough to poll for */
     uint32_t atomic_type; /* or 0 */
+    struct moment issued; /* of one that sets a flag; the flag itself does not tell of it */
     struct moment end;
     struct deed *next; /* in a list of those that have not ended */
 };
@@ -23,7 +24,9 @@ struct deed {
 struct ledger {
     GPtrArray *layers;
     GHashTable *marks;
-    bool owner_polls; /* which the unified memory model allows, so flags do not count */
+    /* The unified memory model lets the owner poll, and then flags do not count. */
+    bool owner_syncs; /* it may be a loop whose first round succeeded */
+    bool owner_polls; /* it loads, and then calls MPI_Win_sync */
 };
 
 struct conflict {

@@ -124,7 +124,7 @@ bool passive_commit_sync(const struct step *step)
     if (!operation)
         return false;
     spin_note_call(&step_pair(step, self->rank, self->rank)->lock_spin);
-    self->ledger.owner_polls = true;
+    self->ledger.owner_syncs = true;
     step->thread->polling.state = step->fields->state;
     /* Stores to shared memory go unseen, so there no call is known to be in vain. */
     operation->poll = !self->shared && self->updates == self->updates_seen;

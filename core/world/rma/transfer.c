@@ -240,6 +240,8 @@ static void record_access(const struct step *step, struct transfer *transfer)
         active_check_write(step, pair);
     if (writes && (deed->sets_flag || deed->atomic_type) && !(fields->flags & STEP_IN_FENCE))
         causality_publish(step->world, step->self->process, &transfer->stamp);
+    if (deed->sets_flag)
+        deed->issued = causality_mark(step->world, step->self->process);
     if (fields->flags & STEP_FETCHES)
         transfer->fetch = deed;
     else
