@@ -126,16 +126,45 @@ static void check_members(struct world *world, const struct sighting *sighting)
                          misfit.declared ? member : "", misfit.declared ? misfit.declared : ""));
 }
 
+/* Reports `&p` for `p`, or a table of rows for the rows. Addresses may be sent on purpose, as
+ * bytes or as integers of their size. */
+static bool check_pointers(struct world *world, const struct sighting *sighting,
+                           struct holder holder, bool overruns)
+{
+    struct element given = element_of_datatype(sighting->use.basic);
+    bool may_be_addresses = given.kind == ELEMENT_UNKNOWN || given.kind == ELEMENT_CHARACTER ||
+                            (given.kind != ELEMENT_REAL && given.bytes == sizeof(void *));
+    if ((may_be_addresses && !overruns) || holder.element.kind != ELEMENT_UNKNOWN ||
+        sighting->use.footprint.element_bytes > 0)
+        return false;
+    const struct spelling *spelling = spelling_of(sighting->site, sighting->argument);
+    if (!spelling->holds_pointers || !fixes_datatype(spelling, sighting))
+        return false;
+    report(world, sighting, RULE_BUFFER_IS_POINTER,
+           ARGUMENTS(sighting->argument, spelling->expression, sighting->datatype));
+    return true;
+}
+
 void inspect_buffer(struct world *world, const struct sighting *sighting)
 {
     const struct buffer_use *use = &sighting->use;
     struct holder holder = use->storage == STORAGE_STACK    ? find_local(sighting)
                            : use->storage == STORAGE_STATIC ? find_global(sighting)
                                                             : (struct holder){0};
+    bool overruns = holder.name && footprint_overruns(use->footprint, holder.room);
+    if (use->is_argument) {
+        if (overruns)
+            report(world, sighting, RULE_ARGUMENT_TOO_SMALL,
+                   ARGUMENTS(sighting->argument, DECIMAL(use->footprint.bytes),
+                             DECIMAL(holder.room), holder.name));
+        return;
+    }
+    if (check_pointers(world, sighting, holder, overruns))
+        return;
     check_type(world, sighting, holder);
     if (use->field_count > 0)
         check_members(world, sighting);
-    if (holder.name && footprint_overruns(use->footprint, holder.room))
+    if (overruns)
         report(world, sighting, RULE_BUFFER_TOO_SMALL,
                ARGUMENTS(sighting->argument, DECIMAL(use->count), sighting->datatype,
                          DECIMAL(use->footprint.bytes), DECIMAL(holder.room), holder.name));

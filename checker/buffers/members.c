@@ -88,6 +88,9 @@ static struct misfit compare_value(Dwarf_Die type, int64_t offset, struct elemen
 struct misfit members_compare(Dwarf_Die type, const struct buffer_field fields[], int count)
 {
     struct misfit worst = {ELEMENT_FITS};
+    /* A Fortran argument names its whole array. */
+    if (type_peel(&type) && dwarf_tag(&type) == DW_TAG_array_type)
+        type_follow(&type);
     int64_t size = is_struct(&type) ? size_of(&type) : 0;
     for (int i = 0; i < count; i++) /* an element that leaves the struct joins several objects */
         if (fields[i].offset < 0 || size == 0 ||

@@ -197,6 +197,9 @@ struct spelling spelling_parse(const char *text, const struct scope *scope, unsi
     struct spelling spelling = {.datatype = intern_without_keyword(datatype),
                                 .text = intern_without_keyword(buffer)};
     spelling.expression = find_type(buffer, scope, &spelling.type) ? spelling.text : NULL;
+    Dwarf_Die peeled = spelling.type;
+    spelling.holds_pointers = spelling.expression && !scope->fortran && type_peel(&peeled) &&
+                              dwarf_tag(&peeled) == DW_TAG_pointer_type;
     return spelling;
 }
 

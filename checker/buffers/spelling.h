@@ -9,6 +9,7 @@
 struct spelling {
     const char *expression; /* NULL if the source does not tell */
     Dwarf_Die type;         /* of what it points to */
+    bool holds_pointers;    /* that type is a C pointer */
     const char *datatype;   /* the argument that gives the buffer's datatype, as it is written */
     const char *text;       /* the buffer's argument, even if its type is not known; or NULL */
 };

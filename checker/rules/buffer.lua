@@ -70,7 +70,6 @@ default for a source file that is given directly.]],
     labels = { "the memory is released here", "MPI owns it from here" },
     help = "complete the request or detach the buffer first; in Fortran, pass contiguous memory, "
       .. "since the copy of an array section is freed when the call returns",
-    supersedes = { "class:crash" },
     supersedes_here = { "buffer-accessed", "buffer-changed" },
     explanation = [[
 The library keeps only the address of a buffer. Once the memory is freed it may be handed out again,
@@ -92,12 +91,33 @@ them later sends garbage, and one that writes them damages the stack.]],
     labels = { "MPI may touch all {4} bytes" },
     notes = { "the buffer lies in the variable {6}", "the buffer lies in a heap block of {7} {7|byte|bytes}" },
     help = "a count is in elements of the datatype, not in bytes; a gather needs that count from every rank",
-    supersedes = { "class:crash" },
     supersedes_here = { "buffer-in-use", "buffers-overlap", "buffer-changed", "buffer-accessed" },
     explanation = [[
 A buffer is `count` elements of the datatype, and all of them must exist, even in a receive whose
 message turns out to be shorter. The sizes come from the allocator for heap blocks, and from the
 symbols and debug information for variables.]],
+  },
+  {
+    name = "argument-too-small", class = "buffer", severity = "error", standard = "2.5.3",
+    message = "{1} of {call} has room for {3} {3|byte|bytes}, but the call needs {2}",
+    labels = { "MPI may touch all {2} bytes" },
+    notes = { "it lies in the variable {4}" },
+    help = "an array needs an element for each request or rank, a Fortran status is "
+      .. "INTEGER(MPI_STATUS_SIZE), and an attribute or address comes back as a pointer",
+    explanation = [[
+MPI cannot see how long an argument is, and reads or writes as much as the call describes. A status
+that is too small overwrites the variables beside it, so the harm shows somewhere else: a loop
+counter or a rank changes after a receive.]],
+  },
+  {
+    name = "buffer-is-pointer", class = "buffer", severity = "error", standard = "3.2.2",
+    message = "{call} was given {2} as {1}, where there is a pointer and no {3}",
+    labels = { "MPI uses the pointer itself, not what it points to" },
+    help = "pass p, not &p; rows that were allocated one by one need a message each, or one block",
+    supersedes_here = { "buffer-in-use", "buffers-overlap", "buffer-changed", "buffer-accessed" },
+    explanation = [[
+A buffer argument is a void pointer, so the compiler accepts the address of a pointer as readily as
+the pointer. MPI then sends the bytes of an address, or overwrites them.]],
   },
   {
     name = "buffer-not-mapped", class = "buffer", severity = "error", error = "MPI_ERR_BUFFER",
@@ -113,7 +133,6 @@ The library would crash on this buffer, perhaps only in a later call or for a lo
     message = "{call} describes {2}, which holds {3}, as {4}",
     labels = { "{1} and its datatype do not agree" },
     help = "use the datatype that belongs to the variable's type, or MPI_BYTE on both sides for raw bytes",
-    supersedes = { "class:crash" },
     supersedes_here = { "buffer-too-small", "buffer-in-use", "buffers-overlap" },
     explanation = [[
 MPI does not convert between types: it takes the bytes of the buffer to be what the datatype says.
@@ -170,7 +189,6 @@ older ones have been received. A library that passes short messages on at once h
     notes = { "that byte is in the member {4}, which holds {5}" },
     help = "take displacements from offsetof, and set the extent to sizeof with "
       .. "MPI_Type_create_resized",
-    supersedes = { "class:crash" },
     explanation = [[
 A struct datatype must give each member's own type and displacement. Compilers put padding
 between members, so a sum of sizes is not a displacement. For an array of structs, the

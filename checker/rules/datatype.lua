@@ -109,6 +109,15 @@ MPI_REPLACE is only for the one-sided accumulate calls, and MPI_NO_OP only for t
 fetch. Those calls in turn take no user-defined operation, because the target would have to run it.]],
   },
   {
+    name = "communication-in-op", class = "collective", severity = "error", standard = "6.9.5",
+    message = "{call} is called inside the function of a user-defined operation",
+    labels = { "a reduction function may not communicate" },
+    help = "exchange what the function needs before the reduction; it may call only MPI_Abort",
+    explanation = [[
+The library calls a reduction function on whichever ranks it likes, any number of times, and from
+the middle of its own communication. Nothing can be relied on to match a call made there.]],
+  },
+  {
     name = "op-undefined-for-type", class = "argument", severity = "error", error = "MPI_ERR_OP",
     standard = "6.9.2",
     message = "{call} applies {1} to {2}, for which it is not defined",

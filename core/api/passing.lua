@@ -66,16 +66,34 @@ local function has_parameter(fn, name)
   return list.find(fn.parameters, function(parameter) return parameter.name == name end) ~= nil
 end
 
+--- The length of such an array is only a limit: the call may well use less of it.
+local function is_partly_used(parameter)
+  return parameter.length:find("^max") or parameter.length == "incount"
+    and parameter.direction == "out"
+end
+
+---@return string?
+local function status_check(parameter)
+  if parameter.length and is_partly_used(parameter) then return nil end
+  return ("check_room(%s, %s, sizeof(MPI_Status), %s)")
+    :format(parameter.name, parameter.length or 1, quoted(parameter))
+end
+
 ---@return string?
 local function pointer_check(fn, parameter)
-  local kind = parameter.kind
-  local may_be_ignored = kind.name == "status" and parameter.direction == "out"
-  if parameter.optional or kind.optional or may_be_ignored then return nil end
-  if not parameter.length or kind.name == "string" then
-    return ("check_pointer(%s, %s)"):format(parameter.name, quoted(parameter))
-  elseif has_parameter(fn, parameter.length) then
-    return ("check_array(%s, %s, %s)"):format(parameter.name, parameter.length, quoted(parameter))
+  local kind, name, length = parameter.kind, parameter.name, parameter.length
+  if kind.name == "status" and parameter.direction == "out" then return status_check(parameter) end
+  if parameter.optional or kind.optional then return nil end
+  if kind.untyped then
+    return ("check_whole_array(%s, 1, sizeof(void *), %s)"):format(name, quoted(parameter))
+  elseif not length or kind.name == "string" then
+    return ("check_pointer(%s, %s)"):format(name, quoted(parameter))
+  elseif not has_parameter(fn, length) then
+    return nil
+  elseif is_partly_used(parameter) then
+    return ("check_array(%s, %s, %s)"):format(name, length, quoted(parameter))
   end
+  return ("check_whole_array(%s, %s, sizeof *%s, %s)"):format(name, length, name, quoted(parameter))
 end
 
 ---@return string?

@@ -3,6 +3,7 @@
 #include "core/rank/errhandler.h"
 #include "core/rank/lifecycle.h"
 #include "core/rank/link.h"
+#include "core/rank/op.h"
 #include "core/rank/python.h"
 #include "core/rank/site.h"
 #include "core/rank/startup.h"
@@ -30,6 +31,8 @@ int call_begin(struct call *call, const struct call_info *info, const void *call
         threads_enter(call);
     if (compute_blocks)
         compute_charge_blocks();
+    if (call->outer && info->flags & CALL_COMMUNICATES && op_is_running())
+        call_fault(RULE_COMMUNICATION_IN_OP, NO_ARGUMENTS);
     return lifecycle_admit(call);
 }
 

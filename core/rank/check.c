@@ -2,6 +2,7 @@
 
 #include "core/rank/errhandler.h"
 #include "core/rank/fortran/section.h"
+#include "core/rank/guard/storage.h"
 #include "core/rank/link.h"
 
 #include <string.h>
@@ -130,6 +131,25 @@ int check_function(any_function *function, const char *argument)
 int check_array(const void *array, int64_t length, const char *argument)
 {
     return check_given(array != NULL || length <= 0, argument);
+}
+
+int check_room(const void *address, int64_t length, size_t size, const char *argument)
+{
+    if (address && length > 0)
+        storage_check_argument(address, smaller(length, INT_MAX) * (int64_t)size, argument);
+    return MPI_SUCCESS;
+}
+
+int check_whole_array(const void *array, int64_t length, size_t size, const char *argument)
+{
+    check_room(array, length, size, argument);
+    return check_array(array, length, argument);
+}
+
+int check_numbers(struct numbers numbers, int64_t length, const char *argument)
+{
+    return check_whole_array(numbers.base, length, numbers.wide ? sizeof(int64_t) : sizeof(int),
+                             argument);
 }
 
 static void blame(struct object *object, enum object_kind kind)

@@ -41,6 +41,14 @@ int check_function(any_function *function, const char *argument);
 /* An array may be null if it has no elements. */
 int check_array(const void *array, int64_t length, const char *argument);
 
+/* Reports memory that is known to be too small for `length` items of `size` bytes. A null pointer
+ * passes, and the check never fails. */
+int check_room(const void *address, int64_t length, size_t size, const char *argument);
+
+/* check_array and check_room, for an array that the call uses all of. */
+int check_whole_array(const void *array, int64_t length, size_t size, const char *argument);
+int check_numbers(struct numbers numbers, int64_t length, const char *argument);
+
 /* object_resolve for a comm, win, file or session, whose handler then hears of the call's errors.
  */
 int check_owner(const void *handle, enum object_kind kind, const char *argument, void *result);

@@ -45,6 +45,7 @@ struct buffer_use {
     uint32_t basic;     /* as in struct datatype */
     uint32_t described; /* the same for the elements of a Fortran descriptor, or 0 */
     uint32_t field_count;
+    uint32_t is_argument; /* it is no message buffer, but an array or a result of the call */
     int64_t count, data_bytes;
     struct footprint footprint;
     int64_t offsets[ORIGINS]; /* of its first byte */

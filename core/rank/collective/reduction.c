@@ -157,7 +157,7 @@ int impl_reduce_scatter(const void *sendbuf, void *recvbuf, struct numbers recvc
     struct reduction reduction = {sendbuf, recvbuf, 0, datatype};
     MPI_Count before = 0;
     uint64_t digest = 0;
-    int error = check_array(recvcounts.base, comm->size, "recvcounts");
+    int error = check_numbers(recvcounts, comm->size, "recvcounts");
     for (int rank = 0; rank < comm->size && !error; rank++) {
         MPI_Count count = numbers_at(recvcounts, rank);
         error = check_count(count, "recvcounts");

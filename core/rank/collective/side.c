@@ -91,8 +91,8 @@ static int check_layout(const struct layout *layout, int length, struct buffer *
     int error = check_not_in_place(layout);
     if (error || !layout->varies)
         return error ? error : resolve_buffer(layout, common);
-    if ((error = check_array(layout->counts.base, length, names->count)) ||
-        (error = check_array(layout->displacements.base, length, names->displacements)))
+    if ((error = check_numbers(layout->counts, length, names->count)) ||
+        (error = check_numbers(layout->displacements, length, names->displacements)))
         return error;
     return layout->typed ? check_array(layout->types, length, names->type)
                          : resolve_buffer(layout, common);

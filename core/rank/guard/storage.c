@@ -1,5 +1,6 @@
 #include "core/rank/guard/storage.h"
 
+#include "core/common/basic.h"
 #include "core/rank/datatype/recipe.h"
 #include "core/rank/fortran/section.h"
 #include "core/rank/guard/allocator.h"
@@ -89,10 +90,17 @@ static void list_fields(struct field_list *list, struct buffer buffer)
     }
 }
 
+/* A pair type, such as MPI_DOUBLE_INT, stands for a struct as well. */
+static bool has_fields(const struct buffer_use *use)
+{
+    const struct basic *value, *index;
+    return use->footprint.element_bytes > 0 || basic_split_pair(use->basic, &value, &index);
+}
+
 static void submit(const struct buffer_use *use, struct buffer buffer, const char *argument)
 {
     struct field_list list = {0};
-    if (use->footprint.element_bytes > 0)
+    if (has_fields(use))
         list_fields(&list, buffer);
     char names[BUFFER_NAMES_BYTES];
     int length =
@@ -152,19 +160,31 @@ static bool is_mapped(intptr_t address)
     return mapped;
 }
 
+static bool place_in_variable(struct buffer_use *use, intptr_t address)
+{
+    return place_on_stack(use, address) || place_in_module(use, address);
+}
+
+/* Sets memo->record, which stays NULL if no heap block is known there. */
+static struct range find_block(struct memo *memo)
+{
+    struct range block = {0};
+    memo->record = allocator_find(memo->range.start, &block);
+    memo->block_end = block.end;
+    return block;
+}
+
 static int inspect(struct memo *memo, struct buffer buffer, const char *argument)
 {
     struct range range = memo->range;
     struct buffer_use use = describe(buffer);
-    if (place_on_stack(&use, range.start) || place_in_module(&use, range.start)) {
+    if (place_in_variable(&use, range.start)) {
         submit(&use, buffer, argument);
         return MPI_SUCCESS;
     }
 
     submit_once(&use, buffer, argument);
-    struct range block;
-    memo->record = allocator_find(range.start, &block);
-    memo->block_end = block.end;
+    struct range block = find_block(memo);
     if (memo->record && footprint_overruns(use.footprint, block.end - range.start))
         call_fault(RULE_BUFFER_TOO_SMALL,
                    ARGUMENTS(argument, DECIMAL(buffer.count), datatype_name(buffer.type),
@@ -177,15 +197,37 @@ static int inspect(struct memo *memo, struct buffer buffer, const char *argument
                       ARGUMENTS(argument, DECIMAL(buffer.count), datatype_name(buffer.type)));
 }
 
-int storage_check(struct buffer buffer, const char *argument)
+/* The memo to fill in, or NULL if this use has been checked. */
+static struct memo *new_use(struct range range, uint32_t basic)
 {
     const void *caller = call_current()->caller;
-    struct range range = buffer_range(buffer);
     struct memo *memo = memo_of(uses, caller, range.start);
     if (memo->caller == caller && memo->range.start == range.start &&
-        memo->range.end >= range.end && memo->basic == buffer.type->basic &&
+        memo->range.end >= range.end && memo->basic == basic &&
         (!memo->record || memo->record->end == memo->block_end))
-        return MPI_SUCCESS;
-    *memo = (struct memo){caller, range, buffer.type->basic};
-    return inspect(memo, buffer, argument);
+        return NULL;
+    *memo = (struct memo){caller, range, basic};
+    return memo;
+}
+
+int storage_check(struct buffer buffer, const char *argument)
+{
+    struct memo *memo = new_use(buffer_range(buffer), buffer.type->basic);
+    return memo ? inspect(memo, buffer, argument) : MPI_SUCCESS;
+}
+
+void storage_check_argument(const void *address, int64_t bytes, const char *argument)
+{
+    intptr_t start = (intptr_t)address;
+    struct memo *memo = new_use((struct range){start, start + bytes}, 0);
+    if (!memo)
+        return;
+    struct buffer_use use = {.is_argument = true, .footprint.bytes = bytes};
+    if (place_in_variable(&use, start)) {
+        submit(&use, (struct buffer){.type = datatype_predefined(MPI_BYTE)}, argument);
+        return;
+    }
+    int64_t room = find_block(memo).end - start;
+    if (memo->record && bytes > room)
+        call_fault(RULE_ARGUMENT_TOO_SMALL, ARGUMENTS(argument, DECIMAL(bytes), DECIMAL(room), ""));
 }

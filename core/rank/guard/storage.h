@@ -8,4 +8,7 @@
 /* For a buffer that is not empty. An error means that there is no memory at its address. */
 int storage_check(struct buffer buffer, const char *argument);
 
+/* For any other argument that the call reads or writes `bytes` of: a status, or an array. */
+void storage_check_argument(const void *address, int64_t bytes, const char *argument);
+
 #endif
