@@ -232,6 +232,15 @@ void link_rouse(void)
         channel_ring(channel);
 }
 
+static void wake_reader(void)
+{
+    struct lane *lane = link_state.lane;
+    if (!link_state.self_serving &&
+        atomic_load_explicit(&lane->reader_sleeps, memory_order_relaxed) &&
+        atomic_exchange(&lane->reader_sleeps, 0))
+        channel_ring(link_state.channel);
+}
+
 static void append(struct thread_link *thread, struct entry *entry)
 {
     struct lane *lane = link_state.lane;
@@ -252,10 +261,9 @@ static void append(struct thread_link *thread, struct entry *entry)
     entry->time = thread->clock;
     link_state.latest_clock = larger(link_state.latest_clock, thread->clock);
     lane->log[link_state.written & (link_state.capacity - 1)] = *entry;
-    atomic_store(&lane->written, ++link_state.written);
-    if (!link_state.self_serving && atomic_load(&lane->reader_sleeps) &&
-        atomic_exchange(&lane->reader_sleeps, 0))
-        channel_ring(link_state.channel);
+    atomic_store_explicit(&lane->written, ++link_state.written, memory_order_release);
+    wake_reader();
+    __builtin_prefetch(&lane->log[link_state.written & (link_state.capacity - 1)], 1);
 }
 
 static struct thread_link *add_thread(void)
@@ -323,6 +331,9 @@ void link_post(struct entry *entry)
 {
     struct thread_link *thread = this_thread();
     append(thread, entry);
+    /* Only now must a reader that is just falling asleep be sure to hear. */
+    atomic_thread_fence(memory_order_seq_cst);
+    wake_reader();
     thread->replies++;
     thread->clock_is_stale = true;
 }
