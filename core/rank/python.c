@@ -46,7 +46,7 @@ enum { METH_NOARGS = 4 };
     EACH(PyObject *, PyImport_ImportModule, (const char *))                                        \
     EACH(PyObject *, PyCFunction_NewEx, (struct method *, PyObject *, PyObject *))
 
-#define DECLARE(result, name, parameters) static result(*name) parameters;
+#define DECLARE(result, name, parameters) static typeof(result parameters) *(name);
 PYTHON_FUNCTIONS(DECLARE)
 
 enum field_name { CO_FILENAME, F_BACK, TB_FRAME, TB_LINENO, TB_NEXT, FIELD_NAMES };
@@ -230,7 +230,7 @@ static bool locate(struct script_position *position)
 void python_setup(void)
 {
     python.none = dlsym(RTLD_DEFAULT, "_Py_NoneStruct");
-#define LOOK_UP(result, name, parameters) &&(name = dlsym(RTLD_DEFAULT, #name))
+#define LOOK_UP(result, name, parameters) &&((name) = dlsym(RTLD_DEFAULT, #name))
     python_is_loaded = python.none PYTHON_FUNCTIONS(LOOK_UP);
     if (python_is_loaded)
         mpisim_locate_scripts(locate, true);
