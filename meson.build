@@ -18,6 +18,13 @@ simgrid = dependency('simgrid')
 zlib = dependency('zlib')
 maths = cc.find_library('m')
 
+# For the libraries that programs link. Bound to AddressSanitizer's memcpy, which has no version,
+# they would fall under the --wrap of --watch-memory.
+libc_first = []
+if get_option('b_sanitize').contains('address') and cc.get_id() == 'gcc'
+  libc_first = ['-fno-sanitize=address', '-Wl,--no-as-needed,-lc,-lasan']
+endif
+
 if get_option('libfuzzer')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif

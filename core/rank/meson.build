@@ -45,6 +45,6 @@ libmpisim = shared_library('mpisim', rank_sources, entry_files[2],
   dependencies: [wire],
   gnu_symbol_visibility: 'hidden',
   implicit_include_directories: false,
-  link_args: ['-static-libgcc', '-Wl,-z,now'],
+  link_args: ['-static-libgcc', '-Wl,-z,now', libc_first],
   install: true,
   install_dir: mpi_home / 'lib')

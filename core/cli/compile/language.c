@@ -113,9 +113,8 @@ void language_add_compile_flags(const struct language *language, GPtrArray *flag
 void language_add_link_flags(const struct language *language, GPtrArray *flags)
 {
 #ifdef __SANITIZE_ADDRESS__
-    /* So was libmpisim built, and the sanitizer's runtime must be the first library. Its memcpy
-     * has no version, so the linker would have --watch-memory wrap that too. */
-    flags_add(flags, ARGUMENTS("-Wl,--no-as-needed,--allow-shlib-undefined", "-lasan"));
+    /* So was libmpisim built, and the sanitizer's runtime must be the first library. */
+    flags_add(flags, ARGUMENTS("-Wl,--no-as-needed", "-lasan"));
 #endif
     g_autofree char *lib = shipped_mpi_path("lib");
     g_ptr_array_add(flags, g_strconcat("-L", lib, NULL));
