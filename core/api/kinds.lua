@@ -14,6 +14,7 @@
 ---@field untyped? boolean it is `void *` in every direction
 ---@field pointer? boolean even an input is passed by address
 ---@field never_const? boolean the standard leaves an input array of it without const
+---@field tool_handle? boolean it is a handle of the tool interface
 ---@field callback? Callback
 
 ---@type table<string, Kind>

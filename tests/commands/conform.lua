@@ -5,7 +5,7 @@ local check, equal, contains = harness.check, harness.equal, harness.contains
 local data = harness.root .. "/tests/commands/conform"
 local stub = "cc -I" .. harness.quote(data)
 
----@return table report, table<string, table> tests by name, Result result
+---@return table report, table<string, table> tests_by_name, Result result
 local function conform(compiler, launcher, rest)
   local report, result = harness.report(("conform --build-in build --mpicc %s --mpiexec %s %s")
     :format(harness.quote(compiler), harness.quote(launcher), rest))

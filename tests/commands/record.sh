@@ -9,6 +9,7 @@ done
 
 # Both stay on the loopback interface.
 export UCX_TLS=self,sm UCX_NET_DEVICES=lo
+# shellcheck disable=SC2034 # used through `launcher`
 mpich=(mpiexec.mpich -launcher fork -hosts 127.0.0.1 -localhost 127.0.0.1 -n 4)
 openmpi=(mpirun.openmpi --allow-run-as-root --oversubscribe --host localhost:4096 --bind-to none
     --mca pml ob1 --mca btl 'self,vader,tcp' --mca btl_tcp_if_include lo

@@ -85,7 +85,7 @@ end
 
 ---@param abi Vendor
 local function objects_of(abi)
-  local objects, lines, rows, seen = abi.objects, {}, {}, {}
+  local objects, lines, rows, seen = assert(abi.objects), {}, {}, {}
   local function define(symbol, kind)
     if seen[symbol] then return false end
     seen[symbol] = true
