@@ -179,13 +179,20 @@ static void print_backtrace(const struct printer *printer, const struct backtrac
                   backtrace->count - FRAMES_SHOWN);
 }
 
+/* Its runtime only stands in for the C library, as for free. */
+static bool ends_in_sanitizer(const struct backtrace *backtrace)
+{
+    const char *module = backtrace->frames[0].module;
+    return module && g_regex_match_simple("^lib[atl]san\\.so", module, G_REGEX_RAW, 0);
+}
+
 /* How the main span's line relates to the call itself. */
 static void print_origin(const struct printer *printer, const struct span *span)
 {
     const struct backtrace *backtrace = span->backtrace;
     if (g_str_equal(rules[printer->diagnostic->rule].class, "crash") && backtrace->count > 1) {
         print_backtrace(printer, backtrace);
-    } else if (backtrace->nearest > 0) {
+    } else if (backtrace->nearest > 0 && !ends_in_sanitizer(backtrace)) {
         begin_note(printer, "note");
         page_print(printer->page, STYLE_PLAIN, "%s is made inside ",
                    *span->call ? "the MPI call" : "the access");
