@@ -52,12 +52,22 @@ static void close_line(struct scribe *scribe, struct call *call)
     call->value_count = 0;
 }
 
-static bool continues_list(const struct call *call, const struct answer *answer)
+/* Nearly all notes of a long run do, so this is settled before an answer is made. */
+static bool continues_list(const struct call *call, const struct note *note)
 {
     const struct answer *line = &call->line;
-    return call->value_count < VALUES_PER_LINE && answer->kind == line->kind &&
-           answer->name.nth == line->name.nth + call->value_count && answer->last_attempt == 1 &&
-           line->last_attempt == 1 && answer->part == line->part;
+    bool has_same_part =
+        readings[note->kind].meaning == VALUE_IS_ANSWER ||
+        (readings[note->kind].meaning == VALUE_IS_PART && (uint32_t)note->value == line->part);
+    return call->value_count > 0 && call->value_count < VALUES_PER_LINE && has_same_part &&
+           readings[note->kind].kind == line->kind && line->last_attempt == 1 &&
+           note->nth == line->name.nth + call->value_count && note->nth != call->nth;
+}
+
+static int value_of(const struct note *note)
+{
+    return readings[note->kind].meaning == VALUE_IS_ANSWER ? note->value
+                                                           : readings[note->kind].answer;
 }
 
 static bool continues_tries(const struct call *call, const struct answer *answer)
@@ -73,10 +83,8 @@ static void add_answer(struct scribe *scribe, struct call *call, const struct an
         call->line.last_attempt = answer->last_attempt;
         return;
     }
-    if (!continues_list(call, answer))
-        close_line(scribe, call);
-    if (call->value_count == 0)
-        call->line = *answer;
+    close_line(scribe, call);
+    call->line = *answer;
     call->values[call->value_count++] = answer->value;
 }
 
@@ -96,6 +104,10 @@ static bool add_note(struct scribe *scribe, const struct note *note, bool is_idl
         note->value < note_is_miss(note))
         return refuse(error, "%s is damaged", scribe->log->path);
     struct call *call = call_of(scribe, note);
+    if (continues_list(call, note)) {
+        call->values[call->value_count++] = value_of(note);
+        return true;
+    }
     uint32_t attempt = call->nth == note->nth ? call->misses + 1 : 1;
     enum meaning meaning = readings[note->kind].meaning;
     struct answer answer = {
@@ -105,7 +117,7 @@ static bool add_note(struct scribe *scribe, const struct note *note, bool is_idl
         .last_attempt = attempt,
         .kind = readings[note->kind].kind,
         .part = meaning == VALUE_IS_PART ? (uint32_t)note->value : 0,
-        .value = meaning == VALUE_IS_ANSWER ? note->value : readings[note->kind].answer,
+        .value = value_of(note),
     };
     if (meaning == VALUE_IS_TRIES) {
         uint32_t tries = (uint32_t)(is_idle ? MIN(note->value, IDLE_POLLS_KEPT) : note->value);

@@ -32,8 +32,10 @@ static void write_value(GString *text, const struct choice_words *words, int val
         g_string_append(text, value ? " yes" : " no");
     else if (value == CHOICE_NONE)
         g_string_append(text, " none");
+    else if (value < 10)
+        g_string_append_c(g_string_append_c(text, ' '), (char)('0' + value));
     else
-        g_string_append(g_string_append_c(text, ' '), DECIMAL(value));
+        write_number(text, " ", value);
 }
 
 void answers_format(const struct answer *first, const int *values, size_t count, GString *text)

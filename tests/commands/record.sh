@@ -76,7 +76,8 @@ grep -q 'did not end within 2 s' err.txt
 mpisim record --save later.schedule --logs logs 2>err.txt
 cmp run.schedule later.schedule
 
-mpisim record --save run.schedule -- "${openmpi[@]}" ./racy well >real.txt 2>err.txt
+mpicc.mpich -w "$sources/racy.c" -o racy
+mpisim record --save run.schedule -- "${mpich[@]}" ./racy well >real.txt 2>err.txt
 mpisim explore --from run.schedule >replayed.txt 2>err.txt
 diff real.txt replayed.txt
 grep -q 'in 2 runs' err.txt
