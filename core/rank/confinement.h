@@ -11,4 +11,11 @@ void confinement_enter(void);
 
 bool confinement_holds(void);
 
+/* From now on, a call that changes anything but the process's memory, signal mask or output, or
+ * lowers the end of its heap, kills it too. An exit with status 0 raises SIGSYS, to be handled. */
+bool confinement_tighten(void);
+
+/* Makes one of the few calls that are allowed to the library, and not to the program. */
+long confinement_call(long call, long first, long second, long third, long fourth);
+
 #endif

@@ -1,5 +1,6 @@
 #include "core/rank/forking.h"
 
+#include "core/rank/resident.h"
 #include "core/wire/forking.h"
 
 #include <errno.h>
@@ -90,5 +91,6 @@ uint64_t forking_serve(int socket, struct channel *channel)
     close(signals);
     sigprocmask(SIG_SETMASK, &program_mask, NULL);
     rank_leave_terminal();
-    return request.lane;
+    return request.stays ? resident_serve(channel, &channel->berths[request.process])
+                         : request.lane;
 }

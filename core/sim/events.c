@@ -22,11 +22,16 @@ bool events_add(struct events *events, struct event_source *source)
     return epoll_ctl(events->descriptor, EPOLL_CTL_ADD, source->descriptor, &event) == 0;
 }
 
+void events_remove(struct events *events, const struct event_source *source)
+{
+    epoll_ctl(events->descriptor, EPOLL_CTL_DEL, source->descriptor, NULL);
+}
+
 void events_drop(struct events *events, struct event_source *source)
 {
     if (source->descriptor < 0)
         return;
-    epoll_ctl(events->descriptor, EPOLL_CTL_DEL, source->descriptor, NULL);
+    events_remove(events, source);
     close(source->descriptor);
     source->descriptor = -1;
 }

@@ -26,4 +26,7 @@ void events_drop(struct events *events, struct event_source *source);
 /* Serves all sources that are ready, waiting up to `timeout_ms` for the first. Returns how many. */
 int events_serve(struct events *events, int timeout_ms);
 
+/* Stops watching the descriptor, and leaves it open. */
+void events_remove(struct events *events, const struct event_source *source);
+
 #endif

@@ -21,6 +21,7 @@ struct reader {
     struct lane *lane;
     uint32_t read, written;
     int claimant; /* once it has been checked */
+    bool is_resident;
 };
 
 struct lanes {
@@ -124,13 +125,30 @@ static struct reader *reader_of(const struct lanes *lanes, int process)
     return &g_array_index(lanes->readers, struct reader, process);
 }
 
+void lanes_call_resident(struct lanes *lanes, int process)
+{
+    struct reader *reader = reader_of(lanes, process);
+    struct berth *berth = &lanes->channel->berths[process];
+    reader->is_resident = true;
+    berth->lane = (uint64_t)((unsigned char *)reader->lane - lanes->heap.base);
+    signal_word_set(&berth->calls, atomic_load(&berth->calls.value) + 1);
+}
+
+bool lanes_is_resident(const struct lanes *lanes, int process)
+{
+    return reader_of(lanes, process)->is_resident;
+}
+
 enum lane_state lanes_peek(struct lanes *lanes, int process)
 {
     struct reader *reader = reader_of(lanes, process);
+    bool has_ended = reader->is_resident && atomic_load(&reader->lane->has_ended);
     if (reader->read == reader->written)
         reader->written = atomic_load(&reader->lane->written);
     uint32_t unread = reader->written - reader->read;
-    return unread == 0 ? LANE_EMPTY : unread <= lanes->capacity ? LANE_READY : LANE_DAMAGED;
+    if (unread == 0)
+        return has_ended ? LANE_ENDED : LANE_EMPTY;
+    return unread <= lanes->capacity ? LANE_READY : LANE_DAMAGED;
 }
 
 enum lane_state lanes_read(struct lanes *lanes, int process, struct entry *entry)

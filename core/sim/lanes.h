@@ -22,7 +22,7 @@ const char *lanes_path(const struct lanes *lanes);
 /* Adds the next process's lane, and returns its position; 0 if the heap is full. */
 uint64_t lanes_add(struct lanes *lanes, const struct identity *identity, vtime start_time);
 
-enum lane_state { LANE_EMPTY, LANE_READY, LANE_DAMAGED };
+enum lane_state { LANE_EMPTY, LANE_ENDED, LANE_READY, LANE_DAMAGED };
 
 enum lane_state lanes_peek(struct lanes *lanes, int process);
 
@@ -52,5 +52,9 @@ int lanes_count(const struct lanes *lanes);
 
 /* As in struct lane. */
 uint32_t lanes_habits(const struct lanes *lanes, int process);
+
+/* Gives the lane to the process in its berth. Only such a lane can be LANE_ENDED. */
+void lanes_call_resident(struct lanes *lanes, int process);
+bool lanes_is_resident(const struct lanes *lanes, int process);
 
 #endif

@@ -18,6 +18,7 @@ struct child {
     int process;
     pid_t pid; /* 0 until the fork server has said */
     bool doomed, ended;
+    bool rests; /* it has ended for the run, but lives */
     int status;
 };
 
@@ -29,6 +30,7 @@ struct launcher {
     const char *channel_path;
     GPtrArray *children;
     GHashTable *forked; /* living children by pid */
+    GHashTable *kept;   /* children that rest between runs, by process */
     GArray *casualties;
     int living;
     char *failure;
@@ -47,6 +49,7 @@ struct launcher *launcher_new(const struct program *program, struct events *even
     launcher->channel_path = channel_path;
     launcher->children = g_ptr_array_new_with_free_func(g_free);
     launcher->forked = g_hash_table_new(NULL, NULL);
+    launcher->kept = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     launcher->casualties = g_array_new(false, false, sizeof(int));
     launcher->server_state = program->forkable ? SERVER_UNTRIED : SERVER_UNUSABLE;
     launcher->server.descriptor = -1;
@@ -64,8 +67,22 @@ static void stop_server(struct launcher *launcher)
     launcher->server_state = SERVER_UNUSABLE;
 }
 
+static void end_kept(struct launcher *launcher)
+{
+    g_autoptr(GList) kept = g_hash_table_get_values(launcher->kept);
+    for (GList *link = kept; link; link = link->next) {
+        const struct child *child = link->data;
+        if (child->rests && launcher->server_state == SERVER_READY)
+            kill(child->pid, SIGKILL);
+    }
+    while (g_hash_table_size(launcher->forked) > 0)
+        events_serve(launcher->events, PATIENCE_MS);
+    g_hash_table_unref(launcher->kept);
+}
+
 void launcher_free(struct launcher *launcher)
 {
+    end_kept(launcher);
     stop_server(launcher);
     g_ptr_array_unref(launcher->children);
     g_hash_table_unref(launcher->forked);
@@ -81,6 +98,10 @@ static struct child *child_of(const struct launcher *launcher, int process)
 
 static void note_end(struct child *child, int status)
 {
+    if (child->rests) {
+        child->rests = false;
+        return;
+    }
     child->ended = true;
     child->status = status;
     child->launcher->living--;
@@ -161,7 +182,8 @@ static void start_server(struct launcher *launcher)
 
 static bool request_fork(struct launcher *launcher, const struct launch *launch, int process)
 {
-    struct fork_request request = {.lane = launch->lane, .process = process};
+    struct fork_request request = {
+        .lane = launch->lane, .process = process, .stays = launch->stays};
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof launch->streams)] = {0};
     struct msghdr message = {.msg_iov = &(struct iovec){&request, sizeof request},
                              .msg_iovlen = 1,
@@ -238,6 +260,30 @@ bool launcher_start(struct launcher *launcher, const struct launch *launch, GErr
     return true;
 }
 
+void launcher_rest(struct launcher *launcher, int process)
+{
+    struct child *child = child_of(launcher, process);
+    while (child->pid == 0 && !child->ended)
+        events_serve(launcher->events, PATIENCE_MS);
+    if (child->ended || child->doomed)
+        return;
+    child->ended = child->rests = true;
+    launcher->living--;
+}
+
+bool launcher_resume(struct launcher *launcher)
+{
+    g_autofree struct child *child = NULL;
+    if (!g_hash_table_steal_extended(launcher->kept, GUINT_TO_POINTER(launcher->children->len),
+                                     NULL, (void **)&child) ||
+        !child->rests || launcher->server_state != SERVER_READY)
+        return false;
+    child->ended = child->rests = child->doomed = false;
+    launcher->living++;
+    g_ptr_array_add(launcher->children, g_steal_pointer(&child));
+    return true;
+}
+
 bool launcher_has_ended(const struct launcher *launcher, int process, int *status)
 {
     *status = child_of(launcher, process)->status;
@@ -274,6 +320,10 @@ void launcher_end_run(struct launcher *launcher)
         launcher_kill(launcher, (int)i);
     while (launcher->living > 0)
         events_serve(launcher->events, PATIENCE_MS);
+    for (guint i = 0; i < launcher->children->len; i++)
+        if (child_of(launcher, (int)i)->rests)
+            g_hash_table_insert(launcher->kept, GUINT_TO_POINTER(i),
+                                g_steal_pointer(&launcher->children->pdata[i]));
     g_ptr_array_set_size(launcher->children, 0);
     g_array_set_size(launcher->casualties, 0);
 }

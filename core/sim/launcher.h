@@ -14,6 +14,7 @@ struct launch {
     char *const *wrapper; /* NULL, or a command to run it under, in the foreground */
     uint64_t lane;
     int streams[FORK_STREAMS];
+    bool stays; /* for later runs, if it is forked */
 };
 
 struct launcher;
@@ -46,5 +47,11 @@ void launcher_kill(struct launcher *launcher, int process);
 
 /* Kills and reaps what is left of the run. The next process to start is number 0 again. */
 void launcher_end_run(struct launcher *launcher);
+
+/* A process that stays has ended its part in this run, as if with status 0, and is kept. */
+void launcher_rest(struct launcher *launcher, int process);
+
+/* In place of launcher_start: the next process is the one that was kept. False if there is none. */
+bool launcher_resume(struct launcher *launcher);
 
 #endif

@@ -11,6 +11,7 @@ sim_sources = files(
   'remote.c',
   'resources.c',
   'reuse/part.c',
+  'reuse/residents.c',
   'reuse/reuse.c',
   'reuse/troupe.c',
   'simulation.c',

@@ -11,6 +11,7 @@ enum { READ_AHEAD_BYTES = 1 << 18 };
 struct stream {
     struct event_source source;
     bool has_data;
+    bool is_borrowed;
     _Atomic uint32_t *has_printed; /* NULL for a pipe that is shared */
     GByteArray *early;
 };
@@ -56,7 +57,10 @@ struct output *output_new(struct events *events, struct output_sink *sink, int d
 
 static void close_stream(struct output *output, struct stream *stream)
 {
-    events_drop(output->events, &stream->source);
+    if (stream->is_borrowed)
+        events_remove(output->events, &stream->source);
+    else
+        events_drop(output->events, &stream->source);
     g_clear_pointer(&stream->early, g_byte_array_unref);
 }
 
@@ -155,6 +159,27 @@ bool output_add(struct output *output, const struct process *process, _Atomic ui
     if (streams[1] < 0)
         close(streams[0]);
     return streams[1] >= 0;
+}
+
+void output_disown(struct output *output, const struct process *process, int pipes[2])
+{
+    struct printer *printer = g_ptr_array_index(output->printers, process->id);
+    for (int i = 0; i < 2; i++) {
+        printer->streams[i].is_borrowed = true;
+        pipes[i] = printer->streams[i].source.descriptor;
+    }
+}
+
+bool output_borrow(struct output *output, const struct process *process,
+                   _Atomic uint32_t *has_printed, const int pipes[2])
+{
+    struct stream *streams = add_printer(output, process)->streams;
+    output->descriptors_left -= 2;
+    for (int i = 0; i < 2; i++)
+        streams[i] = (struct stream){
+            .source = {pipes[i], read_ahead}, .is_borrowed = true, .has_printed = has_printed};
+    return events_add(output->events, &streams[0].source) &&
+           events_add(output->events, &streams[1].source);
 }
 
 /* A process that is still running may print without end, so this takes a bounded amount. */

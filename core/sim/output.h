@@ -42,4 +42,10 @@ bool output_stream(struct output *output);
 /* Whether some output came through a pipe that several ranks had to share, and so has no order. */
 bool output_is_unordered(const struct output *output);
 
+/* For a process that outlasts the run: the caller takes over the ends that its pipes are read from,
+ * and lends them to each later run in place of output_add. */
+void output_disown(struct output *output, const struct process *process, int pipes[2]);
+bool output_borrow(struct output *output, const struct process *process,
+                   _Atomic uint32_t *has_printed, const int pipes[2]);
+
 #endif

@@ -6,6 +6,7 @@
 #include "core/sim/launcher.h"
 #include "core/sim/output.h"
 #include "core/sim/patience.h"
+#include "core/sim/reuse/residents.h"
 #include "core/sim/reuse/reuse.h"
 
 struct simulation {
@@ -30,7 +31,8 @@ struct run {
     const struct run_setup *setup;
     struct world *world;
     struct output *output;
-    struct troupe *troupe; /* NULL if every rank is real and free */
+    struct troupe *troupe;       /* NULL if every rank is real and free */
+    struct residents *residents; /* likewise */
     struct world_host host;
     struct stepper stepper;
     struct silence silence;

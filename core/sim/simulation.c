@@ -102,6 +102,8 @@ static bool start_process(struct run *run, const struct process *process, int ap
         launcher_skip(run->simulation->launcher);
         return true;
     }
+    if (launch.lane != 0 && residents_wake(run, process))
+        return true;
     if (launch.lane == 0 ||
         !output_add(run->output, process, lanes_printed_flag(run->simulation->lanes, process->id),
                     streams)) {
@@ -109,7 +111,9 @@ static bool start_process(struct run *run, const struct process *process, int ap
         return false;
     }
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    launch.streams[0] = process->id == 0 && setup->input >= 0 ? setup->input : nothing;
+    launch.stays = residents_admit(run, process);
+    bool has_input = process->id == 0 && setup->input >= 0 && !launch.stays;
+    launch.streams[0] = has_input ? setup->input : nothing;
     launch.streams[1] = streams[0];
     launch.streams[2] = streams[1];
     if (setup->wrapper && process->id == setup->wrapped_rank) {

@@ -22,7 +22,8 @@ static bool commit_casualties(struct run *run)
         struct process *process = world_process(run->world, id);
         if (process->state == PROCESS_RUNNING && is_blocked(process) &&
             launcher_has_ended(launcher, id, &status)) {
-            world_process_exited(run->world, process, status);
+            if (!residents_evict(run, process, status))
+                world_process_exited(run->world, process, status);
             lanes_note_end(run->simulation->lanes, id);
             found = true;
         }
@@ -41,6 +42,12 @@ static bool commit_next(struct run *run, struct process *process)
     enum lane_state state = lanes_read(simulation->lanes, process->id, &entry);
     if (state == LANE_READY && entry.flags & ENTRY_QUIET)
         output_skip_turn(run->output);
+    if (state == LANE_ENDED) {
+        launcher_rest(simulation->launcher, process->id);
+        ended = launcher_has_ended(simulation->launcher, process->id, &status);
+    }
+    if (ended && state != LANE_READY && residents_evict(run, process, status))
+        return true;
     if (run->troupe && state == LANE_READY)
         troupe_watch(run->troupe, process, &entry);
     else if (run->troupe && ended)
@@ -54,6 +61,12 @@ static bool commit_next(struct run *run, struct process *process)
     return state != LANE_EMPTY || ended;
 }
 
+/* Only its end is left to wait for, and that comes through a descriptor. */
+static bool is_exiting(const struct run *run, const struct process *process)
+{
+    return process->finalized && !lanes_is_resident(run->simulation->lanes, process->id);
+}
+
 static void nap(struct run *run, const struct process *process)
 {
     struct simulation *simulation = run->simulation;
@@ -63,7 +76,7 @@ static void nap(struct run *run, const struct process *process)
     if (lanes_peek(simulation->lanes, process->id) != LANE_EMPTY || output_stream(run->output) ||
         launcher_has_ended(simulation->launcher, process->id, &status))
         return;
-    if (process->finalized)
+    if (is_exiting(run, process))
         output_flush(run->output, NAP_MS);
     else
         lanes_sleep(simulation->lanes, &process->id, 1, NAP_NS);
@@ -88,7 +101,7 @@ static void take_turn(struct run *run, struct process *process)
             lookout_count_entry(run);
         } else if (has_waiting_thread(process)) {
             world_leave_away(run->world, process);
-        } else if (process->finalized ||
+        } else if (is_exiting(run, process) ||
                    lanes_is_self_serving(run->simulation->lanes, process->id) ||
                    !patience_yield(&run->simulation->patience, tries++)) {
             lookout_wait(run, process);

@@ -18,6 +18,19 @@
 #define CHANNEL_MAGIC UINT64_C(0x6d706973696d0002)
 enum { CHANNEL_MOST_PATIENCE = 2048, CHANNEL_HEADER_BYTES = 4096, DIRECT_RANK_LIMIT = 64 };
 
+/* A counter that one side advances and the other may sleep on. */
+struct signal_word {
+    _Atomic uint32_t value;
+    _Atomic uint32_t has_sleeper;
+};
+
+/* Where a rank that stays from run to run is given its next lane. */
+enum { BERTH_LIMIT = 64 };
+struct berth {
+    struct signal_word calls;
+    uint64_t lane;
+};
+
 struct channel {
     uint64_t magic;
     struct settings settings;
@@ -27,6 +40,7 @@ struct channel {
     _Atomic uint32_t asleep;
     _Alignas(64) _Atomic uint64_t used;
     _Alignas(64) _Atomic uint64_t returns; /* the simulator's */
+    _Alignas(64) struct berth berths[BERTH_LIMIT];
 };
 _Static_assert(sizeof(struct channel) <= CHANNEL_HEADER_BYTES, "the heap follows the header");
 
@@ -37,12 +51,6 @@ struct identity {
     int host;
     double host_flops;
     char host_name[256];
-};
-
-/* A counter that one side advances and the other may sleep on. */
-struct signal_word {
-    _Atomic uint32_t value;
-    _Atomic uint32_t has_sleeper;
 };
 
 struct reply_box {
@@ -81,6 +89,7 @@ struct lane {
     _Atomic uint32_t habits;
     _Alignas(64) _Atomic uint32_t written;
     _Atomic uint32_t reader_sleeps;
+    _Atomic uint32_t has_ended;    /* in place of an exit with status 0, if it has a berth */
     _Atomic uint32_t self_serving; /* it does not need the simulator until it rings */
     _Atomic uint32_t has_printed;  /* the simulator holds output of a turn that is not over */
     _Atomic uint32_t

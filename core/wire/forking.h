@@ -15,7 +15,8 @@
 /* Comes with the new rank's three standard streams. */
 struct fork_request {
     uint64_t lane;
-    int64_t process; /* so wide that no padding is sent */
+    int32_t process;
+    int32_t stays; /* for later runs: see core/rank/resident.h */
 };
 
 enum { FORK_STREAMS = 3 };

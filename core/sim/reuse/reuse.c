@@ -5,6 +5,7 @@
 /* Confined ranks are forked from a copy of the program of their own. */
 struct reuse {
     struct troupe *troupe;
+    struct residents *residents;
     struct program program;
     struct launcher *launcher; /* during a run, the simulation's ordinary one */
 };
@@ -13,6 +14,7 @@ static struct reuse *reuse_new(struct simulation *simulation)
 {
     struct reuse *reuse = g_new(struct reuse, 1);
     reuse->troupe = troupe_new(simulation->ranks);
+    reuse->residents = residents_new();
     reuse->program = *simulation->program;
     reuse->program.environment = g_environ_setenv(
         g_strdupv((char **)simulation->program->environment), CONFINING_VARIABLE, "1", true);
@@ -27,6 +29,7 @@ void reuse_free(struct reuse *reuse)
         return;
     launcher_free(reuse->launcher);
     g_strfreev((char **)reuse->program.environment);
+    residents_free(reuse->residents);
     troupe_free(reuse->troupe);
     g_free(reuse);
 }
@@ -56,6 +59,7 @@ struct output_sink *reuse_begin(struct run *run)
         simulation->reuse = reuse_new(simulation);
     swap_launchers(simulation);
     run->troupe = simulation->reuse->troupe;
+    run->residents = simulation->reuse->residents;
     return troupe_begin_run(run->troupe, run->world, run->setup->output);
 }
 

@@ -16,7 +16,7 @@ bool reuse_is_possible(const struct simulation *simulation);
 /* Whether a rank of such a run has tried to affect something outside its log. */
 bool reuse_saw_effects(const struct simulation *simulation);
 
-/* Sets run->troupe, and returns the sink for the run's output. */
+/* Sets run->troupe and run->residents, and returns the sink for the run's output. */
 struct output_sink *reuse_begin(struct run *run);
 
 /* Call when the run's processes are gone. False if it is spoiled. */

@@ -70,7 +70,7 @@ bool troupe_saw_effects(const struct troupe *troupe)
     return troupe->saw_effects;
 }
 
-static void spoil(struct troupe *troupe)
+void troupe_spoil(struct troupe *troupe)
 {
     troupe->is_spoiled = true;
     world_stop(troupe->world, WORLD_UNSATISFIED, NULL);
@@ -79,7 +79,7 @@ static void spoil(struct troupe *troupe)
 static void disband(struct troupe *troupe)
 {
     troupe->is_disbanded = true;
-    spoil(troupe);
+    troupe_spoil(troupe);
 }
 
 /* NULL for a process that was spawned, and for a rank that is not being learnt. */
@@ -174,7 +174,7 @@ static void play_next(struct troupe *troupe, struct process *process)
         world_process_exited(troupe->world, process, scene->status);
     } else {
         actor->must_be_real = true;
-        spoil(troupe);
+        troupe_spoil(troupe);
     }
 }
 

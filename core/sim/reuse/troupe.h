@@ -37,6 +37,9 @@ void troupe_watch_exit(struct troupe *troupe, const struct process *process, int
 /* What its lane says of a real rank, once it is gone. */
 void troupe_note_habits(struct troupe *troupe, int process, uint32_t habits);
 
+/* Ends the run, to be made again. */
+void troupe_spoil(struct troupe *troupe);
+
 /* Learns from the real ranks. False if the run is spoiled. */
 bool troupe_end_run(struct troupe *troupe);
 
