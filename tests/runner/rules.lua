@@ -16,7 +16,7 @@ harness.write(file, wrong.text)
 local report, result = checked.run(header, file)
 harness.check(checked.has_finding(report, rule, wrong.marked), "no %s at a marked line", rule)
 checked.expect_status(header, report, result)
-local message = result.stderr
+local message = result.stderr:gsub("==%d+==WARNING: AddressSanitizer failed to allocate.-\n", "")
 
 local right_file = "right" .. file:match("%.[^.]*$")
 harness.write(right_file, right.text)
