@@ -285,11 +285,18 @@ static void claim_changed(struct observer *observer, struct claim *claim)
     int index = GPOINTER_TO_INT(claim->notes[observer->note]);
     if (claim->state == CLAIM_MADE) {
         struct record_claim added = {operation_index(record, claim->operation),
-                                     claim->resource->serial, claim->shared, claim->brief,
-                                     claim->family};
+                                     claim->resource->serial,
+                                     claim->shared,
+                                     claim->brief,
+                                     claim->family,
+                                     claim->purpose};
         claim->notes[observer->note] = GINT_TO_POINTER(append(record->claims, &added));
     } else if (claim->state == CLAIM_HELD) {
         add_event(record, EVENT_GRANT, claim->thread, index, observer->world->now);
+    } else if (claim->state == CLAIM_IN_VAIN) {
+        struct record_claim *known = RECORD_AT(record, claim, index);
+        known->shared = known->in_vain = true;
+        known->family = claim->family;
     } else {
         add_event(record, EVENT_RELEASE, claim->thread, index, claim->thread->clock);
     }

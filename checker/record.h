@@ -81,6 +81,8 @@ struct record_claim {
     uint64_t resource;
     bool shared, brief;
     int family;
+    uint64_t purpose;
+    bool in_vain; /* it could have changed the resource, but did not */
 };
 
 enum record_event_type {

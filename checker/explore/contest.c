@@ -120,21 +120,40 @@ static bool has_conflict(struct finder *finder, const GArray *claims, guint firs
     return false;
 }
 
+static const struct site *site_of(const struct record *record, int claim)
+{
+    return RECORD_AT(record, operation, RECORD_AT(record, claim, claim)->operation)->site;
+}
+
+/* Whether the claimant's claim at `place` retries one that was in vain, as a spin lock does, and
+ * would be in vain again if it came just before `granted`. */
+static bool retries_too_soon(const struct finder *finder, const struct claimant *claimant,
+                             guint place, int granted)
+{
+    if (place == 0)
+        return false;
+    const struct claim_history *claims = finder->history->claims;
+    int retry = g_array_index(claimant->claims, int, place);
+    int attempt = g_array_index(claimant->claims, int, place - 1);
+    const struct record_claim *failed = RECORD_AT(finder->record, claim, attempt);
+    return failed->in_vain && failed->purpose == RECORD_AT(finder->record, claim, retry)->purpose &&
+           site_of(finder->record, attempt) == site_of(finder->record, retry) &&
+           claims[attempt].epoch == claims[granted].epoch_before;
+}
+
 /* A thread that spins on a flag could be let ahead of the one that sets it for ever. */
 static bool overtakes_too_often(const struct finder *finder, const struct claimant *claimant,
                                 int claim)
 {
     const struct record *record = finder->record;
-    const struct site *site =
-        RECORD_AT(record, operation, RECORD_AT(record, claim, claim)->operation)->site;
+    const struct site *site = site_of(record, claim);
     int times = 0;
     for (guint i = 0; i < claimant->claims->len && finder->last_deviation != RECORD_NONE; i++) {
         int earlier = g_array_index(claimant->claims, int, i);
         int position = history_of(finder, earlier)->point;
         times += position != RECORD_NONE &&
                  history_point(finder->history, position)->role != ROLE_DEFAULT &&
-                 RECORD_AT(record, operation, RECORD_AT(record, claim, earlier)->operation)->site ==
-                     site;
+                 site_of(record, earlier) == site;
     }
     return times >= OVERTAKING_LIMIT;
 }
@@ -160,7 +179,8 @@ static void try_claim(struct finder *finder, int index)
         if (finder_comes_after(finder, history_of(finder, rival)->started, granted->finished))
             continue;
         matters = matters || has_conflict(finder, claimant->claims, first, index);
-        if (overtakes_too_often(finder, claimant, rival)) {
+        if (overtakes_too_often(finder, claimant, rival) ||
+            retries_too_soon(finder, claimant, first, index)) {
             finder->omissions |= OMITTED_OVERTAKING;
             continue;
         }

@@ -169,6 +169,7 @@ static void take_grant(struct builder *builder, int index)
     struct epoch *epoch = epoch_of(builder, claim);
     struct claim_history *known = &history->claims[index];
     known->after_all = epoch_released(history, epoch);
+    known->epoch_before = epoch->first + 1;
     if (epoch->first == RECORD_NONE ||
         !claims_commute(claim, RECORD_AT(history->record, claim, epoch->first))) {
         g_array_set_size(epoch->claims, 0);

@@ -35,7 +35,9 @@ static void state_bounds(const struct summary *summary, struct report *report)
                       summary->polls, BUSY_ROUNDS);
     if (summary->bounds_overtaking)
         report_remark(
-            report, "bound: a lock or atomic call overtakes those of other ranks at most %d times",
+            report,
+            "bound: a lock or atomic call overtakes those of other ranks at most %d times, and\n"
+            "one that changed nothing is not retried early while its target stays the same",
             OVERTAKING_LIMIT);
     if (summary->has_threads)
         report_remark(report, "bound: the order of the threads within a rank was not explored");

@@ -96,6 +96,13 @@ static void arrive(struct world *world, struct timer *timer)
     grant_due(world, resource);
 }
 
+void resource_note_in_vain(struct world *world, struct claim *claim, int family)
+{
+    claim->family = family;
+    claim->state = CLAIM_IN_VAIN;
+    WORLD_NOTIFY(world, claim_changed, claim);
+}
+
 void resource_recall(struct world *world)
 {
     for (GList *link = world->postponed.head, *next; link; link = next) {

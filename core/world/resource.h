@@ -15,14 +15,15 @@ struct resource {
     GQueue holders;
 };
 
-enum claim_state { CLAIM_MADE, CLAIM_HELD, CLAIM_RELEASED };
+enum claim_state { CLAIM_MADE, CLAIM_HELD, CLAIM_IN_VAIN, CLAIM_RELEASED };
 
-/* Zero it and fill in the first five fields. It stays in place until it is released. */
+/* Zero it and fill in the first six fields. It stays in place until it is released. */
 struct claim {
     struct operation *operation; /* announced, and not complete before the grant; one claim each */
     bool shared;                 /* its order among other shared claims makes no difference... */
     int family;                  /* ...of the same family */
     bool brief;                  /* the grant releases it, so `granted` may free it */
+    uint64_t purpose;            /* optional: equal for claims that attempt the same thing */
     void (*granted)(struct world *world, struct claim *claim); /* at world->now */
 
     struct resource *resource;
@@ -36,6 +37,10 @@ struct claim {
 
 /* The claim reaches the resource at `at`. */
 void resource_claim(struct world *world, struct resource *resource, struct claim *claim, vtime at);
+
+/* From `granted`: the brief claim turned out to change nothing, as when a comparison fails. It then
+ * commutes with the shared claims of `family`, which only read. */
+void resource_note_in_vain(struct world *world, struct claim *claim, int family);
 
 /* Asks again for the turn of every claim that a chooser has put off. */
 void resource_recall(struct world *world);

@@ -80,6 +80,8 @@ static bool move_data(struct world *world, struct transfer *transfer)
     if (!access_memory(world, transfer, false, old))
         return false;
     bool changes = fields->flags & STEP_WRITES && combine(fields, old, data, bytes);
+    if (!changes && fields->flags & STEP_WRITES && fields->flags & STEP_FETCHES)
+        resource_note_in_vain(world, &transfer->claim, (int)(uintptr_t)MPI_NO_OP);
     note_in_spins(transfer, changes || !(fields->flags & STEP_FETCHES) ? NULL : old);
     if (fields->type && fields->flags & STEP_FETCHES)
         causality_deliver(world, operation, transfer->pair->target->flags_set);
@@ -129,6 +131,17 @@ static void atomic_granted(struct world *world, struct claim *claim)
         send_first_atomic(world, pair);
 }
 
+/* A digest of where it goes and of the start of its data, which for a swap is all of it. */
+static uint64_t purpose_of(const struct world *world, const struct transfer *transfer)
+{
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t words[2] = {0};
+    if (transfer->data.bytes > 0)
+        memcpy(words, payload_data(world->setup.heap, &transfer->data),
+               MIN(transfer->data.bytes, sizeof words));
+    return ((uint64_t)transfer->runs->start * odd + words[0]) * odd + words[1];
+}
+
 /* Only the oldest atomic of a pair is on its way, so no choice can make one overtake another. */
 static void send_first_atomic(struct world *world, struct pair *pair)
 {
@@ -140,6 +153,7 @@ static void send_first_atomic(struct world *world, struct pair *pair)
                                      .shared = commutes,
                                      .family = (int)fields->op,
                                      .brief = true,
+                                     .purpose = purpose_of(world, transfer),
                                      .granted = atomic_granted};
     resource_claim(world, &pair->target->atomics, &transfer->claim, transfer->arrival);
 }
