@@ -81,6 +81,18 @@ static bool fixes_datatype(const struct spelling *spelling, const struct sightin
            g_ascii_strncasecmp(spelling->datatype, "MPI_", 4) == 0;
 }
 
+/* Old Fortran carves integers out of an array of reals, and passes them down as what they are. */
+static bool may_be_pool(const struct sighting *sighting, struct holder holder, struct element given)
+{
+    if (holder.bytes >= POOL_BYTES)
+        return true;
+    if (holder.element.kind != ELEMENT_REAL || given.kind == ELEMENT_REAL ||
+        holder.bytes == holder.element.bytes)
+        return false;
+    const struct spelling *spelling = spelling_of(sighting->site, sighting->argument);
+    return spelling->expression && type_element(spelling->type).kind == given.kind;
+}
+
 static void check_type(struct world *world, const struct sighting *sighting, struct holder holder)
 {
     struct element given = element_of_datatype(sighting->use.basic);
@@ -95,7 +107,7 @@ static void check_type(struct world *world, const struct sighting *sighting, str
         if (spelling->text && fixes_datatype(spelling, sighting))
             holder = (struct holder){.name = spelling->text, .element = described};
     }
-    if (holder.element.kind == ELEMENT_UNKNOWN || holder.bytes >= POOL_BYTES) {
+    if (holder.element.kind == ELEMENT_UNKNOWN || may_be_pool(sighting, holder, given)) {
         const struct spelling *spelling = spelling_of(sighting->site, sighting->argument);
         if (!spelling->expression || !fixes_datatype(spelling, sighting))
             return;

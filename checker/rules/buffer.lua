@@ -102,8 +102,8 @@ symbols and debug information for variables.]],
     message = "{1} of {call} has room for {3} {3|byte|bytes}, but the call needs {2}",
     labels = { "MPI may touch all {2} bytes" },
     notes = { "it lies in the variable {4}" },
-    help = "an array needs an element for each request or rank, a Fortran status is "
-      .. "INTEGER(MPI_STATUS_SIZE), and an attribute or address comes back as a pointer",
+    help = "an array needs an element for each request or rank, and an attribute is a pointer; in "
+      .. "Fortran, a status has MPI_STATUS_SIZE elements, and sizes and offsets have wider kinds",
     explanation = [[
 MPI cannot see how long an argument is, and reads or writes as much as the call describes. A status
 that is too small overwrites the variables beside it, so the harm shows somewhere else: a loop

@@ -17,6 +17,7 @@ through whatever is in its place. The program then crashes, or one of its variab
     labels = { "the compiler passes a temporary copy, and frees it when the call returns" },
     help = "pass a contiguous array, or the section's first element with a vector datatype; "
       .. "mpi_f08 accepts sections in all but windows and attached buffers",
+    supersedes_here = { "buffer-in-use", "buffer-changed", "buffer-accessed" },
     explanation = [[
 With mpif.h and the mpi module, a section such as A(1, :) is copied before a call and copied back
 after it. A nonblocking or one-sided operation goes on using the copy when it has gone, so the

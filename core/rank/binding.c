@@ -1,5 +1,6 @@
 #include "core/rank/binding.h"
 
+#include "core/rank/check.h"
 #include "core/rank/comm.h"
 #include "core/rank/memory.h"
 
@@ -44,4 +45,13 @@ void mpisim_binding_refuse(const char *what)
     struct call call;
     call_begin_quietly(&call);
     call_unsupported(what);
+}
+
+void mpisim_binding_check_room(const void *caller, const char *name, const void *address,
+                               size_t bytes, const char *argument)
+{
+    struct call_info info = {name, CALL_ANY_TIME};
+    struct call call;
+    call_begin(&call, &info, caller);
+    call_end(&call, check_room(address, 1, bytes, argument));
 }

@@ -33,6 +33,10 @@ EXPORT void mpisim_set_bsend_overhead(int bytes);
 EXPORT void mpisim_set_default_darg(int value);
 EXPORT void mpisim_set_spawn_error(int code);
 
+/* check_room, for an argument that the binding reads or writes itself. */
+EXPORT void mpisim_binding_check_room(const void *caller, const char *name, const void *address,
+                                      size_t bytes, const char *argument);
+
 enum buffer_flag {
     BUFFER_WRITTEN = 1,
     BUFFER_LASTING = 2,     /* MPI uses it after the call has returned */

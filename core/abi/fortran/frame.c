@@ -232,6 +232,13 @@ int *frame_error_codes(int *codes)
     return DIALECT_IS(ERRCODES_IGNORE, codes) ? MPI_ERRCODES_IGNORE : codes;
 }
 
+void *frame_wide(const struct frame *frame, void *integer, const char *argument)
+{
+    if (frame->style == STYLE_ADDRESSES) /* the modules have the compiler check it */
+        mpisim_binding_check_room(frame->caller, frame->name, integer, sizeof(int64_t), argument);
+    return integer;
+}
+
 void *frame_attribute_in(const void *value, enum attribute_form form)
 {
     mpisim_attribute_form(form);

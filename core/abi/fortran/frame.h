@@ -77,6 +77,9 @@ MPI_Status *frame_statuses(struct frame *frame, int *statuses, int64_t length, e
 int *frame_weights(int *weights);
 int *frame_error_codes(int *codes);
 
+/* Returns `integer`, having checked that it is no default INTEGER in place of one of 8 bytes. */
+void *frame_wide(const struct frame *frame, void *integer, const char *argument);
+
 void *frame_attribute_in(const void *value, enum attribute_form form);
 void *frame_attribute_out(struct frame *frame, void *value, enum attribute_form form, int keyval);
 

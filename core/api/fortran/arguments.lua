@@ -16,6 +16,15 @@ local function named(fn, name)
   return list.find(fn.parameters, function(each) return each.name == name end)
 end
 
+local WIDE_TYPES = list.set("MPI_Aint MPI_Offset MPI_Count")
+local WIDE = 'frame_wide(frame, $, "$")'
+
+--- A function with a result has no frame to check it in.
+local function is_wide(fn, parameter)
+  return WIDE_TYPES[binding.number_type(fn, parameter.kind)] and not parameter.length
+    and not fn.returns
+end
+
 local function value_of(fn, parameter)
   return ("*(%s *)%s"):format(binding.number_type(fn, parameter.kind), parameter.name)
 end
@@ -60,7 +69,8 @@ local function pass_attribute(form)
   return function(fn, parameter)
     if parameter.direction == "in" then return ("frame_attribute_in($, %s)"):format(form) end
     local keyval = list.find(fn.parameters, function(each) return each.kind.name == "keyval" end)
-    return ("frame_attribute_out(frame, $, %s, %s)"):format(form, value_of(fn, keyval))
+    return ("frame_attribute_out(frame, %s, %s, %s)")
+      :format(form == "ATTRIBUTE_ADDRESS" and WIDE or "$", form, value_of(fn, keyval))
   end
 end
 
@@ -131,7 +141,9 @@ end
 local function pass_number(fn, parameter)
   local importer, exporter = converters_of(parameter.kind)
   if not c.by_address(parameter) then
-    local value = value_of(fn, parameter)
+    local value = is_wide(fn, parameter)
+      and ("*(%s *)%s"):format(binding.number_type(fn, parameter.kind), WIDE)
+      or value_of(fn, parameter)
     return importer and ("convert(%s, %s)"):format(importer, value) or value
   elseif parameter.length == "#spawned" then
     return "frame_error_codes($)"
@@ -142,7 +154,7 @@ local function pass_number(fn, parameter)
     return ("frame_widened(frame, $, %s, %s)")
       :format(length_of(fn, parameter), TRAVELS[parameter.direction])
   end
-  return "$"
+  return is_wide(fn, parameter) and WIDE or "$"
 end
 
 ---@param fn Function
