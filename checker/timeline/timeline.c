@@ -5,7 +5,9 @@
 #include "checker/timeline/excerpt.h"
 #include "core/world/operation.h"
 
-enum { LONGEST_OUTPUT = 160, AWAITED_SHOWN = 8 };
+#include <string.h>
+
+enum { LONGEST_OUTPUT = 160, MOST_OUTPUT_OF_A_TURN = 1 << 16, AWAITED_SHOWN = 8 };
 
 static char *lane_name(struct rank_id id, int thread)
 {
@@ -33,7 +35,7 @@ int timeline_lane_of(struct timeline *timeline, const struct process *process, i
                           .name = lane_name(id, thread),
                           .latest = MOMENT_NONE,
                           .open_call = MOMENT_NONE,
-                          .unfinished_line = g_string_new(NULL)};
+                          .printed = {g_string_new(NULL), g_string_new(NULL)}};
     /* A spawned rank or a further thread begins no earlier than what has happened so far. */
     const struct moment *last = excerpt_at(timeline->excerpt, excerpt_total(timeline->excerpt) - 1);
     if (last && (id.job > 0 || thread > 0))
@@ -48,7 +50,8 @@ static void lane_free(void *data)
 {
     struct lane *lane = data;
     g_free(lane->name);
-    g_string_free(lane->unfinished_line, true);
+    g_string_free(lane->printed[0], true);
+    g_string_free(lane->printed[1], true);
     g_free(lane);
 }
 
@@ -126,7 +129,8 @@ static void note_finding(struct finding_sink *sink, const struct finding *findin
     excerpt_keep(timeline->excerpt, true);
 }
 
-static void end_output_line(struct timeline *timeline, const struct process *process, GString *line)
+static void add_output_line(struct timeline *timeline, const struct process *process,
+                            const char *line, size_t bytes)
 {
     struct moment moment =
         timeline_draft(timeline, MOMENT_OUTPUT, process_thread(process, 0), NULL);
@@ -134,9 +138,13 @@ static void end_output_line(struct timeline *timeline, const struct process *pro
         excerpt_at(timeline->excerpt, timeline_lane(timeline, moment.lane)->latest);
     if (call && call->flags & MOMENT_UNRETURNED)
         moment.column = moment.end_column = call->column;
-    moment.text = g_strdup_printf("has printed \"%s\"", line->str);
+    moment.text = g_strdup_printf("has printed \"%.*s\"", (int)MIN(bytes, LONGEST_OUTPUT), line);
     timeline_append(timeline, &moment);
-    g_string_truncate(line, 0);
+}
+
+static GString *printed_by(struct timeline *timeline, const struct process *process, int stream)
+{
+    return timeline_lane(timeline, timeline_lane_of(timeline, process, 0))->printed[stream - 1];
 }
 
 static void note_output(struct output_sink *sink, const struct process *process, int stream,
@@ -146,23 +154,37 @@ static void note_output(struct output_sink *sink, const struct process *process,
     if (timeline->output)
         timeline->output->write(timeline->output, process, stream, data, bytes);
 
-    GString *line =
-        timeline_lane(timeline, timeline_lane_of(timeline, process, 0))->unfinished_line;
-    for (size_t i = 0; i < bytes; i++) {
-        if (data[i] == '\n')
-            end_output_line(timeline, process, line);
-        else if (data[i] && line->len < LONGEST_OUTPUT)
-            g_string_append_c(line, data[i]);
+    GString *printed = printed_by(timeline, process, stream);
+    for (size_t i = 0; i < bytes && printed->len < MOST_OUTPUT_OF_A_TURN; i++)
+        if (data[i])
+            g_string_append_c(printed, data[i]);
+}
+
+/* Shows the whole lines that the process has printed, and if it is `last`, the rest too. */
+static void show_output(struct timeline *timeline, const struct process *process, bool last)
+{
+    for (int stream = 1; stream <= 2; stream++) {
+        GString *printed = printed_by(timeline, process, stream);
+        const char *line = printed->str, *end;
+        for (; (end = strchr(line, '\n')); line = end + 1)
+            add_output_line(timeline, process, line, (size_t)(end - line));
+        if (*line && (last || printed->len == MOST_OUTPUT_OF_A_TURN)) {
+            add_output_line(timeline, process, line, strlen(line));
+            line += strlen(line);
+        }
+        g_string_erase(printed, 0, line - printed->str);
     }
+}
+
+static void end_turn(struct output_sink *sink, const struct process *process)
+{
+    show_output(CONTAINER_OF(sink, struct timeline, output_sink), process, false);
 }
 
 static void process_ended(struct observer *observer, struct process *process)
 {
     struct timeline *timeline = timeline_of(observer);
-    GString *line =
-        timeline_lane(timeline, timeline_lane_of(timeline, process, 0))->unfinished_line;
-    if (line->len)
-        end_output_line(timeline, process, line);
+    show_output(timeline, process, true);
     struct moment moment = timeline_draft(timeline, MOMENT_EXIT, process_thread(process, 0), NULL);
     timeline_append(timeline, &moment);
 }
@@ -225,7 +247,7 @@ struct timeline *timeline_new(struct run_setup *setup)
         .observer = {.process_ended = process_ended, .run_ended = run_ended},
         .finding_sink = {note_finding},
         .findings = setup->world.findings,
-        .output_sink = {note_output, setup->output && setup->output->may_join_streams},
+        .output_sink = {note_output, setup->output && setup->output->may_join_streams, end_turn},
         .output = setup->output,
         .excerpt = excerpt_new(),
         .lane_of_thread = g_hash_table_new(NULL, NULL),

@@ -16,8 +16,8 @@ struct lane {
 
     int64_t column;            /* of its next call */
     int64_t latest, open_call; /* its latest call, and the one that it is in */
-    bool in_call;             /* the MPI call that made `latest` has not been followed by another */
-    GString *unfinished_line; /* of its output */
+    bool in_call;        /* the MPI call that made `latest` has not been followed by another */
+    GString *printed[2]; /* by stream: output that is not shown yet */
 };
 
 /* What one lane sent to another in the whole run. */

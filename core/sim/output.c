@@ -257,6 +257,10 @@ void output_end_turn(struct output *output)
         return;
     printer->turn_ended = true;
     g_ptr_array_add(output->ended, printer);
+    if (output->sink->turn_ended) {
+        pass_on_ended(output, 0);
+        output->sink->turn_ended(output->sink, printer->process);
+    }
 }
 
 void output_before_release(struct output *output, const struct process *process)

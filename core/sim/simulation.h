@@ -18,6 +18,9 @@ struct output_sink {
     /* If mpisim's own two streams are one file, all output may come as stream 1, in its true
      * order. Otherwise only the order within each stream is fixed, and not the pieces. */
     bool may_join_streams;
+    /* Optional: all of a turn's output has been written. Unlike the writes, this comes at the same
+     * point among the observers' events in every run. */
+    void (*turn_ended)(struct output_sink *sink, const struct process *process);
 };
 
 /* The steps of a run, for whoever keeps its time. */

@@ -52,6 +52,8 @@ static bool commit_next(struct run *run, struct process *process)
         troupe_watch(run->troupe, process, &entry);
     else if (run->troupe && ended)
         troupe_watch_exit(run->troupe, process, status);
+    else if (state == LANE_EMPTY && ended)
+        output_end_turn(run->output);
     if (state == LANE_READY)
         world_commit(run->world, process, &entry);
     else if (state == LANE_DAMAGED)
