@@ -260,7 +260,9 @@ static void append(struct thread_link *thread, struct entry *entry)
     entry->thread = thread->index;
     entry->time = thread->clock;
     link_state.latest_clock = larger(link_state.latest_clock, thread->clock);
-    lane->log[link_state.written & (link_state.capacity - 1)] = *entry;
+    struct entry *logged = &lane->log[link_state.written & (link_state.capacity - 1)];
+    memcpy(logged, entry, sizeof *entry);
+    logged->seal = entry_seal(entry, link_state.written);
     atomic_store_explicit(&lane->written, ++link_state.written, memory_order_release);
     wake_reader();
     __builtin_prefetch(&lane->log[link_state.written & (link_state.capacity - 1)], 1);

@@ -6,6 +6,7 @@
 #include <sched.h>
 
 enum { PIECE_BYTES = 32768 };
+enum { MOST_STREAMS = 1 << 16 }; /* one for each thread; more is a stray write */
 
 static _Atomic uint32_t *streams_of(uint64_t returns)
 {
@@ -50,7 +51,8 @@ static int64_t await_more(const struct payload *payload, int64_t done)
         return (int64_t)payload->bytes;
     int64_t written;
     while ((written = (int64_t)atomic_load(payload_progress(link_heap(), payload))) <= done) {
-        if (atomic_load(streams_of(payload_owner(link_heap(), payload))) == 0)
+        uint32_t streams = atomic_load(streams_of(payload_owner(link_heap(), payload)));
+        if (streams == 0 || streams > MOST_STREAMS)
             return (int64_t)payload->bytes;
         sched_yield();
     }

@@ -157,7 +157,11 @@ enum lane_state lanes_read(struct lanes *lanes, int process, struct entry *entry
     if (state != LANE_READY)
         return state;
     struct reader *reader = reader_of(lanes, process);
-    *entry = reader->lane->log[reader->read++ & (lanes->capacity - 1)];
+    memcpy(entry, &reader->lane->log[reader->read & (lanes->capacity - 1)], sizeof *entry);
+    uint8_t seal = entry->seal;
+    entry->seal = 0;
+    if (seal != entry_seal(entry, reader->read++))
+        return LANE_DAMAGED;
     /* The writer learns of room half a log at a time, which spares both sides' caches. */
     if (reader->read % (lanes->capacity / 2) == 0)
         signal_word_set(&reader->lane->read, reader->read);

@@ -7,6 +7,8 @@
 #include "core/wire/entry.h"
 #include "core/wire/settings.h"
 
+#include <string.h>
+
 /* "PATH LANE": the file to map, and the position of the lane in it. */
 #define CHANNEL_VARIABLE "MPISIM_CHANNEL"
 
@@ -101,6 +103,17 @@ struct lane {
     struct reply_box box;
     _Alignas(64) struct entry log[];
 };
+
+/* A checksum of the `position`-th entry of a log, taken while its own `seal` is 0. Most stray writes
+ * leave an entry that still makes sense, and would be believed. */
+static inline uint8_t entry_seal(const struct entry *entry, uint32_t position)
+{
+    uint64_t words[sizeof *entry / sizeof(uint64_t)], sum = position + UINT64_C(1);
+    memcpy(words, entry, sizeof words);
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        sum += words[i];
+    return (uint8_t)((sum ^ sum >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 56);
+}
 
 /* For each round of a loop that spins. */
 static inline void processor_relax(void)

@@ -75,7 +75,8 @@ struct process_range {
 };
 
 struct entry {
-    uint16_t type;
+    uint8_t type;
+    uint8_t seal; /* only in a log: see entry_seal */
     uint16_t flags;
     uint32_t thread;
     site_id site;

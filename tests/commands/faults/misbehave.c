@@ -85,12 +85,11 @@ static void misbehave(int amount)
 int main(int argc, char **argv)
 {
     int rank;
-    MPI_Comm parent, children;
+    MPI_Comm children;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Comm_get_parent(&parent);
     deed = argv[1];
-    if (is("spawn") && parent == MPI_COMM_NULL)
+    if (is("spawn"))
         MPI_Comm_spawn(argv[0], argv + 2, 2, MPI_INFO_NULL, 0, MPI_COMM_WORLD, &children,
                        MPI_ERRCODES_IGNORE);
 
