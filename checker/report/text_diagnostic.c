@@ -190,7 +190,9 @@ static bool ends_in_sanitizer(const struct backtrace *backtrace)
 static void print_origin(const struct printer *printer, const struct span *span)
 {
     const struct backtrace *backtrace = span->backtrace;
-    if (g_str_equal(rules[printer->diagnostic->rule].class, "crash") && backtrace->count > 1) {
+    enum rule_id rule = printer->diagnostic->rule;
+    bool is_snapshot = g_str_equal(rules[rule].class, "crash") || rule == RULE_RANK_OUTSIDE_MPI;
+    if (is_snapshot && backtrace->count > 1) {
         print_backtrace(printer, backtrace);
     } else if (backtrace->nearest > 0 && !ends_in_sanitizer(backtrace)) {
         begin_note(printer, "note");

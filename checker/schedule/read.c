@@ -233,7 +233,9 @@ static bool read_statement(struct reader *reader)
     if (take_word(reader, "option"))
         return read_item(reader, schedule->options);
     if (take_word(reader, "ranks"))
-        return read_int(reader, 1, &schedule->ranks);
+        return read_int(reader, 1, &schedule->ranks) &&
+               (schedule->ranks <= WORLD_PROCESS_LIMIT ||
+                mistake(reader, "a run may have at most %d ranks", WORLD_PROCESS_LIMIT));
     if (take_word(reader, "input"))
         return read_input(reader, false);
     if (take_word(reader, "input-base64"))

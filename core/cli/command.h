@@ -17,6 +17,9 @@ struct command {
     int (*main)(const struct command *command, int argc, char **argv);
 };
 
+/* A --max-time of so many seconds, or more, is no limit. */
+enum { COMMAND_ENDLESS_SECONDS = 1000000000 };
+
 #define OPTION_GROUPS(...) ((GOptionGroup *[]){__VA_ARGS__, NULL})
 
 /* A group that holds `entries`, which end with G_OPTION_ENTRY_NULL. Use G_OPTION_ARG_FILENAME for

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { JOB_LIMIT = 1024, POLL_LIMIT = 1000, SECONDS_LIMIT = 1000000000 };
+enum { JOB_LIMIT = 1024, POLL_LIMIT = 1000 };
 
 struct given {
     gboolean keep_going, sample;
@@ -57,7 +57,7 @@ static struct explorer_options check(const struct command *command, const struct
     struct explorer_options options = {
         .keeps_going = given->keep_going,
         .max_runs = given->max_runs == G_MAXINT64 ? 0 : (uint64_t)given->max_runs,
-        .max_seconds = given->max_time < SECONDS_LIMIT ? given->max_time : 0,
+        .max_seconds = given->max_time < COMMAND_ENDLESS_SECONDS ? given->max_time : 0,
         .jobs = given->jobs,
         .polls = given->polls,
         .samples = given->sample,
@@ -117,7 +117,7 @@ static int explore_main(const struct command *command, int argc, char **argv)
     struct report_options report_options = {0};
     struct schedule_options schedule_options = {0};
     struct given given = {.max_runs = G_MAXINT64,
-                          .max_time = SECONDS_LIMIT,
+                          .max_time = COMMAND_ENDLESS_SECONDS,
                           .jobs = (int)MIN(g_get_num_processors(), JOB_LIMIT),
                           .polls = EXPLORER_POLLS};
     options.argv = command_parse(

@@ -2,8 +2,6 @@
 #include "core/cli/commands.h"
 #include "core/cli/staging.h"
 
-enum { SECONDS_LIMIT = 1000000000 };
-
 static GOptionGroup *run_option_group(double *max_seconds)
 {
     const GOptionEntry entries[] = {
@@ -16,8 +14,9 @@ static GOptionGroup *run_option_group(double *max_seconds)
 
 static int64_t deadline_after(double seconds)
 {
-    return seconds < SECONDS_LIMIT ? g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC)
-                                   : 0;
+    return seconds < COMMAND_ENDLESS_SECONDS
+               ? g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC)
+               : 0;
 }
 
 static int run_main(const struct command *command, int argc, char **argv)
@@ -25,7 +24,7 @@ static int run_main(const struct command *command, int argc, char **argv)
     struct launch_options options = {0};
     struct report_options report_options = {0};
     struct schedule_options schedule_options = {0};
-    double max_seconds = SECONDS_LIMIT;
+    double max_seconds = COMMAND_ENDLESS_SECONDS;
     options.argv = command_parse(
         command, argv,
         OPTION_GROUPS(

@@ -104,8 +104,8 @@ struct lane {
     _Alignas(64) struct entry log[];
 };
 
-/* A checksum of the `position`-th entry of a log, taken while its own `seal` is 0. Most stray writes
- * leave an entry that still makes sense, and would be believed. */
+/* A checksum of the `position`-th entry of a log, taken while its own `seal` is 0. Most stray
+ * writes leave an entry that still makes sense, and would be believed. */
 static inline uint8_t entry_seal(const struct entry *entry, uint32_t position)
 {
     uint64_t words[sizeof *entry / sizeof(uint64_t)], sum = position + UINT64_C(1);

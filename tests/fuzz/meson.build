@@ -1,3 +1,3 @@
-fuzz_sources = files('logs.c', 'mutate.c', 'play.c', 'source.c', 'target.c',
+fuzz_sources = files('mutate.c', 'play.c', 'recording.c', 'source.c', 'tape.c', 'target.c',
   get_option('libfuzzer') ? 'guided.c' : 'seeded.c')
 fuzz_link_args = get_option('libfuzzer') ? ['-fsanitize=fuzzer'] : []

@@ -2,7 +2,7 @@
 #include "checker/buffers/inspector.h"
 #include "checker/schedule/trial.h"
 #include "checker/wildcards.h"
-#include "tests/fuzz/logs.h"
+#include "tests/fuzz/tape.h"
 #include "tests/fuzz/target.h"
 
 #include <string.h>
@@ -13,9 +13,9 @@ enum { PAGE_BYTES = 4096, BLOCK_HEADER_WORDS = 16, STEP_LIMIT = 1 << 20 };
 struct play {
     struct stage stage;
     struct world_host host;
-    struct logs_header header;
+    struct tape_header header;
     GPtrArray *rows;
-    guint next_row[LOGS_PROCESS_LIMIT];
+    guint next_row[TAPE_PROCESS_LIMIT];
     struct heap heap;
     struct report *report;
 };
@@ -37,7 +37,7 @@ static void kill_process(struct world_host *host, const struct process *process)
 static bool launch(struct world_host *host, const struct process *first, int count, int appnum,
                    char *const *argv, const char *directory)
 {
-    return first->id + count <= LOGS_PROCESS_LIMIT;
+    return first->id + count <= TAPE_PROCESS_LIMIT;
 }
 
 static bool access_memory(struct world_host *host, const struct process *process, bool write,
@@ -85,7 +85,7 @@ static void take_turn(struct play *play, struct world *world, struct process *pr
 
 static void drive(struct play *play, struct world *world)
 {
-    world_add_job(world, CLAMP(play->header.ranks, 1, LOGS_PROCESS_LIMIT));
+    world_add_job(world, CLAMP(play->header.ranks, 1, TAPE_PROCESS_LIMIT));
     for (int steps = 0; world->end == WORLD_GOES_ON; steps++) {
         struct process *process;
         g_assert_cmpint(steps, <, STEP_LIMIT);
@@ -104,7 +104,7 @@ static struct run_setup set_up(struct stage *stage, struct findings *findings,
     struct world_setup world = {.settings = SETTINGS_STANDARD,
                                 .heap = &play->heap,
                                 .host = &play->host,
-                                .network = logs_network(),
+                                .network = tape_network(),
                                 .findings = findings_sink(findings),
                                 .inspect = inspect_buffer,
                                 .inspect_wildcard = inspect_wildcard};
@@ -120,11 +120,11 @@ static struct run_result run(struct stage *stage, struct run_setup *setup,
 {
     struct play *play = CONTAINER_OF(stage, struct play, stage);
     /* No sanitizer watches a mapping, so the heap lies between two pages that fault. */
-    const size_t mapped = LOGS_HEAP_BYTES + 2 * PAGE_BYTES;
+    const size_t mapped = TAPE_HEAP_BYTES + 2 * PAGE_BYTES;
     unsigned char *memory = mmap(NULL, mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    g_assert_no_errno(mprotect(memory + PAGE_BYTES, LOGS_HEAP_BYTES, PROT_READ | PROT_WRITE));
+    g_assert_no_errno(mprotect(memory + PAGE_BYTES, TAPE_HEAP_BYTES, PROT_READ | PROT_WRITE));
     _Atomic uint64_t used = PAGE_BYTES;
-    play->heap = (struct heap){memory + PAGE_BYTES, PAGE_BYTES, LOGS_HEAP_BYTES, &used, 64};
+    play->heap = (struct heap){memory + PAGE_BYTES, PAGE_BYTES, TAPE_HEAP_BYTES, &used, 64};
     memset(play->next_row, 0, sizeof play->next_row);
     if (manner == TRIAL_SHOWN)
         report_observe(play->report, setup);
@@ -136,11 +136,11 @@ static struct run_result run(struct stage *stage, struct run_setup *setup,
     return (struct run_result){0};
 }
 
-void logs_play(const GByteArray *input)
+void tape_play(const GByteArray *input)
 {
     struct play play = {.stage = {set_up, run},
                         .host = {take_reply, kill_process, launch, access_memory}};
-    play.rows = logs_read(input, &play.header);
+    play.rows = tape_read(input, &play.header);
     struct report_options options = {.html = play.header.shown == 1 ? "-" : NULL};
     play.report = report_new("run", &options);
     struct trial *trial =

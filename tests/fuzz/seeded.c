@@ -2,8 +2,8 @@
  *   fuzz TARGET COUNT FILE...    feeds each file as it is, and then COUNT mutations in all
  *   fuzz record RANKS PROGRAM    writes the logs of a run, as a seed for the target "wire"
  * The input that is being fed is in last-input. */
-#include "tests/fuzz/logs.h"
 #include "tests/fuzz/mutate.h"
+#include "tests/fuzz/tape.h"
 #include "tests/fuzz/target.h"
 
 #include <fcntl.h>
@@ -14,7 +14,7 @@ enum { MOST_MUTATIONS = 4 };
 static int record(int ranks, char *const *argv)
 {
     GError *error = NULL;
-    g_autoptr(GByteArray) logs = logs_record(argv, ranks, &error);
+    g_autoptr(GByteArray) logs = tape_record(argv, ranks, &error);
     g_assert_no_error(error);
     return fwrite(logs->data, 1, logs->len, stdout) != logs->len;
 }

@@ -13,9 +13,10 @@
 #include "models/placement.h"
 #include "models/platform.h"
 #include "scenarios/director/scenario.h"
-#include "tests/fuzz/logs.h"
 #include "tests/fuzz/mutate.h"
+#include "tests/fuzz/recording.h"
 #include "tests/fuzz/source.h"
+#include "tests/fuzz/tape.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -143,11 +144,11 @@ static void feed_report(const GByteArray *input)
 }
 
 static const struct target targets[] = {
-    {"wire", logs_play, logs_mutate},         {"schedule", feed_schedule, mutate_text},
+    {"wire", tape_play, tape_mutate},         {"schedule", feed_schedule, mutate_text},
     {"platform", feed_platform, mutate_text}, {"suppressions", feed_suppressions, mutate_text},
     {"hostfile", feed_hostfile, mutate_text}, {"model", feed_model, mutate_text},
     {"scenario", feed_scenario, mutate_text}, {"report", feed_report, mutate_text},
-    {"source", source_feed, mutate_text},
+    {"source", source_feed, mutate_text},     {"recording", recording_feed, mutate_text},
 };
 
 const struct target *target_named(const char *name)

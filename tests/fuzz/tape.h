@@ -1,13 +1,13 @@
-/* logs.h: the logs of all the ranks of a run, as one input for the fuzzer.
+/* tape.h: the logs of all the ranks of a run, as one input for the fuzzer.
  * It is a header, and then a row for each entry, followed by the data of its payload. */
-#ifndef MPISIM_FUZZ_LOGS_H
-#define MPISIM_FUZZ_LOGS_H
+#ifndef MPISIM_FUZZ_TAPE_H
+#define MPISIM_FUZZ_TAPE_H
 
 #include "core/world/world.h"
 
-enum { LOGS_PROCESS_LIMIT = 16, LOGS_HEAP_BYTES = 1 << 22 };
+enum { TAPE_PROCESS_LIMIT = 16, TAPE_HEAP_BYTES = 1 << 22 };
 
-struct logs_header {
+struct tape_header {
     uint8_t ranks;
     uint8_t seed;  /* for random choices; 0 for the defaults */
     uint8_t shown; /* if it is 1, a timeline is kept */
@@ -32,16 +32,16 @@ struct row {
 };
 
 /* Copies of the rows that are whole. */
-GPtrArray *logs_read(const GByteArray *input, struct logs_header *header);
+GPtrArray *tape_read(const GByteArray *input, struct tape_header *header);
 
-void logs_mutate(GByteArray *input, GRand *dice);
+void tape_mutate(GByteArray *input, GRand *dice);
 
 /* Runs a real program, and returns its logs; NULL if it cannot be run. */
-GByteArray *logs_record(char *const *argv, int ranks, GError **error);
+GByteArray *tape_record(char *const *argv, int ranks, GError **error);
 
 /* Commits the entries to a world, with the observers and reports of a real run. */
-void logs_play(const GByteArray *input);
+void tape_play(const GByteArray *input);
 
-struct network *logs_network(void);
+struct network *tape_network(void);
 
 #endif

@@ -1,4 +1,4 @@
-#include "tests/fuzz/logs.h"
+#include "tests/fuzz/tape.h"
 
 #include "checker/findings/findings.h"
 #include "core/cli/program.h"
@@ -8,10 +8,10 @@
 
 enum { RECORDED_BYTES = 1 << 17, RECORDED_PAYLOAD_BYTES = 1 << 12 };
 
-GPtrArray *logs_read(const GByteArray *input, struct logs_header *header)
+GPtrArray *tape_read(const GByteArray *input, struct tape_header *header)
 {
     GPtrArray *rows = g_ptr_array_new_with_free_func(g_free);
-    *header = (struct logs_header){0};
+    *header = (struct tape_header){0};
     if (input->len >= sizeof *header)
         memcpy(header, input->data, sizeof *header);
     struct row row;
@@ -80,10 +80,10 @@ static void mutate_rows(GPtrArray *rows, GRand *dice)
     }
 }
 
-void logs_mutate(GByteArray *input, GRand *dice)
+void tape_mutate(GByteArray *input, GRand *dice)
 {
-    struct logs_header header;
-    g_autoptr(GPtrArray) rows = logs_read(input, &header);
+    struct tape_header header;
+    g_autoptr(GPtrArray) rows = tape_read(input, &header);
     if (mutate_pick(dice, 4) == 0)
         mutate_number(&header, sizeof header, dice);
     if (rows->len > 0)
@@ -109,7 +109,7 @@ static bool route(struct network *network, int from, int to, struct route *found
     return true;
 }
 
-struct network *logs_network(void)
+struct network *tape_network(void)
 {
     static struct network network = {.host_of = host_of, .host_name = host_name, .route = route};
     return &network;
@@ -131,7 +131,7 @@ static void record_entry(struct observer *observer, const struct process *proces
         append(output, &row, payload_data(observer->world->setup.heap, &entry->payload));
 }
 
-GByteArray *logs_record(char *const *argv, int ranks, GError **error)
+GByteArray *tape_record(char *const *argv, int ranks, GError **error)
 {
     struct program program = {0};
     struct simulation *simulation =
@@ -139,11 +139,11 @@ GByteArray *logs_record(char *const *argv, int ranks, GError **error)
     if (!simulation)
         return NULL;
     struct recorder recorder = {{.committed = record_entry}, g_byte_array_new()};
-    g_byte_array_append(recorder.output, (const guint8 *)&(struct logs_header){(uint8_t)ranks},
-                        sizeof(struct logs_header));
+    g_byte_array_append(recorder.output, (const guint8 *)&(struct tape_header){(uint8_t)ranks},
+                        sizeof(struct tape_header));
     struct findings *findings = findings_new();
     struct run_setup setup = {.world = {.settings = SETTINGS_STANDARD,
-                                        .network = logs_network(),
+                                        .network = tape_network(),
                                         .findings = findings_sink(findings),
                                         .observers = {&recorder.observer}},
                               .input = -1};
