@@ -8,6 +8,13 @@
 #include <glib.h>
 #include <unistd.h>
 
+/* A libmpisim that is built with AddressSanitizer needs its runtime early. This is GCC 12's. */
+#ifdef __SANITIZE_ADDRESS__
+#define PRELOADED "libasan.so.8:" OWN_LIBRARY
+#else
+#define PRELOADED OWN_LIBRARY
+#endif
+
 static enum linkage linkage_of_needs(Elf *elf, Elf_Scn *section, const GElf_Shdr *header)
 {
     enum linkage linkage = LINKAGE_UNKNOWN;
@@ -75,7 +82,7 @@ char **linkage_variables(void)
     char *variables[] = {
         prepend("LD_AUDIT", selector),
         /* It wraps malloc and the sleeps, so it must come before libc. The selector finds it. */
-        prepend("LD_PRELOAD", OWN_LIBRARY),
+        prepend("LD_PRELOAD", PRELOADED),
         prepend("ASAN_OPTIONS", "verify_asan_link_order=0"),
         /* With an auditor, all libraries' static thread-local data must fit in this reserve. */
         prepend("GLIBC_TUNABLES", "glibc.rtld.optional_static_tls=65536"),
