@@ -2,6 +2,7 @@
 
 #include "core/world/message.h"
 #include "core/world/operation.h"
+#include "core/world/resource.h"
 
 #include <mpi.h>
 
@@ -44,7 +45,7 @@ static bool chooser_is_to_blame(const struct world *world)
         bool picked = wait && operation->wanted &&
                       (wait->poll || (wait->mode != WAIT_ALL && wait->operation_count > 1));
         bool steered = picked || operation->pinned != MPI_ANY_SOURCE || operation->cancel_seen;
-        if (operation->held || operation->withheld || operation->out_of_turn ||
+        if (operation->held || operation->withheld || resource_waits_for_turn(operation) ||
             (steered && !operation->done))
             return true;
     }

@@ -44,8 +44,8 @@ struct operation {
     bool internal;
     bool wanted;      /* its waiter will return it */
     bool cancel_seen; /* the program called MPI_Cancel on it */
-    bool out_of_turn; /* a chooser has put its claim behind one that has not been made */
     int holds;
+    const struct claim *out_of_turn; /* its claim, if a chooser put that behind one yet to come */
     struct thread *waiter;
     struct completion result;
 

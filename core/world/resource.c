@@ -19,7 +19,7 @@ static void grant(struct world *world, struct claim *claim)
     if (!claim->brief)
         g_queue_push_tail_link(&resource->holders, &claim->link);
     resource->granted++;
-    claim->operation->out_of_turn = false;
+    claim->operation->out_of_turn = NULL;
     claim->state = CLAIM_HELD;
     WORLD_NOTIFY(world, claim_changed, claim);
     claim->granted(world, claim);
@@ -83,7 +83,7 @@ static void arrive(struct world *world, struct timer *timer)
         world_postpone(world, timer);
         return;
     }
-    claim->operation->out_of_turn = claim->turn > by_default;
+    claim->operation->out_of_turn = claim->turn > by_default ? claim : NULL;
 
     GList *before = resource->waiting.tail;
     while (before && claim_of(before)->turn > claim->turn)
@@ -142,6 +142,11 @@ void resource_release(struct world *world, struct claim *claim, struct thread *t
     world_unschedule(world, &next->timer);
     next->timer.fire = retry;
     world_schedule(world, &next->timer, thread->clock);
+}
+
+bool resource_waits_for_turn(const struct operation *operation)
+{
+    return operation->out_of_turn && fits_holders(operation->out_of_turn);
 }
 
 void resource_awaited(const struct claim *claim, GArray *ids)

@@ -48,6 +48,9 @@ void resource_recall(struct world *world);
 /* `thread` lets go of a granted claim, in the entry that is being committed. */
 void resource_release(struct world *world, struct claim *claim, struct thread *thread);
 
+/* Whether only the turn that a chooser gave it, and no holder, keeps the operation waiting. */
+bool resource_waits_for_turn(const struct operation *operation);
+
 /* For operation_class.awaited: appends the processes that keep the claim waiting. */
 void resource_awaited(const struct claim *claim, GArray *ids);
 
