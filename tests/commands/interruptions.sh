@@ -64,10 +64,10 @@ expect 2 'too large' limited -f 2048 sh -c 'mpisim run -n 1 --save kept/run.sche
 [ "$(cat kept/run.schedule)" = old ]
 
 # They share one empty cache and one report.
-cp "$ROOT/examples/race.c" 'ráce $(it).c'
+cp "$ROOT/examples/race.c" "ráce \$(it).c"
 copies=()
 for copy in {1..20}; do
-    XDG_CACHE_HOME=$PWD/cache mpisim run -n 3 --json same.json 'ráce $(it).c' >"copy-$copy" 2>&1 &
+    XDG_CACHE_HOME=$PWD/cache mpisim run -n 3 --json same.json "ráce \$(it).c" >"copy-$copy" 2>&1 &
     copies+=($!)
 done
 for copy in {1..20}; do

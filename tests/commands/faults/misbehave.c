@@ -23,7 +23,8 @@ static void spin(void)
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, NULL);
     fclose(fopen("ready", "w"));
-    while (data[0] == 0) {} /* the loop */
+    while (data[0] == 0) { /* the loop */
+    }
 }
 
 static void leave_orphans(void)
@@ -93,7 +94,7 @@ int main(int argc, char **argv)
         MPI_Comm_spawn(argv[0], argv + 2, 2, MPI_INFO_NULL, 0, MPI_COMM_WORLD, &children,
                        MPI_ERRCODES_IGNORE);
 
-    /* The choice gives explore's workers something to do: only its last answer leads to the deed. */
+    /* The choice gives explore's workers work to do: only its last answer leads to the deed. */
     int size, sender = 1;
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     if (size > 2 && rank != 1)

@@ -86,7 +86,8 @@ int main(int argc, char **argv)
     for (int round = 0; round < ROUNDS; round++) {
         if (rank == culprit && round == fatal_round)
             setitimer(ITIMER_REAL,
-                      &(struct itimerval){.it_value.tv_usec = 1 + rand() % MOST_MICROSECONDS}, NULL);
+                      &(struct itimerval){.it_value.tv_usec = 1 + rand() % MOST_MICROSECONDS},
+                      NULL);
         exchange(LONGEST >> round % 4 * 5, window);
     }
     if (window != MPI_WIN_NULL)
