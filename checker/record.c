@@ -56,6 +56,12 @@ static void add_event(struct record *record, enum record_event_type type,
     append(record->events, &event);
 }
 
+/* One-sided calls that spin count as polls in the world, but no choice settles what they find. */
+static bool is_polling_probe(const struct operation *operation)
+{
+    return operation->poll && operation->class->kind == OPERATION_RECEIVE;
+}
+
 static void describe_message(struct record_operation *added, const struct operation *operation)
 {
     added->mode = operation->mode;
@@ -117,7 +123,7 @@ static void started(struct observer *observer, struct operation *operation)
         .finished_at = VTIME_NEVER,
         .blocking = operation->blocking,
         .internal = operation->internal,
-        .poll = operation->poll,
+        .poll = is_polling_probe(operation),
         .finished_in = RECORD_NONE,
         .context = communicator ? communicator->context : 0,
         .member = operation->member,
@@ -228,7 +234,7 @@ static void blocked(struct observer *observer, struct thread *thread)
                                 .first_operand = (int)record->numbers->len};
     for (uint32_t i = 0; i < wait->operation_count; i++) {
         int operand = operation_index(record, wait->operations[i]);
-        added.poll |= wait->operations[i]->poll;
+        added.poll |= is_polling_probe(wait->operations[i]);
         if (operand >= 0) {
             append(record->numbers, &operand);
             added.operand_count++;

@@ -263,6 +263,24 @@ static void locks(void)
     MPI_Win_free(&window);
 }
 
+/* Calls that look like spinning come before the choices. */
+static void idle_window(void)
+{
+    int *word, seen;
+    MPI_Win window;
+    MPI_Win_allocate(sizeof *word, sizeof *word, MPI_INFO_NULL, WORLD, &word, &window);
+    *word = 0;
+    MPI_Win_lock_all(0, window);
+    for (int i = 0; i < 4; i++) {
+        MPI_Win_sync(window);
+        MPI_Fetch_and_op(NULL, &seen, MPI_INT, rank, 0, MPI_NO_OP, window);
+        MPI_Win_flush(rank, window);
+    }
+    MPI_Win_unlock_all(window);
+    fan_in();
+    MPI_Win_free(&window);
+}
+
 int main(int argc, char **argv)
 {
 #define PROGRAM(name)                                                                              \
@@ -273,23 +291,12 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } programs[] = {
-        PROGRAM(quiet),
-        PROGRAM(order),
-        PROGRAM(forbidden_order),
-        PROGRAM(two_late),
-        PROGRAM(late_sender),
-        PROGRAM(polling_loops),
-        PROGRAM(gives_up),
-        PROGRAM(completions),
-        PROGRAM(cancel),
-        PROGRAM(startall),
-        PROGRAM(locks),
-        PROGRAM(mixed_buffering),
-        PROGRAM(early_exchange),
-        PROGRAM(reads_input),
-        PROGRAM(by_itself),
-        PROGRAM(through_file),
-        PROGRAM(counts_on_waiting),
+        PROGRAM(quiet),           PROGRAM(order),          PROGRAM(forbidden_order),
+        PROGRAM(two_late),        PROGRAM(late_sender),    PROGRAM(polling_loops),
+        PROGRAM(gives_up),        PROGRAM(completions),    PROGRAM(cancel),
+        PROGRAM(startall),        PROGRAM(locks),          PROGRAM(idle_window),
+        PROGRAM(mixed_buffering), PROGRAM(early_exchange), PROGRAM(reads_input),
+        PROGRAM(by_itself),       PROGRAM(through_file),   PROGRAM(counts_on_waiting),
     };
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
