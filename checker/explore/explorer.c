@@ -135,8 +135,9 @@ static void take_slice(struct explorer *explorer, const struct slice *slice)
     if (slice->runs > explorer->max_runs - explorer->runs) {
         explorer->runs = explorer->max_runs;
         explorer->stopped = true;
-        report_cut_short(explorer->report, "stopped after %" PRIu64 " %s; --max-runs sets that",
-                         explorer->runs, explorer->samples ? "samples" : "runs");
+        report_cut_short(explorer->report, "stopped after %" PRIu64 " %s%s; --max-runs sets that",
+                         explorer->runs, explorer->samples ? "sample" : "run",
+                         explorer->runs == 1 ? "" : "s");
         return;
     }
     explorer->runs += slice->runs;
@@ -200,6 +201,7 @@ static struct walk begin(struct explorer *explorer, struct stage *stage)
     walk_options.refusals = options->polls;
     if (!must_stop(explorer) && (visit_children(first) > 0 || polls)) {
         walk_clear(&explorer->walk);
+        visit_keep_only_trial(walk_here(&plain));
         walk_init(&explorer->walk, stage, walk_options);
         const struct visit *root = walk_here(&explorer->walk);
         if (!polls)

@@ -6,14 +6,20 @@
 /* A long run without choices needs no record. */
 enum { FIRST_RECORD_EVENTS = 1 << 18 };
 
-static void visit_clear(void *pointer)
+void visit_keep_only_trial(struct visit *visit)
 {
-    struct visit *visit = pointer;
     if (visit->history.record)
         history_clear(&visit->history);
     g_clear_pointer(&visit->alternatives, g_array_unref);
-    g_free(visit->runs_below);
-    record_free(visit->record);
+    g_clear_pointer(&visit->runs_below, g_free);
+    g_clear_pointer(&visit->record, record_free);
+    visit->history.record = NULL;
+}
+
+static void visit_clear(void *pointer)
+{
+    struct visit *visit = pointer;
+    visit_keep_only_trial(visit);
     trial_free(visit->trial);
 }
 

@@ -74,4 +74,7 @@ GArray *walk_path(const struct walk *walk, guint depth);
 /* A guess at how many runs there are among the children from `first` to `end`, and below them. */
 double visit_estimate(struct visit *visit, uint64_t first, uint64_t end);
 
+/* Frees all that is needed only to descend from it. */
+void visit_keep_only_trial(struct visit *visit);
+
 #endif
