@@ -27,12 +27,14 @@ enum { OWN_ARGUMENT = 5, OWN_MARK = 0x6d706973 };
 
 enum test { HAS_NONE_OF, EQUALS, IS_AT_LEAST };
 
-/* Allows a call, or traps it, if the low half of one argument passes a test. */
+enum verdict { ALLOWED, TRAPPED, SKIPPED };
+
+/* Gives a call its verdict if the low half of one argument passes a test. */
 struct condition {
     uint32_t call, argument;
     enum test test;
     uint32_t value;
-    bool traps;
+    enum verdict verdict;
 };
 
 static const struct condition restricted[] = {
@@ -110,11 +112,13 @@ static void add_condition(struct filter *filter, const struct condition *conditi
 {
     static const uint16_t jumps[] = {
         [HAS_NONE_OF] = BPF_JSET, [EQUALS] = BPF_JEQ, [IS_AT_LEAST] = BPF_JGE};
+    static const uint32_t actions[] = {
+        [ALLOWED] = SECCOMP_RET_ALLOW, [TRAPPED] = SECCOMP_RET_TRAP, [SKIPPED] = SECCOMP_RET_ERRNO};
     bool is_negated = condition->test == HAS_NONE_OF;
     ADD(filter, JUMP(BPF_JEQ, condition->call, 0, 4));
     ADD(filter, LOAD(args[condition->argument]));
     ADD(filter, JUMP(jumps[condition->test], condition->value, is_negated, !is_negated));
-    ADD(filter, RETURN(condition->traps ? SECCOMP_RET_TRAP : SECCOMP_RET_ALLOW));
+    ADD(filter, RETURN(actions[condition->verdict]));
     ADD(filter, LOAD(nr));
 }
 
@@ -150,7 +154,7 @@ bool confinement_tighten(void)
 {
     const struct condition conditions[] = {
         {SYS_exit_group, OWN_ARGUMENT, EQUALS, OWN_MARK},
-        {SYS_exit_group, 0, EQUALS, 0, .traps = true},
+        {SYS_exit_group, 0, EQUALS, 0, TRAPPED},
         {SYS_exit_group, 0, IS_AT_LEAST, 1},
         {SYS_madvise, OWN_ARGUMENT, EQUALS, OWN_MARK},
         {SYS_pread64, OWN_ARGUMENT, EQUALS, OWN_MARK},
@@ -160,7 +164,11 @@ bool confinement_tighten(void)
         {SYS_fstat, 0, EQUALS, STDOUT_FILENO},
         {SYS_newfstatat, 0, EQUALS, STDOUT_FILENO},
         {SYS_rt_sigaction, 1, EQUALS, 0},
-        {SYS_prlimit64, 2, EQUALS, 0},
+        {SYS_rt_sigaction, 0, EQUALS, SIGSYS, SKIPPED},
+#define ALLOW_HANDLER(signal) {SYS_rt_sigaction, 0, EQUALS, signal},
+        CONFINEMENT_FREE_SIGNALS(ALLOW_HANDLER)
+#undef ALLOW_HANDLER
+            {SYS_prlimit64, 2, EQUALS, 0},
         {SYS_prctl, 0, EQUALS, PR_SET_PDEATHSIG},
     };
     return install(traceless, COUNT_OF(traceless), conditions, COUNT_OF(conditions));

@@ -1,5 +1,6 @@
 #include "core/rank/crash.h"
 
+#include "core/rank/lifecycle.h"
 #include "core/rank/link.h"
 #include "core/rank/site.h"
 
@@ -34,7 +35,8 @@ static void report_exit(int status, void *unused)
 {
     /* Outside main there are only the C library's frames, and the executable's entry point. */
     enum { FRAMES_AFTER_MAIN = 5 };
-    if (!link_is_open() || !link_knows_thread())
+    /* No finding points at a proper exit, and a walk of the stack is slow. */
+    if (!link_is_open() || !link_knows_thread() || (status == 0 && lifecycle_is_finalized()))
         return;
     site_id in_script = site_of_script();
     if (in_script) {

@@ -1,5 +1,6 @@
 #include "core/rank/image.h"
 
+#include "core/common/base.h"
 #include "core/rank/confinement.h"
 
 #include <fcntl.h>
@@ -15,7 +16,8 @@
 enum {
     PAGE = 4096,
     REGION_LIMIT = 256,
-    PAGE_LIMIT = (64 << 20) / PAGE,
+    PAGE_LIMIT = (512 << 20) / PAGE, /* half of it for the table of --watch-memory */
+    PAGES_AT_ONCE = 4096,
     COPY_LIMIT = (4 << 20) / PAGE,
     STACK_BYTES = 8 << 20,
     MAPS_BYTES = 1 << 17,
@@ -47,7 +49,7 @@ struct image {
     struct region regions[REGION_LIMIT];
     struct copy copies[COPY_LIMIT];
     struct copy *copy_of[PAGE_LIMIT]; /* for the regions' pages, in order */
-    uint64_t states[PAGE_LIMIT];
+    uint64_t states[PAGES_AT_ONCE];
     char maps[MAPS_BYTES];
 };
 
@@ -73,9 +75,12 @@ static bool add_region(struct image *image, char *line)
         start = image->stack_floor = end - STACK_BYTES;
     size_t pages = (size_t)(end - start) / PAGE;
     image->page_count += pages;
-    if (image->region_count == REGION_LIMIT || image->page_count > PAGE_LIMIT)
-        return false;
-    image->regions[image->region_count++] = (struct region){start, pages};
+    for (size_t done = 0; done < pages; done += PAGES_AT_ONCE) {
+        if (image->region_count == REGION_LIMIT || image->page_count > PAGE_LIMIT)
+            return false;
+        image->regions[image->region_count++] =
+            (struct region){start + done * PAGE, (size_t)smaller(pages - done, PAGES_AT_ONCE)};
+    }
     return true;
 }
 

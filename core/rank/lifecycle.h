@@ -16,6 +16,8 @@ int lifecycle_admit_object(struct object *object);
 /* Whether the World Model is in use, with its error handlers. */
 bool lifecycle_world_is_active(void);
 
+bool lifecycle_is_finalized(void);
+
 /* For MPI_Init and MPI_Session_init. */
 void lifecycle_start(int thread_level);
 

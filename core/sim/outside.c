@@ -62,8 +62,8 @@ static bool seems_to_spin(struct run *run, const struct process *process, struct
 bool outside_holds_up(struct run *run, const struct process *process, struct vigil *vigil)
 {
     enum { MOST_HALVINGS = 8 };
-    int pid = lanes_claimant(run->simulation->lanes, process->id);
-    if (pid <= 0 || !is_time_to_look(vigil))
+    int pid = is_time_to_look(vigil) ? lanes_claimant(run->simulation->lanes, process->id) : 0;
+    if (pid <= 0)
         return false;
     struct activity activity = activity_of(pid);
     if (observe(vigil, activity) >= WAIT_LIMIT_MS[activity.kind])

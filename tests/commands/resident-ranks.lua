@@ -4,9 +4,11 @@ local equal = harness.equal
 
 local source = harness.root .. "/tests/commands/data/leftovers.c"
 equal(harness.mpisim({ "cc", source, "-o", "app", "-lm" }).status, 0)
+equal(harness.mpisim({ "cc", "--watch-memory", source, "-o", "watched", "-lm" }).status, 0)
 
-for _, kind in ipairs({ "memory", "handler", "descriptor", "mapping" }) do
-  local report, result = harness.report("explore --jobs 1 -n 6 ./app " .. kind)
+local commands = { "watched memory", "app memory", "app handler", "app descriptor", "app mapping" }
+for _, command in ipairs(commands) do
+  local report, result = harness.report("explore --jobs 1 -n 6 ./" .. command)
   equal(result.status, 0)
   equal(report.runs, 120)
   equal(report.outcomes.count, 5)

@@ -38,6 +38,8 @@ void mpisim_watch_start(void)
         _exit(2);
     }
     watch_is_on = true;
+    if (link_is_open() && !link_channel()->is_watched)
+        link_channel()->is_watched = true;
 }
 
 static void add_to_counters(unsigned char *counters, size_t count, int change)

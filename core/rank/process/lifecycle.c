@@ -38,6 +38,11 @@ void lifecycle_setup(void)
     errhandler_setup();
 }
 
+bool lifecycle_is_finalized(void)
+{
+    return phase == FINALIZED;
+}
+
 bool lifecycle_world_is_active(void)
 {
     return phase == RUNNING || phase == SELF_CALLBACKS;

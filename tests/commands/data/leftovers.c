@@ -36,7 +36,7 @@ static void mark_memory(int order)
     }
 }
 
-static void mark_registers(void)
+static void mark_what_is_put_back(void)
 {
     sigset_t blocked, before;
     sigemptyset(&blocked);
@@ -44,6 +44,7 @@ static void mark_registers(void)
     sigprocmask(SIG_BLOCK, &blocked, &before);
     require(!sigismember(&before, SIGUSR2) && fegetround() == FE_TONEAREST);
     fesetround(FE_UPWARD);
+    require(signal(SIGQUIT, exit) != exit);
 }
 
 static void mark_system(const char *kind)
@@ -71,7 +72,7 @@ int main(int argc, char **argv)
     }
     if (rank == 0) {
         mark_memory(order);
-        mark_registers();
+        mark_what_is_put_back();
         /* Only in orders that come late, when the process has served many runs. */
         if (order / 10000 > 3 && order % 10 < 3)
             mark_system(argv[1]);
