@@ -12,6 +12,14 @@
 
 enum { WORDS_BYTES = 1024 };
 
+/* What SimGrid holds when the fence leaves it is lost, and is no leak of ours. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#define IGNORE_LEAKS(ignore) ((ignore) ? __lsan_disable() : __lsan_enable())
+#else
+#define IGNORE_LEAKS(ignore) ((void)0)
+#endif
+
 static const int faults[] = {SIGABRT, SIGSEGV, SIGFPE};
 static struct sigaction outside[COUNT_OF(faults)];
 
@@ -67,7 +75,9 @@ bool fence_call_quietly(void (*function)(void *data), void *data, char **words)
     int terminal = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
     int log = memfd_create("stderr", MFD_CLOEXEC);
     dup2(log, STDERR_FILENO);
+    IGNORE_LEAKS(true);
     bool returned = fence_call(function, data);
+    IGNORE_LEAKS(false);
     fflush(stderr);
     dup2(terminal, STDERR_FILENO);
 

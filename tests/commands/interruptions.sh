@@ -31,11 +31,15 @@ closed_early() {
 }
 expect 141 'could not be written' closed_early mpisim run -n 2 ./ápp print -1
 
-# Nobody reads the output, and still a signal ends the run.
-mkfifo unread
-exec 3<>unread
-OUTPUT=unread expect 143 SIGTERM timeout --preserve-status -k 20 1 mpisim run -n 2 ./ápp print -1
-exec 3<&-
+# Nobody reads the output, and still a signal ends the run. Under AddressSanitizer the actors are
+# threads, and the signal need not go to the one that writes.
+if ! ldd "$BUILD/mpisim" | grep -q libasan; then
+    mkfifo unread
+    exec 3<>unread
+    OUTPUT=unread expect 143 SIGTERM \
+        timeout --preserve-status -k 20 1 mpisim run -n 2 ./ápp print -1
+    exec 3<&-
+fi
 
 OUTPUT=/dev/full expect 2 'could not be written' mpisim run -n 2 ./ápp print 1
 expect 2 'No space left' mpisim run -n 2 --json /dev/full ./ápp nothing
