@@ -134,6 +134,16 @@ static bool check_zone_size(struct reader *reader, xmlNode *zone)
                   routing, limit, members);
 }
 
+/* SimGrid takes any number, and then has a route that carries nothing. It checks the unit itself.
+ */
+static bool check_bandwidth(struct reader *reader, const xmlNode *node)
+{
+    const char *text = attribute(node, is(node, "link") ? "bandwidth" : "bw");
+    return !*text || g_ascii_strtod(text, NULL) > 0 ||
+           REFUSE(reader, node,
+                  "a bandwidth must be a positive number with a unit, such as 10GBps");
+}
+
 static bool check_element(struct reader *reader, xmlNode *node, int depth)
 {
     if (depth > DEPTH_LIMIT)
@@ -144,6 +154,9 @@ static bool check_element(struct reader *reader, xmlNode *node, int depth)
         !(count_radical(reader, node) && check_topology(reader, node)))
         return false;
     if ((is(node, "zone") || is(node, "AS")) && !check_zone_size(reader, node))
+        return false;
+
+    if (!check_bandwidth(reader, node))
         return false;
 
     reader->hosts += is(node, "host") || is(node, "peer");

@@ -164,16 +164,26 @@ static void pass_output(struct output_sink *sink, const struct process *process,
         fwrite(data, 1, bytes, file);
 }
 
+void launch_print_silences(const struct findings *findings)
+{
+    g_autoptr(GPtrArray) diagnostics = findings_diagnose(findings);
+    struct page page = page_new(stderr);
+    for (guint i = 0; i < diagnostics->len; i++) {
+        const struct diagnostic *diagnostic = diagnostics->pdata[i];
+        if (diagnostic->rule != RULE_RANK_OUTSIDE_MPI)
+            continue;
+        text_diagnostic(&page, diagnostic);
+        page_end_line(&page);
+    }
+    fflush(stdout);
+    page_flush(&page, stderr);
+}
+
 static void print_notice(struct finding_sink *sink, const struct finding *finding)
 {
     struct findings *findings = findings_new();
     findings_sink(findings)->add(findings_sink(findings), finding);
-    g_autoptr(GPtrArray) diagnostics = findings_diagnose(findings);
-    struct page page = page_new(stderr);
-    text_diagnostic(&page, diagnostics->pdata[0]);
-    page_end_line(&page);
-    fflush(stdout);
-    page_flush(&page, stderr);
+    launch_print_silences(findings);
     findings_free(findings);
 }
 

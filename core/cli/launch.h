@@ -47,4 +47,7 @@ struct run_setup launch_setup(struct launch *launch, struct findings *findings);
 void launch_run(struct launch *launch, struct run_setup *setup, struct findings *findings,
                 struct report *report);
 
+/* Prints at once those of the findings that say where a silent rank is. */
+void launch_print_silences(const struct findings *findings);
+
 #endif

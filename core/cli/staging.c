@@ -84,6 +84,10 @@ static struct run_result run(struct stage *stage, struct run_setup *setup,
     else
         result = simulation_run(staging->launch->simulation, setup);
     input_end_run(staging->input);
+    /* A worker's findings are made again for the report, but no run is made after one is cut short.
+     */
+    if (staging->is_detached && result.end == WORLD_GAVE_UP)
+        launch_print_silences(findings);
     if (journal && manner == TRIAL_SHOWN)
         keep_shown_files(staging, journal);
     roll_back(staging, journal);
@@ -129,6 +133,7 @@ static bool detach(struct stage *stage)
 {
     /* The one that it has inherited is its parent's to free. */
     struct launch *launch = staging_of(stage)->launch;
+    staging_of(stage)->is_detached = true;
     launch->simulation = simulation_new(&launch->program, launch->options->cluster.ranks, NULL);
     return launch->simulation != NULL;
 }

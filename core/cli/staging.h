@@ -26,6 +26,7 @@ struct staging {
     uint64_t seed;
     char *const *wrapper; /* for the run that is shown: as in struct run_setup */
     int wrapped_rank;
+    bool is_detached;                 /* this process is one of explore's workers */
     bool is_last_run;                 /* no run follows, so files may stay as it leaves them */
     struct file_journal *shown_files; /* brings back the files of the run that was shown */
 };

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # A short run of each fuzzer, with the same inputs every time. tests/fuzz/run makes long ones.
 programs=(messages/modes messages/completion collective/order_and_progress one_sided/causes
-    file/separate-opens objects/lookup_race stories/spawn_disconnect_order)
+    file/separate-opens objects/lookup_race stories/{spawn_disconnect_order,connect_to_closed_port})
 programs=("${programs[@]/#/$ROOT/tests/programs/}")
 "$ROOT/tests/fuzz/gather" "$BUILD" "${programs[@]/%/.c}"
 

@@ -85,7 +85,7 @@ nothing_is_left "20 copies"
 # A name in Latin-1 is no UTF-8.
 latin=$(printf 'sw\xe4p.c')
 cp "$ROOT/examples/swap.c" "$latin"
-expect 1 'deadlock' mpisim run -n 2 --json r.json --html r.html --suppress 'file=*\xe4?*x' "$latin"
+expect 1 'deadlock' mpisim run -n 2 --json r.json --html r.html --suppress "file=*x?$latin" "$latin"
 
 # shellcheck disable=SC2016 # the rank's shell expands it
 expect 2 '' mpisim run -n 1 sh -c 'stat -L -c %a ${MPISIM_CHANNEL% *}'

@@ -34,6 +34,8 @@ refused 'larger than the limit of 256 MiB' merge huge
 
 { echo '<platform>' && repeated 100000 '<zone id="z" routing="Full">'; } >deep.xml
 refused_option 'deep.xml:[0-9]+: .*(depth|deep)' --platform deep.xml
+echo '<platform><cluster radical="0-1" bw="0Bps"/></platform>' >closed.xml
+refused_option 'closed.xml:1: a bandwidth must be' --platform closed.xml
 repeated 100000 '[' >deep.json
 refused 'deep.json:[0-9]+: .*depth' merge deep.json
 { echo return && repeated 100000 '{'; } >deep.lua
