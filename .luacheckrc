@@ -10,7 +10,7 @@ stds.scenario = {
   read_globals = { "buffer", "choose", "delay", "expect", "hold", "job", "kill", "match", "model",
     "mpi", "order", "ranks", "slow", "synchronise", "synchronize" },
 }
-for _, path in ipairs { "scenarios/*.lua", "tests/programs", "tests/rules" } do
+for _, path in ipairs { "scenarios/*.lua", "tests/programs", "tests/rules", "bench/*.lua" } do
   files[path].std = "+scenario"
 end
 files["scenarios/annotations"].ignore = { "11.", "212" }
