@@ -273,6 +273,11 @@ static void excuse_the_unmatched(struct shadow *shadow)
     shadow_advance(shadow);
 }
 
+static void communicator_ended(struct observer *observer, const struct communicator *communicator)
+{
+    shadow_forget(&CONTAINER_OF(observer, struct search, observer)->shadow, communicator);
+}
+
 static void run_ended(struct observer *observer)
 {
     struct search *search = CONTAINER_OF(observer, struct search, observer);
@@ -295,6 +300,7 @@ struct search *search_new(const struct logger *logger, bool guesses_loops)
                      .blocked = blocked,
                      .resumed = resumed,
                      .retired = retired,
+                     .communicator_ended = communicator_ended,
                      .run_ended = run_ended},
         .logger = logger,
         .guesses_loops = guesses_loops,

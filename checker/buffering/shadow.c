@@ -55,7 +55,14 @@ void shadow_drop(struct shadow *shadow, struct mirror *mirror)
     if (--mirror->holds > 0)
         return;
     g_clear_pointer(&mirror->sources, g_array_unref);
+    mirror->communicator->holds--;
     LL_PREPEND(shadow->spares, mirror);
+}
+
+void shadow_forget(struct shadow *shadow, const struct communicator *communicator)
+{
+    for (int member = 0; communicator->mailboxes && member < communicator->size; member++)
+        g_hash_table_remove(shadow->postboxes, communicator->mailboxes[member]);
 }
 
 void shadow_complete(struct shadow *shadow, struct mirror *mirror)
@@ -318,6 +325,8 @@ struct mirror *shadow_start(struct shadow *shadow, const struct operation *opera
     mirror->site = operation->site;
     mirror->name = operation->name;
     mirror->count = operation->count;
+    mirror->communicator = operation->communicator;
+    mirror->communicator->holds++;
     mirror->member = operation->member;
     mirror->open = true;
     mirror->holds = 2; /* the caller's, and one while it is open */

@@ -32,6 +32,7 @@ struct mirror {
     struct step start, await;
     struct shadow_thread *waiter;
 
+    struct communicator *communicator; /* held, since the shadow lags behind the run */
     int member;
     int peer_process; /* or -1 for a wildcard */
     int source, tag;  /* as ranks and tags are matched */
@@ -101,6 +102,9 @@ struct shadow_thread *shadow_thread_of(struct shadow *shadow, const struct threa
 /* The mirror of an operation that has started. The caller holds it, and drops it later. */
 struct mirror *shadow_start(struct shadow *shadow, const struct operation *operation);
 void shadow_drop(struct shadow *shadow, struct mirror *mirror);
+
+/* Frees what it keeps for a communicator that no mirror holds. */
+void shadow_forget(struct shadow *shadow, const struct communicator *communicator);
 
 /* Queues `mirror->await`, which the caller has filled in. */
 void shadow_await(struct shadow *shadow, struct shadow_thread *thread, struct mirror *mirror);

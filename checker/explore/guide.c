@@ -1,6 +1,7 @@
 #include "checker/explore/guide.h"
 
 #include "checker/schedule/dice.h"
+#include "core/world/communicator.h"
 #include "core/world/resource.h"
 
 /* A round in which another of the thread's polls succeeded costs 1. */
@@ -34,7 +35,7 @@ static uint64_t question_of(const struct choice *choice)
     uint64_t question = dice_mix((uintptr_t)choice->thread, (uintptr_t)choice->site);
     const struct operation *probe = choice->operation;
     if (probe)
-        return dice_mix(dice_mix(question, (uintptr_t)probe->mailbox),
+        return dice_mix(dice_mix(question, probe->communicator->context),
                         (uint64_t)probe->peer << 32 | (uint32_t)probe->tag);
     const struct wait *wait = &choice->thread->wait;
     return dice_mix(dice_mix(question, wait->operation_count), wait->operations[0]->serial);

@@ -62,7 +62,8 @@ enum entry_flag {
     ENTRY_QUIET = 256,  /* nothing was printed in the turn that this entry ends */
 };
 
-enum release_kind { RELEASE_FREED, RELEASE_DISCONNECTED, RELEASE_INTERNAL };
+/* RELEASE_DESTROYED follows one of the others, once no request uses the communicator either. */
+enum release_kind { RELEASE_FREED, RELEASE_DISCONNECTED, RELEASE_INTERNAL, RELEASE_DESTROYED };
 enum send_mode { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_READY, SEND_BUFFERED };
 enum receive_mode { RECEIVE_DATA, RECEIVE_PROBE, RECEIVE_MATCHED_PROBE };
 enum wait_mode { WAIT_ALL, WAIT_ANY, WAIT_SOME };

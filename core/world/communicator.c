@@ -8,6 +8,9 @@
 
 #include <string.h>
 
+/* Dead communicators are freed once there are about this many more than at the last sweep. */
+enum { SPARE_COMMUNICATORS = 16 };
+
 /* Appends the processes of the entry's ranges; false if they are not all known. */
 static bool read_members(struct world *world, const struct entry *entry, GArray *processes,
                          int *first_size)
@@ -29,6 +32,34 @@ static bool read_members(struct world *world, const struct entry *entry, GArray 
     return *first_size > 0;
 }
 
+static bool is_dead(const struct communicator *communicator)
+{
+    return communicator->departed == communicator->size && communicator->holds == 0 &&
+           !communicator->window && !communicator->linked_jobs &&
+           !collectives_are_open(communicator);
+}
+
+static void sweep(struct world *world)
+{
+    GPtrArray *list = world->communicator_list;
+    if (list->len < 2 * world->communicators_kept + SPARE_COMMUNICATORS)
+        return;
+    guint kept = 0;
+    for (guint i = 0; i < list->len; i++) {
+        struct communicator *communicator = list->pdata[i];
+        if (!is_dead(communicator)) {
+            list->pdata[kept++] = communicator;
+            continue;
+        }
+        WORLD_NOTIFY(world, communicator_ended, communicator);
+        g_hash_table_remove(world->communicators, &communicator->context);
+        communicator_destroy(world, communicator);
+    }
+    g_ptr_array_set_size(list, (int)kept);
+    world->communicators_kept = kept;
+    world->last_communicator = NULL;
+}
+
 static bool define(struct world *world, const struct thread *thread, const struct entry *entry)
 {
     g_autoptr(GArray) processes = g_array_new(false, false, sizeof(int));
@@ -36,6 +67,7 @@ static bool define(struct world *world, const struct thread *thread, const struc
     if (!read_members(world, entry, processes, &first_size))
         return false;
 
+    sweep(world);
     struct communicator *communicator = g_new0(struct communicator, 1);
     communicator->context = entry->communicator.context;
     communicator->maker = thread->process;
@@ -73,6 +105,10 @@ bool communicator_commit_release(struct world *world, struct thread *thread, str
         communicator_find(world, entry->release.context, entry->release.member, thread->process);
     if (!communicator)
         return false;
+    if (entry->release.kind == RELEASE_DESTROYED) {
+        communicator->departed++;
+        return true;
+    }
     piles_count_communicators(world, thread->process, entry->release.made_at, -1);
     if (entry->release.kind == RELEASE_FREED)
         communicator->freed = true;

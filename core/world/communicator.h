@@ -7,7 +7,8 @@
 #include "core/world/world.h"
 
 /* Members are numbered through the first group and on through the second, if there is one.
- * The struct lasts as long as the world. */
+ * The struct is freed some time after all members have destroyed it, unless something still needs
+ * it: a hold, a window, a link between jobs, or a collective that not all have entered. */
 struct communicator {
     uint64_t context;
     const struct process *maker; /* the first member of the oldest job to announce it */
@@ -20,6 +21,8 @@ struct communicator {
     struct window *window;  /* if it is a window's own */
     GPtrArray *linked_jobs; /* NULL unless it keeps several jobs connected */
     bool freed;
+    int departed;  /* members that will never name it again */
+    int64_t holds; /* of its operations, and of observers */
 };
 
 entry_handler communicator_commit, communicator_commit_release;

@@ -53,8 +53,7 @@ static struct operation *new_message(struct world *world, struct thread *thread,
     if (!operation)
         return NULL;
 
-    operation->communicator = communicator;
-    operation->member = member;
+    operation_set_member(operation, communicator, member);
     operation->peer = entry->message.peer;
     operation->tag = entry->message.tag;
     operation->mode = entry->message.mode;

@@ -56,6 +56,8 @@ struct observer {
                   const struct site *site, const char *const *words);
     /* The communicator begins or ceases to connect jobs: its `linked_jobs` says which. */
     void (*link_changed)(struct observer *observer, const struct communicator *communicator);
+    /* The communicator is about to be freed, in the course of the run. */
+    void (*communicator_ended)(struct observer *observer, const struct communicator *communicator);
 
     void (*process_ended)(struct observer *observer, struct process *process);
     /* The last call. The world is still whole, and findings may still be reported. */

@@ -1,5 +1,6 @@
 #include "core/world/operation.h"
 
+#include "core/world/communicator.h"
 #include "core/world/naming.h"
 #include "core/world/piles.h"
 #include "core/world/wait.h"
@@ -48,6 +49,14 @@ struct operation *operation_new(struct world *world, struct thread *thread,
     return operation;
 }
 
+void operation_set_member(struct operation *operation, struct communicator *communicator,
+                          int member)
+{
+    operation->communicator = communicator;
+    operation->member = member;
+    communicator->holds++;
+}
+
 void operation_announce(struct world *world, struct operation *operation)
 {
     operation->name = naming_next(operation->thread, operation->site, (int)operation->class->kind,
@@ -77,6 +86,8 @@ static void retire(struct world *world, struct operation *operation)
     WORLD_NOTIFY(world, retired, operation);
     if (operation->class->destroy)
         operation->class->destroy(world, operation);
+    if (operation->communicator)
+        operation->communicator->holds--;
     world_unschedule(world, &operation->timer);
     payload_release(world->setup.heap, &operation->result.payload);
     DL_DELETE(world->operations, operation);

@@ -79,6 +79,10 @@ struct operation {
 struct operation *operation_new(struct world *world, struct thread *thread,
                                 const struct entry *entry, const struct operation_class *class);
 
+/* Says who calls it, in which communicator. It holds that until it is freed. */
+void operation_set_member(struct operation *operation, struct communicator *communicator,
+                          int member);
+
 /* Tells the observers that it has started. */
 void operation_announce(struct world *world, struct operation *operation);
 

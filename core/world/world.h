@@ -160,6 +160,7 @@ struct world {
     GPtrArray *jobs, *processes;
     GHashTable *communicators; /* by context */
     GPtrArray *communicator_list;
+    guint communicators_kept; /* by the last sweep of that list */
     struct communicator *last_communicator;
     GHashTable *ports, *services, *contested_names; /* by name */
     struct operation *operations, *spare_operations;

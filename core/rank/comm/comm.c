@@ -92,6 +92,8 @@ static void announce_release(const struct comm *comm, enum release_kind kind)
     entry.release.member = comm->member;
     entry.release.kind = kind;
     entry.release.made_at = comm->object.made_at;
+    if (kind == RELEASE_DESTROYED)
+        entry.site = 0; /* it is no deed of the call that happens to drop the last hold */
     link_write(&entry);
 }
 
@@ -100,6 +102,7 @@ static void destroy(struct object *object)
     struct comm *comm = (struct comm *)object;
     if (comm->internal)
         announce_release(comm, RELEASE_INTERNAL);
+    announce_release(comm, RELEASE_DESTROYED);
     object_release(&comm->group->object);
     if (comm->remote)
         object_release(&comm->remote->object);

@@ -174,8 +174,7 @@ static bool may_synchronise(const struct member *member)
 static void join(struct record *record, struct member *member, struct operation *operation,
                  const struct share *share)
 {
-    operation->communicator = record->communicator;
-    operation->member = share->member;
+    operation_set_member(operation, record->communicator, share->member);
     operation->detail = member;
     record->references++;
     member->record = record;
@@ -263,6 +262,11 @@ static const struct record *oldest_open(const struct collectives *collectives)
             oldest = record;
     }
     return oldest;
+}
+
+bool collectives_are_open(const struct communicator *communicator)
+{
+    return communicator->collectives && g_hash_table_size(communicator->collectives->open) > 0;
 }
 
 void collectives_report_unfinished(struct world *world, const struct communicator *communicator)

@@ -38,8 +38,7 @@ struct operation *step_operation(const struct step *step, const struct operation
 {
     struct operation *operation = operation_new(step->world, step->thread, step->entry, class);
     if (operation) {
-        operation->communicator = step->self->window->communicator;
-        operation->member = step->self->rank;
+        operation_set_member(operation, step->self->window->communicator, step->self->rank);
         operation->peer = step->fields->target;
         operation->detail = detail;
     }

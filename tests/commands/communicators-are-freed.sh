@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# A loop that makes, uses and frees communicators does not make the simulator grow.
+cat >loop.c <<'PROGRAM'
+#include <mpi.h>
+#include <stdlib.h>
+
+int main(int argc, char **argv)
+{
+    MPI_Init(&argc, &argv);
+    for (int round = 0, received; round < atoi(argv[1]); round++) {
+        MPI_Comm comm;
+        MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+        MPI_Sendrecv(&round, 1, MPI_INT, 0, 0, &received, 1, MPI_INT, 0, 0, comm,
+                     MPI_STATUS_IGNORE);
+        MPI_Comm_free(&comm);
+    }
+    MPI_Finalize();
+}
+PROGRAM
+mpisim cc loop.c -o loop
+
+# The parent of a rank that is a script is the simulator.
+cat >rank.sh <<'SCRIPT'
+./loop "$1" && grep -q '^Name:.mpisim$' "/proc/$PPID/status" &&
+    awk '/^RssAnon:/ { print $2 }' "/proc/$PPID/status"
+SCRIPT
+
+# The address sanitizer would keep what is freed.
+export ASAN_OPTIONS="${ASAN_OPTIONS:-}:quarantine_size_mb=0"
+few=$(mpisim run -n 1 sh rank.sh 100)
+many=$(mpisim run -n 1 sh rank.sh 5000)
+echo "kilobytes: $few, then $many"
+[ "$few" -gt 0 ]
+[ $((many - few)) -lt 2000 ]
