@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/rseq.h>
 #include <sys/single_threaded.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -36,6 +37,15 @@ static bool read_maps(void)
     return got == 0 && used < sizeof maps - 1;
 }
 
+/* The kernel keeps the number of the processor that the thread runs on in the thread's memory. */
+static void blank_processor_number(const char *start, size_t bytes)
+{
+    intptr_t area = (intptr_t)__builtin_thread_pointer() + __rseq_offset - (intptr_t)start;
+    int64_t end = smaller(area + (int64_t)sizeof(struct rseq), (int64_t)bytes);
+    for (int64_t at = larger(area, 0); at < end; at++)
+        piece[at] = 0;
+}
+
 /* Copies through the kernel, so that neither valgrind nor a sanitizer takes offence. */
 static uint64_t hash_range(uint64_t hash, char *start, const char *end)
 {
@@ -43,6 +53,7 @@ static uint64_t hash_range(uint64_t hash, char *start, const char *end)
         struct iovec local = {piece, (size_t)smaller(end - start, PIECE_BYTES)};
         if (process_vm_readv(getpid(), &local, 1, &(struct iovec){start, local.iov_len}, 1, 0) < 0)
             return 0;
+        blank_processor_number(start, local.iov_len);
         hash = XXH3_64bits_withSeed(piece, local.iov_len, hash);
     }
     return hash;
