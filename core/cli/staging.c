@@ -134,7 +134,10 @@ static bool detach(struct stage *stage)
     /* The one that it has inherited is its parent's to free. */
     struct launch *launch = staging_of(stage)->launch;
     staging_of(stage)->is_detached = true;
+    struct simulation *parents = launch->simulation;
     launch->simulation = simulation_new(&launch->program, launch->options->cluster.ranks, NULL);
+    if (launch->simulation)
+        simulation_inherit(launch->simulation, parents);
     return launch->simulation != NULL;
 }
 

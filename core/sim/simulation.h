@@ -77,6 +77,9 @@ struct run_result simulation_run(struct simulation *simulation, const struct run
 
 void simulation_free(struct simulation *simulation);
 
+/* After a fork: a new simulation takes over what the parent's has learnt about the ranks. */
+void simulation_inherit(struct simulation *simulation, struct simulation *parents);
+
 /* The signal (SIGINT, SIGTERM, SIGHUP or SIGPIPE) caught since the first simulation_new, or 0. */
 int simulation_interruption(void);
 

@@ -10,10 +10,10 @@ struct reuse {
     struct launcher *launcher; /* during a run, the simulation's ordinary one */
 };
 
-static struct reuse *reuse_new(struct simulation *simulation)
+static struct reuse *reuse_new(struct simulation *simulation, struct troupe *troupe)
 {
     struct reuse *reuse = g_new(struct reuse, 1);
-    reuse->troupe = troupe_new(simulation->ranks);
+    reuse->troupe = troupe;
     reuse->residents = residents_new();
     reuse->program = *simulation->program;
     reuse->program.environment = g_environ_setenv(
@@ -32,6 +32,12 @@ void reuse_free(struct reuse *reuse)
     residents_free(reuse->residents);
     troupe_free(reuse->troupe);
     g_free(reuse);
+}
+
+void simulation_inherit(struct simulation *simulation, struct simulation *parents)
+{
+    if (parents->reuse)
+        simulation->reuse = reuse_new(simulation, g_steal_pointer(&parents->reuse->troupe));
 }
 
 bool reuse_is_possible(const struct simulation *simulation)
@@ -56,7 +62,7 @@ struct output_sink *reuse_begin(struct run *run)
 {
     struct simulation *simulation = run->simulation;
     if (!simulation->reuse)
-        simulation->reuse = reuse_new(simulation);
+        simulation->reuse = reuse_new(simulation, troupe_new(simulation->ranks));
     swap_launchers(simulation);
     run->troupe = simulation->reuse->troupe;
     run->residents = simulation->reuse->residents;

@@ -257,10 +257,12 @@ static void learn(struct actor *actor)
     struct scene *last = latest_scene(actor);
     for (int i = 0; last->exits && i < 2; i++)
         last->printed[i] = g_steal_pointer(&actor->printed[i]);
+    /* A rank's first run is all new, and says nothing about whether it varies. */
+    bool is_first = !actor->part.scenes;
     bool is_new = false;
     while (actor->learnt->len > 0)
         is_new |= part_learn(&actor->part, g_ptr_array_steal_index_fast(actor->learnt, 0));
-    actor->must_be_real = is_new;
+    actor->must_be_real = is_new && !is_first;
 }
 
 bool troupe_end_run(struct troupe *troupe)
