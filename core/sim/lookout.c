@@ -7,6 +7,7 @@
 enum {
     ENTRIES_PER_LOOK = 256,
     NOTEWORTHY_SILENCE_US = 200000, /* when a run is cut short */
+    NUDGE_SILENCE_US = 20000,       /* well before outside.c takes a rank to be stuck */
     NOTICE_GROWTH = 10,
     RANKS_TRACED = 8,
 };
@@ -83,7 +84,7 @@ void lookout_wait(struct run *run, const struct process *awaited)
     struct simulation *simulation = run->simulation;
     if (run->silence.since_us == 0 || run->silence.awaited != awaited)
         run->silence = (struct silence){g_get_monotonic_time(), awaited};
-    if (awaited && silent_us(run) > NOTEWORTHY_SILENCE_US)
+    if (awaited && silent_us(run) > NUDGE_SILENCE_US)
         lanes_nudge(simulation->lanes, awaited->id);
 
     double seconds = MAX(setup->notice_seconds, simulation->noticed_seconds * NOTICE_GROWTH);
