@@ -1,6 +1,7 @@
 #include "checker/schedule/follower.h"
 
 #include "core/world/operation.h"
+#include "core/world/polling.h"
 
 #include <mpi.h>
 
@@ -23,6 +24,17 @@ static bool was_passed_over(const struct follower *follower, const struct choice
     return first && first->recorded;
 }
 
+/* A real rank polls millions of times while it waits, and here each try costs a turn. */
+static void skip_further_tries(const struct choice *choice, const struct answer *answer)
+{
+    const struct wait *wait = &choice->thread->wait;
+    /* The other requests of a test for some have answers of their own. */
+    if (!answer_is_refusal(answer) || (choice->kind != CHOICE_MATCH && wait->mode == WAIT_SOME))
+        return;
+    polling_skip(process_thread(choice->thread->process, choice->thread->index),
+                 answer->last_attempt - choice->name.attempt);
+}
+
 static int choose(struct chooser *chooser, const struct choice *choice)
 {
     struct follower *follower = CONTAINER_OF(chooser, struct follower, chooser);
@@ -35,6 +47,8 @@ static int choose(struct chooser *chooser, const struct choice *choice)
     /* A real rank has counted every poll, so this one must not refuse any by itself (poll.h). */
     if (answer->recorded)
         world_progress(follower->observer.world, 0);
+    if (follower->skips_polls)
+        skip_further_tries(choice, answer);
     int value = answer->value;
     struct followed *followed = follower->latest = &follower->followed[index];
     if (followed->fate != FATE_OVERRULING)

@@ -24,6 +24,7 @@ struct follower {
     struct followed *followed; /* for each answer */
     GArray *sorted;
     struct followed *latest;
+    bool skips_polls; /* set it to leave long series of refusals to the rank */
 };
 
 /* The answers must outlive the follower. */

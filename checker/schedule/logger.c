@@ -19,11 +19,6 @@ static gboolean is_same_poll(gconstpointer left, gconstpointer right)
     return answer_same_choice(left, &other);
 }
 
-static bool is_refusal(const struct answer *answer)
-{
-    return answer->kind == CHOICE_READY ? !answer->value : answer->value == CHOICE_NONE;
-}
-
 /* Returns false if the refusal needs a line of its own, which must then come next. */
 static bool extends_earlier(struct logger *logger, const struct answer *answer)
 {
@@ -32,7 +27,7 @@ static bool extends_earlier(struct logger *logger, const struct answer *answer)
         struct answer *earlier = answers_at(logger->answers, refusal->index);
         if (earlier->name.nth == answer->name.nth &&
             earlier->last_attempt + 1 == answer->name.attempt) {
-            earlier->last_attempt++;
+            earlier->last_attempt = answer->last_attempt;
             return true;
         }
     } else {
@@ -54,7 +49,8 @@ static void chose(struct observer *observer, const struct choice *choice, int by
         logger->answers->len >= logger->limit)
         return;
     struct answer answer = answer_of(choice);
-    if (!is_refusal(&answer) || !extends_earlier(logger, &answer))
+    answer.last_attempt += choice->thread->skipped_polls;
+    if (!answer_is_refusal(&answer) || !extends_earlier(logger, &answer))
         g_array_append_val(logger->answers, answer);
 }
 

@@ -88,6 +88,11 @@ struct answer answer_of(const struct choice *choice)
                            .count = choice->count};
 }
 
+bool answer_is_refusal(const struct answer *answer)
+{
+    return answer->kind == CHOICE_READY ? !answer->value : answer->value == CHOICE_NONE;
+}
+
 static int compare_choices(const struct answer *a, const struct answer *b)
 {
     const int64_t differences[] = {

@@ -61,6 +61,7 @@ static void steer(struct trial *trial, struct world_setup *setup, const struct s
         world_setup_add_chooser(setup, &dice->chooser);
     if (script->answers) {
         follower_init(&trial->follower, script->answers);
+        trial->follower.skips_polls = script->skips_polls;
         world_setup_add_chooser(setup, &trial->follower.chooser);
         world_setup_add_observer(setup, &trial->follower.observer);
     }

@@ -53,6 +53,7 @@ struct script {
     bool logs_briefly; /* no transcript, and only the first choices of a long run */
     bool keeps_text;   /* as in struct transcript */
     bool skips_search;
+    bool skips_polls;   /* as in struct follower; the transcript then lacks those calls */
     bool guesses_loops; /* as in search_new */
 };
 

@@ -99,7 +99,9 @@ static void replay_staged(const struct replay *replay, int debugged_rank, bool s
     struct director_writer writer;
     director_writer_init(&writer);
     struct script script = {.answers = replay->schedule->answers,
-                            .observers = {replay->director ? &writer.observer : NULL}};
+                            .observers = {replay->director ? &writer.observer : NULL},
+                            .skips_polls =
+                                replay->schedule->recorded && !saves && !replay->director};
     struct trial *trial = staging_run_once(staging, script, saves);
     check_followed(replay, trial);
     g_autoptr(GError) error = NULL;

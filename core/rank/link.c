@@ -3,6 +3,7 @@
 #include "core/rank/call.h"
 #include "core/rank/confinement.h"
 #include "core/rank/memory.h"
+#include "core/rank/poll.h"
 #include "core/rank/process/relaunch.h"
 #include "core/rank/valgrind.h"
 
@@ -379,7 +380,9 @@ struct reply *link_ask(struct entry *entry)
         link_set_self_serving(false);
     link_post(entry);
     struct reply *reply = link_collect();
-    if (entry->type != ENTRY_PAUSE)
+    if (reply->advice.binding)
+        poll_owe_refusals(reply->advice.refusals);
+    else if (entry->type != ENTRY_PAUSE)
         this_thread()->advice = reply->advice;
     return reply;
 }

@@ -1,9 +1,13 @@
 #include "core/rank/poll.h"
 
+#include "core/rank/call.h"
 #include "core/rank/fingerprint.h"
 #include "core/rank/link.h"
+#include "core/rank/memory.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <utlist.h>
 
 /* How many different polls a loop may make and still be recognised. */
 enum { REMEMBERED = 4, MOST_SLOT_BYTES = 1024 };
@@ -17,6 +21,33 @@ struct poll {
 
 static struct poll refused[REMEMBERED];
 static unsigned refused_count;
+
+/* Refusals that the simulator has already counted. */
+static _Thread_local struct debt {
+    const struct call_info *function;
+    unsigned count;
+    struct debt *next;
+} * debts;
+
+void poll_owe_refusals(unsigned count)
+{
+    struct debt *debt = memory_new(1, sizeof *debt);
+    *debt = (struct debt){call_current()->info, count};
+    LL_PREPEND(debts, debt);
+}
+
+static bool pay_refusal(void)
+{
+    struct debt *debt;
+    LL_SEARCH_SCALAR(debts, debt, function, call_current()->info);
+    if (!debt)
+        return false;
+    if (--debt->count == 0) {
+        LL_DELETE(debts, debt);
+        free(debt);
+    }
+    return true;
+}
 
 static bool repeats(const struct poll *poll, const struct entry *entry)
 {
@@ -38,6 +69,8 @@ static void remember(const struct entry *entry)
 
 bool poll_is_futile(const struct entry *entry, uint64_t *state)
 {
+    if (pay_refusal())
+        return true;
     struct poll_advice *advice = link_poll_advice();
     /* Without advice the last poll succeeded, or something else has happened since. */
     if (!advice->still)

@@ -10,4 +10,7 @@
  * must log it. `state` is the entry's field of that name. */
 bool poll_is_futile(const struct entry *entry, uint64_t *state);
 
+/* The next `count` polls that this thread makes through the current MPI function are futile. */
+void poll_owe_refusals(unsigned count);
+
 #endif

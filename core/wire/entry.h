@@ -172,9 +172,10 @@ enum { REPLY_COMPLETIONS = 4 };
 
 /* Comes with the reply to a poll that failed. It holds until the thread logs anything else. */
 struct poll_advice {
-    bool still;        /* many have failed, with nothing else happening */
-    bool wants_state;  /* the next one is to bring a hash of the process's memory */
-    uint16_t refusals; /* how many repeats of them the rank may refuse by itself */
+    bool still : 1;       /* many have failed, with nothing else happening */
+    bool wants_state : 1; /* the next one is to bring a hash of the process's memory */
+    bool binding : 1;     /* it must refuse that many, even after other entries: poll.h */
+    uint16_t refusals;    /* how many repeats of them the rank may refuse by itself */
 };
 
 struct reply {

@@ -33,3 +33,8 @@ void naming_succeed(struct thread *thread, const struct site *site, int what)
     struct ordinal *next = counter_for(thread, site, what);
     *next = (struct ordinal){next->call, next->nth + 1, 1};
 }
+
+void naming_skip(struct thread *thread, const struct site *site, int what, uint32_t attempts)
+{
+    counter_for(thread, site, what)->attempt += attempts;
+}

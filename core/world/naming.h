@@ -13,4 +13,7 @@ struct ordinal naming_next(struct thread *thread, const struct site *site, int w
 
 void naming_succeed(struct thread *thread, const struct site *site, int what);
 
+/* Counts attempts of a poll that the world will not see. */
+void naming_skip(struct thread *thread, const struct site *site, int what, uint32_t attempts);
+
 #endif

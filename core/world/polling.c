@@ -1,5 +1,6 @@
 #include "core/world/polling.h"
 
+#include "core/world/naming.h"
 #include "core/world/wait.h"
 
 enum {
@@ -13,6 +14,7 @@ enum {
     STILL_AFTER = FIRST_WINDOW + WINDOW,
     REFUSAL_SHARE = 8,
     MOST_REFUSALS = 4096,
+    FEWEST_SKIPPED = 64,
 };
 
 void polling_succeed(struct world *world, struct thread *thread)
@@ -57,6 +59,36 @@ static bool others_are_awake(const struct world *world)
     return host->is_awake && host->is_awake(host);
 }
 
+static bool is_isolated(const struct process *process)
+{
+    return process->exposures == 0 && !process->keeps_state;
+}
+
+void polling_skip(struct thread *thread, uint32_t count)
+{
+    if (count >= FEWEST_SKIPPED && is_isolated(thread->process) &&
+        thread->process->threads->len == 1)
+        thread->skipped_polls = (uint16_t)MIN(count, UINT16_MAX);
+}
+
+static void charge(const struct world *world, struct thread *thread)
+{
+    uint64_t doublings = MIN(thread->polling.streak / POLLS_PER_DOUBLING, MOST_DOUBLINGS);
+    thread->polling.streak++;
+    thread->clock = larger(thread->clock, world->now) + ((vtime)FIRST_STEP_NS << doublings);
+}
+
+static void skip(const struct world *world, struct thread *thread)
+{
+    uint16_t count = thread->skipped_polls;
+    thread->skipped_polls = 0;
+    thread->reply.advice = (struct poll_advice){.binding = true, .refusals = count};
+    naming_skip(thread, thread->wait.site, thread->wait.poll ? NAMING_THE_CALL : OPERATION_RECEIVE,
+                count);
+    for (int i = 0; i < count; i++)
+        charge(world, thread);
+}
+
 bool polling_fail(struct world *world, struct thread *thread)
 {
     struct polling *polling = &thread->polling;
@@ -64,8 +96,7 @@ bool polling_fail(struct world *world, struct thread *thread)
     if (polling->seen_progress != world->progress || world->now <= world->latest)
         *polling = (struct polling){.streak = polling->streak, .seen_progress = world->progress};
 
-    bool isolated = thread->process->exposures == 0 && !thread->process->keeps_state;
-    if (isolated && repeats_itself(polling)) {
+    if (is_isolated(thread->process) && repeats_itself(polling)) {
         g_ptr_array_add(world->spinning, thread);
         return false;
     }
@@ -84,8 +115,9 @@ bool polling_fail(struct world *world, struct thread *thread)
                    "rank %d polled up to %d times while nothing else happened",
                    thread->process->rank, POLLING_LIMIT);
     }
-    int64_t doublings = smaller((int64_t)(polling->streak++ / POLLS_PER_DOUBLING), MOST_DOUBLINGS);
-    thread->clock = larger(thread->clock, world->now) + ((vtime)FIRST_STEP_NS << doublings);
+    charge(world, thread);
+    if (thread->skipped_polls > 0)
+        skip(world, thread);
     return true;
 }
 

@@ -14,6 +14,10 @@ void polling_succeed(struct world *world, struct thread *thread);
 /* Charges the thread's clock for a fruitless poll. Returns false if it gets no reply for now. */
 bool polling_fail(struct world *world, struct thread *thread);
 
+/* For a chooser that refuses the thread's poll, and would refuse its next `count` tries too. The
+ * rank may be left to refuse some of those by itself; thread->skipped_polls says how many. */
+void polling_skip(struct thread *thread, uint32_t count);
+
 /* Something has happened: the spinning threads poll again. */
 void polling_wake(struct world *world);
 

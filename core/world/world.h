@@ -72,6 +72,7 @@ struct thread {
         uint64_t seen_progress;
         uint64_t state, marked_state; /* hashes of its memory, now and some polls ago */
     } polling;
+    uint16_t skipped_polls; /* after the one that is being refused: see polling_skip */
 };
 
 enum process_state { PROCESS_RUNNING, PROCESS_STOPPED, PROCESS_EXITED };
