@@ -95,7 +95,8 @@ end
 section("Threads and jobs, beside MPICH")
 compare("threads", 200, 20000, ours("run", 2, width, "threads"),
   theirs(mpich, 2, width_mpich, "threads"))
-compare("spawn", 5, 100, ours("run", 1, width, "spawn"), theirs(mpich, 1, width_mpich, "spawn"))
+-- Neither SMPI nor Debian's MPICH can spawn.
+compare("spawn", 25, 100, ours("run", 1, width, "spawn"))
 
 section("Interfaces, beside SMPI")
 local ring_smpi = theirs(measure.smpi, 8, lazily({ "smpif90" }, "ring.f90"), "")
