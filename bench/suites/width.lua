@@ -20,6 +20,19 @@ end
 ---@param source string
 local function source_path(source) return shell.quote(measure.sources .. "/" .. source) end
 
+local peer_runs = {}
+
+--- As measure.seconds, but once for each command, since many rows share a peer.
+---@param command string
+---@return number, Result
+local function peer_seconds(command)
+  if not peer_runs[command] then
+    local time, result = measure.seconds(command)
+    peer_runs[command] = { time = time, result = result }
+  end
+  return peer_runs[command].time, peer_runs[command].result
+end
+
 local row
 
 ---@param title string
@@ -38,7 +51,7 @@ local function compare(name, small, large, ours, peer)
   local time, result = measure.seconds(ours(small))
   local peer_time, peer_result
   if peer then
-    peer_time, peer_result = measure.seconds(peer(small))
+    peer_time, peer_result = peer_seconds(peer(small))
     assert(result.stdout == peer_result.stdout, name .. ": the checksums differ")
   end
   local large_time = measure.seconds(ours(large))
