@@ -41,7 +41,11 @@ static bool must_stop(const struct explorer *explorer)
 
 static void note_straying(struct explorer *explorer)
 {
-    if (explorer->is_unordered)
+    /* A run that the deadline has cut short no longer leads to the runs that were planned below it.
+     */
+    if (is_late(explorer))
+        report_cut_short(explorer->report, "--max-time was reached");
+    else if (explorer->is_unordered)
         report_cut_short(explorer->report, "some schedules could not be followed, since the order "
                                            "of the program's threads is not controlled");
     else
