@@ -91,7 +91,7 @@ void direct_offer(const struct entry *send)
                                          .signature = send->message.signature,
                                          .payload = send->payload};
     atomic_store(&offer->version, version + 2);
-    if (atomic_load(&link_lane(offer->destination)->box.replies.has_sleeper))
+    if (!atomic_load(&link_lane(offer->destination)->self_serving))
         link_rouse();
 }
 
@@ -175,11 +175,14 @@ struct reply *direct_ask(struct entry *entry)
         return link_ask(entry);
     entry->flags |= ENTRY_QUIET;
     link_post(entry);
-    bool foreseen = foresee(entry);
-    struct reply *reply = foreseen ? &direct.foreseen : link_collect();
-    /* After a message that was offered, however late, the rank counts on the next one, and lets
-     * the simulator sleep. */
-    link_set_self_serving(foreseen ||
-                          take_offer(entry, &link_lane(entry->message.peer_process)->offer));
+    if (foresee(entry)) {
+        link_set_self_serving(true);
+        return &direct.foreseen;
+    }
+    /* The sender must now wake the simulator. But after a message that was offered, however late,
+     * the rank counts on the next one. */
+    link_set_self_serving(false);
+    struct reply *reply = link_collect();
+    link_set_self_serving(take_offer(entry, &link_lane(entry->message.peer_process)->offer));
     return reply;
 }

@@ -13,6 +13,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The part that is the same for all ranks, and so is done before they are forked. */
 static void prepare(void)
@@ -59,4 +60,8 @@ __attribute__((constructor)) static void load(void)
         confinement_enter();
     link_attach(forking_serve(socket, channel));
     direct_setup();
+    /* The simulator has left room for any rank. */
+    char *rank = getenv(RANK_VARIABLE);
+    if (rank)
+        snprintf(rank, strlen(rank) + 1, "%d", link_identity()->rank);
 }

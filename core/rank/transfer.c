@@ -62,14 +62,31 @@ static struct entry side_entry(const struct transfer *transfer, enum entry_type 
     return transfer_entry(type, (struct envelope){comm_of(transfer), side->peer, side->tag});
 }
 
-static void share_turn(int64_t bytes)
+/* What this process has sent since its last pause, less the answers of its latest peer. */
+static struct {
+    int64_t load;
+    int peer;
+} unanswered;
+
+static int64_t load_of(int64_t bytes)
 {
-    static int64_t sent;
-    if (sent >= SENDS_PER_TURN) {
-        sent = 0;
+    return 1 + bytes / BYTES_PER_SEND;
+}
+
+static void share_turn(int64_t bytes, int peer)
+{
+    if (unanswered.load >= SENDS_PER_TURN) {
+        unanswered.load = 0;
         link_ask(&(struct entry){.type = ENTRY_PAUSE});
     }
-    sent += 1 + bytes / BYTES_PER_SEND;
+    unanswered.load += load_of(bytes);
+    unanswered.peer = peer;
+}
+
+static void count_answer(const struct completion *message)
+{
+    if (message->source == unanswered.peer)
+        unanswered.load = larger(unanswered.load - load_of(message->bytes), 0);
 }
 
 static void start_send(struct transfer *transfer)
@@ -78,7 +95,7 @@ static void start_send(struct transfer *transfer)
     const struct comm *comm = comm_of(transfer);
     struct buffer buffer = transfer->out.buffer;
     int64_t bytes = buffer_bytes(buffer);
-    share_turn(bytes);
+    share_turn(bytes, transfer->out.peer);
 
     bool to_self = !comm->remote && transfer->out.peer == comm->rank;
     request->settled = (transfer->mode == SEND_STANDARD || transfer->mode == SEND_READY) &&
@@ -153,6 +170,7 @@ static void accept_message(struct transfer *transfer, const struct completion *m
     const struct comm *comm = comm_of(transfer);
     if (comm && comm->promises & PROMISE_EXACT_LENGTH && bytes < buffer_bytes(transfer->in.buffer))
         comm_report_broken(comm, PROMISE_EXACT_LENGTH, transfer->request.started_at);
+    count_answer(message);
     transfer_describe(&transfer->request.status, message);
     status_set_bytes(&transfer->request.status, bytes);
     int error = transfer_check_message(transfer->in.buffer, transfer->request.started_at, message);

@@ -26,7 +26,7 @@ static const char *const default_variables[][2] = {
 };
 
 static GStrv make_environment(const struct program *program, const char *channel_path,
-                              uint64_t lane)
+                              uint64_t lane, int rank)
 {
     GStrv environment = g_environ_unsetenv(g_get_environ(), FORKING_VARIABLE);
     for (size_t i = 0; i < COUNT_OF(default_variables); i++)
@@ -36,6 +36,7 @@ static GStrv make_environment(const struct program *program, const char *channel
         g_auto(GStrv) parts = g_strsplit(*added, "=", 2);
         environment = g_environ_setenv(environment, parts[0], parts[1], true);
     }
+    environment = g_environ_setenv(environment, RANK_VARIABLE, DECIMAL(rank), true);
     /* The fixed width keeps the stack, which lies below the environment, at one address. */
     g_autofree char *channel = g_strdup_printf("%s %0*" G_GUINT64_FORMAT, channel_path,
                                                40 - (int)strlen(channel_path), lane);
@@ -87,15 +88,16 @@ pid_t command_start_rank(const struct program *program, const char *channel_path
         g_strv_builder_addv(builder, (const char **)launch->wrapper);
     g_strv_builder_addv(builder, (const char **)(launch->argv ? launch->argv : program->argv));
     g_auto(GStrv) argv = g_strv_builder_end(builder);
-    g_auto(GStrv) environment = make_environment(program, channel_path, launch->lane);
+    g_auto(GStrv) environment = make_environment(program, channel_path, launch->lane, launch->rank);
     return start(argv, launch->directory ? launch->directory : program->directory, environment,
                  launch->streams, -1, launch->wrapper != NULL, error);
 }
 
 pid_t command_start_server(const struct program *program, const char *channel_path, int socket)
 {
-    g_auto(GStrv) environment = g_environ_setenv(make_environment(program, channel_path, 0),
-                                                 FORKING_VARIABLE, DECIMAL(SERVER_SOCKET), true);
+    g_auto(GStrv) environment =
+        g_environ_setenv(make_environment(program, channel_path, 0, WORLD_PROCESS_LIMIT),
+                         FORKING_VARIABLE, DECIMAL(SERVER_SOCKET), true);
     int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     /* It stays in our process group, so that rank 0 can inherit the terminal. */
     pid_t pid = start((char **)program->argv, program->directory, environment,

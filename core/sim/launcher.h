@@ -13,6 +13,7 @@ struct launch {
     const char *directory;
     char *const *wrapper; /* NULL, or a command to run it under, in the foreground */
     uint64_t lane;
+    int rank;
     int streams[FORK_STREAMS];
     bool stays; /* for later runs, if it is forked */
 };

@@ -37,10 +37,12 @@ static void grow_sleepy(struct patience *patience, int64_t now)
 bool patience_yield(struct patience *patience, uint32_t tries)
 {
     int64_t before = now_ns();
-    if (tries >= patience->yields || before < patience->sleepy_until_ns)
+    if (before < patience->sleepy_until_ns)
         return false;
     if (patience->channel->patience != patience->yields)
         patience->channel->patience = patience->yields;
+    if (tries >= patience->yields)
+        return false;
     sched_yield();
     int64_t after = now_ns();
     if (after - before > patience->slow_yield_ns)

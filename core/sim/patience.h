@@ -15,6 +15,8 @@ struct patience {
 
 void patience_init(struct patience *patience, struct channel *channel, int ranks);
 
+#define PATIENCE_SPENT UINT32_MAX
+
 /* For the simulator's `tries`-th look at an empty log. Returns false if it should sleep instead. */
 bool patience_yield(struct patience *patience, uint32_t tries);
 

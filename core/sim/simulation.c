@@ -96,6 +96,7 @@ static bool start_process(struct run *run, const struct process *process, int ap
 {
     const struct run_setup *setup = run->setup;
     int streams[2];
+    launch.rank = process->rank;
     launch.lane = add_lane(run, process, appnum);
     if (launch.lane != 0 && troupe_stands_in(run->troupe, process->id)) {
         output_skip_process(run->output, process);

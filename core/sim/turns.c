@@ -91,6 +91,13 @@ static bool has_waiting_thread(const struct process *process)
            (process_has_thread(process, THREAD_BLOCKED) || process_has_thread(process, THREAD_DUE));
 }
 
+/* Ranks that serve themselves are best left the processors. */
+static bool yields_for(struct run *run, const struct process *process, uint32_t tries)
+{
+    bool needless = lanes_is_self_serving(run->simulation->lanes, process->id);
+    return patience_yield(&run->simulation->patience, needless ? PATIENCE_SPENT : tries);
+}
+
 static void take_turn(struct run *run, struct process *process)
 {
     output_begin_turn(run->output, process);
@@ -103,9 +110,7 @@ static void take_turn(struct run *run, struct process *process)
             lookout_count_entry(run);
         } else if (has_waiting_thread(process)) {
             world_leave_away(run->world, process);
-        } else if (is_exiting(run, process) ||
-                   lanes_is_self_serving(run->simulation->lanes, process->id) ||
-                   !patience_yield(&run->simulation->patience, tries++)) {
+        } else if (is_exiting(run, process) || !yields_for(run, process, tries++)) {
             lookout_wait(run, process);
             nap(run, process);
             commit_casualties(run);

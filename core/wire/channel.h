@@ -12,6 +12,9 @@
 /* "PATH LANE": the file to map, and the position of the lane in it. */
 #define CHANNEL_VARIABLE "MPISIM_CHANNEL"
 
+/* For scripts, and for code that runs before MPI_Init: the rank in MPI_COMM_WORLD. */
+#define RANK_VARIABLE "MPISIM_RANK"
+
 /* For a rank under a debugger: before which entry of its log it stops, and the file that it reads
  * in place of the debugger's terminal. */
 #define DEBUG_STOP_VARIABLE "MPISIM_DEBUG_STOP"
@@ -92,9 +95,9 @@ struct lane {
     _Atomic uint32_t habits;
     _Alignas(64) _Atomic uint32_t written;
     _Atomic uint32_t reader_sleeps;
-    _Atomic uint32_t has_ended;    /* in place of an exit with status 0, if it has a berth */
-    _Atomic uint32_t self_serving; /* it does not need the simulator until it rings */
-    _Atomic uint32_t has_printed;  /* the simulator holds output of a turn that is not over */
+    _Atomic uint32_t has_ended; /* in place of an exit with status 0, if it has a berth */
+    _Alignas(64) _Atomic uint32_t self_serving; /* it does not need the simulator until it rings */
+    _Atomic uint32_t has_printed; /* the simulator holds output of a turn that is not over */
     _Atomic uint32_t
         streams; /* its long messages that are still being written; 0 once it is gone */
     _Alignas(64) struct offer offer;

@@ -21,3 +21,5 @@ mpisim cc show.c -o show
 printf '0: two words, blue, typed, 0\n1: two words, blue, nothing, 0\n' >expected
 echo typed | COLOUR=blue mpisim run -n 2 ./show 'two words' | diff - expected
 echo typed | COLOUR=blue mpisim run -n 2 sh -c './show "two words"; true' | diff - expected
+# shellcheck disable=SC2016 # each rank's shell expands it
+[ "$(mpisim run -n 2 sh -c 'echo "$MPISIM_RANK"; ./show x >/dev/null' </dev/null | xargs)" = '0 1' ]

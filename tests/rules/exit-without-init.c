@@ -1,16 +1,16 @@
 // ranks: 2
-#include <fcntl.h>
 #include <mpi.h>
-#include <unistd.h>
+#include <stdlib.h>
+#include <string.h>
 
 int main(int argc, char **argv)
 {
-    /* Whichever rank comes second finds the file made. */
-    int first = open("lock", O_CREAT | O_EXCL, 0600) >= 0;
-    if (!first)
-        unlink("lock");
-    if (!first) // wrong
+    const char *rank = getenv("MPISIM_RANK");
+    int idle = rank && strcmp(rank, "1") == 0;
+    if (idle)     // wrong
         return 0; // wrong
     MPI_Init(&argc, &argv);
+    if (!idle)
+        MPI_Barrier(MPI_COMM_SELF);
     MPI_Finalize(); // here
 }

@@ -54,7 +54,7 @@ static void mark_system(const char *kind)
     if (strcmp(kind, "descriptor") == 0)
         require(fcntl(40, F_GETFD) < 0 && dup2(open("/dev/null", O_RDONLY), 40) == 40);
     if (strcmp(kind, "mapping") == 0)
-        require(mmap((void *)0x200000000, PAGE, PROT_READ,
+        require(mmap((void *)0x200000000000, PAGE, PROT_READ,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) != MAP_FAILED);
 }
 
