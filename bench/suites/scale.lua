@@ -23,11 +23,11 @@ for _, arguments in ipairs({ "halo 20 1024", "allreduce 50" }) do
   if measure.wanted(arguments) then
     local few = measure.seconds(command_for(1000, arguments))
     local many = measure.seconds(command_for(10000, arguments))
-    -- Longer runs, so that a sample falls while all ranks are alive.
+    -- A longer run, so that a sample falls while all ranks are alive.
     local long = arguments:gsub("%d+", "400", 1)
     row(arguments, measure.time(few), measure.time(many), measure.ratio(many / few),
       ("%.0f MB"):format(megabytes(command_for(1024, long))),
-      ("%.2f MB"):format(megabytes(command_for(10000, long)) / 10000))
+      ("%.2f MB"):format(megabytes(command_for(10000, arguments)) / 10000))
   end
 end
 
