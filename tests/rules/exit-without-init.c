@@ -7,7 +7,7 @@ int main(int argc, char **argv)
 {
     const char *rank = getenv("MPISIM_RANK");
     int idle = rank && strcmp(rank, "1") == 0;
-    if (idle)     // wrong
+    if (idle) // wrong
         return 0; // wrong
     MPI_Init(&argc, &argv);
     if (!idle)
