@@ -45,7 +45,7 @@ static bool add_finding(xmlNode *suite, const struct report *report,
     const struct rule *rule = &rules[diagnostic->rule];
     g_autofree char *text = text_plain_diagnostic(diagnostic);
     xmlNode *test = add_case(suite, report, diagnostic->identity);
-    bool fails = report_fails_on(report, rule->severity);
+    bool fails = !report->expectation && report_fails_on(report, rule->severity);
     if (fails)
         add_problem(test, "failure", rule->name, diagnostic->message, text);
     else
@@ -72,9 +72,13 @@ static void add_suite(xmlNode *root, const struct report *report)
         add_problem(whole, "error", "inconclusive",
                     report->failure ? report->failure : report->cut_short, NULL);
     g_autofree char *outcome = text_outcome(report);
+    /* As for the exit status, a scenario's expectation decides in place of the findings. */
+    int failures = report->expectation == EXPECTATION_UNMET;
+    if (failures)
+        add_problem(whole, "failure", "expectation", "the scenario's expectation was not met",
+                    NULL);
     add_element(whole, "system-out", outcome);
 
-    int failures = 0;
     for (guint i = 0; i < report->diagnostics->len; i++)
         failures += add_finding(suite, report, report->diagnostics->pdata[i]);
 

@@ -13,7 +13,10 @@ static void append_answer(GString *text, const struct choice *choice)
 
 static void write_choice(struct observer *observer, const struct choice *choice, int by_default)
 {
-    if (choice->answer == by_default)
+    /* Which message or request comes first by default depends on all the timing before it. */
+    bool picks = (choice->kind == CHOICE_MATCH || choice->kind == CHOICE_ANY) &&
+                 choice->answer != CHOICE_NONE;
+    if (choice->answer == by_default && !picks)
         return;
     GString *text = CONTAINER_OF(observer, struct director_writer, observer)->rules;
     const struct process *process = choice->thread->process;

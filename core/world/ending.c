@@ -24,8 +24,9 @@ static void report(struct world *world, const struct process *process, enum rule
                    const struct site *site, const char *const *arguments)
 {
     struct location locations[] = {
-        site ? process_location(process, site, LABEL_HERE)
-             : process_location(process, process->last_site, LABEL_LAST_CALL),
+        site || !process->last_site
+            ? process_location(process, site, LABEL_HERE)
+            : process_location(process, process->last_site, LABEL_LAST_CALL),
         process_location(process, process->initialized, LABEL_INIT),
     };
     bool shows_init = rule == RULE_EXIT_WITHOUT_FINALIZE && locations[0].site != locations[1].site;

@@ -104,6 +104,11 @@ harness.equal(harness.mpisim("explore --save race.schedule race.lua").status, 1)
 harness.equal(harness.mpisim("replay race.schedule --director written.lua").status, 1)
 harness.contains(harness.read("written.lua"), 'expect { rule = "script-failed" }')
 harness.equal(harness.report("run --scenario written.lua race.lua").expectation, "met")
+for hope, failures in pairs { ['class = "leak"'] = 1, ['verdict = "clean"'] = 0 } do
+  harness.write("hope.lua", "expect { " .. hope .. " }")
+  harness.mpisim("run --scenario hope.lua --junit hope.xml race.lua")
+  harness.contains(harness.read("hope.xml"), ('failures="%d"'):format(failures))
+end
 
 for text, words in pairs {
   ['\nhold { from = 1, till = { rank = 0, call = "MPI_Finalize" } }'] =
