@@ -34,6 +34,9 @@ void direct_setup(void)
     direct.enabled = link_settings()->direct;
     if (!direct.enabled)
         return;
+    /* Until the simulator has made a peer's lane, that memory holds an earlier run's offers. */
+    while (atomic_load(&link_channel()->lanes[link_identity()->job_size - 1]) == 0)
+        sched_yield();
     handoff_setup();
     for (int i = 0; i < 2; i++)
         direct.pipes[i] = fcntl(STDOUT_FILENO + i, F_DUPFD_CLOEXEC, FIRST_SPARE_DESCRIPTOR);

@@ -85,6 +85,8 @@ void lanes_reset(struct lanes *lanes, const struct settings *settings)
     channel->settings = *settings;
     channel->used = CHANNEL_HEADER_BYTES;
     channel->returns = 0;
+    for (int process = 0; process < DIRECT_RANK_LIMIT; process++)
+        atomic_store_explicit(&channel->lanes[process], 0, memory_order_relaxed);
     lanes->heap = channel_heap(channel, lanes->bytes, &channel->returns);
     g_array_set_size(lanes->readers, 0);
 }

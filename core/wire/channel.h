@@ -39,7 +39,7 @@ struct berth {
 struct channel {
     uint64_t magic;
     struct settings settings;
-    uint64_t lanes[DIRECT_RANK_LIMIT]; /* the positions of the first ones */
+    _Atomic uint64_t lanes[DIRECT_RANK_LIMIT]; /* the positions of the first ones */
     _Atomic bool is_watched; /* a rank has mapped the table of watch_filter.h, in any run */
     _Alignas(64) _Atomic uint32_t patience; /* how often to yield before sleeping */
     _Alignas(64) _Atomic uint32_t doorbell; /* the simulator sleeps on it */
