@@ -10,7 +10,9 @@ stds.scenario = {
   read_globals = { "buffer", "choose", "delay", "expect", "hold", "job", "kill", "match", "model",
     "mpi", "order", "ranks", "slow", "synchronise", "synchronize" },
 }
-for _, path in ipairs { "scenarios/*.lua", "tests/programs", "tests/rules", "bench/*.lua" } do
+local scenarios =
+  { "scenarios/*.lua", "tests/programs", "tests/rules", "tests/fuzz/seeds", "bench/*.lua" }
+for _, path in ipairs(scenarios) do
   files[path].std = "+scenario"
 end
 files["scenarios/annotations"].ignore = { "11.", "212" }

@@ -33,17 +33,15 @@ static int header_number(const char *source, const char *key)
     return value ? (int)strtol(value, NULL, DECIMAL_BASE) : 0;
 }
 
-struct litmus *litmus_read(const char *name, GError **error)
+struct litmus *litmus_read_file(const char *name, const char *path, GError **error)
 {
-    g_autofree char *relative = g_strdup_printf("litmus/%s.c", name);
-    g_autofree char *path = shipped_path(relative);
     g_autofree char *source = file_read_text(path, SOURCE_MEBIBYTES, error);
     if (!source)
         return NULL;
     struct litmus *litmus = g_new(struct litmus, 1);
     *litmus = (struct litmus){
         .name = g_strdup(name),
-        .path = g_steal_pointer(&path),
+        .path = g_strdup(path),
         .ranks = MAX(header_number(source, "ranks"), 1),
         .sleep_seconds = header_number(source, "sleeps"),
         .standard = header_text(source, "standard"),
@@ -51,6 +49,13 @@ struct litmus *litmus_read(const char *name, GError **error)
         .provokes = header_text(source, "provokes"),
     };
     return litmus;
+}
+
+struct litmus *litmus_read(const char *name, GError **error)
+{
+    g_autofree char *relative = g_strdup_printf("litmus/%s.c", name);
+    g_autofree char *path = shipped_path(relative);
+    return litmus_read_file(name, path, error);
 }
 
 void litmus_free(struct litmus *litmus)

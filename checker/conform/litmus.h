@@ -17,8 +17,9 @@ struct litmus {
     enum rule_id rule; /* that a library breaks by failing it */
 };
 
-/* Reads one by name. */
+/* Reads one by name, from among those that come with mpisim or from a given file. */
 struct litmus *litmus_read(const char *name, GError **error);
+struct litmus *litmus_read_file(const char *name, const char *path, GError **error);
 void litmus_free(struct litmus *litmus);
 
 /* The tests that fit any of the patterns, or all if there is none. A pattern names a test, an area

@@ -18,6 +18,7 @@ struct play {
     guint next_row[TAPE_PROCESS_LIMIT];
     struct heap heap;
     struct report *report;
+    struct scenario *scenario; /* or NULL */
 };
 
 static void take_reply(struct world_host *host, const struct thread *thread,
@@ -64,6 +65,8 @@ static void commit_row(struct world *world, struct process *process, const struc
 {
     struct heap *heap = world->setup.heap;
     struct entry entry = row->entry;
+    if (world->setup.checkpoint && entry.site)
+        entry.flags |= ENTRY_OPENS_CALL;
     if (row->forgery != FORGERY_PAYLOAD)
         payload_from(heap, &entry.payload, row->data, row->data_bytes);
     if (row->forgery == FORGERY_HEADER && entry.payload.bytes > PAYLOAD_INLINE_BYTES)
@@ -112,6 +115,8 @@ static struct run_setup set_up(struct stage *stage, struct findings *findings,
         world.settings.eager_bytes = -1;
         world.settings.collectives_synchronise = true;
     }
+    if (play->scenario)
+        scenario_attach(play->scenario, &world);
     return (struct run_setup){world};
 }
 
@@ -136,10 +141,11 @@ static struct run_result run(struct stage *stage, struct run_setup *setup,
     return (struct run_result){0};
 }
 
-void tape_play(const GByteArray *input)
+void tape_play_directed(const GByteArray *input, struct scenario *scenario)
 {
     struct play play = {.stage = {set_up, run},
-                        .host = {take_reply, kill_process, launch, access_memory}};
+                        .host = {take_reply, kill_process, launch, access_memory},
+                        .scenario = scenario};
     play.rows = tape_read(input, &play.header);
     struct report_options options = {.html = play.header.shown == 1 ? "-" : NULL};
     play.report = report_new("run", &options);
@@ -150,7 +156,14 @@ void tape_play(const GByteArray *input)
                                                 .outlasts_faults = play.header.outlasts_faults,
                                                 .guesses_loops = true});
     report_add_findings(play.report, trial->findings);
+    if (scenario)
+        scenario->judge.judge(&scenario->judge, play.report);
     target_render(play.report);
     trial_free(trial);
     g_ptr_array_unref(play.rows);
+}
+
+void tape_play(const GByteArray *input)
+{
+    tape_play_directed(input, NULL);
 }

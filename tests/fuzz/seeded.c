@@ -19,22 +19,12 @@ static int record(int ranks, char *const *argv)
     return fwrite(logs->data, 1, logs->len, stdout) != logs->len;
 }
 
-static GByteArray *read_seed(const char *path)
-{
-    char *data = NULL;
-    size_t bytes = 0;
-    GError *error = NULL;
-    g_file_get_contents(path, &data, &bytes, &error);
-    g_assert_no_error(error);
-    return g_byte_array_new_take((guint8 *)data, bytes);
-}
-
 static void fuzz(const struct target *target, int count, char *const *paths, int path_count)
 {
     int last_input = open("last-input", O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     for (int round = 0; round < path_count + count; round++) {
         g_autoptr(GRand) dice = g_rand_new_with_seed(round);
-        g_autoptr(GByteArray) input = read_seed(paths[round % path_count]);
+        g_autoptr(GByteArray) input = target_read_seed(paths[round % path_count]);
         for (guint left = round < path_count ? 0 : 1 + mutate_pick(dice, MOST_MUTATIONS); left > 0;
              left--)
             target->mutate(input, dice);

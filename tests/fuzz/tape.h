@@ -3,7 +3,7 @@
 #ifndef MPISIM_FUZZ_TAPE_H
 #define MPISIM_FUZZ_TAPE_H
 
-#include "core/world/world.h"
+#include "scenarios/director/scenario.h"
 
 enum { TAPE_PROCESS_LIMIT = 16, TAPE_HEAP_BYTES = 1 << 22 };
 
@@ -41,6 +41,9 @@ GByteArray *tape_record(char *const *argv, int ranks, GError **error);
 
 /* Commits the entries to a world, with the observers and reports of a real run. */
 void tape_play(const GByteArray *input);
+
+/* The same under a scenario's director, whose expectations are then judged. */
+void tape_play_directed(const GByteArray *input, struct scenario *scenario);
 
 struct network *tape_network(void);
 

@@ -1,12 +1,16 @@
 #include "tests/fuzz/target.h"
 
+#include "checker/conform/habits.h"
 #include "checker/explore/merge.h"
+#include "checker/findings/findings.h"
 #include "checker/report/formats.h"
 #include "checker/report/suppressions.h"
 #include "checker/report/text.h"
 #include "checker/schedule/schedule.h"
 #include "checker/timeline/account.h"
 #include "checker/timeline/chart.h"
+#include "core/cli/compile/make_rule.h"
+#include "core/cli/mpiexec.h"
 #include "core/sim/engine.h"
 #include "models/cluster.h"
 #include "models/model.h"
@@ -18,6 +22,7 @@
 #include "tests/fuzz/source.h"
 #include "tests/fuzz/tape.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -37,6 +42,11 @@ static char *as_file(const GByteArray *input)
     return path;
 }
 
+static char *as_text(const GByteArray *input)
+{
+    return input->len > 0 ? g_strndup((const char *)input->data, input->len) : g_strdup("");
+}
+
 /* Input is either taken, or refused with the name of the file. */
 static void check_answer(bool taken, GError **error)
 {
@@ -44,6 +54,16 @@ static void check_answer(bool taken, GError **error)
     if (*error && !strstr((*error)->message, "/proc/self/fd/"))
         g_error("the file is not named in: %s", (*error)->message);
     g_clear_error(error);
+}
+
+GByteArray *target_read_seed(const char *path)
+{
+    char *data = NULL;
+    size_t bytes = 0;
+    GError *error = NULL;
+    g_file_get_contents(path, &data, &bytes, &error);
+    g_assert_no_error(error);
+    return g_byte_array_new_take((guint8 *)data, bytes);
 }
 
 void target_render(struct report *report)
@@ -134,6 +154,103 @@ static void feed_scenario(const GByteArray *input)
     scenario_free(scenario);
 }
 
+/* It steers the logs of a real run, which `gather` leaves in the current folder. */
+static void feed_director(const GByteArray *input)
+{
+    static GByteArray *logs;
+    if (!logs)
+        logs = target_read_seed("directed-logs");
+    struct scenario *scenario = scenario_load(as_file(input), NULL);
+    if (scenario)
+        tape_play_directed(logs, scenario);
+    scenario_free(scenario);
+}
+
+static void feed_litmus(const GByteArray *input)
+{
+    /* Not a file among our descriptors, which its #include lines could then name. */
+    g_autofree char *text = as_text(input);
+    g_autofree char *path = g_canonicalize_filename("litmus-input.c", NULL);
+    g_assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    struct litmus *litmus = litmus_read_file("input", path, NULL);
+    g_autoptr(GString) source = g_string_new(NULL);
+    if (litmus) {
+        g_assert_cmpint(litmus->ranks, >, 0);
+        litmus_append_source(litmus, source, NULL);
+    }
+    litmus_free(litmus);
+}
+
+/* What a litmus program and its launcher print, and the model that is made of that. */
+static void feed_outcome(const GByteArray *input)
+{
+    g_autofree char *output = as_text(input);
+    struct examination *measurement = examination_new(&(struct litmus){.name = "input"});
+    g_autoptr(GPtrArray) measurements = g_ptr_array_new();
+    g_ptr_array_add(measurements, measurement);
+    outcome_set_count(measurement->seen, outcome_parse(output));
+
+    struct outcome *second_half = outcome_parse(output + strlen(output) / 2);
+    outcome_set_parting(measurement->seen, second_half);
+    outcome_free(second_half);
+
+    struct library library = {&(struct library_options){.compiler = "cc", .launcher = ""}};
+    json_auto_t *habits = habits_gather(measurements, &library);
+    g_free(habits_to_model(habits, measurements, &library));
+    examination_free(measurement);
+}
+
+static void feed_make_rule(const GByteArray *input)
+{
+    g_autofree char *text = as_text(input);
+    g_auto(GStrv) names = make_rule_prerequisites(text);
+    for (char **name = names; *name; name++)
+        g_assert_cmpstr(*name, !=, "");
+}
+
+/* Each line is a word. Options may change the folder and the environment, so both are put back. */
+static void feed_mpiexec(const GByteArray *input)
+{
+    g_autofree char *text = as_text(input);
+    g_autofree char *lines = g_strconcat("mpiexec\n", text, NULL);
+    g_auto(GStrv) words = g_strsplit(lines, "\n", -1);
+    int folder = open(".", O_PATH | O_CLOEXEC);
+    char **environment = environ;
+    environ = (char *[]){NULL};
+
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) translated = mpiexec_translate(words, &error);
+    environ = environment;
+    g_assert_true(!translated == !!error);
+    g_assert_no_errno(fchdir(folder));
+    close(folder);
+}
+
+/* The input describes a site, and is also the source that a second site points into. A source is
+ * read once for each name, so every input gets a new one. */
+static void feed_site(const GByteArray *input)
+{
+    static const struct report_options options;
+    static unsigned inputs;
+    g_autofree char *text = as_text(input);
+    g_autofree char *source = g_strdup_printf("site-%u.c", inputs++);
+    g_autofree char *into_source = g_strdup_printf("MPI_Send\n:%u %s", inputs % 2 + 1, source);
+    g_assert_no_errno(symlink(as_file(input), source));
+
+    const struct location locations[] = {
+        {.site = site_intern(text, strlen(text))},
+        {.rank = 1, .site = site_intern(into_source, strlen(into_source))}};
+    struct findings *findings = findings_new();
+    struct finding_sink *sink = findings_sink(findings);
+    sink->add(sink, &(struct finding){RULE_DEADLOCK, ARGUMENTS("a", "b", "c"), locations,
+                                      COUNT_OF(locations)});
+    struct report *report = report_new("run", &options);
+    report_add_findings(report, findings);
+    target_render(report);
+    findings_free(findings);
+    unlink(source);
+}
+
 static void feed_report(const GByteArray *input)
 {
     static const struct report_options options;
@@ -144,11 +261,22 @@ static void feed_report(const GByteArray *input)
 }
 
 static const struct target targets[] = {
-    {"wire", tape_play, tape_mutate},         {"schedule", feed_schedule, mutate_text},
-    {"platform", feed_platform, mutate_text}, {"suppressions", feed_suppressions, mutate_text},
-    {"hostfile", feed_hostfile, mutate_text}, {"model", feed_model, mutate_text},
-    {"scenario", feed_scenario, mutate_text}, {"report", feed_report, mutate_text},
-    {"source", source_feed, mutate_text},     {"recording", recording_feed, mutate_text},
+    {"director", feed_director, mutate_text},
+    {"hostfile", feed_hostfile, mutate_text},
+    {"litmus", feed_litmus, mutate_text},
+    {"make-rule", feed_make_rule, mutate_text},
+    {"model", feed_model, mutate_text},
+    {"mpiexec", feed_mpiexec, mutate_text},
+    {"outcome", feed_outcome, mutate_text},
+    {"platform", feed_platform, mutate_text},
+    {"recording", recording_feed, mutate_text},
+    {"report", feed_report, mutate_text},
+    {"scenario", feed_scenario, mutate_text},
+    {"schedule", feed_schedule, mutate_text},
+    {"site", feed_site, mutate_text},
+    {"source", source_feed, mutate_text},
+    {"suppressions", feed_suppressions, mutate_text},
+    {"wire", tape_play, tape_mutate},
 };
 
 const struct target *target_named(const char *name)

@@ -13,6 +13,9 @@ struct target {
 /* Exits with the list of names if there is none such. */
 const struct target *target_named(const char *name);
 
+/* Aborts if there is no such file. */
+GByteArray *target_read_seed(const char *path);
+
 /* Puts the report into every format, and frees it. */
 void target_render(struct report *report);
 

@@ -2,6 +2,7 @@
 
 #include "core/cli/compile/charge.h"
 #include "core/cli/compile/interfaces.h"
+#include "core/cli/compile/make_rule.h"
 #include "core/cli/compile/watch.h"
 #include "core/files/files.h"
 
@@ -59,33 +60,16 @@ static bool run_compiler(const struct build *build, const char *const *outputs, 
            refuse(error, "%s does not compile:\n%s", build->source, g_strchomp(messages));
 }
 
-/* Takes the next file name from a rule in the syntax of make. */
-static char *take_name(const char **text)
-{
-    GString *name = g_string_new(NULL);
-    const char *at = *text;
-    while (g_ascii_isspace(*at) || g_str_has_prefix(at, "\\\n"))
-        at++;
-    for (; *at && !g_ascii_isspace(*at); at++) {
-        if ((at[0] == '\\' && (at[1] == ' ' || at[1] == '#')) || (at[0] == '$' && at[1] == '$'))
-            at++;
-        g_string_append_c(name, *at);
-    }
-    *text = at;
-    return g_string_free(name, name->len == 0);
-}
-
 static GStrv read_inputs(const struct build *build, const char *rule_file, const char *own_folder)
 {
     g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
     g_autofree char *rule = NULL;
-    const char *text = g_file_get_contents(rule_file, &rule, NULL, NULL) ? rule : "";
-    bool past_targets = false;
-    for (char *name; (name = take_name(&text)); g_free(name)) {
-        g_autofree char *path = source_path(name, build->directory);
-        if (past_targets && !g_str_has_prefix(path, own_folder))
+    g_auto(GStrv) names =
+        make_rule_prerequisites(g_file_get_contents(rule_file, &rule, NULL, NULL) ? rule : "");
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = source_path(*name, build->directory);
+        if (!g_str_has_prefix(path, own_folder))
             g_strv_builder_add(inputs, path);
-        past_targets = past_targets || g_str_has_suffix(name, ":");
     }
     return g_strv_builder_end(inputs);
 }

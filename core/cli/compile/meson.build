@@ -34,6 +34,7 @@ programs = declare_dependency(dependencies: [user_files, libdw],
     'charge.c',
     'interfaces.c',
     'language.c',
+    'make_rule.c',
     'watch.c',
     'wrapper.c',
     dependencies: [checker, user_files]))
