@@ -1,4 +1,15 @@
 -- Objects that are never freed, and operations that are never completed.
+
+local NEVER_RAN = "this delete callback never ran"
+local LABELS_WITH_CALLBACKS = { "made here", NEVER_RAN, NEVER_RAN, NEVER_RAN }
+
+--- The message for a kind of object that can have attributes.
+---@param noun string
+local function never_freed(noun)
+  return ("{count} {count|%s|%ss} from {call} {count|was|were} never freed"):format(noun, noun)
+    .. "{functions?, so delete callbacks never ran: }"
+end
+
 return {
   {
     name = "request-not-completed", class = "leak", severity = "error",
@@ -15,15 +26,8 @@ exhausts the library's pool. Each request must be completed or freed before MPI 
   {
     name = "communicator-not-freed", class = "leak", severity = "warning",
     standard = "7.4.3",
-    message = "{count} {count|communicator|communicators} from {call} {count|was|were} never "
-      .. "freed"
-      .. "{functions?, so delete callbacks never ran: }",
-    labels = {
-      "made here",
-      "this delete callback never ran",
-      "this delete callback never ran",
-      "this delete callback never ran",
-    },
+    message = never_freed("communicator"),
+    labels = LABELS_WITH_CALLBACKS,
     help = "call MPI_Comm_free before MPI is finalised",
     explanation = [[
 MPI_Finalize frees none of the program's objects, so it does not run the delete callbacks of a
@@ -33,14 +37,8 @@ Communicators are also scarce. Some libraries fail after about 2,000.]],
   {
     name = "datatype-not-freed", class = "leak", severity = "warning",
     standard = "5.1.9",
-    message = "{count} {count|datatype|datatypes} from {call} {count|was|were} never freed"
-      .. "{functions?, so delete callbacks never ran: }",
-    labels = {
-      "made here",
-      "this delete callback never ran",
-      "this delete callback never ran",
-      "this delete callback never ran",
-    },
+    message = never_freed("datatype"),
+    labels = LABELS_WITH_CALLBACKS,
     help = "call MPI_Type_free",
     explanation = [[
 A derived datatype holds memory until it is freed. It may be freed as soon as the last call that
@@ -49,14 +47,8 @@ names it has been made: pending operations, and types that were built from it, a
   {
     name = "window-not-freed", class = "leak", severity = "warning",
     standard = "12.2.5",
-    message = "{count} {count|window|windows} from {call} {count|was|were} never freed"
-      .. "{functions?, so delete callbacks never ran: }",
-    labels = {
-      "made here",
-      "this delete callback never ran",
-      "this delete callback never ran",
-      "this delete callback never ran",
-    },
+    message = never_freed("window"),
+    labels = LABELS_WITH_CALLBACKS,
     help = "call MPI_Win_free before MPI is finalised",
     explanation = [[
 MPI_Win_free is what tells each process that the others are done with its memory. Some libraries

@@ -1,4 +1,10 @@
 -- The order of init, finalize and sessions.
+
+--- A call that comes too late may be the one that was meant to free the object.
+local UNFREED = {
+  "communicator-not-freed", "datatype-not-freed", "window-not-freed", "object-not-freed",
+}
+
 return {
   {
     name = "call-before-init", class = "lifecycle", severity = "error", error = "MPI_ERR_OTHER",
@@ -17,12 +23,7 @@ constructor of a global object runs before main, and so before MPI_Init.]],
     message = "{call} was called after MPI_Finalize",
     labels = { "MPI has ended by now", "it was ended here" },
     help = "move the call before MPI_Finalize; a destructor can ask MPI_Finalized first",
-    supersedes = {
-      "communicator-not-freed",
-      "datatype-not-freed",
-      "window-not-freed",
-      "object-not-freed",
-    },
+    supersedes = UNFREED,
     explanation = [[
 After MPI_Finalize only a few calls, such as MPI_Finalized and the info calls, are legal.
 Objects cannot be freed any more. The usual causes are a destructor, an atexit function or a
@@ -61,12 +62,7 @@ may free plain memory, but must ask MPI_Finalized before it calls MPI.]],
     message = "{call} needs a session that has been finalised",
     labels = { "the session is over by now", "it was ended here" },
     help = "move the call before MPI_Session_finalize",
-    supersedes = {
-      "communicator-not-freed",
-      "datatype-not-freed",
-      "window-not-freed",
-      "object-not-freed",
-    },
+    supersedes = UNFREED,
     explanation = [[
 Groups, communicators, windows, files and requests belong to the session that they were derived
 from, and end with it. With no session open and no MPI_Init, only the calls that are legal

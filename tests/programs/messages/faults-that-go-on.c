@@ -15,12 +15,12 @@ int main(int argc, char **argv)
     int value = 7, copy = 0, size;
     void *address;
     MPI_Init(&argc, &argv);
-    MPI_Send(0, 0, MPI_DATATYPE_NULL, MPI_PROC_NULL, 0, MPI_COMM_SELF); // here
     MPI_Buffer_attach(room, sizeof room);
     MPI_Bsend(&value, 1, MPI_INT, 0, 0, MPI_COMM_SELF); // here
     MPI_Recv(&copy, 1, MPI_INT, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
     MPI_Buffer_detach(&address, &size);
     assert(copy == value);
+    MPI_Send(0, 0, MPI_DATATYPE_NULL, MPI_PROC_NULL, 0, MPI_COMM_SELF); // here
 
     MPI_Errhandler handler;
     MPI_Comm_create_errhandler(forgive, &handler);
