@@ -104,8 +104,10 @@ static GList *sorted_paths(const struct file_journal *journal)
     return g_list_sort(g_hash_table_get_keys(journal->originals), (GCompareFunc)g_strcmp0);
 }
 
-static void free_journal(struct file_journal *journal)
+void file_journal_free(struct file_journal *journal)
 {
+    if (!journal)
+        return;
     if (journal->archive >= 0)
         close(journal->archive);
     /* A process that was forked meanwhile shares the lock, so closing would not be enough. */
@@ -124,7 +126,7 @@ struct file_journal *file_journal_mirror(const struct file_journal *journal, GEr
     for (const GList *each = paths; each; each = each->next) {
         if (!save(mirror, each->data)) {
             refuse(error, CANNOT_COPY, (const char *)each->data, g_strerror(errno));
-            free_journal(mirror);
+            file_journal_free(mirror);
             return NULL;
         }
     }
@@ -157,6 +159,6 @@ bool file_journal_roll_back(struct file_journal *journal, GError **error)
         if (!restore(journal, path, g_hash_table_lookup(journal->originals, path)) && whole)
             whole = refuse(error, "cannot restore %s after a run: %s", path, g_strerror(errno));
     }
-    free_journal(journal);
+    file_journal_free(journal);
     return whole;
 }

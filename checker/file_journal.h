@@ -10,6 +10,7 @@
 
 /* Serves one run. */
 struct file_journal *file_journal_new(void);
+void file_journal_free(struct file_journal *journal);
 struct observer *file_journal_observer(struct file_journal *journal);
 
 /* A journal of the same files as they are now: rolling it back redoes what this one undoes.

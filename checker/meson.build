@@ -1,15 +1,6 @@
 checker_sources = files(
   'explain/explain.c',
   'file_journal.c',
-  'findings/debug_info.c',
-  'findings/diagnose.c',
-  'findings/diagnostic.c',
-  'findings/diagnostic_json.c',
-  'findings/findings.c',
-  'findings/ranks.c',
-  'findings/symbols.c',
-  'findings/symptoms.c',
-  'findings/wording.c',
   'record.c',
   'wildcards.c',
   'report/deliver.c',
@@ -35,11 +26,11 @@ checker_sources = files(
 )
 subdir('html')
 checker_sources += [rule_table, html_page]
-subdir('buffers')
-
 subdir('buffering')
+subdir('buffers')
 subdir('conform')
 subdir('explore')
+subdir('findings')
 subdir('schedule')
 
 checker_needs = [sim, user_files, jansson, libdw, libxml2, zlib, cc.find_library('stdc++')]

@@ -106,11 +106,7 @@ char *library_launch_line(const struct library *library, int ranks, const char *
                           int seed)
 {
     g_auto(GStrv) words = launch_words(library, ranks, executable, seed);
-    for (char **word = words; *word; word++) {
-        g_autofree char *plain = *word;
-        *word = text_shell_word(plain);
-    }
-    return g_strjoinv(" ", words);
+    return text_shell_line(words);
 }
 
 void launched_clear(struct launched *launched)

@@ -184,13 +184,10 @@ static void search(struct explorer *explorer)
 static struct walk begin(struct explorer *explorer, struct stage *stage)
 {
     const struct explorer_options *options = explorer->options;
-    struct walk_options walk_options = {
-        .shuffles = options->seeded,
-        .seed = options->seed,
-        .start = options->start,
-        .deadline = options->max_seconds > 0
-                        ? g_get_monotonic_time() + (gint64)(options->max_seconds * G_USEC_PER_SEC)
-                        : 0};
+    struct walk_options walk_options = {.shuffles = options->seeded,
+                                        .seed = options->seed,
+                                        .start = options->start,
+                                        .deadline = trial_deadline(options->max_seconds)};
     walk_init(&explorer->walk, stage, walk_options);
     struct walk plain = walk_branch(&explorer->walk);
     const struct visit *first = walk_here(&plain);

@@ -4,12 +4,6 @@
 
 #define SUMMARY_FORMAT "{s:b, s:i, s:i, s:i, s:{s:b, s:b, s:b}}"
 
-bool report_has_failed(const struct report *report)
-{
-    return report_count(report, SEVERITY_ERROR) > 0 || (report_fails_on(report, SEVERITY_WARNING) &&
-                                                        report_count(report, SEVERITY_WARNING) > 0);
-}
-
 static void state_proof(const struct summary *summary, struct report *report)
 {
     g_autofree char *matchings =

@@ -23,7 +23,4 @@ bool summary_from_json(struct summary *summary, json_t *report);
 
 void summary_add(struct summary *whole, const struct summary *part);
 
-/* Whether a finding makes the exit status 1. */
-bool report_has_failed(const struct report *report);
-
 #endif

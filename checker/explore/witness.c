@@ -2,7 +2,6 @@
 
 #include "checker/explore/shrink.h"
 #include "checker/explore/steps.h"
-#include "checker/explore/summary.h"
 
 enum { NEIGHBOURS_TRIED = 16 };
 
@@ -146,19 +145,13 @@ static bool pursue(struct witnesses *witnesses, const struct diagnostic *diagnos
     return !is_new(witnesses->report, diagnostic);
 }
 
-static int compare_severities(const void *a, const void *b)
-{
-    return (int)rules[(*(struct diagnostic *const *)a)->rule].severity -
-           (int)rules[(*(struct diagnostic *const *)b)->rule].severity;
-}
-
 void witnesses_examine(struct witnesses *witnesses, const struct trial *trial)
 {
     struct report *report = witnesses->report;
     g_autoptr(GPtrArray) diagnostics = report_diagnose(report, trial->findings);
-    g_ptr_array_sort(diagnostics, compare_severities);
-    while (diagnostics->len > 0) {
-        struct diagnostic *diagnostic = g_ptr_array_steal_index(diagnostics, 0);
+    diagnostics_sort(diagnostics);
+    for (guint i = 0; i < diagnostics->len; i++) {
+        struct diagnostic *diagnostic = g_steal_pointer(&diagnostics->pdata[i]);
         bool failed_before = report_has_failed(report);
         if (!is_new(report, diagnostic) || report_suppresses(report, diagnostic) ||
             rules[diagnostic->rule].severity == SEVERITY_NOTE)

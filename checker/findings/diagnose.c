@@ -1,4 +1,6 @@
 /* From tallies, which are told apart by address, to diagnostics, which are by source line. */
+#include "checker/findings/consequences.h"
+#include "checker/findings/lines.h"
 #include "checker/findings/tally.h"
 #include "checker/findings/wording.h"
 
@@ -7,6 +9,7 @@ struct cause {
     char *identity;
     const char *library; /* if these are the leaks of a third-party library */
     GPtrArray *tallies;
+    bool is_merged; /* into another */
 };
 
 static void cause_free(void *data)
@@ -17,14 +20,9 @@ static void cause_free(void *data)
     g_free(cause);
 }
 
-/* Interned, and equal for the same source line. */
-static const char *line_name(const struct frame *frame)
+static const char *line_of(const struct tally *tally, guint index)
 {
-    g_autofree char *name =
-        frame->line || !frame->module
-            ? frame_describe(frame)
-            : g_strdup_printf("%s+%" G_GINT64_MODIFIER "x", frame->module, frame->offset);
-    return g_intern_string(name);
+    return line_name(symbols_frame(((struct sighting *)tally->sightings->pdata[index])->site));
 }
 
 static const char *leaking_library(const struct tally *tally)
@@ -46,10 +44,8 @@ static char *identity_of(const struct tally *tally)
         return g_strjoin(" ", rules[tally->rule].name, leaking_library(tally), NULL);
 
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
-    for (guint i = 0; i < tally->sightings->len; i++) {
-        const struct sighting *sighting = tally->sightings->pdata[i];
-        g_ptr_array_add(lines, (void *)line_name(symbols_frame(sighting->site)));
-    }
+    for (guint i = 0; i < tally->sightings->len; i++)
+        g_ptr_array_add(lines, (void *)line_of(tally, i));
     g_ptr_array_sort(lines, compare_names);
 
     GString *identity = g_string_new(rules[tally->rule].name);
@@ -79,41 +75,55 @@ static GPtrArray *group_by_cause(const GPtrArray *tallies)
     return causes;
 }
 
-static bool names_line(const struct tally *tally, const struct site *site)
+static bool names_all_lines(const struct tally *wide, const struct tally *narrow)
 {
-    for (guint i = 0; i < tally->sightings->len; i++) {
-        const struct sighting *sighting = tally->sightings->pdata[i];
-        if (line_name(symbols_frame(sighting->site)) == line_name(symbols_frame(site)))
-            return true;
-    }
-    return false;
-}
-
-static bool covers(const struct cause *whole, const struct cause *part)
-{
-    const struct tally *wide = whole->tallies->pdata[0], *narrow = part->tallies->pdata[0];
-    if (whole == part || wide->rule != narrow->rule || whole->library || part->library)
-        return false;
+    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < wide->sightings->len; i++)
+        g_hash_table_add(named, (void *)line_of(wide, i));
     for (guint i = 0; i < narrow->sightings->len; i++)
-        if (!names_line(wide, ((struct sighting *)narrow->sightings->pdata[i])->site))
+        if (!g_hash_table_contains(named, line_of(narrow, i)))
             return false;
     return true;
 }
 
-/* One fault may show with more lines on one occasion than on another. */
-static void merge_covered(GPtrArray *causes)
+/* The first other cause of that rule that names all its lines, or NULL. */
+static struct cause *find_cover(const struct lines *lines, const struct cause *part)
 {
-    for (guint i = causes->len; i-- > 0;) {
-        const struct cause *part = causes->pdata[i];
-        for (guint j = 0; j < causes->len; j++) {
-            const struct cause *whole = causes->pdata[j];
-            if (covers(whole, part)) {
-                g_ptr_array_extend(whole->tallies, part->tallies, NULL, NULL);
-                g_ptr_array_remove_index(causes, i);
-                break;
-            }
-        }
+    const struct tally *narrow = part->tallies->pdata[0];
+    const GPtrArray *fewest = lines_find(lines, narrow->rule, NULL);
+    for (guint i = 0; i < narrow->sightings->len; i++) {
+        const GPtrArray *there = lines_find(lines, narrow->rule, line_of(narrow, i));
+        fewest = there->len < fewest->len ? there : fewest;
     }
+    for (guint i = 0; i < fewest->len; i++) {
+        struct cause *whole = fewest->pdata[i];
+        if (whole != part && !whole->is_merged && names_all_lines(whole->tallies->pdata[0], narrow))
+            return whole;
+    }
+    return NULL;
+}
+
+/* One fault may show with more lines on one occasion than on another. */
+static void merge_covered(const GPtrArray *causes)
+{
+    struct lines lines = {0};
+    for (guint i = 0; i < causes->len; i++) {
+        struct cause *cause = causes->pdata[i];
+        const struct tally *first = cause->tallies->pdata[0];
+        if (cause->library)
+            continue;
+        lines_add(&lines, first->rule, NULL, cause);
+        for (guint k = 0; k < first->sightings->len; k++)
+            lines_add(&lines, first->rule, line_of(first, k), cause);
+    }
+    for (guint i = causes->len; i-- > 0;) {
+        struct cause *part = causes->pdata[i];
+        struct cause *whole = part->library ? NULL : find_cover(&lines, part);
+        part->is_merged = whole != NULL;
+        if (whole)
+            g_ptr_array_extend(whole->tallies, part->tallies, NULL, NULL);
+    }
+    lines_clear(&lines);
 }
 
 /* Gives the diagnostic a span for each label, line and call. Returns the first sighting of each. */
@@ -220,62 +230,14 @@ static struct diagnostic *diagnose(const struct cause *cause)
     return diagnostic;
 }
 
-static bool lists(const enum rule_id *list, enum rule_id rule)
-{
-    while (*list != RULE_COUNT && *list != rule)
-        list++;
-    return *list == rule;
-}
-
-static bool share_a_line(const struct diagnostic *a, const struct diagnostic *b)
-{
-    for (guint i = 0; i < a->spans->len; i++) {
-        for (guint j = 0; j < b->spans->len; j++) {
-            const struct span *one = a->spans->pdata[i], *other = b->spans->pdata[j];
-            if ((one->primary || other->primary) &&
-                line_name(span_frame(one)) == line_name(span_frame(other)))
-                return true;
-        }
-    }
-    return false;
-}
-
-/* Interpreters turn the error that a call returns into an exception. */
-static bool raises(const struct diagnostic *cause, const struct diagnostic *consequence)
-{
-    return consequence->rule == RULE_SCRIPT_FAILED && rule_error_class(cause->rule) != 0;
-}
-
-/* Nothing hides what is graver than itself. */
-static bool supersedes(const struct diagnostic *cause, const struct diagnostic *consequence)
-{
-    const struct rule *rule = &rules[cause->rule];
-    return rule->severity <= rules[consequence->rule].severity &&
-           (lists(rule->supersedes, consequence->rule) ||
-            ((lists(rule->supersedes_here, consequence->rule) || raises(cause, consequence)) &&
-             share_a_line(cause, consequence)));
-}
-
-/* From the last to the first, so that of two that supersede each other the earlier one stays. */
-static void drop_consequences(GPtrArray *diagnostics)
-{
-    for (guint i = diagnostics->len; i-- > 0;) {
-        for (guint j = 0; j < diagnostics->len; j++) {
-            if (supersedes(diagnostics->pdata[j], diagnostics->pdata[i])) {
-                g_ptr_array_remove_index(diagnostics, i);
-                break;
-            }
-        }
-    }
-}
-
 GPtrArray *tallies_diagnose(const GPtrArray *tallies)
 {
     g_autoptr(GPtrArray) causes = group_by_cause(tallies);
     merge_covered(causes);
     GPtrArray *diagnostics = diagnostics_new();
     for (guint i = 0; i < causes->len; i++)
-        g_ptr_array_add(diagnostics, diagnose(causes->pdata[i]));
-    drop_consequences(diagnostics);
+        if (!((const struct cause *)causes->pdata[i])->is_merged)
+            g_ptr_array_add(diagnostics, diagnose(causes->pdata[i]));
+    consequences_drop(diagnostics);
     return diagnostics;
 }

@@ -75,6 +75,17 @@ GPtrArray *diagnostics_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)diagnostic_free);
 }
 
+static int compare_severities(const void *a, const void *b)
+{
+    const struct diagnostic *const *first = a, *const *second = b;
+    return (int)rules[(*first)->rule].severity - (int)rules[(*second)->rule].severity;
+}
+
+void diagnostics_sort(GPtrArray *diagnostics)
+{
+    g_ptr_array_sort(diagnostics, compare_severities);
+}
+
 void diagnostic_add_step(struct diagnostic *diagnostic, struct rank_id rank,
                          const struct site *site, const char *text)
 {

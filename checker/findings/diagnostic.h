@@ -39,6 +39,9 @@ void diagnostic_free(struct diagnostic *diagnostic);
 /* An empty array that owns the diagnostics put into it. */
 GPtrArray *diagnostics_new(void);
 
+/* Puts the gravest first, and otherwise keeps the order. */
+void diagnostics_sort(GPtrArray *diagnostics);
+
 /* Appends a numbered step, such as "rank 0 receives from rank 2". `site` may be NULL. */
 void diagnostic_add_step(struct diagnostic *diagnostic, struct rank_id rank,
                          const struct site *site, const char *text);

@@ -1,7 +1,5 @@
 #include "checker/findings/ranks.h"
 
-#include <stdbool.h>
-
 enum { PIECES_SHOWN = 8, SHORTEST_RANGE = 3 };
 
 GArray *ranks_new(void)
@@ -32,6 +30,19 @@ void ranks_add_all(GArray *ranks, const GArray *more)
 {
     for (guint i = 0; i < more->len; i++)
         ranks_add(ranks, ranks_at(more, i));
+}
+
+bool ranks_meet(const GArray *a, const GArray *b)
+{
+    for (guint i = 0, k = 0; i < a->len && k < b->len;) {
+        if (before(ranks_at(a, i), ranks_at(b, k)))
+            i++;
+        else if (before(ranks_at(b, k), ranks_at(a, i)))
+            k++;
+        else
+            return true;
+    }
+    return false;
 }
 
 /* How many ranks from `first` on are shown as one piece: a range, or a single number. */

@@ -3,6 +3,7 @@
 #define MPISIM_RANKS_H
 
 #include <glib.h>
+#include <stdbool.h>
 
 struct rank_id {
     int job, rank;
@@ -11,6 +12,9 @@ struct rank_id {
 GArray *ranks_new(void);
 void ranks_add(GArray *ranks, struct rank_id id);
 void ranks_add_all(GArray *ranks, const GArray *more);
+
+/* Whether they have a rank in common. */
+bool ranks_meet(const GArray *a, const GArray *b);
 
 static inline struct rank_id ranks_at(const GArray *ranks, guint index)
 {

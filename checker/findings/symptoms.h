@@ -6,7 +6,7 @@
 
 #include "checker/findings/diagnostic.h"
 
-/* If `later` may be a symptom of `cause`, notes it there and returns true. */
+/* If `later` may be a symptom of the error `cause`, notes it there and returns true. */
 bool symptom_absorb(struct diagnostic *cause, const struct diagnostic *later);
 
 #endif

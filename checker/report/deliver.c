@@ -110,12 +110,6 @@ static void write_files(struct report *report)
     }
 }
 
-static int compare_severities(const void *a, const void *b)
-{
-    const struct diagnostic *const *first = a, *const *second = b;
-    return (int)rules[(*first)->rule].severity - (int)rules[(*second)->rule].severity;
-}
-
 static void show_run(struct report *report, struct page *page)
 {
     for (guint i = 0; i < report->timelines->len; i++)
@@ -137,7 +131,7 @@ int report_deliver(struct report *report)
         report->judge->judge(report->judge, report);
     if (fflush(stdout) != 0 || ferror(stdout))
         report_fail(report, "the program's output could not be written in full");
-    g_ptr_array_sort(report->diagnostics, compare_severities);
+    diagnostics_sort(report->diagnostics);
 
     /* The text comes first: the source files that it reads are then inputs, and safe. */
     struct page page = page_new(stderr);

@@ -6,6 +6,8 @@
 
 enum { REPORT_JSON_VERSION = 1 };
 
+#define EXPECTATION_UNMET_TEXT "the scenario's expectation was not met"
+
 /* A new reference to what format_json writes. */
 json_t *report_to_json(const struct report *report);
 

@@ -75,8 +75,7 @@ static void add_suite(xmlNode *root, const struct report *report)
     /* As for the exit status, a scenario's expectation decides in place of the findings. */
     int failures = report->expectation == EXPECTATION_UNMET;
     if (failures)
-        add_problem(whole, "failure", "expectation", "the scenario's expectation was not met",
-                    NULL);
+        add_problem(whole, "failure", "expectation", EXPECTATION_UNMET_TEXT, NULL);
     add_element(whole, "system-out", outcome);
 
     for (guint i = 0; i < report->diagnostics->len; i++)

@@ -78,30 +78,35 @@ struct diagnostic *report_add(struct report *report, struct diagnostic *diagnost
     if (report->options->no_fixes)
         g_clear_pointer(&diagnostic->help, g_free);
     g_ptr_array_add(report->diagnostics, diagnostic);
+    report->counts[rules[diagnostic->rule].severity]++;
     return diagnostic;
 }
 
-/* An error that is suppressed absorbs nothing, or a run that failed could pass. */
-static bool absorb_into_earlier(const struct report *report, GPtrArray *diagnostics, guint index)
+static bool absorb(const GPtrArray *causes, const struct diagnostic *later)
 {
-    const struct diagnostic *later = diagnostics->pdata[index];
-    for (guint i = 0; i < index; i++)
-        if (!report_suppresses(report, diagnostics->pdata[i]) &&
-            symptom_absorb(diagnostics->pdata[i], later))
+    for (guint i = 0; i < causes->len; i++)
+        if (symptom_absorb(causes->pdata[i], later))
             return true;
     return false;
 }
 
 GPtrArray *report_diagnose(const struct report *report, const struct findings *findings)
 {
-    GPtrArray *diagnostics = findings_diagnose(findings);
-    for (guint i = 0; i < diagnostics->len;) {
-        if (absorb_into_earlier(report, diagnostics, i))
-            g_ptr_array_remove_index(diagnostics, i);
-        else
-            i++;
+    enum { CAUSE_LIMIT = 100 };
+    g_autoptr(GPtrArray) all = findings_diagnose(findings);
+    g_autoptr(GPtrArray) causes = g_ptr_array_new();
+    GPtrArray *kept = diagnostics_new();
+    for (guint i = 0; i < all->len; i++) {
+        if (absorb(causes, all->pdata[i]))
+            continue;
+        struct diagnostic *diagnostic = g_steal_pointer(&all->pdata[i]);
+        g_ptr_array_add(kept, diagnostic);
+        /* An error that is suppressed absorbs nothing, or a run that failed could pass. */
+        if (causes->len < CAUSE_LIMIT && rules[diagnostic->rule].severity == SEVERITY_ERROR &&
+            !report_suppresses(report, diagnostic))
+            g_ptr_array_add(causes, diagnostic);
     }
-    return diagnostics;
+    return kept;
 }
 
 void report_add_findings(struct report *report, const struct findings *findings)
@@ -171,12 +176,7 @@ void report_end_run(struct report *report, const struct run_result *result)
 
 int report_count(const struct report *report, enum severity severity)
 {
-    int count = 0;
-    for (guint i = 0; i < report->diagnostics->len; i++) {
-        const struct diagnostic *diagnostic = report->diagnostics->pdata[i];
-        count += rules[diagnostic->rule].severity == severity;
-    }
-    return count;
+    return report->counts[severity];
 }
 
 bool report_is_complete(const struct report *report)
@@ -187,6 +187,14 @@ bool report_is_complete(const struct report *report)
 bool report_fails_on(const struct report *report, enum severity severity)
 {
     return severity == SEVERITY_ERROR || (severity == SEVERITY_WARNING && report->options->strict);
+}
+
+bool report_has_failed(const struct report *report)
+{
+    for (int severity = 0; severity < SEVERITIES; severity++)
+        if (report_fails_on(report, severity) && report_count(report, severity))
+            return true;
+    return false;
 }
 
 const char *report_verdict(const struct report *report)
@@ -205,9 +213,8 @@ int report_exit_status(const struct report *report)
     /* Work that was cut short can show a fault, but not that there is none. */
     if (report->expectation && (!report->cut_short || report_count(report, SEVERITY_ERROR)))
         return report->expectation == EXPECTATION_MET ? EXIT_CLEAN : EXIT_FINDINGS;
-    for (int severity = 0; severity < SEVERITIES; severity++)
-        if (report_fails_on(report, severity) && report_count(report, severity))
-            return EXIT_FINDINGS;
+    if (report_has_failed(report))
+        return EXIT_FINDINGS;
     return report->cut_short ? EXIT_INCONCLUSIVE : EXIT_CLEAN;
 }
 

@@ -27,6 +27,7 @@ struct report;
 
 struct judge {
     void (*judge)(struct judge *judge, struct report *report);
+    const char *path; /* of the file that has its expectations */
 };
 
 /* A part of the work that has a name, and no finding. */
@@ -45,10 +46,11 @@ struct report {
     const char *unit; /* what `runs` counts: "run" */
     vtime virtual_time;
     GPtrArray *diagnostics;
-    GPtrArray *checks;  /* the names of the checks that were active; static strings */
-    GPtrArray *remarks; /* lines under the summary, such as what was proved */
-    GArray *cases;      /* struct report_case */
-    json_t *extra;      /* further members of the JSON report */
+    int counts[SEVERITIES]; /* of those */
+    GPtrArray *checks;      /* the names of the checks that were active; static strings */
+    GPtrArray *remarks;     /* lines under the summary, such as what was proved */
+    GArray *cases;          /* struct report_case */
+    json_t *extra;          /* further members of the JSON report */
 
     struct judge *judge;          /* has its say just before delivery; not owned; or NULL */
     enum expectation expectation; /* of a scenario; it decides the exit status */
@@ -117,6 +119,9 @@ bool report_is_complete(const struct report *report);
 
 /* Whether a finding of this severity gives EXIT_FINDINGS. */
 bool report_fails_on(const struct report *report, enum severity severity);
+
+/* Whether it has such a finding. */
+bool report_has_failed(const struct report *report);
 
 /* "clean", "findings" or "inconclusive". */
 const char *report_verdict(const struct report *report);

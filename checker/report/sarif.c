@@ -80,6 +80,17 @@ static json_t *rule_to_json(const struct rule *rule, bool explained)
                      "level", severity_name(rule->severity), "properties", "tags", rule->class);
 }
 
+/* The remarks say which expectation it was. */
+static json_t *unmet_to_json(const struct report *report)
+{
+    g_autoptr(GString) text = g_string_new(EXPECTATION_UNMET_TEXT);
+    for (guint i = 0; i < report->remarks->len; i++)
+        g_string_append_printf(text, "\n%s", (const char *)report->remarks->pdata[i]);
+    json_t *place = physical_location(&(struct frame){.file = report->judge->path, .line = 1});
+    return json_pack("{s:s, s:s, s:o, s:[{s:o}]}", "ruleId", "expectation", "level", "error",
+                     "message", message_to_json(text->str), "locations", "physicalLocation", place);
+}
+
 static json_t *invocation_to_json(const struct report *report)
 {
     const char *reason = report->failure ? report->failure : report->cut_short;
@@ -103,6 +114,8 @@ GString *format_sarif(const struct report *report)
                 used_rules, rule_to_json(&rules[diagnostic->rule], !report->options->no_fixes));
         used[diagnostic->rule] = true;
     }
+    if (report->expectation == EXPECTATION_UNMET)
+        json_array_append_new(results, unmet_to_json(report));
     json_t *driver = json_pack("{s:s, s:s, s:o}", "name", "mpisim", "version", MPISIM_VERSION,
                                "rules", used_rules);
     return format_json_value(

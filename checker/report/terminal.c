@@ -11,10 +11,8 @@ struct page page_new(FILE *stream)
     return (struct page){g_string_new(NULL), coloured};
 }
 
-static void append(struct page *page, enum style style, const char *format, va_list arguments)
-    G_GNUC_PRINTF(3, 0);
-
-static void append(struct page *page, enum style style, const char *format, va_list arguments)
+static G_GNUC_PRINTF(3, 0) void append(struct page *page, enum style style, const char *format,
+                                       va_list arguments)
 {
     static const char *const codes[] = {[STYLE_BOLD] = "1",
                                         [STYLE_RED] = "1;31",
@@ -78,6 +76,19 @@ void page_flush(struct page *page, FILE *stream)
     g_string_free(g_steal_pointer(&page->text), true);
 }
 
+void say(enum voice voice, const char *format, ...)
+{
+    struct page page = page_new(stderr);
+    if (voice == VOICE_MPISIM)
+        page_print(&page, STYLE_BOLD, "mpisim: ");
+    va_list arguments;
+    va_start(arguments, format);
+    append(&page, STYLE_PLAIN, format, arguments);
+    va_end(arguments);
+    page_end_line(&page);
+    page_flush(&page, stderr);
+}
+
 char *text_printable(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -108,4 +119,14 @@ char *text_shell_word(const char *word)
 {
     size_t plain = strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,/:@%");
     return plain > 0 && !word[plain] ? g_strdup(word) : g_shell_quote(word);
+}
+
+char *text_shell_line(char *const *words)
+{
+    GString *line = g_string_new(NULL);
+    for (; *words; words++) {
+        g_autofree char *word = text_shell_word(*words);
+        g_string_append_printf(line, "%s%s", line->len ? " " : "", word);
+    }
+    return g_string_free(line, false);
 }

@@ -33,6 +33,11 @@ void page_paragraph(struct page *page, int indent, const char *text);
 /* Writes the page and frees it. */
 void page_flush(struct page *page, FILE *stream);
 
+enum voice { VOICE_PLAIN, VOICE_MPISIM };
+
+/* Writes one line to standard error. VOICE_MPISIM begins it with "mpisim: ". */
+void say(enum voice voice, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Valid UTF-8 with tabs as spaces, and control and direction characters spelt out, as in "\x1b".
  * The caller frees it. */
 char *text_printable(const char *text);
@@ -42,6 +47,9 @@ int text_width(const char *text, size_t bytes);
 
 /* The word itself if a shell would leave it alone, or else quoted. The caller frees it. */
 char *text_shell_word(const char *word);
+
+/* The same for each word, with spaces between them. */
+char *text_shell_line(char *const *words);
 
 static inline const char *plural(uint64_t count)
 {

@@ -1,6 +1,5 @@
 #include "checker/schedule/dialogue.h"
 
-#include "checker/report/text.h"
 #include "checker/schedule/question.h"
 
 #include <stdlib.h>
@@ -24,17 +23,6 @@ struct dialogue {
     bool takes_defaults;
 };
 
-static G_GNUC_PRINTF(1, 2) void say(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    struct page page = page_new(stderr);
-    page_line(&page, STYLE_PLAIN, "%s", text);
-    page_flush(&page, stderr);
-}
-
 static void pass_output(struct output_sink *sink, const struct process *process, int stream,
                         const char *data, size_t bytes)
 {
@@ -55,7 +43,7 @@ static char *read_command(struct dialogue *dialogue)
     else
         g_strstrip(line);
     if (!line || !isatty(fileno(dialogue->commands)))
-        say("%s", line ? line : "");
+        say(VOICE_PLAIN, "%s", line ? line : "");
     return line;
 }
 
@@ -69,9 +57,9 @@ static void save(struct dialogue *dialogue)
     g_autofree char *path =
         dialogue->stage->save(dialogue->stage, dialogue->logger.answers, NULL, "");
     if (path)
-        say("saved: mpisim replay %s", path);
+        say(VOICE_PLAIN, "saved: mpisim replay %s", path);
     else
-        say("the schedule could not be saved");
+        say(VOICE_PLAIN, "the schedule could not be saved");
 }
 
 /* `choice` is NULL when the run has ended. */
@@ -92,11 +80,11 @@ static int ask(struct dialogue *dialogue, const struct choice *choice)
         else if (is_command(line, "back") && dialogue->given->len > 0)
             dialogue->wish = WISH_BACK;
         else if (is_command(line, "back"))
-            say("there is no earlier choice");
+            say(VOICE_PLAIN, "there is no earlier choice");
         else if (choice && question_read_answer(choice, line, &typed))
             return typed;
         else
-            say(HOW_TO_ANSWER);
+            say(VOICE_PLAIN, HOW_TO_ANSWER);
     }
     return answer;
 }
@@ -133,9 +121,10 @@ static void tell_end(const struct trial *trial)
     for (guint i = 0; i < diagnostics->len; i++) {
         const struct diagnostic *diagnostic = diagnostics->pdata[i];
         const struct rule *rule = &rules[diagnostic->rule];
-        say("%s[%s]: %s", severity_name(rule->severity), rule->name, diagnostic->message);
+        say(VOICE_PLAIN, "%s[%s]: %s", severity_name(rule->severity), rule->name,
+            diagnostic->message);
     }
-    say("%s; type back, save, or nothing to see the report",
+    say(VOICE_PLAIN, "%s; type back, save, or nothing to see the report",
         trial->end == WORLD_UNSATISFIED ? "an answer never became possible" : "the run has ended");
 }
 
@@ -174,7 +163,7 @@ GArray *dialogue_hold(struct stage *stage, FILE *commands, unsigned kinds)
         .stage = stage,
         .commands = commands,
         .given = given};
-    say(HOW_TO_ANSWER);
+    say(VOICE_PLAIN, HOW_TO_ANSWER);
     GArray *answers = run_once(&dialogue);
     while (dialogue.wish == WISH_BACK) {
         dialogue.shown = given->len;

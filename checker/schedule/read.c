@@ -22,7 +22,7 @@ static G_GNUC_PRINTF(2, 3) bool mistake(struct reader *reader, const char *forma
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return refuse(reader->error, "%s:%d: %s", reader->path, reader->line, cause);
+    return refuse_at(reader->error, reader->path, reader->line, "%s", cause);
 }
 
 static bool at_line_end(struct reader *reader)

@@ -82,7 +82,7 @@ struct trial *trial_run(struct stage *stage, const struct script *script)
 
     struct run_setup setup = stage->set_up(stage, trial->findings, script->manner);
     setup.deadline_us = script->deadline_us;
-    if (script->output)
+    if (script->output || script->drops_output)
         setup.output = script->output;
     transcript_init(&trial->transcript, setup.output, script->keeps_text);
     if (!script->logs_briefly) {
@@ -118,6 +118,11 @@ void trial_free(struct trial *trial)
     g_clear_pointer(&trial->deadlock, g_array_unref);
     g_free(trial->reason);
     g_free(trial);
+}
+
+int64_t trial_deadline(double seconds)
+{
+    return seconds > 0 ? g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC) : 0;
 }
 
 bool trial_hid(enum rule_id rule)

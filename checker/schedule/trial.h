@@ -48,6 +48,7 @@ struct script {
     struct chooser *chooser; /* or NULL */
     struct observer *observers[TRIAL_OBSERVERS];
     struct output_sink *output; /* in place of the stage's, or NULL */
+    bool drops_output;          /* even if the run is shown */
     int64_t deadline_us;        /* as in struct run_setup */
     bool outlasts_faults;
     bool logs_briefly; /* no transcript, and only the first choices of a long run */
@@ -75,6 +76,9 @@ struct trial {
 /* A hidden deadlock is added to trial->findings after the stage has run. */
 struct trial *trial_run(struct stage *stage, const struct script *script);
 void trial_free(struct trial *trial);
+
+/* The deadline of a script that has so long from now on. Both are 0 for no limit. */
+int64_t trial_deadline(double seconds);
 
 /* Whether a finding of that rule is the one that trial->deadlock is for. */
 bool trial_hid(enum rule_id rule);

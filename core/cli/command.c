@@ -37,6 +37,13 @@ void command_misused(const struct command *command, const char *format, ...)
     _Exit(EXIT_UNABLE);
 }
 
+double command_time_limit(const struct command *command, double seconds)
+{
+    if (!(seconds > 0))
+        command_misused(command, "--max-time takes a positive number of seconds");
+    return seconds < COMMAND_ENDLESS_SECONDS ? seconds : 0;
+}
+
 static void show_help(const struct command *command, GOptionContext *context)
 {
     g_autofree char *help = g_option_context_get_help(context, false, NULL);

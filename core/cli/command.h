@@ -34,6 +34,9 @@ char **command_parse(const struct command *command, char **argv, GOptionGroup **
 _Noreturn void command_misused(const struct command *command, const char *format, ...)
     G_GNUC_PRINTF(2, 3);
 
+/* Checks the value of --max-time, and returns it, or 0 for no limit. */
+double command_time_limit(const struct command *command, double seconds);
+
 /* Prints the error and frees it. Returns EXIT_UNABLE. */
 int command_fail(GError *error);
 

@@ -1,46 +1,30 @@
 /* mpisim compare: one program under several models, side by side. */
 #include "core/cli/commands.h"
-#include "core/cli/launch.h"
-
-#include <unistd.h>
+#include "core/cli/invocation.h"
 
 enum column { COLUMN_MODEL, COLUMN_RESULT, COLUMN_TIME, COLUMN_OUTPUT, COLUMN_WHY, COLUMNS };
 
 static const char *const headings[COLUMNS + 1] = {"model", "result", "time", "output", "why"};
 
 struct comparison {
-    struct launch *launch;
-    struct report *report;
-    struct output_sink sink;
-    GPtrArray *printed; /* a GChecksum for each process of the present run */
-    GPtrArray *outputs; /* the distinct digests so far */
-    GPtrArray *rows;    /* each a GStrv of COLUMNS cells */
+    struct staging *staging;
+    GArray *outputs; /* the distinct digests so far */
+    GPtrArray *rows; /* each a GStrv of COLUMNS cells */
     json_t *models;
 };
 
-/* Process by process, since a model moves the lines of different ranks past each other. */
-static void digest_output(struct output_sink *sink, const struct process *process, int stream,
-                          const char *data, size_t bytes)
-{
-    GPtrArray *printed = CONTAINER_OF(sink, struct comparison, sink)->printed;
-    while (printed->len <= (guint)process->id)
-        g_ptr_array_add(printed, g_checksum_new(G_CHECKSUM_MD5));
-    g_checksum_update(printed->pdata[process->id], (const guchar *)data, (gssize)bytes);
-}
-
 /* The same letter for the same output. */
-static char *name_output(struct comparison *comparison)
+static char *name_output(struct comparison *comparison, const struct transcript *transcript)
 {
-    if (comparison->printed->len == 0)
+    if (transcript->streams->len == 0)
         return g_strdup("none");
-    g_autoptr(GString) digest = g_string_new(NULL);
-    for (guint i = 0; i < comparison->printed->len; i++)
-        g_string_append(digest, g_checksum_get_string(comparison->printed->pdata[i]));
-    g_ptr_array_set_size(comparison->printed, 0);
-
-    guint index = comparison->outputs->len;
-    if (!g_ptr_array_find_with_equal_func(comparison->outputs, digest->str, g_str_equal, &index))
-        g_ptr_array_add(comparison->outputs, g_strdup(digest->str));
+    GArray *outputs = comparison->outputs;
+    uint64_t digest = transcript_digest(transcript);
+    guint index = 0;
+    while (index < outputs->len && g_array_index(outputs, uint64_t, index) != digest)
+        index++;
+    if (index == outputs->len)
+        g_array_append_val(outputs, digest);
     return index <= 'Z' - 'A' ? g_strdup_printf("%c", 'A' + index) : g_strdup(DECIMAL(index + 1));
 }
 
@@ -69,8 +53,8 @@ static char *explain_run(const struct report *report, const struct findings *fin
         if (rules[each->rule].severity <= bar && !report_suppresses(report, each))
             worst = each;
     }
-    if (!worst)
-        return g_strdup("");
+    if (!worst || worst->spans->len == 0)
+        return g_strdup(worst ? rules[worst->rule].name : "");
     g_autofree char *place = frame_describe(span_frame(worst->spans->pdata[0]));
     return g_strdup_printf("%s at %s", rules[worst->rule].name, place);
 }
@@ -89,44 +73,36 @@ static void add_row(struct comparison *comparison, const struct model *model,
 
 static void run_under(struct comparison *comparison, const char *name)
 {
-    struct report *report = comparison->report;
-    struct findings *findings = findings_new();
-    struct run_setup setup = launch_setup(comparison->launch, findings);
-    setup.output = &comparison->sink;
-    /* Every run must read the same input, so only one that can be rewound is passed on. */
-    setup.input =
-        !isatty(STDIN_FILENO) && lseek(STDIN_FILENO, 0, SEEK_SET) == 0 ? STDIN_FILENO : -1;
-    struct run_result result = simulation_run(comparison->launch->simulation, &setup);
-
+    struct staging *staging = comparison->staging;
+    struct report *report = staging->report;
     guint known = report->diagnostics->len;
-    report->runs++;
-    report_add_findings(report, findings);
-    report_end_run(report, &result);
+    struct trial *trial = trial_run(
+        &staging->stage,
+        &(struct script){.manner = TRIAL_SHOWN, .drops_output = true, .skips_search = true});
     for (guint i = known; i < report->diagnostics->len; i++)
         g_ptr_array_add(((struct diagnostic *)report->diagnostics->pdata[i])->notes,
                         g_strdup_printf("first seen under the model '%s'", name));
 
-    g_autofree char *time = g_strdup_printf("%.6f s", (double)result.virtual_time / VTIME_SECOND);
-    g_autofree char *output = name_output(comparison);
-    g_autofree char *why = result.reason ? g_strdup(result.reason) : explain_run(report, findings);
-    add_row(comparison, comparison->launch->model,
-            ARGUMENTS(name, name_result(result.end), time, output, why), result.virtual_time);
-    g_free(result.reason);
-    findings_free(findings);
+    g_autofree char *time = g_strdup_printf("%.6f s", (double)report->virtual_time / VTIME_SECOND);
+    g_autofree char *output = name_output(comparison, &trial->transcript);
+    g_autofree char *why =
+        trial->reason ? g_strdup(trial->reason) : explain_run(report, trial->findings);
+    add_row(comparison, staging->launch->model,
+            ARGUMENTS(name, name_result(trial->end), time, output, why), report->virtual_time);
+    trial_free(trial);
 }
 
-static void print_table(const struct comparison *comparison, char **names, const GPtrArray *models)
+static void print_table(const GPtrArray *rows, char **names, const GPtrArray *models)
 {
     int widths[COLUMNS] = {0};
-    for (guint row = 0; row < comparison->rows->len; row++)
+    for (guint row = 0; row < rows->len; row++)
         for (int column = 0; column < COLUMNS; column++)
-            widths[column] =
-                MAX(widths[column], (int)strlen(((char **)comparison->rows->pdata[row])[column]));
-    for (guint row = 0; row < comparison->rows->len; row++) {
+            widths[column] = MAX(widths[column], (int)strlen(((char **)rows->pdata[row])[column]));
+    for (guint row = 0; row < rows->len; row++) {
         g_autoptr(GString) line = g_string_new(NULL);
         for (int column = 0; column < COLUMNS; column++)
             g_string_append_printf(line, "%-*s  ", widths[column],
-                                   ((char **)comparison->rows->pdata[row])[column]);
+                                   ((char **)rows->pdata[row])[column]);
         puts(g_strchomp(line->str));
     }
     putchar('\n');
@@ -151,72 +127,57 @@ static GPtrArray *load_models(char **names, struct report *report)
     return g_steal_pointer(&models);
 }
 
-static void run_all(struct comparison *comparison, char **names, const GPtrArray *models)
+/* Returns the rows of the table. */
+static GPtrArray *run_all(struct staging *staging, char **names, const GPtrArray *models)
 {
-    struct launch *launch = comparison->launch;
+    g_autoptr(GArray) outputs = g_array_new(false, false, sizeof(uint64_t));
+    struct comparison comparison = {
+        staging, outputs, g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev), json_array()};
+    json_object_set_new(staging->report->extra, "models", comparison.models);
+    g_ptr_array_add(comparison.rows, g_strdupv((char **)headings));
+
+    struct launch *launch = staging->launch;
     struct model *own = launch->model;
-    for (guint i = 0; i < models->len && !comparison->report->signal; i++) {
+    for (guint i = 0; i < models->len && !staging->report->signal; i++) {
         launch->model = models->pdata[i];
-        if (model_admits(launch->model, comparison->report->ranks))
-            run_under(comparison, names[i]);
+        if (model_admits(launch->model, staging->report->ranks))
+            run_under(&comparison, names[i]);
         else
-            add_row(comparison, launch->model,
+            add_row(&comparison, launch->model,
                     ARGUMENTS(names[i], "skipped", "", "", "it cannot start so many ranks"), 0);
     }
     launch->model = own;
-}
-
-static int compare(struct launch *launch, struct report *report, char **names,
-                   const GPtrArray *models)
-{
-    g_autoptr(GPtrArray) printed = g_ptr_array_new_with_free_func((GDestroyNotify)g_checksum_free);
-    g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    struct comparison comparison = {launch,  report, {digest_output}, printed,
-                                    outputs, rows,   json_array()};
-    json_object_set_new(report->extra, "models", comparison.models);
-    g_ptr_array_add(rows, g_strdupv((char **)headings));
-    run_all(&comparison, names, models);
-
-    int status = report_deliver(report);
-    if (g_strcmp0(report->options->json, "-") != 0)
-        print_table(&comparison, names, models);
-    return status;
+    return comparison.rows;
 }
 
 static int compare_main(const struct command *command, int argc, char **argv)
 {
-    struct launch_options options = {0};
-    struct report_options report_options = {0};
+    struct invocation invocation;
+    invocation_init(&invocation, command);
     g_autofree char *list = NULL;
     const GOptionEntry entries[] = {
         {"models", 0, 0, G_OPTION_ARG_FILENAME, &list,
          "The models to compare; by default the shipped ones, and that of --model", "A,B,..."},
         G_OPTION_ENTRY_NULL,
     };
-    options.argv = command_parse(command, argv,
-                                 OPTION_GROUPS(command_options("Comparison options", entries),
-                                               launch_option_group(&options),
-                                               cluster_option_group(&options.cluster),
-                                               report_option_group(&report_options)));
-    if (!options.argv[0])
+    invocation_parse(&invocation, argv,
+                     OPTION_GROUPS(command_options("Comparison options", entries)));
+    if (!invocation.launch.argv[0])
         command_misused(command, "name a program to run");
     if (list && !*list)
         command_misused(command, "--models needs at least one model");
-    g_autofree char *all = g_strjoin(
-        ",", list ? list : "standard,strict,mpich,openmpi,small-pool,stub", options.model, NULL);
+    g_autofree char *given = g_steal_pointer(&invocation.launch.model);
+    g_autofree char *all =
+        g_strjoin(",", list ? list : "standard,strict,mpich,openmpi,small-pool,stub", given, NULL);
     g_auto(GStrv) names = g_strsplit(all, ",", -1);
-    g_clear_pointer(&options.model, g_free);
 
-    struct report *report = report_new(command->name, &report_options);
-    g_autoptr(GPtrArray) models = load_models(names, report);
-    struct launch *launch = models ? launch_open(&options, report) : NULL;
-    int status = launch ? compare(launch, report, names, models) : report_deliver(report);
-
-    launch_free(launch);
-    report_free(report);
-    report_options_clear(&report_options);
-    launch_options_clear(&options);
+    g_autoptr(GPtrArray) models = load_models(names, invocation.report);
+    struct staging *staging = models ? invocation_open(&invocation, input_new(true)) : NULL;
+    g_autoptr(GPtrArray) rows = staging ? run_all(staging, names, models) : NULL;
+    bool prints_table = rows && !report_uses_stdout(&invocation.reporting);
+    int status = invocation_finish(&invocation);
+    if (prints_table)
+        print_table(rows, names, models);
     return status;
 }
 

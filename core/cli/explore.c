@@ -2,10 +2,8 @@
 #include "checker/explore/explorer.h"
 #include "checker/explore/summary.h"
 #include "core/cli/commands.h"
+#include "core/cli/invocation.h"
 #include "core/cli/schedule_command.h"
-#include "core/cli/staging.h"
-
-#include <string.h>
 
 enum { JOB_LIMIT = 1024, POLL_LIMIT = 1000 };
 
@@ -57,15 +55,13 @@ static struct explorer_options check(const struct command *command, const struct
     struct explorer_options options = {
         .keeps_going = given->keep_going,
         .max_runs = given->max_runs == G_MAXINT64 ? 0 : (uint64_t)given->max_runs,
-        .max_seconds = given->max_time < COMMAND_ENDLESS_SECONDS ? given->max_time : 0,
+        .max_seconds = command_time_limit(command, given->max_time),
         .jobs = given->jobs,
         .polls = given->polls,
         .samples = given->sample,
     };
     if (given->max_runs < 1)
         command_misused(command, "--max-runs takes a number from 1 on");
-    if (!(given->max_time > 0))
-        command_misused(command, "--max-time takes a positive number of seconds");
     if (given->jobs < 1 || given->jobs > JOB_LIMIT)
         command_misused(command, "--jobs takes a number from 1 to %d", JOB_LIMIT);
     if (given->polls < 1 || given->polls > POLL_LIMIT)
@@ -104,60 +100,57 @@ static void explore_staged(struct staging *staging, struct explorer_options opti
         staging_rename(staging, suffix);
     }
     explore(&staging->stage, &options, staging->report);
-    if (staging->launch->scenario)
+    if (staging->launch->scenario && staging->launch->scenario->has_rules)
         report_remark(staging->report, "bound: only what the scenario's rules allow was explored");
     g_autofree char *digest = setup_digest(staging->launch->options, &options);
     json_object_set_new(json_object_get(staging->report->extra, "exploration"), "setup",
                         json_string(digest));
 }
 
+/* NULL, with the reason in the report, if the schedule or its command cannot be used. */
+static struct staging *open_from(struct invocation *invocation, const char *path,
+                                 struct schedule **start)
+{
+    g_autoptr(GError) error = NULL;
+    struct launch_options *launch = &invocation->launch;
+    *start = schedule_read(path, &error);
+    if (!*start || !schedule_to_command(*start, path, launch->argv, launch, &error)) {
+        report_fail(invocation->report, "%s", error->message);
+        return NULL;
+    }
+    staging_announce(launch);
+    struct staging *staging = invocation_open(invocation, input_new_from((*start)->input));
+    if (staging && !staging->is_named)
+        staging_rename(staging, "-explored");
+    return staging;
+}
+
 static int explore_main(const struct command *command, int argc, char **argv)
 {
-    struct launch_options options = {0};
-    struct report_options report_options = {0};
-    struct schedule_options schedule_options = {0};
+    struct invocation invocation;
+    invocation_init(&invocation, command);
     struct given given = {.max_runs = G_MAXINT64,
                           .max_time = COMMAND_ENDLESS_SECONDS,
                           .jobs = (int)MIN(g_get_num_processors(), JOB_LIMIT),
                           .polls = EXPLORER_POLLS};
-    options.argv = command_parse(
-        command, argv,
-        OPTION_GROUPS(launch_option_group(&options), explore_option_group(&given),
-                      schedule_option_group(&schedule_options, "Try the runs in a random order"),
-                      cluster_option_group(&options.cluster),
-                      report_option_group(&report_options)));
-    if (!options.argv[0] && !given.from)
+    invocation_parse(&invocation, argv,
+                     OPTION_GROUPS(explore_option_group(&given),
+                                   schedule_option_group(&invocation.schedules,
+                                                         "Try the runs in a random order")));
+    if (!invocation.launch.argv[0] && !given.from)
         command_misused(command, "name a program to explore");
-    struct explorer_options explorer_options = check(command, &given);
+    struct explorer_options options = check(command, &given);
 
-    GError *error = NULL;
-    struct schedule *start = given.from ? schedule_read(given.from, &error) : NULL;
-    if (error || (start && !schedule_to_command(start, given.from, options.argv, &options, &error)))
-        return command_fail(error);
-    explorer_options.start = start ? start->answers : NULL;
-    if (start)
-        staging_announce(&options);
-
-    struct report *report = report_new(command->name, &report_options);
-    struct staging *staging =
-        staging_open(&options, &schedule_options,
-                     start ? input_new_from(start->input) : input_new(true), report);
-    if (staging && start && !staging->is_named)
-        staging_rename(staging, "-explored");
-    if (staging) {
-        explore_staged(staging, explorer_options);
-        staging_restore_files(staging);
-    }
-    int status = report_deliver(report);
-
-    staging_free(staging);
-    report_free(report);
+    struct schedule *start = NULL;
+    struct staging *staging = given.from ? open_from(&invocation, given.from, &start)
+                                         : invocation_open(&invocation, input_new(true));
+    options.start = start ? start->answers : NULL;
+    if (staging)
+        explore_staged(staging, options);
+    int status = invocation_finish(&invocation);
     schedule_free(start);
     g_free(given.shard);
     g_free(given.from);
-    schedule_options_clear(&schedule_options);
-    report_options_clear(&report_options);
-    launch_options_clear(&options);
     return status;
 }
 

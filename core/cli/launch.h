@@ -1,5 +1,5 @@
 /* launch.h: a program, a cluster and a model, assembled for any number of runs.
- * run, explore, replay and compare all go this way; run.c shows the steps. */
+ * Commands use it through staging.h. */
 #ifndef MPISIM_LAUNCH_H
 #define MPISIM_LAUNCH_H
 

@@ -10,6 +10,7 @@ cli_sources = files(
   'explore.c',
   'guardian.c',
   'input.c',
+  'invocation.c',
   'launch.c',
   'lua_program.c',
   'main.c',

@@ -19,19 +19,6 @@ struct record_options {
     double timeout;
 };
 
-static G_GNUC_PRINTF(1, 2) void say(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    struct page page = page_new(stderr);
-    page_print(&page, STYLE_BOLD, "mpisim: ");
-    page_print(&page, STYLE_PLAIN, "%s", text);
-    page_end_line(&page);
-    page_flush(&page, stderr);
-}
-
 static void warn_of_unrecorded_calls(const GPtrArray *logs)
 {
     for (int call = 0; call < RECORDED_CALLS; call++) {
@@ -39,7 +26,7 @@ static void warn_of_unrecorded_calls(const GPtrArray *logs)
         for (guint i = 0; i < logs->len; i++)
             is_used |= ((const struct log *)logs->pdata[i])->header->unrecorded[call];
         if (is_used)
-            say("the choices behind %s are not recorded, so a replay may differ",
+            say(VOICE_MPISIM, "the choices behind %s are not recorded, so a replay may differ",
                 recorded_call_names[call]);
     }
 }
@@ -55,13 +42,16 @@ static void warn_of_gaps(const GPtrArray *logs)
             other = log;
     }
     if (logs->len < (guint)first->header->ranks)
-        say("only %u of the %d ranks left a log: the others did not get through MPI_Init, or "
+        say(VOICE_MPISIM,
+            "only %u of the %d ranks left a log: the others did not get through MPI_Init, or "
             "wrote on another node's disk (see --logs)",
             logs->len, first->header->ranks);
     if (overflowed)
-        say("the log of rank %d is cut short, since the disk was full", overflowed->header->rank);
+        say(VOICE_MPISIM, "the log of rank %d is cut short, since the disk was full",
+            overflowed->header->rank);
     if (other)
-        say("rank %d ran another command than rank %d, whose command a replay gives to all",
+        say(VOICE_MPISIM,
+            "rank %d ran another command than rank %d, whose command a replay gives to all",
             other->header->rank, first->header->rank);
     warn_of_unrecorded_calls(logs);
 }
@@ -98,8 +88,9 @@ static bool save(const char *folder, const char *path, GBytes *input, GError **e
 
     warn_of_gaps(logs);
     g_autofree char *quoted = text_shell_word(path);
-    say("recorded %" PRIu64 " choice%s of %d rank%s under %s", count, count == 1 ? "" : "s",
-        first->header->ranks, plural(first->header->ranks), first->header->library);
+    say(VOICE_MPISIM, "recorded %" PRIu64 " choice%s of %d rank%s under %s", count,
+        count == 1 ? "" : "s", first->header->ranks, plural(first->header->ranks),
+        first->header->library);
     fprintf(stderr, "  see it happen:  mpisim replay %s\n", quoted);
     return true;
 }
@@ -154,7 +145,7 @@ static int record(const struct record_options *options, char **argv, const char 
         return EXIT_UNABLE;
     if (!subprocess_succeeded(&run)) {
         g_autofree char *end = subprocess_describe_end(&run);
-        say("%s %s", argv[0], end);
+        say(VOICE_MPISIM, "%s %s", argv[0], end);
     }
     if (logs_exist(folder))
         save(folder, options->save, input, error);
@@ -180,7 +171,7 @@ static int run_record(const struct record_options *options, char **argv, GError 
         return EXIT_UNABLE;
     int status = record(options, argv, folder, error);
     if (*error && logs_exist(folder))
-        say("the logs are kept in %s", folder);
+        say(VOICE_MPISIM, "the logs are kept in %s", folder);
     else if (!options->logs)
         logs_remove(folder);
     return status;

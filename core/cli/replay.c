@@ -1,10 +1,12 @@
 /* mpisim replay: the run that a schedule describes, again. */
-#include "checker/explore/summary.h"
 #include "core/cli/commands.h"
 #include "core/cli/debugger.h"
 #include "core/cli/director_writer.h"
+#include "core/cli/invocation.h"
 #include "core/cli/schedule_command.h"
-#include "core/cli/staging.h"
+#include "core/files/files.h"
+
+enum { NO_RANK = INT_MIN };
 
 struct replay {
     const char *path;
@@ -112,12 +114,23 @@ static void replay_staged(const struct replay *replay, int debugged_rank, bool s
     trial_free(trial);
 }
 
+/* `program` replaces the schedule's command, unless it is empty. */
+static bool read_schedule(struct replay *replay, char **program, int debugged_rank,
+                          struct launch_options *launch, GError **error)
+{
+    struct schedule *schedule = replay->schedule = schedule_read(replay->path, error);
+    replay->is_edited = schedule && !schedule_is_sealed(schedule);
+    if (!schedule || !schedule_to_command(schedule, replay->path, program, launch, error))
+        return false;
+    return debugged_rank == NO_RANK || (debugged_rank >= 0 && debugged_rank < schedule->ranks) ||
+           refuse(error, "--gdb takes a rank from 0 to %d", schedule->ranks - 1);
+}
+
 static int replay_main(const struct command *command, int argc, char **argv)
 {
-    struct launch_options options = {0};
-    struct report_options report_options = {0};
-    struct schedule_options schedule_options = {0};
-    int debugged_rank = INT_MIN;
+    struct invocation invocation;
+    invocation_init(&invocation, command);
+    int debugged_rank = NO_RANK;
     g_autofree char *director = NULL;
     const GOptionEntry entries[] = {{"gdb", 0, 0, G_OPTION_ARG_INT, &debugged_rank,
                                      "Run that rank under gdb, and stop at the faulty call",
@@ -125,39 +138,27 @@ static int replay_main(const struct command *command, int argc, char **argv)
                                     {"director", 0, 0, G_OPTION_ARG_FILENAME, &director,
                                      "Write the run as a Lua director, for --scenario", "F.lua"},
                                     G_OPTION_ENTRY_NULL};
-    char **operands = command_parse(command, argv,
-                                    OPTION_GROUPS(command_options("Replay options", entries),
-                                                  schedule_option_group(&schedule_options, NULL),
-                                                  report_option_group(&report_options)));
+    char **operands =
+        command_parse(command, argv,
+                      OPTION_GROUPS(command_options("Replay options", entries),
+                                    schedule_option_group(&invocation.schedules, NULL),
+                                    report_option_group(&invocation.reporting)));
     if (!operands[0])
         command_misused(command, "name a schedule to replay");
 
-    struct report *report = report_new(command->name, &report_options);
     g_autoptr(GError) error = NULL;
-    struct replay replay = {operands[0], schedule_read(operands[0], &error), .director = director};
-    replay.is_edited = replay.schedule && !schedule_is_sealed(replay.schedule);
+    struct replay replay = {.path = operands[0], .director = director};
     char **program = operands + 1 + (g_strcmp0(operands[1], "--") == 0);
-    if (!replay.schedule ||
-        !schedule_to_command(replay.schedule, replay.path, program, &options, &error)) {
-        report_fail(report, "%s", error->message);
-    } else if (debugged_rank != INT_MIN &&
-               (debugged_rank < 0 || debugged_rank >= replay.schedule->ranks)) {
-        report_fail(report, "--gdb takes a rank from 0 to %d", replay.schedule->ranks - 1);
+    if (read_schedule(&replay, program, debugged_rank, &invocation.launch, &error)) {
+        staging_announce(&invocation.launch);
+        replay.staging = invocation_open(&invocation, input_new_from(replay.schedule->input));
     } else {
-        staging_announce(&options);
-        replay.staging = staging_open(&options, &schedule_options,
-                                      input_new_from(replay.schedule->input), report);
+        report_fail(invocation.report, "%s", error->message);
     }
     if (replay.staging)
-        replay_staged(&replay, debugged_rank, schedule_options.save != NULL);
-    int status = report_deliver(report);
-
-    staging_free(replay.staging);
-    report_free(report);
+        replay_staged(&replay, debugged_rank, invocation.schedules.save != NULL);
+    int status = invocation_finish(&invocation);
     schedule_free(replay.schedule);
-    schedule_options_clear(&schedule_options);
-    report_options_clear(&report_options);
-    launch_options_clear(&options);
     return status;
 }
 

@@ -63,6 +63,7 @@ static void roll_back(struct staging *staging, struct file_journal *journal)
 static void keep_shown_files(struct staging *staging, const struct file_journal *journal)
 {
     g_autoptr(GError) error = NULL;
+    file_journal_free(staging->shown_files);
     staging->shown_files = file_journal_mirror(journal, &error);
     if (error)
         report_fail(staging->report, "%s", error->message);
@@ -84,8 +85,7 @@ static struct run_result run(struct stage *stage, struct run_setup *setup,
     else
         result = simulation_run(staging->launch->simulation, setup);
     input_end_run(staging->input);
-    /* A worker's findings are made again for the report, but no run is made after one is cut short.
-     */
+    /* The report repeats a worker's run to get its findings, but not one that was cut short. */
     if (staging->is_detached && result.end == WORLD_GAVE_UP)
         launch_print_silences(findings);
     if (journal && manner == TRIAL_SHOWN)
@@ -213,16 +213,9 @@ void staging_rename(struct staging *staging, const char *suffix)
 
 void staging_announce(const struct launch_options *options)
 {
-    struct page page = page_new(stderr);
-    page_print(&page, STYLE_BOLD, "mpisim: ");
-    page_print(&page, STYLE_PLAIN, "running %d rank%s of", options->cluster.ranks,
-               plural(options->cluster.ranks));
-    for (char **word = options->argv; *word; word++) {
-        g_autofree char *quoted = text_shell_word(*word);
-        page_print(&page, STYLE_PLAIN, " %s", quoted);
-    }
-    page_end_line(&page);
-    page_flush(&page, stderr);
+    g_autofree char *line = text_shell_line(options->argv);
+    say(VOICE_MPISIM, "running %d rank%s of %s", options->cluster.ranks,
+        plural(options->cluster.ranks), line);
 }
 
 struct trial *staging_run_once(struct staging *staging, struct script script, bool saves)

@@ -31,14 +31,13 @@ struct staging {
     struct file_journal *shown_files; /* brings back the files of the run that was shown */
 };
 
-/* Opens the launch, and takes `input`. If that fails, it notes why in the report and returns NULL.
- */
+/* Opens the launch, and takes `input`. On failure it notes why in the report and returns NULL. */
 struct staging *staging_open(const struct launch_options *options,
                              const struct schedule_options *schedules, struct input *input,
                              struct report *report);
 void staging_free(struct staging *staging);
 
-/* Trials leave no trace in files. After the last, this makes them as the shown one left them. */
+/* Trials leave no trace in files. After the last, this leaves them as the last shown one did. */
 void staging_restore_files(struct staging *staging);
 
 /* Adds to the name of all its schedules. */

@@ -1,12 +1,7 @@
 /* mpisim step: a run in which the user makes the choices. */
 #include "checker/schedule/dialogue.h"
 #include "core/cli/commands.h"
-#include "core/cli/staging.h"
-
-static void drop_output(struct output_sink *sink, const struct process *process, int stream,
-                        const char *data, size_t bytes)
-{
-}
+#include "core/cli/invocation.h"
 
 static void step(struct staging *staging, bool races_only)
 {
@@ -20,41 +15,27 @@ static void step(struct staging *staging, bool races_only)
         return;
     }
     /* The output has been seen already. */
-    struct script script = {.answers = answers, .output = &(struct output_sink){drop_output}};
+    struct script script = {.answers = answers, .drops_output = true};
     trial_free(staging_run_once(staging, script, staging->is_named));
 }
 
 static int step_main(const struct command *command, int argc, char **argv)
 {
-    struct launch_options options = {0};
-    struct report_options report_options = {0};
-    struct schedule_options schedule_options = {0};
+    struct invocation invocation;
+    invocation_init(&invocation, command);
     gboolean races_only = false;
     const GOptionEntry entries[] = {{"races-only", 0, 0, G_OPTION_ARG_NONE, &races_only,
                                      "Do not ask whether sends are buffered or collectives wait"},
                                     G_OPTION_ENTRY_NULL};
-    options.argv = command_parse(command, argv,
-                                 OPTION_GROUPS(launch_option_group(&options),
-                                               command_options("Step options", entries),
-                                               schedule_option_group(&schedule_options, NULL),
-                                               cluster_option_group(&options.cluster),
-                                               report_option_group(&report_options)));
-    if (!options.argv[0])
+    invocation_parse(&invocation, argv,
+                     OPTION_GROUPS(command_options("Step options", entries),
+                                   schedule_option_group(&invocation.schedules, NULL)));
+    if (!invocation.launch.argv[0])
         command_misused(command, "name a program to step through");
 
-    struct report *report = report_new(command->name, &report_options);
-    struct staging *staging =
-        staging_open(&options, &schedule_options, input_new_from(NULL), report);
-    if (staging)
-        step(staging, races_only);
-    int status = report_deliver(report);
-
-    staging_free(staging);
-    report_free(report);
-    schedule_options_clear(&schedule_options);
-    report_options_clear(&report_options);
-    launch_options_clear(&options);
-    return status;
+    if (invocation_open(&invocation, input_new_from(NULL)))
+        step(invocation.staging, races_only);
+    return invocation_finish(&invocation);
 }
 
 const struct command command_step = {

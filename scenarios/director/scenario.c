@@ -9,7 +9,10 @@ static void judge_report(struct judge *judge, struct report *report);
 
 static void read_declarations(struct scenario *scenario)
 {
-    lua_State *lua = scenario->director->sandbox->lua;
+    const struct director *director = scenario->director;
+    scenario->has_rules = director->sees_calls || director->sees_entries ||
+                          director->sees_messages || director->chooser.kinds != 0;
+    lua_State *lua = director->sandbox->lua;
     scenario->has_program = lua_getfield(lua, -1, "main") != LUA_TNIL;
     lua_getfield(lua, -2, "ranks");
     scenario->ranks = (int)lua_tointeger(lua, -1);
@@ -24,8 +27,8 @@ static void read_declarations(struct scenario *scenario)
 struct scenario *scenario_load(const char *path, GError **error)
 {
     struct scenario *scenario = g_new0(struct scenario, 1);
-    scenario->judge.judge = judge_report;
     scenario->path = g_strdup(path);
+    scenario->judge = (struct judge){judge_report, scenario->path};
     scenario->text = sandbox_read(path, error);
     if (scenario->text)
         scenario->director = director_new(scenario->path, scenario->text, error);

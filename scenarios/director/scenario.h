@@ -10,8 +10,9 @@ struct scenario {
     char *path;
     char *text;
     bool has_program;
-    int ranks;   /* that it asks for, or 0 */
-    char *model; /* that it asks for, or NULL */
+    bool has_rules; /* that could rule a behaviour out */
+    int ranks;      /* that it asks for, or 0 */
+    char *model;    /* that it asks for, or NULL */
     struct director *director;
 };
 

@@ -61,3 +61,16 @@ for text, words in pairs {
   harness.equal(result.status, 2)
   harness.contains(result.stderr, words)
 end
+
+-- Every run of a comparison reads the same input, even from a pipe.
+harness.write("reads.c", [[
+#include <mpi.h>
+#include <stdio.h>
+int main(int argc, char **argv)
+{
+    MPI_Init(&argc, &argv);
+    MPI_Finalize();
+    return getchar() != 'x';
+}
+]])
+harness.check(os.execute("echo x | mpisim compare -n 1 reads.c"), "a run had no input")

@@ -81,3 +81,12 @@ for _, event in ipairs(harness.read_json("heat.trace").traceEvents) do
   end
 end
 equal(arrived, 4 * 2 * 4)
+
+-- An expectation that is not met fails the run, so it is a result. It rules no schedule out.
+harness.write("idle.lua", "ranks(1, function() end)\nexpect { rule = 'deadlock' }\n")
+local unmet = harness.mpisim("explore --sarif unmet.sarif idle.lua")
+equal(unmet.status, 1)
+harness.lacks(unmet.stderr, "bound:")
+local result_of_unmet = harness.read_json("unmet.sarif").runs[1].results[1]
+equal(result_of_unmet.ruleId, "expectation")
+equal(result_of_unmet.locations[1].physicalLocation.artifactLocation.uri, "idle.lua")

@@ -30,3 +30,30 @@ for command in run explore; do
     test "$status" = 1
     grep -q '^error\[rank-failed\]' report
 done
+
+cat >apart.c <<'PROGRAM'
+#include <mpi.h>
+
+int main(int argc, char **argv)
+{
+    int rank;
+    MPI_Datatype type = MPI_DATATYPE_NULL;
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+    if (rank == 0)
+        MPI_Type_contiguous(-1, MPI_INT, &type);
+    if (rank == argv[1][0] - '0')
+        MPI_Type_commit(&type);
+    MPI_Finalize();
+    return rank == argv[2][0] - '0';
+}
+PROGRAM
+
+# Only the rank whose call failed is excused for a null handle, or for failing.
+errors() {
+    mpisim run -n 2 apart.c "$@" 2>&1 | sed -n 's/^error\[\([^]]*\)\].*/\1/p' | sort | xargs
+}
+test "$(errors 0 0)" = "negative-count"
+test "$(errors 1 0)" = "negative-count null-handle"
+test "$(errors 0 1)" = "negative-count rank-failed"
