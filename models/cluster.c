@@ -194,7 +194,7 @@ struct cluster *cluster_open(const struct cluster_options *options, GError **err
 void cluster_attach(struct cluster *cluster, struct run_setup *setup)
 {
     setup->world.network = &cluster->network;
-    setup->driver = &cluster->actors.driver;
+    setup->driver = cluster->actors.flows ? &cluster->actors.driver : NULL;
 }
 
 void cluster_free(struct cluster *cluster)
