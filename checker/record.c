@@ -124,6 +124,7 @@ static void started(struct observer *observer, struct operation *operation)
         .blocking = operation->blocking,
         .internal = operation->internal,
         .poll = is_polling_probe(operation),
+        .buffered = operation->buffered,
         .finished_in = RECORD_NONE,
         .context = communicator ? communicator->context : 0,
         .member = operation->member,

@@ -141,7 +141,7 @@ static void started(struct observer *observer, struct operation *operation)
     struct search *search = search_of(observer);
     enum operation_kind kind = operation->class->kind;
     /* A polling probe counts only once it has found something. */
-    if (!search || operation->poll || kind == OPERATION_FINALIZE)
+    if (!search || operation->poll || kind == OPERATION_FINALIZE || kind == OPERATION_LOCAL)
         return;
     if (kind == OPERATION_OTHER) {
         search->shadow.unlinked = true;
@@ -222,7 +222,7 @@ static void await_results(struct search *search, const struct thread *thread)
     for (uint32_t i = 0; i < wait->operation_count; i++) {
         const struct operation *operation = wait->operations[i];
         struct mirror *mirror = operation->wanted ? updated_mirror(search, operation) : NULL;
-        results += mirror != NULL;
+        results += mirror || (operation->wanted && operation->class->kind == OPERATION_LOCAL);
         if (!mirror || mirror->complete || mirror->await.awaits)
             continue;
         mirror->await = (struct step){

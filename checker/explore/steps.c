@@ -86,7 +86,8 @@ static void tell_completion(const struct teller *teller, const struct record_cho
     tell(teller, operation->thread, operation->site, "'s %s %s",
          operation->site ? operation->site->call : "request",
          completes ? "completes early" : "is slow to complete");
-    tell(teller, choice->thread, choice->site, "'s %s %s", choice->name.call,
+    tell(teller, choice->thread, choice->site, "'s %s %s",
+         choice->site ? choice->site->call : choice->name.call,
          completes ? "returns that request" : "returns without it");
 }
 

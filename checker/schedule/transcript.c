@@ -55,7 +55,10 @@ static void write_down(struct output_sink *sink, const struct process *process, 
 
 static void started(struct observer *observer, struct operation *operation)
 {
-    const int64_t call[] = {operation->thread->process->id, operation->count,
+    const struct thread *thread = operation->thread;
+    if (operation->class->kind == OPERATION_LOCAL)
+        return;
+    const int64_t call[] = {thread->process->id, operation->count - thread->local_count,
                             operation->class->kind, operation->peer, operation->tag};
     CONTAINER_OF(observer, struct transcript, observer)->calls += XXH64(call, sizeof call, 0);
 }

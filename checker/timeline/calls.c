@@ -159,6 +159,8 @@ static int64_t *latest_collective(struct timeline *timeline, const struct operat
 
 static void started(struct observer *observer, struct operation *operation)
 {
+    if (operation->class->kind == OPERATION_LOCAL)
+        return;
     struct timeline *timeline = timeline_of(observer);
     const struct lane *lane = lane_of(timeline, operation->thread);
     bool compound =

@@ -6,6 +6,7 @@
 #include "core/cli/command.h"
 #include "core/cli/compile/charge.h"
 #include "core/cli/compile/watch.h"
+#include "core/cli/linkage.h"
 #include "core/cli/lua_program.h"
 #include "core/cli/program.h"
 #include "core/files/files.h"
@@ -110,6 +111,8 @@ static bool load(struct launch *launch, GError **error)
         (!launch->program.argv &&
          !program_open(&launch->program, options->argv, options->directory, error)))
         return false;
+    g_autofree char *executable = source_path(launch->program.argv[0], options->directory);
+    launch->has_ready_sends = linkage_has_ready_sends(executable);
     launch->cluster = cluster_open(&options->cluster, error);
     if (!launch->cluster)
         return false;
@@ -195,6 +198,7 @@ struct run_setup launch_setup(struct launch *launch, struct findings *findings)
     struct run_setup setup = {.world.findings = findings_sink(findings),
                               .world.inspect = inspect_buffer,
                               .world.inspect_wildcard = inspect_wildcard,
+                              .world.expects_ready_sends = launch->has_ready_sends,
                               .output = &own_streams,
                               .input = STDIN_FILENO,
                               .notices = &notices,

@@ -20,11 +20,11 @@ struct launch_options {
 struct launch {
     const struct launch_options *options;
     struct program program;
+    bool has_ready_sends; /* as far as its executable shows */
     struct cluster *cluster;
     struct model *model;
-    struct scenario *scenario; /* that of --scenario, or else the program itself; or NULL */
-    struct launch_options
-        settled; /* `options`: those given, with the ranks that a scenario asks for */
+    struct scenario *scenario;     /* that of --scenario, or else the program itself; or NULL */
+    struct launch_options settled; /* those given, with the ranks that a scenario asks for */
     struct report *report;
     struct simulation *simulation;
 };

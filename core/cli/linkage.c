@@ -15,14 +15,50 @@
 #define PRELOADED OWN_LIBRARY
 #endif
 
-static enum linkage linkage_of_needs(Elf *elf, Elf_Scn *section, const GElf_Shdr *header)
+struct binary {
+    int descriptor;
+    Elf *elf; /* NULL unless the file is in that format */
+};
+
+static struct binary binary_open(const char *path)
+{
+    struct binary binary = {open(path, O_RDONLY | O_CLOEXEC)};
+    elf_version(EV_CURRENT);
+    binary.elf = elf_begin(binary.descriptor, ELF_C_READ_MMAP, NULL);
+    if (elf_kind(binary.elf) != ELF_K_ELF)
+        g_clear_pointer(&binary.elf, elf_end);
+    return binary;
+}
+
+static void binary_close(struct binary *binary)
+{
+    elf_end(binary->elf);
+    if (binary->descriptor >= 0)
+        close(binary->descriptor);
+}
+
+/* The entries of the section of that type, and the section that has their names; or NULL. */
+static Elf_Data *find_table(Elf *elf, GElf_Word type, size_t *names)
+{
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        if (gelf_getshdr(section, &header) && header.sh_type == type) {
+            *names = header.sh_link;
+            return elf_getdata(section, NULL);
+        }
+    }
+    return NULL;
+}
+
+static enum linkage linkage_of_needs(Elf *elf)
 {
     enum linkage linkage = LINKAGE_UNKNOWN;
-    Elf_Data *data = elf_getdata(section, NULL);
+    size_t names = 0;
+    Elf_Data *table = find_table(elf, SHT_DYNAMIC, &names);
     GElf_Dyn entry;
-    for (int index = 0; gelf_getdyn(data, index, &entry); index++) {
+    for (int index = 0; gelf_getdyn(table, index, &entry); index++) {
         const char *name =
-            entry.d_tag == DT_NEEDED ? elf_strptr(elf, header->sh_link, entry.d_un.d_val) : NULL;
+            entry.d_tag == DT_NEEDED ? elf_strptr(elf, names, entry.d_un.d_val) : NULL;
         if (name && soname_stand_in(name))
             linkage = MIN(linkage, g_str_equal(name, OWN_LIBRARY) ? LINKAGE_OWN : LINKAGE_SHARED);
     }
@@ -45,28 +81,37 @@ static bool contains_real_mpi(Elf *elf)
     return false;
 }
 
-static enum linkage linkage_of_elf(Elf *elf)
-{
-    enum linkage linkage = LINKAGE_UNKNOWN;
-    GElf_Shdr header;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        if (gelf_getshdr(section, &header) && header.sh_type == SHT_DYNAMIC)
-            linkage = linkage_of_needs(elf, section, &header);
-    }
-    return linkage == LINKAGE_UNKNOWN && contains_real_mpi(elf) ? LINKAGE_STATIC : linkage;
-}
-
 enum linkage linkage_of(const char *path)
 {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return LINKAGE_UNKNOWN;
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
-    enum linkage linkage = elf_kind(elf) == ELF_K_ELF ? linkage_of_elf(elf) : LINKAGE_UNKNOWN;
-    elf_end(elf);
-    close(descriptor);
+    struct binary binary = binary_open(path);
+    enum linkage linkage = linkage_of_needs(binary.elf);
+    if (linkage == LINKAGE_UNKNOWN && binary.elf && contains_real_mpi(binary.elf))
+        linkage = LINKAGE_STATIC;
+    binary_close(&binary);
     return linkage;
+}
+
+bool linkage_is_binary(const char *path)
+{
+    struct binary binary = binary_open(path);
+    bool is_binary = binary.elf != NULL;
+    binary_close(&binary);
+    return is_binary;
+}
+
+bool linkage_has_ready_sends(const char *path)
+{
+    struct binary binary = binary_open(path);
+    size_t names = 0;
+    Elf_Data *table = find_table(binary.elf, SHT_DYNSYM, &names);
+    bool found = false;
+    GElf_Sym symbol;
+    for (int index = 0; !found && gelf_getsym(table, index, &symbol); index++) {
+        const char *name = elf_strptr(binary.elf, names, symbol.st_name);
+        found = name && (strcasestr(name, "MPI_Rsend") || strcasestr(name, "MPI_Irsend"));
+    }
+    binary_close(&binary);
+    return found;
 }
 
 /* Puts `first` before what the user has in a list with colons. */

@@ -39,8 +39,9 @@ static bool check_usable(const char *path, const char *name, int use, GError **e
 bool program_open(struct program *program, char *const *argv, const char *directory, GError **error)
 {
     const char *name = argv[0];
-    const struct language *language = language_of_source(name);
     g_autofree char *path = locate(name, directory);
+    bool is_binary = g_file_test(path, G_FILE_TEST_IS_REGULAR) && linkage_is_binary(path);
+    const struct language *language = is_binary ? NULL : language_of_source(name);
     if (!check_usable(path, name, language ? R_OK : X_OK, error))
         return false;
     file_protect(path);

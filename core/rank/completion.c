@@ -1,6 +1,7 @@
 /* completion.c: the calls that wait for requests or test them. */
 #include "core/rank/memory.h"
 #include "core/rank/request.h"
+#include "core/rank/requests/locals.h"
 #include "core/rank/status.h"
 #include "impl.h"
 
@@ -78,10 +79,13 @@ static bool is_complete(const struct batch *batch, int index)
 
 static int first_complete(const struct batch *batch)
 {
-    for (int i = 0; i < batch->count; i++)
-        if (is_complete(batch, i))
-            return i;
-    return MPI_UNDEFINED;
+    return requests_first_complete(batch->active, batch->count);
+}
+
+/* A peek leaves the request complete, so a loop of them would be a choice without end. */
+static bool has_choice(const struct batch *batch)
+{
+    return batch->active_count > 1 && batch->manner != PEEKS;
 }
 
 /* Hands a complete, null or inactive request to the program, and returns its error. */
@@ -156,8 +160,11 @@ static int complete_any(enum manner manner, enum wait_mode mode, int count,
     int error = batch_open(&batch, manner, count, handles);
     if (error)
         return error;
-    while ((*index = first_complete(&batch)) == MPI_UNDEFINED && batch_ask(&batch, mode))
-        continue;
+    *index = first_complete(&batch);
+    if (*index != MPI_UNDEFINED && has_choice(&batch))
+        *index = locals_choose_any(batch.active, count);
+    while (*index == MPI_UNDEFINED && batch_ask(&batch, mode))
+        *index = first_complete(&batch);
     *flag = *index != MPI_UNDEFINED || batch.active_count == 0;
     if (*index != MPI_UNDEFINED)
         error = hand_over(&batch, *index, status);
@@ -173,6 +180,34 @@ static int complete_one(enum manner manner, const MPI_Request *handle, int *flag
     return complete_any(manner, WAIT_ALL, 1, handle, &(int){0}, flag, status);
 }
 
+/* Requests that are complete already must neither starve the others nor always come first. Those
+ * that are not chosen leave the batch. */
+static void ask_beside_locals(struct batch *batch)
+{
+    struct request **locals = memory_new((size_t)batch->count, sizeof(void *));
+    int local_count = 0;
+    for (int i = 0; i < batch->count; i++) {
+        locals[i] = is_complete(batch, i) ? batch->active[i] : NULL;
+        local_count += locals[i] != NULL;
+    }
+    requests_ask(batch->active, batch->count, WAIT_SOME, true);
+    int complete_count = 0;
+    for (int i = 0; i < batch->count; i++)
+        complete_count += is_complete(batch, i);
+
+    if (complete_count > 1 && has_choice(batch)) {
+        bool *held_back = locals_hold_back(locals, batch->count, complete_count > local_count);
+        for (int i = 0; i < batch->count; i++) {
+            if (held_back[i]) {
+                batch->active[i]->awaited = false;
+                batch->active[i] = NULL;
+            }
+        }
+        free(held_back);
+    }
+    free((void *)locals);
+}
+
 static int complete_some(enum manner manner, int count, const MPI_Request *handles, int *outcount,
                          int *indices, MPI_Status *statuses)
 {
@@ -180,9 +215,8 @@ static int complete_some(enum manner manner, int count, const MPI_Request *handl
     int error = batch_open(&batch, manner, count, handles);
     if (error)
         return error;
-    /* Requests that are complete already must not starve the others. */
     if (first_complete(&batch) != MPI_UNDEFINED)
-        requests_ask(batch.active, count, WAIT_SOME, true);
+        ask_beside_locals(&batch);
     while (first_complete(&batch) == MPI_UNDEFINED && batch_ask(&batch, WAIT_SOME))
         continue;
 

@@ -15,7 +15,7 @@
 struct slot {
     struct request *request;
     uint32_t next_free;
-    bool sends;
+    bool sends; /* or is local: the simulator says no more of it once it is abandoned */
 };
 
 static struct {
@@ -135,7 +135,7 @@ static uint16_t settled_flags(uint16_t asking)
 
 void request_submit(struct request *request, struct entry *entry)
 {
-    entry->slot = take_slot(request, entry->type == ENTRY_SEND);
+    entry->slot = take_slot(request, entry->type == ENTRY_SEND || entry->type == ENTRY_LOCAL);
     if (request->blocking)
         entry->flags |= request->settled ? settled_flags(ENTRY_THEN_WAIT) : ENTRY_THEN_WAIT;
     request->blocking = false;

@@ -80,6 +80,15 @@ static inline bool request_is_pending(const struct request *request)
     return request->slots[0] != 0 || request->slots[1] != 0;
 }
 
+/* The index of the first that is neither NULL nor pending, or MPI_UNDEFINED. */
+static inline int requests_first_complete(struct request *const *requests, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (requests[i] && !request_is_pending(requests[i]))
+            return i;
+    return MPI_UNDEFINED;
+}
+
 /* One wait or poll for the pending ones among the requests, some of which may be NULL. Returns
  * whether any operation was delivered. */
 bool requests_ask(struct request *const *requests, int count, enum wait_mode mode, bool poll);

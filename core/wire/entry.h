@@ -46,6 +46,7 @@ enum entry_type {
     ENTRY_RECLAIM,   /* the reply counts 1 if the buffered send in `slot` has left its buffer */
     ENTRY_GATE,      /* an operation that is done at... */
     ENTRY_GATE_OPEN, /* ...this entry, with the same slot */
+    ENTRY_LOCAL,     /* an operation that stands for a complete request in one wait */
     ENTRY_COMPANY,   /* the process has further threads, which may never have called MPI */
     ENTRY_FACT,
     ENTRY_WINDOW,

@@ -112,6 +112,7 @@ static entry_handler *const handlers[ENTRY_TYPES] = {
     [ENTRY_RECLAIM] = buffer_commit_reclaim,
     [ENTRY_GATE] = gate_commit,
     [ENTRY_GATE_OPEN] = gate_commit_open,
+    [ENTRY_LOCAL] = gate_commit_local,
     [ENTRY_COMPANY] = thread_commit_company,
     [ENTRY_WINDOW] = window_commit,
 };

@@ -26,3 +26,16 @@ bool gate_commit_open(struct world *world, struct thread *thread, struct entry *
     operation_complete(world, gate, thread->clock);
     return true;
 }
+
+bool gate_commit_local(struct world *world, struct thread *thread, struct entry *entry)
+{
+    static const struct operation_class local_class = {OPERATION_LOCAL, awaits_itself};
+    struct operation *local = operation_new(world, thread, entry, &local_class);
+    if (!local)
+        return false;
+    thread->local_count++;
+    local->buffered = true;
+    operation_announce(world, local);
+    operation_complete(world, local, thread->clock);
+    return true;
+}

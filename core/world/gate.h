@@ -5,6 +5,6 @@
 
 #include "core/world/world.h"
 
-entry_handler gate_commit, gate_commit_open;
+entry_handler gate_commit, gate_commit_open, gate_commit_local;
 
 #endif

@@ -1,5 +1,6 @@
 #include "core/world/message.h"
 
+#include "core/world/causality.h"
 #include "core/world/communicator.h"
 #include "core/world/mailbox.h"
 #include "core/world/matching.h"
@@ -92,13 +93,24 @@ static void depart(struct world *world, struct operation *send, vtime at)
     world_progress(world, send->arrival);
 }
 
+/* Any rank may have used up the wildcards before it, so those get only the rough test. */
+static bool is_known_to(const struct world *world, const struct operation *receive,
+                        const struct process *sender)
+{
+    const struct process *receiver = receive->thread->process;
+    if (receiver == sender || sender->keeps_state || sender->exposures > 0)
+        return true;
+    if (receive->serial > sender->heard)
+        return false;
+    return receive->tick == 0 || receive->peer == MPI_ANY_SOURCE ||
+           causality_knows(world, sender, (struct moment){receiver->id, receive->tick});
+}
+
 /* A ready send needs a receive that the sender knows to have started (3.4). */
 static void check_ready(struct world *world, const struct operation *send)
 {
-    const struct process *sender = send->thread->process;
     const struct operation *receive = mailbox_oldest_receive(send);
-    if (receive && (receive->thread->process == sender || receive->serial <= sender->heard ||
-                    sender->keeps_state || sender->exposures > 0))
+    if (receive && is_known_to(world, receive, send->thread->process))
         return;
     struct location locations[2] = {operation_location(send, 0)};
     if (receive)
@@ -123,6 +135,8 @@ bool message_commit_send(struct world *world, struct thread *thread, struct entr
 {
     if (entry->message.mode > SEND_BUFFERED)
         return false;
+    if (entry->message.mode == SEND_READY)
+        causality_start(world);
     struct operation *send = new_message(world, thread, entry, &send_class);
     if (!send)
         return false;
@@ -169,6 +183,8 @@ bool message_commit_receive(struct world *world, struct thread *thread, struct e
     thread->polling.state = entry->message.state;
     if (receive->peer == MPI_ANY_SOURCE && world->setup.inspect_wildcard)
         world->setup.inspect_wildcard(world, receive);
+    if (world->causality)
+        receive->tick = causality_mark(world, thread->process).tick;
     operation_announce(world, receive);
     choose_withholding(world, receive);
     matching_add_receive(world, receive);

@@ -6,6 +6,16 @@ struct counter {
     struct ordinal next;
 };
 
+static const char *name_of(const char *call, int what)
+{
+    if (!call || !*call)
+        call = "MPI";
+    if (what != NAMING_WITH_LOCALS)
+        return call;
+    g_autofree char *name = g_strconcat(call, "+local", NULL);
+    return g_intern_string(name);
+}
+
 /* A thread uses few calls, and mostly the ones that it began to use last. */
 static struct ordinal *counter_for(struct thread *thread, const struct site *site, int what)
 {
@@ -16,7 +26,7 @@ static struct ordinal *counter_for(struct thread *thread, const struct site *sit
 
     thread->counters = g_renew(struct counter, thread->counters, thread->counter_count + 1);
     struct counter *added = &thread->counters[thread->counter_count++];
-    *added = (struct counter){call, what, {call && *call ? call : "MPI", 1, 1}};
+    *added = (struct counter){call, what, {name_of(call, what), 1, 1}};
     return &added->next;
 }
 

@@ -4,8 +4,14 @@
 
 #include "core/world/operation.h"
 
-/* What is counted apart within one call: each kind of operation, and this. */
-enum { NAMING_THE_CALL = -1 };
+/* What is counted apart within one call: each kind of operation, its waits, and those with locals.
+ */
+enum { NAMING_THE_CALL = -1, NAMING_WITH_LOCALS = -2 };
+
+static inline int naming_of_wait(const struct wait *wait)
+{
+    return wait->has_locals ? NAMING_WITH_LOCALS : NAMING_THE_CALL;
+}
 
 /* The next name for an operation of kind `what`, or for a wait. A poll keeps its `nth`, and
  * counts its attempts, until naming_succeed. */

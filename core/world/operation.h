@@ -12,6 +12,7 @@ enum operation_kind {
     OPERATION_COLLECTIVE,
     OPERATION_FINALIZE,
     OPERATION_OTHER,
+    OPERATION_LOCAL, /* see ENTRY_LOCAL; it is done, and `buffered`, from its start */
 };
 
 struct operation_class {
@@ -63,6 +64,7 @@ struct operation {
     vtime delay;     /* an observer may add to it in `started` */
     vtime arrival;   /* VTIME_NEVER while it is held or carried */
     int64_t backlog; /* what it adds to its sender's */
+    uint64_t tick;   /* of a receive's start, as in struct moment; 0 if that is not followed */
     struct operation *receiver; /* matched, while the arrival is not known */
     struct mailbox *mailbox;
     struct queue *queues[2];

@@ -77,7 +77,7 @@ void wait_end(struct world *world, struct thread *thread)
         }
     }
     if (fruitful && wait->poll)
-        naming_succeed(thread, wait->site, NAMING_THE_CALL);
+        naming_succeed(thread, wait->site, naming_of_wait(wait));
     if (fruitful)
         polling_succeed(world, thread);
     else if (!polling_fail(world, thread))
@@ -120,6 +120,11 @@ static bool choose_ready(struct world *world, const struct thread *thread, uint3
     return world_wants(world, CHOICE_READY) ? world_choose(world, &choice) == 1 : ready;
 }
 
+static vtime ready_since(const struct operation *operation)
+{
+    return operation->class->kind == OPERATION_LOCAL ? -1 : operation->done_at;
+}
+
 static int choose_any(struct world *world, const struct thread *thread)
 {
     const struct wait *wait = &thread->wait;
@@ -132,7 +137,7 @@ static int choose_any(struct world *world, const struct thread *thread)
         if (world_lists_options(world, CHOICE_ANY))
             g_array_append_val(world->options, i);
         if (choice.answer == CHOICE_NONE ||
-            wait->operations[i]->done_at < wait->operations[choice.answer]->done_at)
+            ready_since(wait->operations[i]) < ready_since(wait->operations[choice.answer]))
             choice.answer = i;
     }
     int answer = world_choose_listed(world, &choice, wait->poll);
@@ -219,6 +224,7 @@ static bool gather(struct thread *thread, const unsigned char *slots, uint32_t c
         wait->capacity = count;
         wait->operations = g_renew(struct operation *, wait->operations, count);
     }
+    wait->has_locals = false;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t slot;
         memcpy(&slot, slots + i * sizeof slot, sizeof slot);
@@ -227,6 +233,7 @@ static bool gather(struct thread *thread, const unsigned char *slots, uint32_t c
             return false;
         operation->waiter = thread;
         wait->operations[i] = operation;
+        wait->has_locals |= operation->class->kind == OPERATION_LOCAL;
     }
     wait->operation_count = count;
     return count > 0;
@@ -239,9 +246,10 @@ static bool begin(struct world *world, struct thread *thread, const struct entry
     wait->unanswered = entry->flags & ENTRY_THEN_FINISH;
     wait->settled = entry->flags & (ENTRY_THEN_FINISH | ENTRY_SETTLED);
     wait->count = ++thread->count;
+    thread->local_count += wait->has_locals;
     wait->site = process_site(thread->process, entry->site);
     if (wait->poll || wait->mode != WAIT_ALL)
-        wait->name = naming_next(thread, wait->site, NAMING_THE_CALL, wait->poll);
+        wait->name = naming_next(thread, wait->site, naming_of_wait(wait), wait->poll);
     wait->since = thread->clock;
     wait->missing = 0;
     wait->decided = !wait->poll && (wait->mode == WAIT_ALL || wait->operation_count == 1);
@@ -298,7 +306,7 @@ bool wait_commit_abandon(struct world *world, struct thread *thread, struct entr
     if (!operation || operation->waiter || operation->abandoned || entry->flags != 0)
         return false;
     operation->abandoned = true;
-    if (operation->class->kind == OPERATION_SEND)
+    if (operation->class->kind == OPERATION_SEND || operation->class->kind == OPERATION_LOCAL)
         operation_retire_slot(world, operation);
     else if (operation->done)
         end_abandoned(world, operation);

@@ -77,6 +77,8 @@ struct world *world_new(const struct world_setup *setup)
         world->chosen_kinds |= setup->choosers[i]->kinds;
     for (int i = 0; i < OBSERVER_LIMIT && setup->observers[i]; i++)
         world_add_observer(world, setup->observers[i]);
+    if (setup->expects_ready_sends)
+        causality_start(world);
     world->setup.settings.directed = setup->checkpoint != NULL;
     world->setup.settings.steered = (world->chosen_kinds >> CHOICE_BUFFER & 1) || setup->checkpoint;
     world->setup.settings.starts_steered = world->chosen_kinds >> CHOICE_START & 1;

@@ -32,6 +32,7 @@ struct wait {
     bool active;
     enum wait_mode mode;
     bool poll;
+    bool has_locals;          /* some of its operations are OPERATION_LOCAL */
     bool settled, unanswered; /* as ENTRY_SETTLED and ENTRY_THEN_FINISH */
     uint32_t count;           /* as in struct choice */
     struct ordinal name;      /* only if it is a test, or a wait for any or some */
@@ -58,6 +59,7 @@ struct thread {
     int index;
     vtime clock;
     uint32_t count;           /* of the operations and waits so far */
+    uint32_t local_count;     /* of those that only order requests which are complete already */
     struct counter *counters; /* see naming.h */
     uint32_t counter_count;
     struct wait wait;
@@ -131,7 +133,8 @@ struct world_setup {
     void (*inspect_wildcard)(struct world *world, const struct operation *receive); /* likewise */
     struct chooser *choosers[OBSERVER_LIMIT]; /* each list ends at its first NULL */
     struct observer *observers[OBSERVER_LIMIT];
-    bool outlasts_faults; /* when a rank dies, the others go on as far as they can */
+    bool expects_ready_sends; /* then even the first one is checked exactly */
+    bool outlasts_faults;     /* when a rank dies, the others go on as far as they can */
 };
 
 enum world_end {

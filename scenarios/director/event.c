@@ -152,6 +152,8 @@ void event_push_choice(lua_State *lua, const struct world *world, const struct c
         event_push_operation(lua, world, operation);
     else
         push_caller(lua, choice->thread, choice->site);
+    if (!operation && choice->kind != CHOICE_START && choice->thread->wait.has_locals)
+        field_set_string(lua, "call", choice->name.call);
     if (choice->kind == CHOICE_ANY)
         set_requests(lua, world, &choice->thread->wait);
 

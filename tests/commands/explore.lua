@@ -33,6 +33,10 @@ passes("-n 4 ./app idle_window", 6)
 contains(select(2, passes("-n 2 ./app polling_loops", 1)).stderr, "fails at most 16 times")
 for exclusive = 0, 1 do equal(passes("-n 3 ./app locks " .. exclusive, 6).outcomes.count, 6) end
 
+equal(passes("-n 2 ./app locals 9", 6).outcomes.count, 6)
+equal(harness.report("explore -n 2 ./app locals 19").outcomes.count, 13)
+for _, case in ipairs({ 1, 2, 11, 12 }) do finds("-n 2 ./app locals " .. case) end
+
 finds("-n 5 ./app late_sender")
 finds("-n 2 ./app gives_up 10")
 passes("--polls 5 -n 2 ./app gives_up 10", 1)

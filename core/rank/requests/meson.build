@@ -1,6 +1,7 @@
 rank_sources += files(
   'channels.c',
   'generalized.c',
+  'locals.c',
   'partitioned.c',
   'send_buffer.c',
 )

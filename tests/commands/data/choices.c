@@ -249,6 +249,40 @@ static void through_file(void)
     require(rank != 1 || access("marker", F_OK) != 0 || unlink("marker") != 0);
 }
 
+/* Two of the three requests need no partner. `number` % 10 is the one that must not come first. */
+static void locals(void)
+{
+    static char room[MPI_BSEND_OVERHEAD + sizeof(int)];
+    int got, nothing, first = -1, indices[3], bytes;
+    void *address;
+    MPI_Request requests[3];
+    MPI_Buffer_attach(room, sizeof room);
+    MPI_Irecv(&nothing, 1, MPI_INT, MPI_PROC_NULL, 0, WORLD, &requests[0]);
+    MPI_Ibsend(&rank, 1, MPI_INT, !rank, 0, WORLD, &requests[1]);
+    MPI_Irecv(&got, 1, MPI_INT, !rank, 0, WORLD, &requests[2]);
+    for (int done = 0, count = 1; rank == 0 && done < 3; done += count) {
+        if (number < 10)
+            MPI_Waitany(3, requests, indices, MPI_STATUS_IGNORE);
+        else
+            MPI_Waitsome(3, requests, &count, indices, MPI_STATUSES_IGNORE);
+        first = done == 0 ? indices[0] : first;
+        for (int i = 0; i < count; i++)
+            printf("%d%c", indices[i], i + 1 < count ? '+' : '\n');
+    }
+    MPI_Waitall(3, requests, MPI_STATUSES_IGNORE);
+    MPI_Buffer_detach(&address, &bytes);
+    require(first != number % 10);
+}
+
+/* Virtual time, and so the default of each choice, is another in every run. */
+static void dawdles(void)
+{
+    unsigned char pause = 0;
+    require(getentropy(&pause, sizeof pause) == 0);
+    usleep(pause);
+    require(fan_in() != number || rank > 0);
+}
+
 static void locks(void)
 {
     int *counter, one = 1, before = 0;
@@ -297,6 +331,7 @@ int main(int argc, char **argv)
         PROGRAM(startall),        PROGRAM(locks),          PROGRAM(idle_window),
         PROGRAM(mixed_buffering), PROGRAM(early_exchange), PROGRAM(reads_input),
         PROGRAM(by_itself),       PROGRAM(through_file),   PROGRAM(counts_on_waiting),
+        PROGRAM(locals),          PROGRAM(dawdles),
     };
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
