@@ -272,7 +272,7 @@ void history_init(struct history *history, const struct record *record)
         .record = record,
         .operations = g_new(struct operation_history, record->operations->len),
         .waits = g_new(struct wait_history, record->waits->len),
-        .claims = g_new0(struct claim_history, record->claims->len),
+        .claims = g_new(struct claim_history, record->claims->len),
         .entered = g_new0(struct entered, record->collectives->len),
         .points = g_array_new(false, false, sizeof(struct point)),
     };
@@ -282,7 +282,7 @@ void history_init(struct history *history, const struct record *record)
     for (guint i = 0; i < record->waits->len; i++)
         history->waits[i] = (struct wait_history){NEVER, NEVER, RECORD_NONE, RECORD_NONE};
     for (guint i = 0; i < record->claims->len; i++)
-        history->claims[i] = (struct claim_history){NEVER, NEVER};
+        history->claims[i] = (struct claim_history){.after_all = NEVER, .released = NEVER};
     queues_init(&history->queues, record);
     take_events(history);
 }

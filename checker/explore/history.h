@@ -50,8 +50,7 @@ struct wait_history {
 };
 
 struct claim_history {
-    int epoch; /* equal for claims that were granted in a row and commute; 0 if it was never granted
-                */
+    int epoch; /* equal for claims that commute and were granted in a row; 0 if never granted */
     int epoch_before; /* that of the claim granted just before it */
     vertex after_all; /* the releases, on its resource, that came before its grant */
     vertex released;
