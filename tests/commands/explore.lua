@@ -35,7 +35,11 @@ for exclusive = 0, 1 do equal(passes("-n 3 ./app locks " .. exclusive, 6).outcom
 
 equal(passes("-n 2 ./app locals 9", 6).outcomes.count, 6)
 equal(harness.report("explore -n 2 ./app locals 19").outcomes.count, 13)
-for _, case in ipairs({ 1, 2, 11, 12 }) do finds("-n 2 ./app locals " .. case) end
+for _, case in ipairs({ 1, 2, 11, 12 }) do
+  local program = " -n 2 ./app locals " .. case
+  harness.mpisim({ "replay", "--director", "locals.lua", finds(program).schedule })
+  contains(harness.mpisim("run --scenario locals.lua" .. program).stderr, "error[rank-aborted]")
+end
 
 finds("-n 5 ./app late_sender")
 finds("-n 2 ./app gives_up 10")

@@ -7,7 +7,7 @@ local selector = {}
 local number = schema.any_of(schema.integer(0))
 
 local call = schema.kind('an MPI function such as "MPI_Recv"', function(value)
-  if type(value) == "string" and value:find "^[%w_]+$" then
+  if type(value) == "string" and value:find "^[%w_+]+$" then
     local name = value:lower():gsub("^mpi_", ""):gsub("_c$", "")
     return "MPI_" .. name:gsub("^%l", string.upper)
   end
