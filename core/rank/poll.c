@@ -87,3 +87,8 @@ bool poll_is_futile(const struct entry *entry, uint64_t *state)
     *state = advice->wants_state ? fingerprint_take() : 0;
     return false;
 }
+
+bool mpisim_poll_is_compared(void)
+{
+    return link_knows_thread() && link_poll_advice()->wants_state;
+}

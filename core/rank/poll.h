@@ -10,6 +10,9 @@
  * must log it. `state` is the entry's field of that name. */
 bool poll_is_futile(const struct entry *entry, uint64_t *state);
 
+/* For interpreters: whether the next poll's memory is compared with that of the one before. */
+EXPORT bool mpisim_poll_is_compared(void);
+
 /* The next `count` polls that this thread makes through the current MPI function are futile. */
 void poll_owe_refusals(unsigned count);
 

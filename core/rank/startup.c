@@ -39,7 +39,7 @@ void startup_finish(void)
     lifecycle_setup();
 }
 
-__attribute__((constructor)) static void load(void)
+__attribute__((constructor)) static void load(int argc, char **argv)
 {
     if (!getenv(CHANNEL_VARIABLE))
         return;
@@ -55,6 +55,8 @@ __attribute__((constructor)) static void load(void)
     int socket = (int)strtol(socket_name, NULL, 10);
     unsetenv(FORKING_VARIABLE);
     prepare();
+    if (mpisim_before_fork)
+        mpisim_before_fork(argv);
     struct channel *channel = link_channel();
     if (getenv(CONFINING_VARIABLE))
         confinement_enter();

@@ -10,6 +10,8 @@ enum {
     /* Memory is compared over WINDOW polls, from FIRST_WINDOW on and at each 16-fold of it. */
     FIRST_WINDOW = 1024,
     WINDOW = 16,
+    /* These polls come before it: an interpreter tidies its memory only once it is looked at. */
+    WARM_UP = 1,
     /* From STILL_AFTER on, a rank may refuse an eighth as many polls as have failed so far. */
     STILL_AFTER = FIRST_WINDOW + WINDOW,
     REFUSAL_SHARE = 8,
@@ -28,17 +30,16 @@ static bool in_window(uint64_t polls)
     uint64_t start = FIRST_WINDOW;
     while (start * WINDOW <= polls)
         start *= WINDOW;
-    return polls >= start && polls <= start + WINDOW;
+    return polls >= start && polls <= start + WARM_UP + WINDOW;
 }
 
 static bool repeats_itself(struct polling *polling)
 {
-    if (polling->state == 0)
-        polling->marked_state = 0;
-    else if (polling->marked_state == 0)
+    if (polling->state != 0 && polling->state == polling->marked_state)
+        return true;
+    if (polling->state == 0 || polling->marked_state == 0 ||
+        polling->in_vain % FIRST_WINDOW == WARM_UP)
         polling->marked_state = polling->state;
-    else
-        return polling->state == polling->marked_state;
     return false;
 }
 

@@ -11,6 +11,20 @@ local function before(a, b)
   return tostring(a) < tostring(b)
 end
 
+---A list's keys come in order by themselves, and keys of one plain type need no Lua to compare.
+local function sorted_keys(map)
+  local keys, count, is_list, kind = {}, 0, true, nil
+  for key in next, map do
+    count = count + 1
+    keys[count], is_list = key, is_list and key == count
+    kind = (count == 1 or kind == type(key)) and type(key)
+  end
+  if not is_list then
+    table.sort(keys, kind ~= "number" and kind ~= "string" and before or nil)
+  end
+  return keys
+end
+
 local unordered_pairs = pairs
 
 ---`pairs`, in the order of the keys.
@@ -25,11 +39,7 @@ return function(map)
   elseif type(meta) == "table" and meta.__pairs then
     return unordered_pairs(map)
   end
-  local keys, position = {}, 0
-  for key in next, map do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys, before)
+  local keys, position = sorted_keys(map), 0
   return function()
     repeat
       position = position + 1

@@ -4,6 +4,8 @@ local script = require "models.lib.script"
 
 local schema = {}
 
+local type, tointeger = type, math.tointeger
+
 ---@class schema.Kind
 ---@field wanted string what a value must be, in words
 ---@field read fun(value: any, line?: integer): any the converted value, or nil for a wrong one
@@ -33,7 +35,7 @@ schema.callback = of_type("function", "a function")
 function schema.integer(least, most)
   most = most or 0x7fffffff
   return schema.kind(("a whole number from %d to %d"):format(least, most), function(value)
-    value = type(value) == "number" and math.tointeger(value)
+    value = type(value) == "number" and tointeger(value)
     return value and value >= least and value <= most and value or nil
   end)
 end

@@ -1,6 +1,7 @@
 #include "scenarios/interpreter/binding.h"
 
 #include "core/rank/callback.h"
+#include "core/rank/poll.h"
 #include "core/rank/support/compute.h"
 
 #include <dlfcn.h>
@@ -36,19 +37,48 @@ static void *address_at(lua_State *lua, int index)
     return (void *)word_at(lua, index); // NOLINT(performance-no-int-to-ptr)
 }
 
+static void set_integer(lua_State *lua, const char *key, word value)
+{
+    lua_pushinteger(lua, value);
+    lua_setfield(lua, -2, key);
+}
+
+/* Arguments that stand for the address of a cell. The call returns what the OUT cells then hold;
+ * the cell of BY_ADDRESS holds the argument after it. No int or pointer has these values. */
+#define OUT_INT INTPTR_MIN
+#define OUT_HANDLE (INTPTR_MIN + 1)
+#define BY_ADDRESS (INTPTR_MIN + 2)
+
+/* Garbage, or the count of instructions, would make every pass of a polling loop look new. */
+static void settle(lua_State *lua)
+{
+    lua_gc(lua, LUA_GCCOLLECT);
+    lua_sethook(lua, lua_gethook(lua), lua_gethookmask(lua), lua_gethookcount(lua));
+}
+
 static int call(lua_State *lua)
 {
     mpi_function *function = lua_touserdata(lua, lua_upvalueindex(1));
-    word w[MOST_PARAMETERS] = {0};
-    for (int i = 0; i < lua_gettop(lua) && i < MOST_PARAMETERS; i++)
-        w[i] = word_at(lua, i + 1);
+    word given[MOST_PARAMETERS], cells[MOST_PARAMETERS], w[MOST_PARAMETERS] = {0};
+    int count = 0;
+    for (int index = 1, top = lua_gettop(lua); index <= top && count < MOST_PARAMETERS; count++) {
+        given[count] = word_at(lua, index++);
+        cells[count] = given[count] == BY_ADDRESS ? word_at(lua, index++) : 0;
+        w[count] = given[count] <= BY_ADDRESS ? (word)&cells[count] : given[count];
+    }
     binding_caller = lua;
-    lua_pushinteger(
-        lua, function(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11]));
-    return 1;
+    if (mpisim_poll_is_compared())
+        settle(lua);
+    function(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11]);
+
+    lua_settop(lua, 0);
+    for (int i = 0; i < count; i++)
+        if (given[i] == OUT_INT || given[i] == OUT_HANDLE)
+            lua_pushinteger(lua, given[i] == OUT_INT ? (int)cells[i] : cells[i]);
+    return lua_gettop(lua);
 }
 
-/* find(name): the MPI function of that name. */
+/* find(name): the MPI function of that name. Its errors are fatal, so it returns no code. */
 static int find(lua_State *lua)
 {
     void *function = dlsym(RTLD_DEFAULT, luaL_checkstring(lua, 1));
@@ -91,6 +121,20 @@ static int write_memory(lua_State *lua)
     const char *data = luaL_checklstring(lua, 2, &bytes);
     memcpy(address_at(lua, 1), data, bytes);
     return 0;
+}
+
+/* status(memory): the fields of an MPI_Status, as a table. */
+static int read_status(lua_State *lua)
+{
+    const MPI_Status *status = address_at(lua, 1);
+    int bytes = 0;
+    binding_caller = lua;
+    MPI_Get_count(status, MPI_BYTE, &bytes);
+    lua_createtable(lua, 0, 3);
+    set_integer(lua, "source", status->MPI_SOURCE);
+    set_integer(lua, "tag", status->MPI_TAG);
+    set_integer(lua, "bytes", bytes);
+    return 1;
 }
 
 static int address_of(lua_State *lua)
@@ -211,21 +255,31 @@ static void set_constants(lua_State *lua)
         CONSTANT(MAX),
         CONSTANT(ERRCODES_IGNORE),
         {"STATUS_BYTES", sizeof(MPI_Status)},
+        {"OUT_INT", OUT_INT},
+        {"OUT_HANDLE", OUT_HANDLE},
+        {"BY_ADDRESS", BY_ADDRESS},
     };
 #undef CONSTANT
-    for (size_t i = 0; i < COUNT_OF(constants); i++) {
-        lua_pushinteger(lua, constants[i].value);
-        lua_setfield(lua, -2, constants[i].name);
-    }
+    for (size_t i = 0; i < COUNT_OF(constants); i++)
+        set_integer(lua, constants[i].name, constants[i].value);
 }
 
 int binding_open(lua_State *lua)
 {
     static const luaL_Reg functions[] = {
-        {"find", find},        {"adapt", adapt},        {"now", now},
-        {"compute", compute},  {"reserve", reserve},    {"buffer", new_buffer},
-        {"read", read_memory}, {"write", write_memory}, {"address", address_of},
-        {"wtime", wall_time},  {"sleep", sleep_for},    {"handle", handle},
+        {"find", find},
+        {"adapt", adapt},
+        {"now", now},
+        {"compute", compute},
+        {"reserve", reserve},
+        {"buffer", new_buffer},
+        {"read", read_memory},
+        {"write", write_memory},
+        {"address", address_of},
+        {"wtime", wall_time},
+        {"sleep", sleep_for},
+        {"handle", handle},
+        {"status", read_status},
         {NULL, NULL},
     };
     luaL_newlib(lua, functions);

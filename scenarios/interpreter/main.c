@@ -3,6 +3,7 @@
  */
 #include "core/files/files.h"
 #include "core/rank/site.h"
+#include "core/rank/startup.h"
 #include "scenarios/interpreter/binding.h"
 
 #include <lauxlib.h>
@@ -28,7 +29,8 @@ static int script_line(lua_State *lua)
 {
     lua_Debug frame;
     for (int level = 0; level < DEEPEST_LOOK && lua_getstack(lua, level, &frame); level++)
-        if (lua_getinfo(lua, "Sl", &frame) && strcmp(frame.source, "=script") == 0)
+        if (lua_getinfo(lua, "S", &frame) && strcmp(frame.source, "=script") == 0 &&
+            lua_getinfo(lua, "l", &frame))
             return frame.currentline;
     return script.resting_line;
 }
@@ -92,28 +94,43 @@ static int open_process(lua_State *lua)
     return 1;
 }
 
-static int start(lua_State *lua)
+/* Returns the function of scenarios/lib/rank.lua. */
+static int load_library(lua_State *lua)
 {
-    char **argv = lua_touserdata(lua, 1);
+    const char *folder = lua_tostring(lua, 1);
     luaL_openlibs(lua);
     luaL_requiref(lua, "mpisim.binding", binding_open, false);
     luaL_requiref(lua, "mpisim.process", open_process, false);
 
     lua_getglobal(lua, LUA_LOADLIBNAME);
     lua_getfield(lua, -1, "path");
-    lua_pushfstring(lua, "%s/?.lua;%s", argv[1], lua_tostring(lua, -1));
+    lua_pushfstring(lua, "%s/?.lua;%s", folder, lua_tostring(lua, -1));
     lua_setfield(lua, -3, "path");
 
     lua_getglobal(lua, "require");
     lua_pushliteral(lua, "scenarios.lib.rank");
     lua_call(lua, 1, 1);
+    return 1;
+}
+
+/* Leaves that function on the stack of a new state, or else an error message. */
+void mpisim_before_fork(char **argv)
+{
+    lua_State *lua = binding_caller = luaL_newstate();
+    lua_pushcfunction(lua, load_library);
+    lua_pushstring(lua, argv[1]);
+    lua_pcall(lua, 1, 1, 0);
+    /* A collection writes to every page of the heap, and each rank would then copy them all. */
+    lua_gc(lua, LUA_GCCOLLECT);
+}
+
+static void push_words(lua_State *lua, char **argv)
+{
     lua_newtable(lua);
     for (int i = 0; argv[i]; i++) {
         lua_pushstring(lua, argv[i]);
         lua_rawseti(lua, -2, i + 1);
     }
-    lua_call(lua, 1, 0);
-    return 0;
 }
 
 int main(int argc, char **argv)
@@ -122,15 +139,18 @@ int main(int argc, char **argv)
         fputs("run a scenario with `mpisim run SCENARIO.lua`\n", stderr);
         return 2;
     }
+    if (!binding_caller)
+        mpisim_before_fork(argv);
+    lua_State *lua = binding_caller;
     script.path = argv[2];
     script.resting_line = 1;
-    lua_State *lua = binding_caller = luaL_newstate();
     lua_sethook(lua, count_steps, LUA_MASKCOUNT, STEPS_BETWEEN_CHECKS);
     mpisim_locate_scripts(locate, false);
 
-    lua_pushcfunction(lua, start);
-    lua_pushlightuserdata(lua, argv);
-    if (lua_pcall(lua, 1, 0, 0) != LUA_OK)
+    bool is_loaded = lua_isfunction(lua, -1);
+    if (is_loaded)
+        push_words(lua, argv);
+    if (!is_loaded || lua_pcall(lua, 1, 0, 0) != LUA_OK)
         fail_with(lua, luaL_tolstring(lua, -1, NULL));
     /* The state is left open: requests that the script lost still own their buffers. */
     return 0;

@@ -54,7 +54,7 @@ return function(argv)
   local span = debug.getinfo(main, "S")
   process.rest_at(span.linedefined)
   C.Init(0, 0)
-  C.protect(main, mpi.world, comms.wrap(C.result("j", "Comm_get_parent")))
+  C.protect(main, mpi.world, comms.wrap(C.Comm_get_parent(C.OUT_HANDLE)))
   process.rest_at(span.lastlinedefined)
   if not mpi.finalized() then
     mpi.finalize()

@@ -30,7 +30,7 @@ local Keyval = {}
 Keyval.__index = Keyval
 
 function Keyval:free()
-  C.Comm_free_keyval(C.cell("i", self.handle))
+  C.Comm_free_keyval(C.BY_ADDRESS, self.handle)
 end
 
 local read_callbacks =
@@ -39,9 +39,9 @@ local read_callbacks =
 function attributes.keyval(given)
   local callbacks = read_callbacks(given)
   local copy, delete = callbacks.copy and on_copy, callbacks.delete and on_delete
-  local handle = C.cell("i", 0)
-  C.Comm_create_keyval(copy or NO_CALLBACK, delete or NO_CALLBACK, handle, keep(callbacks))
-  local key = setmetatable({ handle = C.unpack("i", handle) }, Keyval)
+  local handle =
+    C.Comm_create_keyval(copy or NO_CALLBACK, delete or NO_CALLBACK, C.OUT_INT, keep(callbacks))
+  local key = setmetatable({ handle = handle }, Keyval)
   C.adapt(key.handle)
   return key
 end
@@ -52,13 +52,12 @@ end
 
 ---@return integer? # what MPI keeps
 local function look_up(comm, key_handle)
-  local number = C.cell("j", 0)
-  local found = C.result("i", "Comm_get_attr", comm, key_handle, number) ~= 0
-  return found and C.unpack("j", number) or nil
+  local number, found = C.Comm_get_attr(comm, key_handle, C.OUT_HANDLE, C.OUT_INT)
+  return found ~= 0 and number or nil
 end
 
 function attributes.tag_ub()
-  return (C.unpack("i", assert(look_up(C.COMM_WORLD, C.TAG_UB))))
+  return (("i"):unpack(C.read(look_up(C.COMM_WORLD, C.TAG_UB), ("i"):packsize())))
 end
 
 function comms.methods:set_attr(key, value)

@@ -32,7 +32,8 @@ local function define(name, fields, prepare)
   end
   methods["i" .. name] = function(comm, value, given)
     local arguments, finish = prepared(comm, value, given)
-    return requests.new(C.result("j", "I" .. name, table.unpack(arguments)), arguments, finish)
+    arguments[#arguments + 1] = C.OUT_HANDLE
+    return requests.new(C["I" .. name](table.unpack(arguments)), arguments, finish)
   end
 end
 
@@ -118,14 +119,14 @@ local function fold(value, how, gets_result)
     error("only one reduction by a Lua function can be in progress", 0)
   end
   local slot, room = data.to_slot(value, how.size), C.buffer(how.size)
-  local datatype = C.cell("j", C.result("j", "Type_contiguous", how.size, C.BYTE))
-  local operation = C.cell("j", C.result("j", "Op_create", fold_callback, 0))
-  C.Type_commit(datatype)
+  local datatype = C.Type_contiguous(how.size, C.BYTE, C.OUT_HANDLE)
+  local operation = C.Op_create(fold_callback, 0, C.OUT_HANDLE)
+  C.Type_commit(C.BY_ADDRESS, datatype)
   folding = how
-  return { slot, room, 1, (C.unpack("j", datatype)), (C.unpack("j", operation)) }, function()
+  return { slot, room, 1, datatype, operation }, function()
     folding = nil
-    C.Op_free(operation)
-    C.Type_free(datatype)
+    C.Op_free(C.BY_ADDRESS, operation)
+    C.Type_free(C.BY_ADDRESS, datatype)
     if gets_result then
       return data.from_slots(C.read(room, how.size), how.size)[1]
     end

@@ -15,15 +15,15 @@ end
 local properties = {}
 
 function properties.rank(handle)
-  return C.result("i", "Comm_rank", handle)
+  return C.Comm_rank(handle, C.OUT_INT)
 end
 
 function properties.size(handle)
-  return C.result("i", "Comm_size", handle)
+  return C.Comm_size(handle, C.OUT_INT)
 end
 
 function properties.remote_size(handle)
-  return C.result("i", "Comm_test_inter", handle) ~= 0 and C.result("i", "Comm_remote_size", handle)
+  return C.Comm_test_inter(handle, C.OUT_INT) ~= 0 and C.Comm_remote_size(handle, C.OUT_INT)
 end
 
 local Comm = {}
@@ -47,23 +47,23 @@ function comms.wrap(handle)
 end
 
 function methods:dup()
-  return comms.wrap(C.result("j", "Comm_dup", self.handle))
+  return comms.wrap(C.Comm_dup(self.handle, C.OUT_HANDLE))
 end
 
 function methods:split(colour, key)
-  return comms.wrap(C.result("j", "Comm_split", self.handle, colour or C.UNDEFINED, key or 0))
+  return comms.wrap(C.Comm_split(self.handle, colour or C.UNDEFINED, key or 0, C.OUT_HANDLE))
 end
 
 function methods:merge(high)
-  return comms.wrap(C.result("j", "Intercomm_merge", self.handle, high and 1 or 0))
+  return comms.wrap(C.Intercomm_merge(self.handle, high and 1 or 0, C.OUT_HANDLE))
 end
 
 function methods:free()
-  C.Comm_free(C.cell("j", self.handle))
+  C.Comm_free(C.BY_ADDRESS, self.handle)
 end
 
 function methods:disconnect()
-  C.Comm_disconnect(C.cell("j", self.handle))
+  C.Comm_disconnect(C.BY_ADDRESS, self.handle)
 end
 
 function methods:set_name(name)
@@ -84,10 +84,10 @@ function methods:spawn(job, count, ...)
     addresses[position - 1] = ("j"):pack(C.address(command[position]))
   end
   local argv = table.concat(addresses) .. ("j"):pack(0)
-  local children = C.cell("j", C.COMM_NULL)
-  local root, codes = 0, C.ERRCODES_IGNORE
-  C.Comm_spawn(command[1], argv, count or 1, C.INFO_NULL, root, self.handle, children, codes)
-  return comms.wrap(C.unpack("j", children))
+  local root, info, codes = 0, C.INFO_NULL, C.ERRCODES_IGNORE
+  local children =
+    C.Comm_spawn(command[1], argv, count or 1, info, root, self.handle, C.OUT_HANDLE, codes)
+  return comms.wrap(children)
 end
 
 return comms

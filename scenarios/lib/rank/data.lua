@@ -7,6 +7,8 @@ local schema = require "models.lib.schema"
 
 local data = {}
 
+local pack, unpack, math_type, type = string.pack, string.unpack, math.type, type
+
 local MARKER = "\xff"
 local DEPTH_LIMIT = 100
 
@@ -28,29 +30,27 @@ data.type = schema.kind('"char", "int", "long", "float" or "double"', function(n
   return type(name) == "string" and elements[name:lower()] or nil
 end)
 
-local function write(value, parts, depth)
-  local kind = math.type(value) or type(value)
-  if kind == "nil" or kind == "boolean" then
-    parts[#parts + 1] = value == nil and "n" or value and "t" or "f"
-  elseif kind == "integer" then
-    parts[#parts + 1] = ("c1j"):pack("i", value)
+---@return string
+local function write(value, depth)
+  local kind = math_type(value) or type(value)
+  if kind == "integer" then
+    return pack("c1j", "i", value)
   elseif kind == "float" then
-    parts[#parts + 1] = ("c1n"):pack("d", value)
+    return pack("c1n", "d", value)
   elseif kind == "string" then
-    parts[#parts + 1] = ("c1s4"):pack("s", value)
+    return pack("c1s4", "s", value)
+  elseif kind == "nil" or kind == "boolean" then
+    return value == nil and "n" or value and "t" or "f"
   elseif kind ~= "table" then
     error(("a %s cannot be sent"):format(kind), 0)
   elseif depth == DEPTH_LIMIT then
     error(("a table that holds itself, or is nested %d deep, cannot be sent"):format(depth), 0)
-  else
-    parts[#parts + 1] = "{"
-    for key, field in pairs(value) do
-      write(key, parts, depth + 1)
-      write(field, parts, depth + 1)
-    end
-    write(nil, parts, depth)
   end
-  return parts
+  local fields = {}
+  for key, field in pairs(value) do
+    fields[#fields + 1] = write(key, depth + 1) .. write(field, depth + 1)
+  end
+  return "{" .. table.concat(fields) .. write(nil)
 end
 
 local formats = { i = "j", d = "n", s = "s4" }
@@ -60,7 +60,7 @@ local constants = { t = true, f = false }
 local function read(bytes, at)
   local kind = bytes:sub(at, at)
   if formats[kind] then
-    return formats[kind]:unpack(bytes, at + 1)
+    return unpack(formats[kind], bytes, at + 1)
   elseif kind ~= "{" then
     return constants[kind], at + 1
   end
@@ -78,7 +78,7 @@ function data.encode(value)
   if type(value) == "string" and value:sub(1, 1) ~= MARKER then
     return value
   end
-  return table.concat(write(value, { MARKER }, 0))
+  return MARKER .. write(value, 0)
 end
 
 ---@param bytes string
@@ -93,7 +93,7 @@ end
 ---@param size integer
 ---@return string
 function data.to_slot(value, size)
-  local bytes = table.concat(write(value, {}, 0))
+  local bytes = write(value, 0)
   if #bytes > size then
     error(("the value takes %d bytes, more than %d: give a `size`"):format(#bytes, size), 0)
   end

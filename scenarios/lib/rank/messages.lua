@@ -9,9 +9,10 @@ local methods = {}
 
 ---How many bytes a receive has room for, unless it gives a `size`.
 local BLOCKING_ROOM, NONBLOCKING_ROOM = 1 << 24, 1 << 16
-local int = options.int
+local int, STATUS = options.int, requests.STATUS
 
-local modes = { standard = "send", synchronous = "ssend", ready = "rsend", buffered = "bsend" }
+local sends = { standard = "Send", synchronous = "Ssend", ready = "Rsend", buffered = "Bsend" }
+local isends = { standard = "Isend", synchronous = "Issend", ready = "Irsend", buffered = "Ibsend" }
 local mode = schema.one_of { "standard", "synchronous", "ready", "buffered" }
 local read_send =
   options.reader("send", { to = int, tag = int, type = data.type, mode = mode }, "to")
@@ -34,19 +35,27 @@ local function outgoing(value, how)
   return bytes, #bytes, C.BYTE
 end
 
----Blocking receives of the usual size share one buffer.
+---Blocking receives of the usual size share one buffer, and the others pass theirs on.
 local shared_room = C.reserve(BLOCKING_ROOM)
+local spare_rooms = {}
 
 ---@return userdata room, integer count, integer datatype
 local function incoming(how, blocking)
-  local width = how.type and how.type.format:packsize() or 1
-  local count = how.size or (blocking and BLOCKING_ROOM or NONBLOCKING_ROOM) // width
-  local room = blocking and not how.size and shared_room or C.buffer(count * width)
-  return room, count, how.type and how.type.datatype or C.BYTE
+  local width, datatype = 1, C.BYTE
+  if how.type then
+    width, datatype = how.type.format:packsize(), how.type.datatype
+  end
+  if how.size then
+    return C.buffer(how.size * width), how.size, datatype
+  elseif blocking then
+    return shared_room, BLOCKING_ROOM // width, datatype
+  end
+  local room = table.remove(spare_rooms) or C.buffer(NONBLOCKING_ROOM)
+  return room, NONBLOCKING_ROOM // width, datatype
 end
 
 local function received(room, how, memory)
-  local status = requests.read_status(memory)
+  local status = C.status(memory)
   if status.source == C.PROC_NULL then
     return nil, status
   end
@@ -60,54 +69,56 @@ end
 function methods:send(value, given)
   local how = read_send(given)
   local bytes, count, datatype = outgoing(value, how)
-  local name = modes[how.mode or "standard"]:gsub("^.", string.upper)
-  C[name](bytes, count, datatype, how.to, how.tag or 0, self.handle)
+  C[sends[how.mode or "standard"]](bytes, count, datatype, how.to, how.tag or 0, self.handle)
 end
 
 function methods:isend(value, given)
   local how = read_send(given)
   local bytes, count, datatype = outgoing(value, how)
-  local name = "I" .. modes[how.mode or "standard"]
-  local handle = C.result("j", name, bytes, count, datatype, how.to, how.tag or 0, self.handle)
+  local isend = C[isends[how.mode or "standard"]]
+  local handle = isend(bytes, count, datatype, how.to, how.tag or 0, self.handle, C.OUT_HANDLE)
   return requests.new(handle, bytes)
 end
 
 function methods:recv(given)
-  local how, status = read_receive(given), C.buffer(C.STATUS_BYTES)
+  local how = read_receive(given)
   local room, count, datatype = incoming(how, true)
-  C.Recv(room, count, datatype, how.from or C.ANY_SOURCE, how.tag or C.ANY_TAG, self.handle, status)
-  return received(room, how, status)
+  C.Recv(room, count, datatype, how.from or C.ANY_SOURCE, how.tag or C.ANY_TAG, self.handle, STATUS)
+  return received(room, how, STATUS)
 end
 
 function methods:irecv(given)
   local how = read_receive(given)
   local room, count, datatype = incoming(how, false)
   local from, tag = how.from or C.ANY_SOURCE, how.tag or C.ANY_TAG
-  local handle = C.result("j", "Irecv", room, count, datatype, from, tag, self.handle)
+  local handle = C.Irecv(room, count, datatype, from, tag, self.handle, C.OUT_HANDLE)
   return requests.new(handle, room, function(status)
+    if not how.size then
+      spare_rooms[#spare_rooms + 1] = room
+    end
     return received(room, how, status)
   end)
 end
 
 function methods:sendrecv(value, given)
-  local how, status = read_exchange(given), C.buffer(C.STATUS_BYTES)
+  local how = read_exchange(given)
   local bytes, sent, datatype = outgoing(value, how)
   local room, count = incoming(how, true)
   local tag, from, comm = how.tag or 0, how.from or C.ANY_SOURCE, self.handle
-  C.Sendrecv(bytes, sent, datatype, how.to, tag, room, count, datatype, from, tag, comm, status)
-  return received(room, how, status)
+  C.Sendrecv(bytes, sent, datatype, how.to, tag, room, count, datatype, from, tag, comm, STATUS)
+  return received(room, how, STATUS)
 end
 
 function methods:probe(given)
-  local how, status = read_probe(given), C.buffer(C.STATUS_BYTES)
-  C.Probe(how.from or C.ANY_SOURCE, how.tag or C.ANY_TAG, self.handle, status)
-  return requests.read_status(status)
+  local how = read_probe(given)
+  C.Probe(how.from or C.ANY_SOURCE, how.tag or C.ANY_TAG, self.handle, STATUS)
+  return C.status(STATUS)
 end
 
 function methods:iprobe(given)
-  local how, found, status = read_probe(given), C.cell("i", 0), C.buffer(C.STATUS_BYTES)
-  C.Iprobe(how.from or C.ANY_SOURCE, how.tag or C.ANY_TAG, self.handle, found, status)
-  return C.unpack("i", found) ~= 0 and requests.read_status(status) or nil
+  local how = read_probe(given)
+  local from, tag = how.from or C.ANY_SOURCE, how.tag or C.ANY_TAG
+  return C.Iprobe(from, tag, self.handle, C.OUT_INT, STATUS) ~= 0 and C.status(STATUS) or nil
 end
 
 return methods

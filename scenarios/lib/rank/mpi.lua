@@ -27,7 +27,7 @@ function mpi.finalize()
 end
 
 function mpi.finalized()
-  return C.result("i", "Finalized") ~= 0
+  return C.Finalized(C.OUT_INT) ~= 0
 end
 
 function mpi.exit(status)
@@ -46,7 +46,7 @@ function mpi.buffer_attach(bytes)
 end
 
 function mpi.buffer_detach()
-  C.result("i", "Buffer_detach", C.cell("j", 0))
+  C.Buffer_detach(C.OUT_HANDLE, C.OUT_INT)
 end
 
 return mpi

@@ -9,12 +9,9 @@ Request.__index = Request
 ---A request keeps its buffer from the collector for as long as MPI may use it.
 local pending = {} -- luacheck: ignore 241
 
----@param status userdata|integer
----@return mpisim.Status
-function requests.read_status(status)
-  local source, tag = C.unpack("ii", status)
-  return { source = source, tag = tag, bytes = C.result("i", "Get_count", status, C.BYTE) }
-end
+---The status of the latest call. It is read at once, so one is enough.
+local STATUS = C.buffer(C.STATUS_BYTES)
+requests.STATUS = STATUS
 
 ---@param handle integer
 ---@param buffer any
@@ -29,7 +26,7 @@ end
 local function conclude(request, status)
   local finish = request.finish
   pending[request], request.handle, request.buffer, request.finish = nil, C.REQUEST_NULL, nil, nil
-  if request.cancelling and C.result("i", "Test_cancelled", status) ~= 0 then
+  if request.cancelling and C.Test_cancelled(status, C.OUT_INT) ~= 0 then
     return nil, { cancelled = true }
   elseif finish then
     return finish(status)
@@ -37,27 +34,24 @@ local function conclude(request, status)
 end
 
 function Request:wait()
-  local status = C.buffer(C.STATUS_BYTES)
-  C.Wait(C.cell("j", self.handle), status)
-  return conclude(self, status)
+  C.Wait(C.BY_ADDRESS, self.handle, STATUS)
+  return conclude(self, STATUS)
 end
 
 function Request:test()
-  local done, status = C.cell("i", 0), C.buffer(C.STATUS_BYTES)
-  C.Test(C.cell("j", self.handle), done, status)
-  if C.unpack("i", done) == 0 then
+  if C.Test(C.BY_ADDRESS, self.handle, C.OUT_INT, STATUS) == 0 then
     return false
   end
-  return true, conclude(self, status)
+  return true, conclude(self, STATUS)
 end
 
 function Request:cancel()
   self.cancelling = true
-  C.Cancel(C.cell("j", self.handle))
+  C.Cancel(C.BY_ADDRESS, self.handle)
 end
 
 function Request:free()
-  C.Request_free(C.cell("j", self.handle))
+  C.Request_free(C.BY_ADDRESS, self.handle)
   self.handle, self.finish = C.REQUEST_NULL, nil
 end
 
@@ -85,11 +79,9 @@ end
 
 function requests.waitany(list)
   local count, handles = handles_of(list)
-  local index, status = C.cell("i", 0), C.buffer(C.STATUS_BYTES)
-  C.Waitany(count, handles, index, status)
-  local position = C.unpack("i", index) + 1
+  local position = C.Waitany(count, handles, C.OUT_INT, STATUS) + 1
   if list[position] then
-    return position, conclude(list[position], status)
+    return position, conclude(list[position], STATUS)
   end
 end
 
