@@ -36,6 +36,11 @@ static bool check_usable(const char *path, const char *name, int use, GError **e
         error, "cannot run %s: it is neither executable nor C, C++, Fortran or Lua source", name);
 }
 
+static char **environment_of(const char *path)
+{
+    return linkage_of(path) == LINKAGE_OWN ? NULL : linkage_variables();
+}
+
 bool program_open(struct program *program, char *const *argv, const char *directory, GError **error)
 {
     const char *name = argv[0];
@@ -66,6 +71,7 @@ bool program_open(struct program *program, char *const *argv, const char *direct
     *program = (struct program){.argv = arguments,
                                 .directory = directory,
                                 .environment = linkage == LINKAGE_OWN ? NULL : linkage_variables(),
+                                .environment_of_spawned = environment_of,
                                 .forkable = linkage != LINKAGE_UNKNOWN};
     return true;
 }

@@ -25,6 +25,15 @@ static const char *const default_variables[][2] = {
     {"H5PY_ALWAYS_USE_MPI", "1"},
 };
 
+static GStrv add_variables(GStrv environment, char *const *added)
+{
+    for (; added && *added; added++) {
+        g_auto(GStrv) parts = g_strsplit(*added, "=", 2);
+        environment = g_environ_setenv(environment, parts[0], parts[1], true);
+    }
+    return environment;
+}
+
 static GStrv make_environment(const struct program *program, const char *channel_path,
                               uint64_t lane, int rank)
 {
@@ -32,10 +41,7 @@ static GStrv make_environment(const struct program *program, const char *channel
     for (size_t i = 0; i < COUNT_OF(default_variables); i++)
         environment =
             g_environ_setenv(environment, default_variables[i][0], default_variables[i][1], false);
-    for (char *const *added = program->environment; added && *added; added++) {
-        g_auto(GStrv) parts = g_strsplit(*added, "=", 2);
-        environment = g_environ_setenv(environment, parts[0], parts[1], true);
-    }
+    environment = add_variables(environment, program->environment);
     environment = g_environ_setenv(environment, RANK_VARIABLE, DECIMAL(rank), true);
     /* The fixed width keeps the stack, which lies below the environment, at one address. */
     g_autofree char *channel = g_strdup_printf("%s %0*" G_GUINT64_FORMAT, channel_path,
@@ -89,6 +95,10 @@ pid_t command_start_rank(const struct program *program, const char *channel_path
     g_strv_builder_addv(builder, (const char **)(launch->argv ? launch->argv : program->argv));
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_auto(GStrv) environment = make_environment(program, channel_path, launch->lane, launch->rank);
+    if (launch->argv && program->environment_of_spawned) {
+        g_auto(GStrv) added = program->environment_of_spawned(launch->argv[0]);
+        environment = add_variables(environment, added);
+    }
     return start(argv, launch->directory ? launch->directory : program->directory, environment,
                  launch->streams, -1, launch->wrapper != NULL, error);
 }

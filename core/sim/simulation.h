@@ -6,8 +6,9 @@
 
 struct program {
     char *const *argv;
-    const char *directory;    /* NULL for the current one */
-    char *const *environment; /* "NAME=value" additions, or NULL */
+    const char *directory;                              /* NULL for the current one */
+    char *const *environment;                           /* "NAME=value" additions, or NULL */
+    char **(*environment_of_spawned)(const char *path); /* optional: further ones, to be freed */
     bool forkable; /* an executable that links MPI itself: ranks may be forked before its main */
 };
 

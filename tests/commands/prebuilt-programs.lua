@@ -57,6 +57,18 @@ for _, program in ipairs({ "./swap", "./start" }) do
   harness.contains(replayed.stderr, "error[deadlock")
 end
 
+-- A program from `mpisim cc` spawns a prebuilt one.
+harness.write("family.c", [[
+#include <mpi.h>
+int main(int argc, char **argv) { MPI_Comm link; MPI_Init(0, 0); MPI_Comm_get_parent(&link);
+  if (argc > 1) MPI_Comm_spawn(argv[1], MPI_ARGV_NULL, 2, MPI_INFO_NULL, 0, MPI_COMM_WORLD, &link,
+                               MPI_ERRCODES_IGNORE);
+  MPI_Comm_disconnect(&link); MPI_Finalize(); }
+]])
+build("mpisim cc", "family.c", "parent")
+build("mpicc.mpich", "family.c", "child")
+checked.expect_clean(harness.report("run -n 1 ./parent ./child"))
+
 -- Every C++ file that includes Open MPI's mpi.h refers to its C++ bindings.
 harness.write("plain.cpp", "#include <mpi.h>\nint main() { MPI_Init(0, 0); MPI_Finalize(); }\n")
 build("mpicxx.openmpi -Wl,-z,now", "plain.cpp", "plain")
