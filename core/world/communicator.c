@@ -35,8 +35,7 @@ static bool read_members(struct world *world, const struct entry *entry, GArray 
 static bool is_dead(const struct communicator *communicator)
 {
     return communicator->departed == communicator->size && communicator->holds == 0 &&
-           !communicator->window && !communicator->linked_jobs &&
-           !collectives_are_open(communicator);
+           !communicator->linked_jobs && !collectives_are_open(communicator);
 }
 
 static void sweep(struct world *world)

@@ -8,7 +8,7 @@
 
 /* Members are numbered through the first group and on through the second, if there is one.
  * The struct is freed some time after all members have destroyed it, unless something still needs
- * it: a hold, a window, a link between jobs, or a collective that not all have entered. */
+ * it: a hold, a link between jobs, or a collective that not all have entered. */
 struct communicator {
     uint64_t context;
     const struct process *maker; /* the first member of the oldest job to announce it */
