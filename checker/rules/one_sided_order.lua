@@ -54,6 +54,15 @@ A process must complete its part in all communication before it finalises. The t
 that is never closed need not happen at all, and a lock that it holds is never released.]],
   },
   {
+    name = "rma-fence-unmatched", class = "rma", severity = "error", standard = "12.5.1",
+    message = "rank {1} calls {3} where rank {2} calls {4}",
+    labels = { "rank {1} enters {3}", "rank {2} enters {4}, on the same window" },
+    help = "have every member of the window call MPI_Win_fence equally often, also those with no transfers",
+    explanation = [[
+A fence is collective: the n-th fence of each member of a window ends and begins the same epochs. A
+member that calls one more or one fewer than the others is in another epoch from then on.]],
+  },
+  {
     name = "rma-lock-between-fences", class = "rma", severity = "warning", standard = "12.5.1",
     message = "the epoch of {call} lies between two fences that serve no other transfer",
     labels = { "this epoch is nested in that of the fence", "this fence opens an epoch" },
@@ -194,5 +203,15 @@ Polling a flag is allowed, in a loop that calls MPI_Win_sync.]],
     explanation = [[
 Concurrent accumulate calls are atomic element by element, and only if they use the same predefined
 datatype.]],
+  },
+  {
+    name = "rma-atomic-ops-differ", class = "rma", severity = "warning", standard = "12.2.1",
+    message = "{1} of rank {2} and {3} of rank {4} update the window of rank {5} by different operations",
+    labels = { "reaches bytes {6} to {7}, in no order with the other" },
+    help = "use one operation for each location, or synchronise between the two",
+    explanation = [[
+A library may assume that concurrent accumulate calls on one location use the same operation, or
+MPI_NO_OP: that is the default of the hint accumulate_ops. It can then leave one operation to the
+network card and another to the processor, and the two are not atomic against each other.]],
   },
 }

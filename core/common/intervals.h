@@ -10,6 +10,11 @@ struct range {
     intptr_t start, end;
 };
 
+static inline int64_t range_bytes(struct range range)
+{
+    return range.end - range.start;
+}
+
 static inline bool range_holds(struct range range, intptr_t address)
 {
     return range.start <= address && address < range.end;
@@ -18,6 +23,18 @@ static inline bool range_holds(struct range range, intptr_t address)
 static inline bool ranges_meet(struct range a, struct range b)
 {
     return a.start < b.end && b.start < a.end;
+}
+
+/* Of two that meet. */
+static inline struct range ranges_shared(struct range a, struct range b)
+{
+    return (struct range){larger(a.start, b.start), smaller(a.end, b.end)};
+}
+
+/* The least that holds both. */
+static inline struct range ranges_joined(struct range a, struct range b)
+{
+    return (struct range){smaller(a.start, b.start), larger(a.end, b.end)};
 }
 
 enum interval_side { INTERVAL_LEFT, INTERVAL_RIGHT };

@@ -6,6 +6,7 @@ common_sources = files(
   'reduce.c',
   'sequence.c',
   'signature.c',
+  'stripes.c',
 )
 common_needs = [api, rule_ids, maths]
 common = declare_dependency(dependencies: common_needs,

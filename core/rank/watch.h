@@ -2,16 +2,17 @@
 #ifndef MPISIM_WATCH_H
 #define MPISIM_WATCH_H
 
+#include "core/rank/datatype/runs.h"
 #include "core/rank/guard.h"
 
 extern bool watch_is_on;
 
 /* Memory whose local accesses matter to its owner, such as a window's. Set `range` and `touched`.
- * Accesses that one instruction makes side by side arrive as one, at the start of the process's
- * next MPI call at the latest. */
+ * The accesses of one instruction arrive together, at the start of the process's next MPI call at
+ * the latest. */
 struct watched {
     struct range range;
-    void (*touched)(struct watched *watched, struct range range, enum access access, site_id site);
+    void (*touched)(struct watched *watched, struct runs runs, enum access access, site_id site);
     struct interval interval;
 };
 

@@ -10,8 +10,9 @@ __attribute__((constructor(101))) void __tsan_init(void)
 
 static inline void hook(const void *address, size_t bytes, bool store, const void *caller)
 {
-    if (*filter_counter((uintptr_t)address, store) ||
-        *filter_counter((uintptr_t)address + bytes - 1, store))
+    if (!streak_extend(address, bytes, store, caller) &&
+        (*filter_counter((uintptr_t)address, store) ||
+         *filter_counter((uintptr_t)address + bytes - 1, store)))
         mpisim_watch_access(address, bytes, store, caller);
 }
 

@@ -10,7 +10,7 @@ enum file_step_kind {
     /* Turns. */
     FILE_REACH,  /* to open or delete a file; the payload is its canonical path */
     FILE_MANAGE, /* to ask for or change the size of an open file */
-    FILE_ACCESS, /* to read or write; the payload is struct file_extent[] */
+    FILE_ACCESS, /* to read or write; the payload is struct range[] */
 
     /* These complete with the shared pointer as it was, in `bytes`. */
     FILE_ADVANCE,
@@ -28,10 +28,6 @@ enum file_step_flag {
     FILE_WRITES = 1, /* the turn may create, change or delete the file */
     FILE_ATOMIC = 2,
     FILE_FRESH = 4, /* FILE_ATTACH: the file is empty, so what was done to it before is void */
-};
-
-struct file_extent {
-    int64_t start, bytes;
 };
 
 struct file_step {

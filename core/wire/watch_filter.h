@@ -12,12 +12,43 @@
 
 #ifndef __ASSEMBLER__
 
-#include "core/common/base.h"
+#include "core/common/intervals.h"
+
+#include <sys/single_threaded.h>
 
 static inline unsigned char *filter_counter(uintptr_t address, bool store)
 {
     uintptr_t index = (address >> FILTER_GRANULE_BITS) % FILTER_HALF_BYTES;
     return (unsigned char *)(FILTER_ADDRESS + (store ? FILTER_HALF_BYTES : 0) + index); /* NOLINT */
+}
+
+/* Accesses to a watched region that one instruction has made side by side. */
+struct streak {
+    const void *caller; /* NULL if there are none */
+    struct range range;
+    intptr_t limit; /* up to here it can grow without a look at anything else */
+};
+
+/* The streaks follow the counters, after a gap: the probe of 16 bytes reads one counter more. */
+enum { STREAK_SLOTS = 64, STREAKS_OFFSET = 2 * FILTER_HALF_BYTES + 64 };
+enum { FILTER_BYTES = STREAKS_OFFSET + STREAK_SLOTS * sizeof(struct streak) };
+#define FILTER_STREAKS ((struct streak *)(FILTER_ADDRESS + STREAKS_OFFSET)) /* NOLINT */
+
+static inline int streak_slot(const void *caller, bool store)
+{
+    return (int)(((uintptr_t)caller / 16 * 2 + store) % STREAK_SLOTS);
+}
+
+/* Whether the access only continues its instruction's streak, and so has been noted. */
+static inline bool streak_extend(const void *address, size_t bytes, bool store, const void *caller)
+{
+    struct streak *streak = &FILTER_STREAKS[streak_slot(caller, store)];
+    intptr_t start = (intptr_t)address, end = start + (intptr_t)bytes;
+    if (streak->caller != caller || end > streak->limit || start < streak->range.start ||
+        start > streak->range.end || !__libc_single_threaded)
+        return false;
+    streak->range.end = larger(streak->range.end, end);
+    return true;
 }
 
 /* Maps the table, before the first instrumented function runs. */

@@ -5,14 +5,15 @@
 
 #include "core/common/intervals.h"
 
-/* Those marked * begin an operation. */
+/* Those marked * begin an operation. Runs are `range`, or if there are more, a struct range[] at
+ * the start of the payload. */
 enum step_kind {
     STEP_OPEN,     /* before the members meet; `range` is the caller's memory */
     STEP_CLOSE,    /* after they have met */
     STEP_ATTACH,   /* `range` */
     STEP_DETACH,   /* `range` */
-    STEP_TOUCH,    /* the owner has read or written `range` itself */
-    STEP_TRANSFER, /* * the payload is struct range[], unless `range` is the only one, then data */
+    STEP_TOUCH,    /* the owner has read or written some runs itself */
+    STEP_TRANSFER, /* * some runs; the payload goes on with the data */
     STEP_FLUSH,    /* the caller knows that its transfers to `target` are done */
     STEP_FENCE,    /* the same for all targets, before the members meet */
     STEP_LOCK,     /* * */
@@ -51,5 +52,10 @@ struct window_step {
     struct range range;
     uint64_t state; /* STEP_SYNC: as in a wait */
 };
+
+static inline uint64_t window_step_table_bytes(const struct window_step *step)
+{
+    return step->run_count > 1 ? step->run_count * sizeof(struct range) : 0;
+}
 
 #endif

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# A loop that makes, uses and frees communicators does not make the simulator grow.
+# A loop that makes, uses and frees communicators, windows and files does not make the simulator
+# grow.
 cat >loop.c <<'PROGRAM'
 #include <mpi.h>
 #include <stdlib.h>
@@ -12,6 +13,16 @@ int main(int argc, char **argv)
         MPI_Comm_dup(MPI_COMM_WORLD, &comm);
         MPI_Sendrecv(&round, 1, MPI_INT, 0, 0, &received, 1, MPI_INT, 0, 0, comm,
                      MPI_STATUS_IGNORE);
+        MPI_Win win;
+        MPI_Win_create(&received, sizeof received, 1, MPI_INFO_NULL, comm, &win);
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, win);
+        MPI_Accumulate(&round, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_SUM, win);
+        MPI_Win_unlock(0, win);
+        MPI_Win_free(&win);
+        MPI_File file;
+        MPI_File_open(comm, "data", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
+        MPI_File_write_shared(file, &round, 1, MPI_INT, MPI_STATUS_IGNORE);
+        MPI_File_close(&file);
         MPI_Comm_free(&comm);
     }
     MPI_Finalize();

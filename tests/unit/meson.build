@@ -1,6 +1,7 @@
 unit_tests = [
   'clock',
   'intervals',
+  'stripes',
   'findings',
   'wording',
 ]

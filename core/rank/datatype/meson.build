@@ -2,6 +2,7 @@
 typemap_sources = files(
   'build.c',
   'overlap.c',
+  'runs.c',
   'typemap.c',
   'walk.c',
 )

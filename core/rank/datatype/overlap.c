@@ -1,7 +1,7 @@
 /* overlap.c: whether a buffer names some byte twice.
  * The shape of the datatype settles nearly every case; the runs are sorted only for the rest. */
+#include "core/rank/datatype/runs.h"
 #include "core/rank/datatype/typemap.h"
-#include "core/rank/memory.h"
 
 #include <stdlib.h>
 
@@ -15,11 +15,6 @@ struct axis {
     int64_t step, count;
 };
 
-struct spans {
-    struct span *items;
-    size_t count, capacity;
-};
-
 static int by_first_number(const void *a, const void *b)
 {
     int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
@@ -28,17 +23,13 @@ static int by_first_number(const void *a, const void *b)
 
 static bool add_span(void *context, intptr_t address, int64_t bytes)
 {
-    struct spans *spans = context;
-    if (spans->count == spans->capacity) {
-        spans->capacity = spans->capacity ? 2 * spans->capacity : 64;
-        spans->items = memory_resize(spans->items, spans->capacity, sizeof *spans->items);
-    }
-    spans->items[spans->count++] = (struct span){address, address + bytes};
+    struct runs *spans = context;
+    runs_add(spans, (struct range){address, address + bytes});
     return spans->count < MOST_SORTED;
 }
 
 /* Frees the spans. */
-static bool spans_overlap(struct spans spans)
+static bool spans_overlap(struct runs spans)
 {
     bool overlap = false;
     if (spans.count > 1)
@@ -55,7 +46,7 @@ static bool runs_overlap(struct buffer buffer)
     if (buffer.type->extent != 0)
         buffer.count =
             smaller(buffer.count, buffer.type->true_extent / llabs(buffer.type->extent) + 1);
-    struct spans runs = {0};
+    struct runs runs = {0};
     buffer_visit(buffer, 0, buffer_bytes(buffer), add_span, &runs);
     return spans_overlap(runs);
 }
@@ -64,7 +55,7 @@ static bool runs_overlap(struct buffer buffer)
  * how many bytes the round reaches over. */
 static bool blocks_lie_apart(const struct typemap *map, int64_t *reach)
 {
-    struct spans spans = {0};
+    struct runs spans = {0};
     struct span all = {INT64_MAX, INT64_MIN};
     bool apart = true;
     for (int64_t i = 0; i < map->block_count && apart; i++) {

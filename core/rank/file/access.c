@@ -126,7 +126,7 @@ static int place(struct file *file, struct file_transfer *transfer, int64_t byte
     return MPI_SUCCESS;
 }
 
-static void await_turn(const struct access_request *access, struct extents extents,
+static void await_turn(const struct access_request *access, struct runs extents,
                        const struct stream *stream)
 {
     const struct file *file = file_of(access);
@@ -147,7 +147,7 @@ static int move_stream(const struct access_request *access, const struct stream 
                        int64_t *moved)
 {
     const struct file *file = file_of(access);
-    struct extents extents = view_extents(&file->view, access->transfer.offset, stream->bytes);
+    struct runs extents = view_extents(&file->view, access->transfer.offset, stream->bytes);
     if (extents.count == 0)
         return MPI_SUCCESS;
     await_turn(access, extents, stream);

@@ -2,16 +2,11 @@
 #ifndef MPISIM_STORAGE_H
 #define MPISIM_STORAGE_H
 
-#include "core/wire/file.h"
-
-struct extents {
-    struct file_extent *items;
-    size_t count, capacity;
-};
+#include "core/rank/datatype/runs.h"
 
 /* These return how many bytes they moved, or -1 with errno set. A read stops at the file's end. */
-int64_t storage_read(int descriptor, struct extents extents, void *stream);
-int64_t storage_write(int descriptor, struct extents extents, const void *stream);
+int64_t storage_read(int descriptor, struct runs extents, void *stream);
+int64_t storage_write(int descriptor, struct runs extents, const void *stream);
 
 /* Extents that lie close together are moved through a buffer of this size, in one system call. */
 int storage_buffer_bytes(void);

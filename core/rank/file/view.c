@@ -1,7 +1,8 @@
 #include "core/rank/file/view.h"
 
 #include "core/common/basic.h"
-#include "core/rank/memory.h"
+
+#include <stdlib.h>
 
 /* A filetype with more runs than this is checked only that far. */
 enum { MOST_CHECKED_RUNS = 1 << 22 };
@@ -102,43 +103,18 @@ int view_check_range(const struct view *view, int64_t offset, int64_t bytes)
     return call_fault(RULE_INVALID_FILE_POSITION, ARGUMENTS("the offset", DECIMAL(offset)));
 }
 
-static void visit(const struct view *view, int64_t offset, int64_t bytes, run_visitor *visitor,
-                  void *context)
+struct runs view_extents(const struct view *view, int64_t offset, int64_t bytes)
 {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the addresses are positions in the file */
-    struct buffer tiles = {(void *)view->displacement, INT64_MAX, view->stored_filetype};
-    if (tiles.type->size > 0)
-        buffer_visit(tiles, offset * view->stored_etype->size, bytes, visitor, context);
-}
-
-static bool add_extent(void *context, intptr_t start, int64_t bytes)
-{
-    struct extents *extents = context;
-    if (extents->count == extents->capacity) {
-        extents->capacity = 2 * extents->capacity + 4;
-        extents->items = memory_resize(extents->items, extents->capacity, sizeof *extents->items);
-    }
-    extents->items[extents->count++] = (struct file_extent){start, bytes};
-    return true;
-}
-
-struct extents view_extents(const struct view *view, int64_t offset, int64_t bytes)
-{
-    struct extents extents = {0};
-    visit(view, offset, bytes, add_extent, &extents);
-    return extents;
-}
-
-static bool keep_start(void *context, intptr_t start, int64_t bytes)
-{
-    *(int64_t *)context = start;
-    return false;
+    struct buffer tiles = {as_pointer(view->displacement), INT64_MAX, view->stored_filetype};
+    return runs_of_buffer(tiles, offset * view->stored_etype->size,
+                          tiles.type->size > 0 ? bytes : 0);
 }
 
 int64_t view_byte_of(const struct view *view, int64_t offset)
 {
-    int64_t byte = view->displacement;
-    visit(view, offset, 1, keep_start, &byte);
+    struct runs extents = view_extents(view, offset, 1);
+    int64_t byte = extents.count > 0 ? extents.items->start : view->displacement;
+    free(extents.items);
     return byte;
 }
 

@@ -25,7 +25,7 @@ int view_check_data(const struct view *view, struct buffer data, const char *arg
 int view_check_range(const struct view *view, int64_t offset, int64_t bytes);
 
 /* These need a range that passed that check. The caller frees the extents' items. */
-struct extents view_extents(const struct view *view, int64_t offset, int64_t bytes);
+struct runs view_extents(const struct view *view, int64_t offset, int64_t bytes);
 int64_t view_byte_of(const struct view *view, int64_t offset);
 
 /* The offset of the first etype that starts at or after the end of a file of this size. */

@@ -7,32 +7,34 @@
 #include "core/wire/watch_filter.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/single_threaded.h>
 #include <unistd.h>
 
-enum { STREAKS = 64 }; /* one for each bit of open_streaks */
+enum { TRAIL_RUNS = 4096 };
 
-/* Accesses to a watched region that one instruction has made side by side. */
-struct streak {
-    const void *caller; /* NULL if there are none */
-    struct range range;
+/* Runs that one instruction, or the current MPI call, has accessed in one region. */
+struct trail {
+    const void *caller; /* NULL for the call */
     enum access access;
-    intptr_t limit; /* up to here it can grow without a look at anything else */
+    const struct interval *region;
+    struct runs runs;
 };
 
 bool watch_is_on;
 static struct intervals regions;
-static struct streak streaks[STREAKS];
-static uint64_t open_streaks;
+
+/* In each slot, the streak is the latest run of an instruction, and the trail has the others. */
+static struct streak *const streaks = FILTER_STREAKS;
+static struct trail trails[STREAK_SLOTS];
+static uint64_t open_slots;
 
 void mpisim_watch_start(void)
 {
     if (watch_is_on)
         return;
-    /* The probe of 16 bytes reads two counters, so one more follows the last. */
     void *wanted = filter_counter(0, false);
-    if (mmap(wanted, 2 * (size_t)FILTER_HALF_BYTES + 1, PROT_READ | PROT_WRITE,
+    if (mmap(wanted, FILTER_BYTES, PROT_READ | PROT_WRITE,
              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0) != wanted) {
         perror("mpisim: cannot map the table of --watch-memory; build the program without it");
         _exit(2);
@@ -108,82 +110,106 @@ void watch_end(struct watched *watched)
     mark_region(watched, -1);
 }
 
+static struct watched *region_of(struct interval *interval)
+{
+    return CONTAINER_OF(interval, struct watched, interval);
+}
+
 static bool tell_region(void *context, struct interval *interval)
 {
-    const struct streak *streak = context;
-    struct watched *region = CONTAINER_OF(interval, struct watched, interval);
-    struct range range = {larger(streak->range.start, region->range.start),
-                          smaller(streak->range.end, region->range.end)};
-    site_id site = streak->caller ? site_of_address(streak->caller) : call_site();
-    region->touched(region, range, streak->access, site);
+    const struct trail *trail = context;
+    struct watched *region = region_of(interval);
+    struct runs inside = {0};
+    for (size_t i = 0; i < trail->runs.count; i++)
+        if (ranges_meet(trail->runs.items[i], region->range))
+            runs_add(&inside, ranges_shared(trail->runs.items[i], region->range));
+    if (inside.count > 0)
+        region->touched(region, inside, trail->access,
+                        trail->caller ? site_of_address(trail->caller) : call_site());
+    free(inside.items);
     return true;
 }
 
-static bool note_run(void *access, intptr_t address, int64_t bytes)
+static void hand_on(struct trail *trail)
 {
-    struct streak run = {.range = {address, address + bytes}, .access = *(enum access *)access};
-    return intervals_visit(&regions, run.range, tell_region, &run);
+    struct range bounds = {INTPTR_MAX, INTPTR_MIN};
+    for (size_t i = 0; i < trail->runs.count; i++)
+        bounds = ranges_joined(bounds, trail->runs.items[i]);
+    intervals_visit(&regions, bounds, tell_region, trail);
+    trail->runs.count = 0;
+}
+
+static bool extend_trail(void *context, intptr_t address, int64_t bytes)
+{
+    struct trail *trail = context;
+    struct range run = {address, address + bytes};
+    const struct interval *region = intervals_find(&regions, run);
+    if (!region)
+        return true;
+    if (region != trail->region || trail->runs.count == TRAIL_RUNS)
+        hand_on(trail);
+    trail->region = region;
+    runs_add(&trail->runs, run);
+    return true;
 }
 
 void watch_note_buffer(struct buffer buffer, int64_t bytes, enum access access)
 {
-    if (regions.root && bytes > 0 && intervals_find(&regions, buffer_range(buffer)))
-        buffer_visit(buffer, 0, bytes, note_run, &access);
+    if (!regions.root || bytes == 0 || !intervals_find(&regions, buffer_range(buffer)))
+        return;
+    struct trail trail = {.access = access};
+    buffer_visit(buffer, 0, bytes, extend_trail, &trail);
+    hand_on(&trail);
+    free(trail.runs.items);
 }
 
-static void close_streak(struct streak *streak)
+static void end_streak(const struct streak *streak, struct trail *trail)
 {
-    if (streak->caller)
-        intervals_visit(&regions, streak->range, tell_region, streak);
-    streak->caller = NULL;
+    extend_trail(trail, streak->range.start, streak->range.end - streak->range.start);
+}
+
+static void close_slot(int slot)
+{
+    if (!streaks[slot].caller)
+        return;
+    end_streak(&streaks[slot], &trails[slot]);
+    hand_on(&trails[slot]);
+    streaks[slot].caller = NULL;
 }
 
 void watch_flush(void)
 {
-    for (; open_streaks; open_streaks &= open_streaks - 1)
-        close_streak(&streaks[__builtin_ctzl(open_streaks)]);
+    for (; open_slots; open_slots &= open_slots - 1)
+        close_slot(__builtin_ctzl(open_slots));
 }
 
-static bool continues(const struct streak *streak, const struct streak *access)
+static void note_access(int slot, struct range range, enum access access, const void *caller)
 {
-    return streak->caller == access->caller && streak->access == access->access &&
-           access->range.start <= streak->range.end && access->range.end >= streak->range.start;
-}
-
-static void note_access(struct streak *streak, struct streak access)
-{
-    ownership_check_access(access.range, access.access);
-    if (!intervals_find(&regions, access.range))
+    struct streak *streak = &streaks[slot];
+    struct trail *trail = &trails[slot];
+    ownership_check_access(range, access);
+    if (!intervals_find(&regions, range))
         return;
-    if (continues(streak, &access)) {
-        access.range.start = smaller(access.range.start, streak->range.start);
-        access.range.end = larger(access.range.end, streak->range.end);
-    } else {
-        close_streak(streak);
-    }
-    access.limit = ownership_next_clash(access.range.end, access.access);
-    *streak = access;
-    open_streaks |= UINT64_C(1) << (streak - streaks);
-}
-
-__attribute__((noinline)) static void check_access(struct streak *streak, struct streak access)
-{
-    if (call_current() || !link_is_open())
-        return;
-    struct call call;
-    call_begin_aside(&call, access.caller);
-    note_access(streak, access);
-    call_end(&call, MPI_SUCCESS);
+    if (streak->caller != caller)
+        close_slot(slot);
+    else if (range.start <= streak->range.end && range.end >= streak->range.start)
+        range = ranges_joined(range, streak->range);
+    else
+        end_streak(streak, trail);
+    *streak = (struct streak){caller, range, ownership_next_clash(range.end, access)};
+    trail->caller = caller;
+    trail->access = access;
+    open_slots |= UINT64_C(1) << slot;
 }
 
 void mpisim_watch_access(const void *address, size_t bytes, bool store, const void *caller)
 {
-    struct range range = {(intptr_t)address, (intptr_t)address + (intptr_t)bytes};
-    enum access access = store ? ACCESS_WRITE : ACCESS_READ;
-    struct streak *streak = &streaks[((uintptr_t)caller / 16 * 2 + store) % STREAKS];
-    if (__libc_single_threaded && streak->caller == caller && range.end <= streak->limit &&
-        range.start >= streak->range.start && range.start <= streak->range.end)
-        streak->range.end = larger(streak->range.end, range.end);
-    else
-        check_access(streak, (struct streak){caller, range, access});
+    if (streak_extend(address, bytes, store, caller) || call_current() || !link_is_open())
+        return;
+    struct call call;
+    call_begin_aside(&call, caller);
+    note_access(streak_slot(caller, store),
+                (struct range){(intptr_t)address, (intptr_t)address + (intptr_t)bytes},
+                store ? ACCESS_WRITE : ACCESS_READ, caller);
+    call_end(&call, MPI_SUCCESS);
 }

@@ -36,12 +36,12 @@ static bool is_empty(const struct exposure *exposure)
     return exposure->watched.range.start == exposure->watched.range.end;
 }
 
-static void touched(struct watched *watched, struct range range, enum access access, site_id site)
+static void touched(struct watched *watched, struct runs runs, enum access access, site_id site)
 {
     struct win *win = CONTAINER_OF(watched, struct exposure, watched)->win;
     struct entry entry = win_entry(win, STEP_TOUCH);
     entry.site = site;
-    entry.window.range = range;
+    win_entry_set_runs(&entry, runs, 0);
     if (access == ACCESS_WRITE) {
         entry.window.flags = STEP_WRITES;
         win->stored_at = site;

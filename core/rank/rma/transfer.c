@@ -2,13 +2,12 @@
 #include "core/common/reduce.h"
 #include "core/rank/check.h"
 #include "core/rank/guard.h"
-#include "core/rank/memory.h"
 #include "core/rank/op.h"
 #include "core/rank/rma/epoch.h"
 #include "core/rank/rma/pending.h"
 #include "impl.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 struct transfer {
     struct win *win;
@@ -96,46 +95,14 @@ static int locate_target(struct transfer *transfer)
     return MPI_SUCCESS;
 }
 
-struct runs {
-    struct range *earlier; /* all but the last */
-    size_t count, capacity;
-    struct range last;
-};
-
-static bool add_run(void *context, intptr_t address, int64_t bytes)
-{
-    struct runs *runs = context;
-    if (runs->count > 0 && runs->last.end == address) {
-        runs->last.end += bytes;
-        return true;
-    }
-    if (runs->count > runs->capacity) {
-        runs->capacity = 4 * runs->count;
-        runs->earlier = memory_resize(runs->earlier, runs->capacity, sizeof *runs->earlier);
-    }
-    if (runs->count > 0)
-        runs->earlier[runs->count - 1] = runs->last;
-    runs->last = (struct range){address, address + bytes};
-    runs->count++;
-    return true;
-}
-
 /* Describes `bytes` of the target, and packs as many of the origin's data after the description. */
 static void fill_payload(const struct transfer *transfer, int64_t bytes, struct entry *entry)
 {
     const struct origin_side *origin = &transfer->origin;
-    struct runs runs = {0};
-    buffer_visit(transfer->target, 0, bytes, add_run, &runs);
-    entry->window.range = runs.last;
-    entry->window.run_count = runs.count;
-    size_t table_bytes = runs.count > 1 ? runs.count * sizeof runs.last : 0;
+    struct runs runs = runs_of_buffer(transfer->target, 0, bytes);
     int buffers = (origin->data.type != NULL) + (origin->compare.type != NULL);
-    unsigned char *to = link_payload(&entry->payload, table_bytes + buffers * bytes);
-    if (table_bytes > 0) {
-        to = mempcpy(to, runs.earlier, table_bytes - sizeof runs.last);
-        to = mempcpy(to, &runs.last, sizeof runs.last);
-    }
-    free(runs.earlier);
+    unsigned char *to = win_entry_set_runs(entry, runs, buffers * bytes);
+    free(runs.items);
     if (origin->data.type)
         buffer_pack(origin->data, 0, bytes, to);
     if (origin->compare.type)

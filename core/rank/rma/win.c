@@ -30,6 +30,15 @@ struct memory {
     MPI_Count unit;
 };
 
+void *win_entry_set_runs(struct entry *entry, struct runs runs, size_t data_bytes)
+{
+    entry->window.range = *runs.items;
+    entry->window.run_count = runs.count;
+    size_t table_bytes = window_step_table_bytes(&entry->window);
+    return mempcpy(link_payload(&entry->payload, table_bytes + data_bytes), runs.items,
+                   table_bytes);
+}
+
 static void destroy(struct object *object)
 {
     struct win *win = (struct win *)object;

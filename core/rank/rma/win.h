@@ -4,6 +4,7 @@
 #define MPISIM_RANK_RMA_WIN_H
 
 #include "core/rank/comm.h"
+#include "core/rank/datatype/runs.h"
 #include "core/rank/info.h"
 #include "core/rank/link.h"
 #include "core/rank/request.h"
@@ -72,6 +73,9 @@ static inline struct entry win_entry(const struct win *win, enum step_kind kind)
         .context = win->comm->context, .member = win->comm->member, .kind = kind};
     return entry;
 }
+
+/* Gives the entry these runs, and returns the room for `data_bytes` that follows them. */
+void *win_entry_set_runs(struct entry *entry, struct runs runs, size_t data_bytes);
 
 /* Logs a step that needs no answer and no more than a target. */
 static inline void win_tell(const struct win *win, enum step_kind kind, int target)

@@ -39,8 +39,10 @@ static bool check_call(struct world *world, const struct member *member)
     const struct member *earliest = member->record->earliest;
     if (same_call(earliest, member))
         return true;
-    report_pair(world, RULE_COLLECTIVE_MISMATCH, earliest, member,
-                ARGUMENTS(call_of(earliest), call_of(member)));
+    bool fences = g_str_equal(call_of(earliest), "MPI_Win_fence") ||
+                  g_str_equal(call_of(member), "MPI_Win_fence");
+    report_pair(world, fences ? RULE_RMA_FENCE_UNMATCHED : RULE_COLLECTIVE_MISMATCH, earliest,
+                member, ARGUMENTS(call_of(earliest), call_of(member)));
     return false;
 }
 

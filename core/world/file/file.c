@@ -21,20 +21,19 @@ struct handle {
     uint32_t next_count;
 };
 
-/* The handles from one collective MPI_File_open. */
+/* The handles from one collective MPI_File_open. It is a GRcBox, which its errands hold too. */
 struct opening {
     uint64_t context;
     struct history *history;
     int64_t pointer;
     struct resource pointer_order, atomic_order;
     int size, closed;
-    struct handle *handles; /* by member; NULL once all are closed */
+    struct handle *handles; /* by member */
 };
 
 struct files {
     GHashTable *histories; /* by path */
     GHashTable *openings;  /* by context */
-    int open_count;
     vtime disk_free;
 };
 
@@ -55,13 +54,17 @@ static void close_handle(struct handle *handle)
     clock_clear(&handle->synced);
 }
 
-static void free_opening(void *pointer)
+static void clear_opening(void *pointer)
 {
     struct opening *opening = pointer;
-    for (int member = 0; opening->handles && member < opening->size; member++)
+    for (int member = 0; member < opening->size; member++)
         close_handle(&opening->handles[member]);
     g_free(opening->handles);
-    g_free(opening);
+}
+
+static void release_opening(void *opening)
+{
+    g_rc_box_release_full(opening, clear_opening);
 }
 
 static void free_history(void *pointer)
@@ -79,7 +82,7 @@ static struct files *files_of(struct world *world)
         world->files->histories =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_history);
         world->files->openings =
-            g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_opening);
+            g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, release_opening);
         causality_start(world);
     }
     return world->files;
@@ -123,6 +126,7 @@ static void destroy_errand(struct world *world, struct operation *operation)
 {
     struct errand *errand = operation->detail;
     world_unschedule(world, &errand->claim.timer);
+    g_clear_pointer(&errand->opening, release_opening);
     g_free(errand);
 }
 
@@ -189,6 +193,8 @@ static bool start_errand(struct world *world, struct thread *thread, const struc
     errand.duration += TURN_NS;
     errand.claim = (struct claim){.operation = operation, .brief = true};
     struct errand *kept = operation->detail = g_memdup2(&errand, sizeof errand);
+    if (errand.opening)
+        g_rc_box_acquire(errand.opening);
     operation_announce(world, operation);
 
     if (step.kind == FILE_SEEK) {
@@ -225,16 +231,16 @@ static struct opening *new_opening(struct world *world, const struct entry *entr
     struct history *history = history_named(world, entry);
     if (!history)
         return NULL;
-    if (entry->file.flags & FILE_FRESH && world->files->open_count == 0)
+    if (entry->file.flags & FILE_FRESH && history->openings == 0)
         history_forget(history);
-    struct opening *opening = g_new0(struct opening, 1);
+    struct opening *opening = g_rc_box_new(struct opening);
     *opening = (struct opening){.context = entry->file.context,
                                 .history = history,
                                 .pointer = entry->file.amount,
                                 .size = size,
                                 .handles = g_new0(struct handle, size)};
     g_hash_table_insert(world->files->openings, &opening->context, opening);
-    world->files->open_count++;
+    history->openings++;
     return opening;
 }
 
@@ -245,10 +251,10 @@ static void detach(struct world *world, const struct process *process, struct op
     close_handle(handle);
     if (++opening->closed < opening->size)
         return;
-    g_clear_pointer(&opening->handles, g_free);
     /* Closing is a barrier, so after one of all processes no earlier access can conflict. */
-    if (--world->files->open_count == 0 && opening->size == (int)world->processes->len)
+    if (--opening->history->openings == 0 && opening->size == (int)world->processes->len)
         history_forget(opening->history);
+    g_hash_table_remove(world->files->openings, &opening->context);
 }
 
 /* Blocking accesses from one line, with no other operation between them, count as one. */
@@ -282,21 +288,20 @@ static struct file_access *access_for(struct world *world, const struct thread *
 static bool commit_access(struct world *world, struct thread *thread, const struct entry *entry,
                           struct errand errand)
 {
-    g_autoptr(GArray) extents = g_array_new(false, false, sizeof(struct file_extent));
-    g_array_append_vals(extents, payload_data(world->setup.heap, &entry->payload),
-                        (guint)(entry->payload.bytes / sizeof(struct file_extent)));
-    for (guint i = 0; i < extents->len; i++) {
-        struct file_extent extent = g_array_index(extents, struct file_extent, i);
-        if (extent.start < 0 || extent.bytes <= 0 || extent.bytes > INT64_MAX - extent.start)
+    g_autofree struct range *runs =
+        g_memdup2(payload_data(world->setup.heap, &entry->payload), entry->payload.bytes);
+    size_t run_count = entry->payload.bytes / sizeof *runs;
+    for (size_t i = 0; i < run_count; i++) {
+        if (runs[i].start < 0 || runs[i].start >= runs[i].end)
             return false;
-        errand.duration += smaller(extent.bytes, LONGEST_TRANSFER_NS - errand.duration);
+        errand.duration += smaller(range_bytes(runs[i]), LONGEST_TRANSFER_NS - errand.duration);
     }
     if (!process_site(thread->process, entry->site))
         return false;
 
     struct handle *handle = &errand.opening->handles[entry->file.member];
     history_add(world, errand.opening->history, access_for(world, thread, entry, handle),
-                handle->synced, extents);
+                handle->synced, runs, run_count);
     handle->next_count = thread->count + 2; /* this operation, and the wait for it */
     return start_errand(world, thread, entry, errand);
 }
@@ -356,6 +361,5 @@ bool file_commit(struct world *world, struct thread *thread, struct entry *entry
     struct opening *opening = g_hash_table_lookup(files->openings, &step.context);
     if (communicator && !opening && step.kind == FILE_ATTACH)
         opening = new_opening(world, entry, communicator->size);
-    return communicator && opening && opening->handles &&
-           commit_on_handle(world, thread, entry, opening);
+    return communicator && opening && commit_on_handle(world, thread, entry, opening);
 }

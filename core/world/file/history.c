@@ -1,11 +1,24 @@
 #include "core/world/file/history.h"
 
+#include "core/common/stripes.h"
+
 #include <string.h>
 
 /* A byte has at most one record of a write, and the reads since then. */
 struct record {
     struct interval interval;
     struct file_access *access; /* held */
+};
+
+struct striped_record {
+    struct record whole; /* under the bounds */
+    struct stripes stripes;
+    struct range runs[];
+};
+
+struct splitting {
+    const struct stripes *stripes;
+    GSList *records;
 };
 
 struct search {
@@ -139,10 +152,10 @@ static bool compare(void *context, struct interval *interval)
     struct location locations[] = {process_location(access->process, access->site, 0),
                                    process_location(earlier->process, earlier->site, 1)};
     const char *slash = strrchr(search->history->path, '/');
-    const char *const *arguments = ARGUMENTS(
-        slash ? slash + 1 : search->history->path,
-        DECIMAL(larger(search->range.start, interval->range.start)),
-        DECIMAL(smaller(search->range.end, interval->range.end) - 1), earlier->site->call);
+    struct range shared = ranges_shared(search->range, interval->range);
+    const char *const *arguments =
+        ARGUMENTS(slash ? slash + 1 : search->history->path, DECIMAL(shared.start),
+                  DECIMAL(shared.end - 1), earlier->site->call);
     world_report(search->world, &(struct finding){rule, arguments, locations, COUNT_OF(locations)});
     search->reported = true;
     return false;
@@ -168,21 +181,79 @@ static struct range absorb_previous(struct history *history, const struct file_a
     return range;
 }
 
-void history_add(struct world *world, struct history *history, struct file_access *access,
-                 const struct clock *synced, GArray *extents)
+static bool note_to_split(void *context, struct interval *interval)
 {
-    struct search search = {world, history, access, synced};
-    for (guint i = 0; i < extents->len; i++) {
-        struct file_extent extent = g_array_index(extents, struct file_extent, i);
-        search.range = (struct range){extent.start, extent.start + extent.bytes};
-        search.met = false;
-        find_conflict(&search);
-        if (access->writes && search.met) {
-            erase(history, &history->written, search.range);
-            erase(history, &history->read, search.range);
+    struct splitting *splitting = context;
+    struct striped_record *record = CONTAINER_OF(interval, struct striped_record, whole.interval);
+    if (range_bytes(stripes_first_shared(&record->stripes, splitting->stripes)) > 0 ||
+        stripes_should_split(&record->stripes))
+        splitting->records = g_slist_prepend(splitting->records, record);
+    return true;
+}
+
+/* Gives the accesses that share a byte with the stripes a record for each run. */
+static void split_around(struct history *history, const struct stripes *stripes)
+{
+    struct splitting splitting = {stripes};
+    intervals_visit(&history->striped, stripes_bounds(stripes), note_to_split, &splitting);
+    for (const GSList *link = splitting.records; link; link = link->next) {
+        struct striped_record *record = link->data;
+        intervals_remove(&history->striped, &record->whole.interval);
+        for (size_t i = 0; i < record->stripes.count; i++)
+            add_record(history, record->whole.access, record->runs[i]);
+    }
+    g_slist_free_full(splitting.records, free_record);
+}
+
+static bool meets_record(const struct history *history, const struct stripes *stripes)
+{
+    struct range bounds = stripes_bounds(stripes);
+    if (!intervals_find(&history->written, bounds) && !intervals_find(&history->read, bounds))
+        return false;
+    for (const struct range *run = stripes->runs; run < stripes->runs + stripes->count; run++)
+        if (intervals_find(&history->written, *run) || intervals_find(&history->read, *run))
+            return true;
+    return false;
+}
+
+static void add_whole(struct history *history, struct file_access *access, struct stripes stripes)
+{
+    size_t run_bytes = stripes.count * sizeof *stripes.runs;
+    struct striped_record *record = g_malloc(sizeof *record + run_bytes);
+    *record = (struct striped_record){
+        {.interval.range = stripes_bounds(&stripes), .access = g_rc_box_acquire(access)}, stripes};
+    record->stripes.runs = memcpy(record->runs, stripes.runs, run_bytes);
+    intervals_add(&history->striped, &record->whole.interval);
+}
+
+static void add_each_run(struct history *history, struct file_access *access, struct search *search,
+                         struct stripes stripes)
+{
+    for (size_t i = 0; i < stripes.count; i++) {
+        search->range = stripes.runs[i];
+        search->met = false;
+        find_conflict(search);
+        if (access->writes && search->met) {
+            erase(history, &history->written, search->range);
+            erase(history, &history->read, search->range);
         }
         add_record(history, access,
-                   i == 0 ? absorb_previous(history, access, search.range) : search.range);
+                   i == 0 ? absorb_previous(history, access, search->range) : search->range);
+    }
+}
+
+void history_add(struct world *world, struct history *history, struct file_access *access,
+                 const struct clock *synced, const struct range *runs, size_t run_count)
+{
+    struct search search = {world, history, access, synced};
+    struct stripes stripes;
+    for (size_t done = 0; done < run_count; done += stripes.count) {
+        stripes = stripes_leading(runs + done, run_count - done);
+        split_around(history, &stripes);
+        if (stripes_should_split(&stripes) || meets_record(history, &stripes))
+            add_each_run(history, access, &search, stripes);
+        else
+            add_whole(history, access, stripes);
     }
 }
 
@@ -195,8 +266,10 @@ static bool list_record(void *records, struct interval *interval)
 void history_forget(struct history *history)
 {
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(free_record);
-    intervals_visit(&history->written, (struct range){0, INTPTR_MAX}, list_record, records);
-    intervals_visit(&history->read, (struct range){0, INTPTR_MAX}, list_record, records);
-    history->written = history->read = (struct intervals){0};
+    struct intervals *sets[] = {&history->written, &history->read, &history->striped};
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        intervals_visit(sets[i], (struct range){0, INTPTR_MAX}, list_record, records);
+        *sets[i] = (struct intervals){0};
+    }
     g_clear_pointer(&history->readings, g_hash_table_unref);
 }

@@ -28,14 +28,16 @@ void file_access_release(void *access);
 /* Zero it, and set `path`. */
 struct history {
     char *path;
+    int openings; /* that are not closed */
     struct intervals written, read;
-    GHashTable *readings; /* the records in `read`, by process and range */
+    struct intervals striped; /* accesses that are kept whole, and share no byte with any other */
+    GHashTable *readings;     /* the records in `read`, by process and range */
 };
 
 /* Reports the first conflict of an access, and records it. `synced` is what its process knew when
  * it last synchronised its handle. */
 void history_add(struct world *world, struct history *history, struct file_access *access,
-                 const struct clock *synced, GArray *extents);
+                 const struct clock *synced, const struct range *runs, size_t run_count);
 
 void history_forget(struct history *history);
 

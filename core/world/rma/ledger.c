@@ -1,29 +1,35 @@
 #include "core/world/rma/ledger.h"
 
+#include "core/common/stripes.h"
+
+#include <utlist.h>
+
 /* Past this many ranges a ledger starts afresh, which bounds its memory. */
-enum { MARK_LIMIT = 1 << 18 };
+enum { RANGE_LIMIT = 1 << 18 };
 
 /* Accesses of one sort. Those that cannot conflict with a new one are never looked at. */
 struct layer {
     bool writes;
-    uint32_t atomic_type;
-    struct intervals marks;
+    uint32_t atomic_type, arithmetic;
+    struct intervals plain, striped; /* marks of one run, and of more */
 };
 
 struct mark {
     struct interval interval;
     struct layer *layer;
     struct deed *deed;
-    struct mark *next_covered;
+    struct stripes stripes;
+    struct mark *next_leaving;
+    struct range runs[];
 };
 
 struct search {
     const struct world *world;
     const struct ledger *ledger;
     const struct deed *deed;
-    struct range range;
+    struct stripes stripes;
     struct conflict conflict;
-    struct mark *covered;
+    struct mark *covered, *to_split;
 };
 
 /* A process's access stands for its earlier ones of the same sort to the same bytes. */
@@ -42,8 +48,7 @@ static gboolean mark_equal(const void *left, const void *right)
     const struct mark *a = left;
     const struct mark *b = right;
     return a->layer == b->layer && a->deed->process == b->deed->process &&
-           a->interval.range.start == b->interval.range.start &&
-           a->interval.range.end == b->interval.range.end;
+           stripes_equal(&a->stripes, &b->stripes);
 }
 
 static void mark_free(void *pointer)
@@ -51,6 +56,11 @@ static void mark_free(void *pointer)
     struct mark *mark = pointer;
     g_rc_box_release(mark->deed);
     g_free(mark);
+}
+
+static struct intervals *home_of(const struct mark *mark)
+{
+    return mark->stripes.count > 1 ? &mark->layer->striped : &mark->layer->plain;
 }
 
 static struct layer *layer_for(struct ledger *ledger, const struct deed *deed)
@@ -61,19 +71,61 @@ static struct layer *layer_for(struct ledger *ledger, const struct deed *deed)
     }
     for (guint i = 0; i < ledger->layers->len; i++) {
         struct layer *layer = g_ptr_array_index(ledger->layers, i);
-        if (layer->writes == deed->writes && layer->atomic_type == deed->atomic_type)
+        if (layer->writes == deed->writes && layer->atomic_type == deed->atomic_type &&
+            layer->arithmetic == deed->arithmetic)
             return layer;
     }
     struct layer *layer = g_new(struct layer, 1);
-    *layer = (struct layer){deed->writes, deed->atomic_type};
+    *layer = (struct layer){deed->writes, deed->atomic_type, deed->arithmetic};
     g_ptr_array_add(ledger->layers, layer);
     return layer;
 }
 
+static void add_mark(struct ledger *ledger, struct layer *layer, struct deed *deed,
+                     struct stripes stripes)
+{
+    struct mark wanted = {{stripes_bounds(&stripes)}, layer, deed, stripes};
+    struct mark *mark = g_hash_table_lookup(ledger->marks, &wanted);
+    if (mark && mark->deed->serial >= deed->serial)
+        return;
+    g_rc_box_acquire(deed);
+    if (mark) {
+        g_rc_box_release(mark->deed);
+        mark->deed = deed;
+        mark->stripes.credit = stripes.credit;
+        return;
+    }
+    size_t run_bytes = stripes.count * sizeof *stripes.runs;
+    mark = g_malloc(sizeof *mark + run_bytes);
+    *mark = wanted;
+    mark->stripes.runs = memcpy(mark->runs, stripes.runs, run_bytes);
+    intervals_add(home_of(mark), &mark->interval);
+    g_hash_table_add(ledger->marks, mark);
+    ledger->range_count += stripes.count;
+}
+
+static void record(struct ledger *ledger, struct layer *layer, struct deed *deed,
+                   const struct stripes *stripes)
+{
+    if (!stripes_should_split(stripes))
+        add_mark(ledger, layer, deed, *stripes);
+    else
+        for (size_t i = 0; i < stripes->count; i++)
+            add_mark(ledger, layer, deed, (struct stripes){&stripes->runs[i], 1});
+}
+
+static void remove_mark(struct ledger *ledger, struct mark *mark)
+{
+    ledger->range_count -= mark->stripes.count;
+    intervals_remove(home_of(mark), &mark->interval);
+    g_hash_table_remove(ledger->marks, mark);
+}
+
 static bool may_conflict(const struct layer *layer, const struct deed *deed)
 {
-    return (layer->writes || deed->writes) &&
-           (deed->atomic_type == 0 || deed->atomic_type != layer->atomic_type);
+    if (deed->atomic_type && deed->atomic_type == layer->atomic_type)
+        return deed->arithmetic && layer->arithmetic && deed->arithmetic != layer->arithmetic;
+    return layer->writes || deed->writes;
 }
 
 /* An owner that was told of a write by other means is not polling for it: it lacks a flush. */
@@ -87,75 +139,89 @@ static bool is_polling(const struct search *search, const struct deed *earlier)
             !causality_knows(search->world, later->process, earlier->issued));
 }
 
+/* Atomic calls of one type never race, so it is enough to know that the earlier one was made. */
+static bool is_ordered(const struct search *search, const struct deed *earlier)
+{
+    const struct deed *later = search->deed;
+    bool alike = later->atomic_type && later->atomic_type == earlier->atomic_type;
+    return causality_knows(search->world, later->process, alike ? earlier->began : earlier->end);
+}
+
+/* Whatever conflicts with the earlier access from now on conflicts with this write too. */
+static bool covers(const struct search *search, const struct mark *mark)
+{
+    struct range own = *search->stripes.runs, theirs = mark->interval.range;
+    return search->deed->writes && !search->deed->atomic_type && own.start <= theirs.start &&
+           theirs.end <= own.end;
+}
+
 static bool compare(void *context, struct interval *interval)
 {
     struct search *search = context;
     struct mark *mark = CONTAINER_OF(interval, struct mark, interval);
-    const struct deed *deed = search->deed;
-    struct range own = search->range;
-    struct range theirs = interval->range;
-    if (mark->deed == deed || is_polling(search, mark->deed))
-        return true;
-    if (!causality_knows(search->world, deed->process, mark->deed->end)) {
-        search->conflict =
-            (struct conflict){g_rc_box_acquire(mark->deed),
-                              {larger(own.start, theirs.start), smaller(own.end, theirs.end)}};
+    struct range shared = stripes_first_shared(&mark->stripes, &search->stripes);
+    bool meets = shared.start < shared.end && !is_polling(search, mark->deed);
+    if (meets && !is_ordered(search, mark->deed)) {
+        search->conflict = (struct conflict){g_rc_box_acquire(mark->deed), shared};
         return false;
     }
-    /* Whatever conflicts with the earlier access from now on conflicts with this write too. */
-    if (deed->writes && !deed->atomic_type && own.start <= theirs.start && theirs.end <= own.end) {
-        mark->next_covered = search->covered;
-        search->covered = mark;
-    }
+    if (meets && covers(search, mark))
+        LL_PREPEND2(search->covered, mark, next_leaving);
+    else if (mark->stripes.count > 1 && stripes_should_split(&mark->stripes))
+        LL_PREPEND2(search->to_split, mark, next_leaving);
     return true;
 }
 
-static void search_range(struct ledger *ledger, struct search *search)
+static void search_marks(struct ledger *ledger, const struct intervals *marks,
+                         struct search *search, struct stripes stripes)
 {
-    for (guint i = 0; i < ledger->layers->len && !search->conflict.earlier; i++) {
-        const struct layer *layer = g_ptr_array_index(ledger->layers, i);
-        if (may_conflict(layer, search->deed))
-            intervals_visit(&layer->marks, search->range, compare, search);
-    }
-    while (search->covered) {
-        struct mark *mark = search->covered;
-        search->covered = mark->next_covered;
-        intervals_remove(&mark->layer->marks, &mark->interval);
-        g_hash_table_remove(ledger->marks, mark);
+    if (search->conflict.earlier)
+        return;
+    search->stripes = stripes;
+    intervals_visit(marks, stripes_bounds(&stripes), compare, search);
+    for (struct mark *mark; (mark = search->covered); remove_mark(ledger, mark))
+        search->covered = mark->next_leaving;
+    for (struct mark *mark; (mark = search->to_split); remove_mark(ledger, mark)) {
+        search->to_split = mark->next_leaving;
+        record(ledger, mark->layer, mark->deed, &mark->stripes);
     }
 }
 
-static void record(struct ledger *ledger, struct layer *layer, struct deed *deed,
-                   struct range range)
+static void search_stripes(struct ledger *ledger, struct search *search, struct stripes stripes)
 {
-    struct mark wanted = {.interval.range = range, .layer = layer, .deed = g_rc_box_acquire(deed)};
-    struct mark *mark = g_hash_table_lookup(ledger->marks, &wanted);
-    if (mark) {
-        g_rc_box_release(mark->deed);
-        mark->deed = deed;
-        return;
+    for (guint i = 0; i < ledger->layers->len; i++) {
+        const struct layer *layer = g_ptr_array_index(ledger->layers, i);
+        if (!may_conflict(layer, search->deed))
+            continue;
+        if (intervals_find(&layer->plain, stripes_bounds(&stripes)))
+            for (size_t run = 0; run < stripes.count; run++)
+                search_marks(ledger, &layer->plain, search,
+                             (struct stripes){&stripes.runs[run], 1});
+        search_marks(ledger, &layer->striped, search, stripes);
     }
-    mark = g_memdup2(&wanted, sizeof wanted);
-    intervals_add(&layer->marks, &mark->interval);
-    g_hash_table_add(ledger->marks, mark);
 }
 
 struct conflict ledger_add(const struct world *world, struct ledger *ledger, struct deed *deed,
                            const struct range *runs, size_t run_count)
 {
-    size_t recorded = MIN(run_count, MARK_LIMIT / 2);
+    deed->serial = ++ledger->deed_count;
     struct layer *layer = layer_for(ledger, deed);
     struct search search = {.world = world, .ledger = ledger, .deed = deed};
-    for (size_t i = 0; i < run_count && !search.conflict.earlier; i++) {
-        search.range = runs[i];
-        search_range(ledger, &search);
+    struct stripes stripes;
+    for (size_t done = 0; done < run_count && !search.conflict.earlier; done += stripes.count) {
+        stripes = stripes_leading(runs + done, run_count - done);
+        search_stripes(ledger, &search, stripes);
     }
-    if (g_hash_table_size(ledger->marks) + recorded > MARK_LIMIT) {
+
+    size_t recorded = MIN(run_count, RANGE_LIMIT / 2);
+    if (ledger->range_count + recorded > RANGE_LIMIT) {
         ledger_clear(ledger);
         layer = layer_for(ledger, deed);
     }
-    for (size_t i = 0; i < recorded; i++)
-        record(ledger, layer, deed, runs[i]);
+    for (size_t done = 0; done < recorded; done += stripes.count) {
+        stripes = stripes_leading(runs + done, recorded - done);
+        record(ledger, layer, deed, &stripes);
+    }
     return search.conflict;
 }
 
@@ -163,6 +229,7 @@ void ledger_clear(struct ledger *ledger)
 {
     g_clear_pointer(&ledger->marks, g_hash_table_unref);
     g_clear_pointer(&ledger->layers, g_ptr_array_unref);
+    ledger->range_count = 0;
 }
 
 void deeds_end(struct deed **list, struct moment end)

@@ -1,6 +1,7 @@
 /* ledger.h: the earlier accesses to one member's window memory, to compare new ones with.
  * Two conflict if they share a byte, one writes, they are not both atomic on the same type, and
- * the earlier one's end does not happen before the later one's start (12.7). */
+ * the earlier one's end does not happen before the later one's start (12.7). Atomic ones on one
+ * type conflict only if their arithmetic differs (12.2.1). */
 #ifndef MPISIM_WORLD_RMA_LEDGER_H
 #define MPISIM_WORLD_RMA_LEDGER_H
 
@@ -15,6 +16,9 @@ struct deed {
     bool local;           /* by the owner, and not through the window */
     bool sets_flag;       /* a remote write that is small enough to poll for */
     uint32_t atomic_type; /* or 0 */
+    uint32_t arithmetic;  /* the operation of an atomic one, or 0 if it only reads or replaces */
+    uint64_t serial;      /* set by the ledger */
+    struct moment began;  /* of one with arithmetic; whoever fetches its result learns of it */
     struct moment issued; /* of one that sets a flag; the flag itself does not tell of it */
     struct moment end;
     struct deed *next; /* in a list of those that have not ended */
@@ -24,6 +28,8 @@ struct deed {
 struct ledger {
     GPtrArray *layers;
     GHashTable *marks;
+    size_t range_count; /* in all marks */
+    uint64_t deed_count;
     /* The unified memory model lets the owner poll, and then flags do not count. */
     bool owner_syncs; /* it may be a loop whose first round succeeded */
     bool owner_polls; /* it loads, and then calls MPI_Win_sync */

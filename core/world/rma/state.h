@@ -82,8 +82,8 @@ struct part {
 
 struct window {
     struct communicator *communicator;
-    GHashTable *pairs; /* by key */
-    bool fence_epoch_used;
+    GHashTable *pairs;           /* by key */
+    bool used, fence_epoch_used; /* by a transfer */
     uint64_t fences;             /* the most that any member has entered */
     struct sync_call last_fence; /* the first call of that one */
     struct part parts[];
@@ -122,6 +122,14 @@ static inline struct sync_call step_call(const struct step *step)
  */
 int step_report(const struct step *step, enum rule_id rule, struct sync_call other,
                 const char *const *arguments);
+
+/* The step's runs: those at the start of its payload, or else its one range. They are a copy, to
+ * free with g_free. NULL unless each is a range of at least one byte. */
+struct range *step_runs(const struct step *step);
+
+/* From now on its process never runs ahead of its turn, so it sees each transfer at a fixed point.
+ */
+void part_expose(struct part *part);
 
 /* Records the step's access to the target's memory, and reports a conflict. */
 void step_access(const struct step *step, struct part *target, struct deed *deed,

@@ -176,8 +176,7 @@ static void destroy(struct world *world, struct operation *operation)
         deeds_end(&transfer->fetch, causality_mark(world, operation->thread->process));
     payload_release(world->setup.heap, &transfer->data);
     clock_clear(&transfer->stamp);
-    if (transfer->runs != &transfer->fields.range)
-        g_free(transfer->runs);
+    g_free(transfer->runs);
     g_free(transfer);
 }
 
@@ -190,18 +189,16 @@ static bool take_payload(const struct step *step, struct transfer *transfer)
     const struct window_step *fields = step->fields;
     const struct heap *heap = step->world->setup.heap;
     const struct payload *payload = &step->entry->payload;
-    uint64_t table_bytes = fields->run_count > 1 ? fields->run_count * sizeof(struct range) : 0;
-    if (fields->run_count == 0 || table_bytes > payload->bytes)
+    uint64_t table_bytes = window_step_table_bytes(fields);
+    if (!(transfer->runs = step_runs(step)))
         return false;
-    if (table_bytes > 0)
-        transfer->runs = g_memdup2(payload_data(heap, payload), table_bytes);
     transfer->data = payload_slice(heap, payload, table_bytes, payload->bytes - table_bytes);
 
     int64_t *bytes = &transfer->operation->bytes;
     for (const struct range *run = transfer->runs; run < transfer->runs + fields->run_count;
          run++) {
         int64_t length;
-        if (__builtin_sub_overflow(run->end, run->start, &length) || length <= 0 ||
+        if (__builtin_sub_overflow(run->end, run->start, &length) ||
             __builtin_add_overflow(*bytes, length, bytes))
             return false;
     }
@@ -209,23 +206,20 @@ static bool take_payload(const struct step *step, struct transfer *transfer)
     return !(fields->flags & STEP_WRITES) || transfer->data.bytes == copies * *bytes;
 }
 
-static bool is_exposed(const struct part *target, struct range run)
+/* A run may go on through regions that were attached side by side. */
+static bool all_attached(const struct transfer *transfer)
 {
-    while (run.start < run.end) {
-        const struct interval *region =
-            intervals_find(&target->memory, (struct range){run.start, run.start + 1});
-        if (!region)
-            return false;
-        run.start = region->range.end;
+    const struct intervals *memory = &transfer->pair->target->memory;
+    const struct interval *region = NULL;
+    for (uint32_t i = 0; i < transfer->fields.run_count; i++) {
+        for (intptr_t at = transfer->runs[i].start; at < transfer->runs[i].end;) {
+            if (!region || !range_holds(region->range, at))
+                region = intervals_find(memory, (struct range){at, at + 1});
+            if (!region)
+                return false;
+            at = region->range.end;
+        }
     }
-    return true;
-}
-
-static bool all_exposed(const struct transfer *transfer)
-{
-    for (uint32_t i = 0; i < transfer->fields.run_count; i++)
-        if (!is_exposed(transfer->pair->target, transfer->runs[i]))
-            return false;
     return true;
 }
 
@@ -249,6 +243,10 @@ static void record_access(const struct step *step, struct transfer *transfer)
     *deed = (struct deed){step->self->process, step->site, .writes = writes,
                           .sets_flag = writes && transfer->operation->bytes <= FLAG_BYTES,
                           .atomic_type = fields->type};
+    if (writes && fields->type && fields->op != (uintptr_t)MPI_REPLACE) {
+        deed->arithmetic = fields->op;
+        deed->began = causality_mark(step->world, step->self->process);
+    }
     step_access(step, pair->target, deed, transfer->runs, fields->run_count);
     if (writes)
         active_check_write(step, pair);
@@ -282,6 +280,16 @@ static void send(struct world *world, struct transfer *transfer, vtime delay)
         send_first_atomic(world, pair);
 }
 
+static void note_use(const struct step *step)
+{
+    struct window *window = step->self->window;
+    if (!window->used && step->self->shared)
+        for (int rank = 0; rank < window->communicator->size; rank++)
+            part_expose(&window->parts[rank]);
+    window->used = true;
+    window->fence_epoch_used |= step->fields->flags & STEP_IN_FENCE;
+}
+
 bool transfer_commit(const struct step *step)
 {
     struct pair *pair = step_pair(step, step->self->rank, step->fields->target);
@@ -289,7 +297,7 @@ bool transfer_commit(const struct step *step)
     if (!operation)
         return false;
     struct transfer *transfer = g_new(struct transfer, 1);
-    *transfer = (struct transfer){operation, pair, *step->fields, &transfer->fields.range};
+    *transfer = (struct transfer){operation, pair, *step->fields};
     operation->detail = transfer;
     if (!take_payload(step, transfer))
         return false;
@@ -297,9 +305,9 @@ bool transfer_commit(const struct step *step)
     vtime delay = may_spin ? spin_begin_round(step->world, &pair->atomic_spin, operation) : 0;
     operation->poll = may_spin && spin_is_stale(&pair->atomic_spin);
     operation_announce(step->world, operation);
-    step->self->window->fence_epoch_used |= step->fields->flags & STEP_IN_FENCE;
+    note_use(step);
 
-    if (all_exposed(transfer)) {
+    if (all_attached(transfer)) {
         record_access(step, transfer);
         send(step->world, transfer, delay);
         return true;

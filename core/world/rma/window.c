@@ -59,7 +59,10 @@ static enum rule_id conflict_rule(const struct deed *a, const struct deed *b)
 {
     if (a->local)
         return RULE_RMA_LOCAL_CONFLICT;
-    return a->atomic_type && b->atomic_type ? RULE_RMA_ATOMIC_TYPES_DIFFER : RULE_RMA_CONFLICT;
+    if (!a->atomic_type || !b->atomic_type)
+        return RULE_RMA_CONFLICT;
+    return a->atomic_type == b->atomic_type ? RULE_RMA_ATOMIC_OPS_DIFFER
+                                            : RULE_RMA_ATOMIC_TYPES_DIFFER;
 }
 
 static const char *deed_name(const struct deed *deed)
@@ -87,6 +90,22 @@ static void report_conflict(struct world *world, const struct part *target,
                                           COUNT_OF(locations)});
 }
 
+struct range *step_runs(const struct step *step)
+{
+    const struct window_step *fields = step->fields;
+    const struct payload *payload = &step->entry->payload;
+    uint64_t table_bytes = window_step_table_bytes(fields);
+    if (table_bytes > payload->bytes || fields->run_count == 0)
+        return NULL;
+    g_autofree struct range *runs =
+        table_bytes > 0 ? g_memdup2(payload_data(step->world->setup.heap, payload), table_bytes)
+                        : g_memdup2(&fields->range, sizeof fields->range);
+    for (uint32_t i = 0; i < fields->run_count; i++)
+        if (runs[i].start >= runs[i].end)
+            return NULL;
+    return g_steal_pointer(&runs);
+}
+
 void step_access(const struct step *step, struct part *target, struct deed *deed,
                  const struct range *runs, size_t run_count)
 {
@@ -101,12 +120,13 @@ void step_access(const struct step *step, struct part *target, struct deed *deed
     }
 }
 
-static void access_locally(const struct step *step, struct range range, bool writes)
+static void access_locally(const struct step *step, bool writes, const struct range *runs,
+                           size_t run_count)
 {
     struct deed *deed = g_rc_box_new0(struct deed);
     *deed = (struct deed){step->self->process, step->site, .writes = writes, .local = true,
                           .end = causality_mark(step->world, step->self->process)};
-    step_access(step, step->self, deed, &range, 1);
+    step_access(step, step->self, deed, runs, run_count);
     g_rc_box_release(deed);
 }
 
@@ -138,20 +158,27 @@ static bool detach(const struct step *step)
     if (!region)
         return true;
     /* To the other ranks, taking the memory away is like writing all of it. */
-    access_locally(step, region->range, true);
+    access_locally(step, true, &region->range, 1);
     remove_region(step->self, region);
     return true;
 }
 
+void part_expose(struct part *part)
+{
+    part->process->exposures += part->open && !part->exposed;
+    part->exposed = part->open;
+}
+
+/* Members of a shared window may wait for each other's stores outside MPI, so they are left to run
+ * side by side unless they use transfers. */
 static bool open_part(const struct step *step)
 {
     struct part *self = step->self;
     const struct window_step *fields = step->fields;
     self->open = true;
     self->shared = fields->flags & STEP_SHARED_MEMORY;
-    self->exposed =
-        !self->shared && (fields->flags & STEP_DYNAMIC || fields->range.start < fields->range.end);
-    self->process->exposures += self->exposed;
+    if (!self->shared && (fields->flags & STEP_DYNAMIC || fields->range.start < fields->range.end))
+        part_expose(self);
     self->process->keeps_state |= self->exposed || self->shared;
     return attach(step);
 }
@@ -190,10 +217,11 @@ static bool touch(const struct step *step)
 {
     struct part *self = step->self;
     const struct window_step *fields = step->fields;
-    if (fields->range.start >= fields->range.end)
+    g_autofree struct range *runs = step_runs(step);
+    if (!runs)
         return false;
     self->ledger.owner_polls |= fields->flags & STEP_POLLS;
-    access_locally(step, fields->range, fields->flags & STEP_WRITES);
+    access_locally(step, fields->flags & STEP_WRITES, runs, fields->run_count);
     return true;
 }
 
