@@ -126,9 +126,11 @@ static char **arguments_for(const struct engine_platform *platform)
     return g_strv_builder_end(arguments);
 }
 
+/* Floyd and Dijkstra zones work out their routes only when the first run starts. */
 static void load(void *path)
 {
     simgrid.simgrid_load_platform(path);
+    simgrid.simgrid_run();
 }
 
 /* The cause, from the first line of SimGrid's last words. */

@@ -60,6 +60,13 @@ harness.write("hosts", "\u{feff}# two on the first\r\n\r\nN2 slots=2\r\nn1:1")
 near(one_way("--platform p.xml --hostfile hosts", 0, 1), 0.2, 0)
 near(one_way("--platform p.xml --hostfile hosts", 0, 2), 1000, 0)
 
+for _, routing in ipairs { "Floyd", "Dijkstra" } do
+  local by_router = '<router id="r"/><link id="m" bandwidth="1MBps" latency="2ms"/>\z
+    <route src="n2" dst="r"><link_ctn id="m"/></route><route src="n1" dst="r">'
+  harness.write("routed.xml", (plain:gsub("Full", routing):gsub("<route .->", by_router)))
+  near(one_way("--platform routed.xml", 0, 1), 3000, 0)
+end
+
 harness.write("compute.lua", "ranks(2, function() mpi.compute(1e9) print(mpi.wtime() // 0.1) end)")
 harness.equal(harness.mpisim("run --platform p.xml compute.lua").stdout, "10.0\n5.0\n")
 
