@@ -132,19 +132,21 @@ static const struct network_model *find_network_model(const char *name, GError *
     return NULL;
 }
 
-/* Hosts that no process will use only cost time to load. 0 asks for all. */
-static int hosts_wanted(const struct cluster_options *options, int ranks_per_host)
+/* Hosts that no process will use only cost time to load. In a flat cluster, host N is among the
+ * first N + 1. The default cluster grows for a hostfile only within reason. */
+static int hosts_wanted(const struct cluster_options *options, const struct placement *placement)
 {
-    int hosts = (options->ranks - 1) / ranks_per_host + 1 + SPARE_HOSTS;
+    int for_ranks = (options->ranks - 1) / placement->ranks_per_host + 1 + SPARE_HOSTS;
     if (!options->hostfile)
-        return hosts;
-    return options->platform ? 0 : MAX(hosts, HOSTFILE_HOSTS);
+        return for_ranks;
+    int most = options->platform ? INT_MAX : MAX(for_ranks, HOSTFILE_HOSTS);
+    return MIN(placement_highest_number(placement), most - 1) + 1;
 }
 
 static bool start_engine(struct cluster *cluster, const struct cluster_options *options,
                          const struct network_model *model, GError **error)
 {
-    int hosts = hosts_wanted(options, cluster->placement.ranks_per_host);
+    int hosts = hosts_wanted(options, &cluster->placement);
     struct platform *platform = platform_read(options->platform, hosts, error);
     if (!platform)
         return false;
@@ -184,9 +186,9 @@ struct cluster *cluster_open(const struct cluster_options *options, GError **err
         .placement.ranks_per_host = MAX(options->ranks_per_host, 1),
         .routes = g_new0(struct cached_route, 1U << CACHED_ROUTE_BITS),
     };
-    if (!start_engine(cluster, options, model, error) ||
-        (options->hostfile &&
-         !placement_read_hostfile(&cluster->placement, options->hostfile, error)))
+    struct placement *placement = &cluster->placement;
+    if ((options->hostfile && !placement_read_hostfile(placement, options->hostfile, error)) ||
+        !start_engine(cluster, options, model, error) || !placement_find_hosts(placement, error))
         g_clear_pointer(&cluster, cluster_free);
     return cluster;
 }

@@ -28,8 +28,7 @@ struct model {
     struct chooser chooser;
     struct settings settings;
     char *description;
-    int64_t
-        early_exit_bytes[EXIT_KINDS]; /* the most with which a rank leaves early; -1 for never */
+    int64_t early_exit_bytes[EXIT_KINDS]; /* the most with which a rank leaves early, or -1 */
 };
 
 static int exit_kind(const struct collective_view *view, const struct site *site)
@@ -57,10 +56,10 @@ static int64_t integer_field(lua_State *lua, const char *key, int64_t by_default
     return value;
 }
 
-static bool boolean_field(lua_State *lua, const char *key, bool fallback)
+static bool boolean_field(lua_State *lua, const char *key, bool by_default)
 {
     lua_getfield(lua, -1, key);
-    bool value = lua_isnil(lua, -1) ? fallback : lua_toboolean(lua, -1);
+    bool value = lua_isnil(lua, -1) ? by_default : lua_toboolean(lua, -1);
     lua_pop(lua, 1);
     return value;
 }
@@ -98,9 +97,17 @@ static void read_early_exits(struct model *model, lua_State *lua)
         model->chooser = (struct chooser){1U << CHOICE_SYNC, choose_synchronising};
 }
 
+/* It is `standard`, which every run would otherwise start Lua for. */
+static struct model *model_new(void)
+{
+    struct model *model = g_new(struct model, 1);
+    *model = (struct model){.settings = SETTINGS_STANDARD};
+    return model;
+}
+
 static struct model *read_model(lua_State *lua)
 {
-    struct model *model = g_new0(struct model, 1);
+    struct model *model = model_new();
     model->settings = read_settings(lua);
     lua_getfield(lua, -1, "description");
     model->description = g_strdup(lua_tostring(lua, -1));
@@ -111,7 +118,9 @@ static struct model *read_model(lua_State *lua)
 
 struct model *model_load(const char *name, GError **error)
 {
-    g_autofree char *path = shipped_find(&model_shelf, name ? name : "standard", error);
+    if (!name)
+        return model_new();
+    g_autofree char *path = shipped_find(&model_shelf, name, error);
     g_autofree char *text = path ? sandbox_read(path, error) : NULL;
     if (!text)
         return NULL;

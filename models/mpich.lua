@@ -1,4 +1,4 @@
--- MPICH 4.0.2 (ch4:ucx) on one host, over shared memory.
+-- MPICH 4.0.2 (ch4:ucx) on one host, over shared memory, as `mpisim conform` measures it.
 local eager = 8255
 
 ---@type mpisim.Model
@@ -10,9 +10,9 @@ return {
   early_exit_bytes = {
     default = 0,
     bcast = eager,
-    scatter = eager,
+    scatter = 4127,
     gather = eager,
-    reduce = eager,
+    reduce = 2048,
     neighbor = eager,
     comm_free = math.huge,
     comm_disconnect = math.huge,

@@ -8,13 +8,19 @@
 #include <glib.h>
 
 struct placement {
-    GArray *slots; /* the host (int) of each, from a hostfile; NULL for all the hosts in order */
     int ranks_per_host;
+    struct hostfile *hostfile; /* NULL for all the hosts in order */
 };
 
-/* Reads lines such as "host", "host:4" and "host slots=4". The engine must have started.
- * A line that gives no count has `ranks_per_host` slots. */
+/* Reads lines such as "host", "host:4" and "host slots=4". A line that gives no count has
+ * `ranks_per_host` slots. `path` must outlive the placement. */
 bool placement_read_hostfile(struct placement *placement, const char *path, GError **error);
+
+/* The largest number in any of the hostfile's names. */
+int placement_highest_number(const struct placement *placement);
+
+/* Looks the hostfile's names up, if there is one. The engine must have started. */
+bool placement_find_hosts(struct placement *placement, GError **error);
 
 int placement_host(const struct placement *placement, int process);
 

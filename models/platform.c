@@ -83,7 +83,7 @@ static bool read_range(const char **text, int64_t *first, int64_t *last)
 
 static bool count_radical(struct reader *reader, xmlNode *node)
 {
-    bool cut = reader->platform->uniform && reader->wanted_hosts > 0;
+    bool cut = reader->platform->uniform;
     g_autoptr(GString) kept = g_string_new("");
     const char *text = attribute(node, "radical");
     int64_t previous = -1;

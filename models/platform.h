@@ -16,7 +16,7 @@ struct platform {
 };
 
 /* `name` is a path, a shipped platform, or NULL for the default cluster. A uniform platform is cut
- * down to `wanted_hosts`, unless that is 0; the default cluster has just so many. */
+ * down to its first `wanted_hosts`; the default cluster has just so many. */
 struct platform *platform_read(const char *name, int wanted_hosts, GError **error);
 
 void platform_free(struct platform *platform);

@@ -1,8 +1,5 @@
+-- The default. Other models start from its settings, so it has none to change.
 ---@type mpisim.Model
 return {
   description = "buffers every send; a collective waits only for its data",
-  eager_bytes = math.huge,
-  early_exit_bytes = { default = math.huge },
-  tag_ub = (1 << 28) - 1,
-  finalized_in_world_callbacks = true,
 }

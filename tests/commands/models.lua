@@ -30,6 +30,10 @@ harness.equal(results(early .. "bcast 16"), "finishes hangs finishes finishes")
 harness.equal(results(early .. "bcast 1000000"), "finishes hangs hangs hangs")
 harness.equal(results(early .. "scan 16"), "finishes hangs hangs finishes")
 
+harness.write("scatter.lua", (harness.read("early.lua"):gsub("world, 1,", "world, { 1, 1 },")))
+harness.equal(results("--models mpich scatter.lua scatter 4127"), "finishes")
+harness.equal(results("--models mpich scatter.lua scatter 4128"), "hangs")
+
 harness.equal(results("--models standard,small-pool lost-sends.lua"), "finishes fails")
 
 harness.write("tidy.lua", [[

@@ -60,6 +60,14 @@ harness.write("hosts", "\u{feff}# two on the first\r\n\r\nN2 slots=2\r\nn1:1")
 near(one_way("--platform p.xml --hostfile hosts", 0, 1), 0.2, 0)
 near(one_way("--platform p.xml --hostfile hosts", 0, 2), 1000, 0)
 
+-- Of a flat cluster, only as much is loaded as reaches the hostfile's hosts.
+harness.write("huge.xml", [[<platform><cluster id="c" prefix="r1n" suffix=".s2" speed="1Gf"
+  radical="5-9,100-999999" bw="1GBps" lat="3us"/></platform>]])
+harness.write("far", "r1n7.s2\nr1n300.s2\n")
+near(one_way("--platform huge.xml --hostfile far", 0, 1), 6, 0)
+harness.write("far", "node-4095\nnode-0\n")
+near(one_way("--hostfile far", 0, 1), 2, 0)
+
 for _, routing in ipairs { "Floyd", "Dijkstra" } do
   local by_router = '<router id="r"/><link id="m" bandwidth="1MBps" latency="2ms"/>\z
     <route src="n2" dst="r"><link_ctn id="m"/></route><route src="n1" dst="r">'

@@ -156,8 +156,10 @@ void tape_play_directed(const GByteArray *input, struct scenario *scenario)
                                                 .outlasts_faults = play.header.outlasts_faults,
                                                 .guesses_loops = true});
     report_add_findings(play.report, trial->findings);
-    if (scenario)
+    if (scenario) {
+        play.report->judge = &scenario->judge;
         scenario->judge.judge(&scenario->judge, play.report);
+    }
     target_render(play.report);
     trial_free(trial);
     g_ptr_array_unref(play.rows);

@@ -131,7 +131,9 @@ static void feed_hostfile(const GByteArray *input)
         cluster = cluster_open(&(struct cluster_options){.ranks = HOSTS}, NULL);
     GError *error = NULL;
     struct placement placement = {.ranks_per_host = 1};
-    bool taken = placement_read_hostfile(&placement, as_file(input), &error);
+    bool taken = placement_read_hostfile(&placement, as_file(input), &error) &&
+                 placement_highest_number(&placement) >= 0 &&
+                 placement_find_hosts(&placement, &error);
     check_answer(taken, &error);
     for (int process = 0; taken && process < HOSTS; process++)
         g_assert_cmpuint(placement_host(&placement, process), <, engine_host_count());
