@@ -57,12 +57,9 @@ end
 ---@param kind schema.Kind
 ---@return schema.Kind
 function schema.any_of(kind)
-  return schema.kind(kind.wanted .. ", a list of those, or a function", function(given, line)
-    if type(given) == "function" then
-      return given
-    end
+  local function test_for(values, line)
     local allowed = {}
-    for _, value in pairs(type(given) == "table" and given or { given }) do
+    for _, value in pairs(values) do
       value = kind.read(value, line)
       if value == nil then
         return nil
@@ -72,6 +69,20 @@ function schema.any_of(kind)
     return function(value)
       return allowed[value]
     end
+  end
+
+  local known = {} -- a long scenario gives the same few values again and again
+  return schema.kind(kind.wanted .. ", a list of those, or a function", function(given, line)
+    if type(given) == "function" then
+      return given
+    elseif type(given) == "table" then
+      return test_for(given, line)
+    end
+    local test = known[given] or test_for({ given }, line)
+    if test then
+      known[given] = test
+    end
+    return test
   end)
 end
 
@@ -109,6 +120,21 @@ function schema.suggest(name, known)
     or "there are " .. table.concat(names, ", ")
 end
 
+---Nearly all tables are flat and right, and then the order of their keys does not matter.
+---@return table? # nil for any other
+local function read_unordered(given, fields)
+  local result = {}
+  for key, value in next, given do
+    local kind = fields[key]
+    value = kind and type(value) ~= "table" and kind.read(value)
+    if not value then
+      return nil
+    end
+    result[key] = value
+  end
+  return result
+end
+
 ---Returns a copy of `given` with its values converted, or stops at its first mistake.
 ---@param given any
 ---@param fields table<string, schema.Kind>
@@ -119,7 +145,11 @@ function schema.read(given, fields, what, line)
   if type(given) ~= "table" then
     script.fail(line or script.line(), "%s must be a table, not %s", what, type(given))
   end
-  local result = {}
+  local result = not getmetatable(given) and read_unordered(given, fields)
+  if result then
+    return result
+  end
+  result = {}
   for key, value in pairs(given) do
     local kind = fields[key]
     if not kind then

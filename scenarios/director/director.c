@@ -197,6 +197,8 @@ static bool load(struct director *director, GError **error)
     director->sees_calls = has_topic(lua, "call");
     director->sees_entries = has_topic(lua, "entry");
     director->sees_messages = has_topic(lua, "message") || has_topic(lua, "sent");
+    director->needs_checkpoint =
+        director->sees_calls || director->sees_entries || has_topic(lua, "sent");
     for (int kind = 0; kind < CHOICE_KINDS; kind++)
         director->chooser.kinds |= (unsigned)has_topic(lua, choice_words[kind].name) << kind;
     return true;
@@ -238,7 +240,7 @@ void director_free(struct director *director)
 
 void director_attach(struct director *director, struct world_setup *setup)
 {
-    if (director->sees_calls || director->sees_entries || director->sees_messages)
+    if (director->needs_checkpoint)
         setup->checkpoint = &director->checkpoint;
     setup->network = slowdown_wrap(&director->slowdown, setup->network);
     world_setup_add_chooser(setup, &director->chooser);

@@ -36,9 +36,10 @@ struct director {
     struct sandbox *sandbox; /* its stack holds the Lua module, and then what `start` returned */
     const char *text;
     bool sees_calls, sees_messages, sees_entries;
-    bool started;  /* the script has been run before */
-    bool used;     /* by a run, so it must start afresh for the next */
-    char *failure; /* of the script, which is then not called again */
+    bool needs_checkpoint; /* so that no rank runs ahead of an event that may hold it */
+    bool started;          /* the script has been run before */
+    bool used;             /* by a run, so it must start afresh for the next */
+    char *failure;         /* of the script, which is then not called again */
     struct order order;
     GQueue tickets;
 };

@@ -35,6 +35,11 @@ function run:number_rule()
   return rule
 end
 
+---The rank that an event must have to fit the selector, as that was written.
+local function rank_of(topic, given)
+  return given.rank or topic == "message" and given.from
+end
+
 ---@param topics string|string[]
 ---@param read table the statement's table, converted
 ---@param given table the same, as it was written
@@ -52,7 +57,7 @@ function run:add_rule(topics, read, given, act)
     return answer
   end
   for _, topic in ipairs(type(topics) == "table" and topics or { topics }) do
-    self.book:add(topic, rule, given.rank, given.ordinal)
+    self.book:add(topic, rule, rank_of(topic, given), given.ordinal)
   end
   return rule
 end
@@ -60,7 +65,7 @@ end
 ---Calls `act` when a call really begins, or a message is sent.
 function run:add_trigger(topic, read, given, act)
   local trigger = { fits = selector.compile(read, self.host.frames_of), act = act }
-  self.book:add(topic == "call" and "entry" or "sent", trigger, given.rank)
+  self.book:add(topic == "call" and "entry" or "sent", trigger, rank_of(topic, given))
 end
 
 ---@param rule director.Rule

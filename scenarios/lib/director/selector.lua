@@ -66,6 +66,11 @@ local plain = {
   call = schema.any_of(call),
 }
 
+local plain_keys = {}
+for key in pairs(plain) do
+  plain_keys[#plain_keys + 1] = key
+end
+
 ---A selector's fields, with those of the rule that holds it.
 ---@param own table<string, schema.Kind>
 ---@return table<string, schema.Kind>
@@ -92,18 +97,18 @@ end
 ---@param frames_of fun(site: lightuserdata): { path: string, line: integer }[]
 ---@return fun(event: mpisim.Event): boolean # it counts for `nth`, so ask it once for each event
 function selector.compile(read, frames_of)
-  local keys, tests, counts = {}, {}, {}
-  for key in pairs(plain) do
-    local test = read[key] or key == "job" and (read.rank or read.from) and first_job
-    if test then
-      keys[#keys + 1], tests[#tests + 1] = key, test
+  read.job = read.job or (read.rank or read.from) and first_job
+  local keys, counts = {}, nil
+  for i = 1, #plain_keys do
+    if read[plain_keys[i]] then
+      keys[#keys + 1] = plain_keys[i]
     end
   end
 
   return function(event)
     for i = 1, #keys do
       local value = event[keys[i]]
-      if value == nil or not tests[i](value) then
+      if value == nil or not read[keys[i]](value) then
         return false
       end
     end
@@ -113,9 +118,12 @@ function selector.compile(read, frames_of)
       or read.where and not read.where(event)
     then
       return false
+    elseif not read.nth then
+      return true
     end
+    counts = counts or {}
     counts[event.process] = (counts[event.process] or 0) + 1
-    return not read.nth or read.nth(counts[event.process]) and true or false
+    return read.nth(counts[event.process]) and true or false
   end
 end
 

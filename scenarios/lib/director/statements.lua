@@ -136,7 +136,8 @@ statements.order = {
     read.rank = function(rank)
       return rank == receiver
     end
-    run:add_rule({ "match", "complete" }, read, given, function(choice)
+    local filed = { rank = receiver, ordinal = given.ordinal }
+    run:add_rule({ "match", "complete" }, read, filed, function(choice)
       local answer = senders[taken + 1] and answer_for(run, choice, senders[taken + 1])
       taken = taken + (answer and 1 or 0)
       return answer

@@ -9,22 +9,6 @@ options.size = schema.integer(0, 1 << 30)
 
 local NONE = {}
 
----Nearly all calls are right, so their options are read in any order, and without a thought for
----which mistake to name.
----@return table? # nil at any mistake
-local function read_quickly(given, fields)
-  local read = {}
-  for key, value in next, given do
-    local kind = fields[key]
-    value = kind and kind.read(value)
-    if value == nil then
-      return nil
-    end
-    read[key] = value
-  end
-  return read
-end
-
 ---@param method string
 ---@param fields table<string, schema.Kind>
 ---@param needed? string
@@ -32,9 +16,7 @@ end
 function options.reader(method, fields, needed)
   local what = ("the options of %s"):format(method)
   return function(given)
-    given = given or NONE
-    local read = type(given) == "table" and read_quickly(given, fields)
-      or schema.read(given, fields, what)
+    local read = schema.read(given or NONE, fields, what)
     if needed and read[needed] == nil then
       error(("%s needs '%s' among its options"):format(method, needed), 0)
     end
