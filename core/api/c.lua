@@ -66,4 +66,16 @@ function c.entry_call(fn, arguments)
   return ("mpisim_%s(%s)"):format(fn.name, table.concat(all, ", "))
 end
 
+--- The constant of core/rank/object_kind.h.
+---@param kind Kind
+function c.object_kind(kind)
+  return "OBJECT_" .. kind.object:upper()
+end
+
+--- The constant of core/abi/fortran/frame.h.
+---@param parameter Parameter
+function c.travel(parameter)
+  return "TRAVEL_" .. (parameter.direction == "inout" and "BOTH" or parameter.direction:upper())
+end
+
 return c

@@ -4,6 +4,7 @@
 ---@field name string
 ---@field parameters Parameter[]
 ---@field purpose string what MPI calls it for
+---@field relayed? boolean other ABIs reach it through a function of ours, with no adapter
 ---@field void? boolean it returns nothing, and not an error code
 ---@field variadic? boolean
 ---@field predefined? string its constants, as in constants.lua
@@ -45,14 +46,17 @@ return {
   errhandler("Session"),
   errhandler("Win"),
 
-  { "Grequest_query_function", "state extra_state, out status", purpose = "query" },
-  { "Grequest_free_function", "state extra_state", purpose = "free" },
-  { "Grequest_cancel_function", "state extra_state, logical complete", purpose = "cancel" },
+  { "Grequest_query_function", "state extra_state, out status",
+    purpose = "query", relayed = true },
+  { "Grequest_free_function", "state extra_state", purpose = "free", relayed = true },
+  { "Grequest_cancel_function", "state extra_state, logical complete",
+    purpose = "cancel", relayed = true },
 
-  { "Datarep_extent_function", "datatype, out aint extent, state extra_state", purpose = "extent" },
+  { "Datarep_extent_function", "datatype, out aint extent, state extra_state",
+    purpose = "extent", relayed = true },
   { "Datarep_conversion_function", [[pointer userbuf, datatype, number count, pointer filebuf,
     offset position, state extra_state]],
-    purpose = "convert", predefined = "CONVERSION_FN_NULL=0" },
+    purpose = "convert", relayed = true, predefined = "CONVERSION_FN_NULL=0" },
 
   { "T_event_cb_function", "event_instance, event_registration, cb_safety, state user_data",
     purpose = "tool", void = true },

@@ -22,10 +22,6 @@ local function quoted(parameter)
   return '"' .. parameter.name .. '"'
 end
 
-local function object_kind(parameter)
-  return "OBJECT_" .. parameter.kind.object:upper()
-end
-
 ---@param fn Function
 ---@return Parameter? the one whose error handler hears of the call's errors
 local function owner_of(fn)
@@ -51,7 +47,7 @@ local function pass_object(parameter, is_owner)
   local name, type = parameter.name .. "_object", "struct " .. parameter.kind.object .. " *"
   local resolve = is_owner and "check_owner" or "object_resolve"
   local check = ("%s(%s, %s, %s, &%s)")
-    :format(resolve, parameter.name, object_kind(parameter), quoted(parameter), name)
+    :format(resolve, parameter.name, c.object_kind(parameter.kind), quoted(parameter), name)
   if parameter.committed then
     check = ("check_committed(%s, %s, &%s)"):format(parameter.name, quoted(parameter), name)
   elseif parameter.optional or parameter.kind.optional then
@@ -102,7 +98,7 @@ local function plain_check(fn, parameter)
   if parameter.unchecked then return nil end
   if parameter == owner_of(fn) then
     return ("check_owner_address(%s, %s, %s)")
-      :format(parameter.name, object_kind(parameter), quoted(parameter))
+      :format(parameter.name, c.object_kind(parameter.kind), quoted(parameter))
   elseif c.by_address(parameter) then
     return pointer_check(fn, parameter)
   elseif kind.callback and not kind.optional then

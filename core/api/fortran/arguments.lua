@@ -7,10 +7,6 @@ local list = require("list")
 local arguments = {}
 
 local SHAPE = "mpisim_comm_shape(dialect_handle_in(OBJECT_COMM, *(int *)comm))"
-local TRAVELS = { ["in"] = "TRAVEL_IN", out = "TRAVEL_OUT", inout = "TRAVEL_BOTH" }
-
---- Callbacks that reach Fortran through functions of ours, and not through an adapter.
-local RELAYED = list.set("query free cancel convert extent")
 
 local function named(fn, name)
   return list.find(fn.parameters, function(each) return each.name == name end)
@@ -61,7 +57,7 @@ end
 
 local function pass_state(fn, parameter)
   local callback = assert(first_callback(fn))
-  if RELAYED[callback.purpose] then return closure_of(fn, callback) end
+  if callback.relayed then return closure_of(fn, callback) end
   return "(void *)*(intptr_t *)" .. parameter.name
 end
 
@@ -76,7 +72,7 @@ end
 
 local function pass_status(fn, parameter)
   return ("frame_statuses(frame, $, %s, %s)")
-    :format(length_of(fn, parameter), TRAVELS[parameter.direction])
+    :format(length_of(fn, parameter), c.travel(parameter))
 end
 
 -- By kind: a template in which $ is the argument, or a function that returns one.
@@ -118,15 +114,15 @@ local BY_KIND = {
 local function pass_callback(fn, parameter)
   local kind = parameter.kind
   local type = fn.large and kind.wide or kind.c
-  if not RELAYED[kind.callback.purpose] then return ("(%s)callback_in($)"):format(type) end
+  if not kind.callback.relayed then return ("(%s)callback_in($)"):format(type) end
   return ("callback_in($) ? relay_$%s : NULL"):format(fn.large and kind.wide and "_c" or "")
 end
 
 local function pass_handle(fn, parameter)
-  local kind = "OBJECT_" .. parameter.kind.object:upper()
+  local kind = c.object_kind(parameter.kind)
   if not c.by_address(parameter) then return ("dialect_handle_in(%s, *(int *)$)"):format(kind) end
   return ("frame_handles(frame, $, %s, %s, %s)")
-    :format(length_of(fn, parameter), kind, TRAVELS[parameter.direction])
+    :format(length_of(fn, parameter), kind, c.travel(parameter))
 end
 
 --- The converters of a kind, inwards and outwards, if it has any.
@@ -149,10 +145,10 @@ local function pass_number(fn, parameter)
     return "frame_error_codes($)"
   elseif importer and parameter.length ~= "*" then
     return ("frame_integers(frame, $, %s, %s, %s, %s)")
-      :format(length_of(fn, parameter), importer, exporter, TRAVELS[parameter.direction])
+      :format(length_of(fn, parameter), importer, exporter, c.travel(parameter))
   elseif fn.replaced_by and parameter.kind.c == "MPI_Aint" then
     return ("frame_widened(frame, $, %s, %s)")
-      :format(length_of(fn, parameter), TRAVELS[parameter.direction])
+      :format(length_of(fn, parameter), c.travel(parameter))
   end
   return is_wide(fn, parameter) and WIDE or "$"
 end
@@ -183,7 +179,7 @@ function arguments.adaptation(fn)
       :format(contents.name)
   end
   local callback = first_callback(fn)
-  if not callback or RELAYED[callback.purpose] then return nil end
+  if not callback or callback.relayed then return nil end
   local made = list.find(fn.parameters, function(each) return each.direction == "out" end)
   local old = list.find(fn.parameters, function(each) return each.kind.name == "old_state" end)
   return ("adapt_%s%s%s(*(int *)%s)")

@@ -4,13 +4,6 @@ local api = require("api")
 local c = require("c")
 local list = require("list")
 
-local TRAVELS = { ["in"] = "TRAVEL_IN", out = "TRAVEL_OUT", inout = "TRAVEL_BOTH" }
-local RELAYED = list.set("query free cancel convert extent")
-
-local function object_kind(kind)
-  return "OBJECT_" .. kind.object:upper()
-end
-
 local function find_kind(fn, name)
   return list.find(fn.parameters, function(each) return each.kind.name == name end)
 end
@@ -35,14 +28,14 @@ end
 
 local function pass_status(fn, parameter)
   return ("pass_statuses(&frame, (void *)$, %s, %s)")
-    :format(length_of(fn, parameter), TRAVELS[parameter.direction])
+    :format(length_of(fn, parameter), c.travel(parameter))
 end
 
 local function pass_state(fn)
   local callbacks = callbacks_of(fn)
-  local purpose = callbacks[1] and callbacks[1].kind.callback.purpose
-  if not RELAYED[purpose] then return "$" end
-  return ("c_closure_to_%s(%s, $)"):format(purpose,
+  local first = callbacks[1] and callbacks[1].kind.callback
+  if not (first and first.relayed) then return "$" end
+  return ("c_closure_to_%s(%s, $)"):format(first.purpose,
     list.join(callbacks, ", ", function(each) return "(any_function *)" .. each.name end))
 end
 
@@ -69,7 +62,7 @@ local BY_KIND = {
 
 local function pass_callback(fn, parameter)
   local kind = parameter.kind
-  if RELAYED[kind.callback.purpose] then
+  if kind.callback.relayed then
     return ("$ ? c_relay_$%s : NULL"):format(fn.large and kind.wide and "_c" or "")
   end
   if kind.callback.purpose ~= "delete" then return "$" end
@@ -77,10 +70,10 @@ local function pass_callback(fn, parameter)
 end
 
 local function pass_handle(fn, parameter)
-  local kind = object_kind(parameter.kind)
+  local kind = c.object_kind(parameter.kind)
   if not c.by_address(parameter) then return ("vendor_handle_in(%s, $)"):format(kind) end
   local text = ("pass_handles(&frame, (void *)$, %s, %s, %s)")
-    :format(length_of(fn, parameter), kind, TRAVELS[parameter.direction])
+    :format(length_of(fn, parameter), kind, c.travel(parameter))
   local of_sending = fn.collective and parameter.length and parameter == find_kind(fn, "datatype")
   if of_sending then return "pass_buffer(sendbuf) == MPI_IN_PLACE ? NULL : " .. text end
   if parameter.at then
@@ -94,7 +87,7 @@ local function pass_number(fn, parameter)
   if not values or parameter.length == "*" or parameter.length == "#spawned" then return "$" end
   if not c.by_address(parameter) then return ("import_%s($)"):format(values) end
   return ("$ ? (void *)frame_integers(&frame, (int *)$, %s, import_%s, export_%s, %s) : NULL")
-    :format(length_of(fn, parameter), values, values, TRAVELS[parameter.direction])
+    :format(length_of(fn, parameter), values, values, c.travel(parameter))
 end
 
 ---@param fn Function
@@ -114,7 +107,7 @@ end
 local function sequel_of(fn)
   local callback, text = callbacks_of(fn)[1], find_kind(fn, "string")
   local attribute = find_kind(fn, "attribute") or find_kind(fn, "old_attribute")
-  if callback and not RELAYED[callback.kind.callback.purpose] then
+  if callback and not callback.kind.callback.relayed then
     local made = list.find(fn.parameters, function(each) return each.direction == "out" end)
     return ("c_adapt_%s%s(%s)"):format(made.kind.name, fn.large and "_c" or "", made.name)
   elseif attribute and attribute.direction == "out" then
@@ -134,10 +127,10 @@ local function conversion_of(fn)
   local given, result = fn.parameters[1], api.kinds[fn.returns]
   if result.object then
     return ("vendor_handle_out(%s, dialect_handle_in(%s, %s))")
-      :format(object_kind(result), object_kind(result), given.name)
+      :format(c.object_kind(result), c.object_kind(result), given.name)
   end
   return ("dialect_handle_out(%s, vendor_handle_in(%s, %s))")
-    :format(object_kind(given.kind), object_kind(given.kind), given.name)
+    :format(c.object_kind(given.kind), c.object_kind(given.kind), given.name)
 end
 
 ---@param fn Function
