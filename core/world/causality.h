@@ -33,4 +33,7 @@ void causality_publish(struct world *world, const struct process *process, struc
 /* ...and has the process that finishes the operation learn all that `clock` says now. */
 void causality_deliver(struct world *world, struct operation *operation, struct clock *clock);
 
+/* The process learns that at once. */
+void causality_learn(struct world *world, const struct process *process, struct clock *clock);
+
 #endif

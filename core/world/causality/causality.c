@@ -56,6 +56,11 @@ void causality_publish(struct world *world, const struct process *process, struc
     clock_join(clock, knowledge->clock);
 }
 
+void causality_learn(struct world *world, const struct process *process, struct clock *clock)
+{
+    clock_join(&knowledge_of(world, process)->clock, clock);
+}
+
 static struct note *note_of(const struct observer *observer, struct operation *operation)
 {
     void **note = &operation->notes[observer->note];

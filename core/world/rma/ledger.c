@@ -139,10 +139,13 @@ static bool is_polling(const struct search *search, const struct deed *earlier)
             !causality_knows(search->world, later->process, earlier->issued));
 }
 
-/* Atomic calls of one type never race, so it is enough to know that the earlier one was made. */
-static bool is_ordered(const struct search *search, const struct deed *earlier)
+static bool is_ordered(const struct search *search, const struct mark *mark)
 {
-    const struct deed *later = search->deed;
+    const struct deed *earlier = mark->deed, *later = search->deed;
+    if (earlier->update > 0 && earlier->update <= later->glimpse.update &&
+        ranges_meet(mark->interval.range, later->glimpse.range))
+        return true;
+    /* Atomic calls of one type never race, so it is enough to know that the earlier was made. */
     bool alike = later->atomic_type && later->atomic_type == earlier->atomic_type;
     return causality_knows(search->world, later->process, alike ? earlier->began : earlier->end);
 }
@@ -161,7 +164,7 @@ static bool compare(void *context, struct interval *interval)
     struct mark *mark = CONTAINER_OF(interval, struct mark, interval);
     struct range shared = stripes_first_shared(&mark->stripes, &search->stripes);
     bool meets = shared.start < shared.end && !is_polling(search, mark->deed);
-    if (meets && !is_ordered(search, mark->deed)) {
+    if (meets && !is_ordered(search, mark)) {
         search->conflict = (struct conflict){g_rc_box_acquire(mark->deed), shared};
         return false;
     }

@@ -8,6 +8,12 @@
 #include "core/common/intervals.h"
 #include "core/world/causality.h"
 
+/* What an atomic fetch has shown: the atomic updates of these bytes, up to that one, are done. */
+struct glimpse {
+    struct range range;
+    uint64_t update;
+};
+
 /* One access, with all its ranges. It is a GRcBox. */
 struct deed {
     const struct process *process;
@@ -21,7 +27,9 @@ struct deed {
     struct moment began;  /* of one with arithmetic; whoever fetches its result learns of it */
     struct moment issued; /* of one that sets a flag; the flag itself does not tell of it */
     struct moment end;
-    struct deed *next; /* in a list of those that have not ended */
+    uint64_t update;        /* of an atomic flag: its number at the target, once it is applied */
+    struct glimpse glimpse; /* its process's latest */
+    struct deed *next;      /* in a list of those that have not ended */
 };
 
 /* All zeros is an empty one. */

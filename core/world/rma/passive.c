@@ -117,6 +117,14 @@ static bool sync_awaited(const struct world *world, const struct operation *oper
 
 static const struct operation_class sync_class = {.kind = OPERATION_OTHER, .awaited = sync_awaited};
 
+/* A call of MPI_Win_sync takes time, and the load after it sees what has arrived meanwhile. */
+void passive_note_flag(struct world *world, struct part *target, struct clock *stamp)
+{
+    clock_join(&target->flags_set, stamp);
+    if (target->syncing && target->syncing->count == target->syncing_until)
+        causality_learn(world, target->process, stamp);
+}
+
 bool passive_commit_sync(const struct step *step)
 {
     struct part *self = step->self;
@@ -130,6 +138,8 @@ bool passive_commit_sync(const struct step *step)
     operation->poll = !self->shared && self->updates == self->updates_seen;
     operation->result.flags = operation->poll ? COMPLETION_NOTHING : 0;
     self->updates_seen = self->updates;
+    self->syncing = step->thread;
+    self->syncing_until = operation->count + 1; /* the wait for it counts too */
     operation_announce(step->world, operation);
     causality_deliver(step->world, operation, self->flags_set);
     operation_complete(step->world, operation,

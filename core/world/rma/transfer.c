@@ -13,7 +13,7 @@ struct transfer {
     struct range *runs;
     struct payload data;
     vtime arrival;
-    struct deed *fetch;  /* its deed, if that ends when the origin has the result */
+    struct deed *deed;   /* held */
     struct clock *stamp; /* what the origin knew, if it may be setting a flag */
     struct claim claim;
     GList link;
@@ -105,8 +105,12 @@ static void apply(struct world *world, struct transfer *transfer)
     if (!fetches || operation->result.error)
         payload_release(world->setup.heap, &operation->result.payload);
     payload_release(world->setup.heap, &transfer->data);
-    clock_join(&target->flags_set, transfer->stamp);
-    target->updates += (transfer->fields.flags & STEP_WRITES) != 0;
+    passive_note_flag(world, target, transfer->stamp);
+    target->updates += transfer->deed->writes;
+    if (transfer->deed->atomic_type && transfer->deed->sets_flag)
+        transfer->deed->update = target->updates;
+    if (transfer->deed->atomic_type && fetches)
+        transfer->pair->glimpse = (struct glimpse){*transfer->runs, target->updates};
 
     struct route route = transfer->pair->route;
     vtime back =
@@ -172,8 +176,10 @@ static bool awaited(const struct world *world, const struct operation *operation
 static void destroy(struct world *world, struct operation *operation)
 {
     struct transfer *transfer = operation->detail;
-    if (transfer->fetch)
-        deeds_end(&transfer->fetch, causality_mark(world, operation->thread->process));
+    /* A fetch ends when the origin has the result. */
+    if (transfer->deed && transfer->fields.flags & STEP_FETCHES)
+        transfer->deed->end = causality_mark(world, operation->thread->process);
+    g_clear_pointer(&transfer->deed, g_rc_box_release);
     payload_release(world->setup.heap, &transfer->data);
     clock_clear(&transfer->stamp);
     g_free(transfer->runs);
@@ -239,7 +245,7 @@ static void record_access(const struct step *step, struct transfer *transfer)
     const struct window_step *fields = step->fields;
     struct pair *pair = transfer->pair;
     bool writes = fields->flags & STEP_WRITES;
-    struct deed *deed = g_rc_box_new0(struct deed);
+    struct deed *deed = transfer->deed = g_rc_box_new(struct deed);
     *deed = (struct deed){step->self->process, step->site, .writes = writes,
                           .sets_flag = writes && transfer->operation->bytes <= FLAG_BYTES,
                           .atomic_type = fields->type};
@@ -254,10 +260,8 @@ static void record_access(const struct step *step, struct transfer *transfer)
         causality_publish(step->world, step->self->process, &transfer->stamp);
     if (deed->sets_flag)
         deed->issued = causality_mark(step->world, step->self->process);
-    if (fields->flags & STEP_FETCHES)
-        transfer->fetch = deed;
-    else
-        keep_unflushed(pair, deed);
+    if (!(fields->flags & STEP_FETCHES))
+        keep_unflushed(pair, g_rc_box_acquire(deed));
 }
 
 static void send(struct world *world, struct transfer *transfer, vtime delay)

@@ -113,6 +113,7 @@ void step_access(const struct step *step, struct part *target, struct deed *deed
         ledger_clear(&target->ledger);
         target->ledger_fences = step->self->fences;
     }
+    deed->glimpse = step_pair(step, step->self->rank, target->rank)->glimpse;
     struct conflict conflict = ledger_add(step->world, &target->ledger, deed, runs, run_count);
     if (conflict.earlier) {
         report_conflict(step->world, target, deed, conflict);
