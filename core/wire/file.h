@@ -27,7 +27,8 @@ enum file_step_kind {
 enum file_step_flag {
     FILE_WRITES = 1, /* the turn may create, change or delete the file */
     FILE_ATOMIC = 2,
-    FILE_FRESH = 4, /* FILE_ATTACH: the file is empty, so what was done to it before is void */
+    FILE_FRESH = 4,  /* FILE_ATTACH: the file is empty, so what was done to it before is void */
+    FILE_DEVICE = 8, /* FILE_ACCESS: it is no regular file, so nothing conflicts */
 };
 
 struct file_step {

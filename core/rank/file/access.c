@@ -132,8 +132,8 @@ static void await_turn(const struct access_request *access, struct runs extents,
     const struct file *file = file_of(access);
     size_t listed = extents.count * sizeof *extents.items;
     struct entry entry = file_entry(file, FILE_ACCESS);
-    entry.file.flags =
-        (access->transfer.writes ? FILE_WRITES : 0) | (file->atomic ? FILE_ATOMIC : 0);
+    entry.file.flags = (access->transfer.writes ? FILE_WRITES : 0) |
+                       (file->atomic ? FILE_ATOMIC : 0) | (file->is_device ? FILE_DEVICE : 0);
     entry.file.ticket = access->ticket;
     if (access->transfer.writes && stream->bytes <= MOST_DIGESTED_BYTES)
         entry.file.digest = XXH3_64bits_withSeed(stream->data, (size_t)stream->bytes,

@@ -14,6 +14,7 @@ struct file {
     int mode;
     int descriptor; /* -1 once it is closed */
     bool atomic;
+    bool is_device; /* such as /dev/null */
     struct info *hints;
     struct view view;
     int64_t position; /* the individual pointer */

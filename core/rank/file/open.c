@@ -35,6 +35,17 @@ static bool is_valid_mode(int mode)
     return !(mode & MPI_MODE_RDWR && mode & MPI_MODE_SEQUENTIAL);
 }
 
+/* Libraries that use ROMIO let a name begin with its file system, as in "ufs:data" (14.2.1). */
+static const char *without_file_system(const char *name)
+{
+    static const char *const prefixes[] = {
+        "ufs:", "nfs:", "xfs:", "gpfs:", "lustre:", "panfs:", "pvfs2:"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (strncasecmp(name, prefixes[i], strlen(prefixes[i])) == 0)
+            return name + strlen(prefixes[i]);
+    return name;
+}
+
 /* Resolves the folders on the way to a file, which need not exist. The caller frees the result. */
 static char *resolve_folder(const char *name)
 {
@@ -88,7 +99,7 @@ static struct file *new_file(struct comm *comm, const char *name, int mode, cons
     errhandler_inherit(&file->object, errhandler_file_default());
     file->comm = comm_private_copy(comm);
     file->name = memory_copy_text(name);
-    file->path = canonical_path(name);
+    file->path = canonical_path(without_file_system(name));
     file->mode = mode;
     file->descriptor = -1;
 
@@ -143,6 +154,7 @@ static int open_others(struct file *file)
     if (errno != 0 && errno != ENOENT)
         error = file_failure(file->name);
 
+    file->is_device = S_ISCHR(status.st_mode);
     int64_t device = (int64_t)status.st_dev, inode = (int64_t)status.st_ino;
     file_spread(file, 0, MPI_SUCCESS, &device);
     file_spread(file, 0, MPI_SUCCESS, &inode);
@@ -225,7 +237,7 @@ int impl_file_close(MPI_File *fh)
 
 int impl_file_delete(const char *filename, struct info *info)
 {
-    char *path = resolve_folder(filename);
+    char *path = resolve_folder(without_file_system(filename));
     int error = remove_file(filename, path);
     free(path);
     return error;

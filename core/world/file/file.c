@@ -300,8 +300,9 @@ static bool commit_access(struct world *world, struct thread *thread, const stru
         return false;
 
     struct handle *handle = &errand.opening->handles[entry->file.member];
-    history_add(world, errand.opening->history, access_for(world, thread, entry, handle),
-                handle->synced, runs, run_count);
+    if (!(entry->file.flags & FILE_DEVICE))
+        history_add(world, errand.opening->history, access_for(world, thread, entry, handle),
+                    handle->synced, runs, run_count);
     handle->next_count = thread->count + 2; /* this operation, and the wait for it */
     return start_errand(world, thread, entry, errand);
 }
