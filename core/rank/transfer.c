@@ -1,5 +1,6 @@
 #include "core/rank/transfer.h"
 
+#include "core/rank/datatype/packing.h"
 #include "core/rank/direct.h"
 #include "core/rank/guard.h"
 #include "core/rank/handoff.h"
@@ -103,7 +104,7 @@ static void start_send(struct transfer *transfer)
     struct entry entry = side_entry(transfer, ENTRY_SEND);
     entry.message.mode = transfer->mode;
     entry.message.irrevocable = request->blocking && request->settled;
-    entry.message.signature = datatype_signature(buffer.type, bytes);
+    entry.message.signature = packing_signature(buffer);
 
     bool whole = stream_begin(&entry.payload, buffer);
     bool handed_off = !whole && direct_agree(&entry, buffer);
@@ -176,9 +177,12 @@ static void accept_message(struct transfer *transfer, const struct completion *m
     int error = transfer_check_message(transfer->in.buffer, transfer->request.started_at, message);
     if (error)
         transfer->request.error = error;
-    if (!(message->flags & COMPLETION_IN_PLACE))
-        stream_read(&message->payload, transfer->in.buffer,
-                    return_guard(&transfer->in) ? bytes : 0);
+    bool in_place = message->flags & COMPLETION_IN_PLACE;
+    bool alive = in_place || return_guard(&transfer->in);
+    if (!in_place)
+        stream_read(&message->payload, transfer->in.buffer, alive ? bytes : 0);
+    if (alive)
+        packing_note_received(transfer->in.buffer, message);
 }
 
 static int check_buffers(const struct transfer *transfer)

@@ -12,6 +12,7 @@ rank_sources += typemap_sources + files(
   'external32.c',
   'op.c',
   'pack.c',
+  'packing.c',
   'predefined.c',
   'recipe.c',
   'status.c',

@@ -1,5 +1,6 @@
 /* pack.c: MPI_Pack and MPI_Unpack, in the machine's representation and in external32. */
 #include "core/rank/datatype/external32.h"
+#include "core/rank/datatype/packing.h"
 #include "core/rank/guard.h"
 #include "impl.h"
 
@@ -47,9 +48,11 @@ int impl_pack(struct buffer in, void *outbuf, MPI_Count outsize, MPI_Count *posi
     void *stream = NULL;
     int error = advance((struct packed){"outbuf", outbuf, outsize, position}, buffer_bytes(in), in,
                         ACCESS_READ, &stream);
-    if (!error)
-        buffer_pack(in, 0, buffer_bytes(in), stream);
-    return error;
+    if (error)
+        return error;
+    buffer_pack(in, 0, buffer_bytes(in), stream);
+    packing_note_packed(outbuf, *position - buffer_bytes(in), in);
+    return MPI_SUCCESS;
 }
 
 int impl_unpack(const void *inbuf, MPI_Count insize, MPI_Count *position, struct buffer out,
@@ -58,9 +61,11 @@ int impl_unpack(const void *inbuf, MPI_Count insize, MPI_Count *position, struct
     void *stream = NULL;
     int error = advance((struct packed){"inbuf", inbuf, insize, position}, buffer_bytes(out), out,
                         ACCESS_WRITE, &stream);
-    if (!error)
-        buffer_unpack(out, 0, buffer_bytes(out), stream);
-    return error;
+    if (error)
+        return error;
+    buffer_unpack(out, 0, buffer_bytes(out), stream);
+    packing_check_unpacked(inbuf, insize, *position - buffer_bytes(out), out);
+    return MPI_SUCCESS;
 }
 
 int impl_pack_size(MPI_Count incount, struct datatype *datatype, struct comm *comm, MPI_Count *size)

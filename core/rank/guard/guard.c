@@ -1,5 +1,6 @@
 #include "core/rank/guard.h"
 
+#include "core/rank/datatype/packing.h"
 #include "core/rank/guard/claims.h"
 #include "core/rank/guard/ownership.h"
 #include "core/rank/guard/storage.h"
@@ -27,6 +28,8 @@ int guard_check(struct buffer buffer, enum access access, const char *argument)
                           ARGUMENTS(argument, DECIMAL(buffer.count), datatype_name(buffer.type)));
     if (access == ACCESS_WRITE && !buffer.type->dense && buffer_overlaps_itself(buffer))
         call_fault(RULE_RECEIVE_TYPE_OVERLAPS, ARGUMENTS(argument, datatype_name(buffer.type)));
+    if (access == ACCESS_WRITE && buffer.type->size == 1)
+        packing_forget(buffer.address);
     ownership_check(buffer, access, argument);
     int error = storage_check(buffer, argument);
     if (!error && call_current()->in_company)
