@@ -145,11 +145,11 @@ function schema.read(given, fields, what, line)
   if type(given) ~= "table" then
     script.fail(line or script.line(), "%s must be a table, not %s", what, type(given))
   end
-  local result = not getmetatable(given) and read_unordered(given, fields)
-  if result then
-    return result
+  local flat = not getmetatable(given) and read_unordered(given, fields)
+  if flat then
+    return flat
   end
-  result = {}
+  local result = {}
   for key, value in pairs(given) do
     local kind = fields[key]
     if not kind then

@@ -178,8 +178,8 @@ int intercept_complete_any(const struct shape *shape, word *arguments)
     if (flag && !*flag) {
         journal_miss(shape->call, COUNTER_WAITS, NOTE_NOT_COMPLETED);
     } else if (index && *index >= 0 && *index < batch.count) {
-        struct note name =
-            has_instant ? (struct note){0} : journal_name(shape->call, COUNTER_WAITS);
+        struct name name =
+            has_instant ? (struct name){0} : journal_name(shape->call, COUNTER_WAITS);
         if (!has_instant && batch_has_choice(&batch))
             journal_add(name, NOTE_COMPLETED, batch.members[*index].position);
         batch_finish(&batch, *index, 0);
@@ -199,7 +199,7 @@ static void note_some(const struct batch *batch, const int *indices, int count)
         journal_miss(batch->shape->call, COUNTER_WAITS, NOTE_NOT_READY);
         return;
     }
-    struct note name = journal_name(batch->shape->call, COUNTER_WAITS);
+    struct name name = journal_name(batch->shape->call, COUNTER_WAITS);
     if (!batch_has_choice(batch))
         return;
     if (first > 0)

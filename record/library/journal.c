@@ -122,11 +122,11 @@ bool journal_open(const char *folder, const char *library, int rank, int ranks)
     return header;
 }
 
-struct note journal_name(enum recorded_call call, enum counter counter)
+struct name journal_name(enum recorded_call call, enum counter counter)
 {
     struct thread *self = thread();
     journal.header->idle_from = LOG_BUSY;
-    return (struct note){NOTE_BLANK, call, self->index, ++self->named[call][counter]};
+    return (struct name){++self->named[call][counter], self->index, call};
 }
 
 /* The kind comes last, so that a rank that is killed leaves no half of a note. */
@@ -137,15 +137,21 @@ void journal_change(struct note *note, enum note_kind kind, int value)
     note->kind = kind;
 }
 
-struct note *journal_add(struct note name, enum note_kind kind, int value)
+static struct note *fill(struct note *note, struct name name, enum note_kind kind, int value)
+{
+    note->call = (uint8_t)name.call;
+    note->thread = name.thread;
+    note->nth = name.nth;
+    journal_change(note, kind, value);
+    return note;
+}
+
+struct note *journal_add(struct name name, enum note_kind kind, int value)
 {
     if (journal.next == journal.end && !add_chunk())
         return &journal.lost;
-    struct note *note = journal.next++;
     journal.count++;
-    *note = name;
-    journal_change(note, kind, value);
-    return note;
+    return fill(journal.next++, name, kind, value);
 }
 
 void journal_miss(enum recorded_call call, enum counter counter, enum note_kind kind)
@@ -159,19 +165,16 @@ void journal_miss(enum recorded_call call, enum counter counter, enum note_kind 
         latest->value++;
         return;
     }
-    struct note name = {NOTE_BLANK, call, self->index, self->named[call][counter] + 1};
+    struct name name = {self->named[call][counter] + 1, self->index, call};
     self->misses[call].position = journal.count;
     self->misses[call].note = journal_add(name, kind, 1);
 }
 
-struct note *journal_pencil(struct note name, enum note_kind kind)
+struct note *journal_pencil(struct name name, enum note_kind kind)
 {
     if (journal.erased_count == 0)
         return journal_add(name, kind, 0);
-    struct note *note = journal.erased[--journal.erased_count];
-    *note = name;
-    journal_change(note, kind, 0);
-    return note;
+    return fill(journal.erased[--journal.erased_count], name, kind, 0);
 }
 
 void journal_erase(struct note *note)

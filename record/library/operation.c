@@ -9,6 +9,8 @@
 #include <uthash.h>
 #include <utlist.h>
 
+enum { RECENT_LISTINGS = 4096 };
+
 struct listing {
     struct handle handle;
     UT_hash_handle hh;
@@ -23,14 +25,18 @@ static unsigned hash_request(const void *request)
     return (unsigned)(*(const uint64_t *)request * UINT64_C(0x9e3779b97f4a7c15) >> 32);
 }
 
+/* A wait for any looks up all its requests each time, so the latest are kept at hand. */
 struct handle *handle_find(word request)
 {
-    struct listing *listing;
-    HASH_FIND(hh, listings, &request, sizeof request, listing);
-    return listing ? &listing->handle : NULL;
+    static struct listing *recent[RECENT_LISTINGS];
+    struct listing **listing = &recent[hash_request(&request) % RECENT_LISTINGS];
+    if (!*listing || (*listing)->handle.request != request)
+        HASH_FIND(hh, listings, &request, sizeof request, *listing);
+    return *listing ? &(*listing)->handle : NULL;
 }
 
-static void keep(const struct operation *operation, const void *variable)
+/* Files the operation under the request that the variable holds. */
+static void keep(struct operation *operation, const void *variable)
 {
     word request = vendor_handle_at(variable, 0);
     struct handle *handle = handle_find(request);
@@ -40,14 +46,10 @@ static void keep(const struct operation *operation, const void *variable)
         handle->request = request;
         HASH_ADD(hh, listings, handle.request, sizeof request, listing);
     }
-    struct operation *kept =
-        spare_operations ? spare_operations : allocated(calloc(1, sizeof *kept));
-    spare_operations = kept->next;
-    *kept = *operation;
-    kept->variable = variable;
-    DL_APPEND(handle->operations, kept);
-    if (kept->match)
-        lookout_add(&handle->watch, request, kept->match);
+    operation->variable = variable;
+    DL_APPEND(handle->operations, operation);
+    if (operation->match)
+        lookout_add(&handle->watch, request, operation->match);
 }
 
 static void forget_oldest(struct handle *handle)
@@ -62,15 +64,18 @@ static bool has_peer(const struct shape *shape, const word *arguments, enum role
     return shape->positions[role] && int_argument(shape, arguments, role) != vendor.proc_null;
 }
 
-static struct operation describe(const struct shape *shape, const word *arguments)
+/* It is filled in where it stays: a copy would stall as a wide name does (journal.h). */
+static struct operation *operation_new(const struct shape *shape, const word *arguments)
 {
-    bool receives = has_peer(shape, arguments, ROLE_SOURCE);
-    return (struct operation){
-        .traits = shape->traits,
-        .sends = has_peer(shape, arguments, ROLE_DEST),
-        .receives = receives,
-        .is_wildcard = receives && int_argument(shape, arguments, ROLE_SOURCE) == vendor.any_source,
-    };
+    struct operation *operation =
+        spare_operations ? spare_operations : allocated(calloc(1, sizeof *operation));
+    spare_operations = operation->next;
+    *operation = (struct operation){.traits = shape->traits};
+    operation->sends = has_peer(shape, arguments, ROLE_DEST);
+    operation->receives = has_peer(shape, arguments, ROLE_SOURCE);
+    operation->is_wildcard =
+        operation->receives && int_argument(shape, arguments, ROLE_SOURCE) == vendor.any_source;
+    return operation;
 }
 
 /* Whether a send was buffered or a collective synchronised shows only if the rank hangs in it. */
@@ -135,16 +140,17 @@ static void await_message(const struct shape *shape, const word *arguments)
 
 int intercept_blocking(const struct shape *shape, word *arguments)
 {
-    struct operation operation = describe(shape, arguments);
+    struct operation *operation = operation_new(shape, arguments);
     struct status spare;
-    const void *status = operation.is_wildcard ? demand_status(shape, arguments, &spare) : NULL;
-    begin(&operation, shape->call);
-    if (operation.receives && !shape->positions[ROLE_DEST])
+    const void *status = operation->is_wildcard ? demand_status(shape, arguments, &spare) : NULL;
+    begin(operation, shape->call);
+    if (operation->receives && !shape->positions[ROLE_DEST])
         await_message(shape, arguments);
-    if (operation.receives || operation.traits & TRAIT_COLLECTIVE)
+    if (operation->receives || shape->traits & TRAIT_COLLECTIVE)
         lookout_glance();
     int error = invoke(shape, arguments);
-    end(&operation, !error || vendor_is_truncation(error) ? status : NULL);
+    end(operation, !error || vendor_is_truncation(error) ? status : NULL);
+    LL_PREPEND(spare_operations, operation);
     return error;
 }
 
@@ -153,22 +159,23 @@ int intercept_nonblocking(const struct shape *shape, word *arguments)
     int error = invoke(shape, arguments);
     if (error)
         return error;
-    struct operation operation = describe(shape, arguments);
+    struct operation *operation = operation_new(shape, arguments);
     void *variable = pointer_argument(shape, arguments, ROLE_REQUEST);
-    begin(&operation, shape->call);
-    if (operation.is_instant)
+    begin(operation, shape->call);
+    if (operation->is_instant)
         vendor_make_distinct(variable);
-    keep(&operation, variable);
+    keep(operation, variable);
     return error;
 }
 
 int intercept_persistent(const struct shape *shape, word *arguments)
 {
     int error = invoke(shape, arguments);
-    struct operation operation = describe(shape, arguments);
-    operation.is_persistent = true;
-    if (!error)
-        keep(&operation, pointer_argument(shape, arguments, ROLE_REQUEST));
+    if (error)
+        return error;
+    struct operation *operation = operation_new(shape, arguments);
+    operation->is_persistent = true;
+    keep(operation, pointer_argument(shape, arguments, ROLE_REQUEST));
     return error;
 }
 
@@ -205,10 +212,8 @@ int intercept_start(const struct shape *shape, word *arguments)
         begin(operation, shape->call);
     }
     int error = invoke(shape, arguments);
-    DL_FOREACH_SAFE (started, operation, next) {
+    DL_FOREACH_SAFE (started, operation, next)
         keep(operation, operation->variable);
-        LL_PREPEND(spare_operations, operation);
-    }
     return error;
 }
 

@@ -3,6 +3,7 @@
 #define MPISIM_RECORD_OPERATION_H
 
 #include "record/library/intercept.h"
+#include "record/library/journal.h"
 #include "record/library/lookout.h"
 
 struct operation {
@@ -11,7 +12,7 @@ struct operation {
     bool is_persistent, is_active;
     bool is_instant; /* the simulator completes its request without a choice */
     bool is_cancelled;
-    struct note name;
+    struct name name;
     struct note *match;   /* blank until the source is known; or NULL */
     struct note *unended; /* what to replay if the log ends first; or NULL */
     const void *variable; /* where the program had its request put */
