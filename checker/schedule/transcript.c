@@ -58,8 +58,8 @@ static void started(struct observer *observer, struct operation *operation)
     const struct thread *thread = operation->thread;
     if (operation->class->kind == OPERATION_LOCAL)
         return;
-    const int64_t call[] = {thread->process->id, operation->count - thread->local_count,
-                            operation->class->kind, operation->peer, operation->tag};
+    const int64_t call[] = {thread->process->id, thread_steps(thread), operation->class->kind,
+                            operation->peer, operation->tag};
     CONTAINER_OF(observer, struct transcript, observer)->calls += XXH64(call, sizeof call, 0);
 }
 

@@ -1,6 +1,7 @@
 #include "core/world/polling.h"
 
 #include "core/world/naming.h"
+#include "core/world/resource.h"
 #include "core/world/wait.h"
 
 enum {
@@ -97,7 +98,8 @@ bool polling_fail(struct world *world, struct thread *thread)
     if (polling->seen_progress != world->progress || world->now <= world->latest)
         *polling = (struct polling){.streak = polling->streak, .seen_progress = world->progress};
 
-    if (is_isolated(thread->process) && repeats_itself(polling)) {
+    bool repeats = repeats_itself(polling);
+    if (repeats && is_isolated(thread->process)) {
         g_ptr_array_add(world->spinning, thread);
         return false;
     }
@@ -106,6 +108,8 @@ bool polling_fail(struct world *world, struct thread *thread)
     bool at_limit = polling->in_vain + polling->unasked >= POLLING_LIMIT;
     if (world->faulted && polling->in_vain >= FIRST_WINDOW) {
         world_stop(world, WORLD_STOPPED, NULL);
+    } else if ((repeats || at_limit) && resource_any_waits_for_turn(world)) {
+        world_stop(world, WORLD_UNSATISFIED, NULL); /* the loop may wait for that very claim */
     } else if (at_limit && others_are_awake(world)) {
         world_progress(world, 0);
     } else if (at_limit) {

@@ -149,6 +149,14 @@ bool resource_waits_for_turn(const struct operation *operation)
     return operation->out_of_turn && fits_holders(operation->out_of_turn);
 }
 
+bool resource_any_waits_for_turn(const struct world *world)
+{
+    for (const struct operation *each = world->operations; each; each = each->next)
+        if (resource_waits_for_turn(each))
+            return true;
+    return false;
+}
+
 void resource_awaited(const struct claim *claim, GArray *ids)
 {
     for (const GList *link = claim->resource->holders.head; link; link = link->next)

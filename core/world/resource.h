@@ -50,6 +50,7 @@ void resource_release(struct world *world, struct claim *claim, struct thread *t
 
 /* Whether only the turn that a chooser gave it, and no holder, keeps the operation waiting. */
 bool resource_waits_for_turn(const struct operation *operation);
+bool resource_any_waits_for_turn(const struct world *world);
 
 /* For operation_class.awaited: appends the processes that keep the claim waiting. */
 void resource_awaited(const struct claim *claim, GArray *ids);

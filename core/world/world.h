@@ -58,8 +58,9 @@ struct thread {
     struct process *process;
     int index;
     vtime clock;
-    uint32_t count;           /* of the operations and waits so far */
-    uint32_t local_count;     /* of those that only order requests which are complete already */
+    uint32_t count;       /* of the operations and waits so far */
+    uint32_t local_count; /* of those that only order requests which are complete already */
+    uint32_t uncounted;   /* those of MPI_Win_sync, which a loop calls as often as time allows */
     struct counter *counters; /* see naming.h */
     uint32_t counter_count;
     struct wait wait;
@@ -76,6 +77,12 @@ struct thread {
     } polling;
     uint16_t skipped_polls; /* after the one that is being refused: see polling_skip */
 };
+
+/* How many operations and waits the program itself has made. */
+static inline uint32_t thread_steps(const struct thread *thread)
+{
+    return thread->count - thread->local_count + thread->uncounted;
+}
 
 enum process_state { PROCESS_RUNNING, PROCESS_STOPPED, PROCESS_EXITED };
 

@@ -121,13 +121,18 @@ static const struct operation_class sync_class = {.kind = OPERATION_OTHER, .awai
 void passive_note_flag(struct world *world, struct part *target, struct clock *stamp)
 {
     clock_join(&target->flags_set, stamp);
-    if (target->syncing && target->syncing->count == target->syncing_until)
+    if (target->syncing && thread_steps(target->syncing) == target->syncing_until)
         causality_learn(world, target->process, stamp);
 }
 
 bool passive_commit_sync(const struct step *step)
 {
     struct part *self = step->self;
+    /* The explorer names later choices by the count, so that must not depend on timing. */
+    step->thread->count -= STEPS_PER_CALL;
+    step->thread->uncounted += STEPS_PER_CALL;
+    self->syncing = step->thread;
+    self->syncing_until = thread_steps(step->thread) + STEPS_PER_CALL;
     struct operation *operation = step_operation(step, &sync_class, NULL);
     if (!operation)
         return false;
@@ -138,8 +143,6 @@ bool passive_commit_sync(const struct step *step)
     operation->poll = !self->shared && self->updates == self->updates_seen;
     operation->result.flags = operation->poll ? COMPLETION_NOTHING : 0;
     self->updates_seen = self->updates;
-    self->syncing = step->thread;
-    self->syncing_until = operation->count + 1; /* the wait for it counts too */
     operation_announce(step->world, operation);
     causality_deliver(step->world, operation, self->flags_set);
     operation_complete(step->world, operation,

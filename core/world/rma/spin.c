@@ -4,17 +4,17 @@ enum {
     FIRST_DELAY_NS = 100000,
     MOST_DOUBLINGS = 3,
     STALE_ROUNDS = 100000,
-    COUNTS_PER_CALL = 2, /* an operation and the wait for it */
 };
 
 vtime spin_begin_round(const struct world *world, struct spin *spin,
                        const struct operation *operation)
 {
-    bool did_nothing_else = operation->count - spin->thread_count <= COUNTS_PER_CALL * spin->calls;
+    uint32_t steps = thread_steps(operation->thread);
+    bool did_nothing_else = steps - spin->steps <= STEPS_PER_CALL * spin->calls;
     bool repeats = spin->site == operation->site && did_nothing_else && !spin->saw_news;
     spin->rounds = repeats ? spin->rounds + 1 : 0;
     spin->site = operation->site;
-    spin->thread_count = operation->count;
+    spin->steps = steps;
     spin->calls = 0;
     spin->saw_news = false;
     /* With nothing else under way there is nothing to wait for, as in a benchmark. */

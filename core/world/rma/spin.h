@@ -6,13 +6,15 @@
 
 #include "core/world/operation.h"
 
+enum { STEPS_PER_CALL = 2 }; /* an operation and the wait for it */
+
 /* Of one origin on one target. All zeros is none. */
 struct spin {
     uint64_t rounds; /* in a row that were like the one before */
     const struct site *site;
-    uint32_t thread_count; /* as in struct thread, when the last round began */
-    uint32_t calls;        /* of this loop since then */
-    bool saw_news;         /* a transfer wrote, or read something else than the one before */
+    uint32_t steps; /* thread_steps when the last round began */
+    uint32_t calls; /* of this loop since then */
+    bool saw_news;  /* a transfer wrote, or read something else than the one before */
     intptr_t address;
     uint64_t value;
 };

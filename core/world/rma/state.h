@@ -59,7 +59,7 @@ struct part {
     struct clock *flags_set; /* what those knew whose atomic or small writes have been applied */
     uint64_t updates, updates_seen;
     const struct thread *syncing; /* the last to call MPI_Win_sync, which it is still in... */
-    uint32_t syncing_until;       /* ...while its count is this */
+    uint32_t syncing_until;       /* ...while its thread_steps are these */
     struct resource atomics;
 
     struct pair *unflushed; /* pairs in which it is the origin */
