@@ -2,16 +2,15 @@
 
 #include "core/files/files.h"
 #include "core/sim/actors.h"
-#include "core/sim/engine.h"
 #include "core/sim/flows.h"
 #include "core/world/message.h"
 #include "models/placement.h"
 #include "models/platform.h"
+#include "models/survey.h"
 
 enum {
-    SPARE_HOSTS = 64,       /* for spawned processes */
-    HOSTFILE_HOSTS = 4096,  /* the least that the default cluster offers a hostfile */
-    CACHED_ROUTE_BITS = 18, /* 6 MB if every line is used; pages are touched as needed */
+    SPARE_HOSTS = 64,      /* for spawned processes */
+    HOSTFILE_HOSTS = 4096, /* the least that the default cluster offers a hostfile */
 };
 
 /* A copy through shared memory, for platforms that do not say. */
@@ -30,17 +29,12 @@ static const struct network_model network_models[] = {
     {"tcp", true, {"network/model:LV08"}},
 };
 
-struct cached_route {
-    int from_host, to_host;
-    struct route route; /* all zeros in a line that is not in use */
-};
-
 struct cluster {
     struct network network;
     struct actors actors;
     struct placement placement;
     bool uniform, has_loopback;
-    struct cached_route *routes; /* direct-mapped, so its size does not depend on the ranks */
+    struct survey *survey;
 };
 
 static struct cluster *cluster_of(struct network *network)
@@ -55,22 +49,12 @@ static int host_of(struct network *network, int process)
 
 static const char *host_name(struct network *network, int host)
 {
-    return engine_host_name(host);
+    return survey_host_name(cluster_of(network)->survey, host);
 }
 
 static double host_flops(struct network *network, int host)
 {
-    return engine_host_flops(host);
-}
-
-static bool ask_platform(const struct cluster *cluster, int from_host, int to_host,
-                         struct route *route)
-{
-    if (from_host != to_host)
-        return engine_route(from_host, to_host, route);
-    if (!cluster->has_loopback || !engine_route(from_host, to_host, route))
-        *route = within_host;
-    return true;
+    return survey_host_flops(cluster_of(network)->survey, host);
 }
 
 static bool find_route(struct network *network, int from_host, int to_host, struct route *route)
@@ -80,15 +64,10 @@ static bool find_route(struct network *network, int from_host, int to_host, stru
         to_host = from_host != to_host;
         from_host = 0;
     }
-    /* The routes from one host lie side by side, and those among 512 hosts never collide. */
-    unsigned position = (unsigned)from_host * 512 + (unsigned)(from_host >> 9) * 77 + to_host;
-    struct cached_route *line = &cluster->routes[position % (1U << CACHED_ROUTE_BITS)];
-    if (line->from_host != from_host || line->to_host != to_host || line->route.ns_per_byte == 0) {
-        if (!ask_platform(cluster, from_host, to_host, route))
-            return false;
-        *line = (struct cached_route){from_host, to_host, *route};
-    }
-    *route = line->route;
+    if (from_host != to_host)
+        return survey_route(cluster->survey, from_host, to_host, route);
+    if (!cluster->has_loopback || !survey_route(cluster->survey, from_host, to_host, route))
+        *route = within_host;
     return true;
 }
 
@@ -143,8 +122,8 @@ static int hosts_wanted(const struct cluster_options *options, const struct plac
     return MIN(placement_highest_number(placement), most - 1) + 1;
 }
 
-static bool start_engine(struct cluster *cluster, const struct cluster_options *options,
-                         const struct network_model *model, GError **error)
+static bool open_platform(struct cluster *cluster, const struct cluster_options *options,
+                          const struct network_model *model, GError **error)
 {
     int hosts = hosts_wanted(options, &cluster->placement);
     struct platform *platform = platform_read(options->platform, hosts, error);
@@ -159,10 +138,11 @@ static bool start_engine(struct cluster *cluster, const struct cluster_options *
         g_strv_builder_add(builder, g_ptr_array_index(platform->settings, i));
     g_auto(GStrv) settings = g_strv_builder_end(builder);
 
-    bool started = engine_start(
-        &(struct engine_platform){platform->name, platform->xml->str, settings}, error);
+    cluster->survey =
+        survey_open(&(struct engine_platform){platform->name, platform->xml->str, settings},
+                    model->flows, error);
     platform_free(platform);
-    return started;
+    return cluster->survey != NULL;
 }
 
 struct cluster *cluster_open(const struct cluster_options *options, GError **error)
@@ -184,11 +164,11 @@ struct cluster *cluster_open(const struct cluster_options *options, GError **err
                     .carry = model->flows ? carry : NULL},
         .actors = actors_driver(model->flows ? flows_new() : NULL),
         .placement.ranks_per_host = MAX(options->ranks_per_host, 1),
-        .routes = g_new0(struct cached_route, 1U << CACHED_ROUTE_BITS),
     };
     struct placement *placement = &cluster->placement;
     if ((options->hostfile && !placement_read_hostfile(placement, options->hostfile, error)) ||
-        !start_engine(cluster, options, model, error) || !placement_find_hosts(placement, error))
+        !open_platform(cluster, options, model, error) ||
+        !placement_find_hosts(placement, cluster->survey, error))
         g_clear_pointer(&cluster, cluster_free);
     return cluster;
 }
@@ -205,6 +185,6 @@ void cluster_free(struct cluster *cluster)
         return;
     g_clear_pointer(&cluster->actors.flows, flows_free);
     placement_clear(&cluster->placement);
-    g_free(cluster->routes);
+    g_clear_pointer(&cluster->survey, survey_close);
     g_free(cluster);
 }

@@ -2,6 +2,7 @@
 
 #include "core/cli/compile/build.h"
 #include "core/cli/compile/watch.h"
+#include "core/files/cache_folder.h"
 #include "core/files/files.h"
 
 #include <errno.h>
@@ -11,8 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DAY_SECONDS = 24 * 60 * 60, KEPT_DAYS = 14, DIGEST_LETTERS = 32 };
-
 struct recipe {
     struct build build;
     char *cache;
@@ -21,86 +20,21 @@ struct recipe {
     char *inputs_file; /* RECIPE.inputs */
 };
 
-static bool make_private(const char *folder)
-{
-    struct stat status;
-    return g_mkdir_with_parents(folder, S_IRWXU) == 0 && lstat(folder, &status) == 0 &&
-           S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
-           !(status.st_mode & (S_IRWXG | S_IRWXO)) && access(folder, W_OK) == 0;
-}
-
-/* Batch nodes and containers often have no home to write to. */
-static char *open_cache(GError **error)
-{
-    g_autofree char *usual = g_build_filename(g_get_user_cache_dir(), "mpisim", "programs", NULL);
-    g_autofree char *spare = g_strdup_printf("%s/mpisim-programs-%u", g_get_tmp_dir(), geteuid());
-    const char *chosen = make_private(usual) ? usual : make_private(spare) ? spare : NULL;
-    if (chosen)
-        return g_canonicalize_filename(chosen, NULL);
-    refuse(error, "cannot make %s a private folder for compiled programs; set XDG_CACHE_HOME",
-           usual);
-    return NULL;
-}
-
-static bool is_older(const char *path, time_t days)
-{
-    struct stat status;
-    return stat(path, &status) != 0 || status.st_mtime < time(NULL) - days * DAY_SECONDS;
-}
-
-static void prune_daily(const char *cache)
-{
-    g_autofree char *stamp = g_build_filename(cache, "pruned", NULL);
-    if (!is_older(stamp, 1) || !g_file_set_contents(stamp, "", 0, NULL))
-        return;
-    g_autoptr(GDir) folder = g_dir_open(cache, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        g_autofree char *path = g_build_filename(cache, name, NULL);
-        if (is_older(path, KEPT_DAYS))
-            file_remove_tree(path);
-    }
-}
-
-static void describe_text(GString *description, const char *text)
-{
-    g_string_append(description, text ? text : "");
-    g_string_append_c(description, '\0');
-}
-
-/* The change time moves whatever is done to a file, and no tool can set it back. */
-static void describe_file(GString *description, const char *path)
-{
-    struct stat status;
-    describe_text(description, path);
-    if (path && stat(path, &status) == 0)
-        g_string_append_printf(description, "%ju %jd %jd.%ld", (uintmax_t)status.st_ino,
-                               (intmax_t)status.st_size, (intmax_t)status.st_ctim.tv_sec,
-                               status.st_ctim.tv_nsec);
-}
-
-static char *digest_of(const GString *description)
-{
-    char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, description->str,
-                                                 (gssize)description->len);
-    digest[DIGEST_LETTERS] = '\0';
-    return digest;
-}
-
 static char *recipe_digest(const struct build *build)
 {
     static const char *const search_paths[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
                                                "LIBRARY_PATH"};
     g_autoptr(GString) description = g_string_new(MPISIM_VERSION);
-    describe_text(description, build->directory);
+    cache_describe_text(description, build->directory);
     for (guint index = 0; index < build->command->len; index++)
-        describe_text(description, build->command->pdata[index]);
+        cache_describe_text(description, build->command->pdata[index]);
     for (size_t index = 0; index < COUNT_OF(search_paths); index++)
-        describe_text(description, g_getenv(search_paths[index]));
+        cache_describe_text(description, g_getenv(search_paths[index]));
     g_autofree char *compiler = g_find_program_in_path(build->command->pdata[0]);
-    describe_file(description, compiler);
+    cache_describe_file(description, compiler);
     g_autofree char *hooks = watch_library_path();
-    describe_file(description, hooks);
-    return digest_of(description);
+    cache_describe_file(description, hooks);
+    return cache_digest(description);
 }
 
 /* Without a list of inputs, no earlier version can be trusted. */
@@ -110,10 +44,10 @@ static char *version_folder(const struct recipe *recipe, char *const *inputs)
     if (!*inputs)
         g_string_append_printf(description, "%" G_GINT64_FORMAT, g_get_real_time());
     for (; *inputs; inputs++) {
-        describe_file(description, *inputs);
+        cache_describe_file(description, *inputs);
         file_protect(*inputs);
     }
-    g_autofree char *digest = digest_of(description);
+    g_autofree char *digest = cache_digest(description);
     return g_build_filename(recipe->cache, digest, NULL);
 }
 
@@ -127,8 +61,8 @@ static char *find_current(const struct recipe *recipe)
     g_autofree char *executable = g_build_filename(folder, recipe->name, NULL);
     if (access(executable, X_OK) != 0)
         return NULL;
-    utimensat(AT_FDCWD, folder, NULL, 0);
-    utimensat(AT_FDCWD, recipe->inputs_file, NULL, 0);
+    cache_folder_touch(folder);
+    cache_folder_touch(recipe->inputs_file);
     return g_steal_pointer(&executable);
 }
 
@@ -166,7 +100,7 @@ static char *compile_in(const struct recipe *recipe, const char *scratch, GError
 
 static char *compile_anew(const struct recipe *recipe, GError **error)
 {
-    prune_daily(recipe->cache);
+    cache_folder_prune(recipe->cache);
     g_autofree char *scratch = g_strdup_printf("%s/%s.new", recipe->cache, recipe->digest);
     file_remove_tree(scratch);
     if (mkdir(scratch, S_IRWXU) != 0) {
@@ -210,7 +144,8 @@ char *cache_compile(const struct language *language, const char *source, const c
         .build = {.language = language, .source = source, .directory = absolute},
         .name = executable_name(source),
     };
-    bool ready = build_plan(&recipe.build, error) && (recipe.cache = open_cache(error));
+    bool ready =
+        build_plan(&recipe.build, error) && (recipe.cache = cache_folder_open("programs", error));
     char *executable = ready ? find_or_compile(&recipe, error) : NULL;
     g_ptr_array_unref(recipe.build.command);
     g_free(recipe.cache);
