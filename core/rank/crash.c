@@ -63,7 +63,7 @@ static void take_signal(int signal)
 
 void crash_setup(void)
 {
-    static char signal_stack[SIGNAL_STACK_BYTES];
+    BULKY static char signal_stack[SIGNAL_STACK_BYTES];
     stack_t stack;
     if (sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_DISABLE)
         sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);

@@ -13,9 +13,6 @@ void direct_setup(void);
 /* For a long send that is about to be logged: whether it goes by handoff_send. */
 bool direct_agree(const struct entry *send, struct buffer buffer);
 
-/* Names the buffer of the receive that is being logged; all zeros at other times. */
-void direct_expect(struct buffer buffer);
-
 /* Numbers a send among those to its destination. Call it before the entry is logged. */
 void direct_number(struct entry *send);
 
@@ -25,7 +22,8 @@ void direct_offer(const struct entry *send);
 /* Every message that is received passes here, however it came. */
 void direct_count(const struct completion *message);
 
-/* link_ask, for the entry of the process's only pending operation. */
-struct reply *direct_ask(struct entry *entry);
+/* link_ask, for the entry of the process's only pending operation. `buffer` is all zeros, or where
+ * a receive wants its data. */
+struct reply *direct_ask(struct entry *entry, struct buffer buffer);
 
 #endif

@@ -23,7 +23,7 @@ enum { PIECE_BYTES = 1 << 16, MAPS_BYTES = 1 << 18 };
 #define RESERVED_BYTES (INT64_C(1) << 36)
 
 /* These are in the library's own memory, which the hash leaves out. */
-static char maps[MAPS_BYTES], piece[PIECE_BYTES];
+BULKY static char maps[MAPS_BYTES], piece[PIECE_BYTES];
 
 static bool read_maps(void)
 {

@@ -37,7 +37,8 @@ static bool fork_rank(int socket, struct fork_request *request)
 {
     int streams[FORK_STREAMS];
     receive_request(socket, request, streams);
-    pid_t pid = fork();
+    /* No handlers run, as for a new process; there is one thread, which holds no lock. */
+    pid_t pid = _Fork();
     if (pid != 0)
         tell(socket, (struct fork_notice){pid < 0 ? FORK_FAILED : FORK_STARTED,
                                           (int32_t)request->process, pid, errno});

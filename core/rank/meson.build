@@ -8,14 +8,11 @@ rank_sources = files(
   'completion.c',
   'confinement.c',
   'crash.c',
-  'direct.c',
   'fact.c',
   'fingerprint.c',
   'forking.c',
   'fortran/section.c',
-  'handoff.c',
   'image.c',
-  'link.c',
   'memory.c',
   'object.c',
   'poll.c',
@@ -32,10 +29,12 @@ rank_sources = files(
   'transfer.c',
 )
 subdir('datatype')
+subdir('direct')
 subdir('file')
 subdir('collective')
 subdir('comm')
 subdir('guard')
+subdir('link')
 subdir('process')
 subdir('requests')
 subdir('rma')
@@ -47,6 +46,6 @@ libmpisim = shared_library('mpisim', rank_sources, entry_files[2],
   dependencies: [wire],
   gnu_symbol_visibility: 'hidden',
   implicit_include_directories: false,
-  link_args: ['-static-libgcc', '-Wl,-z,now', libc_first],
+  link_args: ['-static-libgcc', '-Wl,-z,now', '-Wl,--sort-section=name', libc_first],
   install: true,
   install_dir: mpi_home / 'lib')

@@ -28,7 +28,7 @@ struct table {
 };
 
 static struct table tables[OBJECT_KINDS];
-static struct object *predefined[HANDLE_FIRST_USER];
+BULKY static struct object *predefined[HANDLE_FIRST_USER];
 
 static const struct {
     const char *type, *null_name;

@@ -19,7 +19,7 @@ struct poll {
     unsigned char slots[MOST_SLOT_BYTES];
 };
 
-static struct poll refused[REMEMBERED];
+BULKY static struct poll refused[REMEMBERED];
 static unsigned refused_count;
 
 /* Refusals that the simulator has already counted. */

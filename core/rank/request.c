@@ -135,6 +135,11 @@ static uint16_t settled_flags(uint16_t asking)
 
 void request_submit(struct request *request, struct entry *entry)
 {
+    request_submit_into(request, entry, (struct buffer){0});
+}
+
+void request_submit_into(struct request *request, struct entry *entry, struct buffer buffer)
+{
     entry->slot = take_slot(request, entry->type == ENTRY_SEND || entry->type == ENTRY_LOCAL);
     if (request->blocking)
         entry->flags |= request->settled ? settled_flags(ENTRY_THEN_WAIT) : ENTRY_THEN_WAIT;
@@ -143,7 +148,7 @@ void request_submit(struct request *request, struct entry *entry)
     if (entry->type == ENTRY_SEND)
         direct_number(entry);
     if (entry->flags & ENTRY_THEN_WAIT) {
-        deliver_reply(slots.used == 1 ? direct_ask(entry) : link_ask(entry));
+        deliver_reply(slots.used == 1 ? direct_ask(entry, buffer) : link_ask(entry));
         return;
     }
     link_write(entry);

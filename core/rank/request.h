@@ -5,6 +5,7 @@
 #define MPISIM_REQUEST_H
 
 #include "core/rank/call.h"
+#include "core/rank/datatype.h"
 
 struct request;
 
@@ -66,6 +67,9 @@ int request_launch(struct request *request, struct form form);
 
 /* For `start` and `deliver`: logs an entry that begins an operation of this request. */
 void request_submit(struct request *request, struct entry *entry);
+
+/* The same for a receive, whose data may then arrive in `buffer` by itself: COMPLETION_IN_PLACE. */
+void request_submit_into(struct request *request, struct entry *entry, struct buffer buffer);
 
 /* Starts an inactive request, and blocks until an active one is complete. */
 int request_start(struct request *request);

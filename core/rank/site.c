@@ -31,7 +31,6 @@ struct known_site {
 };
 
 static struct {
-    char program[PATH_MAX];
     struct dl_find_object executable, library;
     script_locator *locate;
     bool keeps_caller;
@@ -39,10 +38,12 @@ static struct {
     struct known_site *known, *recent[RECENT_SITES];
 } sites;
 
+BULKY static char program_path[PATH_MAX];
+
 void site_setup(void)
 {
-    if (readlink("/proc/self/exe", sites.program, sizeof sites.program - 1) < 0)
-        strcpy(sites.program, "?");
+    if (readlink("/proc/self/exe", program_path, sizeof program_path - 1) < 0)
+        strcpy(program_path, "?");
     _dl_find_object(_r_debug.r_map->l_ld, &sites.executable);
     _dl_find_object(&sites, &sites.library);
 }
@@ -82,7 +83,7 @@ static void add_frame(struct text *text, const char *address)
         return;
     const struct link_map *map = module.dlfo_link_map;
     add_line(text, "%lx %s\n", (unsigned long)((uintptr_t)address - map->l_addr),
-             *map->l_name ? map->l_name : sites.program);
+             *map->l_name ? map->l_name : program_path);
 }
 
 static site_id define(const char *call_name, const struct stack *stack,

@@ -24,6 +24,7 @@ static void prepare(void)
     prepared = true;
     site_setup();
     datatype_setup();
+    lifecycle_setup();
     crash_setup();
 }
 
@@ -36,7 +37,6 @@ void startup_finish(void)
     finished = true;
     prepare();
     crash_reclaim_signals();
-    lifecycle_setup();
 }
 
 __attribute__((constructor)) static void load(int argc, char **argv)
@@ -58,12 +58,12 @@ __attribute__((constructor)) static void load(int argc, char **argv)
     if (mpisim_before_fork)
         mpisim_before_fork(argv);
     struct channel *channel = link_channel();
+    char *rank = getenv(RANK_VARIABLE);
     if (getenv(CONFINING_VARIABLE))
         confinement_enter();
     link_attach(forking_serve(socket, channel));
     direct_setup();
     /* The simulator has left room for any rank. */
-    char *rank = getenv(RANK_VARIABLE);
     if (rank)
         snprintf(rank, strlen(rank) + 1, "%d", link_identity()->rank);
 }

@@ -2,8 +2,8 @@
 
 #include "core/rank/datatype/packing.h"
 #include "core/rank/direct.h"
+#include "core/rank/direct/handoff.h"
 #include "core/rank/guard.h"
-#include "core/rank/handoff.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
 #include "core/rank/status.h"
@@ -121,9 +121,7 @@ static void start_receive(struct transfer *transfer)
 {
     struct entry entry = side_entry(transfer, ENTRY_RECEIVE);
     entry.message.capacity = buffer_bytes(transfer->in.buffer);
-    direct_expect(transfer->in.buffer);
-    request_submit(&transfer->request, &entry);
-    direct_expect((struct buffer){0});
+    request_submit_into(&transfer->request, &entry, transfer->in.buffer);
 }
 
 int transfer_check_message(struct buffer buffer, site_id site, const struct completion *message)

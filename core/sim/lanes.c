@@ -17,8 +17,6 @@ enum { ALL_LOG_ENTRIES = 2048, SHORTEST_LOG = 32, LONGEST_LOG = 512 };
 /* Far from 0, so that a rank notices if the count is wiped. */
 enum { FIRST_REPLY = 1 << 30 };
 
-enum { CACHE_LINE_BYTES = 64 };
-
 struct reader {
     struct lane *lane;
     uint32_t read, written;
@@ -166,11 +164,8 @@ enum lane_state lanes_read(struct lanes *lanes, int process, struct entry *entry
     entry->seal = 0;
     if (seal != entry_seal(entry, reader->read++))
         return LANE_DAMAGED;
-    if (reader->read != reader->written) {
-        const char *next = (const char *)&reader->lane->log[reader->read & (lanes->capacity - 1)];
-        for (size_t line = 0; line < sizeof *entry; line += CACHE_LINE_BYTES)
-            __builtin_prefetch(next + line);
-    }
+    if (reader->read != reader->written)
+        entry_prefetch(&reader->lane->log[reader->read & (lanes->capacity - 1)], false);
     /* The writer learns of room half a log at a time, which spares both sides' caches. */
     if (reader->read % (lanes->capacity / 2) == 0)
         signal_word_set(&reader->lane->read, reader->read);

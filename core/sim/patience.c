@@ -4,11 +4,12 @@
 #include <sched.h>
 
 enum {
-    ALL_YIELDS = 1024,
-    FEWEST_YIELDS = 8,
+    ALL_ROUNDS = 1024,
+    FEWEST_ROUNDS = 8,
     SLOW_YIELD_NS = 400000,
     NS_PER_RANK = 10000,
-    SHORTEST_SPAN_NS = 4000000,
+    SLOW_YIELDS_BORNE = 2, /* the system itself interrupts now and then */
+    SHORTEST_SPAN_NS = 8000000,
     LONGEST_SPAN_NS = 512000000,
 };
 
@@ -20,9 +21,9 @@ static int64_t now_ns(void)
 void patience_init(struct patience *patience, struct channel *channel, int ranks)
 {
     *patience = (struct patience){.channel = channel,
-                                  .yields = FEWEST_YIELDS + ALL_YIELDS / (uint32_t)ranks,
+                                  .rounds = FEWEST_ROUNDS + ALL_ROUNDS / (uint32_t)ranks,
                                   .slow_yield_ns = SLOW_YIELD_NS + (int64_t)ranks * NS_PER_RANK};
-    channel->patience = patience->yields;
+    channel->patience = patience->rounds;
 }
 
 static void grow_sleepy(struct patience *patience, int64_t now)
@@ -30,22 +31,44 @@ static void grow_sleepy(struct patience *patience, int64_t now)
     bool again = now - patience->sleepy_until_ns < 2 * patience->sleepy_span_ns;
     patience->sleepy_span_ns =
         again ? smaller(2 * patience->sleepy_span_ns, LONGEST_SPAN_NS) : SHORTEST_SPAN_NS;
-    patience->sleepy_until_ns = now + patience->sleepy_span_ns;
+    patience->sleepy_until_ns = patience->last_slow_ns = now + patience->sleepy_span_ns;
     patience->channel->patience = 0;
+}
+
+static void note_slow_yield(struct patience *patience, int64_t before, int64_t after)
+{
+    bool follows = before - patience->last_slow_ns < after - before;
+    patience->slow_yields = follows ? patience->slow_yields + 1 : 1;
+    patience->last_slow_ns = after;
+    if (patience->slow_yields > SLOW_YIELDS_BORNE)
+        grow_sleepy(patience, after);
+}
+
+static void count_rounds(struct channel *channel, uint32_t rounds)
+{
+    rounds += atomic_load_explicit(&channel->rounds, memory_order_relaxed);
+    atomic_store_explicit(&channel->rounds, rounds, memory_order_relaxed);
 }
 
 bool patience_yield(struct patience *patience, uint32_t tries)
 {
+    struct channel *channel = patience->channel;
     int64_t before = now_ns();
+    if (tries == 0)
+        patience->waiting_since_ns = before;
     if (before < patience->sleepy_until_ns)
         return false;
-    if (patience->channel->patience != patience->yields)
-        patience->channel->patience = patience->yields;
-    if (tries >= patience->yields)
+    if (channel->patience != patience->rounds)
+        channel->patience = patience->rounds;
+    if (tries == PATIENCE_SPENT ||
+        (tries > FEWEST_ROUNDS && before - patience->waiting_since_ns > patience->slow_yield_ns)) {
+        count_rounds(channel, patience->rounds);
         return false;
+    }
+    count_rounds(channel, 1);
     sched_yield();
     int64_t after = now_ns();
     if (after - before > patience->slow_yield_ns)
-        grow_sleepy(patience, after);
+        note_slow_yield(patience, before, after);
     return true;
 }

@@ -1,6 +1,7 @@
 /* patience.h: whether waiting processes yield the processor or go to sleep.
  * Yielding hands over in a fraction of the time of a sleep and a wake-up. But when something else
- * wants the processor, each yield gives away a whole time slice, and sleeping is far better. */
+ * wants the processor, each yield gives away a whole time slice, and sleeping is far better. So
+ * once slow yields take most of the time, all processes are sleepy for a span. */
 #ifndef MPISIM_PATIENCE_H
 #define MPISIM_PATIENCE_H
 
@@ -8,16 +9,19 @@
 
 struct patience {
     struct channel *channel;
-    uint32_t yields;       /* how many to try while the machine is ours */
-    int64_t slow_yield_ns; /* one that takes longer shows that it is not */
+    uint32_t rounds;       /* for channel->patience, while the machine is ours */
+    int64_t slow_yield_ns; /* more than all the ranks need for a turn each */
+    int64_t waiting_since_ns;
+    int slow_yields; /* in a row, with little time between them */
+    int64_t last_slow_ns;
     int64_t sleepy_until_ns, sleepy_span_ns;
 };
 
 void patience_init(struct patience *patience, struct channel *channel, int ranks);
 
+/* For the simulator's `tries`-th look at an empty log, from 0. Returns false if it should sleep
+ * instead; ranks that wait for it then do so too. */
 #define PATIENCE_SPENT UINT32_MAX
-
-/* For the simulator's `tries`-th look at an empty log. Returns false if it should sleep instead. */
 bool patience_yield(struct patience *patience, uint32_t tries);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/files/files.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -67,6 +68,12 @@ int64_t resources_channel_bytes(void)
                              read_limit("/sys/fs/cgroup/memory.max"));
     int64_t allowed = smaller(user_limit(RLIMIT_AS) / 4, user_limit(RLIMIT_FSIZE));
     return smaller(smaller(most, memory / 4 * 3), allowed) / FILE_MEBIBYTE * FILE_MEBIBYTE;
+}
+
+int resources_processors(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 void resources_restore(void)

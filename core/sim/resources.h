@@ -16,4 +16,7 @@ void resources_restore(void);
 /* How large the channel may be, so that filling it does not exhaust the machine. */
 int64_t resources_channel_bytes(void);
 
+/* How many this process may run on. */
+int resources_processors(void);
+
 #endif

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <signal.h>
 
 static volatile sig_atomic_t interruption;
@@ -215,19 +214,15 @@ static struct run_result summarise(const struct run *run)
     return result;
 }
 
-/* It pays only if each rank has a processor, and is right only if nobody meddles with matching. */
+/* It is right only if nobody meddles with matching. */
 static bool suits_direct_path(const struct run *run)
 {
     const unsigned meddling = 1U << CHOICE_MATCH | 1U << CHOICE_BUFFER | 1U << CHOICE_WITHHOLD;
-    cpu_set_t processors;
-    int ranks = run->simulation->ranks;
     for (int i = 0; i < OBSERVER_LIMIT && run->setup->world.choosers[i]; i++)
         if (run->setup->world.choosers[i]->stalled)
             return false;
     return !(run->world->chosen_kinds & meddling) && !run->setup->wrapper &&
-           ranks <= DIRECT_RANK_LIMIT &&
-           sched_getaffinity(0, sizeof processors, &processors) == 0 &&
-           ranks <= CPU_COUNT(&processors);
+           run->simulation->ranks <= DIRECT_RANK_LIMIT;
 }
 
 struct run_result simulation_run(struct simulation *simulation, const struct run_setup *setup)
@@ -249,8 +244,10 @@ struct run_result simulation_run(struct simulation *simulation, const struct run
     run.stepper = (struct stepper){run.world, run_take_turn, run_stalled};
     struct output_sink *sink = reuses ? reuse_begin(&run) : setup->output;
     run.output = output_new(&simulation->events, sink, simulation->output_descriptors);
-    run.world->setup.settings.direct = !reuses && suits_direct_path(&run);
-    lanes_reset(simulation->lanes, &run.world->setup.settings);
+    struct settings *settings = &run.world->setup.settings;
+    settings->direct = !reuses && suits_direct_path(&run);
+    settings->roomy = settings->direct && simulation->ranks <= resources_processors();
+    lanes_reset(simulation->lanes, settings);
 
     launch_first_job(&run);
     if (setup->driver && run.world->end == WORLD_GOES_ON)

@@ -60,14 +60,29 @@ void signal_word_nudge(struct signal_word *word)
     futex_wake(&word->value);
 }
 
+bool channel_yield(const struct channel *channel, struct yielding *yielding)
+{
+    enum { MOST_YIELDS = 4096 };
+    uint32_t patience = atomic_load_explicit(&channel->patience, memory_order_relaxed);
+    if (patience == 0 || yielding->yields == MOST_YIELDS)
+        return false;
+    /* Most waits end after one yield, and so never miss the cache for this word. */
+    if (yielding->yields == 1)
+        yielding->first_round = atomic_load(&channel->rounds);
+    if (yielding->yields > patience &&
+        atomic_load(&channel->rounds) - yielding->first_round >= patience)
+        return false;
+    yielding->yields++;
+    sched_yield();
+    return true;
+}
+
 void signal_word_await(struct signal_word *word, uint32_t seen, const struct channel *channel)
 {
-    for (uint32_t tries = 0; atomic_load(&word->value) == seen; tries++) {
-        if (tries < smaller(atomic_load_explicit(&channel->patience, memory_order_relaxed),
-                            CHANNEL_MOST_PATIENCE)) {
-            sched_yield();
+    struct yielding yielding = {0};
+    while (atomic_load(&word->value) == seen) {
+        if (channel_yield(channel, &yielding))
             continue;
-        }
         atomic_store(&word->has_sleeper, 1);
         futex_wait(&word->value, seen, NULL);
     }

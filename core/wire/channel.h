@@ -21,7 +21,7 @@
 #define DEBUG_INPUT_VARIABLE "MPISIM_DEBUG_INPUT"
 
 #define CHANNEL_MAGIC UINT64_C(0x6d706973696d0002)
-enum { CHANNEL_MOST_PATIENCE = 2048, CHANNEL_HEADER_BYTES = 4096, DIRECT_RANK_LIMIT = 64 };
+enum { CHANNEL_HEADER_BYTES = 4096, DIRECT_RANK_LIMIT = 256 };
 
 /* A counter that one side advances and the other may sleep on. */
 struct signal_word {
@@ -41,7 +41,8 @@ struct channel {
     struct settings settings;
     _Atomic uint64_t lanes[DIRECT_RANK_LIMIT]; /* the positions of the first ones */
     _Atomic bool is_watched; /* a rank has mapped the table of watch_filter.h, in any run */
-    _Alignas(64) _Atomic uint32_t patience; /* how often to yield before sleeping */
+    _Alignas(64) _Atomic uint32_t patience; /* see channel_yield */
+    _Alignas(64) _Atomic uint32_t rounds;   /* how often the simulator has yielded */
     _Alignas(64) _Atomic uint32_t doorbell; /* the simulator sleeps on it */
     _Atomic uint32_t asleep;
     _Alignas(64) _Atomic uint64_t used;
@@ -64,19 +65,25 @@ struct reply_box {
     struct reply reply;
 };
 
-/* A process's latest send, for core/rank/direct.h. The version is odd while it changes. */
+/* For core/rank/direct/offer.h. The version is odd while it changes. */
 struct offer {
     _Atomic uint32_t version;
-    int32_t processor;
-    int32_t destination;
+    uint16_t processor, destination;
     uint64_t context;
-    struct completion message;
+    int32_t source, tag;
+    site_id site;
+    uint32_t sequence;
+    struct signature signature;
+    struct payload payload;
 };
+
+/* The data that lies in an offer's first cache line. */
+enum { OFFER_SHORT_BYTES = 64 - offsetof(struct offer, payload.small) };
 
 /* Why a process may not be a function of its replies. */
 enum habit { HABIT_UNCONFINED = 1, HABIT_READS_CLOCK = 2 };
 
-/* The long receive that a process waits in, for core/rank/handoff.h. */
+/* The long receive that a process waits in, for core/rank/direct/handoff.h. */
 struct handoff {
     _Atomic uint32_t state;
     _Atomic uint32_t halves[2]; /* how the receiver's copy went, and the sender's */
@@ -119,6 +126,21 @@ static inline uint8_t entry_seal(const struct entry *entry, uint32_t position)
     return (uint8_t)((sum ^ sum >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 56);
 }
 
+/* Starts to fetch an entry from the other side's cache. */
+static inline void entry_prefetch(const struct entry *entry, bool to_write)
+{
+    for (const char *line = (const char *)entry; line < (const char *)(entry + 1); line += 64) {
+#ifdef __x86_64__
+        /* The builtin asks for a line to write only on processors that the build names. */
+        if (to_write) {
+            __asm__("prefetchw %0" : : "m"(*line));
+            continue;
+        }
+#endif
+        __builtin_prefetch(line);
+    }
+}
+
 /* For each round of a loop that spins. */
 static inline void processor_relax(void)
 {
@@ -133,6 +155,16 @@ struct channel *channel_map(int descriptor, uint64_t bytes);
 
 /* A process's view of the heap; `returns` is its own word in the channel. */
 struct heap channel_heap(struct channel *channel, uint64_t bytes, _Atomic uint64_t *returns);
+
+/* One wait of a rank. It starts as all zeros. */
+struct yielding {
+    uint32_t yields, first_round;
+};
+
+/* Yields the processor once, or returns false if the rank should now sleep: that is when both it
+ * and the simulator have yielded `patience` times. Either count alone runs fast on a processor
+ * that has little else to do. */
+bool channel_yield(const struct channel *channel, struct yielding *yielding);
 
 void channel_ring(struct channel *channel);
 

@@ -21,6 +21,7 @@ struct settings {
     bool steered,
         starts_steered; /* set by the world: a chooser may overrule buffering, start order */
     bool direct;        /* set by the simulator: a receive may foresee its match */
+    bool roomy;         /* and each rank has a processor to wait for it on */
 };
 
 /* The `standard` model: every send is buffered, and a collective waits only for its data. */

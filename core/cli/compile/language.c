@@ -119,6 +119,8 @@ void language_add_link_flags(const struct language *language, GPtrArray *flags)
     g_autofree char *lib = shipped_mpi_path("lib");
     g_ptr_array_add(flags, g_strconcat("-L", lib, NULL));
     g_ptr_array_add(flags, g_strconcat("-Wl,-rpath,", lib, NULL));
+    /* Names are then looked up once, before the ranks are forked. */
+    flags_add(flags, ARGUMENTS("-Wl,-z,now"));
     if (language->fortran)
         flags_add(flags, ARGUMENTS("-lmpifort_abi"));
     /* libmpisim watches malloc, so the program must name it before libc, though it calls none of

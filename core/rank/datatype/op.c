@@ -29,7 +29,7 @@ static bool is_one_sided(const struct op *op)
 
 void op_setup(void)
 {
-    static struct op predefined[COUNT_OF(predefined_handles)];
+    BULKY static struct op predefined[COUNT_OF(predefined_handles)];
     for (size_t i = 0; i < COUNT_OF(predefined); i++) {
         object_predefine(&predefined[i].object, OBJECT_OP, predefined_handles[i]);
         predefined[i].commutative = !is_one_sided(&predefined[i]);

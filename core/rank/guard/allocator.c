@@ -11,7 +11,7 @@
 
 enum { LEVELS = 6, FIRST_GRANULE_BITS = 5, FAN_BITS = 5, FAN = 1 << FAN_BITS, SLOTS = 8192 };
 
-static struct range records[LEVELS][SLOTS];
+BULKY static struct range records[LEVELS][SLOTS];
 
 static struct {
     void *(*malloc)(size_t);

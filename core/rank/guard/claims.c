@@ -17,7 +17,7 @@ struct neighbours_of {
 };
 
 /* Pairs that interleave without sharing a byte. A halo exchange meets the same ones each step. */
-static uint64_t pairs_apart[PAIR_SLOTS];
+BULKY static uint64_t pairs_apart[PAIR_SLOTS];
 
 static struct claim *claim_of(struct interval *interval)
 {

@@ -71,7 +71,7 @@ static bool is_current(const struct memo *memo, const struct call *call, intptr_
 
 const struct activation *frames_find(intptr_t address)
 {
-    static struct memo memos[MEMO_SETS][MEMO_WAYS];
+    BULKY _Alignas(4096) static struct memo memos[MEMO_SETS][MEMO_WAYS];
     if (!range_holds(live_stack(), address))
         return NULL;
 

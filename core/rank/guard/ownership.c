@@ -122,7 +122,7 @@ static void let_go(struct guard *guard)
  */
 static bool deserves_thorough_check(site_id site)
 {
-    static uint64_t counters[USE_COUNTERS];
+    BULKY static uint64_t counters[USE_COUNTERS];
     uint64_t uses = ++counters[site % USE_COUNTERS];
     return uses <= THOROUGH_USES || (uses & (uses - 1)) == 0;
 }

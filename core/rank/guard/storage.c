@@ -27,15 +27,22 @@ struct memo {
     intptr_t block_end;
 };
 
-static struct memo uses[1 << MEMO_BITS];
+/* The second kind is for a whole argument of a call: the type that its source gives it never
+ * changes. */
+enum memo_kind { MEMO_USE, MEMO_ARGUMENT, MEMO_KINDS };
 
-/* The same for a whole argument of a call: the type that its source gives it never changes. */
-static struct memo arguments[1 << MEMO_BITS];
-
-static struct memo *memo_of(struct memo *memos, const void *caller, intptr_t key)
+/* Lines are filled in order of first use, so that a small program touches little memory. */
+static struct memo *memo_of(enum memo_kind kind, const void *caller, intptr_t key)
 {
-    return &memos[((uintptr_t)caller * 31 + key) * UINT64_C(0x9e3779b97f4a7c15) >>
-                  (64 - MEMO_BITS)];
+    BULKY _Alignas(4096) static struct {
+        uint16_t used, lines[MEMO_KINDS][1 << MEMO_BITS]; /* from 1 */
+        struct memo memos[MEMO_KINDS << MEMO_BITS];
+    } table;
+    uint64_t hash = ((uintptr_t)caller * 31 + key) * UINT64_C(0x9e3779b97f4a7c15);
+    uint16_t *line = &table.lines[kind][hash >> (64 - MEMO_BITS)];
+    if (*line == 0)
+        *line = ++table.used;
+    return &table.memos[*line - 1];
 }
 
 /* With displacements in bytes, one element can be made of separate variables (5.1.12). */
@@ -118,7 +125,7 @@ static void submit_once(const struct buffer_use *use, struct buffer buffer, cons
 {
     const void *caller = call_current()->caller;
     intptr_t key = (intptr_t)argument + use->basic;
-    struct memo *memo = memo_of(arguments, caller, key);
+    struct memo *memo = memo_of(MEMO_ARGUMENT, caller, key);
     bool is_typed = use->basic || use->footprint.element_bytes > 0;
     if (!is_typed || (memo->caller == caller && memo->range.start == key))
         return;
@@ -201,7 +208,7 @@ static int inspect(struct memo *memo, struct buffer buffer, const char *argument
 static struct memo *new_use(struct range range, uint32_t basic)
 {
     const void *caller = call_current()->caller;
-    struct memo *memo = memo_of(uses, caller, range.start);
+    struct memo *memo = memo_of(MEMO_USE, caller, range.start);
     if (memo->caller == caller && memo->range.start == range.start &&
         memo->range.end >= range.end && memo->basic == basic &&
         (!memo->record || memo->record->end == memo->block_end))

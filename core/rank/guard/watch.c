@@ -26,7 +26,7 @@ static struct intervals regions;
 
 /* In each slot, the streak is the latest run of an instruction, and the trail has the others. */
 static struct streak *const streaks = FILTER_STREAKS;
-static struct trail trails[STREAK_SLOTS];
+BULKY static struct trail trails[STREAK_SLOTS];
 static uint64_t open_slots;
 
 void mpisim_watch_start(void)

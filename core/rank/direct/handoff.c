@@ -1,4 +1,4 @@
-#include "core/rank/handoff.h"
+#include "core/rank/direct/handoff.h"
 
 #include "core/rank/link.h"
 #include "core/rank/stream.h"

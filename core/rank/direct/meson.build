@@ -1,0 +1,7 @@
+rank_sources += files(
+  'direct.c',
+  'handoff.c',
+  'offer.c',
+  'printing.c',
+  'spread.c',
+)

@@ -1,0 +1,7 @@
+rank_sources += files(
+  'attach.c',
+  'log.c',
+  'payload.c',
+  'stop.c',
+  'thread.c',
+)
