@@ -11,7 +11,7 @@ local runs, only
 
 ---@param root string
 ---@param build string
----@param run_count integer|string
+---@param run_count integer
 ---@param filter string
 function measure.setup(root, build, run_count, filter)
   measure.sources, measure.work = root .. "/bench", build .. "/bench"
@@ -52,14 +52,15 @@ function measure.compile(compiler, source, suffix)
   return shell.quote(program)
 end
 
---- The median wall time in seconds, after one run that is not timed, and that run's result.
+--- The median wall time in seconds, and what the last run printed.
 ---@param command string
----@return number, Result
-function measure.seconds(command)
-  local result = measure.output(command)
-  measure.output({ "hyperfine", "--shell=none", "--runs", runs, "--export-json", "times.json",
-    command })
-  return json.decode(shell.read(measure.work .. "/times.json")).results[1].median, result
+---@param most_runs? integer for a command that takes very long
+---@return number seconds, string output
+function measure.seconds(command, most_runs)
+  measure.output({ "hyperfine", "--shell=none", "--runs", math.min(runs, most_runs or runs),
+    "--export-json", "times.json", "--output", "./output.txt", command })
+  local times = json.decode(shell.read(measure.work .. "/times.json"))
+  return times.results[1].median, assert(shell.read(measure.work .. "/output.txt"))
 end
 
 ---@param verb string "run" or "explore", and any options

@@ -24,10 +24,10 @@ local row = measure.table("Programs that were built for Open MPI",
 for _, application in ipairs(applications) do
   local name, command = table.unpack(application)
   for _, ranks in ipairs(measure.wanted(name) and { 2, 16 } or {}) do
-    local time, result = measure.seconds(measure.ours("run", ranks, command))
-    local peer_time, peer_result = measure.seconds(open_mpi(ranks, command))
-    local answer = assert(result.stdout:match("result (%S[^\n]*)"), "there is no result")
-    assert(answer == peer_result.stdout:match("result (%S[^\n]*)"), name .. ": the results differ")
+    local time, output = measure.seconds(measure.ours("run", ranks, command))
+    local peer_time, peer_output = measure.seconds(open_mpi(ranks, command))
+    local answer = assert(output:match("result (%S[^\n]*)"), "there is no result")
+    assert(answer == peer_output:match("result (%S[^\n]*)"), name .. ": the results differ")
     row(name, ranks, measure.time(time), measure.time(peer_time), ("%.2f"):format(time / peer_time),
       answer)
   end

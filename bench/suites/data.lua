@@ -11,9 +11,9 @@ local function compare(title, peer, peer_command, workloads)
   local row = measure.table(title, { "workload, rounds, size", "mpisim", peer, "ratio" })
   for _, arguments in ipairs(workloads) do
     if measure.wanted(arguments) then
-      local time, result = measure.seconds(measure.ours("run", 2, ours .. " " .. arguments))
-      local peer_time, peer_result = measure.seconds(peer_command .. " " .. arguments)
-      assert(result.stdout == peer_result.stdout, arguments .. ": the checksums differ")
+      local time, output = measure.seconds(measure.ours("run", 2, ours .. " " .. arguments))
+      local peer_time, peer_output = measure.seconds(peer_command .. " " .. arguments)
+      assert(output == peer_output, arguments .. ": the checksums differ")
       row(arguments, measure.time(time), measure.time(peer_time), measure.ratio(peer_time / time))
     end
   end

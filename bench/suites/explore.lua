@@ -28,9 +28,9 @@ for _, case in ipairs(cases) do
   local name = table.concat(case, " ")
   if measure.wanted(name) then
     local program = measure.compile({ measure.mpisim, "cc" }, case[1] .. ".c", "mpisim")
-    local seconds, result =
+    local seconds, output =
       measure.seconds(measure.ours("explore --json -", case.ranks, program .. " " .. case[2]))
-    local runs = json.decode(result.stdout:match("{.*")).runs
+    local runs = json.decode(output:match("{.*")).runs
     assert(runs == case.matchings, ("%s took %d runs"):format(name, runs))
     local peer = case.peer and case.peer * scale
     ratios[#ratios + 1] = peer and peer / seconds

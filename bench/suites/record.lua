@@ -13,9 +13,9 @@ for _, library in ipairs({ "mpich", "openmpi" }) do
     local name = library .. " " .. calls
     if measure.wanted(name) then
       local command = measure.real(library, 2, ("%s %s %d"):format(program, calls, MESSAGES))
-      local plain, plain_result = measure.seconds(command)
-      local recorded, result = measure.seconds(RECORD .. command)
-      assert(result.stdout == plain_result.stdout, name .. ": the checksums differ")
+      local plain, plain_output = measure.seconds(command)
+      local recorded, output = measure.seconds(RECORD .. command)
+      assert(output == plain_output, name .. ": the checksums differ")
       row(name, measure.time(plain), measure.time(recorded),
         ("%+.0f%%"):format(100 * (recorded / plain - 1)))
     end

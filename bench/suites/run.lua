@@ -13,11 +13,11 @@ local function compare(source, file)
   local workloads = assert(shell.read(measure.sources .. "/" .. file))
   for name, ranks, arguments in workloads:gmatch("\n([^\t]+)\t(%d+)\t([^\n]+)") do
     if measure.wanted(name) then
-      local time, result = measure.seconds(measure.ours("run", ranks, ours .. " " .. arguments))
+      local time, output = measure.seconds(measure.ours("run", ranks, ours .. " " .. arguments))
       local peer = measure.smpi(ranks, theirs .. " " .. arguments)
-      local peer_time, peer_result = measure.seconds(peer)
-      local checksum = result.stdout:match("checksum (%S+)")
-      assert(checksum == peer_result.stdout:match("checksum (%S+)"), name .. ": checksums differ")
+      local peer_time, peer_output = measure.seconds(peer)
+      local checksum = output:match("checksum (%S+)")
+      assert(checksum == peer_output:match("checksum (%S+)"), name .. ": checksums differ")
       table.insert(ratios, peer_time / time)
       row(name, ranks, measure.time(time), measure.time(peer_time), measure.ratio(peer_time / time),
         checksum)

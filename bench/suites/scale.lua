@@ -22,7 +22,7 @@ local row = measure.table("More ranks, on the default cluster",
 for _, arguments in ipairs({ "halo 20 1024", "allreduce 50" }) do
   if measure.wanted(arguments) then
     local few = measure.seconds(command_for(1000, arguments))
-    local many = measure.seconds(command_for(10000, arguments))
+    local many = measure.seconds(command_for(10000, arguments), 1)
     -- A longer run, so that a sample falls while all ranks are alive.
     local long = arguments:gsub("%d+", "400", 1)
     row(arguments, measure.time(few), measure.time(many), measure.ratio(many / few),

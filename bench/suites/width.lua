@@ -24,13 +24,13 @@ local peer_runs = {}
 
 --- As measure.seconds, but once for each command, since many rows share a peer.
 ---@param command string
----@return number, Result
+---@return number, string
 local function peer_seconds(command)
   if not peer_runs[command] then
-    local time, result = measure.seconds(command)
-    peer_runs[command] = { time = time, result = result }
+    local time, output = measure.seconds(command)
+    peer_runs[command] = { time = time, output = output }
   end
-  return peer_runs[command].time, peer_runs[command].result
+  return peer_runs[command].time, peer_runs[command].output
 end
 
 local row
@@ -48,11 +48,11 @@ end
 ---@param peer? Sized
 local function compare(name, small, large, ours, peer)
   if not measure.wanted(name) then return end
-  local time, result = measure.seconds(ours(small))
-  local peer_time, peer_result
+  local time, output = measure.seconds(ours(small))
+  local peer_time, peer_output
   if peer then
-    peer_time, peer_result = peer_seconds(peer(small))
-    assert(result.stdout == peer_result.stdout, name .. ": the checksums differ")
+    peer_time, peer_output = peer_seconds(peer(small))
+    assert(output == peer_output, name .. ": the checksums differ")
   end
   local large_time = measure.seconds(ours(large))
   row(name, small, measure.time(time), peer and measure.time(peer_time) or "",

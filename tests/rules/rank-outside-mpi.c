@@ -1,6 +1,6 @@
 // ranks: 2
-// options: --max-time 2
-// right-options: --max-time 60
+// options: --max-time 1
+// right-options:
 // status: 3
 #include <mpi.h>
 

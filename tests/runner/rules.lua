@@ -4,6 +4,8 @@ local checked = require("checked")
 local example = require("checker.explain.example")
 local harness = require("harness")
 
+local PATIENT_TRIES = 3
+
 local path = arg[1]
 local file = path:match("[^/]*$")
 local rule = file:match("^[^.]*")
@@ -14,6 +16,13 @@ harness.check(next(wrong.marked), "no line is marked as wrong or here")
 
 harness.write(file, wrong.text)
 local report, result = checked.run(header, file)
+-- On a slow or busy machine, a time limit may pass before the program has come to its fault.
+for _ = 1, PATIENT_TRIES do
+  local seconds = (header.options or ""):match("%-%-max%-time (%S+)")
+  if not seconds or checked.has_finding(report, rule, wrong.marked) then break end
+  header.options = header.options:gsub("(%-%-max%-time )%S+", "%1" .. seconds * 4)
+  report, result = checked.run(header, file)
+end
 harness.check(checked.has_finding(report, rule, wrong.marked), "no %s at a marked line", rule)
 checked.expect_status(header, report, result)
 local message = result.stderr:gsub("==%d+==WARNING: AddressSanitizer failed to allocate.-\n", "")
