@@ -1,7 +1,6 @@
 checker_sources = files(
   'explain/explain.c',
   'file_journal.c',
-  'record.c',
   'wildcards.c',
   'report/deliver.c',
   'report/html.c',

@@ -6,6 +6,7 @@
 
 enum {
     ALONE_US = 15000, /* before workers are started */
+    BRIEF_RUNS = 10,  /* in that time: they do little else than switch between processes */
     SLICE_US = 40000,
     WAIT_MS = 100,
     /* Results that wait for an earlier one take memory, and are wasted if that ends the search. */
@@ -30,6 +31,7 @@ struct agenda {
     GQueue items;
     int jobs;
     gint64 alone_until;
+    uint64_t runs_alone;
     GArray *posts;
 };
 
@@ -108,18 +110,21 @@ static void complete(struct agenda *agenda, GList *link, struct slice *slice)
 
     /* Plain results are only counts, so one can stand for a row of them. */
     struct item *before = link->prev ? link->prev->data : NULL;
-    if (before && before->slice && !before->slice->notable) {
+    if (before && before->slice && !before->slice->notable && !before->slice->is_lost) {
         slice->runs += before->slice->runs;
         item_free(before);
         g_queue_delete_link(&agenda->items, link->prev);
     }
 }
 
+/* A switch is quickest on one processor, but ranks that compute should have any that is idle. */
 static void hire(struct agenda *agenda)
 {
+    bool seats = agenda->runs_alone >= BRIEF_RUNS && (guint)agenda->jobs >= g_get_num_processors();
     for (; agenda->jobs > 0; agenda->jobs--) {
         struct post post = {0};
-        if (worker_start(&post.worker, agenda->walk, agenda->terms))
+        if (worker_start(&post.worker, agenda->walk, agenda->terms,
+                         seats ? agenda->jobs : WORKER_UNSEATED))
             g_array_append_val(agenda->posts, post);
     }
 }
@@ -178,9 +183,10 @@ struct slice *agenda_work(struct agenda *agenda)
     if (agenda->jobs > 1 && g_get_monotonic_time() >= agenda->alone_until)
         hire(agenda);
     if (first->task && agenda->posts->len == 0) {
-        complete(agenda, agenda->items.head,
-                 task_work(first->task, agenda->walk, agenda->terms,
-                           agenda->jobs > 1 ? ALONE_US : SLICE_US));
+        struct slice *own = task_work(first->task, agenda->walk, agenda->terms,
+                                      agenda->jobs > 1 ? ALONE_US : SLICE_US);
+        agenda->runs_alone += own->runs;
+        complete(agenda, agenda->items.head, own);
     } else if (first->task) {
         assign(agenda);
         collect(agenda);

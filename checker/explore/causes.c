@@ -73,12 +73,13 @@ static vertex group_entered(struct history *history, int collective, int group, 
 
 static vertex collective_completion(struct history *history, const struct record_operation *member)
 {
-    int index = member->collective;
+    const struct record_share *share = RECORD_AT(history->record, share, member->share);
+    int index = share->collective;
     const struct record_collective *whole = RECORD_AT(history->record, collective, index);
     const int sizes[] = {whole->first_size, whole->size - whole->first_size};
     int remote = member->member < whole->first_size;
     vertex needed = ALWAYS;
-    switch (member->need) {
+    switch (share->need) {
     case NEED_ROOT:
         return entry_of(history, index, whole->root);
     case NEED_LOWER:
@@ -90,10 +91,10 @@ static vertex collective_completion(struct history *history, const struct record
         return graph_join(&history->graph, needed,
                           group_entered(history, index, remote, sizes[remote]));
     default:
-        for (int i = 0; i < member->source_count; i++)
+        for (int i = 0; i < share->source_count; i++)
             needed = graph_join(
                 &history->graph, needed,
-                entry_of(history, index, record_number(history->record, member->first_source + i)));
+                entry_of(history, index, record_number(history->record, share->first_source + i)));
         return needed;
     }
 }

@@ -1,4 +1,4 @@
-/* causes.h: the part of a history that only its own two files use. */
+/* causes.h: what history.c shares with causes.c, and nobody else sees. */
 #ifndef MPISIM_CAUSES_H
 #define MPISIM_CAUSES_H
 

@@ -23,6 +23,8 @@ struct explorer {
     uint64_t runs, max_runs;
     bool samples;
     bool is_unordered;
+    bool is_unsteady;   /* its timing, and so its defaults, vary: no run may be made twice */
+    bool output_varies; /* by itself */
     unsigned omissions;
     bool stopped, is_complete;
 };
@@ -41,8 +43,7 @@ static bool must_stop(const struct explorer *explorer)
 
 static void note_straying(struct explorer *explorer)
 {
-    /* A run that the deadline has cut short no longer leads to the runs that were planned below it.
-     */
+    /* A run that the deadline has cut short does not lead to those that were planned below it. */
     if (is_late(explorer))
         report_cut_short(explorer->report, "--max-time was reached");
     else if (explorer->is_unordered)
@@ -95,26 +96,57 @@ static void examine(struct explorer *explorer, const struct visit *visit)
         note_output(explorer, visit);
 }
 
-/* Compares two runs with the same choices. */
-static void check_repeats(struct explorer *explorer, const struct visit *first,
-                          const struct trial *trial)
+static bool is_repeat(const struct trial *first, const struct trial *trial)
 {
-    if (explorer->is_unordered || simulation_interruption() || trial->end == WORLD_GAVE_UP ||
-        first->trial->end != WORLD_FINISHED)
+    return first->transcript.calls == trial->transcript.calls &&
+           first->transcript.tally == trial->transcript.tally;
+}
+
+static void compare_repeat(struct explorer *explorer, const struct trial *first,
+                           const struct trial *repeat)
+{
+    if (simulation_interruption() || repeat->end == WORLD_GAVE_UP || is_repeat(first, repeat))
         return;
-    if (first->trial->transcript.calls != trial->transcript.calls) {
+    if (first->transcript.calls != repeat->transcript.calls) {
         note_straying(explorer);
-    } else if (first->trial->transcript.tally != trial->transcript.tally) {
-        explorer->terms.compares_output = false;
-        report_remark(explorer->report, "outcomes were not compared, since the same schedule led "
-                                        "to different output\n" TRIAL_DIFFERS_BY_ITSELF);
+        return;
     }
+    explorer->terms.compares_output = false;
+    explorer->output_varies = true;
+    report_remark(explorer->report, "outcomes were not compared, since the same schedule led to "
+                                    "different output\n" TRIAL_DIFFERS_BY_ITSELF);
+}
+
+/* Compares two default runs. They may differ only because a default depends on timing. */
+static void check_repeats(struct explorer *explorer, const struct trial *first,
+                          const struct trial *second)
+{
+    if (explorer->is_unordered || simulation_interruption() || second->end == WORLD_GAVE_UP ||
+        first->end != WORLD_FINISHED || is_repeat(first, second))
+        return;
+    if (first->logger.answers->len == 0) {
+        compare_repeat(explorer, first, second);
+        return;
+    }
+    struct trial *pinned = trial_run(
+        explorer->walk.stage, &(struct script){.answers = first->logger.answers,
+                                               .deadline_us = explorer->walk.options.deadline,
+                                               .skips_search = true});
+    explorer->is_unsteady |= is_repeat(first, pinned);
+    compare_repeat(explorer, first, pinned);
+    trial_free(pinned);
 }
 
 static void plan_tasks(struct explorer *explorer)
 {
     const struct explorer_options *options = explorer->options;
+    walk_return(&explorer->walk, 0);
     struct visit *root = walk_here(&explorer->walk);
+    /* Runs that write files get in each other's way, and workers have to repeat some runs. */
+    bool alone = root->trial->keeps_state || root->trial->unordered || explorer->is_unsteady;
+    explorer->agenda = agenda_new(&explorer->walk, &explorer->terms, alone ? 1 : options->jobs);
+    explorer->runs = options->shard == 1;
+
     uint64_t children = visit_children(root);
     double estimate = visit_estimate(root, 0, children);
     bool bounded = options->max_runs > 0 || options->max_seconds > 0;
@@ -134,6 +166,19 @@ static void plan_tasks(struct explorer *explorer)
     }
 }
 
+/* A path has not led to the same run again, so the runs so far may not add up to a whole. */
+static void start_over(struct explorer *explorer)
+{
+    if (explorer->is_unsteady || is_late(explorer)) {
+        note_straying(explorer);
+        explorer->stopped = true;
+        return;
+    }
+    explorer->is_unsteady = true;
+    agenda_free(explorer->agenda);
+    plan_tasks(explorer);
+}
+
 static void take_slice(struct explorer *explorer, const struct slice *slice)
 {
     if (slice->runs > explorer->max_runs - explorer->runs) {
@@ -145,18 +190,16 @@ static void take_slice(struct explorer *explorer, const struct slice *slice)
         return;
     }
     explorer->runs += slice->runs;
-    if (slice->notable)
-        examine(explorer, walk_seek(&explorer->walk, slice->notable));
+    const struct visit *notable =
+        slice->notable ? walk_seek(&explorer->walk, slice->notable) : NULL;
+    if (notable)
+        examine(explorer, notable);
+    else if ((slice->notable || slice->is_lost) && !simulation_interruption())
+        start_over(explorer);
 }
 
 static void search(struct explorer *explorer)
 {
-    const struct trial *root = walk_here(&explorer->walk)->trial;
-    /* Runs that write files would get in each other's way, and unordered ones are not repeatable.
-     */
-    bool alone = root->keeps_state || root->unordered;
-    explorer->agenda =
-        agenda_new(&explorer->walk, &explorer->terms, alone ? 1 : explorer->options->jobs);
     plan_tasks(explorer);
     while (!agenda_is_done(explorer->agenda) && !must_stop(explorer)) {
         if (is_late(explorer)) {
@@ -187,6 +230,7 @@ static struct walk begin(struct explorer *explorer, struct stage *stage)
     struct walk_options walk_options = {.shuffles = options->seeded,
                                         .seed = options->seed,
                                         .start = options->start,
+                                        .is_first = true,
                                         .deadline = trial_deadline(options->max_seconds)};
     walk_init(&explorer->walk, stage, walk_options);
     struct walk plain = walk_branch(&explorer->walk);
@@ -200,28 +244,48 @@ static struct walk begin(struct explorer *explorer, struct stage *stage)
     bool polls = first->omissions & OMITTED_POLLS;
     walk_options = explorer->walk.options;
     walk_options.refusals = options->polls;
+    walk_options.is_first = false;
     if (!must_stop(explorer) && (visit_children(first) > 0 || polls)) {
         walk_clear(&explorer->walk);
         visit_keep_only_trial(walk_here(&plain));
         walk_init(&explorer->walk, stage, walk_options);
         const struct visit *root = walk_here(&explorer->walk);
-        if (!polls)
-            check_repeats(explorer, first, root->trial);
+        if (!polls) {
+            explorer->is_unsteady = first->trial->virtual_time != root->trial->virtual_time;
+            check_repeats(explorer, first->trial, root->trial);
+        }
         examine(explorer, root);
     }
     return plain;
 }
 
+/* Whether all that a shown run would leave behind is known. One that polls was never compared. */
+static bool may_stand_for_shown(const struct explorer *explorer, const struct visit *first)
+{
+    const struct trial *trial = first->trial;
+    return explorer->walk.stage->print && trial->transcript.whole && trial->end == WORLD_FINISHED &&
+           trial->used_mpi && !trial->keeps_state && !trial->unordered &&
+           !(first->omissions & OMITTED_POLLS) && !report_wants_events(explorer->report);
+}
+
 static void show_default_run(struct explorer *explorer, const struct visit *first)
 {
     struct stage *stage = explorer->walk.stage;
-    struct trial *trial = trial_run(stage, &(struct script){.manner = TRIAL_SHOWN,
-                                                            .answers = explorer->options->start,
-                                                            .skips_search = true});
-    check_repeats(explorer, first, trial);
+    struct trial *again = NULL;
+    if (may_stand_for_shown(explorer, first)) {
+        const struct transcript *transcript = &first->trial->transcript;
+        stage->print(stage, transcript->whole_stream, transcript->whole);
+        explorer->report->virtual_time = first->trial->virtual_time;
+    } else {
+        again = trial_run(stage, &(struct script){.manner = TRIAL_SHOWN,
+                                                  .answers = explorer->options->start,
+                                                  .skips_search = true});
+        check_repeats(explorer, first->trial, again);
+    }
+    const struct trial *shown = again ? again : first->trial;
     if (explorer->options->saves)
-        g_free(stage->save(stage, trial->logger.answers, &trial->transcript, ""));
-    trial_free(trial);
+        g_free(stage->save(stage, shown->logger.answers, &shown->transcript, ""));
+    trial_free(again);
 }
 
 static void conclude(struct explorer *explorer, const struct visit *first)
@@ -231,11 +295,14 @@ static void conclude(struct explorer *explorer, const struct visit *first)
     if (!explorer->witnesses.has_shown && !signal && !report->failure &&
         (first->trial->end != WORLD_GAVE_UP || !is_late(explorer)))
         show_default_run(explorer, first);
-    if (!report_has_failed(explorer->report) && !report->failure)
+    if (!report_has_failed(explorer->report) && !report->failure && !explorer->output_varies)
         outcomes_report(&explorer->outcomes, report);
     if (signal)
         report_end_run(
             report, &(struct run_result){.signal = signal, .virtual_time = report->virtual_time});
+    if (explorer->is_unsteady && !explorer->is_unordered && explorer->options->shards > 1)
+        report_cut_short(report, "the program's timing differs between runs by itself, so shards "
+                                 "may leave some schedules out");
     if (explorer->omissions & OMITTED_TOO_MANY)
         report_cut_short(report, "one run had more alternatives than can be listed");
 

@@ -237,8 +237,6 @@ static void take_event(struct builder *builder, const struct record_event *event
             step(builder, event->thread,
                  history->operations[RECORD_AT(record, claim, subject)->operation].settled);
         break;
-    case EVENT_EXIT:
-        break;
     }
 }
 

@@ -13,6 +13,7 @@ checker_sources += files(
   'polls.c',
   'progress.c',
   'queues.c',
+  'record.c',
   'shrink.c',
   'startall.c',
   'steps.c',

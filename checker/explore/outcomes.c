@@ -14,9 +14,9 @@ void outcomes_clear(struct outcomes *outcomes)
 
 static void list(struct outcomes *outcomes, const GArray *answers)
 {
-    struct trial *trial =
-        trial_run(outcomes->stage,
-                  &(struct script){.answers = answers, .keeps_text = true, .skips_search = true});
+    struct trial *trial = trial_run(
+        outcomes->stage,
+        &(struct script){.answers = answers, .keeps = KEEP_BY_RANK, .skips_search = true});
     if (trial->end == WORLD_FINISHED)
         g_ptr_array_add(outcomes->listed, trial);
     else

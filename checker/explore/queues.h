@@ -4,7 +4,7 @@
 #define MPISIM_QUEUES_H
 
 #include "checker/explore/graph.h"
-#include "checker/record.h"
+#include "checker/explore/record.h"
 
 struct queued {
     uint64_t context;

@@ -7,6 +7,7 @@ struct shrinker {
     struct symptom *symptom;
     GArray *best;
     int runs;
+    vtime latest_time; /* of the latest run */
 };
 
 /* If the symptom stays, those of the answers that overruled a default become the best ones. */
@@ -14,6 +15,7 @@ static bool try_answers(struct shrinker *shrinker, const GArray *answers)
 {
     shrinker->runs++;
     struct trial *trial = trial_run(shrinker->stage, &(struct script){.answers = answers});
+    shrinker->latest_time = trial->virtual_time;
     bool shows =
         trial->end != WORLD_UNSATISFIED && shrinker->symptom->shows(shrinker->symptom, trial);
     if (shows) {
@@ -53,6 +55,12 @@ GArray *shrink_answers(struct stage *stage, const GArray *answers, struct sympto
     struct shrinker shrinker = {stage, symptom};
     if (!try_answers(&shrinker, answers))
         return NULL;
+    /* If the timing varies by itself, so do the defaults, and no answer can be left to them. */
+    vtime time = shrinker.latest_time;
+    if (!try_answers(&shrinker, answers) || shrinker.latest_time != time) {
+        g_array_unref(shrinker.best);
+        return g_array_copy((GArray *)answers);
+    }
     for (guint size = shrinker.best->len; size > 1; size = (size + 1) / 2)
         drop_stretches(&shrinker, size);
     while (drop_stretches(&shrinker, 1))

@@ -2,8 +2,8 @@
 #ifndef MPISIM_STEPS_H
 #define MPISIM_STEPS_H
 
+#include "checker/explore/record.h"
 #include "checker/findings/diagnostic.h"
-#include "checker/record.h"
 #include "checker/schedule/schedule.h"
 
 /* Tells the choices of the run that differ from their defaults. */

@@ -111,7 +111,9 @@ static bool visit_next(struct descent *descent)
     struct child_range below = children_to_visit(descent, visit);
     g_array_append_val(descent->ranges, below);
     bool passes = descent->task->kind == TASK_DESCENDANTS && depth == 1;
-    if (visit->kind == VISIT_VOID || (passes && visit->alternatives) || simulation_interruption())
+    /* A run that passes was looked at before, but with unsteady timing it is a new one. */
+    bool is_foreign = passes && visit->alternatives && descent->terms->shards > 1;
+    if (visit->kind == VISIT_VOID || is_foreign || simulation_interruption())
         return true;
     descent->slice->runs += !passes && !visit->is_spot_check;
     if (is_notable(visit, descent->terms))
@@ -143,6 +145,9 @@ struct slice *task_work(const struct task *task, struct walk *walk, const struct
     struct slice *slice = slice_new();
     gint64 start = g_get_monotonic_time();
     const struct visit *parent = walk_seek(walk, task->path);
+    slice->is_lost = !parent;
+    if (!parent)
+        return slice;
     /* Finding the place again should be a small part of the work. */
     gint64 now = g_get_monotonic_time();
     gint64 end = now + MAX(duration_us, 4 * (now - start));

@@ -40,6 +40,7 @@ uint64_t visit_output_signature(const struct visit *visit);
 struct slice {
     uint64_t runs;
     GArray *notable; /* the path of its last run, if that has a signature that is not known */
+    bool is_lost;    /* the way to its task could not be repeated, so it did nothing */
     GPtrArray *rest; /* of tasks, in order */
 };
 

@@ -72,17 +72,19 @@ static void study(struct visit *visit, const struct plan *plan, const struct gui
 /* False if reuse has spoiled it, or if it has choices and its record is not whole. */
 static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
 {
+    bool is_root = walk->visits->len == 0;
+    bool is_first = is_root && walk->options.is_first;
     struct guide guide;
     guide_init(&guide, plan, walk->options.refusals);
     visit->record = record_new(walk->options.has_choices ? 0 : FIRST_RECORD_EVENTS);
-    visit->trial =
-        trial_run(walk->stage,
-                  &(struct script){.manner = walk->visits->len == 0 ? TRIAL_REAL : TRIAL_QUICK,
-                                   .answers = walk->visits->len == 0 ? walk->options.start : NULL,
-                                   .chooser = &guide.chooser,
-                                   .observers = {&guide.observer, &visit->record->observer},
-                                   .deadline_us = walk->options.deadline,
-                                   .outlasts_faults = true});
+    visit->trial = trial_run(
+        walk->stage, &(struct script){.manner = is_first ? TRIAL_REAL : TRIAL_QUICK,
+                                      .answers = is_root ? walk->options.start : NULL,
+                                      .keeps = is_first ? KEEP_ONE_STREAM : KEEP_NOTHING,
+                                      .chooser = &guide.chooser,
+                                      .observers = {&guide.observer, &visit->record->observer},
+                                      .deadline_us = walk->options.deadline,
+                                      .outlasts_faults = true});
     visit->omissions = guide.saw_poll ? OMITTED_POLLS : 0;
     walk->options.has_choices |= guide.saw_choice;
     bool counts = !visit->trial->spoiled && !(guide.saw_choice && visit->record->truncated);
@@ -157,24 +159,38 @@ void walk_return(struct walk *walk, guint depth)
     g_ptr_array_set_size(walk->visits, (gint)depth + 1);
 }
 
+static struct waypoint waypoint_at(const struct walk *walk, guint depth)
+{
+    struct visit *visit = walk->visits->pdata[depth];
+    if (visit->digest == 0 && visit->trial)
+        visit->digest =
+            dice_mix(record_digest(visit->record), findings_fingerprint(visit->trial->findings));
+    return (struct waypoint){visit->child, visit->digest};
+}
+
 struct visit *walk_seek(struct walk *walk, const GArray *path)
 {
-    guint shared = 0;
-    while (shared < path->len && shared + 1 < walk->visits->len &&
-           ((struct visit *)walk->visits->pdata[shared + 1])->child ==
-               g_array_index(path, uint64_t, shared))
-        shared++;
-    walk_return(walk, shared);
-    for (; shared < path->len; shared++)
-        walk_descend(walk, g_array_index(path, uint64_t, shared));
+    for (guint depth = 1; depth <= path->len; depth++) {
+        struct waypoint wanted = g_array_index(path, struct waypoint, depth - 1);
+        if (depth == walk->visits->len ||
+            ((struct visit *)walk->visits->pdata[depth])->child != wanted.child) {
+            walk_return(walk, depth - 1);
+            walk_descend(walk, wanted.child);
+        }
+        if (waypoint_at(walk, depth).digest != wanted.digest)
+            return NULL;
+    }
+    walk_return(walk, path->len);
     return walk_here(walk);
 }
 
 GArray *walk_path(const struct walk *walk, guint depth)
 {
-    GArray *path = g_array_new(false, false, sizeof(uint64_t));
-    for (guint i = 1; i <= depth; i++)
-        g_array_append_val(path, ((struct visit *)walk->visits->pdata[i])->child);
+    GArray *path = g_array_new(false, false, sizeof(struct waypoint));
+    for (guint i = 1; i <= depth; i++) {
+        struct waypoint waypoint = waypoint_at(walk, i);
+        g_array_append_val(path, waypoint);
+    }
     return path;
 }
 

@@ -1,6 +1,7 @@
 /* walk.h: a place in the tree of runs, with the runs on the way to it.
  * A path names a run by the number of each child from the root on. The tree is the same in every
- * process, so a path is all that workers and shards need to exchange. */
+ * process, so a path is all that workers and shards need to exchange. The exception is a program
+ * whose timing varies by itself, as with a random sleep, and the digests in a path reveal that. */
 #ifndef MPISIM_WALK_H
 #define MPISIM_WALK_H
 
@@ -13,10 +14,16 @@ enum visit_kind {
     VISIT_STRAYED, /* the program did not repeat what it did before */
 };
 
+/* One step of a path. */
+struct waypoint {
+    uint64_t child, digest;
+};
+
 struct visit {
     enum visit_kind kind;
     bool is_spot_check;  /* as in struct alternative */
     uint64_t child;      /* its number among its parent's */
+    uint64_t digest;     /* of its order of events and its findings; 0 until a path needs it */
     struct trial *trial; /* NULL if it was void without a run */
     struct record *record;
     struct history history;
@@ -31,8 +38,10 @@ struct walk_options {
     bool shuffles;
     uint64_t seed;
     const GArray *start; /* answers that replace the defaults of the root's run, or NULL */
-    bool has_choices;    /* as far as is known */
-    gint64 deadline;     /* on the monotonic clock, or 0 */
+    bool is_first; /* no run came before the root's: all its ranks are real, and its output is kept
+                    */
+    bool has_choices; /* as far as is known */
+    gint64 deadline;  /* on the monotonic clock, or 0 */
 };
 
 struct walk {
@@ -65,10 +74,10 @@ struct visit *walk_descend(struct walk *walk, uint64_t child);
 /* Goes back to the run at that depth, of which the root's is 0. */
 void walk_return(struct walk *walk, guint depth);
 
-/* Goes to the end of a path of uint64_t, repeating the runs that it has to. */
+/* Goes to the end of a path, repeating the runs that it has to. NULL if one came out otherwise. */
 struct visit *walk_seek(struct walk *walk, const GArray *path);
 
-/* The path to the run at that depth. The caller unrefs it. */
+/* The waypoints to the run at that depth. The caller unrefs it. */
 GArray *walk_path(const struct walk *walk, guint depth);
 
 /* A guess at how many runs there are among the children from `first` to `end`, and below them. */

@@ -1,6 +1,7 @@
 #include "checker/explore/worker.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -10,7 +11,7 @@
 
 #define TASK_TYPE "(uatttd)"
 #define ASSIGNMENT_TYPE "(" TASK_TYPE "batx)"
-#define SLICE_TYPE "(tmata" TASK_TYPE ")"
+#define SLICE_TYPE "(tbmata" TASK_TYPE ")"
 
 /* A worker that was told to stop may be gone, which the next read shows. */
 static bool send_all(int socket, const void *data, size_t bytes)
@@ -49,17 +50,22 @@ static GVariant *pack_numbers(const void *numbers, size_t count)
     return g_variant_new_fixed_array(G_VARIANT_TYPE_UINT64, numbers, count, sizeof(uint64_t));
 }
 
-static GArray *unpack_numbers(GVariant *value)
+static GVariant *pack_path(const GArray *path)
 {
-    size_t count;
-    const void *numbers = g_variant_get_fixed_array(value, &count, sizeof(uint64_t));
-    return g_array_append_vals(g_array_new(false, false, sizeof(uint64_t)), numbers, (guint)count);
+    return pack_numbers(path->data, path->len * sizeof(struct waypoint) / sizeof(uint64_t));
+}
+
+static GArray *unpack_path(GVariant *value)
+{
+    return g_array_append_vals(g_array_new(false, false, sizeof(struct waypoint)),
+                               g_variant_get_data(value),
+                               (guint)(g_variant_get_size(value) / sizeof(struct waypoint)));
 }
 
 static GVariant *pack_task(const struct task *task)
 {
-    return g_variant_new("(u@atttd)", task->kind, pack_numbers(task->path->data, task->path->len),
-                         task->first, task->end, task->estimate);
+    return g_variant_new("(u@atttd)", task->kind, pack_path(task->path), task->first, task->end,
+                         task->estimate);
 }
 
 static struct task *unpack_task(GVariant *value)
@@ -67,7 +73,7 @@ static struct task *unpack_task(GVariant *value)
     struct task task;
     g_autoptr(GVariant) path = NULL;
     g_variant_get(value, "(u@atttd)", &task.kind, &path, &task.first, &task.end, &task.estimate);
-    return task_new(task.kind, unpack_numbers(path), task.first, task.end, task.estimate);
+    return task_new(task.kind, unpack_path(path), task.first, task.end, task.estimate);
 }
 
 static GVariant *pack_slice(const struct slice *slice)
@@ -76,9 +82,8 @@ static GVariant *pack_slice(const struct slice *slice)
     g_variant_builder_init(&rest, G_VARIANT_TYPE("a" TASK_TYPE));
     for (guint i = 0; i < slice->rest->len; i++)
         g_variant_builder_add_value(&rest, pack_task(slice->rest->pdata[i]));
-    return g_variant_new(
-        "(tm@ata" TASK_TYPE ")", slice->runs,
-        slice->notable ? pack_numbers(slice->notable->data, slice->notable->len) : NULL, &rest);
+    return g_variant_new("(tbm@ata" TASK_TYPE ")", slice->runs, slice->is_lost,
+                         slice->notable ? pack_path(slice->notable) : NULL, &rest);
 }
 
 struct slice *worker_collect(const struct worker *worker)
@@ -89,8 +94,10 @@ struct slice *worker_collect(const struct worker *worker)
     struct slice *slice = slice_new();
     g_autoptr(GVariant) notable = NULL;
     g_autoptr(GVariant) rest = NULL;
-    g_variant_get(value, "(tm@at@a" TASK_TYPE ")", &slice->runs, &notable, &rest);
-    slice->notable = notable ? unpack_numbers(notable) : NULL;
+    gboolean is_lost;
+    g_variant_get(value, "(tbm@at@a" TASK_TYPE ")", &slice->runs, &is_lost, &notable, &rest);
+    slice->is_lost = is_lost;
+    slice->notable = notable ? unpack_path(notable) : NULL;
     for (size_t i = 0; i < g_variant_n_children(rest); i++) {
         g_autoptr(GVariant) task = g_variant_get_child_value(rest, i);
         g_ptr_array_add(slice->rest, unpack_task(task));
@@ -120,9 +127,10 @@ static bool serve_one(int socket, struct walk *walk, struct terms *terms)
     g_variant_get(value, "(@" TASK_TYPE "b@atx)", &packed_task, &compares_output, &packed_known,
                   &duration_us);
     terms->compares_output = compares_output;
-    g_autoptr(GArray) known = unpack_numbers(packed_known);
-    for (guint i = 0; i < known->len; i++)
-        g_hash_table_add(terms->known, GSIZE_TO_POINTER(g_array_index(known, uint64_t, i)));
+    size_t count;
+    const uint64_t *known = g_variant_get_fixed_array(packed_known, &count, sizeof *known);
+    for (size_t i = 0; i < count; i++)
+        g_hash_table_add(terms->known, GSIZE_TO_POINTER(known[i]));
 
     struct task *task = unpack_task(packed_task);
     struct slice *slice = task_work(task, walk, terms, duration_us);
@@ -144,7 +152,19 @@ static _Noreturn void serve(int socket, struct walk *walk, struct terms terms, p
     _exit(EXIT_SUCCESS);
 }
 
-bool worker_start(struct worker *worker, struct walk *walk, const struct terms *terms)
+static void take_seat(int seat)
+{
+    cpu_set_t processors;
+    if (sched_getaffinity(0, sizeof processors, &processors) != 0)
+        return;
+    seat %= CPU_COUNT(&processors);
+    for (int processor = 0; processor < CPU_SETSIZE; processor++)
+        if (CPU_ISSET(processor, &processors) && seat-- != 0)
+            CPU_CLR(processor, &processors);
+    sched_setaffinity(0, sizeof processors, &processors);
+}
+
+bool worker_start(struct worker *worker, struct walk *walk, const struct terms *terms, int seat)
 {
     int sockets[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
@@ -152,6 +172,8 @@ bool worker_start(struct worker *worker, struct walk *walk, const struct terms *
     pid_t parent = getpid();
     fflush(NULL);
     *worker = (struct worker){fork(), sockets[0]};
+    if (worker->pid == 0 && seat != WORKER_UNSEATED)
+        take_seat(seat);
     if (worker->pid == 0)
         serve(sockets[1], walk, *terms, parent);
     close(sockets[1]);

@@ -11,8 +11,11 @@ struct worker {
     int socket; /* readable when its slice is done */
 };
 
-/* False if the system has no room for one. */
-bool worker_start(struct worker *worker, struct walk *walk, const struct terms *terms);
+enum { WORKER_UNSEATED = -1 };
+
+/* False if the system has no room for one. With a `seat`, it and its ranks keep to one processor:
+ * the one at that position among ours, counting round and round. */
+bool worker_start(struct worker *worker, struct walk *walk, const struct terms *terms, int seat);
 
 void worker_assign(const struct worker *worker, const struct task *task, const struct terms *terms,
                    gint64 duration_us);

@@ -33,6 +33,17 @@ static uint64_t tally_of(const char *data, size_t bytes)
     return tally;
 }
 
+static void keep_whole(struct transcript *transcript, int stream, const char *data, size_t bytes)
+{
+    if ((transcript->whole->len > 0 && stream != transcript->whole_stream) ||
+        transcript->whole->len + bytes > KEPT_BYTES) {
+        g_string_free(g_steal_pointer(&transcript->whole), true);
+        return;
+    }
+    transcript->whole_stream = stream;
+    g_string_append_len(transcript->whole, data, (gssize)bytes);
+}
+
 static void write_down(struct output_sink *sink, const struct process *process, int number,
                        const char *data, size_t bytes)
 {
@@ -47,7 +58,9 @@ static void write_down(struct output_sink *sink, const struct process *process, 
     }
     XXH64_update(stream->state, data, bytes);
     transcript->tally += tally_of(data, bytes) * (2 * (uint64_t)process->id + 1);
-    if (transcript->keeps_text && (transcript->kept_bytes += bytes) <= KEPT_BYTES)
+    if (transcript->whole)
+        keep_whole(transcript, number, data, bytes);
+    if (transcript->keeps == KEEP_BY_RANK && (transcript->kept_bytes += bytes) <= KEPT_BYTES)
         g_string_append_len(stream->text, data, (gssize)bytes);
     if (transcript->next)
         transcript->next->write(transcript->next, process, number, data, bytes);
@@ -63,13 +76,14 @@ static void started(struct observer *observer, struct operation *operation)
     CONTAINER_OF(observer, struct transcript, observer)->calls += XXH64(call, sizeof call, 0);
 }
 
-void transcript_init(struct transcript *transcript, struct output_sink *next, bool keeps_text)
+void transcript_init(struct transcript *transcript, struct output_sink *next, enum keeping keeps)
 {
     *transcript = (struct transcript){
         .sink = {.write = write_down, .may_join_streams = next && next->may_join_streams},
         .observer = {.started = started},
         .next = next,
-        .keeps_text = keeps_text,
+        .keeps = keeps,
+        .whole = keeps == KEEP_ONE_STREAM ? g_string_new(NULL) : NULL,
         .streams = g_array_new(false, true, sizeof(struct stream)),
     };
 }
@@ -83,6 +97,8 @@ void transcript_clear(struct transcript *transcript)
         g_free(stream->state);
     }
     g_array_unref(transcript->streams);
+    if (transcript->whole)
+        g_string_free(transcript->whole, true);
 }
 
 uint64_t transcript_digest(const struct transcript *transcript)

@@ -5,18 +5,27 @@
 
 #include "core/sim/simulation.h"
 
+/* Text is kept up to a limit. */
+enum keeping {
+    KEEP_NOTHING,
+    KEEP_BY_RANK,
+    KEEP_ONE_STREAM, /* all ranks' text in its order, if it goes to only one of the two streams */
+};
+
 struct transcript {
     struct output_sink sink;
     struct observer observer;
     uint64_t calls;           /* a digest that a recompile leaves alone */
     struct output_sink *next; /* or NULL */
-    bool keeps_text;
+    enum keeping keeps;
+    GString *whole; /* for KEEP_ONE_STREAM; NULL if it could not be kept */
+    int whole_stream;
     GArray *streams;
     size_t kept_bytes;
     uint64_t tally; /* of each rank's bytes in any order, so joining its streams changes nothing */
 };
 
-void transcript_init(struct transcript *transcript, struct output_sink *next, bool keeps_text);
+void transcript_init(struct transcript *transcript, struct output_sink *next, enum keeping keeps);
 void transcript_clear(struct transcript *transcript);
 
 /* Equal if each rank printed the same, however the ranks' turns were interleaved. */
@@ -25,8 +34,8 @@ uint64_t transcript_digest(const struct transcript *transcript);
 /* A digest as a schedule has it. The caller frees it. */
 char *transcript_digest_text(uint64_t digest);
 
-/* Of two that keep their text: the first line in which they differ, as `transcript` has it, with
- * its rank. NULL if that lies past the text that was kept. The caller frees it. */
+/* Of two that keep their text by rank: the first line in which they differ, as `transcript` has it,
+ * with its rank. NULL if that lies past the text that was kept. The caller frees it. */
 char *transcript_first_difference(const struct transcript *transcript,
                                   const struct transcript *other);
 

@@ -84,7 +84,7 @@ struct trial *trial_run(struct stage *stage, const struct script *script)
     setup.deadline_us = script->deadline_us;
     if (script->output || script->drops_output)
         setup.output = script->output;
-    transcript_init(&trial->transcript, setup.output, script->keeps_text);
+    transcript_init(&trial->transcript, setup.output, script->keeps);
     if (!script->logs_briefly) {
         setup.output = &trial->transcript.sink;
         world_setup_add_observer(&setup.world, &trial->transcript.observer);
@@ -99,6 +99,7 @@ struct trial *trial_run(struct stage *stage, const struct script *script)
 
     struct run_result result = stage->run(stage, &setup, trial->findings, script->manner);
     trial->spoiled = result.spoiled;
+    trial->virtual_time = result.virtual_time;
     trial->keeps_state |= result.has_effects;
     if (!trial->spoiled)
         judge(trial, stage, script, search_suspects(search));

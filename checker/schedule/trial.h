@@ -23,7 +23,7 @@ enum trial_manner {
 struct stage {
     struct run_setup (*set_up)(struct stage *stage, struct findings *findings,
                                enum trial_manner manner);
-    /* Only `spoiled` and `has_effects` of the result are set. */
+    /* Only `spoiled`, `has_effects` and, unless it is shown, `virtual_time` of the result count. */
     struct run_result (*run)(struct stage *stage, struct run_setup *setup,
                              struct findings *findings, enum trial_manner manner);
 
@@ -31,6 +31,9 @@ struct stage {
      * having said why in the report. `transcript` is of a run that followed it, or NULL. */
     char *(*save)(struct stage *stage, const GArray *answers, const struct transcript *transcript,
                   const char *suffix);
+
+    /* Optional: passes on what a silent run has printed, as if it had been shown. */
+    void (*print)(struct stage *stage, int stream, const GString *text);
 
     /* In a child of fork: gets ranks of its own. False if it cannot. */
     bool (*detach)(struct stage *stage);
@@ -52,7 +55,7 @@ struct script {
     int64_t deadline_us;        /* as in struct run_setup */
     bool outlasts_faults;
     bool logs_briefly; /* no transcript, and only the first choices of a long run */
-    bool keeps_text;   /* as in struct transcript */
+    enum keeping keeps;
     bool skips_search;
     bool skips_polls;   /* as in struct follower; the transcript then lacks those calls */
     bool guesses_loops; /* as in search_new */
@@ -68,7 +71,8 @@ struct trial {
 
     enum world_end end;
     char *reason;
-    bool spoiled; /* as in struct run_result */
+    vtime virtual_time; /* if it was silent */
+    bool spoiled;       /* as in struct run_result */
     bool used_mpi, unordered;
     bool keeps_state; /* some rank wrote a file or the like, so runs may disturb each other */
 };

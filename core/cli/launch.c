@@ -157,14 +157,19 @@ void launch_free(struct launch *launch)
 }
 
 /* A closed stream raises SIGPIPE, which ends the run; any other failure loses only the text. */
-static void pass_output(struct output_sink *sink, const struct process *process, int stream,
-                        const char *data, size_t bytes)
+void launch_print(int stream, const char *data, size_t bytes)
 {
     FILE *file = stream == STDERR_FILENO ? stderr : stdout;
     if (file == stderr)
         fflush(stdout);
     if (!simulation_interruption() || !ferror(file))
         fwrite(data, 1, bytes, file);
+}
+
+static void pass_output(struct output_sink *sink, const struct process *process, int stream,
+                        const char *data, size_t bytes)
+{
+    launch_print(stream, data, bytes);
 }
 
 void launch_print_silences(const struct findings *findings)

@@ -47,6 +47,9 @@ struct run_setup launch_setup(struct launch *launch, struct findings *findings);
 void launch_run(struct launch *launch, struct run_setup *setup, struct findings *findings,
                 struct report *report);
 
+/* Writes output of the program to mpisim's own stream 1 or 2. */
+void launch_print(int stream, const char *data, size_t bytes);
+
 /* Prints at once those of the findings that say where a silent rank is. */
 void launch_print_silences(const struct findings *findings);
 

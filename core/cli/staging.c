@@ -129,6 +129,11 @@ static char *save(struct stage *stage, const GArray *answers, const struct trans
     return NULL;
 }
 
+static void print(struct stage *stage, int stream, const GString *text)
+{
+    launch_print(stream, text->str, text->len);
+}
+
 static bool detach(struct stage *stage)
 {
     /* The one that it has inherited is its parent's to free. */
@@ -174,7 +179,7 @@ struct staging *staging_open(const struct launch_options *options,
 {
     struct staging *staging = g_new(struct staging, 1);
     *staging = (struct staging){
-        .stage = {set_up, run, save, detach, close_stage},
+        .stage = {set_up, run, save, print, detach, close_stage},
         .launch = launch_open(options, report),
         .report = report,
         .input = input,

@@ -41,6 +41,12 @@ for _, case in ipairs({ 1, 2, 11, 12 }) do
   contains(harness.mpisim("run --scenario locals.lua" .. program).stderr, "error[rank-aborted]")
 end
 
+-- Random sleeps change the defaults from run to run, and still each matching is tried once.
+passes("--jobs 2 -n 7 ./app dawdles 0", 720)
+local unsteady, explored = harness.report("explore --jobs 2 -n 7 ./app dawdles 352614")
+equal(explored.status, 1)
+equal(harness.mpisim({ "replay", unsteady.findings[1].schedule }).status, 1)
+
 finds("-n 5 ./app late_sender")
 finds("-n 2 ./app gives_up 10")
 passes("--polls 5 -n 2 ./app gives_up 10", 1)

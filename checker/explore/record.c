@@ -1,9 +1,11 @@
-#include "checker/record.h"
+#include "checker/explore/record.h"
 
 #include "core/world/message.h"
 #include "core/world/resource.h"
 
 #include <mpi.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 static struct record *record_of(struct observer *observer)
 {
@@ -50,9 +52,9 @@ static struct record_operation *kept(const struct record *record, const struct o
 }
 
 static void add_event(struct record *record, enum record_event_type type,
-                      const struct thread *thread, int subject, vtime time)
+                      const struct thread *thread, int subject)
 {
-    struct record_event event = {type, thread_index(record, thread), subject, time};
+    struct record_event event = {type, thread_index(record, thread), subject};
     append(record->events, &event);
 }
 
@@ -70,7 +72,6 @@ static void describe_message(struct record_operation *added, const struct operat
         return;
     added->peer_member =
         communicator_peer(operation->communicator, operation->member, operation->peer);
-    added->peer_process = operation->communicator->processes[added->peer_member];
 }
 
 static int collective_index(struct record *record, const struct collective_view *view)
@@ -79,7 +80,7 @@ static int collective_index(struct record *record, const struct collective_view 
         g_array_set_size(record->collective_of_serial, (guint)view->serial + 1);
     int *known = &g_array_index(record->collective_of_serial, int, view->serial);
     if (*known == 0) {
-        struct record_collective added = {view->pattern, ROOT_UNKNOWN, view->size, view->first_size,
+        struct record_collective added = {ROOT_UNKNOWN, view->size, view->first_size,
                                           (int)record->numbers->len};
         for (int member = 0; member < view->size; member++)
             append(record->numbers, &(int){RECORD_NONE});
@@ -92,19 +93,18 @@ static void describe_collective(struct record *record, struct record_operation *
                                 const struct operation *operation)
 {
     struct collective_view view = collective_view(operation);
-    added->collective = collective_index(record, &view);
-    added->bytes = view.bytes;
-    added->need = view.need;
-    struct record_collective *collective = RECORD_AT(record, collective, added->collective);
+    struct record_share share = {collective_index(record, &view), view.need};
+    struct record_collective *collective = RECORD_AT(record, collective, share.collective);
     if (view.root != ROOT_UNKNOWN)
         collective->root = view.root;
     g_array_index(record->numbers, int, collective->first_member + view.member) =
         (int)record->operations->len;
 
-    added->first_source = (int)record->numbers->len;
-    added->source_count = view.need == NEED_LISTED ? view.source_count : 0;
-    for (int i = 0; i < added->source_count; i++)
+    share.first_source = (int)record->numbers->len;
+    share.source_count = view.need == NEED_LISTED ? view.source_count : 0;
+    for (int i = 0; i < share.source_count; i++)
         append(record->numbers, &view.sources[i].peer);
+    added->share = append(record->shares, &share);
 }
 
 static void started(struct observer *observer, struct operation *operation)
@@ -118,23 +118,16 @@ static void started(struct observer *observer, struct operation *operation)
         .thread = thread_index(record, operation->thread),
         .count = operation->count,
         .site = operation->site,
-        .started_at = operation->started_at,
-        .done_at = VTIME_NEVER,
-        .finished_at = VTIME_NEVER,
         .blocking = operation->blocking,
-        .internal = operation->internal,
         .poll = is_polling_probe(operation),
         .buffered = operation->buffered,
         .finished_in = RECORD_NONE,
         .context = communicator ? communicator->context : 0,
         .member = operation->member,
         .rank = communicator ? communicator_rank(communicator, operation->member) : 0,
-        .bytes = operation->bytes,
         .peer_member = RECORD_NONE,
-        .peer_process = RECORD_NONE,
         .partner = RECORD_NONE,
-        .arrival = VTIME_NEVER,
-        .collective = RECORD_NONE,
+        .share = RECORD_NONE,
     };
     if (added.kind == OPERATION_SEND || added.kind == OPERATION_RECEIVE)
         describe_message(&added, operation);
@@ -143,7 +136,7 @@ static void started(struct observer *observer, struct operation *operation)
 
     int index = append(record->operations, &added);
     operation->notes[observer->note] = GINT_TO_POINTER(index + 1);
-    add_event(record, EVENT_START, operation->thread, index, operation->started_at);
+    add_event(record, EVENT_START, operation->thread, index);
 }
 
 static void matched(struct observer *observer, struct operation *send, struct operation *receive)
@@ -154,10 +147,7 @@ static void matched(struct observer *observer, struct operation *send, struct op
     kept(record, receive)->partner = operation_index(record, send);
     if (receive->mode != RECEIVE_PROBE)
         kept(record, send)->partner = operation_index(record, receive);
-    kept(record, send)->arrival = send->arrival;
-    vtime at = larger(observer->world->now, receive->started_at);
-    add_event(record, EVENT_MATCH, receive->thread, operation_index(record, receive),
-              send->arrival == VTIME_NEVER ? at : larger(at, send->arrival));
+    add_event(record, EVENT_MATCH, receive->thread, operation_index(record, receive));
 }
 
 /* Takes over what has become known about an operation since its start. */
@@ -167,11 +157,8 @@ static void update(struct record *record, const struct operation *operation)
         return;
     struct record_operation *known = kept(record, operation);
     known->buffered = operation->buffered;
-    known->abandoned = operation->abandoned;
-    if (known->kind == OPERATION_SEND)
-        known->arrival = operation->arrival;
     if (known->kind == OPERATION_COLLECTIVE && collective_view(operation).synchronises)
-        known->need = NEED_ALL;
+        RECORD_AT(record, share, known->share)->need = NEED_ALL;
 }
 
 static void cancelled(struct observer *observer, struct thread *thread, struct operation *operation)
@@ -180,7 +167,7 @@ static void cancelled(struct observer *observer, struct thread *thread, struct o
     if (!record)
         return;
     kept(record, operation)->cancelled = operation->result.flags & COMPLETION_CANCELLED;
-    add_event(record, EVENT_CANCEL, thread, operation_index(record, operation), thread->clock);
+    add_event(record, EVENT_CANCEL, thread, operation_index(record, operation));
 }
 
 static void completed(struct observer *observer, struct operation *operation)
@@ -191,7 +178,7 @@ static void completed(struct observer *observer, struct operation *operation)
         return;
     const struct process *turn = observer->world->turn;
     add_event(record, EVENT_ENABLE, turn ? process_thread(turn, 0) : operation->thread,
-              operation_index(record, operation), operation->done_at);
+              operation_index(record, operation));
 }
 
 static int open_wait(struct record *record, const struct thread *thread)
@@ -206,11 +193,9 @@ static void finished(struct observer *observer, struct thread *thread, struct op
     if (!record || operation_index(record, operation) < 0)
         return;
     update(record, operation);
-    struct record_operation *known = kept(record, operation);
-    known->done_at = operation->done_at;
-    known->finished_at = thread->clock;
-    known->finished_in = thread->wait.active ? open_wait(record, thread) : RECORD_NONE;
-    add_event(record, EVENT_FINISH, thread, operation_index(record, operation), thread->clock);
+    kept(record, operation)->finished_in =
+        thread->wait.active ? open_wait(record, thread) : RECORD_NONE;
+    add_event(record, EVENT_FINISH, thread, operation_index(record, operation));
 }
 
 static void retired(struct observer *observer, struct operation *operation)
@@ -230,8 +215,6 @@ static void blocked(struct observer *observer, struct thread *thread)
                                 .site = wait->site,
                                 .mode = wait->mode,
                                 .poll = wait->poll,
-                                .since = wait->since,
-                                .until = VTIME_NEVER,
                                 .first_operand = (int)record->numbers->len};
     for (uint32_t i = 0; i < wait->operation_count; i++) {
         int operand = operation_index(record, wait->operations[i]);
@@ -243,17 +226,14 @@ static void blocked(struct observer *observer, struct thread *thread)
     }
     int index = append(record->waits, &added);
     RECORD_AT(record, thread, added.thread)->latest_wait = index;
-    add_event(record, EVENT_BLOCK, thread, index, wait->since);
+    add_event(record, EVENT_BLOCK, thread, index);
 }
 
 static void resumed(struct observer *observer, struct thread *thread)
 {
     struct record *record = record_of(observer);
-    if (!record)
-        return;
-    int index = open_wait(record, thread);
-    RECORD_AT(record, wait, index)->until = thread->clock;
-    add_event(record, EVENT_RESUME, thread, index, thread->clock);
+    if (record)
+        add_event(record, EVENT_RESUME, thread, open_wait(record, thread));
 }
 
 static void chose(struct observer *observer, const struct choice *choice, int by_default)
@@ -274,14 +254,10 @@ static void chose(struct observer *observer, const struct choice *choice, int by
         .operation = choice->operation ? operation_index(record, choice->operation) : RECORD_NONE,
         .wait = about_wait ? open_wait(record, choice->thread) : RECORD_NONE,
         .next_operation = (int)record->operations->len,
-        .first_option = (int)record->numbers->len,
-        .option_count = MIN(choice->option_count, RECORD_OPTION_LIMIT),
         .answer = choice->answer,
         .by_default = by_default,
     };
-    g_array_append_vals(record->numbers, choice->options, (guint)added.option_count);
-    add_event(record, EVENT_CHOICE, choice->thread, append(record->choices, &added),
-              larger(observer->world->now, choice->thread->clock));
+    add_event(record, EVENT_CHOICE, choice->thread, append(record->choices, &added));
 }
 
 static void claim_changed(struct observer *observer, struct claim *claim)
@@ -299,22 +275,14 @@ static void claim_changed(struct observer *observer, struct claim *claim)
                                      claim->purpose};
         claim->notes[observer->note] = GINT_TO_POINTER(append(record->claims, &added));
     } else if (claim->state == CLAIM_HELD) {
-        add_event(record, EVENT_GRANT, claim->thread, index, observer->world->now);
+        add_event(record, EVENT_GRANT, claim->thread, index);
     } else if (claim->state == CLAIM_IN_VAIN) {
         struct record_claim *known = RECORD_AT(record, claim, index);
         known->shared = known->in_vain = true;
         known->family = claim->family;
     } else {
-        add_event(record, EVENT_RELEASE, claim->thread, index, claim->thread->clock);
+        add_event(record, EVENT_RELEASE, claim->thread, index);
     }
-}
-
-static void process_ended(struct observer *observer, struct process *process)
-{
-    struct record *record = record_of(observer);
-    const struct thread *thread = process_thread(process, 0);
-    if (record)
-        add_event(record, EVENT_EXIT, thread, RECORD_NONE, thread->clock);
 }
 
 static void run_ended(struct observer *observer)
@@ -338,10 +306,10 @@ struct record *record_new(size_t event_limit)
                      .resumed = resumed,
                      .chose = chose,
                      .claim_changed = claim_changed,
-                     .process_ended = process_ended,
                      .run_ended = run_ended},
         .threads = g_array_new(false, false, sizeof(struct record_thread)),
         .operations = g_array_new(false, false, sizeof(struct record_operation)),
+        .shares = g_array_new(false, false, sizeof(struct record_share)),
         .collectives = g_array_new(false, false, sizeof(struct record_collective)),
         .waits = g_array_new(false, false, sizeof(struct record_wait)),
         .choices = g_array_new(false, false, sizeof(struct record_choice)),
@@ -356,15 +324,27 @@ struct record *record_new(size_t event_limit)
     return record;
 }
 
+uint64_t record_digest(const struct record *record)
+{
+    _Static_assert(sizeof(struct record_event) == 8, "it has no padding");
+    return XXH64(record->events->data, record->events->len * sizeof(struct record_event), 0);
+}
+
 void record_free(struct record *record)
 {
     if (!record)
         return;
-    GArray *arrays[] = {record->threads,       record->operations,
-                        record->collectives,   record->waits,
-                        record->choices,       record->claims,
-                        record->events,        record->numbers,
-                        record->first_threads, record->collective_of_serial};
+    GArray *arrays[] = {record->threads,
+                        record->operations,
+                        record->shares,
+                        record->collectives,
+                        record->waits,
+                        record->choices,
+                        record->claims,
+                        record->events,
+                        record->numbers,
+                        record->first_threads,
+                        record->collective_of_serial};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         g_array_unref(arrays[i]);
     g_hash_table_unref(record->indices);
