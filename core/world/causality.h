@@ -33,7 +33,11 @@ void causality_publish(struct world *world, const struct process *process, struc
 /* ...and has the process that finishes the operation learn all that `clock` says now. */
 void causality_deliver(struct world *world, struct operation *operation, struct clock *clock);
 
-/* The process learns that at once. */
-void causality_learn(struct world *world, const struct process *process, struct clock *clock);
+/* A flag has been set in the process's memory, by one that knew `clock`. */
+void causality_set_flag(struct world *world, const struct process *process, struct clock *clock);
+
+/* The operation's process learns what its flags tell, and goes on doing so for as long as its
+ * thread is in that blocking call. */
+void causality_read_flags(struct world *world, const struct operation *operation);
 
 #endif

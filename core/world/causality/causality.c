@@ -5,6 +5,9 @@
 struct knowledge {
     struct clock *clock; /* its own entry may lag behind `tick` */
     uint64_t tick;
+    struct clock *flags; /* that it has not read */
+    const struct thread *reader;
+    uint32_t reader_steps;
 };
 
 /* What the members of one collective knew when they entered it. */
@@ -56,9 +59,20 @@ void causality_publish(struct world *world, const struct process *process, struc
     clock_join(clock, knowledge->clock);
 }
 
-void causality_learn(struct world *world, const struct process *process, struct clock *clock)
+void causality_set_flag(struct world *world, const struct process *process, struct clock *clock)
 {
-    clock_join(&knowledge_of(world, process)->clock, clock);
+    struct knowledge *knowledge = knowledge_of(world, process);
+    bool is_read = knowledge->reader && thread_steps(knowledge->reader) == knowledge->reader_steps;
+    clock_join(is_read ? &knowledge->clock : &knowledge->flags, clock);
+}
+
+void causality_read_flags(struct world *world, const struct operation *operation)
+{
+    struct knowledge *knowledge = knowledge_of(world, operation->thread->process);
+    clock_join(&knowledge->clock, knowledge->flags);
+    clock_clear(&knowledge->flags);
+    knowledge->reader = operation->thread;
+    knowledge->reader_steps = thread_steps(operation->thread) + 1; /* its wait is still to come */
 }
 
 static struct note *note_of(const struct observer *observer, struct operation *operation)
@@ -173,6 +187,7 @@ static void retired(struct observer *observer, struct operation *operation)
 static void knowledge_clear(void *knowledge)
 {
     clock_clear(&((struct knowledge *)knowledge)->clock);
+    clock_clear(&((struct knowledge *)knowledge)->flags);
 }
 
 void causality_start(struct world *world)

@@ -117,22 +117,12 @@ static bool sync_awaited(const struct world *world, const struct operation *oper
 
 static const struct operation_class sync_class = {.kind = OPERATION_OTHER, .awaited = sync_awaited};
 
-/* A call of MPI_Win_sync takes time, and the load after it sees what has arrived meanwhile. */
-void passive_note_flag(struct world *world, struct part *target, struct clock *stamp)
-{
-    clock_join(&target->flags_set, stamp);
-    if (target->syncing && thread_steps(target->syncing) == target->syncing_until)
-        causality_learn(world, target->process, stamp);
-}
-
 bool passive_commit_sync(const struct step *step)
 {
     struct part *self = step->self;
     /* The explorer names later choices by the count, so that must not depend on timing. */
     step->thread->count -= STEPS_PER_CALL;
     step->thread->uncounted += STEPS_PER_CALL;
-    self->syncing = step->thread;
-    self->syncing_until = thread_steps(step->thread) + STEPS_PER_CALL;
     struct operation *operation = step_operation(step, &sync_class, NULL);
     if (!operation)
         return false;
@@ -144,7 +134,11 @@ bool passive_commit_sync(const struct step *step)
     operation->result.flags = operation->poll ? COMPLETION_NOTHING : 0;
     self->updates_seen = self->updates;
     operation_announce(step->world, operation);
-    causality_deliver(step->world, operation, self->flags_set);
+    causality_read_flags(step->world, operation);
+    if (self->shared) { /* any store between two of these calls may have been a flag */
+        causality_deliver(step->world, operation, self->window->synced);
+        causality_publish(step->world, self->process, &self->window->synced);
+    }
     operation_complete(step->world, operation,
                        operation->started_at + (self->shared ? SHARED_SYNC_NS : 0));
     return true;

@@ -58,8 +58,6 @@ struct part {
     uint64_t ledger_fences;  /* how many fences came before the accesses in the ledger */
     struct clock *flags_set; /* what those knew whose atomic or small writes have been applied */
     uint64_t updates, updates_seen;
-    const struct thread *syncing; /* the last to call MPI_Win_sync, which it is still in... */
-    uint32_t syncing_until;       /* ...while its thread_steps are these */
     struct resource atomics;
 
     struct pair *unflushed; /* pairs in which it is the origin */
@@ -89,6 +87,7 @@ struct window {
     bool used, fence_epoch_used; /* by a transfer */
     uint64_t fences;             /* the most that any member has entered */
     struct sync_call last_fence; /* the first call of that one */
+    struct clock *synced;        /* of a shared one: what the callers of MPI_Win_sync knew */
     struct part parts[];
 };
 
@@ -141,9 +140,6 @@ void step_access(const struct step *step, struct part *target, struct deed *deed
 /* The origin has learnt that its transfers are done: to one target, or to all. */
 void transfer_flush(struct world *world, struct pair *pair);
 void transfer_flush_all(struct world *world, struct part *origin);
-
-/* A write has been applied that may be a flag, from an origin that knew `stamp`. */
-void passive_note_flag(struct world *world, struct part *target, struct clock *stamp);
 
 /* Reports a write that the target has promised would not come. */
 void active_check_write(const struct step *step, const struct pair *pair);

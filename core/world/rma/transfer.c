@@ -105,7 +105,8 @@ static void apply(struct world *world, struct transfer *transfer)
     if (!fetches || operation->result.error)
         payload_release(world->setup.heap, &operation->result.payload);
     payload_release(world->setup.heap, &transfer->data);
-    passive_note_flag(world, target, transfer->stamp);
+    clock_join(&target->flags_set, transfer->stamp);
+    causality_set_flag(world, target->process, transfer->stamp);
     target->updates += transfer->deed->writes;
     if (transfer->deed->atomic_type && transfer->deed->sets_flag)
         transfer->deed->update = target->updates;

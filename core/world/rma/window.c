@@ -273,6 +273,7 @@ void window_destroy(struct communicator *communicator)
         g_clear_pointer(&part->exposure.pairs, g_ptr_array_unref);
         g_clear_pointer(&part->access.pairs, g_ptr_array_unref);
     }
+    clock_clear(&window->synced);
     g_hash_table_unref(window->pairs);
     g_free(window);
 }
