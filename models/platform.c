@@ -37,6 +37,16 @@ static const char *const dropped_attributes[] = {
     "state_file", "speed_file", "availability_file", "bandwidth_file", "latency_file", NULL,
 };
 
+static const struct quantity {
+    const char *noun, *example;
+    double least, most; /* in any unit */
+    const char *const *attributes;
+} quantities[] = {
+    {"bandwidth", "10GBps", 1e-6, 1e18, ARGUMENTS("bandwidth", "bw", "bw_in", "bw_out")},
+    {"latency", "1us", 0, 1e12, ARGUMENTS("latency", "lat", "bb_lat", "loopback_lat")},
+    {"speed", "1Gf", 1e-6, 1e21, ARGUMENTS("speed")},
+};
+
 struct reader {
     struct platform *platform;
     GError **error;
@@ -134,14 +144,21 @@ static bool check_zone_size(struct reader *reader, xmlNode *zone)
                   routing, limit, members);
 }
 
-/* SimGrid takes any number, and then has a route that carries nothing. It checks the unit itself.
- */
-static bool check_bandwidth(struct reader *reader, const xmlNode *node)
+/* SimGrid checks the unit, but takes any number, and then gives times that mean nothing. */
+static bool check_quantities(struct reader *reader, const xmlNode *node)
 {
-    const char *text = attribute(node, is(node, "link") ? "bandwidth" : "bw");
-    return !*text || g_ascii_strtod(text, NULL) > 0 ||
-           REFUSE(reader, node,
-                  "a bandwidth must be a positive number with a unit, such as 10GBps");
+    for (size_t i = 0; i < COUNT_OF(quantities); i++) {
+        const struct quantity *quantity = &quantities[i];
+        for (const char *const *name = quantity->attributes; *name; name++) {
+            const char *text = attribute(node, *name);
+            double number = g_ascii_strtod(text, NULL);
+            if (*text && !(number >= quantity->least && number <= quantity->most))
+                return REFUSE(reader, node,
+                              "a %s must be a number from %g to %g with a unit, such as %s",
+                              quantity->noun, quantity->least, quantity->most, quantity->example);
+        }
+    }
+    return true;
 }
 
 static bool check_element(struct reader *reader, xmlNode *node, int depth)
@@ -155,9 +172,11 @@ static bool check_element(struct reader *reader, xmlNode *node, int depth)
         return false;
     if ((is(node, "zone") || is(node, "AS")) && !check_zone_size(reader, node))
         return false;
-
-    if (!check_bandwidth(reader, node))
+    if (!check_quantities(reader, node))
         return false;
+    /* The DTD makes it optional, but SimGrid cannot read its own default. */
+    if (is(node, "link") && !*attribute(node, "latency"))
+        xmlSetProp(node, BAD_CAST "latency", BAD_CAST "0s");
 
     reader->hosts += is(node, "host") || is(node, "peer");
     if (*attribute(node, "loopback_bw") ||
@@ -224,6 +243,16 @@ static bool is_one_flat_cluster(xmlNode *node)
     return g_strv_contains((const char *[]){"", "FLAT", NULL}, attribute(node, "topology"));
 }
 
+static bool check_one_top(struct reader *reader, xmlNode *root)
+{
+    int tops = 0;
+    for (xmlNode *node = xmlFirstElementChild(root); node; node = xmlNextElementSibling(node))
+        if (g_strv_contains(ARGUMENTS("zone", "AS", "cluster"), name_of(node)) && ++tops > 1)
+            return REFUSE(reader, node,
+                          "a platform has one zone or cluster at its top; put these in a <zone>");
+    return true;
+}
+
 static bool read_document(struct reader *reader, xmlDoc *document)
 {
     xmlNode *root = xmlDocGetRootElement(document);
@@ -233,8 +262,12 @@ static bool read_document(struct reader *reader, xmlDoc *document)
         return REFUSE(reader, root, "expected <platform>, but found <%s>", name_of(root));
     if (!*attribute(root, "version"))
         xmlSetProp(root, BAD_CAST "version", BAD_CAST "4.1");
+    if (attribute(root, "version")[0] != '4')
+        return REFUSE(reader, root, "the platform has version %s, and SimGrid reads only 4 and 4.1",
+                      attribute(root, "version"));
     reader->platform->uniform = is_one_flat_cluster(root);
-    return read_element(reader, root, 0);
+    return check_one_top(reader, root) && read_element(reader, root, 0) &&
+           (reader->hosts > 0 || REFUSE(reader, root, "the platform has no host"));
 }
 
 struct parse {

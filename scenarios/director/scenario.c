@@ -1,5 +1,7 @@
 #include "scenarios/director/scenario.h"
 
+#include "core/files/files.h"
+#include "models/model.h"
 #include "scenarios/director/director.h"
 #include "scenarios/director/event.h"
 
@@ -7,7 +9,18 @@ const struct shelf scenario_shelf = {"scenario", "scenarios", ".lua"};
 
 static void judge_report(struct judge *judge, struct report *report);
 
-static void read_declarations(struct scenario *scenario)
+/* A path leads from the scenario's folder. */
+static bool find_model(struct scenario *scenario, const char *name, int line, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(scenario->path);
+    bool is_beside = strpbrk(name, "./") && !g_path_is_absolute(name);
+    scenario->model = is_beside ? g_build_filename(folder, name, NULL) : g_strdup(name);
+    g_autoptr(GError) missing = NULL;
+    g_free(shipped_find(&model_shelf, scenario->model, &missing));
+    return !missing || refuse_at(error, scenario->path, line, "%s", missing->message);
+}
+
+static bool read_declarations(struct scenario *scenario, GError **error)
 {
     const struct director *director = scenario->director;
     scenario->has_rules = director->sees_calls || director->sees_entries ||
@@ -16,12 +29,11 @@ static void read_declarations(struct scenario *scenario)
     scenario->has_program = lua_getfield(lua, -1, "main") != LUA_TNIL;
     lua_getfield(lua, -2, "ranks");
     scenario->ranks = (int)lua_tointeger(lua, -1);
-    lua_getfield(lua, -3, "model");
-    const char *model = lua_tostring(lua, -1);
-    g_autofree char *folder = g_path_get_dirname(scenario->path);
-    bool is_beside = model && strpbrk(model, "./") && !g_path_is_absolute(model);
-    scenario->model = is_beside ? g_build_filename(folder, model, NULL) : g_strdup(model);
-    lua_pop(lua, 3);
+    lua_getfield(lua, -3, "model_line");
+    bool found = lua_getfield(lua, -4, "model") == LUA_TNIL ||
+                 find_model(scenario, lua_tostring(lua, -1), (int)lua_tointeger(lua, -2), error);
+    lua_pop(lua, 4);
+    return found;
 }
 
 struct scenario *scenario_load(const char *path, GError **error)
@@ -32,9 +44,7 @@ struct scenario *scenario_load(const char *path, GError **error)
     scenario->text = sandbox_read(path, error);
     if (scenario->text)
         scenario->director = director_new(scenario->path, scenario->text, error);
-    if (scenario->director)
-        read_declarations(scenario);
-    else
+    if (!scenario->director || !read_declarations(scenario, error))
         g_clear_pointer(&scenario, scenario_free);
     return scenario;
 }

@@ -1,5 +1,7 @@
 -- The statements that give a scenario a program of its own. The simulator and the ranks
 -- both read them.
+local script = require "models.lib.script"
+
 local declarations = {}
 
 ---@class Declared
@@ -7,6 +9,7 @@ local declarations = {}
 ---@field ranks? integer
 ---@field jobs table<string, fun(world: mpisim.Comm, parent: mpisim.Comm)>
 ---@field model? string
+---@field model_line? integer
 ---@field topics? table<string, table> what a director has rules for
 
 ---@return Declared declared, table<string, any> statements # the statements fill `declared`
@@ -37,7 +40,7 @@ function declarations.new()
     if type(name) ~= "string" then
       error('write model "NAME"', 2)
     end
-    declared.model = name
+    declared.model, declared.model_line = name, script.line()
   end
 
   return declared, statements

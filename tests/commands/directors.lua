@@ -123,6 +123,7 @@ for text, words in pairs {
   ["delay { from = 1 }"] = "d.lua:1: delay needs 'by'",
   ['expect { class = "deadlok" }'] = "d.lua:1: 'class' must be one of",
   ["\ndealy { from = 1 }"] = "d.lua:2: attempt to call a nil value (global 'dealy')",
+  ['\nmodel "mpitch"'] = "d.lua:2: there is no model 'mpitch'",
   ["os.exit(0)"] = "d.lua:1: attempt to index a nil value (global 'os')",
   ['choose { kind = "match", answer = "none" }'] = "d.lua:1: the answer to this choice must be",
   ['choose { kind = "match", answer = function()\n  while true do pcall(type, 1) end\nend }'] =

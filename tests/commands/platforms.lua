@@ -56,6 +56,8 @@ for _, text in ipairs { plain, "\u{feff}\n" .. (prolog .. plain):gsub("\n", "\r\
   harness.write("p.xml", text)
   near(one_way("--platform p.xml", 1000, 1), 2000, 0)
 end
+harness.write("instant.xml", (plain:gsub(' latency="1ms"', "")))
+near(one_way("--platform instant.xml", 1000, 1), 1000, 0)
 harness.write("hosts", "\u{feff}# two on the first\r\n\r\nN2 slots=2\r\nn1:1")
 near(one_way("--platform p.xml --hostfile hosts", 0, 1), 0.2, 0)
 near(one_way("--platform p.xml --hostfile hosts", 0, 2), 1000, 0)
@@ -98,6 +100,11 @@ for _, case in ipairs {
   { "^", '<!DOCTYPE platform [<!ENTITY e SYSTEM "p.xml">]>', "bad.xml:1: the DOCTYPE declares" },
   { "<zone.*zone>", '<cluster radical="0-999999999"/>', "bad.xml:2: the platform has more than" },
   { "<zone.*zone>", ("<zone>"):rep(99) .. ("</zone>"):rep(99), "bad.xml:2: elements are nested" },
+  { '"1ms"', '"-1ms"', "bad.xml:6: a latency must be a number from 0" },
+  { '"2Gf"', '"0f"', "bad.xml:4: a speed must be" },
+  { '"4.1"', '"3"', "bad.xml:1: the platform has version 3" },
+  { "</zone>", "</zone><zone/>", "bad.xml:8: a platform has one zone or cluster at its top" },
+  { "<zone.*zone>", "", "bad.xml:1: the platform has no host" },
   { ".+", "", "bad.xml:1: " },
 } do
   harness.write("bad.xml", (plain:gsub(case[1], case[2])))

@@ -1,5 +1,6 @@
 -- Communicators: making, connecting and freeing them.
 local C = require "scenarios.lib.rank.native"
+local to_int = require("scenarios.lib.rank.options").to_int
 
 local comms = {}
 
@@ -51,7 +52,8 @@ function methods:dup()
 end
 
 function methods:split(colour, key)
-  return comms.wrap(C.Comm_split(self.handle, colour or C.UNDEFINED, key or 0, C.OUT_HANDLE))
+  colour, key = to_int(colour or C.UNDEFINED, "colour"), to_int(key or 0, "key")
+  return comms.wrap(C.Comm_split(self.handle, colour, key, C.OUT_HANDLE))
 end
 
 function methods:merge(high)
@@ -71,7 +73,7 @@ function methods:set_name(name)
 end
 
 function methods:abort(code)
-  C.Abort(self.handle, code or 1)
+  C.Abort(self.handle, to_int(code or 1, "code"))
 end
 
 ---Returns the command that runs a job of the scenario. scenarios/lib/rank.lua sets it.
@@ -85,9 +87,10 @@ function methods:spawn(job, count, ...)
   end
   local argv = table.concat(addresses) .. ("j"):pack(0)
   local root, info, codes = 0, C.INFO_NULL, C.ERRCODES_IGNORE
-  local children =
-    C.Comm_spawn(command[1], argv, count or 1, info, root, self.handle, C.OUT_HANDLE, codes)
-  return comms.wrap(children)
+  count = to_int(count or 1, "count")
+  return comms.wrap(
+    C.Comm_spawn(command[1], argv, count, info, root, self.handle, C.OUT_HANDLE, codes)
+  )
 end
 
 return comms

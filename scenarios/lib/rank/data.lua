@@ -111,12 +111,15 @@ function data.from_slots(bytes, size)
   return values
 end
 
----@param numbers number|number[]
+---@param numbers any a number, or a list of them
 ---@param element Element
 ---@return string bytes, integer count
 function data.to_array(numbers, element)
+  if type(numbers) ~= "table" or #numbers == 0 and next(numbers) ~= nil then
+    numbers = { numbers or false }
+  end
   local parts = {}
-  for position, number in ipairs(type(numbers) == "table" and numbers or { numbers or false }) do
+  for position, number in ipairs(numbers) do
     if type(number) ~= "number" then
       error("expected a number or a list of numbers", 0)
     end

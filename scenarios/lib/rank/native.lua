@@ -9,8 +9,10 @@ local native = setmetatable({}, {
   end,
 })
 
+---The finding has the script's line, and a line of this library would mean nothing to its author.
 local function report(problem)
-  process.fail((tostring(problem):gsub("^script:%d+: ", "")))
+  local text = tostring(problem):gsub("^script:%d+: ", ""):gsub("^[^\n]-/lib/[%w/]+%.lua:%d+: ", "")
+  process.fail(text)
 end
 
 ---Calls a function of the script. An error in it ends the rank, with a finding at its line.

@@ -7,6 +7,14 @@ local options = {}
 options.int = schema.integer(-0x80000000)
 options.size = schema.integer(0, 1 << 30)
 
+---Checks an argument that goes to MPI as an int.
+---@param value any
+---@param name string
+---@return integer
+function options.to_int(value, name)
+  return options.int.read(value) or error(("the %s must be a whole number"):format(name), 0)
+end
+
 local NONE = {}
 
 ---@param method string

@@ -56,6 +56,9 @@ function Request:free()
 end
 
 local function handles_of(list)
+  if type(list) ~= "table" or getmetatable(list) == Request then
+    error("expected a list of requests", 0)
+  end
   local handles = {}
   for position, request in ipairs(list) do
     if getmetatable(request) ~= Request then
