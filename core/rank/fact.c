@@ -17,6 +17,6 @@ void fact_tell(enum fact_action action, const struct object *object, const struc
         .context = object->kind == OBJECT_COMM ? ((const struct comm *)object)->context : 0,
     };
     entry.payload = link_payload_of_words(
-        ARGUMENTS(object_kind_name(object->kind), object->name ? object->name : ""));
+        ARGUMENTS(object_type_name(object->kind), object->name ? object->name : ""));
     link_write(&entry);
 }

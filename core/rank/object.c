@@ -199,11 +199,6 @@ struct object *object_next(enum object_kind kind, uint32_t *cursor)
     return NULL;
 }
 
-const char *object_kind_name(enum object_kind kind)
-{
-    return kinds[kind].type;
-}
-
 uint32_t object_count(enum object_kind kind)
 {
     return tables[kind].live;

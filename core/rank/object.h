@@ -68,9 +68,6 @@ const char *object_type_name(enum object_kind kind);
 /* Visits the published objects of a kind. Start with `*cursor` at 0; NULL follows the last. */
 struct object *object_next(enum object_kind kind, uint32_t *cursor);
 
-/* "MPI_Comm". */
-const char *object_kind_name(enum object_kind kind);
-
 /* How many handles of that kind the program holds. */
 uint32_t object_count(enum object_kind kind);
 

@@ -38,11 +38,6 @@ struct comm *comm_self(void)
     return &self;
 }
 
-const struct comm *comm_parent(void)
-{
-    return spawning_parent;
-}
-
 void comm_set_parent(struct comm *parent)
 {
     spawning_parent = parent;

@@ -1,23 +1,13 @@
-/* construct.h: the steps that communicator constructors are made of.
- * No process hands out contexts: each member computes the same one from the same history. */
+/* construct.h: the steps that communicator constructors are made of. */
 #ifndef MPISIM_CONSTRUCT_H
 #define MPISIM_CONSTRUCT_H
 
 #include "core/rank/collective.h"
+#include "core/rank/comm/context.h"
 #include "core/rank/info.h"
-#include "core/rank/transfer.h"
 
 /* The name of a host, as a kind of hardware resource. */
 #define HOST_RESOURCE "mpisim://host"
-
-uint64_t context_mix(uint64_t context, uint64_t detail);
-uint64_t context_of_text(const char *text);
-
-/* A new context. Every member must derive it at the same point among its calls on `parent`. */
-uint64_t context_derive(struct comm *parent);
-
-/* For members with no parent to count on: a new context each time that they use the same key. */
-uint64_t context_repeat(uint64_t key);
 
 /* Predefines MPI_COMM_WORLD and MPI_COMM_SELF, and later gives them their members. */
 void comm_setup(void);
@@ -56,28 +46,7 @@ int comm_check_made(struct comm *comm);
 int comm_require_intra(const struct comm *comm);
 int comm_require_inter(const struct comm *comm);
 
-/* The intercommunicator to the parents of a spawned job, or NULL. */
+/* Sets what MPI_Comm_get_parent returns, until the program frees it. */
 void comm_set_parent(struct comm *parent);
-const struct comm *comm_parent(void);
-
-/* One group's half of an intercommunicator that is being made. */
-struct bridge {
-    struct comm *local;
-    int leader;
-    int error;            /* at the leader: why it cannot reach the other one */
-    struct envelope peer; /* at the leader: the other one */
-};
-
-/* Collective over both groups: the leaders swap their groups, and each tells its own. */
-int bridge_build(const struct bridge *bridge, struct comm **result);
-
-/* The same for leaders with no communicator in common. They know each other's process, and both
- * know a key that no other pair is using. */
-struct appointment {
-    int process;
-    uint64_t key;
-};
-int bridge_build_by_appointment(struct bridge bridge, struct appointment appointment,
-                                struct comm **result);
 
 #endif

@@ -1,5 +1,5 @@
-/* context.c: the 64-bit names of communicators. */
-#include "core/rank/comm/construct.h"
+#include "core/rank/comm/context.h"
+
 #include "core/rank/memory.h"
 
 #include <uthash.h>

@@ -1,4 +1,5 @@
-/* intercomm.c: joining two groups in an intercommunicator, and merging them (MPI 5.0, 7.6.2). */
+#include "core/rank/comm/intercomm.h"
+
 #include "core/rank/check.h"
 #include "core/rank/comm/construct.h"
 #include "core/rank/link.h"
@@ -66,7 +67,7 @@ static int join_groups(struct group *local, uint64_t context, const struct paylo
     return MPI_SUCCESS;
 }
 
-int bridge_build(const struct bridge *bridge, struct comm **result)
+static int bridge_build(const struct bridge *bridge, struct comm **result)
 {
     *result = NULL;
     struct comm *local = bridge->local;

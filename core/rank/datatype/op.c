@@ -41,7 +41,7 @@ struct op *op_predefined(MPI_Op handle)
     return CONTAINER_OF(object_find(handle, OBJECT_OP), struct op, object);
 }
 
-const char *op_name(const struct op *op)
+static const char *op_name(const struct op *op)
 {
     return op->function ? "a user-defined operation" : reduce_name(op->object.handle);
 }

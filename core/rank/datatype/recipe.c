@@ -105,7 +105,7 @@ MPI_Datatype recipe_hand_back(struct datatype *type)
     return object_publish(&copy->object);
 }
 
-static int check_room(const char *argument, const void *array, int64_t room, int64_t needed)
+static int check_fits(const char *argument, const void *array, int64_t room, int64_t needed)
 {
     if (!array)
         room = 0;
@@ -141,13 +141,13 @@ int impl_type_get_contents(struct datatype *datatype, MPI_Count max_integers,
     struct lengths need;
     int error;
     if ((error = measure(datatype, &need)) ||
-        (error = check_room("array_of_integers", integers, max_integers,
+        (error = check_fits("array_of_integers", integers, max_integers,
                             need.numbers[FIELD_INTEGER])) ||
-        (error = check_room("array_of_addresses", addresses, max_addresses,
+        (error = check_fits("array_of_addresses", addresses, max_addresses,
                             need.numbers[FIELD_ADDRESS])) ||
-        (error = check_room("array_of_large_counts", large_counts, max_large_counts,
+        (error = check_fits("array_of_large_counts", large_counts, max_large_counts,
                             need.numbers[FIELD_COUNT])) ||
-        (error = check_room("array_of_datatypes", datatypes, max_datatypes, need.types)))
+        (error = check_fits("array_of_datatypes", datatypes, max_datatypes, need.types)))
         return error;
 
     copy_fields(datatype->recipe, integers, addresses, large_counts);

@@ -107,6 +107,7 @@ static struct file *new_file(struct comm *comm, const char *name, int mode, cons
     info_put(file->hints, "filename", name);
     if (info_value(info, "file_perm"))
         info_put(file->hints, "file_perm", info_value(info, "file_perm"));
+    info_put_memory_kinds(file->hints);
     struct datatype *byte = datatype_predefined(MPI_BYTE);
     file->view = (struct view){0, representation_find("native"), byte, byte};
     view_open(&file->view, true);

@@ -1,6 +1,7 @@
 /* port.c: ports, published names, and joining over a socket (MPI 5.0, 11.9 and 11.10.5). */
 #include "core/rank/check.h"
 #include "core/rank/comm/construct.h"
+#include "core/rank/comm/intercomm.h"
 #include "core/rank/errhandler.h"
 #include "core/rank/lifecycle.h"
 #include "core/rank/link.h"

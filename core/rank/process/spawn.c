@@ -2,6 +2,7 @@
 #include "core/rank/binding.h"
 #include "core/rank/check.h"
 #include "core/rank/comm/construct.h"
+#include "core/rank/comm/intercomm.h"
 #include "core/rank/errhandler.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"

@@ -19,26 +19,26 @@ static void check_own_memory(struct win *win, int assertion)
     win->stored_at = 0;
 }
 
-int impl_win_fence(int assert, struct win *win)
+int impl_win_fence(int assertion, struct win *win)
 {
-    int error = epoch_check_assertion(assert, FENCE_ASSERTIONS);
+    int error = epoch_check_assertion(assertion, FENCE_ASSERTIONS);
     if (error || (win->epoch != EPOCH_FENCE && (error = epoch_check_no_access(win))) ||
         (error = epoch_check_no_exposure(win)))
         return error;
-    if (assert & MPI_MODE_NOPRECEDE && win->epoch == EPOCH_FENCE)
+    if (assertion & MPI_MODE_NOPRECEDE && win->epoch == EPOCH_FENCE)
         call_fault_with(RULE_RMA_TRANSFER_BEFORE_NOPRECEDE, win->first_transfer_at, NO_ARGUMENTS);
-    if (win->lock_after_fence && !(assert &MPI_MODE_NOPRECEDE) && !win->nested.lock) {
+    if (win->lock_after_fence && !(assertion & MPI_MODE_NOPRECEDE) && !win->nested.lock) {
         win->nested.fence = win->fenced_at;
         win->nested.lock = win->lock_after_fence;
     }
-    check_own_memory(win, assert);
+    check_own_memory(win, assertion);
 
     error = pending_finish(win, NULL);
     epoch_close(win);
     win->lock_after_fence = 0;
-    win->fenced_at = assert &MPI_MODE_NOSUCCEED ? 0 : call_site();
+    win->fenced_at = assertion & MPI_MODE_NOSUCCEED ? 0 : call_site();
     struct entry entry = win_entry(win, STEP_FENCE);
-    entry.window.assertion = assert;
+    entry.window.assertion = assertion;
     link_write(&entry);
     int meeting_error = collective_meet(win->comm, MEETING_MUST_WAIT, NULL, BLOCKING);
     return error ? error : meeting_error;
@@ -58,12 +58,12 @@ static int describe_epoch(const struct win *win, const struct group *group, int 
     return MPI_SUCCESS;
 }
 
-int impl_win_start(struct group *group, int assert, struct win *win)
+int impl_win_start(struct group *group, int assertion, struct win *win)
 {
     struct entry entry = win_entry(win, STEP_START);
-    int error = epoch_check_assertion(assert, MPI_MODE_NOCHECK);
+    int error = epoch_check_assertion(assertion, MPI_MODE_NOCHECK);
     if (error || (error = epoch_check_no_access(win)) ||
-        (error = describe_epoch(win, group, assert, &entry)))
+        (error = describe_epoch(win, group, assertion, &entry)))
         return error;
     win->epoch = EPOCH_START;
     win->opened_at = call_site();
@@ -96,15 +96,15 @@ static int start_post(struct request *request)
 
 static const struct request_class post_class = {.size = sizeof(struct post), .start = start_post};
 
-int impl_win_post(struct group *group, int assert, struct win *win)
+int impl_win_post(struct group *group, int assertion, struct win *win)
 {
     struct entry entry = win_entry(win, STEP_POST);
-    int error = epoch_check_assertion(assert, POST_ASSERTIONS);
+    int error = epoch_check_assertion(assertion, POST_ASSERTIONS);
     if (error || (error = epoch_check_no_exposure(win)) ||
         (win->epoch == EPOCH_FENCE && (error = epoch_check_no_access(win))) ||
-        (error = describe_epoch(win, group, assert, &entry)))
+        (error = describe_epoch(win, group, assertion, &entry)))
         return error;
-    check_own_memory(win, assert);
+    check_own_memory(win, assertion);
     struct post *post = request_new(&post_class, &win->object);
     post->entry = &entry;
     win->posted = &post->request;

@@ -99,7 +99,7 @@ static struct target *target_in_epoch(struct win *win, int rank)
         epoch_acquire(win, rank, MPI_LOCK_SHARED, win->assertion);
     struct target *target;
     while ((target = epoch_find_target(win, rank)) && target->acquiring)
-        pending_yield();
+        request_yield();
     return target;
 }
 

@@ -12,12 +12,12 @@ static int check_lockable(const struct win *win, int rank)
     return MPI_SUCCESS;
 }
 
-int impl_win_lock(int lock_type, int rank, int assert, struct win *win)
+int impl_win_lock(int lock_type, int rank, int assertion, struct win *win)
 {
     if (lock_type != MPI_LOCK_SHARED && lock_type != MPI_LOCK_EXCLUSIVE)
         return call_fault(RULE_RMA_INVALID_LOCK_TYPE, ARGUMENTS(DECIMAL(lock_type)));
     int error = check_peer(rank, win->comm->size, "rank");
-    if (error || (error = epoch_check_assertion(assert, MPI_MODE_NOCHECK)) ||
+    if (error || (error = epoch_check_assertion(assertion, MPI_MODE_NOCHECK)) ||
         (win->epoch != EPOCH_LOCK && (error = epoch_check_no_access(win))) ||
         (rank != MPI_PROC_NULL && (error = check_lockable(win, rank))))
         return error;
@@ -31,7 +31,7 @@ int impl_win_lock(int lock_type, int rank, int assert, struct win *win)
     if (rank == MPI_PROC_NULL)
         win->null_locks++;
     else
-        epoch_acquire(win, rank, lock_type, assert);
+        epoch_acquire(win, rank, lock_type, assertion);
     return MPI_SUCCESS;
 }
 
@@ -55,19 +55,19 @@ int impl_win_unlock(int rank, struct win *win)
     return error;
 }
 
-int impl_win_lock_all(int assert, struct win *win)
+int impl_win_lock_all(int assertion, struct win *win)
 {
     int own = win->comm->rank;
-    int error = epoch_check_assertion(assert, MPI_MODE_NOCHECK);
+    int error = epoch_check_assertion(assertion, MPI_MODE_NOCHECK);
     if (error || (error = epoch_check_no_access(win)) || (error = check_lockable(win, own)))
         return error;
     win->epoch = EPOCH_LOCK_ALL;
     win->opened_at = call_site();
-    win->assertion = assert;
+    win->assertion = assertion;
     /* The locks on memory that the caller can load and store are held on return. */
-    bool reaches_all = win->flavor == MPI_WIN_FLAVOR_SHARED && !(assert &MPI_MODE_NOCHECK);
+    bool reaches_all = win->flavor == MPI_WIN_FLAVOR_SHARED && !(assertion & MPI_MODE_NOCHECK);
     for (int rank = reaches_all ? 0 : own; rank < (reaches_all ? win->comm->size : own + 1); rank++)
-        epoch_acquire(win, rank, MPI_LOCK_SHARED, assert);
+        epoch_acquire(win, rank, MPI_LOCK_SHARED, assertion);
     return MPI_SUCCESS;
 }
 

@@ -6,11 +6,8 @@
 
 #include <utlist.h>
 
-enum {
-    /* An epoch with more transfers waits for the earlier ones, which bounds its memory. */
-    PENDING_LIMIT = 4096,
-    YIELD_NS = 1000,
-};
+/* An epoch with more transfers waits for the earlier ones, which bounds its memory. */
+enum { PENDING_LIMIT = 4096 };
 
 enum { GUARD_DATA, GUARD_COMPARE, GUARD_RESULT, GUARDS };
 
@@ -85,13 +82,6 @@ static void destroy(struct request *request)
 static const struct request_class pending_class = {
     .size = sizeof(struct pending), .start = start, .deliver = deliver, .destroy = destroy};
 
-void pending_yield(void)
-{
-    link_spend(YIELD_NS);
-    struct entry entry = link_entry(ENTRY_PAUSE);
-    link_ask(&entry);
-}
-
 /* Another thread may be waiting for some of them already. */
 static void wait_for(struct request **requests, int count)
 {
@@ -107,7 +97,7 @@ static void wait_for(struct request **requests, int count)
         for (int i = 0; i < own_count; i++)
             own[i]->awaited = true;
         if (!requests_ask(own, own_count, WAIT_ALL, false) && pending)
-            pending_yield();
+            request_yield();
         for (int i = 0; i < own_count; i++)
             own[i]->awaited = false;
     }

@@ -21,7 +21,4 @@ int pending_finish(struct win *win, struct target *target);
 /* The target is about to be freed, though another thread may have just begun a transfer to it. */
 void pending_disown(struct target *target);
 
-/* Lets the other threads of this process go on for a moment. */
-void pending_yield(void);
-
 #endif

@@ -20,7 +20,6 @@ static const char *const DEFAULT_HINTS[][2] = {
     {"same_size", "false"},
     {"same_disp_unit", "false"},
     {"alloc_shared_noncontig", "false"},
-    {"mpi_memory_alloc_kinds", "mpi,system"},
 };
 
 /* The caller's own part. */
@@ -65,6 +64,7 @@ static struct win *win_new(struct comm *comm, int flavor, const struct info *inf
     win->hints = info_new();
     for (size_t i = 0; i < COUNT_OF(DEFAULT_HINTS); i++)
         info_put(win->hints, DEFAULT_HINTS[i][0], DEFAULT_HINTS[i][1]);
+    info_put_memory_kinds(win->hints);
     info_update(win->hints, info);
     return win;
 }

@@ -18,8 +18,7 @@ struct win_part {
     int64_t no_locks;
 };
 
-/* A target of the current access epoch. A fence has none, and MPI_Win_lock_all those used so far.
- */
+/* A target of the access epoch. A fence has none, and MPI_Win_lock_all those used so far. */
 struct target {
     int rank;
     site_id opened_at;
@@ -48,12 +47,12 @@ struct win {
     struct target *targets;
     int null_locks; /* on MPI_PROC_NULL */
     site_id first_transfer_at;
-    struct request *posted; /* the exposure epoch; held */
-    site_id stored_at;      /* the program's last store to it since it last synchronised */
-    site_id lock_after_fence;
+    struct request *posted;   /* the exposure epoch; held */
+    site_id stored_at;        /* the program's last store to it since it last synchronised */
+    site_id lock_after_fence; /* a lock with transfers, since the last fence */
     struct {
         site_id fence, lock;
-    } nested;
+    } nested; /* the first such lock that another fence followed, for MPI_Win_free to judge */
 
     struct pending *pending;
     int pending_count;

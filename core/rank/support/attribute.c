@@ -110,7 +110,7 @@ site_id attribute_being_deleted(void)
 }
 
 /* Accepts NULL, and an attribute whose own callback is asking. */
-static int delete (struct object *object, struct attribute *attribute)
+static int delete_one(struct object *object, struct attribute *attribute)
 {
     if (!attribute || attribute->leaving)
         return MPI_SUCCESS;
@@ -140,7 +140,7 @@ int attribute_delete_all(struct object *object)
     int error = MPI_SUCCESS;
     object_retain(object);
     while (!error && newest(object))
-        error = delete (object, newest(object));
+        error = delete_one(object, newest(object));
     object_release(object);
 
     /* A callback may have freed the object itself. */
@@ -222,7 +222,7 @@ static int set(struct object *object, int number, void *given)
     if (error)
         return error;
     keyval_use(keyval);
-    error = delete (object, find(object, number));
+    error = delete_one(object, find(object, number));
     if (!error)
         store(object, number, keyval, value);
     keyval_drop(keyval);
@@ -253,7 +253,7 @@ static int unset(struct object *object, int number)
 {
     struct keyval *keyval;
     int error = keyval_resolve(number, object->kind, &keyval);
-    return error ? error : delete (object, find(object, number));
+    return error ? error : delete_one(object, find(object, number));
 }
 
 int impl_comm_set_attr(struct comm *comm, int keyval, void *attribute_val)

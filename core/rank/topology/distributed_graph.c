@@ -163,8 +163,7 @@ static int ends_of(struct edge edge, int ends[2])
     return count;
 }
 
-/* A directory is where each rank's edges start, then where the last ones end, and then the edges.
- */
+/* A directory is where each rank's edges start, where the last ones end, and then the edges. */
 static struct payload make_directory(struct edge_list all, int ranks)
 {
     struct payload directory;

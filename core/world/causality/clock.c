@@ -32,7 +32,7 @@ uint64_t clock_get(const struct clock *clock, int process)
     return clock ? clock->ticks[digit(process, 0)] : 0;
 }
 
-struct clock *clock_retain(struct clock *clock)
+static struct clock *clock_retain(struct clock *clock)
 {
     if (clock)
         clock->references++;

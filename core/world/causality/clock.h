@@ -15,8 +15,6 @@ uint64_t clock_get(const struct clock *clock, int process);
 void clock_raise(struct clock **clock, int process, uint64_t tick);
 void clock_join(struct clock **clock, struct clock *other);
 
-struct clock *clock_retain(struct clock *clock);
-
 /* Drops the reference, and leaves NULL. */
 void clock_clear(struct clock **clock);
 

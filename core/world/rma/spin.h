@@ -29,8 +29,7 @@ void spin_note_call(struct spin *spin);
 /* A transfer has been applied. `fetched` is NULL if it changed the target or read much. */
 void spin_note_transfer(struct spin *spin, intptr_t address, const uint64_t *fetched);
 
-/* Whether it has gone on so long that its rounds should count as failed polls, which have a bound.
- */
+/* Whether it has gone on so long that its rounds count as failed polls, which have a bound. */
 bool spin_is_stale(const struct spin *spin);
 
 #endif

@@ -120,8 +120,7 @@ static inline struct sync_call step_call(const struct step *step)
     return (struct sync_call){step->self->process, step->site, step->fields->assertion};
 }
 
-/* Reports the step, and `other` as the second location if it has a site. Returns the error class.
- */
+/* Reports the step, and then `other` if that has a site. Returns the error class. */
 int step_report(const struct step *step, enum rule_id rule, struct sync_call other,
                 const char *const *arguments);
 
@@ -129,8 +128,7 @@ int step_report(const struct step *step, enum rule_id rule, struct sync_call oth
  * free with g_free. NULL unless each is a range of at least one byte. */
 struct range *step_runs(const struct step *step);
 
-/* From now on its process never runs ahead of its turn, so it sees each transfer at a fixed point.
- */
+/* From now on its process runs only in its turns, so it sees each transfer at a fixed point. */
 void part_expose(struct part *part);
 
 /* Records the step's access to the target's memory, and reports a conflict. */
