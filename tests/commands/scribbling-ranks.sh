@@ -11,3 +11,10 @@ for seed in $(seq "${FIRST_SEED:-1}" "${LAST_SEED:-40}"); do
     ! grep -q 'channel-damaged' errors || damaged=$((damaged + 1))
 done
 [ "$damaged" -gt 0 ]
+
+# A death at any point of a call is always reported, and as the only error.
+for seed in $(seq "${FIRST_SEED:-1}" "${LAST_SEED:-20}"); do
+    expect 1 'crashed with SIG(KILL|SEGV)' \
+        mpisim run -n $((2 + seed % 3)) --max-time 60 ./scribble "$seed" die
+    grep -q '^mpisim: 1 error' errors || fail "seed $seed: the death has led to other errors"
+done

@@ -1,5 +1,6 @@
 /* Ranks exchange data in several ways. The seed picks a moment, mostly within some MPI call, at
- * which one of them writes over a part of the channel, crashes or is killed. */
+ * which one of them writes over a part of the channel, crashes or is killed. With a second
+ * argument it always dies. */
 #include "core/wire/channel.h"
 
 #include <mpi.h>
@@ -10,7 +11,7 @@
 #include <sys/time.h>
 
 enum { ROUNDS = 40, LONGEST = 1 << 18, MOST_MICROSECONDS = 400 };
-static int rank, size;
+static int rank, size, must_die;
 static struct channel *channel;
 
 static void *find_channel(void)
@@ -44,7 +45,7 @@ static void strike(int signal)
         {base, channel->used},
     };
     size_t pick = (size_t)rand() % (COUNT_OF(parts) + 2);
-    if (pick >= COUNT_OF(parts))
+    if (must_die || pick >= COUNT_OF(parts))
         raise(pick % 2 ? SIGKILL : SIGSEGV);
     size_t offset = (size_t)rand() % parts[pick].bytes / 4 * 4;
     size_t bytes = (size_t)smaller(4 << rand() % 12, (int64_t)(parts[pick].bytes - offset));
@@ -76,6 +77,7 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     channel = find_channel();
+    must_die = argc > 2;
     srand((unsigned)atoi(argv[1]));
     if (rand() % 2) {
         MPI_Win_create(exposed, sizeof exposed, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
@@ -90,6 +92,8 @@ int main(int argc, char **argv)
                       NULL);
         exchange(LONGEST >> round % 4 * 5, window);
     }
+    while (must_die && rank == culprit)
+        continue;
     if (window != MPI_WIN_NULL)
         MPI_Win_free(&window);
     MPI_Finalize();
