@@ -81,6 +81,10 @@ int main(int argc, char **argv)
     translated = mpiexec_translate(argv, &error);
     if (error)
         return command_fail(error);
-    return translated ? run_line((int)g_strv_length(translated), translated)
-                      : run_line(argc - 1, argv + 1);
+    int status = translated ? run_line((int)g_strv_length(translated), translated)
+                            : run_line(argc - 1, argv + 1);
+    if (status == EXIT_CLEAN && (fflush(stdout) != 0 || ferror(stdout)))
+        return command_fail(
+            g_error_new(G_FILE_ERROR, G_FILE_ERROR_IO, "the output could not be written in full"));
+    return status;
 }

@@ -25,6 +25,11 @@ expect 130 'interrupted by SIGINT' interrupt INT - mpisim explore -n 4 --jobs 2 
 expect 137 '' interrupt KILL '' mpisim explore -n 4 --jobs 2 ./ápp spin
 expect 137 '' interrupt KILL - mpisim run -n 2 sh -c './ápp spawn spin; true'
 
+# The compiler is killed too, while it has temporary files.
+printf '#!/bin/sh\nmktemp >ready\nsleep 60\n' >slow-cc
+chmod +x slow-cc
+MPISIM_CC=./slow-cc expect 137 '' interrupt KILL - mpisim run -n 3 "$ROOT/examples/race.c"
+
 closed_early() {
     "$@" | head -c 10
     return "${PIPESTATUS[0]}"
@@ -42,6 +47,8 @@ if ! ldd "$BUILD/mpisim" | grep -q libasan; then
 fi
 
 OUTPUT=/dev/full expect 2 'could not be written' mpisim run -n 2 ./ápp print 1
+OUTPUT=/dev/full expect 2 'could not be written' mpisim compare -n 2 ./ápp nothing
+OUTPUT=/dev/full expect 2 'could not be written' mpisim explain deadlock
 expect 2 'No space left' mpisim run -n 2 --json /dev/full ./ápp nothing
 expect 2 'No space left' mpisim run -n 2 --save /dev/full ./ápp nothing
 expect 2 'one of the inputs' mpisim run -n 2 --save ./ápp ./ápp nothing

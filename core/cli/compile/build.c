@@ -42,15 +42,18 @@ bool build_plan(struct build *build, GError **error)
     return true;
 }
 
-static bool run_compiler(const struct build *build, const char *const *outputs, GError **error)
+/* Its temporary files go into `folder`, so that none is left elsewhere if it is killed. */
+static bool run_compiler(const struct build *build, const char *folder, const char *const *outputs,
+                         GError **error)
 {
     g_autoptr(GPtrArray) line = flags_new();
     flags_add(line, (const char *const *)build->command->pdata);
     flags_add(line, outputs);
 
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", folder, true);
     g_autofree char *messages = NULL;
     int status = 0;
-    if (!g_spawn_sync(build->directory, (char **)line->pdata, NULL,
+    if (!g_spawn_sync(build->directory, (char **)line->pdata, environment,
                       G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &messages,
                       &status, error)) {
         g_prefix_error(error, "cannot compile %s: ", build->source);
@@ -103,9 +106,9 @@ static bool run_fortran(const struct build *build, const char *executable, const
 {
     flags_add(build->command, ARGUMENTS("-J", folder));
     interfaces_add_if_possible(build->command, build->directory, true);
-    if (!run_compiler(build, ARGUMENTS("-o", executable), error))
+    if (!run_compiler(build, folder, ARGUMENTS("-o", executable), error))
         return false;
-    run_compiler(build, ARGUMENTS("-cpp", "-M", "-MF", rule_file), NULL);
+    run_compiler(build, folder, ARGUMENTS("-cpp", "-M", "-MF", rule_file), NULL);
     return true;
 }
 
@@ -115,9 +118,9 @@ GStrv build_run(const struct build *build, const char *executable, GError **erro
     g_autofree char *rule_file = g_strconcat(executable, ".d", NULL);
     bool fortran = build->language->fortran;
     struct build placed = fortran ? away_from_stale_modules(*build, folder) : *build;
-    bool built =
-        fortran
-            ? run_fortran(&placed, executable, folder, rule_file, error)
-            : run_compiler(&placed, ARGUMENTS("-o", executable, "-MD", "-MF", rule_file), error);
+    bool built = fortran
+                     ? run_fortran(&placed, executable, folder, rule_file, error)
+                     : run_compiler(&placed, folder,
+                                    ARGUMENTS("-o", executable, "-MD", "-MF", rule_file), error);
     return built ? read_inputs(&placed, rule_file, folder) : NULL;
 }
