@@ -85,15 +85,18 @@ local LOOPBACK_LAUNCHERS = {
     .. "-localhost 127.0.0.1",
   openmpi = "mpirun.openmpi --allow-run-as-root --oversubscribe --host localhost:4096 "
     .. "--bind-to none --mca pml ob1 --mca btl self,vader,tcp --mca btl_tcp_if_include lo "
-    .. "--mca oob_tcp_if_include lo --mca osc ^ucx --mca mpi_yield_when_idle 1",
+    .. "--mca oob_tcp_if_include lo --mca osc ^ucx --mca mpi_yield_when_idle YIELD",
 }
 
+--- Open MPI's ranks yield only if they outnumber the cores, which is its best case.
 ---@param library "mpich"|"openmpi"
 ---@param ranks integer|string
 ---@param rest string
 ---@return string
 function measure.real(library, ranks, rest)
-  return ("%s -n %s %s"):format(LOOPBACK_LAUNCHERS[library], ranks, rest)
+  local is_crowded = tonumber(ranks) > tonumber(measure.output("nproc").stdout)
+  local launcher = LOOPBACK_LAUNCHERS[library]:gsub("YIELD", is_crowded and "1" or "0")
+  return ("%s -n %s %s"):format(launcher, ranks, rest)
 end
 
 --- Starts a Markdown table, and returns a function that prints a row of it.

@@ -10,13 +10,8 @@ local applications = {
     :format(petsc.stdout:gsub("\n", ""), shell.quote(measure.sources .. "/laplacian.py")) },
 }
 
---- On loopback only. Ranks that outnumber the cores yield, which is Open MPI's best case.
 local function open_mpi(ranks, rest)
-  local cores = tonumber(measure.output("nproc").stdout)
-  return ("env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 mpirun.openmpi --allow-run-as-root "
-    .. "--oversubscribe --host localhost:%d --bind-to none --mca pml ob1 --mca btl self,vader "
-    .. "--mca oob_tcp_if_include lo --mca osc ^ucx --mca mpi_yield_when_idle %d -n %d %s")
-    :format(ranks, ranks > cores and 1 or 0, ranks, rest)
+  return "env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 " .. measure.real("openmpi", ranks, rest)
 end
 
 local row = measure.table("Programs that were built for Open MPI",

@@ -222,46 +222,36 @@ static int handle(lua_State *lua)
     return 1;
 }
 
+#define SET_CONSTANT(lua, name) set_integer(lua, #name, (word)MPI_##name)
+
 static void set_constants(lua_State *lua)
 {
-#define CONSTANT(name)                                                                             \
-    {                                                                                              \
-#name, (word)MPI_##name                                                                    \
-    }
-    const struct {
-        const char *name;
-        word value;
-    } constants[] = {
-        CONSTANT(COMM_WORLD),
-        CONSTANT(COMM_SELF),
-        CONSTANT(COMM_NULL),
-        CONSTANT(INFO_NULL),
-        CONSTANT(ANY_SOURCE),
-        CONSTANT(ANY_TAG),
-        CONSTANT(PROC_NULL),
-        CONSTANT(ROOT),
-        CONSTANT(UNDEFINED),
-        CONSTANT(TAG_UB),
-        CONSTANT(REQUEST_NULL),
-        CONSTANT(BYTE),
-        CONSTANT(CHAR),
-        CONSTANT(INT),
-        CONSTANT(INT64_T),
-        CONSTANT(FLOAT),
-        CONSTANT(DOUBLE),
-        CONSTANT(SUM),
-        CONSTANT(PROD),
-        CONSTANT(MIN),
-        CONSTANT(MAX),
-        CONSTANT(ERRCODES_IGNORE),
-        {"STATUS_BYTES", sizeof(MPI_Status)},
-        {"OUT_INT", OUT_INT},
-        {"OUT_HANDLE", OUT_HANDLE},
-        {"BY_ADDRESS", BY_ADDRESS},
-    };
-#undef CONSTANT
-    for (size_t i = 0; i < COUNT_OF(constants); i++)
-        set_integer(lua, constants[i].name, constants[i].value);
+    SET_CONSTANT(lua, COMM_WORLD);
+    SET_CONSTANT(lua, COMM_SELF);
+    SET_CONSTANT(lua, COMM_NULL);
+    SET_CONSTANT(lua, INFO_NULL);
+    SET_CONSTANT(lua, ANY_SOURCE);
+    SET_CONSTANT(lua, ANY_TAG);
+    SET_CONSTANT(lua, PROC_NULL);
+    SET_CONSTANT(lua, ROOT);
+    SET_CONSTANT(lua, UNDEFINED);
+    SET_CONSTANT(lua, TAG_UB);
+    SET_CONSTANT(lua, REQUEST_NULL);
+    SET_CONSTANT(lua, BYTE);
+    SET_CONSTANT(lua, CHAR);
+    SET_CONSTANT(lua, INT);
+    SET_CONSTANT(lua, INT64_T);
+    SET_CONSTANT(lua, FLOAT);
+    SET_CONSTANT(lua, DOUBLE);
+    SET_CONSTANT(lua, SUM);
+    SET_CONSTANT(lua, PROD);
+    SET_CONSTANT(lua, MIN);
+    SET_CONSTANT(lua, MAX);
+    SET_CONSTANT(lua, ERRCODES_IGNORE);
+    set_integer(lua, "STATUS_BYTES", sizeof(MPI_Status));
+    set_integer(lua, "OUT_INT", OUT_INT);
+    set_integer(lua, "OUT_HANDLE", OUT_HANDLE);
+    set_integer(lua, "BY_ADDRESS", BY_ADDRESS);
 }
 
 int binding_open(lua_State *lua)

@@ -1,6 +1,5 @@
 /* mpisim-lua DATA SCRIPT JOB [ARGS]: one rank of a scenario. It is an ordinary MPI program, whose
- * calls scenarios/lib/rank.lua makes. DATA is the folder of that module; JOB is "" for the first.
- */
+ * calls DATA/scenarios/lib/rank.lua makes. JOB is "" for the first job. */
 #include "core/files/files.h"
 #include "core/rank/site.h"
 #include "core/rank/startup.h"
@@ -120,7 +119,7 @@ void mpisim_before_fork(char **argv)
     lua_pushcfunction(lua, load_library);
     lua_pushstring(lua, argv[1]);
     lua_pcall(lua, 1, 1, 0);
-    /* A collection writes to every page of the heap, and each rank would then copy them all. */
+    /* This puts off the ranks' first collection, which makes each copy the whole heap. */
     lua_gc(lua, LUA_GCCOLLECT);
 }
 
