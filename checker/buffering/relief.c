@@ -1,13 +1,5 @@
 #include "checker/buffering/relief.h"
 
-static bool has_offer(const struct mirror *receive)
-{
-    for (const struct mirror *send = receive->postbox->sends; send; send = send->next)
-        if (mirror_fits(send, receive))
-            return true;
-    return false;
-}
-
 static bool has_way_out(const struct step *step)
 {
     for (guint i = 0; step->rivals && i < step->rivals->len; i++) {
@@ -25,7 +17,7 @@ struct mirror *relief_find_tempted(struct shadow *shadow)
         GList *link = g_queue_pop_head_link(&shadow->wildcards);
         g_queue_push_tail_link(&shadow->wildcards, link);
         struct mirror *receive = link->data;
-        if (receive->partner && has_offer(receive))
+        if (receive->partner && postbox_has_offer(receive->postbox, receive->tag))
             return receive;
     }
     for (guint left = shadow->threads->len; left > 0; left--) {

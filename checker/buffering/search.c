@@ -17,7 +17,7 @@ struct search {
     struct observer observer;
     const struct logger *logger;
     bool guesses_loops;
-    bool over; /* a deadlock is proved */
+    bool over; /* a deadlock is proved, or no more suspects can come */
     int doubts;
     size_t live_operations;
     struct shadow shadow;
@@ -45,8 +45,9 @@ static void suspect_knot(struct search *search, bool firm_only, bool certain)
     if ((!proved && search->doubts >= DOUBT_LIMIT) || !knot_mark(shadow, firm_only))
         return;
     struct suspect *suspect = knot_describe(shadow, log, firm_only);
-    suspect->proved = search->over = proved;
+    suspect->proved = proved;
     search->doubts++;
+    search->over = proved || (shadow->inexact && search->doubts >= DOUBT_LIMIT);
     if (proved || (search->suspects->len < UNPROVED_LIMIT && !is_known(search, suspect)))
         g_ptr_array_add(search->suspects, suspect);
     else
@@ -89,6 +90,18 @@ static const struct shadow_thread *most_stuck(const struct shadow *shadow)
     return worst;
 }
 
+/* Then whatever the run does later cannot help the shadow. */
+static bool all_are_stuck(const struct shadow *shadow)
+{
+    for (guint i = 0; i < shadow->threads->len; i++) {
+        const struct shadow_thread *thread = shadow->threads->pdata[i];
+        const struct process *process = thread->real->process;
+        if (!thread->head && !process->finalize && process->state == PROCESS_RUNNING)
+            return false;
+    }
+    return true;
+}
+
 static void catch_up(struct search *search, size_t backlog, bool run_is_over)
 {
     struct shadow *shadow = &search->shadow;
@@ -99,8 +112,9 @@ static void catch_up(struct search *search, size_t backlog, bool run_is_over)
         struct mirror *goal = may_be_tempted ? relief_find_tempted(shadow) : NULL;
         if (!goal) {
             const struct step *stuck = most_stuck(shadow)->head;
-            if (run_is_over && (!stuck->poll || stuck->repeated || search->guesses_loops))
-                suspect_knot(search, false, !stuck->poll);
+            bool is_final = run_is_over || (may_be_tempted && all_are_stuck(shadow));
+            if (is_final && (!stuck->poll || stuck->repeated || search->guesses_loops))
+                suspect_knot(search, false, run_is_over && !stuck->poll);
             goal = stuck->mirror;
             may_be_tempted = run_is_over;
         }

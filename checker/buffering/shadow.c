@@ -8,12 +8,18 @@
 /* How many older receives are searched for one that has the first claim on a message. */
 enum { BLOCKER_SEARCH_LIMIT = 64 };
 
+static void postbox_free(void *postbox)
+{
+    g_clear_pointer(&((struct postbox *)postbox)->tags, g_hash_table_unref);
+    g_free(postbox);
+}
+
 void shadow_init(struct shadow *shadow)
 {
     *shadow = (struct shadow){
         .threads = g_ptr_array_new_with_free_func(g_free),
         .first_threads = g_ptr_array_new(),
-        .postboxes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .postboxes = g_hash_table_new_full(NULL, NULL, NULL, postbox_free),
         .gatherings = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
     };
 }
@@ -75,10 +81,35 @@ void shadow_complete(struct shadow *shadow, struct mirror *mirror)
     }
 }
 
-bool mirror_fits(const struct mirror *send, const struct mirror *receive)
+static bool mirror_fits(const struct mirror *send, const struct mirror *receive)
 {
     return (receive->source == MPI_ANY_SOURCE || receive->source == send->source) &&
            (receive->tag == MPI_ANY_TAG || receive->tag == send->tag);
+}
+
+static void count_tag(const struct mirror *mirror, int change)
+{
+    GHashTable *tags = mirror->postbox->tags;
+    if (!tags || mirror->kind != OPERATION_SEND)
+        return;
+    void *tag = GINT_TO_POINTER(mirror->tag);
+    int count = GPOINTER_TO_INT(g_hash_table_lookup(tags, tag)) + change;
+    if (count > 0)
+        g_hash_table_insert(tags, tag, GINT_TO_POINTER(count));
+    else
+        g_hash_table_remove(tags, tag);
+}
+
+bool postbox_has_offer(struct postbox *postbox, int tag)
+{
+    if (tag == MPI_ANY_TAG || !postbox->sends)
+        return postbox->sends != NULL;
+    if (!postbox->tags) {
+        postbox->tags = g_hash_table_new(NULL, NULL);
+        for (const struct mirror *send = postbox->sends; send; send = send->next)
+            count_tag(send, 1);
+    }
+    return g_hash_table_contains(postbox->tags, GINT_TO_POINTER(tag));
 }
 
 static bool is_wildcard(const struct mirror *mirror)
@@ -94,8 +125,10 @@ static struct mirror **list_of(const struct mirror *mirror)
 /* Takes a message out of its postbox, and adds the receives that waited for that to `retries`. */
 static void close_message(struct shadow *shadow, struct mirror *mirror, struct mirror **retries)
 {
-    if (mirror->posted)
+    if (mirror->posted) {
         DL_DELETE(*list_of(mirror), mirror);
+        count_tag(mirror, -1);
+    }
     if (mirror->posted && is_wildcard(mirror)) {
         mirror->postbox->wildcards--;
         g_queue_unlink(&shadow->wildcards, &mirror->wildcard);
@@ -169,6 +202,7 @@ void shadow_withdraw(struct shadow *shadow, struct mirror *mirror)
 static void post_message(struct shadow *shadow, struct mirror *mirror)
 {
     DL_APPEND(*list_of(mirror), mirror);
+    count_tag(mirror, 1);
     if (is_wildcard(mirror)) {
         mirror->postbox->wildcards++;
         mirror->wildcard.data = mirror;

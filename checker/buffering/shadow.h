@@ -56,6 +56,7 @@ struct mirror {
 struct postbox {
     struct mirror *sends, *receives;
     int wildcards;
+    GHashTable *tags; /* how many of the sends have each; NULL until postbox_has_offer */
 };
 
 struct gathering {
@@ -119,7 +120,8 @@ void shadow_withdraw(struct shadow *shadow, struct mirror *mirror);
 /* Makes all the steps that have become possible. */
 void shadow_advance(struct shadow *shadow);
 
-bool mirror_fits(const struct mirror *send, const struct mirror *receive);
+/* Whether a posted send fits a receive from any source with that tag. */
+bool postbox_has_offer(struct postbox *postbox, int tag);
 
 /* The first member that has not been posted. */
 int gathering_first_missing(struct gathering *gathering);

@@ -1,5 +1,6 @@
 #include "checker/buffers/scopes.h"
 
+#include "checker/findings/blocks.h"
 #include "checker/findings/debug_info.h"
 
 #include <dwarf.h>
@@ -114,19 +115,34 @@ static void add_variable(struct scope *scope, Dwarf_Die *die, const struct posit
     g_array_append_val(scope->variables, variable);
 }
 
+/* Never freed. Most children of an optimised function are its calls, and each asks for this. */
+static const GArray *declared_in(Dwarf_Die *parent)
+{
+    static GHashTable *known;
+    if (!known)
+        known = g_hash_table_new(NULL, NULL);
+    GArray *declared = g_hash_table_lookup(known, parent->addr);
+    if (declared)
+        return declared;
+    declared = g_array_new(false, false, sizeof(Dwarf_Die));
+    Dwarf_Die child;
+    for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child))
+        if (dwarf_tag(&child) == DW_TAG_variable || dwarf_tag(&child) == DW_TAG_formal_parameter)
+            g_array_append_val(declared, child);
+    g_hash_table_insert(known, parent->addr, declared);
+    return declared;
+}
+
 static void add_variables(struct scope *scope, Dwarf_Die *parent, const struct position *position)
 {
-    Dwarf_Die child;
-    for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child)) {
-        int tag = dwarf_tag(&child);
-        if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter)
-            add_variable(scope, &child, position);
-    }
+    const GArray *declared = declared_in(parent);
+    for (guint i = 0; i < declared->len; i++)
+        add_variable(scope, &g_array_index(declared, Dwarf_Die, i), position);
 }
 
 static void read_scopes(struct scope *scope, Dwarf_Die *unit, struct position position)
 {
-    g_autoptr(GArray) chain = debug_info_scopes(unit, position.pc);
+    g_autoptr(GArray) chain = blocks_around(unit, position.pc);
     for (guint i = chain->len; i-- > 0;)
         if (dwarf_tag(&g_array_index(chain, Dwarf_Die, i)) == DW_TAG_subprogram)
             position.frame_base = frame_base_of(&g_array_index(chain, Dwarf_Die, i));

@@ -70,7 +70,7 @@ static void try_source(struct finder *finder, int receive, int head)
 {
     struct queues *queues = &finder->history->queues;
     for (int at = queues_first_left(queues, finder->record, head, receive);
-         queues_within(queues, at, &queues->entries[head]); at++) {
+         at < queues->entries[head].end; at++) {
         int send = queues->entries[at].operation;
         const struct record_operation *sent = RECORD_AT(finder->record, operation, send);
         if (sent->partner != RECORD_NONE && sent->partner < receive)
@@ -93,16 +93,16 @@ static void try_sources(struct finder *finder, int receive)
         !(is_open && finder_wants(finder, history->operations[receive].point)))
         return;
 
+    const struct queues *queues = &history->queues;
     struct queued key = queues_offers(taker, any ? 0 : taker->peer_member);
-    do {
-        int head = queues_seek(&history->queues, &key);
-        if (any && head < history->queues.count)
-            key.source = history->queues.entries[head].source;
-        if (!queues_within(&history->queues, head, &key))
+    for (int head = queues_seek(queues, &key); head < queues->count;
+         head = queues->entries[head].end) {
+        if (any)
+            key.source = queues->entries[head].source;
+        if (!queues_within(queues, head, &key))
             return;
         try_source(finder, receive, head);
-        key.source++;
-    } while (any);
+    }
 }
 
 static void try_cancel(struct finder *finder, int operation)

@@ -5,6 +5,8 @@
 struct claimant {
     int thread;
     GArray *claims;
+    guint *next_epoch; /* for each of them: the place of the next that is of another epoch */
+    GArray *planned;   /* those that were a deviation, or that one needed */
 };
 
 struct contested {
@@ -49,6 +51,31 @@ static void add_claim(struct contest *contest, GHashTable *positions, const stru
     g_array_append_val(contest->by_thread->pdata[thread], index);
 }
 
+static void index_claimant(struct claimant *claimant, const struct history *history)
+{
+    const int *claims = (const int *)(void *)claimant->claims->data;
+    guint count = claimant->claims->len;
+    claimant->next_epoch = g_new(guint, count);
+    claimant->planned = g_array_new(false, false, sizeof(int));
+    for (guint i = count; i-- > 0;) {
+        bool goes_on = i + 1 < count &&
+                       history->claims[claims[i + 1]].epoch == history->claims[claims[i]].epoch;
+        claimant->next_epoch[i] = goes_on ? claimant->next_epoch[i + 1] : i + 1;
+        int position =
+            history->operations[RECORD_AT(history->record, claim, claims[i])->operation].point;
+        if (position != RECORD_NONE && history_point(history, position)->role != ROLE_DEFAULT)
+            g_array_append_val(claimant->planned, claims[i]);
+    }
+}
+
+static void claimant_clear(void *pointer)
+{
+    struct claimant *claimant = pointer;
+    g_array_unref(claimant->claims);
+    g_free(claimant->next_epoch);
+    g_array_unref(claimant->planned);
+}
+
 struct contest *contest_new(const struct history *history)
 {
     const struct record *record = history->record;
@@ -62,6 +89,11 @@ struct contest *contest_new(const struct history *history)
     g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
     for (int i = 0; i < (int)record->claims->len; i++)
         add_claim(contest, positions, record, i);
+    for (guint i = 0; i < contest->resources->len; i++) {
+        const GArray *claimants = g_array_index(contest->resources, struct contested, i).claimants;
+        for (guint k = 0; claimants && k < claimants->len; k++)
+            index_claimant(&g_array_index(claimants, struct claimant, k), history);
+    }
     return contest;
 }
 
@@ -73,7 +105,7 @@ void contest_free(struct contest *contest)
         g_autoptr(GArray) claimants =
             g_array_index(contest->resources, struct contested, i).claimants;
         for (guint k = 0; claimants && k < claimants->len; k++)
-            g_array_unref(g_array_index(claimants, struct claimant, k).claims);
+            claimant_clear(&g_array_index(claimants, struct claimant, k));
     }
     g_array_unref(contest->resources);
     g_ptr_array_unref(contest->by_thread);
@@ -102,22 +134,21 @@ static guint first_waiting(const struct finder *finder, const struct claimant *c
     return low;
 }
 
-/* Whether a claim of the list, from `first` on, could come before `claim` and does not commute with
+/* Whether one of its claims, from `first` on, could come before `claim` and does not commute with
  * it. One that commutes counts too if another came between them: that order alone may be why the
- * list's later claims do not race. */
-static bool has_conflict(struct finder *finder, const GArray *claims, guint first, int claim)
+ * later ones do not race. */
+static bool has_conflict(struct finder *finder, const struct claimant *claimant, guint first,
+                         int claim)
 {
-    for (guint i = first; i < claims->len; i++) {
-        int other = g_array_index(claims, int, i);
-        vertex finished = history_of(finder, claim)->finished;
-        if (finished != NEVER &&
-            reach_latest(&finder->contest->in_any_order, &finder->history->graph,
-                         history_of(finder, other)->started) >= finished)
-            return false;
-        if (finder->history->claims[other].epoch != finder->history->claims[claim].epoch)
-            return true;
-    }
-    return false;
+    const struct claim_history *claims = finder->history->claims;
+    if (claims[g_array_index(claimant->claims, int, first)].epoch == claims[claim].epoch)
+        first = claimant->next_epoch[first];
+    if (first == claimant->claims->len)
+        return false;
+    vertex finished = history_of(finder, claim)->finished;
+    vertex started = history_of(finder, g_array_index(claimant->claims, int, first))->started;
+    return finished == NEVER || reach_latest(&finder->contest->in_any_order,
+                                             &finder->history->graph, started) < finished;
 }
 
 static const struct site *site_of(const struct record *record, int claim)
@@ -148,13 +179,8 @@ static bool overtakes_too_often(const struct finder *finder, const struct claima
     const struct record *record = finder->record;
     const struct site *site = site_of(record, claim);
     int times = 0;
-    for (guint i = 0; i < claimant->claims->len && finder->last_deviation != RECORD_NONE; i++) {
-        int earlier = g_array_index(claimant->claims, int, i);
-        int position = history_of(finder, earlier)->point;
-        times += position != RECORD_NONE &&
-                 history_point(finder->history, position)->role != ROLE_DEFAULT &&
-                 site_of(record, earlier) == site;
-    }
+    for (guint i = 0; i < claimant->planned->len && times < OVERTAKING_LIMIT; i++)
+        times += site_of(record, g_array_index(claimant->planned, int, i)) == site;
     return times >= OVERTAKING_LIMIT;
 }
 
@@ -178,7 +204,7 @@ static void try_claim(struct finder *finder, int index)
         int rival = g_array_index(claimant->claims, int, first);
         if (finder_comes_after(finder, history_of(finder, rival)->started, granted->finished))
             continue;
-        matters = matters || has_conflict(finder, claimant->claims, first, index);
+        matters = matters || has_conflict(finder, claimant, first, index);
         if (overtakes_too_often(finder, claimant, rival) ||
             retries_too_soon(finder, claimant, first, index)) {
             finder->omissions |= OMITTED_OVERTAKING;

@@ -88,7 +88,6 @@ static bool may_refuse(struct guide *guide, const struct choice *choice)
 
 static int answer_poll(struct guide *guide, const struct choice *choice, const struct order *order)
 {
-    guide->saw_poll = true;
     if (guide->refusals == 0)
         return choice->answer;
     int answer = order ? order->value : choice->answer;
@@ -127,7 +126,7 @@ static int choose(struct chooser *chooser, const struct choice *choice)
 static void chose(struct observer *observer, const struct choice *choice, int by_default)
 {
     struct guide *guide = CONTAINER_OF(observer, struct guide, observer);
-    guide->saw_choice |= choice->kind != CHOICE_SYNC && choice->kind != CHOICE_BUFFER;
+    guide->saw_poll |= is_poll(choice);
     const struct order *order = plan_find(guide->plan, choice);
     if (!order || !order->given)
         return;
@@ -139,16 +138,14 @@ static void chose(struct observer *observer, const struct choice *choice, int by
         world_stop(observer->world, WORLD_UNSATISFIED, NULL);
 }
 
-static void cancelled(struct observer *observer, struct thread *thread, struct operation *operation)
-{
-    CONTAINER_OF(observer, struct guide, observer)->saw_choice = true;
-}
-
 void guide_init(struct guide *guide, struct plan *plan, int refusals)
 {
-    unsigned kinds = 1 << CHOICE_MATCH | 1 << CHOICE_ANY | 1 << CHOICE_READY | 1 << CHOICE_START;
+    /* A run is quickest with few kinds, but an MPI_Startall is a choice only if one is asked for.
+     */
+    enum { POLLS = 1 << CHOICE_MATCH | 1 << CHOICE_ANY | 1 << CHOICE_READY };
+    unsigned kinds = 1 << CHOICE_START | (refusals > 0 ? POLLS : 0);
     *guide = (struct guide){.chooser = {.kinds = kinds, .choose = choose},
-                            .observer = {.chose = chose, .cancelled = cancelled},
+                            .observer = {.chose = chose},
                             .plan = plan,
                             .refusals = refusals};
     for (guint i = 0; i < plan->orders->len; i++) {

@@ -15,7 +15,7 @@ struct guide {
     guint orders_due; /* that have not been given */
     guint turns_due;  /* those of them that are for claims */
     bool strayed;     /* a planned choice came up in another place */
-    bool saw_choice, saw_poll;
+    bool saw_poll;
     GHashTable *polls;
 };
 

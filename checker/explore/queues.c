@@ -1,5 +1,7 @@
 #include "checker/explore/queues.h"
 
+#include "checker/schedule/dice.h"
+
 #include <mpi.h>
 
 static int compare_queues(const struct queued *a, const struct queued *b)
@@ -29,12 +31,36 @@ static bool takes_messages(const struct record_operation *operation)
            (!operation->poll || operation->partner != RECORD_NONE);
 }
 
+static void *pattern_of(uint64_t context, int mailbox, int source)
+{
+    return GSIZE_TO_POINTER(dice_mix(context, (uint64_t)mailbox << 32 | (uint32_t)source));
+}
+
+static void note_any_tag(struct queues *queues, const struct record_operation *receive)
+{
+    if (!queues->has_any_tag)
+        queues->any_tag_patterns = g_hash_table_new(NULL, NULL);
+    queues->has_any_tag = true;
+    g_hash_table_add(queues->any_tag_patterns,
+                     pattern_of(receive->context, receive->member, receive->peer_member));
+}
+
+bool queues_take_any_tag(const struct queues *queues, const struct record_operation *send)
+{
+    GHashTable *patterns = queues->any_tag_patterns;
+    return patterns && (g_hash_table_contains(
+                            patterns, pattern_of(send->context, send->peer_member, send->member)) ||
+                        g_hash_table_contains(
+                            patterns, pattern_of(send->context, send->peer_member, RECORD_NONE)));
+}
+
 void queues_init(struct queues *queues, const struct record *record)
 {
     int count = (int)record->operations->len;
     *queues = (struct queues){0};
     for (int i = 0; i < count; i++)
-        queues->has_any_tag |= RECORD_AT(record, operation, i)->tag == MPI_ANY_TAG;
+        if (RECORD_AT(record, operation, i)->tag == MPI_ANY_TAG)
+            note_any_tag(queues, RECORD_AT(record, operation, i));
     queues->entries = g_new(struct queued, (size_t)count * (1 + queues->has_any_tag) + 1);
 
     for (int i = 0; i < count; i++) {
@@ -47,11 +73,16 @@ void queues_init(struct queues *queues, const struct record *record)
                 at->context, at->peer_member, true, any ? MPI_ANY_TAG : at->tag, at->member, i};
     }
     qsort(queues->entries, (size_t)queues->count, sizeof *queues->entries, compare_entries);
+    for (int i = queues->count; i-- > 0;) {
+        struct queued *entry = &queues->entries[i];
+        entry->end = queues_within(queues, i + 1, entry) ? entry[1].end : i + 1;
+    }
 }
 
 void queues_clear(struct queues *queues)
 {
     g_free(queues->entries);
+    g_clear_pointer(&queues->any_tag_patterns, g_hash_table_unref);
 }
 
 int queues_seek(const struct queues *queues, const struct queued *key)
@@ -85,7 +116,7 @@ int queues_first_left(struct queues *queues, const struct record *record, int he
     if (receive < first->cursor_for)
         first->cursor = 0;
     first->cursor_for = receive;
-    while (queues_within(queues, head + first->cursor, first)) {
+    while (head + first->cursor < first->end) {
         int taker = RECORD_AT(record, operation, first[first->cursor].operation)->partner;
         if (taker == RECORD_NONE || taker >= receive)
             break;

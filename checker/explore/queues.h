@@ -17,6 +17,7 @@ struct queued {
     vertex settled;         /* by when it and all before it in its queue are matched or cancelled */
     bool is_known;          /* `settled` is */
     int cursor, cursor_for; /* at the head of a queue of sends: see queues_first_left */
+    int end;                /* the position after its queue */
 };
 
 /* In order of all the fields up to `operation`. */
@@ -24,6 +25,7 @@ struct queues {
     struct queued *entries;
     int count;
     bool has_any_tag;
+    GHashTable *any_tag_patterns; /* of receives and probes; NULL unless `has_any_tag` */
 };
 
 void queues_init(struct queues *queues, const struct record *record);
@@ -34,6 +36,9 @@ int queues_seek(const struct queues *queues, const struct queued *key);
 
 /* Whether there is an entry at that position, and in the same queue as `key`. */
 bool queues_within(const struct queues *queues, int position, const struct queued *key);
+
+/* Whether some receive or probe with MPI_ANY_TAG fits the send. */
+bool queues_take_any_tag(const struct queues *queues, const struct record_operation *send);
 
 /* The key of the sends from `source` that fit a receive. */
 struct queued queues_offers(const struct record_operation *receive, int source);

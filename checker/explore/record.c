@@ -10,8 +10,13 @@
 static struct record *record_of(struct observer *observer)
 {
     struct record *record = CONTAINER_OF(observer, struct record, observer);
-    record->truncated |= record->event_limit > 0 && record->events->len >= record->event_limit;
+    record->truncated |= !record->has_choices && record->events->len >= record->event_limit;
     return record->truncated ? NULL : record;
+}
+
+static void note_choice(struct observer *observer)
+{
+    CONTAINER_OF(observer, struct record, observer)->has_choices = true;
 }
 
 static int append(GArray *array, const void *element)
@@ -163,6 +168,7 @@ static void update(struct record *record, const struct operation *operation)
 
 static void cancelled(struct observer *observer, struct thread *thread, struct operation *operation)
 {
+    note_choice(observer);
     struct record *record = record_of(observer);
     if (!record)
         return;
@@ -238,10 +244,11 @@ static void resumed(struct observer *observer, struct thread *thread)
 
 static void chose(struct observer *observer, const struct choice *choice, int by_default)
 {
+    if (choice->kind == CHOICE_BUFFER || choice->kind == CHOICE_SYNC)
+        return;
+    note_choice(observer);
     struct record *record = record_of(observer);
-    bool routine = choice->kind == CHOICE_BUFFER || choice->kind == CHOICE_SYNC ||
-                   choice->kind == CHOICE_WITHHOLD;
-    if (!record || (routine && choice->answer == by_default))
+    if (!record || (choice->kind == CHOICE_WITHHOLD && choice->answer == by_default))
         return;
     bool about_wait = choice->kind == CHOICE_ANY || choice->kind == CHOICE_READY;
     struct record_choice added = {

@@ -101,15 +101,16 @@ struct record_event {
 struct record {
     struct observer observer; /* add it to the setup of one run */
     GArray *threads, *operations, *shares, *collectives, *waits, *choices, *claims, *events;
-    GArray *numbers; /* of int */
-    bool truncated;  /* the limit was reached, and later events are missing */
+    GArray *numbers;  /* of int */
+    bool has_choices; /* other than of buffering and synchronising; known even if truncated */
+    bool truncated;   /* the limit was reached, and later events are missing */
 
     size_t event_limit;
     GArray *first_threads, *collective_of_serial; /* indices from 1, by process and by serial */
     GHashTable *indices;                          /* the same for further threads */
 };
 
-/* Keeps the first `event_limit` events, or all of them if that is 0. */
+/* It stops after `event_limit` events, unless there has been a choice by then. */
 struct record *record_new(size_t event_limit);
 void record_free(struct record *record);
 

@@ -1,9 +1,9 @@
 #include "checker/explore/startall.h"
 
 #include "checker/explore/finder.h"
+#include "checker/schedule/dice.h"
 
 #include <mpi.h>
-#include <string.h>
 
 int startall_size(const struct record *record, int choice)
 {
@@ -13,32 +13,6 @@ int startall_size(const struct record *record, int choice)
            RECORD_AT(record, choice, end)->part > 0)
         end++;
     return (int)end - choice + 1;
-}
-
-static bool has_any_tag_receive(const struct history *history, const struct record_operation *send)
-{
-    for (guint i = 0; history->queues.has_any_tag && i < history->record->operations->len; i++) {
-        const struct record_operation *receive = RECORD_AT(history->record, operation, i);
-        if (receive->tag == MPI_ANY_TAG && receive->context == send->context &&
-            receive->member == send->peer_member &&
-            (receive->peer_member == RECORD_NONE || receive->peer_member == send->member))
-            return true;
-    }
-    return false;
-}
-
-static bool compete(const struct history *history, const struct record_operation *a,
-                    const struct record_operation *b)
-{
-    if (a->kind != b->kind || a->context != b->context)
-        return false;
-    if (a->kind == OPERATION_SEND)
-        return a->peer_member == b->peer_member &&
-               (a->tag == b->tag || has_any_tag_receive(history, a));
-    return a->kind == OPERATION_RECEIVE &&
-           (a->peer_member == b->peer_member || a->peer_member == RECORD_NONE ||
-            b->peer_member == RECORD_NONE) &&
-           (a->tag == b->tag || a->tag == MPI_ANY_TAG || b->tag == MPI_ANY_TAG);
 }
 
 /* The operations that the call began; a request for MPI_PROC_NULL begins none. */
@@ -58,13 +32,87 @@ static GPtrArray *list_started(const struct record *record, const struct record_
     return started;
 }
 
-static void merge_groups(struct startall *startall, int a, int b)
+/* Requests that compete are joined as trees, each with its first request at the root. */
+struct grouping {
+    const struct history *history;
+    int *parent;
+    int slack;          /* each operation may stand for a later request, by as many as began none */
+    GHashTable *firsts; /* by envelope: the first operation that has it, from 1 */
+};
+
+static int root_of(int *parent, int request)
 {
-    int kept = MIN(startall->group[a], startall->group[b]);
-    int lost = MAX(startall->group[a], startall->group[b]);
-    for (int i = lost; kept != lost && i < startall->count; i++)
-        if (startall->group[i] == lost)
-            startall->group[i] = kept;
+    for (; parent[request] != request; request = parent[request])
+        parent[request] = parent[parent[request]];
+    return request;
+}
+
+static void join(int *parent, int a, int b)
+{
+    a = root_of(parent, a);
+    b = root_of(parent, b);
+    parent[MAX(a, b)] = MIN(a, b);
+}
+
+static void *envelope_of(const struct record_operation *operation, int peer, int tag)
+{
+    uint64_t where = dice_mix(operation->context, operation->kind);
+    return GSIZE_TO_POINTER(dice_mix(where, (uint64_t)peer << 32 | (uint32_t)tag));
+}
+
+static void list_under(struct grouping *grouping, int index, void *envelope)
+{
+    if (!g_hash_table_contains(grouping->firsts, envelope))
+        g_hash_table_insert(grouping->firsts, envelope, GINT_TO_POINTER(index + 1));
+}
+
+static void compete_with(struct grouping *grouping, int index, void *envelope)
+{
+    int rival = GPOINTER_TO_INT(g_hash_table_lookup(grouping->firsts, envelope)) - 1;
+    for (int shift = 0; rival >= 0 && rival != index && shift <= grouping->slack; shift++) {
+        join(grouping->parent, index, index + shift);
+        join(grouping->parent, index, rival + shift);
+    }
+}
+
+/* In an envelope: whatever peer or tag. Receives with the other one as a wildcard go there too. */
+enum { SOME = INT_MIN };
+
+/* Sends compete if they have one tag, or if some receive of theirs takes any. */
+static void *send_envelope(const struct history *history, const struct record_operation *send)
+{
+    return envelope_of(send, send->peer_member,
+                       queues_take_any_tag(&history->queues, send) ? MPI_ANY_TAG : send->tag);
+}
+
+static void list_operation(struct grouping *grouping, int index, const struct record_operation *at)
+{
+    if (at->kind == OPERATION_SEND)
+        list_under(grouping, index, send_envelope(grouping->history, at));
+    if (at->kind != OPERATION_RECEIVE)
+        return;
+    list_under(grouping, index, envelope_of(at, at->peer_member, at->tag));
+    if (at->peer_member == RECORD_NONE)
+        list_under(grouping, index, envelope_of(at, RECORD_NONE, SOME));
+    if (at->tag == MPI_ANY_TAG)
+        list_under(grouping, index, envelope_of(at, SOME, MPI_ANY_TAG));
+}
+
+/* Receives compete if one message could fit both. */
+static void find_rivals(struct grouping *grouping, int index, const struct record_operation *at)
+{
+    if (at->kind == OPERATION_SEND)
+        compete_with(grouping, index, send_envelope(grouping->history, at));
+    if (at->kind != OPERATION_RECEIVE)
+        return;
+    for (int wild = 0; wild < 4; wild++)
+        compete_with(grouping, index,
+                     envelope_of(at, wild & 1 ? RECORD_NONE : at->peer_member,
+                                 wild & 2 ? MPI_ANY_TAG : at->tag));
+    if (at->peer_member == RECORD_NONE)
+        compete_with(grouping, index, envelope_of(at, SOME, MPI_ANY_TAG));
+    if (at->tag == MPI_ANY_TAG)
+        compete_with(grouping, index, envelope_of(at, RECORD_NONE, SOME));
 }
 
 struct startall startall_study(const struct history *history, int choice)
@@ -76,24 +124,19 @@ struct startall startall_study(const struct history *history, int choice)
 
     g_autoptr(GPtrArray) started =
         list_started(history->record, RECORD_AT(history->record, choice, choice), count);
-    /* Each operation may stand for a later request, by as many as began none. */
-    int slack = count - (int)started->len;
-    for (int a = 0; a < (int)started->len; a++) {
-        for (int b = a + 1; b < (int)started->len; b++) {
-            if (startall.group[a] == startall.group[b] && slack == 0)
-                continue;
-            if (!compete(history, started->pdata[a], started->pdata[b]))
-                continue;
-            for (int shift = 0; shift <= slack; shift++) {
-                merge_groups(&startall, a, a + shift);
-                merge_groups(&startall, a, b + shift);
-            }
-        }
-    }
+    g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
+    struct grouping grouping = {history, startall.group, count - (int)started->len, firsts};
+    for (int i = 0; i < (int)started->len; i++)
+        list_operation(&grouping, i, started->pdata[i]);
+    for (int i = 0; i < (int)started->len; i++)
+        find_rivals(&grouping, i, started->pdata[i]);
 
     g_autofree int *sizes = g_new0(int, count);
-    for (int i = 0; i < count && startall.orders <= STARTALL_ORDER_LIMIT; i++)
-        startall.orders *= (uint64_t)++sizes[startall.group[i]];
+    for (int i = 0; i < count; i++) {
+        startall.group[i] = root_of(startall.group, i);
+        if (startall.orders <= STARTALL_ORDER_LIMIT)
+            startall.orders *= (uint64_t)++sizes[startall.group[i]];
+    }
     return startall;
 }
 

@@ -135,8 +135,7 @@ void steps_tell_deviations(struct diagnostic *diagnostic, const struct record *r
     int count = 0;
     for (guint i = 0; i < record->choices->len; i++) {
         const struct record_choice *choice = RECORD_AT(record, choice, i);
-        if (choice->answer == choice->by_default || choice->kind == CHOICE_BUFFER ||
-            choice->kind == CHOICE_SYNC || repeats(choice, told[choice->thread]))
+        if (choice->answer == choice->by_default || repeats(choice, told[choice->thread]))
             continue;
         told[choice->thread] = choice;
         if (count++ < CHOICES_TOLD)

@@ -59,7 +59,7 @@ static void study(struct visit *visit, const struct plan *plan, const struct gui
     if (visit->is_spot_check || end == WORLD_GAVE_UP || end == WORLD_FAILED ||
         (end == WORLD_STOPPED && !followed))
         return;
-    if (followed && !guide->saw_choice && plan->points->len == 0)
+    if (followed && !visit->record->has_choices && plan->points->len == 0)
         return;
 
     history_init(&visit->history, visit->record);
@@ -76,7 +76,7 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
     bool is_first = is_root && walk->options.is_first;
     struct guide guide;
     guide_init(&guide, plan, walk->options.refusals);
-    visit->record = record_new(walk->options.has_choices ? 0 : FIRST_RECORD_EVENTS);
+    visit->record = record_new(walk->options.has_choices ? SIZE_MAX : FIRST_RECORD_EVENTS);
     visit->trial = trial_run(
         walk->stage, &(struct script){.manner = is_first ? TRIAL_REAL : TRIAL_QUICK,
                                       .answers = is_root ? walk->options.start : NULL,
@@ -86,8 +86,9 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
                                       .deadline_us = walk->options.deadline,
                                       .outlasts_faults = true});
     visit->omissions = guide.saw_poll ? OMITTED_POLLS : 0;
-    walk->options.has_choices |= guide.saw_choice;
-    bool counts = !visit->trial->spoiled && !(guide.saw_choice && visit->record->truncated);
+    walk->options.has_choices |= visit->record->has_choices;
+    bool counts =
+        !visit->trial->spoiled && !(visit->record->has_choices && visit->record->truncated);
     if (counts)
         study(visit, plan, &guide);
     guide_clear(&guide);

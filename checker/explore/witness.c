@@ -86,7 +86,7 @@ static void present(struct witnesses *witnesses, const GArray *answers, struct f
     bool shown = fails && !witnesses->has_shown;
     witnesses->has_shown |= shown;
     guint first = report->diagnostics->len;
-    struct record *record = record_new(witnesses->walk->options.has_choices ? 0 : 1);
+    struct record *record = record_new(witnesses->walk->options.has_choices ? SIZE_MAX : 0);
     struct trial *trial = trial_run(witnesses->walk->stage,
                                     &(struct script){.manner = shown ? TRIAL_SHOWN : TRIAL_REAL,
                                                      .answers = answers,

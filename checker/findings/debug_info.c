@@ -1,5 +1,7 @@
 #include "checker/findings/debug_info.h"
 
+#include "checker/findings/blocks.h"
+
 #include <dwarf.h>
 #include <string.h>
 
@@ -91,30 +93,9 @@ static const char *function_name(Dwarf_Die *function)
     return readable_name(is_cxx ? mangled : text_attribute(function, DW_AT_name));
 }
 
-/* dwarf_getscopes would miss the functions inside Fortran modules and other functions. */
-static bool find_scopes(Dwarf_Die *parent, Dwarf_Addr address, GArray *scopes)
-{
-    bool inside = false;
-    Dwarf_Die child;
-    for (int end = dwarf_child(parent, &child); !end && !inside;
-         end = dwarf_siblingof(&child, &child))
-        inside = find_scopes(&child, address, scopes);
-    if (!inside && (dwarf_tag(parent) == DW_TAG_label || dwarf_haspc(parent, address) != 1))
-        return false;
-    g_array_append_val(scopes, *parent);
-    return true;
-}
-
-GArray *debug_info_scopes(Dwarf_Die *unit, Dwarf_Addr address)
-{
-    GArray *scopes = g_array_new(false, false, sizeof(Dwarf_Die));
-    find_scopes(unit, address, scopes);
-    return scopes;
-}
-
 static void find_functions(Dwarf_Die *unit, Dwarf_Addr address, GArray *functions)
 {
-    g_autoptr(GArray) scopes = debug_info_scopes(unit, address);
+    g_autoptr(GArray) scopes = blocks_around(unit, address);
     for (guint i = 0; i < scopes->len; i++) {
         Dwarf_Die *scope = &g_array_index(scopes, Dwarf_Die, i);
         if (dwarf_tag(scope) == DW_TAG_subprogram || dwarf_tag(scope) == DW_TAG_inlined_subroutine)

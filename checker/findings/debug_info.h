@@ -18,9 +18,6 @@ Dwfl_Module *debug_info_module(const char *path);
 /* The compilation unit with that code, or NULL. Changes `*address` to the unit's own for it. */
 Dwarf_Die *debug_info_unit(const char *module_path, Dwarf_Addr *address);
 
-/* The entries (Dwarf_Die) around such an address, from the innermost block to the unit. */
-GArray *debug_info_scopes(Dwarf_Die *unit, Dwarf_Addr address);
-
 /* A numeric attribute, or 0. */
 Dwarf_Word debug_info_number(Dwarf_Die *entry, unsigned name);
 

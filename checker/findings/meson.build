@@ -1,4 +1,5 @@
 checker_sources += files(
+  'blocks.c',
   'consequences.c',
   'debug_info.c',
   'diagnose.c',

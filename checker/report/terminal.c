@@ -91,6 +91,12 @@ void say(enum voice voice, const char *format, ...)
 
 char *text_printable(const char *text)
 {
+    const char *plain_end = text;
+    while (g_ascii_isprint(*plain_end))
+        plain_end++;
+    if (!*plain_end)
+        return g_strdup(text);
+
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *printable = g_string_new(NULL);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {

@@ -26,6 +26,7 @@ local function finds(arguments, rule, replayed_rule)
 end
 
 passes("-n 5 ./app quiet", 24)
+contains(select(2, passes("--model strict -n 3 ./app quiet", 2)).stderr, "what the model allows")
 passes("-n 4 ./app completions 0", 6)
 passes("-n 4 ./app completions 1", 13)
 passes("-n 2 ./app startall 1", 1)
@@ -95,6 +96,9 @@ equal(result.status, 2)
 contains(result.stderr, "differs between runs by itself")
 
 report = harness.report("run -n 2 ./app early_exchange")
+equal(report.findings[1].rule, "deadlock-without-buffering")
+
+report = harness.report("run -n 3 ./app last_first 20000")
 equal(report.findings[1].rule, "deadlock-without-buffering")
 
 local mistakes = { "--shard 3/2", "--jobs 0", "--max-runs 0", "--max-time -1", "--seed x" }

@@ -283,6 +283,16 @@ static void dawdles(void)
     require(fan_in() != number || rank > 0);
 }
 
+/* The receiver wants the last message first, so far on that the shadow has to catch up. */
+static void last_first(void)
+{
+    for (int tag = 0; rank > 0 && tag < number; tag++)
+        put(0, tag);
+    for (int tag = number; rank == 0 && tag-- > 0;)
+        for (int i = 1; i < size; i++)
+            get(MPI_ANY_SOURCE, tag);
+}
+
 static void locks(void)
 {
     int *counter, one = 1, before = 0;
@@ -331,7 +341,7 @@ int main(int argc, char **argv)
         PROGRAM(startall),        PROGRAM(locks),          PROGRAM(idle_window),
         PROGRAM(mixed_buffering), PROGRAM(early_exchange), PROGRAM(reads_input),
         PROGRAM(by_itself),       PROGRAM(through_file),   PROGRAM(counts_on_waiting),
-        PROGRAM(locals),          PROGRAM(dawdles),
+        PROGRAM(locals),          PROGRAM(dawdles),        PROGRAM(last_first),
     };
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
