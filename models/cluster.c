@@ -138,9 +138,9 @@ static bool open_platform(struct cluster *cluster, const struct cluster_options 
         g_strv_builder_add(builder, g_ptr_array_index(platform->settings, i));
     g_auto(GStrv) settings = g_strv_builder_end(builder);
 
-    cluster->survey =
-        survey_open(&(struct engine_platform){platform->name, platform->xml->str, settings},
-                    model->flows, error);
+    cluster->survey = survey_open(&(struct engine_platform){platform->name, platform->xml->str,
+                                                            settings, platform->settings_line},
+                                  model->flows, error);
     platform_free(platform);
     return cluster->survey != NULL;
 }

@@ -145,18 +145,16 @@ static bool check_zone_size(struct reader *reader, xmlNode *zone)
 }
 
 /* SimGrid checks the unit, but takes any number, and then gives times that mean nothing. */
-static bool check_quantities(struct reader *reader, const xmlNode *node)
+static bool check_quantity(struct reader *reader, const xmlNode *node, const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(quantities); i++) {
-        const struct quantity *quantity = &quantities[i];
-        for (const char *const *name = quantity->attributes; *name; name++) {
-            const char *text = attribute(node, *name);
-            double number = g_ascii_strtod(text, NULL);
-            if (*text && !(number >= quantity->least && number <= quantity->most))
-                return REFUSE(reader, node,
-                              "a %s must be a number from %g to %g with a unit, such as %s",
-                              quantity->noun, quantity->least, quantity->most, quantity->example);
-        }
+    for (const struct quantity *each = quantities; each < quantities + COUNT_OF(quantities);
+         each++) {
+        if (!g_strv_contains(each->attributes, name) || !*attribute(node, name))
+            continue;
+        double number = g_ascii_strtod(attribute(node, name), NULL);
+        return (number >= each->least && number <= each->most) ||
+               REFUSE(reader, node, "a %s must be a number from %g to %g with a unit, such as %s",
+                      each->noun, each->least, each->most, each->example);
     }
     return true;
 }
@@ -172,8 +170,9 @@ static bool check_element(struct reader *reader, xmlNode *node, int depth)
         return false;
     if ((is(node, "zone") || is(node, "AS")) && !check_zone_size(reader, node))
         return false;
-    if (!check_quantities(reader, node))
-        return false;
+    for (const xmlAttr *each = node->properties; each; each = each->next)
+        if (!check_quantity(reader, node, (const char *)each->name))
+            return false;
     /* The DTD makes it optional, but SimGrid cannot read its own default. */
     if (is(node, "link") && !*attribute(node, "latency"))
         xmlSetProp(node, BAD_CAST "latency", BAD_CAST "0s");
@@ -189,6 +188,7 @@ static bool check_element(struct reader *reader, xmlNode *node, int depth)
 /* Other settings would load plugins, write traces or change how actors run. */
 static bool read_config(struct reader *reader, xmlNode *config)
 {
+    reader->platform->settings_line = (int)xmlGetLineNo(config);
     for (xmlNode *prop = xmlFirstElementChild(config); prop; prop = xmlNextElementSibling(prop)) {
         const char *id = attribute(prop, "id"), *value = attribute(prop, "value");
         if (!g_str_has_prefix(id, "network/"))

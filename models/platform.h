@@ -11,8 +11,9 @@ struct platform {
     char *name;
     GString *xml;        /* each element on the line where the file has it */
     GPtrArray *settings; /* its <config> of the network model, as "name:value" */
-    bool uniform;        /* one flat cluster: any two hosts have the same route */
-    bool has_loopback;   /* it says what a message within a host costs */
+    int settings_line;
+    bool uniform;      /* one flat cluster: any two hosts have the same route */
+    bool has_loopback; /* it says what a message within a host costs */
 };
 
 /* `name` is a path, a shipped platform, or NULL for the default cluster. A uniform platform is cut

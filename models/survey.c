@@ -24,6 +24,7 @@ _Static_assert(sizeof(struct answer) == 24, "it has the layout of ANSWER_TYPE");
 struct survey {
     char *name, *xml;
     GStrv settings;
+    int settings_line;
     bool engine_tried, engine_runs;
 
     int host_count;
@@ -124,7 +125,9 @@ static bool start_engine(struct survey *survey, GError **error)
 {
     survey->engine_tried = true;
     survey->engine_runs =
-        engine_start(&(struct engine_platform){survey->name, survey->xml, survey->settings}, error);
+        engine_start(&(struct engine_platform){survey->name, survey->xml, survey->settings,
+                                               survey->settings_line},
+                     error);
     return survey->engine_runs;
 }
 
@@ -147,6 +150,7 @@ struct survey *survey_open(const struct engine_platform *platform, bool starts_e
     *survey = (struct survey){.name = g_strdup(platform->name),
                               .xml = g_strdup(platform->xml),
                               .settings = g_strdupv((char **)platform->settings),
+                              .settings_line = platform->settings_line,
                               .lines = g_new0(struct answer, 1U << LINE_BITS),
                               .path = starts_engine ? NULL : path_for(platform),
                               .answers = g_array_new(false, false, sizeof(struct answer))};

@@ -152,7 +152,7 @@ static bool load_platform(const struct engine_platform *platform, const char *pa
     g_autofree char *words = NULL;
     if (!fence_call_quietly(initialise, arguments, &words)) {
         g_autofree char *cause = cause_in(words);
-        return refuse(error, "%s: bad <config>: %s", platform->name, cause);
+        return refuse_at(error, platform->name, platform->settings_line, "bad <config>: %s", cause);
     }
     if (!fence_call_quietly(load, (void *)path, &words)) {
         g_autofree char *cause = cause_in(words);

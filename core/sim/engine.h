@@ -12,6 +12,7 @@ struct engine_platform {
     const char *name;      /* for errors, which give a line of `xml` too */
     const char *xml;       /* with the prolog and DOCTYPE that SimGrid insists on */
     char *const *settings; /* SimGrid's, as "name:value"; NULL-terminated; later ones win */
+    int settings_line;     /* for errors in them */
 };
 
 /* Loads the library, which takes some 15 ms, and then the platform. After a failure, no other

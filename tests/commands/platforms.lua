@@ -105,6 +105,7 @@ for _, case in ipairs {
   { '"4.1"', '"3"', "bad.xml:1: the platform has version 3" },
   { "</zone>", "</zone><zone/>", "bad.xml:8: a platform has one zone or cluster at its top" },
   { "<zone.*zone>", "", "bad.xml:1: the platform has no host" },
+  { "<zone", '<config><prop id="network/x" value="1"/></config>%0', "bad.xml:2: bad <config>" },
   { ".+", "", "bad.xml:1: " },
 } do
   harness.write("bad.xml", (plain:gsub(case[1], case[2])))
