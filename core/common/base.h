@@ -20,6 +20,10 @@ typedef int64_t vtime;
 /* The cheapest kind of thread-local storage; use it only for a word or two. */
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
+/* For a function that a correct run hardly calls. Paths that lead to it are moved out of the way.
+ */
+#define SELDOM __attribute__((cold))
+
 /* For a large static array of libmpisim. Kept apart, it leaves the small variables on a page or
  * two, and every page that a rank touches costs it a fault. */
 #define BULKY __attribute__((section(".bss.bulky")))

@@ -90,10 +90,10 @@ site_id call_site(void);
 /* Reports a rule as broken by the current call, and returns the rule's MPI error class, which is
  * MPI_SUCCESS for a rule that lets the call go on:
  *     return call_fault(RULE_INVALID_TAG, ARGUMENTS(DECIMAL(tag))); */
-int call_fault(enum rule_id rule, const char *const *arguments);
+SELDOM int call_fault(enum rule_id rule, const char *const *arguments);
 
 /* The same, with an earlier call of this process as the second location. */
-int call_fault_with(enum rule_id rule, site_id related, const char *const *arguments);
+SELDOM int call_fault_with(enum rule_id rule, site_id related, const char *const *arguments);
 
 /* The general form. The places take the rule's labels in order; the first with site 0 ends them. */
 struct fault {
@@ -102,7 +102,7 @@ struct fault {
     struct place places[FINDING_PLACES];
     uint64_t count; /* 0 means 1 */
 };
-int fault_report(const struct fault *fault);
+SELDOM int fault_report(const struct fault *fault);
 
 /* A site of this process. */
 struct place place_here(site_id site);

@@ -43,6 +43,7 @@ subdir('tool')
 subdir('topology')
 
 libmpisim = shared_library('mpisim', rank_sources, entry_files[2],
+  c_args: '-fno-plt',
   dependencies: [wire],
   gnu_symbol_visibility: 'hidden',
   implicit_include_directories: false,

@@ -52,6 +52,22 @@ static void free_slot(uint32_t slot)
     slots.used--;
 }
 
+/* Most calls make a request and end one of the same class, so a few are kept for that. */
+enum { SPARE_REQUESTS = 8 };
+static struct {
+    struct request *requests[SPARE_REQUESTS];
+    int count;
+} spares;
+
+static struct request *allocate(const struct request_class *class)
+{
+    struct request *spare = spares.count > 0 ? spares.requests[--spares.count] : NULL;
+    if (spare && spare->class == class)
+        return memset(spare, 0, class->size);
+    free(spare);
+    return memory_new(1, class->size);
+}
+
 static void destroy(struct object *object)
 {
     struct request *request = (struct request *)object;
@@ -60,12 +76,15 @@ static void destroy(struct object *object)
     if (request->owner)
         object_release(request->owner);
     section_copies_free(request->copies);
-    free(request);
+    if (spares.count < SPARE_REQUESTS)
+        spares.requests[spares.count++] = request;
+    else
+        free(request);
 }
 
 void *request_new(const struct request_class *class, struct object *owner)
 {
-    struct request *request = memory_new(1, class->size);
+    struct request *request = allocate(class);
     object_init(&request->object, OBJECT_REQUEST, destroy);
     request->class = class;
     request->owner = owner;

@@ -3,7 +3,7 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
-enum { BATCH = 128 };
+enum { BATCH = 128, PATIENCE_MS = 10 };
 
 bool events_open(struct events *events)
 {
@@ -49,4 +49,9 @@ int events_serve(struct events *events, int timeout_ms)
         }
     } while (count == BATCH);
     return served;
+}
+
+void events_await(struct events *events)
+{
+    events_serve(events, PATIENCE_MS);
 }

@@ -29,4 +29,7 @@ int events_serve(struct events *events, int timeout_ms);
 /* Stops watching the descriptor, and leaves it open. */
 void events_remove(struct events *events, const struct event_source *source);
 
+/* events_serve with a short timeout, for a loop that waits for something. */
+void events_await(struct events *events);
+
 #endif

@@ -2,15 +2,15 @@
 
 #include "core/files/files.h"
 #include "core/sim/command.h"
+#include "core/sim/fork_server.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/pidfd.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 
-enum { PATIENCE_MS = 10 };
+/* Servers fork side by side, and the kernel searches a server's children at each of their ends. */
+enum { RANKS_PER_SERVER = 256 };
 
 struct child {
     struct event_source exit; /* a pidfd, unless the fork server watches it */
@@ -22,8 +22,6 @@ struct child {
     int status;
 };
 
-enum server_state { SERVER_UNTRIED, SERVER_STARTING, SERVER_READY, SERVER_UNUSABLE };
-
 struct launcher {
     const struct program *program;
     struct events *events;
@@ -34,62 +32,9 @@ struct launcher {
     GArray *casualties;
     int living;
     char *failure;
-
-    enum server_state server_state;
-    struct event_source server;
-    pid_t server_pid;
+    struct fork_server *servers;
+    int server_count;
 };
-
-struct launcher *launcher_new(const struct program *program, struct events *events,
-                              const char *channel_path)
-{
-    struct launcher *launcher = g_new0(struct launcher, 1);
-    launcher->program = program;
-    launcher->events = events;
-    launcher->channel_path = channel_path;
-    launcher->children = g_ptr_array_new_with_free_func(g_free);
-    launcher->forked = g_hash_table_new(NULL, NULL);
-    launcher->kept = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    launcher->casualties = g_array_new(false, false, sizeof(int));
-    launcher->server_state = program->forkable ? SERVER_UNTRIED : SERVER_UNUSABLE;
-    launcher->server.descriptor = -1;
-    return launcher;
-}
-
-static void stop_server(struct launcher *launcher)
-{
-    events_drop(launcher->events, &launcher->server);
-    if (launcher->server_pid > 0) {
-        kill(launcher->server_pid, SIGKILL);
-        waitpid(launcher->server_pid, NULL, 0);
-    }
-    launcher->server_pid = 0;
-    launcher->server_state = SERVER_UNUSABLE;
-}
-
-static void end_kept(struct launcher *launcher)
-{
-    g_autoptr(GList) kept = g_hash_table_get_values(launcher->kept);
-    for (GList *link = kept; link; link = link->next) {
-        const struct child *child = link->data;
-        if (child->rests && launcher->server_state == SERVER_READY)
-            kill(child->pid, SIGKILL);
-    }
-    while (g_hash_table_size(launcher->forked) > 0)
-        events_serve(launcher->events, PATIENCE_MS);
-    g_hash_table_unref(launcher->kept);
-}
-
-void launcher_free(struct launcher *launcher)
-{
-    end_kept(launcher);
-    stop_server(launcher);
-    g_ptr_array_unref(launcher->children);
-    g_hash_table_unref(launcher->forked);
-    g_array_unref(launcher->casualties);
-    g_free(launcher->failure);
-    g_free(launcher);
-}
 
 static struct child *child_of(const struct launcher *launcher, int process)
 {
@@ -118,13 +63,17 @@ static void fail(struct launcher *launcher, const char *what, int error)
         launcher->failure = g_strdup_printf("%s: %s", what, g_strerror(error));
 }
 
-static void take_notice(struct launcher *launcher, struct fork_notice notice)
+static struct fork_server *server_for(const struct launcher *launcher, int process)
 {
+    return &launcher->servers[process % launcher->server_count];
+}
+
+static void take_notice(struct fork_server *server, struct fork_notice notice)
+{
+    struct launcher *launcher = server->owner;
     bool names_child = (guint)notice.process < launcher->children->len;
     struct child *child = names_child ? child_of(launcher, notice.process) : NULL;
-    if (notice.event == FORK_READY) {
-        launcher->server_state = SERVER_READY;
-    } else if (notice.event == FORK_STARTED && child) {
+    if (notice.event == FORK_STARTED && child) {
         child->pid = notice.pid;
         g_hash_table_insert(launcher->forked, GINT_TO_POINTER(notice.pid), child);
         if (child->doomed)
@@ -139,67 +88,72 @@ static void take_notice(struct launcher *launcher, struct fork_notice notice)
     }
 }
 
-static void hear_server(struct event_source *source)
+static gboolean is_of_server(void *pid, void *value, void *server)
 {
-    struct launcher *launcher = CONTAINER_OF(source, struct launcher, server);
-    struct fork_notice notice;
-    ssize_t got;
-    while ((got = recv(source->descriptor, &notice, sizeof notice, MSG_DONTWAIT)) > 0)
-        take_notice(launcher, notice);
-    if (got < 0 && errno == EAGAIN)
-        return;
+    const struct child *child = value;
+    return child->exit.descriptor < 0 && server_for(child->launcher, child->process) == server;
+}
 
-    /* The server is gone, and its ranks have died with it. */
-    stop_server(launcher);
-    g_hash_table_remove_all(launcher->forked);
+static void lose_server(struct fork_server *server)
+{
+    struct launcher *launcher = server->owner;
+    g_hash_table_foreach_remove(launcher->forked, is_of_server, server);
     for (guint i = 0; i < launcher->children->len; i++) {
         struct child *child = child_of(launcher, (int)i);
-        if (!child->ended && child->exit.descriptor < 0) {
+        if (!child->ended && is_of_server(NULL, child, server)) {
             fail(launcher, "the process that starts the ranks was killed", ECHILD);
             note_end(child, SIGKILL);
         }
     }
 }
 
-/* If the copy cannot serve, for whatever reason, each rank is started by itself and shows why. */
-static void start_server(struct launcher *launcher)
+struct launcher *launcher_new(const struct program *program, int ranks, struct events *events,
+                              const char *channel_path)
 {
-    int sockets[2];
-    launcher->server_state = SERVER_UNUSABLE;
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
-        return;
-    launcher->server = (struct event_source){sockets[0], hear_server};
-    launcher->server_pid =
-        command_start_server(launcher->program, launcher->channel_path, sockets[1]);
-    close(sockets[1]);
-    if (launcher->server_pid > 0 && events_add(launcher->events, &launcher->server))
-        launcher->server_state = SERVER_STARTING;
-    while (launcher->server_state == SERVER_STARTING && !simulation_interruption())
-        events_serve(launcher->events, PATIENCE_MS);
-    if (launcher->server_state != SERVER_READY)
-        stop_server(launcher);
+    struct launcher *launcher = g_new0(struct launcher, 1);
+    launcher->program = program;
+    launcher->events = events;
+    launcher->channel_path = channel_path;
+    launcher->children = g_ptr_array_new_with_free_func(g_free);
+    launcher->forked = g_hash_table_new(NULL, NULL);
+    launcher->kept = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    launcher->casualties = g_array_new(false, false, sizeof(int));
+    launcher->server_count = (ranks - 1) / RANKS_PER_SERVER + 1;
+    launcher->servers = g_new(struct fork_server, launcher->server_count);
+    for (int i = 0; i < launcher->server_count; i++)
+        launcher->servers[i] = (struct fork_server){events, launcher, take_notice, lose_server};
+    return launcher;
 }
 
-static bool request_fork(struct launcher *launcher, const struct launch *launch, int process)
+static bool is_resumable(const struct child *child)
 {
-    struct fork_request request = {
-        .lane = launch->lane, .process = process, .stays = launch->stays};
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof launch->streams)] = {0};
-    struct msghdr message = {.msg_iov = &(struct iovec){&request, sizeof request},
-                             .msg_iovlen = 1,
-                             .msg_control = control,
-                             .msg_controllen = sizeof control};
-    *CMSG_FIRSTHDR(&message) = (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof launch->streams),
-                                                .cmsg_level = SOL_SOCKET,
-                                                .cmsg_type = SCM_RIGHTS};
-    memcpy(CMSG_DATA(CMSG_FIRSTHDR(&message)), launch->streams, sizeof launch->streams);
+    return child->rests && server_for(child->launcher, child->process)->state == SERVER_READY;
+}
 
-    while (sendmsg(launcher->server.descriptor, &message, MSG_DONTWAIT | MSG_NOSIGNAL) < 0) {
-        if (errno != EAGAIN && errno != ETOOMANYREFS)
-            return false;
-        events_serve(launcher->events, PATIENCE_MS);
+static void end_kept(struct launcher *launcher)
+{
+    g_autoptr(GList) kept = g_hash_table_get_values(launcher->kept);
+    for (GList *link = kept; link; link = link->next) {
+        const struct child *child = link->data;
+        if (is_resumable(child))
+            kill(child->pid, SIGKILL);
     }
-    return true;
+    while (g_hash_table_size(launcher->forked) > 0)
+        events_await(launcher->events);
+    g_hash_table_unref(launcher->kept);
+}
+
+void launcher_free(struct launcher *launcher)
+{
+    end_kept(launcher);
+    for (int i = 0; i < launcher->server_count; i++)
+        fork_server_stop(&launcher->servers[i]);
+    g_free(launcher->servers);
+    g_ptr_array_unref(launcher->children);
+    g_hash_table_unref(launcher->forked);
+    g_array_unref(launcher->casualties);
+    g_free(launcher->failure);
+    g_free(launcher);
 }
 
 static void hear_exit(struct event_source *source)
@@ -244,16 +198,22 @@ void launcher_skip(struct launcher *launcher)
     add_child(launcher);
 }
 
+static bool request_fork(struct launcher *launcher, const struct launch *launch, int process)
+{
+    if (!launcher->program->forkable || launch->argv || launch->wrapper)
+        return false;
+    for (int i = 0; i < launcher->server_count; i++)
+        fork_server_start(&launcher->servers[i], launcher->program, launcher->channel_path);
+    return fork_server_request(server_for(launcher, process),
+                               (struct fork_request){launch->lane, process, launch->stays},
+                               launch->streams);
+}
+
 bool launcher_start(struct launcher *launcher, const struct launch *launch, GError **error)
 {
-    bool forks = !launch->argv && !launch->wrapper;
-    if (forks && launcher->server_state == SERVER_UNTRIED)
-        start_server(launcher);
-
+    /* If no server can fork it, it is started by itself, and shows why. */
     struct child *child = add_child(launcher);
-    forks = forks && launcher->server_state == SERVER_READY &&
-            request_fork(launcher, launch, child->process);
-    if (!forks && !execute(child, launch, error))
+    if (!request_fork(launcher, launch, child->process) && !execute(child, launch, error))
         return false;
     child->ended = false;
     launcher->living++;
@@ -264,7 +224,7 @@ void launcher_rest(struct launcher *launcher, int process)
 {
     struct child *child = child_of(launcher, process);
     while (child->pid == 0 && !child->ended)
-        events_serve(launcher->events, PATIENCE_MS);
+        events_await(launcher->events);
     if (child->ended || child->doomed)
         return;
     child->ended = child->rests = true;
@@ -276,7 +236,7 @@ bool launcher_resume(struct launcher *launcher)
     g_autofree struct child *child = NULL;
     if (!g_hash_table_steal_extended(launcher->kept, GUINT_TO_POINTER(launcher->children->len),
                                      NULL, (void **)&child) ||
-        !child->rests || launcher->server_state != SERVER_READY)
+        !is_resumable(child))
         return false;
     child->ended = child->rests = child->doomed = false;
     launcher->living++;
@@ -288,6 +248,14 @@ bool launcher_has_ended(const struct launcher *launcher, int process, int *statu
 {
     *status = child_of(launcher, process)->status;
     return child_of(launcher, process)->ended;
+}
+
+int launcher_backlog(const struct launcher *launcher)
+{
+    int backlog = 0;
+    for (int i = 0; i < launcher->server_count; i++)
+        backlog += launcher->servers[i].backlog;
+    return backlog;
 }
 
 int launcher_pid(const struct launcher *launcher, int process)
@@ -319,7 +287,7 @@ void launcher_end_run(struct launcher *launcher)
     for (guint i = 0; i < launcher->children->len; i++)
         launcher_kill(launcher, (int)i);
     while (launcher->living > 0)
-        events_serve(launcher->events, PATIENCE_MS);
+        events_await(launcher->events);
     for (guint i = 0; i < launcher->children->len; i++)
         if (child_of(launcher, (int)i)->rests)
             g_hash_table_insert(launcher->kept, GUINT_TO_POINTER(i),

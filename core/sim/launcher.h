@@ -1,6 +1,6 @@
 /* launcher.h: starts, watches and ends the real processes of a run.
- * A forkable program is started once, and its ranks are forked from that copy, run after run.
- * Every process dies with the simulator, however that ends. */
+ * A forkable program is started once for many ranks, which are forked from that copy, run after
+ * run. Every process dies with the simulator, however that ends. */
 #ifndef MPISIM_LAUNCHER_H
 #define MPISIM_LAUNCHER_H
 
@@ -20,7 +20,7 @@ struct launch {
 
 struct launcher;
 
-struct launcher *launcher_new(const struct program *program, struct events *events,
+struct launcher *launcher_new(const struct program *program, int ranks, struct events *events,
                               const char *channel_path);
 void launcher_free(struct launcher *launcher);
 
@@ -54,5 +54,8 @@ void launcher_rest(struct launcher *launcher, int process);
 
 /* In place of launcher_start: the next process is the one that was kept. False if there is none. */
 bool launcher_resume(struct launcher *launcher);
+
+/* How many ranks are yet to be forked, as of the last events_serve. */
+int launcher_backlog(const struct launcher *launcher);
 
 #endif

@@ -3,7 +3,7 @@ sim_sources = files(
   'command.c',
   'events.c',
   'lanes.c',
-  'launcher.c',
+  'fork_server.c', 'launcher.c',
   'lookout.c',
   'output.c',
   'outside.c',

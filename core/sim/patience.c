@@ -26,13 +26,18 @@ void patience_init(struct patience *patience, struct channel *channel, int ranks
     channel->patience = patience->rounds;
 }
 
+void patience_suspend(struct patience *patience)
+{
+    patience->channel->patience = 0;
+}
+
 static void grow_sleepy(struct patience *patience, int64_t now)
 {
     bool again = now - patience->sleepy_until_ns < 2 * patience->sleepy_span_ns;
     patience->sleepy_span_ns =
         again ? smaller(2 * patience->sleepy_span_ns, LONGEST_SPAN_NS) : SHORTEST_SPAN_NS;
     patience->sleepy_until_ns = patience->last_slow_ns = now + patience->sleepy_span_ns;
-    patience->channel->patience = 0;
+    patience_suspend(patience);
 }
 
 static void note_slow_yield(struct patience *patience, int64_t before, int64_t after)

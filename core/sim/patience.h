@@ -24,4 +24,7 @@ void patience_init(struct patience *patience, struct channel *channel, int ranks
 #define PATIENCE_SPENT UINT32_MAX
 bool patience_yield(struct patience *patience, uint32_t tries);
 
+/* Has ranks sleep when they wait, until the next patience_yield. */
+void patience_suspend(struct patience *patience);
+
 #endif

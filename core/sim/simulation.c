@@ -56,7 +56,7 @@ struct simulation *simulation_new(const struct program *program, int ranks, GErr
         return NULL;
     }
     simulation->launcher =
-        launcher_new(program, &simulation->events, lanes_path(simulation->lanes));
+        launcher_new(program, ranks, &simulation->events, lanes_path(simulation->lanes));
     patience_init(&simulation->patience, lanes_channel(simulation->lanes), ranks);
     catch_interruptions();
     return g_steal_pointer(&simulation);
@@ -173,8 +173,13 @@ static bool access_memory(struct world_host *host, const struct process *process
     return false;
 }
 
+/* Ranks that yield while they wait for the rest would leave the fork server one turn in many. */
 static void launch_first_job(struct run *run)
 {
+    enum { FEW_RANKS = 16 };
+    struct simulation *simulation = run->simulation;
+    if (simulation->ranks > FEW_RANKS)
+        patience_suspend(&simulation->patience);
     const struct job *job = world_add_job(run->world, run->simulation->ranks);
     for (int rank = 0; rank < job->size && run->world->end == WORLD_GOES_ON; rank++) {
         g_autoptr(GError) error = NULL;
@@ -183,6 +188,8 @@ static void launch_first_job(struct run *run)
         else if (simulation_interruption())
             run_stalled(&run->stepper);
     }
+    while (launcher_backlog(simulation->launcher) > FEW_RANKS && !simulation_interruption())
+        events_await(&simulation->events);
 }
 
 static void drive_plainly(struct stepper *stepper)

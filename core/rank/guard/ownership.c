@@ -134,8 +134,8 @@ struct guard *guard_take(struct buffer buffer, enum access access)
         return NULL;
     struct guard *guard =
         hold(&pending, buffer, access, access == ACCESS_READ ? "send buffer" : "receive buffer");
-    bool thorough = bytes > SNAPSHOT_COPY_BYTES && deserves_thorough_check(guard->site);
-    snapshot_take(&guard->snapshot, buffer, thorough);
+    bool thorough = bytes > SNAPSHOT_QUICK_BYTES && deserves_thorough_check(guard->site);
+    guard->snapshot = snapshot_take(buffer, thorough);
     if (watch_is_on) {
         guard->watched = buffer;
         if (!thorough)
@@ -184,7 +184,7 @@ bool guard_return(struct guard *guard)
     if (!guard)
         return true;
     bool alive = guard_is_alive(guard);
-    if (guard->home == &pending && !snapshot_matches(&guard->snapshot, guard->claim.buffer))
+    if (guard->home == &pending && !snapshot_matches(guard->snapshot, guard->claim.buffer))
         report_since_start(guard, RULE_BUFFER_CHANGED);
     guard_forget(guard);
     return alive;
@@ -198,7 +198,6 @@ void guard_forget(struct guard *guard)
         let_go(guard);
     object_release(&guard->claim.buffer.type->object);
     if (spare_count == SPARE_LIMIT) {
-        snapshot_clear(&guard->snapshot);
         free(guard);
         return;
     }

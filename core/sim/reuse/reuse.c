@@ -18,8 +18,8 @@ static struct reuse *reuse_new(struct simulation *simulation, struct troupe *tro
     reuse->program = *simulation->program;
     reuse->program.environment = g_environ_setenv(
         g_strdupv((char **)simulation->program->environment), CONFINING_VARIABLE, "1", true);
-    reuse->launcher =
-        launcher_new(&reuse->program, &simulation->events, lanes_path(simulation->lanes));
+    reuse->launcher = launcher_new(&reuse->program, simulation->ranks, &simulation->events,
+                                   lanes_path(simulation->lanes));
     return reuse;
 }
 
