@@ -5,6 +5,7 @@
 struct walk {
     struct stack *stack;
     const void *first;
+    intptr_t reach;
 };
 
 static void keep_registers(struct stack *stack, struct _Unwind_Context *context)
@@ -43,13 +44,20 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data)
     stack->frames[stack->count++] =
         (struct stack_frame){address + interrupted, !interrupted && *slot == address ? slot : NULL,
                              frame_pointer(context)};
-    return stack->count < STACK_FRAME_LIMIT ? _URC_NO_REASON : _URC_END_OF_STACK;
+    return stack->count < STACK_FRAME_LIMIT && (intptr_t)(slot + 1) <= walk->reach
+               ? _URC_NO_REASON
+               : _URC_END_OF_STACK;
+}
+
+void stack_capture_up_to(struct stack *stack, const void *first, intptr_t address)
+{
+    *stack = (struct stack){0};
+    _Unwind_Backtrace(visit, &(struct walk){stack, first, address});
 }
 
 void stack_capture(struct stack *stack, const void *first)
 {
-    *stack = (struct stack){0};
-    _Unwind_Backtrace(visit, &(struct walk){stack, first});
+    stack_capture_up_to(stack, first, INTPTR_MAX);
 }
 
 void stack_capture_interrupted(struct stack *stack)

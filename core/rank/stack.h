@@ -23,6 +23,9 @@ struct stack {
 /* Collects the frames from the one that `first` returns into, outwards. */
 void stack_capture(struct stack *stack, const void *first);
 
+/* The same, as far as the caller of the frame that holds `address`. */
+void stack_capture_up_to(struct stack *stack, const void *first, intptr_t address);
+
 /* Collects them from the one that a signal interrupted. */
 void stack_capture_interrupted(struct stack *stack);
 

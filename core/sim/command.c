@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 
 enum { SERVER_SOCKET = 3 };
 
@@ -50,9 +51,22 @@ static GStrv make_environment(const struct program *program, const char *channel
 }
 
 struct start {
-    pid_t simulator;
+    char **argv, **environment;
+    const char *directory;
+    const int *streams;
+    int socket; /* or -1 */
     bool in_foreground;
+    int niceness;
+    pid_t simulator;
 };
+
+/* The simulator needs time in proportion to the ranks. With no more weight than one of them, it
+ * would wait for a round of them all after each time slice. 3 steps halve a weight. */
+static int niceness_for(int ranks)
+{
+    enum { EQUAL_RANKS = 128, STEPS_PER_DOUBLING = 3 };
+    return ranks <= EQUAL_RANKS ? 0 : STEPS_PER_DOUBLING * (int)g_bit_storage(ranks / EQUAL_RANKS);
+}
 
 /* Runs between fork and exec. */
 static void prepare_child(void *data)
@@ -62,56 +76,66 @@ static void prepare_child(void *data)
     if (getppid() != start->simulator)
         _exit(1);
     personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + start->niceness);
     resources_restore();
     if (!start->in_foreground)
         rank_leave_terminal();
 }
 
-static pid_t start(char **argv, const char *directory, GStrv environment,
-                   const int streams[FORK_STREAMS], int socket, bool in_foreground, GError **error)
+static pid_t spawn(const struct command_base *base, struct start start, GError **error)
 {
     static const int socket_target = SERVER_SOCKET;
+    start.niceness = niceness_for(base->ranks);
+    start.simulator = getpid();
     /* GLib closes a source that is already its own target, so it is given copies. */
     int copies[FORK_STREAMS];
     for (int i = 0; i < FORK_STREAMS; i++)
-        copies[i] = fcntl(streams[i], F_DUPFD_CLOEXEC, SERVER_SOCKET + 1);
+        copies[i] = fcntl(start.streams[i], F_DUPFD_CLOEXEC, SERVER_SOCKET + 1);
     GPid pid = 0;
     g_spawn_async_with_pipes_and_fds(
-        directory, (const char *const *)argv, (const char *const *)environment,
-        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, prepare_child,
-        &(struct start){getpid(), in_foreground}, copies[0], copies[1], copies[2], &socket,
-        &socket_target, socket >= 0 ? 1 : 0, &pid, NULL, NULL, NULL, error);
+        start.directory ? start.directory : base->program->directory,
+        (const char *const *)start.argv, (const char *const *)start.environment,
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, prepare_child, &start, copies[0],
+        copies[1], copies[2], &start.socket, &socket_target, start.socket >= 0 ? 1 : 0, &pid, NULL,
+        NULL, NULL, error);
     for (int i = 0; i < FORK_STREAMS; i++)
         close(copies[i]);
     return pid;
 }
 
-pid_t command_start_rank(const struct program *program, const char *channel_path,
-                         const struct launch *launch, GError **error)
+pid_t command_start_rank(const struct command_base *base, const struct launch *launch,
+                         GError **error)
 {
+    const struct program *program = base->program;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     if (launch->wrapper)
         g_strv_builder_addv(builder, (const char **)launch->wrapper);
     g_strv_builder_addv(builder, (const char **)(launch->argv ? launch->argv : program->argv));
     g_auto(GStrv) argv = g_strv_builder_end(builder);
-    g_auto(GStrv) environment = make_environment(program, channel_path, launch->lane, launch->rank);
+    g_auto(GStrv) environment =
+        make_environment(program, base->channel_path, launch->lane, launch->rank);
     if (launch->argv && program->environment_of_spawned) {
         g_auto(GStrv) added = program->environment_of_spawned(launch->argv[0]);
         environment = add_variables(environment, added);
     }
-    return start(argv, launch->directory ? launch->directory : program->directory, environment,
-                 launch->streams, -1, launch->wrapper != NULL, error);
+    return spawn(base,
+                 (struct start){argv, environment, launch->directory, launch->streams, .socket = -1,
+                                .in_foreground = launch->wrapper != NULL},
+                 error);
 }
 
-pid_t command_start_server(const struct program *program, const char *channel_path, int socket)
+pid_t command_start_server(const struct command_base *base, int socket)
 {
-    g_auto(GStrv) environment =
-        g_environ_setenv(make_environment(program, channel_path, 0, WORLD_PROCESS_LIMIT),
-                         FORKING_VARIABLE, DECIMAL(SERVER_SOCKET), true);
+    g_auto(GStrv) environment = g_environ_setenv(
+        make_environment(base->program, base->channel_path, 0, WORLD_PROCESS_LIMIT),
+        FORKING_VARIABLE, DECIMAL(SERVER_SOCKET), true);
     int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     /* It stays in our process group, so that rank 0 can inherit the terminal. */
-    pid_t pid = start((char **)program->argv, program->directory, environment,
-                      (const int[]){nothing, nothing, nothing}, socket, true, NULL);
+    pid_t pid = spawn(base,
+                      (struct start){(char **)base->program->argv, environment,
+                                     .streams = (const int[]){nothing, nothing, nothing},
+                                     .socket = socket, .in_foreground = true},
+                      NULL);
     close(nothing);
     return pid;
 }

@@ -1,7 +1,5 @@
 #include "core/sim/fork_server.h"
 
-#include "core/sim/command.h"
-
 #include <errno.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -37,8 +35,7 @@ static void hear(struct event_source *source)
     server->lose(server);
 }
 
-void fork_server_start(struct fork_server *server, const struct program *program,
-                       const char *channel_path)
+void fork_server_start(struct fork_server *server, const struct command_base *base)
 {
     if (server->state != SERVER_UNTRIED)
         return;
@@ -48,7 +45,7 @@ void fork_server_start(struct fork_server *server, const struct program *program
         return;
     server->state = SERVER_STARTING;
     server->socket = (struct event_source){sockets[0], hear};
-    server->pid = command_start_server(program, channel_path, sockets[1]);
+    server->pid = command_start_server(base, sockets[1]);
     close(sockets[1]);
     if (server->pid <= 0 || !events_add(server->events, &server->socket))
         fork_server_stop(server);

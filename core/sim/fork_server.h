@@ -3,9 +3,7 @@
 #ifndef MPISIM_FORK_SERVER_H
 #define MPISIM_FORK_SERVER_H
 
-#include "core/sim/events.h"
-#include "core/sim/simulation.h"
-#include "core/wire/forking.h"
+#include "core/sim/command.h"
 
 enum fork_server_state { SERVER_UNTRIED, SERVER_STARTING, SERVER_READY, SERVER_UNUSABLE };
 
@@ -23,8 +21,7 @@ struct fork_server {
 };
 
 /* Starts it if it is untried, and returns at once. */
-void fork_server_start(struct fork_server *server, const struct program *program,
-                       const char *channel_path);
+void fork_server_start(struct fork_server *server, const struct command_base *base);
 
 /* Asks for a rank, once the server has started. False if it cannot serve, for whatever reason. */
 bool fork_server_request(struct fork_server *server, struct fork_request request,

@@ -245,3 +245,14 @@ uint32_t lanes_habits(const struct lanes *lanes, int process)
 {
     return atomic_load(&reader_of(lanes, process)->lane->habits);
 }
+
+bool lanes_child_called(const struct lanes *lanes, int process)
+{
+    return atomic_load(&reader_of(lanes, process)->lane->child_called) == CHANNEL_MAGIC;
+}
+
+bool lanes_has_just_asked(const struct lanes *lanes, int process)
+{
+    const struct reader *reader = reader_of(lanes, process);
+    return atomic_load(&reader->lane->asked) == reader->read;
+}

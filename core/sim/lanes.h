@@ -50,8 +50,12 @@ void lanes_note_end(struct lanes *lanes, int process);
 
 int lanes_count(const struct lanes *lanes);
 
-/* As in struct lane. */
+/* These two are as in struct lane. */
 uint32_t lanes_habits(const struct lanes *lanes, int process);
+bool lanes_child_called(const struct lanes *lanes, int process);
+
+/* Whether the entry that was read last is known to want a reply. */
+bool lanes_has_just_asked(const struct lanes *lanes, int process);
 
 /* Gives the lane to the process in its berth. Only such a lane can be LANE_ENDED. */
 void lanes_call_resident(struct lanes *lanes, int process);

@@ -23,9 +23,8 @@ struct child {
 };
 
 struct launcher {
-    const struct program *program;
+    struct command_base base;
     struct events *events;
-    const char *channel_path;
     GPtrArray *children;
     GHashTable *forked; /* living children by pid */
     GHashTable *kept;   /* children that rest between runs, by process */
@@ -111,9 +110,8 @@ struct launcher *launcher_new(const struct program *program, int ranks, struct e
                               const char *channel_path)
 {
     struct launcher *launcher = g_new0(struct launcher, 1);
-    launcher->program = program;
+    launcher->base = (struct command_base){program, channel_path, ranks};
     launcher->events = events;
-    launcher->channel_path = channel_path;
     launcher->children = g_ptr_array_new_with_free_func(g_free);
     launcher->forked = g_hash_table_new(NULL, NULL);
     launcher->kept = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -169,7 +167,7 @@ static void hear_exit(struct event_source *source)
 static bool execute(struct child *child, const struct launch *launch, GError **error)
 {
     struct launcher *launcher = child->launcher;
-    child->pid = command_start_rank(launcher->program, launcher->channel_path, launch, error);
+    child->pid = command_start_rank(&launcher->base, launch, error);
     if (child->pid <= 0)
         return false;
     child->exit = (struct event_source){pidfd_open(child->pid, 0), hear_exit};
@@ -200,10 +198,10 @@ void launcher_skip(struct launcher *launcher)
 
 static bool request_fork(struct launcher *launcher, const struct launch *launch, int process)
 {
-    if (!launcher->program->forkable || launch->argv || launch->wrapper)
+    if (!launcher->base.program->forkable || launch->argv || launch->wrapper)
         return false;
     for (int i = 0; i < launcher->server_count; i++)
-        fork_server_start(&launcher->servers[i], launcher->program, launcher->channel_path);
+        fork_server_start(&launcher->servers[i], &launcher->base);
     return fork_server_request(server_for(launcher, process),
                                (struct fork_request){launch->lane, process, launch->stays},
                                launch->streams);

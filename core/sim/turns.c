@@ -2,7 +2,7 @@
 #include "core/sim/lookout.h"
 #include "core/sim/outside.h"
 
-enum { NAP_MS = 1, NAP_NS = NAP_MS * 1000000 };
+enum { NAP_MS = 1, NAP_NS = NAP_MS * 1000000, LAST_TURN_US = 1000000 };
 
 static bool is_blocked(const struct process *process)
 {
@@ -46,6 +46,10 @@ static bool commit_next(struct run *run, struct process *process)
         launcher_rest(simulation->launcher, process->id);
         ended = launcher_has_ended(simulation->launcher, process->id, &status);
     }
+    if (ended && state == LANE_EMPTY && lanes_child_called(simulation->lanes, process->id))
+        world_stop(run->world, WORLD_FAILED,
+                   "rank %d: a process that it made by fork() called MPI, which is not supported",
+                   process->rank);
     if (ended && state != LANE_READY && residents_evict(run, process, status))
         return true;
     if (run->troupe && state == LANE_READY)
@@ -98,6 +102,28 @@ static bool yields_for(struct run *run, const struct process *process, uint32_t 
     return patience_yield(&run->simulation->patience, needless ? PATIENCE_SPENT : tries);
 }
 
+/* A call that stops the run may return before the simulator has seen it. So that real time does
+ * not decide what the rank still prints, it gets to the end of its turn, if that comes soon. */
+static void outlast_turn(struct run *run, const struct process *process)
+{
+    struct simulation *simulation = run->simulation;
+    int64_t deadline_us = g_get_monotonic_time() + LAST_TURN_US;
+    while (!lanes_has_just_asked(simulation->lanes, process->id) && !simulation_interruption() &&
+           g_get_monotonic_time() < deadline_us) {
+        bool ended = launcher_has_ended(simulation->launcher, process->id, &(int){0});
+        struct entry entry;
+        enum lane_state state = lanes_read(simulation->lanes, process->id, &entry);
+        if (state == LANE_READY && entry.flags & ENTRY_QUIET) {
+            output_skip_turn(run->output);
+            return;
+        }
+        if (state == LANE_EMPTY && !ended)
+            nap(run, process);
+        else if (state != LANE_READY)
+            return;
+    }
+}
+
 static void take_turn(struct run *run, struct process *process)
 {
     output_begin_turn(run->output, process);
@@ -119,6 +145,8 @@ static void take_turn(struct run *run, struct process *process)
                 world_leave_away(run->world, process);
         }
     }
+    if (run->world->end == WORLD_STOPPED && process->running > 0 && !run->troupe)
+        outlast_turn(run, process);
     output_end_turn(run->output);
     if (process->state != PROCESS_RUNNING)
         lanes_note_end(run->simulation->lanes, process->id);

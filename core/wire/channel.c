@@ -62,9 +62,10 @@ void signal_word_nudge(struct signal_word *word)
 
 bool channel_yield(const struct channel *channel, struct yielding *yielding)
 {
-    enum { MOST_YIELDS = 4096 };
+    /* The simulator may be held up, as by a reader of its output. */
+    enum { YIELDS_PER_ROUND = 16 };
     uint32_t patience = atomic_load_explicit(&channel->patience, memory_order_relaxed);
-    if (patience == 0 || yielding->yields == MOST_YIELDS)
+    if (yielding->yields >= smaller(patience, CHANNEL_MOST_PATIENCE) * YIELDS_PER_ROUND)
         return false;
     /* Most waits end after one yield, and so never miss the cache for this word. */
     if (yielding->yields == 1)

@@ -21,7 +21,7 @@
 #define DEBUG_INPUT_VARIABLE "MPISIM_DEBUG_INPUT"
 
 #define CHANNEL_MAGIC UINT64_C(0x6d706973696d0002)
-enum { CHANNEL_HEADER_BYTES = 4096, DIRECT_RANK_LIMIT = 256 };
+enum { CHANNEL_MOST_PATIENCE = 1024, CHANNEL_HEADER_BYTES = 4096, DIRECT_RANK_LIMIT = 256 };
 
 /* A counter that one side advances and the other may sleep on. */
 struct signal_word {
@@ -100,7 +100,9 @@ struct lane {
     vtime start_time;
     _Atomic int32_t claimant; /* the pid of the one process that may use it */
     _Atomic uint32_t habits;
+    _Atomic uint64_t child_called; /* CHANNEL_MAGIC if a child of its fork has called MPI */
     _Alignas(64) _Atomic uint32_t written;
+    _Atomic uint32_t asked; /* `written` as of the last entry that wants a reply */
     _Atomic uint32_t reader_sleeps;
     _Atomic uint32_t has_ended; /* in place of an exit with status 0, if it has a berth */
     _Alignas(64) _Atomic uint32_t self_serving; /* it does not need the simulator until it rings */

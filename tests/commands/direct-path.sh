@@ -1,12 +1,17 @@
 #!/usr/bin/env bash
-# With a processor for each rank, receives foresee their replies. That changes no byte.
+# Forked ranks foresee their replies, with a processor each or not. That changes no byte.
 mpisim cc -O2 "$ROOT/tests/commands/data/rally.c" -o rally
-run() {
-    "$@" run -n 2 --json report.json ./rally 2>&1
-    cat report.json
+one_processor=$(taskset -cp $$ | grep -o '[0-9]*$')
+outcome() {
+    "$@" 2>&1
+    grep -E '"(verdict|virtual_time)"' report.json
 }
-run taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" mpisim >relayed
-grep -q '"clean"' relayed
-for _ in 1 2 3 4 5; do
-    run mpisim | diff - relayed
+for ranks in 2 6; do
+    run=(mpisim run -n "$ranks" --json report.json)
+    outcome "${run[@]}" env ./rally >relayed
+    grep -q '"clean"' relayed
+    outcome taskset -c "$one_processor" "${run[@]}" ./rally | diff - relayed
+    for _ in 1 2 3; do
+        outcome "${run[@]}" ./rally | diff - relayed
+    done
 done

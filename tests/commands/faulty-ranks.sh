@@ -21,7 +21,7 @@ for command in run explore; do
     expect 3 "$loop" mpisim $command -n 2 --max-time 1.5 ./ápp spin
 done
 expect 3 "$loop" mpisim explore -n 4 --jobs 2 --max-time 3 ./ápp spin
-expect '0|2' 'no errors|cannot call MPI' mpisim run -n 2 ./ápp fork-and-call
+expect 2 'rank 1: a process that it made by fork' mpisim run -n 2 ./ápp fork-and-call
 expect 3 'waiting for rank 1' mpisim run -n 2 --max-time 1 ./ápp stop
 expect 3 'lasted 0.5 s' mpisim run -n 2 --notice-after 0.5 --max-time 1.5 sh -c './ápp spin; true'
 grep -q "$loop" errors || fail "the rank under a script was not found"

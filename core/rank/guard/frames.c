@@ -51,7 +51,7 @@ __attribute__((no_sanitize("address"))) static bool is_in_place(const struct sta
 static bool unwind_to(intptr_t address, struct activation *activation)
 {
     struct stack stack;
-    stack_capture(&stack, call_current()->caller);
+    stack_capture_up_to(&stack, call_current()->caller, address);
     for (int i = 0; i + 1 < stack.count; i++) {
         *activation = (struct activation){stack.frames[i], stack.frames[i + 1], &own_stack};
         if (activation->frame.return_slot && activation->caller.return_slot &&

@@ -90,8 +90,10 @@ void link_attach(uint64_t position)
 
 void link_open(void)
 {
-    if (link_state.forked)
+    if (link_state.forked) {
+        link_state.lane->child_called = CHANNEL_MAGIC;
         link_refuse(program_invocation_name, "a process made by fork() cannot call MPI");
+    }
     if (!link_state.lane)
         link_attach(map_named_channel());
 }

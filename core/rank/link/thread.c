@@ -98,6 +98,7 @@ void link_post(struct entry *entry)
 {
     struct thread_link *thread = this_thread();
     append(thread, entry);
+    atomic_store_explicit(&link_state.lane->asked, link_state.written, memory_order_release);
     /* Only now must a reader that is just falling asleep be sure to hear. */
     atomic_thread_fence(memory_order_seq_cst);
     link_wake_reader();

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { MEBIBYTE = 1 << 20 };
@@ -69,6 +70,8 @@ static void misbehave(int amount)
         exit(0);
     if (is("fork-and-call") && fork() == 0)
         MPI_Send(data, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+    if (is("fork-and-call"))
+        wait(NULL);
     if (is("exec"))
         execlp("true", "true", NULL);
     if (is("close"))
