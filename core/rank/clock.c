@@ -19,7 +19,6 @@ static _Atomic uint64_t readings;
 
 static void count_reading(void)
 {
-    link_admit(HABIT_READS_CLOCK);
     atomic_store_explicit(&readings, clock_readings() + 1, memory_order_relaxed);
 }
 
@@ -131,28 +130,33 @@ EXPORT int clock_nanosleep(clockid_t id, int flags, const struct timespec *time,
 }
 
 /* The real clocks stay real. They are only counted, since a loop that reads one may end by it. */
+static void count_real_reading(void)
+{
+    link_admit(HABIT_READS_REAL_CLOCK);
+    count_reading();
+}
 
 EXPORT int clock_gettime(clockid_t id, struct timespec *now)
 {
-    count_reading();
+    count_real_reading();
     return NEXT(clock_gettime)(id, now);
 }
 
 EXPORT int gettimeofday(struct timeval *now, void *zone)
 {
-    count_reading();
+    count_real_reading();
     return NEXT(gettimeofday)(now, zone);
 }
 
 EXPORT time_t time(time_t *now)
 {
-    count_reading();
+    count_real_reading();
     return NEXT(time)(now);
 }
 
 EXPORT clock_t clock(void)
 {
-    count_reading();
+    count_real_reading();
     return NEXT(clock)();
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

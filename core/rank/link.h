@@ -8,7 +8,7 @@ const struct identity *link_identity(void);
 const struct settings *link_settings(void);
 struct heap *link_heap(void);
 
-/* Tells the simulator not to stand in for this process in later runs. */
+/* Tells the simulator what it must know before it stands in for this process in later runs. */
 void link_admit(enum habit habit);
 
 /* Takes up the wishes of `mpisim replay --gdb`. Call it before the program reads anything. */

@@ -81,7 +81,7 @@ struct offer {
 enum { OFFER_SHORT_BYTES = 64 - offsetof(struct offer, payload.small) };
 
 /* Why a process may not be a function of its replies. */
-enum habit { HABIT_UNCONFINED = 1, HABIT_READS_CLOCK = 2 };
+enum habit { HABIT_UNCONFINED = 1, HABIT_READS_REAL_CLOCK = 2, HABIT_READS_VIRTUAL_CLOCK = 4 };
 
 /* The long receive that a process waits in, for core/rank/direct/handoff.h. */
 struct handoff {

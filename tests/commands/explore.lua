@@ -55,6 +55,7 @@ finds("-n 2 ./app counts_on_waiting")
 finds("-n 2 ./app cancel")
 finds("-n 2 ./app startall 0")
 finds("-n 5 ./app through_file 4321")
+finds("-n 5 ./app through_time 2413")
 finds("-n 3 ./app mixed_buffering", "deadlock-without-buffering", "deadlock")
 
 -- One choice is enough for this order; only its run is shown.

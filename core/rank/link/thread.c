@@ -167,6 +167,7 @@ static struct thread_link *timely_thread(void)
 
 vtime link_clock(void)
 {
+    link_admit(HABIT_READS_VIRTUAL_CLOCK);
     return timely_thread()->clock;
 }
 

@@ -41,6 +41,11 @@ bool cue_take(struct cue *cue, const struct reply *reply, const struct heap *hea
     return true;
 }
 
+void cue_take_time(struct cue *cue, vtime time)
+{
+    cue_mix(cue, &time, sizeof time);
+}
+
 struct scene *scene_new(struct cue cue)
 {
     struct scene scene = {cue, g_byte_array_new()};

@@ -15,6 +15,9 @@ struct cue {
 /* Moves the cue on by a reply. False if that is too large to be worth comparing. */
 bool cue_take(struct cue *cue, const struct reply *reply, const struct heap *heap);
 
+/* For a rank that reads the virtual clock, the time of a reply counts too. */
+void cue_take_time(struct cue *cue, vtime time);
+
 struct scene {
     struct cue cue;
     GByteArray *entries; /* each followed by the bytes of a long payload */

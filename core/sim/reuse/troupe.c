@@ -11,13 +11,16 @@ enum {
     /* After so many spoiled runs in a row, every rank is real. */
     SPOILS_LIMIT = 3,
     /* A rank that has done something new this much more often than not is always real. */
-    NOVELTY_LIMIT = 128,
+    NOVELTY_LIMIT = 256,
+    /* A spoiled run counts as so many new ones, since its real ranks have to be forked again. */
+    SPOIL_NOVELTY = 16,
 };
 
 struct actor {
     struct part part;
     int novelty;
     bool is_retired;
+    bool is_timed;     /* it reads the virtual clock */
     bool must_be_real; /* in the next run */
 
     bool is_real;
@@ -90,11 +93,16 @@ static struct actor *pupil(struct troupe *troupe, const struct process *process)
                : NULL;
 }
 
+static void forget(struct actor *actor)
+{
+    g_clear_pointer(&actor->learnt, g_ptr_array_unref);
+    part_forget(&actor->part);
+}
+
 static void retire(struct actor *actor)
 {
     actor->is_retired = true;
-    g_clear_pointer(&actor->learnt, g_ptr_array_unref);
-    part_forget(&actor->part);
+    forget(actor);
 }
 
 static struct scene *latest_scene(const struct actor *actor)
@@ -174,6 +182,7 @@ static void play_next(struct troupe *troupe, struct process *process)
         world_process_exited(troupe->world, process, scene->status);
     } else {
         actor->must_be_real = true;
+        actor->novelty += SPOIL_NOVELTY;
         troupe_spoil(troupe);
     }
 }
@@ -202,6 +211,8 @@ bool troupe_hear(struct troupe *troupe, const struct thread *thread, const struc
     struct actor *actor = &troupe->actors[process];
     struct heap *heap = troupe->world->setup.heap;
     bool is_comparable = cue_take(&actor->cue, reply, heap);
+    if (actor->is_timed)
+        cue_take_time(&actor->cue, reply->time);
     actor->since = reply->time;
     if (!is_comparable && actor->is_real)
         retire(actor);
@@ -248,8 +259,13 @@ void troupe_note_habits(struct troupe *troupe, int process, uint32_t habits)
 {
     if (habits & HABIT_UNCONFINED)
         disband(troupe);
-    if (habits & HABIT_READS_CLOCK && process < troupe->ranks)
-        retire(&troupe->actors[process]);
+    struct actor *actor = &troupe->actors[process];
+    if (habits & HABIT_READS_REAL_CLOCK)
+        retire(actor);
+    if (habits & HABIT_READS_VIRTUAL_CLOCK && !actor->is_timed) {
+        actor->is_timed = true;
+        forget(actor);
+    }
 }
 
 static void learn(struct actor *actor)

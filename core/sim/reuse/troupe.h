@@ -34,7 +34,7 @@ bool troupe_hear(struct troupe *troupe, const struct thread *thread, const struc
 void troupe_watch(struct troupe *troupe, const struct process *process, const struct entry *entry);
 void troupe_watch_exit(struct troupe *troupe, const struct process *process, int status);
 
-/* What its lane says of a real rank, once it is gone. */
+/* What its lane says of a real rank of the first job, once it is gone. */
 void troupe_note_habits(struct troupe *troupe, int process, uint32_t habits);
 
 /* Ends the run, to be made again. */

@@ -293,6 +293,16 @@ static void last_first(void)
             get(MPI_ANY_SOURCE, tag);
 }
 
+/* Only the time of the barrier's end tells rank 1 which message came first. */
+static void through_time(void)
+{
+    long seen = fan_in();
+    if (rank == 0 && seen == number)
+        sleep(1);
+    MPI_Barrier(WORLD);
+    require(rank != 1 || MPI_Wtime() < 1);
+}
+
 static void locks(void)
 {
     int *counter, one = 1, before = 0;
@@ -342,6 +352,7 @@ int main(int argc, char **argv)
         PROGRAM(mixed_buffering), PROGRAM(early_exchange), PROGRAM(reads_input),
         PROGRAM(by_itself),       PROGRAM(through_file),   PROGRAM(counts_on_waiting),
         PROGRAM(locals),          PROGRAM(dawdles),        PROGRAM(last_first),
+        PROGRAM(through_time),
     };
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
