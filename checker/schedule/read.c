@@ -206,6 +206,17 @@ static bool read_answer(struct reader *reader)
     return true;
 }
 
+static bool read_ranks(struct reader *reader)
+{
+    int *ranks = &reader->schedule->ranks, earlier = *ranks;
+    if (!read_int(reader, 1, ranks))
+        return false;
+    if (earlier != 0 && *ranks != earlier)
+        return mistake(reader, "an earlier line declares %d ranks", earlier);
+    return *ranks <= WORLD_PROCESS_LIMIT ||
+           mistake(reader, "a run may have at most %d ranks", WORLD_PROCESS_LIMIT);
+}
+
 static bool read_statement(struct reader *reader)
 {
     struct schedule *schedule = reader->schedule;
@@ -233,9 +244,7 @@ static bool read_statement(struct reader *reader)
     if (take_word(reader, "option"))
         return read_item(reader, schedule->options);
     if (take_word(reader, "ranks"))
-        return read_int(reader, 1, &schedule->ranks) &&
-               (schedule->ranks <= WORLD_PROCESS_LIMIT ||
-                mistake(reader, "a run may have at most %d ranks", WORLD_PROCESS_LIMIT));
+        return read_ranks(reader);
     if (take_word(reader, "input"))
         return read_input(reader, false);
     if (take_word(reader, "input-base64"))

@@ -48,6 +48,7 @@ for _, case in ipairs({
   { "rank 0 MPI_Recv 1: match 9", "never became possible" },
   { "rank 1 MPI_Probe 1: match 0", "never came to that choice" },
   { "rank 4 MPI_Recv 1: match 0", ":5: there is no rank 4" },
+  { "rank 3 MPI_Recv 1: match 0\nranks 2", ":6: an earlier line declares 4 ranks" },
   { "rank 0 MPI_Recv 1 match 0", ":5: expected a colon" },
   { "rank 0 MPI_Recv 1: match 1\nrank 0 MPI_Recv 1: match 2", ":6: line 5 answers this choice" },
   { 'option "--json=x"', "Unknown option" },
