@@ -29,6 +29,7 @@ enum file_step_flag {
     FILE_ATOMIC = 2,
     FILE_FRESH = 4,  /* FILE_ATTACH: the file is empty, so what was done to it before is void */
     FILE_DEVICE = 8, /* FILE_ACCESS: it is no regular file, so nothing conflicts */
+    FILE_NEW = 16,   /* FILE_ATTACH: it has just been made, so it is not the file of open handles */
 };
 
 struct file_step {

@@ -127,12 +127,15 @@ static bool open_descriptor(struct file *file, int flags)
     return file->descriptor >= 0;
 }
 
+enum { SIZE_OF_NEW_FILE = -1 };
+
 static int open_first(struct file *file, int64_t *size)
 {
     int flags = 0;
     if (file->mode & MPI_MODE_CREATE)
         flags = file->mode & MPI_MODE_EXCL ? O_CREAT | O_EXCL : O_CREAT;
     reach(file->path, flags != 0);
+    bool existed = access(file->path, F_OK) == 0;
     struct stat status;
     if (!open_descriptor(file, flags) || fstat(file->descriptor, &status) != 0)
         return file_failure(file->name);
@@ -140,7 +143,7 @@ static int open_first(struct file *file, int64_t *size)
         errno = EISDIR;
         return file_failure(file->name);
     }
-    *size = status.st_size;
+    *size = existed ? status.st_size : SIZE_OF_NEW_FILE;
     return MPI_SUCCESS;
 }
 
@@ -168,9 +171,11 @@ static int open_others(struct file *file)
 
 static void attach(struct file *file, int64_t size)
 {
-    file->position = file->mode & MPI_MODE_APPEND ? size : 0;
+    file->position = file->mode & MPI_MODE_APPEND ? larger(size, 0) : 0;
     struct entry entry = file_entry(file, FILE_ATTACH);
-    entry.file.flags = size == 0 ? FILE_FRESH : 0;
+    entry.file.flags = size == SIZE_OF_NEW_FILE ? FILE_FRESH | FILE_NEW
+                       : size == 0              ? FILE_FRESH
+                                                : 0;
     entry.file.amount = file->position;
     entry.payload = path_payload(file->path);
     link_write(&entry);

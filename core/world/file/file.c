@@ -33,6 +33,7 @@ struct opening {
 
 struct files {
     GHashTable *histories; /* by path */
+    GPtrArray *displaced;  /* histories of files that lost their path while they were open */
     GHashTable *openings;  /* by context */
     vtime disk_free;
 };
@@ -81,6 +82,7 @@ static struct files *files_of(struct world *world)
         world->files = g_new0(struct files, 1);
         world->files->histories =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_history);
+        world->files->displaced = g_ptr_array_new_with_free_func(free_history);
         world->files->openings =
             g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, release_opening);
         causality_start(world);
@@ -95,6 +97,7 @@ void files_destroy(struct world *world)
         return;
     g_hash_table_unref(files->openings);
     g_hash_table_unref(files->histories);
+    g_ptr_array_unref(files->displaced);
     g_free(files);
 }
 
@@ -229,6 +232,11 @@ static void synchronise(struct world *world, const struct process *process, stru
 static struct opening *new_opening(struct world *world, const struct entry *entry, int size)
 {
     struct history *history = history_named(world, entry);
+    if (history && history->openings > 0 && entry->file.flags & FILE_NEW) {
+        g_hash_table_steal(world->files->histories, history->path);
+        g_ptr_array_add(world->files->displaced, history);
+        history = history_named(world, entry);
+    }
     if (!history)
         return NULL;
     if (entry->file.flags & FILE_FRESH && history->openings == 0)
