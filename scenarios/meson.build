@@ -11,6 +11,7 @@ scenarios = declare_dependency(dependencies: scenario_needs,
   link_with: static_library('scenarios', scenario_sources, dependencies: scenario_needs))
 
 mpisim_lua = executable('mpisim-lua', 'interpreter/binding.c', 'interpreter/main.c',
+  'interpreter/pool.c',
   dependencies: [api, rule_ids, lua, user_files],
   link_with: [libmpi_abi, libmpisim],
   install: true,

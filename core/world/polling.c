@@ -12,7 +12,7 @@ enum {
     FIRST_WINDOW = 1024,
     WINDOW = 16,
     /* These polls come before it: an interpreter tidies its memory only once it is looked at. */
-    WARM_UP = 1,
+    WARM_UP = 4,
     /* From STILL_AFTER on, a rank may refuse an eighth as many polls as have failed so far. */
     STILL_AFTER = FIRST_WINDOW + WINDOW,
     REFUSAL_SHARE = 8,

@@ -3,6 +3,7 @@
 #include "core/rank/callback.h"
 #include "core/rank/poll.h"
 #include "core/rank/support/compute.h"
+#include "scenarios/interpreter/pool.h"
 
 #include <dlfcn.h>
 #include <lauxlib.h>
@@ -53,6 +54,7 @@ static void set_integer(lua_State *lua, const char *key, word value)
 static void settle(lua_State *lua)
 {
     lua_gc(lua, LUA_GCCOLLECT);
+    pool_tidy();
     lua_sethook(lua, lua_gethook(lua), lua_gethookmask(lua), lua_gethookcount(lua));
 }
 

@@ -4,6 +4,7 @@
 #include "core/rank/site.h"
 #include "core/rank/startup.h"
 #include "scenarios/interpreter/binding.h"
+#include "scenarios/interpreter/pool.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -115,7 +116,7 @@ static int load_library(lua_State *lua)
 /* Leaves that function on the stack of a new state, or else an error message. */
 void mpisim_before_fork(char **argv)
 {
-    lua_State *lua = binding_caller = luaL_newstate();
+    lua_State *lua = binding_caller = lua_newstate(pool_allocate, NULL);
     lua_pushcfunction(lua, load_library);
     lua_pushstring(lua, argv[1]);
     lua_pcall(lua, 1, 1, 0);

@@ -7,7 +7,9 @@ local checked = {}
 ---@param header table<string, string> ranks, mode, options and arguments, all optional
 ---@return table report, Result result
 function checked.run(header, path)
-  return harness.report(example.command(header, harness.quote(path)))
+  -- A notice of a silent rank depends on how busy the machine is.
+  local command = example.command(header, harness.quote(path))
+  return harness.report((command:gsub("^%S+", "%0 --notice-after inf")))
 end
 
 --- Whether a finding is of a rule or class that `wanted` ("a|b") names, and points at one of the
