@@ -15,8 +15,8 @@ struct moment {
     uint64_t tick;
 };
 
-/* Begins to follow the run, if that has not been done; until then it costs nothing. Call it when
- * a window or file is made. The functions below need it. */
+/* Begins to follow the run, if that has not been done; until then it costs nothing. Call it at
+ * a window, a file or a ready send. The functions below need it. */
 void causality_start(struct world *world);
 void causality_destroy(struct world *world);
 

@@ -157,7 +157,7 @@ enum world_end {
 struct world {
     struct world_setup setup;
     int observer_count;
-    struct causality *causality; /* NULL until a window or file is made */
+    struct causality *causality; /* NULL until causality_start */
     struct files *files;         /* NULL until a file is used */
     unsigned chosen_kinds, watched_kinds;
     vtime now;

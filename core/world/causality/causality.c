@@ -203,6 +203,10 @@ void causality_start(struct world *world)
         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, gathering_free);
     world->causality = causality;
     world_add_observer(world, &causality->observer);
+    /* Members that are waiting already will learn what the later ones bring. */
+    for (struct operation *operation = world->operations; operation; operation = operation->next)
+        if (operation->class->kind == OPERATION_COLLECTIVE)
+            enter_collective(causality, operation);
 }
 
 void causality_destroy(struct world *world)
