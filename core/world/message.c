@@ -102,7 +102,7 @@ static bool is_known_to(const struct world *world, const struct operation *recei
         return true;
     if (receive->serial > sender->heard)
         return false;
-    return receive->tick == 0 || receive->peer == MPI_ANY_SOURCE ||
+    return receive->tick == 0 || receive->peer == MPI_ANY_SOURCE || world->has_windows ||
            causality_knows(world, sender, (struct moment){receiver->id, receive->tick});
 }
 

@@ -180,9 +180,10 @@ struct world {
     GPtrArray *spinning; /* threads whose polling loop only another thread can end */
     GArray *options;
     bool last_call;
-    bool draining;  /* a fatal error: turns that have begun are finished, and no others begin */
-    bool faulted;   /* a process ended early, so those that wait for it are not deadlocked */
-    bool unordered; /* real time decided the order of some threads or processes */
+    bool draining;    /* a fatal error: turns that have begun are finished, and no others begin */
+    bool faulted;     /* a process ended early, so those that wait for it are not deadlocked */
+    bool unordered;   /* real time decided the order of some threads or processes */
+    bool has_windows; /* or has had, so ranks may have told each other things through memory */
     struct process *turn;
     GPtrArray *outsiders;
     int live_processes;

@@ -181,6 +181,7 @@ static bool open_part(const struct step *step)
     if (!self->shared && (fields->flags & STEP_DYNAMIC || fields->range.start < fields->range.end))
         part_expose(self);
     self->process->keeps_state |= self->exposed || self->shared;
+    step->world->has_windows = true;
     return attach(step);
 }
 
