@@ -23,6 +23,8 @@ struct mark {
     struct range runs[];
 };
 
+enum hazard { HAZARD_NONE, HAZARD_RACE, HAZARD_ARITHMETIC };
+
 struct search {
     const struct world *world;
     const struct ledger *ledger;
@@ -121,11 +123,12 @@ static void remove_mark(struct ledger *ledger, struct mark *mark)
     g_hash_table_remove(ledger->marks, mark);
 }
 
-static bool may_conflict(const struct layer *layer, const struct deed *deed)
+static enum hazard hazard_of(const struct layer *layer, const struct deed *deed)
 {
-    if (deed->atomic_type && deed->atomic_type == layer->atomic_type)
-        return deed->arithmetic && layer->arithmetic && deed->arithmetic != layer->arithmetic;
-    return layer->writes || deed->writes;
+    if (!deed->atomic_type || deed->atomic_type != layer->atomic_type)
+        return layer->writes || deed->writes ? HAZARD_RACE : HAZARD_NONE;
+    bool differs = deed->arithmetic && layer->arithmetic && deed->arithmetic != layer->arithmetic;
+    return differs ? HAZARD_ARITHMETIC : HAZARD_NONE;
 }
 
 /* An owner that was told of a write by other means is not polling for it: it lacks a flush. */
@@ -190,11 +193,12 @@ static void search_marks(struct ledger *ledger, const struct intervals *marks,
     }
 }
 
-static void search_stripes(struct ledger *ledger, struct search *search, struct stripes stripes)
+static void search_stripes(struct ledger *ledger, struct search *search, enum hazard hazard,
+                           struct stripes stripes)
 {
     for (guint i = 0; i < ledger->layers->len; i++) {
         const struct layer *layer = g_ptr_array_index(ledger->layers, i);
-        if (!may_conflict(layer, search->deed))
+        if (hazard_of(layer, search->deed) != hazard)
             continue;
         if (intervals_find(&layer->plain, stripes_bounds(&stripes)))
             for (size_t run = 0; run < stripes.count; run++)
@@ -204,23 +208,33 @@ static void search_stripes(struct ledger *ledger, struct search *search, struct 
     }
 }
 
+static void search_runs(struct ledger *ledger, struct search *search, enum hazard hazard,
+                        const struct range *runs, size_t run_count)
+{
+    struct stripes stripes;
+    for (size_t done = 0; done < run_count && !search->conflict.earlier; done += stripes.count) {
+        stripes = stripes_leading(runs + done, run_count - done);
+        search_stripes(ledger, search, hazard, stripes);
+    }
+}
+
 struct conflict ledger_add(const struct world *world, struct ledger *ledger, struct deed *deed,
                            const struct range *runs, size_t run_count)
 {
     deed->serial = ++ledger->deed_count;
     struct layer *layer = layer_for(ledger, deed);
     struct search search = {.world = world, .ledger = ledger, .deed = deed};
-    struct stripes stripes;
-    for (size_t done = 0; done < run_count && !search.conflict.earlier; done += stripes.count) {
-        stripes = stripes_leading(runs + done, run_count - done);
-        search_stripes(ledger, &search, stripes);
-    }
+    /* Differing arithmetic gets only a warning, which must not hide a race. */
+    search_runs(ledger, &search, HAZARD_RACE, runs, run_count);
+    if (deed->arithmetic)
+        search_runs(ledger, &search, HAZARD_ARITHMETIC, runs, run_count);
 
     size_t recorded = MIN(run_count, RANGE_LIMIT / 2);
     if (ledger->range_count + recorded > RANGE_LIMIT) {
         ledger_clear(ledger);
         layer = layer_for(ledger, deed);
     }
+    struct stripes stripes;
     for (size_t done = 0; done < recorded; done += stripes.count) {
         stripes = stripes_leading(runs + done, recorded - done);
         record(ledger, layer, deed, &stripes);
