@@ -5,7 +5,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { UNITS = 13, MOST_FOLLOWED_BYTES = 1 << 16 };
+enum { UNITS = 16, MOST_FOLLOWED_BYTES = 1 << 16 };
 
 /* A walk through a packed buffer, from its start. */
 struct pass {
@@ -23,20 +23,23 @@ struct unit {
     struct pass packing, unpacking;
 };
 
-static struct unit *slot_of(const void *address)
-{
-    static struct unit units[UNITS];
-    return &units[(uintptr_t)address % UNITS];
-}
+/* A new one takes the place of the oldest, so what is found does not depend on addresses. */
+static struct unit units[UNITS];
+static int64_t begun;
 
 static struct unit *find(const void *address)
 {
-    return address && slot_of(address)->address == address ? slot_of(address) : NULL;
+    for (int i = 0; address && i < smaller(begun, UNITS); i++)
+        if (units[i].address == address)
+            return &units[i];
+    return NULL;
 }
 
 static struct unit *begin(const void *address, struct place origin)
 {
-    struct unit *unit = slot_of(address);
+    struct unit *unit = find(address);
+    if (!unit)
+        unit = &units[begun++ % UNITS];
     *unit = (struct unit){.address = address, .origin = origin};
     XXH64_reset(&unit->digest, 0);
     return unit;
@@ -64,8 +67,9 @@ static bool is_plainly_packed(struct buffer buffer)
 
 void packing_forget(const void *packed)
 {
-    if (find(packed))
-        find(packed)->address = NULL;
+    struct unit *unit = find(packed);
+    if (unit)
+        unit->address = NULL;
 }
 
 /* Programs pack anything as bytes, so those end a pass. */
