@@ -51,6 +51,7 @@ struct reply *link_ask(struct entry *entry);
 void link_post(struct entry *entry);
 bool link_is_answered(void);
 struct reply *link_collect(void);
+void link_forgo_reply(void);
 
 /* While a process serves itself, its entries do not wake the simulator; link_rouse does. */
 bool link_is_self_serving(void);

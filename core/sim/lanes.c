@@ -256,3 +256,10 @@ bool lanes_has_just_asked(const struct lanes *lanes, int process)
     const struct reader *reader = reader_of(lanes, process);
     return atomic_load(&reader->lane->asked) == reader->read;
 }
+
+bool lanes_has_gone_ahead(const struct lanes *lanes, int process)
+{
+    const struct reader *reader = reader_of(lanes, process);
+    uint32_t foreseen = atomic_load(&reader->lane->foreseen);
+    return foreseen != 0 && foreseen - reader->read <= lanes->capacity;
+}

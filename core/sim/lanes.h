@@ -57,6 +57,9 @@ bool lanes_child_called(const struct lanes *lanes, int process);
 /* Whether the entry that was read last is known to want a reply. */
 bool lanes_has_just_asked(const struct lanes *lanes, int process);
 
+/* Whether the process has foreseen the reply to the entry that was read last, or to a later one. */
+bool lanes_has_gone_ahead(const struct lanes *lanes, int process);
+
 /* Gives the lane to the process in its berth. Only such a lane can be LANE_ENDED. */
 void lanes_call_resident(struct lanes *lanes, int process);
 bool lanes_is_resident(const struct lanes *lanes, int process);

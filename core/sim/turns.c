@@ -20,8 +20,11 @@ static bool commit_casualties(struct run *run)
     int id, status;
     for (; (id = launcher_casualty(launcher, run->casualties_seen)) >= 0; run->casualties_seen++) {
         struct process *process = world_process(run->world, id);
-        if (process->state == PROCESS_RUNNING && is_blocked(process) &&
-            launcher_has_ended(launcher, id, &status)) {
+        bool is_waiting = process->state == PROCESS_RUNNING && is_blocked(process);
+        /* Its message is on the way, so it has turns to come. */
+        if (is_waiting && lanes_has_gone_ahead(run->simulation->lanes, id))
+            break;
+        if (is_waiting && launcher_has_ended(launcher, id, &status)) {
             if (!residents_evict(run, process, status))
                 world_process_exited(run->world, process, status);
             lanes_note_end(run->simulation->lanes, id);

@@ -100,6 +100,7 @@ struct lane {
     vtime start_time;
     _Atomic int32_t claimant; /* the pid of the one process that may use it */
     _Atomic uint32_t habits;
+    _Atomic uint32_t foreseen;     /* `written` as of the last reply that it went on without */
     _Atomic uint64_t child_called; /* CHANNEL_MAGIC if a child of its fork has called MPI */
     _Alignas(64) _Atomic uint32_t written;
     _Atomic uint32_t asked; /* `written` as of the last entry that wants a reply */

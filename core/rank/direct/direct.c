@@ -176,5 +176,9 @@ struct reply *direct_ask(struct entry *entry, struct buffer buffer)
         return link_ask(entry);
     entry->flags |= ENTRY_QUIET;
     link_post(entry);
-    return link_settings()->roomy ? spin_for_offer(entry, buffer) : yield_for_offer(entry);
+    struct reply *reply =
+        link_settings()->roomy ? spin_for_offer(entry, buffer) : yield_for_offer(entry);
+    if (reply == &direct.foreseen)
+        link_forgo_reply();
+    return reply;
 }
