@@ -36,6 +36,10 @@ static int pick(const struct choice *choice, uint64_t throw)
 
 static int choose(struct chooser *chooser, const struct choice *choice)
 {
+    /* A stored schedule that has a seed need not name these choices. */
+    if ((choice->kind == CHOICE_ANY || choice->kind == CHOICE_READY) &&
+        choice->thread->wait.has_locals)
+        return choice->answer;
     uint64_t throw = throw_for(CONTAINER_OF(chooser, struct dice, chooser), choice);
     bool later = !choice->last_call && throw % ODDS_OF_PROMPT_CHOICE != 0;
     switch (choice->kind) {

@@ -161,7 +161,7 @@ static bool decide_wanted(struct world *world, struct thread *thread)
             want(wait, wait->operations[i]);
         return true;
     }
-    if (wait->mode == WAIT_SOME) {
+    if (wait->mode == WAIT_SOME && !wait->parts_refused) {
         bool some = false;
         for (uint32_t i = 0; i < wait->operation_count; i++) {
             if (choose_ready(world, thread, i, is_ready(world, wait->operations[i]))) {
@@ -171,6 +171,7 @@ static bool decide_wanted(struct world *world, struct thread *thread)
         }
         if (some || wait->poll)
             return true;
+        wait->parts_refused = true;
     }
     int position = choose_any(world, thread);
     if (position >= 0)
@@ -252,6 +253,7 @@ static bool begin(struct world *world, struct thread *thread, const struct entry
         wait->name = naming_next(thread, wait->site, naming_of_wait(wait), wait->poll);
     wait->since = thread->clock;
     wait->missing = 0;
+    wait->parts_refused = false;
     wait->decided = !wait->poll && (wait->mode == WAIT_ALL || wait->operation_count == 1);
 
     vtime earliest = wait->poll ? thread->clock : VTIME_NEVER;

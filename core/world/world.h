@@ -40,8 +40,9 @@ struct wait {
     vtime since;
     struct operation **operations;
     uint32_t operation_count, capacity;
-    uint32_t missing; /* how many of the operations that it will return are not done */
-    bool decided;     /* it is known which those are */
+    uint32_t missing;   /* how many of the operations that it will return are not done */
+    bool decided;       /* it is known which those are */
+    bool parts_refused; /* a wait for some: only the choice of a single one is left */
     struct timer timer;
 };
 
