@@ -20,7 +20,8 @@
 #define DEBUG_STOP_VARIABLE "MPISIM_DEBUG_STOP"
 #define DEBUG_INPUT_VARIABLE "MPISIM_DEBUG_INPUT"
 
-#define CHANNEL_MAGIC UINT64_C(0x6d706973696d0002)
+/* Its low bits count the layouts of core/wire: raise them after a release, at the first change. */
+#define CHANNEL_MAGIC UINT64_C(0x6d706973696d0003)
 enum { CHANNEL_MOST_PATIENCE = 1024, CHANNEL_HEADER_BYTES = 4096, DIRECT_RANK_LIMIT = 256 };
 
 /* A counter that one side advances and the other may sleep on. */
