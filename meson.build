@@ -25,6 +25,9 @@ if get_option('b_sanitize').contains('address') and cc.get_id() == 'gcc'
   libc_first = ['-fno-sanitize=address', '-Wl,--no-as-needed,-lc,-lasan']
 endif
 
+# Each mapping of a library is copied, faulted in and torn down for every rank.
+few_mappings = '-Wl,-z,noseparate-code'
+
 if get_option('libfuzzer')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif

@@ -2,16 +2,20 @@
 
 #include <string.h>
 
-/* Not snprintf, which is five times slower: a recorded schedule has millions of numbers. */
-const char *decimal_write(char text[DECIMAL_BYTES], int64_t number)
+/* Not snprintf, whose code would cost each new rank ten page faults. */
+char *digits_write(char *text, uint64_t number, unsigned radix)
 {
-    char *end = text + DECIMAL_BYTES, *first = end;
-    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    char digits[DECIMAL_BYTES], *first = digits + sizeof digits;
     *--first = '\0';
     do
-        *--first = (char)('0' + rest % 10);
-    while ((rest /= 10) > 0);
-    if (number < 0)
-        *--first = '-';
-    return memmove(text, first, (size_t)(end - first));
+        *--first = "0123456789abcdef"[number % radix];
+    while ((number /= radix) > 0);
+    return stpcpy(text, first);
+}
+
+const char *decimal_write(char text[DECIMAL_BYTES], int64_t number)
+{
+    text[0] = '-';
+    digits_write(text + (number < 0), number < 0 ? -(uint64_t)number : (uint64_t)number, 10);
+    return text;
 }

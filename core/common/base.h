@@ -37,6 +37,9 @@ enum { DECIMAL_BYTES = 24 };
 #define DECIMAL(number) decimal_write((char[DECIMAL_BYTES]){0}, (number))
 const char *decimal_write(char text[DECIMAL_BYTES], int64_t number);
 
+/* The radix is 10 or 16. Returns the end of the text, which takes at most DECIMAL_BYTES. */
+char *digits_write(char *text, uint64_t number, unsigned radix);
+
 /* For handles and attribute values, which are numbers in the shape of pointers. */
 static inline void *as_pointer(intptr_t number)
 {

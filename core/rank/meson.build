@@ -47,6 +47,6 @@ libmpisim = shared_library('mpisim', rank_sources, entry_files[2],
   dependencies: [wire],
   gnu_symbol_visibility: 'hidden',
   implicit_include_directories: false,
-  link_args: ['-static-libgcc', '-Wl,-z,now', '-Wl,--sort-section=name', libc_first],
+  link_args: ['-static-libgcc', '-Wl,-z,now', '-Wl,--sort-section=name', few_mappings, libc_first],
   install: true,
   install_dir: mpi_home / 'lib')

@@ -6,8 +6,6 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 #include <uthash.h>
@@ -64,16 +62,19 @@ struct text {
     size_t used;
 };
 
-__attribute__((format(printf, 2, 3))) static void add_line(struct text *text, const char *format,
-                                                           ...)
+/* Adds the words as one line, if it fits. */
+static void add_line(struct text *text, const char *const *words)
 {
-    size_t room = TEXT_BYTES - text->used;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vsnprintf(text->bytes + text->used, room, format, arguments);
-    va_end(arguments);
-    if (length > 0 && (size_t)length < room)
-        text->used += (size_t)length;
+    size_t used = text->used;
+    for (; *words; words++) {
+        size_t length = strlen(*words);
+        if (length >= TEXT_BYTES - used)
+            return;
+        memcpy(text->bytes + used, *words, length);
+        used += length;
+    }
+    text->bytes[used] = '\n';
+    text->used = used + 1;
 }
 
 static void add_frame(struct text *text, const char *address)
@@ -82,8 +83,9 @@ static void add_frame(struct text *text, const char *address)
     if (lies_in(&sites.library, address) || _dl_find_object((void *)address, &module) != 0)
         return;
     const struct link_map *map = module.dlfo_link_map;
-    add_line(text, "%lx %s\n", (unsigned long)((uintptr_t)address - map->l_addr),
-             *map->l_name ? map->l_name : program_path);
+    char offset[DECIMAL_BYTES];
+    digits_write(offset, (uintptr_t)address - map->l_addr, 16);
+    add_line(text, ARGUMENTS(offset, " ", *map->l_name ? map->l_name : program_path));
 }
 
 static site_id define(const char *call_name, const struct stack *stack,
@@ -91,11 +93,11 @@ static site_id define(const char *call_name, const struct stack *stack,
 {
     struct text text;
     text.used = 0;
-    add_line(&text, "%s\n", call_name);
+    add_line(&text, ARGUMENTS(call_name));
     for (int i = 0; i < stack->count; i++)
         add_frame(&text, stack->frames[i].address);
     if (script)
-        add_line(&text, ":%d %s\n", script->line, script->file);
+        add_line(&text, ARGUMENTS(":", DECIMAL(script->line), " ", script->file));
 
     struct entry entry = {.type = ENTRY_SITE,
                           .site = ++sites.count,

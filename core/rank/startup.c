@@ -13,7 +13,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* The part that is the same for all ranks, and so is done before they are forked. */
 static void prepare(void)
@@ -65,5 +64,5 @@ __attribute__((constructor)) static void load(int argc, char **argv)
     direct_setup();
     /* The simulator has left room for any rank. */
     if (rank)
-        snprintf(rank, strlen(rank) + 1, "%d", link_identity()->rank);
+        digits_write(rank, (uint64_t)link_identity()->rank, 10);
 }

@@ -151,6 +151,13 @@ void *payload_data(const struct heap *heap, const struct payload *payload)
     return (unsigned char *)(block_at(heap, payload->block) + 1) + payload->skip;
 }
 
+void payload_prefetch(const struct heap *heap, const struct payload *payload)
+{
+    const char *data = payload_data(heap, payload);
+    for (uint64_t at = 0; at < payload->bytes && at < PAGE_BYTES; at += sizeof(struct block))
+        __builtin_prefetch(data + at);
+}
+
 struct payload payload_slice(const struct heap *heap, const struct payload *whole, uint64_t skip,
                              uint64_t bytes)
 {

@@ -53,6 +53,10 @@ bool payload_is_sound(const struct heap *heap, const struct payload *payload);
 
 void *payload_data(const struct heap *heap, const struct payload *payload);
 
+/* Starts to bring its first bytes into the cache, for a reader that will take them in small bits.
+ */
+void payload_prefetch(const struct heap *heap, const struct payload *payload);
+
 /* Another reference to `bytes` of `whole`, from `skip` on. */
 struct payload payload_slice(const struct heap *heap, const struct payload *whole, uint64_t skip,
                              uint64_t bytes);

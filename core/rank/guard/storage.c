@@ -11,7 +11,6 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -109,15 +108,16 @@ static void submit(const struct buffer_use *use, struct buffer buffer, const cha
     struct field_list list = {0};
     if (has_fields(use))
         list_fields(&list, buffer);
-    char names[BUFFER_NAMES_BYTES];
-    int length =
-        snprintf(names, sizeof names, "%.63s%c%.127s", argument, '\0', datatype_name(buffer.type));
+    const char *type = datatype_name(buffer.type);
+    size_t argument_bytes = strlen(argument) + 1;
+    size_t type_bytes = strnlen(type, BUFFER_NAMES_BYTES - argument_bytes);
     struct entry entry = link_entry(ENTRY_BUFFER);
     entry.buffer = *use;
     entry.buffer.field_count = list.count;
     size_t field_bytes = list.count * sizeof *list.fields;
-    char *payload = link_payload(&entry.payload, field_bytes + length + 1);
-    memcpy(mempcpy(payload, list.fields, field_bytes), names, length + 1);
+    char *payload = link_payload(&entry.payload, field_bytes + argument_bytes + type_bytes);
+    payload = mempcpy(payload, list.fields, field_bytes);
+    memcpy(mempcpy(payload, argument, argument_bytes), type, type_bytes);
     link_write(&entry);
 }
 

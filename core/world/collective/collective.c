@@ -142,6 +142,8 @@ static bool take_payload(struct world *world, const struct record *record, struc
     uint64_t table_bytes =
         ((uint64_t)share->send_rows + share->receive_rows) * sizeof(struct block);
     if (table_bytes == 0) {
+        if (share->pattern == PATTERN_ALLTOALL)
+            payload_prefetch(world->setup.heap, &entry->payload);
         member->data = entry->payload;
         entry->payload = (struct payload){0};
         return true;
