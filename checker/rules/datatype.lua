@@ -80,13 +80,14 @@ values. Only the large-count forms of the decoding calls have that array.]],
 Each array must be at least as long as MPI_Type_get_envelope says for the same datatype.]],
   },
   {
-    name = "unpack-type-mismatch", class = "type", severity = "error", standard = "5.2",
+    name = "unpack-type-mismatch", class = "type", severity = "warning", standard = "5.2",
     message = "the buffer is unpacked as {1}, but other types were packed ({2} first)",
     labels = { "the last of those is unpacked here", "the packed bytes come from here" },
     help = "unpack the same sequence of basic types as was packed; the calls may divide it differently",
     explanation = [[
 A packed buffer is like a message: the calls of MPI_Unpack on it must together have the type
-signature of the calls of MPI_Pack that filled it. Otherwise the bytes of one type are read as another.]],
+signature of the calls of MPI_Pack that filled it. Otherwise the bytes of one type are read as another.
+No MPI notices. Nor can mpisim tell if the program has itself put the very same bytes there anew.]],
   },
   {
     name = "pack-out-of-bounds", class = "buffer", severity = "error", error = "MPI_ERR_TRUNCATE",

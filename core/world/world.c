@@ -87,6 +87,12 @@ struct world *world_new(const struct world_setup *setup)
 
 void world_free(struct world *world)
 {
+    /* First, since timers lie in much of what is freed. */
+    for (struct timer *timer; (timer = timers_first(&world->timers));)
+        timers_unset(&world->timers, timer);
+    timers_clear(&world->timers);
+    g_queue_clear(&world->postponed);
+
     operations_destroy(world);
     for (guint i = 0; i < world->communicator_list->len; i++)
         communicator_destroy(world, g_ptr_array_index(world->communicator_list, i));
@@ -102,8 +108,6 @@ void world_free(struct world *world)
     g_ptr_array_unref(world->spinning);
     g_ptr_array_unref(world->outsiders);
     g_array_unref(world->options);
-    g_queue_clear(&world->postponed);
-    timers_clear(&world->timers);
     g_free(world->reason);
     g_free(world);
 }
