@@ -47,7 +47,7 @@ static struct answer *line_for(const struct survey *survey, int from_host, int t
 /* The executable stands for the versions of mpisim and SimGrid. */
 static char *path_for(const struct engine_platform *platform)
 {
-    g_autofree char *folder = cache_folder_open("platforms", NULL);
+    g_autofree char *folder = cache_folder_open("platforms");
     g_autoptr(GString) description = g_string_new(NULL);
     cache_describe_file(description, "/proc/self/exe");
     cache_describe_text(description, platform->xml);

@@ -109,7 +109,8 @@ static int compare_choices(const struct answer *a, const struct answer *b)
     return a->name.call == b->name.call ? 0 : g_ascii_strcasecmp(a->name.call, b->name.call);
 }
 
-int answer_compare(const struct answer *a, const struct answer *b)
+/* Orders answers by the choice that they are for, and last by their first try. */
+static int answer_compare(const struct answer *a, const struct answer *b)
 {
     int order = compare_choices(a, b);
     return order != 0 ? order

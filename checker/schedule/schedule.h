@@ -68,9 +68,6 @@ struct answer answer_of(const struct choice *choice);
 /* Whether it makes a poll fail. */
 bool answer_is_refusal(const struct answer *answer);
 
-/* Orders answers by the choice that they are for, and last by their first try. */
-int answer_compare(const struct answer *a, const struct answer *b);
-
 /* A copy in that order. */
 GArray *answers_sorted(const GArray *answers);
 

@@ -10,7 +10,8 @@
 enum { LABEL_HERE, LABEL_LAST_CALL, LABEL_INIT };
 enum { NAME_LIMIT = 1024 };
 
-void ending_remove(struct world *world, struct process *process, enum process_state state)
+/* Takes a process out of the run: none of its threads has another turn. */
+static void ending_remove(struct world *world, struct process *process, enum process_state state)
 {
     for (guint i = 0; i < process->threads->len; i++)
         thread_block(world, process_thread(process, (int)i));

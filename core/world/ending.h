@@ -6,7 +6,4 @@
 
 entry_handler ending_commit_stop, ending_commit_exit;
 
-/* Takes a process out of the run: none of its threads has another turn. */
-void ending_remove(struct world *world, struct process *process, enum process_state state);
-
 #endif

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # SimGrid is loaded only for a question that is new, and what is kept changes no result.
+set -o pipefail
 export XDG_CACHE_HOME=$PWD/cache
 cat >far.c <<'END'
 #include <mpi.h>
@@ -45,4 +46,9 @@ truncate -s 100 "$kept"
 run 6 1 | diff - distant
 
 sed -i -E 's/ lat="[^"]*"/ lat="1s"/' torus.xml
-run 1 1 | grep -q 'at 1\.'
+run 1 1 | grep 'at 1\.'
+
+# With no cache to write to, nothing is kept anywhere.
+mkdir temporary
+XDG_CACHE_HOME=/dev/null TMPDIR=$PWD/temporary run 1 1 | grep 'at 1\.'
+rmdir temporary

@@ -88,7 +88,7 @@ bool scene_read(const struct scene *scene, guint *position, vtime since, struct 
     return payload_from(heap, &entry->payload, scene->entries->data + *position - bytes, bytes);
 }
 
-size_t scene_bytes(const struct scene *scene)
+static size_t scene_bytes(const struct scene *scene)
 {
     size_t bytes = SCENE_OVERHEAD_BYTES + scene->entries->len;
     for (int i = 0; i < 2; i++)

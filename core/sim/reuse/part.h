@@ -37,8 +37,6 @@ bool scene_add(struct scene *scene, const struct entry *entry, vtime since,
 bool scene_read(const struct scene *scene, guint *position, vtime since, struct heap *heap,
                 struct entry *entry);
 
-size_t scene_bytes(const struct scene *scene);
-
 struct part {
     GHashTable *scenes; /* by cue; NULL while there are none */
     size_t bytes;
