@@ -4,6 +4,7 @@
 #include "core/wire/forking.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -14,37 +15,42 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* Clear of the numbers that the program will get, and within the kernel's smallest table. */
+enum { FIRST_SPARE_DESCRIPTOR = 63 };
+
 static void tell(int socket, struct fork_notice notice)
 {
     if (send(socket, &notice, sizeof notice, MSG_NOSIGNAL) < 0)
         _exit(0);
 }
 
-static void receive_request(int socket, struct fork_request *request, int streams[FORK_STREAMS])
+static void receive_request(int socket, struct fork_request *request, int streams[FORK_DESCRIPTORS])
 {
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(FORK_STREAMS * sizeof(int))];
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(FORK_DESCRIPTORS * sizeof(int))];
     struct msghdr message = {.msg_iov = &(struct iovec){request, sizeof *request},
                              .msg_iovlen = 1,
                              .msg_control = control,
                              .msg_controllen = sizeof control};
     if (recvmsg(socket, &message, 0) != sizeof *request || !CMSG_FIRSTHDR(&message))
         _exit(0);
-    memcpy(streams, CMSG_DATA(CMSG_FIRSTHDR(&message)), FORK_STREAMS * sizeof(int));
+    memcpy(streams, CMSG_DATA(CMSG_FIRSTHDR(&message)), FORK_DESCRIPTORS * sizeof(int));
 }
 
 /* Returns true in the new rank. */
-static bool fork_rank(int socket, struct fork_request *request)
+static bool fork_rank(int socket, struct fork_request *request, int *watcher)
 {
-    int streams[FORK_STREAMS];
+    int streams[FORK_DESCRIPTORS];
     receive_request(socket, request, streams);
     /* No handlers run, as for a new process; there is one thread, which holds no lock. */
     pid_t pid = _Fork();
     if (pid != 0)
         tell(socket, (struct fork_notice){pid < 0 ? FORK_FAILED : FORK_STARTED,
                                           (int32_t)request->process, pid, errno});
-    for (int stream = 0; stream < FORK_STREAMS; stream++) {
-        if (pid == 0)
+    for (int stream = 0; stream < FORK_DESCRIPTORS; stream++) {
+        if (pid == 0 && stream < FORK_STREAMS)
             dup2(streams[stream], stream);
+        else if (pid == 0 && watcher)
+            *watcher = fcntl(streams[stream], F_DUPFD_CLOEXEC, FIRST_SPARE_DESCRIPTOR);
         close(streams[stream]);
     }
     return pid == 0;
@@ -62,7 +68,7 @@ static void report_endings(int socket, int signals, struct channel *channel)
     channel_ring(channel);
 }
 
-uint64_t forking_serve(int socket, struct channel *channel)
+uint64_t forking_serve(int socket, struct channel *channel, int *watcher)
 {
     /* A library's constructor has started a thread, which a fork would lose. */
     if (!__libc_single_threaded) {
@@ -85,7 +91,8 @@ uint64_t forking_serve(int socket, struct channel *channel)
         poll(sources, 2, -1);
         if (sources[1].revents)
             report_endings(socket, signals, channel);
-        if (sources[0].revents && fork_rank(socket, &request))
+        if (sources[0].revents &&
+            fork_rank(socket, &request, channel->settings.direct ? watcher : NULL))
             break;
     }
     close(socket);

@@ -58,7 +58,7 @@ bool link_is_self_serving(void);
 void link_set_self_serving(bool self_serving);
 void link_rouse(void);
 
-/* The lane of one of the first DIRECT_RANK_LIMIT processes. */
+/* The lane of a process of the first job. */
 struct lane *link_lane(int process);
 
 /* Ends this process's part in the run. `code` and `context` are as in struct entry. */

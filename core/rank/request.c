@@ -16,11 +16,13 @@ struct slot {
     struct request *request;
     uint32_t next_free;
     bool sends; /* or is local: the simulator says no more of it once it is abandoned */
+    struct direct_note note;
 };
 
 static struct {
     struct slot *table;
-    uint32_t highest, capacity, first_free, used;
+    uint32_t highest, capacity, first_free;
+    uint32_t others; /* in use, and not for sends */
 } slots;
 
 static uint32_t take_slot(struct request *request, bool sends)
@@ -30,7 +32,7 @@ static uint32_t take_slot(struct request *request, bool sends)
         slots.first_free = slots.table[slot].next_free;
     else
         slot = ++slots.highest;
-    slots.used++;
+    slots.others += !sends;
     if (slot >= slots.capacity) {
         slots.capacity = 2 * slots.capacity + 8;
         slots.table = memory_resize(slots.table, slots.capacity, sizeof *slots.table);
@@ -47,9 +49,9 @@ static void free_slot(uint32_t slot)
 {
     struct request *request = slots.table[slot].request;
     request->slots[request->slots[0] == slot ? 0 : 1] = 0;
+    slots.others -= !slots.table[slot].sends;
     slots.table[slot] = (struct slot){.next_free = slots.first_free};
     slots.first_free = slot;
-    slots.used--;
 }
 
 /* Most calls make a request and end one of the same class, so a few are kept for that. */
@@ -127,23 +129,46 @@ static void deliver(struct completion *completion)
 }
 
 /* Returns how many of the completions are for requests that the program still has. */
+static uint32_t deliver_all(struct completion *completions, uint32_t count)
+{
+    uint32_t awaited = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        awaited += !slots.table[completions[i].slot].request->abandoned;
+        deliver(&completions[i]);
+    }
+    return awaited;
+}
+
 static uint32_t deliver_reply(const struct reply *reply)
 {
     /* A delivery may ask the simulator again, which overwrites the reply. */
     struct completion few[REPLY_COMPLETIONS], *completions = few;
     struct payload many = reply->payload;
-    uint32_t count = reply->count, awaited = 0;
-    if (count <= REPLY_COMPLETIONS)
-        memcpy(few, reply->completions, count * sizeof *few);
+    if (reply->count <= REPLY_COMPLETIONS)
+        memcpy(few, reply->completions, reply->count * sizeof *few);
     else
         completions = payload_data(link_heap(), &many);
-
-    for (uint32_t i = 0; i < count; i++) {
-        awaited += !slots.table[completions[i].slot].request->abandoned;
-        deliver(&completions[i]);
-    }
+    uint32_t awaited = deliver_all(completions, reply->count);
     payload_release(link_heap(), &many);
     return awaited;
+}
+
+/* Logs an entry that waits for all of these operations, and delivers them. */
+static uint32_t await_all(struct entry *entry, const uint32_t *awaited, uint32_t count,
+                          struct buffer buffer)
+{
+    if (!link_settings()->direct || count > DIRECT_WAIT_LIMIT)
+        return deliver_reply(link_ask(entry));
+    /* Set field by field, since most of it stays unused. */
+    struct direct_wait wait;
+    wait.entry = entry;
+    wait.count = count;
+    wait.pending = slots.others;
+    wait.buffer = buffer;
+    for (uint32_t i = 0; i < count; i++)
+        wait.notes[i] = slots.table[awaited[i]].note;
+    const struct reply *reply = direct_ask(&wait);
+    return reply ? deliver_reply(reply) : deliver_all(wait.foreseen, count);
 }
 
 /* The flags of a wait for operations that are all settled. */
@@ -167,12 +192,13 @@ void request_submit_into(struct request *request, struct entry *entry, struct bu
     if (entry->type == ENTRY_SEND)
         direct_number(entry);
     if (entry->flags & ENTRY_THEN_WAIT) {
-        deliver_reply(slots.used == 1 ? direct_ask(entry, buffer) : link_ask(entry));
+        if (entry->type == ENTRY_RECEIVE)
+            slots.table[entry->slot].note = direct_note(entry);
+        await_all(entry, &entry->slot, 1, buffer);
         return;
     }
     link_write(entry);
-    if (entry->type == ENTRY_SEND)
-        direct_offer(entry);
+    slots.table[entry->slot].note = direct_note(entry);
     if (entry->flags & ENTRY_THEN_FINISH)
         deliver(&(struct completion){.slot = entry->slot});
 }
@@ -194,7 +220,7 @@ bool requests_ask(struct request *const *requests, int count, enum wait_mode mod
     entry.flags = settled ? settled_flags(0) : 0;
     entry.wait.mode = mode;
     entry.wait.poll = poll;
-    uint32_t *next = link_payload(&entry.payload, slot_count * sizeof *next);
+    uint32_t *awaited = link_payload(&entry.payload, slot_count * sizeof *awaited), *next = awaited;
     for (int i = 0; i < count; i++)
         for (int k = 0; requests[i] && k < REQUEST_OPERATIONS; k++)
             if (requests[i]->slots[k] != 0)
@@ -204,8 +230,10 @@ bool requests_ask(struct request *const *requests, int count, enum wait_mode mod
         payload_release(link_heap(), &entry.payload);
         return false;
     }
-    if (!(entry.flags & ENTRY_THEN_FINISH))
+    if (poll || mode != WAIT_ALL)
         return deliver_reply(link_ask(&entry)) > 0;
+    if (!(entry.flags & ENTRY_THEN_FINISH))
+        return await_all(&entry, awaited, slot_count, (struct buffer){0}) > 0;
     link_write(&entry);
     for (int i = 0; i < count; i++)
         if (requests[i] && request_is_pending(requests[i]))
@@ -288,6 +316,19 @@ void request_abandon(struct request *request)
             free_slot(entry.slot);
     }
     end_if_abandoned(request);
+}
+
+void request_cancel_operations(struct request *request)
+{
+    request->settled = false;
+    for (int k = 0; k < REQUEST_OPERATIONS; k++) {
+        struct entry entry = link_entry(ENTRY_CANCEL);
+        entry.slot = request->slots[k];
+        if (entry.slot == 0)
+            continue;
+        link_write(&entry);
+        slots.table[entry.slot].note.kind = DIRECT_UNKNOWN;
+    }
 }
 
 void request_yield(void)

@@ -101,6 +101,9 @@ bool requests_ask(struct request *const *requests, int count, enum wait_mode mod
  * one was delivered. */
 bool request_advance(struct request *request);
 
+/* Asks the simulator to cancel the messages of an active request. */
+void request_cancel_operations(struct request *request);
+
 /* Lets the process's other threads go on for a moment. */
 void request_yield(void);
 

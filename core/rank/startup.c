@@ -60,8 +60,9 @@ __attribute__((constructor)) static void load(int argc, char **argv)
     char *rank = getenv(RANK_VARIABLE);
     if (getenv(CONFINING_VARIABLE))
         confinement_enter();
-    link_attach(forking_serve(socket, channel));
-    direct_setup();
+    int watcher = -1;
+    link_attach(forking_serve(socket, channel, &watcher));
+    direct_setup(watcher);
     /* The simulator has left room for any rank. */
     if (rank)
         digits_write(rank, (uint64_t)link_identity()->rank, 10);

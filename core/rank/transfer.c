@@ -257,13 +257,7 @@ static void abandon(struct request *request)
 
 static int cancel(struct request *request)
 {
-    request->settled = false;
-    for (int k = 0; k < REQUEST_OPERATIONS; k++) {
-        struct entry entry = link_entry(ENTRY_CANCEL);
-        entry.slot = request->slots[k];
-        if (entry.slot != 0)
-            link_write(&entry);
-    }
+    request_cancel_operations(request);
     return MPI_SUCCESS;
 }
 

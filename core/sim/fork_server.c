@@ -61,9 +61,9 @@ static bool await_readiness(struct fork_server *server)
 }
 
 bool fork_server_request(struct fork_server *server, struct fork_request request,
-                         const int streams[FORK_STREAMS])
+                         const int streams[FORK_DESCRIPTORS])
 {
-    enum { STREAM_BYTES = FORK_STREAMS * sizeof *streams };
+    enum { STREAM_BYTES = FORK_DESCRIPTORS * sizeof *streams };
     if (!await_readiness(server))
         return false;
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(STREAM_BYTES)] = {0};

@@ -25,7 +25,7 @@ void fork_server_start(struct fork_server *server, const struct command_base *ba
 
 /* Asks for a rank, once the server has started. False if it cannot serve, for whatever reason. */
 bool fork_server_request(struct fork_server *server, struct fork_request request,
-                         const int streams[FORK_STREAMS]);
+                         const int streams[FORK_DESCRIPTORS]);
 
 void fork_server_stop(struct fork_server *server);
 

@@ -22,6 +22,7 @@ struct reader {
     uint32_t read, written;
     int claimant; /* once it has been checked */
     bool is_resident;
+    struct payload replied; /* of its latest reply */
 };
 
 struct lanes {
@@ -31,14 +32,20 @@ struct lanes {
     uint64_t bytes;
     struct heap heap;
     uint32_t capacity;
+    int ranks;
     GArray *readers;
 };
 
 struct lanes *lanes_new(int ranks, GError **error)
 {
     int64_t bytes = resources_channel_bytes();
-    if (bytes == 0) {
-        refuse(error, "the ranks need at least 1 MiB of shared memory: raise `ulimit -f`");
+    uint32_t capacity = LONGEST_LOG;
+    while (capacity > SHORTEST_LOG && (int64_t)capacity * ranks > ALL_LOG_ENTRIES)
+        capacity /= 2;
+    int64_t needed = CHANNEL_HEADER_BYTES + ranks * (int64_t)lane_bytes(capacity);
+    if (bytes < needed) {
+        refuse(error, "the ranks need at least %d MiB of shared memory: raise `ulimit -f` and `-v`",
+               (int)(needed / FILE_MEBIBYTE + 1));
         return NULL;
     }
     /* Memory without a name cannot be left behind, and the seals keep ranks from resizing it. */
@@ -61,9 +68,8 @@ struct lanes *lanes_new(int ranks, GError **error)
     lanes->channel = channel;
     lanes->bytes = (uint64_t)bytes;
     lanes->readers = g_array_new(false, false, sizeof(struct reader));
-    lanes->capacity = LONGEST_LOG;
-    while (lanes->capacity > SHORTEST_LOG && (int64_t)lanes->capacity * ranks > ALL_LOG_ENTRIES)
-        lanes->capacity /= 2;
+    lanes->capacity = capacity;
+    lanes->ranks = ranks;
     return lanes;
 }
 
@@ -76,15 +82,20 @@ void lanes_free(struct lanes *lanes)
     g_free(lanes);
 }
 
+/* Of a lane of the first job. */
+static uint64_t position_of(const struct lanes *lanes, int process)
+{
+    return CHANNEL_HEADER_BYTES + process * lane_bytes(lanes->capacity);
+}
+
 void lanes_reset(struct lanes *lanes, const struct settings *settings)
 {
     struct channel *channel = lanes->channel;
     channel->magic = CHANNEL_MAGIC;
     channel->settings = *settings;
-    channel->used = CHANNEL_HEADER_BYTES;
+    channel->used = position_of(lanes, lanes->ranks);
     channel->returns = 0;
-    for (int process = 0; process < DIRECT_RANK_LIMIT; process++)
-        atomic_store_explicit(&channel->lanes[process], 0, memory_order_relaxed);
+    channel->lanes_made = 0;
     lanes->heap = channel_heap(channel, lanes->bytes, &channel->returns);
     g_array_set_size(lanes->readers, 0);
 }
@@ -106,18 +117,19 @@ const char *lanes_path(const struct lanes *lanes)
 
 uint64_t lanes_add(struct lanes *lanes, const struct identity *identity, vtime start_time)
 {
-    uint64_t position =
-        heap_reserve(&lanes->heap, sizeof(struct lane) + lanes->capacity * sizeof(struct entry));
+    uint64_t position = identity->process < lanes->ranks
+                            ? position_of(lanes, identity->process)
+                            : heap_reserve(&lanes->heap, lane_bytes(lanes->capacity));
     if (position == 0)
         return 0;
     struct reader reader = {.lane = (struct lane *)(lanes->heap.base + position)};
-    memset(reader.lane, 0, sizeof *reader.lane);
+    memset(reader.lane, 0,
+           lanes->channel->settings.direct ? sizeof *reader.lane : offsetof(struct lane, offers));
     reader.lane->identity = *identity;
     reader.lane->capacity = lanes->capacity;
     reader.lane->start_time = start_time;
     reader.lane->box.replies.value = FIRST_REPLY;
-    if (identity->process < DIRECT_RANK_LIMIT)
-        lanes->channel->lanes[identity->process] = position;
+    lanes->channel->lanes_made = identity->process + 1;
     g_array_append_val(lanes->readers, reader);
     return position;
 }
@@ -164,6 +176,9 @@ enum lane_state lanes_read(struct lanes *lanes, int process, struct entry *entry
     entry->seal = 0;
     if (seal != entry_seal(entry, reader->read++))
         return LANE_DAMAGED;
+    if (entry->flags & ENTRY_AHEAD)
+        payload_release(&lanes->heap, &reader->replied);
+    entry->flags &= ~ENTRY_AHEAD;
     if (reader->read != reader->written)
         entry_prefetch(&reader->lane->log[reader->read & (lanes->capacity - 1)], false);
     /* The writer learns of room half a log at a time, which spares both sides' caches. */
@@ -190,7 +205,9 @@ void lanes_sleep(struct lanes *lanes, const int *processes, guint count, long ti
 
 bool lanes_reply(struct lanes *lanes, const struct thread *thread, const struct reply *reply)
 {
-    struct reply_box *box = &reader_of(lanes, thread->process->id)->lane->box;
+    struct reader *reader = reader_of(lanes, thread->process->id);
+    struct reply_box *box = &reader->lane->box;
+    reader->replied = reply->payload;
     if (thread->index > 0) {
         if (thread->box % _Alignof(struct reply_box) != 0 || thread->box < CHANNEL_HEADER_BYTES ||
             thread->box > lanes->bytes - sizeof *box)

@@ -14,7 +14,7 @@ struct launch {
     char *const *wrapper; /* NULL, or a command to run it under, in the foreground */
     uint64_t lane;
     int rank;
-    int streams[FORK_STREAMS];
+    int streams[FORK_DESCRIPTORS];
     bool stays; /* for later runs, if it is forked */
 };
 

@@ -1,6 +1,7 @@
 #include "core/sim/output.h"
 
 #include <fcntl.h>
+#include <sys/epoll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -159,6 +160,20 @@ bool output_add(struct output *output, const struct process *process, _Atomic ui
     if (streams[1] < 0)
         close(streams[0]);
     return streams[1] >= 0;
+}
+
+int output_new_watcher(const struct output *output, const struct process *process)
+{
+    const struct printer *printer = g_ptr_array_index(output->printers, process->id);
+    int watcher = epoll_create1(EPOLL_CLOEXEC);
+    for (int i = 0; i < 2 && watcher >= 0; i++) {
+        int pipe = printer->streams[i].source.descriptor;
+        if (pipe >= 0 && epoll_ctl(watcher, EPOLL_CTL_ADD, pipe, &(struct epoll_event){EPOLLIN})) {
+            close(watcher);
+            watcher = -1;
+        }
+    }
+    return watcher;
 }
 
 void output_disown(struct output *output, const struct process *process, int pipes[2])

@@ -18,6 +18,10 @@ void output_free(struct output *output);
 bool output_add(struct output *output, const struct process *process, _Atomic uint32_t *has_printed,
                 int streams[2]);
 
+/* An epoll descriptor, for the caller to close, that is ready while a pipe of the process holds
+ * data; or -1. */
+int output_new_watcher(const struct output *output, const struct process *process);
+
 /* Passes over the next process, which has no real one and takes no turns here. */
 void output_skip_process(struct output *output, const struct process *process);
 

@@ -116,6 +116,8 @@ static bool start_process(struct run *run, const struct process *process, int ap
     launch.streams[0] = has_input ? setup->input : nothing;
     launch.streams[1] = streams[0];
     launch.streams[2] = streams[1];
+    int watcher = run->world->setup.settings.direct ? output_new_watcher(run->output, process) : -1;
+    launch.streams[FORK_WATCHER] = watcher >= 0 ? watcher : nothing;
     if (setup->wrapper && process->id == setup->wrapped_rank) {
         launch.wrapper = setup->wrapper;
         for (int stream = 0; stream < FORK_STREAMS; stream++)
@@ -123,6 +125,8 @@ static bool start_process(struct run *run, const struct process *process, int ap
     }
     bool started = launcher_start(run->simulation->launcher, &launch, error);
     close(nothing);
+    if (watcher >= 0)
+        close(watcher);
     close(streams[0]);
     close(streams[1]);
     return started;
@@ -228,8 +232,8 @@ static bool suits_direct_path(const struct run *run)
     for (int i = 0; i < OBSERVER_LIMIT && run->setup->world.choosers[i]; i++)
         if (run->setup->world.choosers[i]->stalled)
             return false;
-    return !(run->world->chosen_kinds & meddling) && !run->setup->wrapper &&
-           run->simulation->ranks <= DIRECT_RANK_LIMIT;
+    return !(run->world->chosen_kinds & meddling) && !run->world->setup.settings.steered &&
+           !run->setup->wrapper && run->simulation->ranks <= DIRECT_RANK_LIMIT;
 }
 
 struct run_result simulation_run(struct simulation *simulation, const struct run_setup *setup)

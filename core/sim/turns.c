@@ -165,7 +165,12 @@ static bool is_outside(const struct process *process)
 
 static bool hear(struct run *run, struct process *process)
 {
-    bool heard = is_outside(process) && commit_next(run, process);
+    struct simulation *simulation = run->simulation;
+    bool has_news = launcher_has_ended(simulation->launcher, process->id, &(int){0}) ||
+                    lanes_peek(simulation->lanes, process->id) != LANE_EMPTY;
+    /* What it did after a reply that it foresaw must wait for that reply. */
+    bool is_early = is_blocked(process) && lanes_has_gone_ahead(simulation->lanes, process->id);
+    bool heard = has_news && !is_early && is_outside(process) && commit_next(run, process);
     if (heard)
         take_turn(run, process);
     return heard;

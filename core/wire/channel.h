@@ -21,8 +21,8 @@
 #define DEBUG_INPUT_VARIABLE "MPISIM_DEBUG_INPUT"
 
 /* Its low bits count the layouts of core/wire: raise them after a release, at the first change. */
-#define CHANNEL_MAGIC UINT64_C(0x6d706973696d0003)
-enum { CHANNEL_MOST_PATIENCE = 1024, CHANNEL_HEADER_BYTES = 4096, DIRECT_RANK_LIMIT = 256 };
+#define CHANNEL_MAGIC UINT64_C(0x6d706973696d0004)
+enum { CHANNEL_MOST_PATIENCE = 1024, CHANNEL_HEADER_BYTES = 4096, DIRECT_RANK_LIMIT = 16384 };
 
 /* A counter that one side advances and the other may sleep on. */
 struct signal_word {
@@ -40,8 +40,8 @@ struct berth {
 struct channel {
     uint64_t magic;
     struct settings settings;
-    _Atomic uint64_t lanes[DIRECT_RANK_LIMIT]; /* the positions of the first ones */
-    _Atomic bool is_watched; /* a rank has mapped the table of watch_filter.h, in any run */
+    _Atomic int32_t lanes_made; /* those of the first job lie side by side, after this header */
+    _Atomic bool is_watched;    /* a rank has mapped the table of watch_filter.h, in any run */
     _Alignas(64) _Atomic uint32_t patience; /* see channel_yield */
     _Alignas(64) _Atomic uint32_t rounds;   /* how often the simulator has yielded */
     _Alignas(64) _Atomic uint32_t doorbell; /* the simulator sleeps on it */
@@ -66,10 +66,10 @@ struct reply_box {
     struct reply reply;
 };
 
-/* For core/rank/direct/offer.h. The version is odd while it changes. */
+/* For core/rank/direct/offer.h. The version is odd until it may be taken. */
 struct offer {
-    _Atomic uint32_t version;
-    uint16_t processor, destination;
+    _Alignas(64) _Atomic uint32_t version;
+    int32_t destination;
     uint64_t context;
     int32_t source, tag;
     site_id site;
@@ -80,6 +80,14 @@ struct offer {
 
 /* The data that lies in an offer's first cache line. */
 enum { OFFER_SHORT_BYTES = 64 - offsetof(struct offer, payload.small) };
+
+/* A destination has a row, in which its messages lie by their sequence. */
+enum { OFFER_ROWS = 8, OFFERS_PER_ROW = 4 };
+struct offers {
+    _Atomic int32_t destinations[OFFER_ROWS]; /* one more than the process */
+    int32_t processor;                        /* of the latest, if ranks have one each */
+    struct offer rows[OFFER_ROWS][OFFERS_PER_ROW];
+};
 
 /* Why a process may not be a function of its replies. */
 enum habit { HABIT_UNCONFINED = 1, HABIT_READS_REAL_CLOCK = 2, HABIT_READS_VIRTUAL_CLOCK = 4 };
@@ -111,13 +119,19 @@ struct lane {
     _Atomic uint32_t has_printed; /* the simulator holds output of a turn that is not over */
     _Atomic uint32_t
         streams; /* its long messages that are still being written; 0 once it is gone */
-    _Alignas(64) struct offer offer;
     _Alignas(64) struct handoff handoff;
     _Alignas(64) struct signal_word read;
     _Alignas(64) _Atomic uint64_t returns;
     struct reply_box box;
+    struct offers offers;
     _Alignas(64) struct entry log[];
 };
+
+/* In whole pages. */
+static inline uint64_t lane_bytes(uint32_t capacity)
+{
+    return heap_whole_pages(sizeof(struct lane) + capacity * sizeof(struct entry));
+}
 
 /* A checksum of the `position`-th entry of a log, taken while its own `seal` is 0. Most stray
  * writes leave an entry that still makes sense, and would be believed. */

@@ -61,6 +61,7 @@ enum entry_flag {
     ENTRY_OPENS_CALL = 0x8000, /* the first entry of an MPI call, in a run with a checkpoint */
     ENTRY_INTERNAL = 8, /* part of another call, such as the leaders' exchange in a constructor */
     ENTRY_QUIET = 256,  /* nothing was printed in the turn that this entry ends */
+    ENTRY_AHEAD = 512,  /* only in a log: the reply before this entry was never collected */
 };
 
 /* RELEASE_DESTROYED follows one of the others, once no request uses the communicator either. */

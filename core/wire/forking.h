@@ -12,14 +12,15 @@
 /* If this is set too, the copy confines itself and so its ranks: see core/rank/confinement.h. */
 #define CONFINING_VARIABLE "MPISIM_CONFINE"
 
-/* Comes with the new rank's three standard streams. */
+/* Comes with descriptors: the new rank's standard streams, and then its watcher. That is an epoll
+ * descriptor which is ready while the rank's output lies unread, or else one that epoll refuses. */
 struct fork_request {
     uint64_t lane;
     int32_t process;
     int32_t stays; /* for later runs: see core/rank/resident.h */
 };
 
-enum { FORK_STREAMS = 3 };
+enum { FORK_STREAMS = 3, FORK_WATCHER = FORK_STREAMS, FORK_DESCRIPTORS };
 
 enum fork_event { FORK_READY, FORK_DECLINED, FORK_STARTED, FORK_FAILED, FORK_ENDED };
 

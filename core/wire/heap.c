@@ -6,7 +6,6 @@
 enum {
     SMALLEST_CLASS = 7,
     CHUNK_BYTES = 16384,
-    PAGE_BYTES = 4096,
     /* Larger blocks give their pages back when freed; smaller ones are cheaper to keep. */
     LARGEST_KEPT_CLASS = 26,
 };
@@ -37,17 +36,17 @@ static bool holds_block(const struct heap *heap, uint64_t position)
 
 uint64_t heap_reserve(struct heap *heap, uint64_t bytes)
 {
-    bytes = (bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+    bytes = heap_whole_pages(bytes);
     if (!spans(heap, atomic_load(heap->used), bytes))
         return 0;
     uint64_t position = atomic_fetch_add(heap->used, bytes);
-    return position % PAGE_BYTES == 0 && spans(heap, position, bytes) ? position : 0;
+    return position % HEAP_PAGE_BYTES == 0 && spans(heap, position, bytes) ? position : 0;
 }
 
 const char *heap_complaint(const struct heap *heap)
 {
     uint64_t used = atomic_load(heap->used);
-    if (used < heap->start || used % PAGE_BYTES != 0 || used / 2 > heap->end)
+    if (used < heap->start || used % HEAP_PAGE_BYTES != 0 || used / 2 > heap->end)
         return "a stray write of some rank has damaged the run's shared memory";
     return "the messages in flight fill the run's shared memory";
 }
@@ -154,7 +153,7 @@ void *payload_data(const struct heap *heap, const struct payload *payload)
 void payload_prefetch(const struct heap *heap, const struct payload *payload)
 {
     const char *data = payload_data(heap, payload);
-    for (uint64_t at = 0; at < payload->bytes && at < PAGE_BYTES; at += sizeof(struct block))
+    for (uint64_t at = 0; at < payload->bytes && at < HEAP_PAGE_BYTES; at += sizeof(struct block))
         __builtin_prefetch(data + at);
 }
 
@@ -179,7 +178,7 @@ static void send_back(struct heap *heap, uint64_t position)
     uint32_t class = block->class;
     if (class > LARGEST_KEPT_CLASS && class < HEAP_CLASSES &&
         spans(heap, position, UINT64_C(1) << class))
-        madvise(heap->base + position + PAGE_BYTES, (UINT64_C(1) << class) - PAGE_BYTES,
+        madvise(heap->base + position + HEAP_PAGE_BYTES, (UINT64_C(1) << class) - HEAP_PAGE_BYTES,
                 MADV_REMOVE);
 
     if (owner == heap->returns) {

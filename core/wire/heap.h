@@ -35,6 +35,13 @@ struct heap {
     uint64_t free_blocks[HEAP_CLASSES];
 };
 
+enum { HEAP_PAGE_BYTES = 4096 };
+
+static inline uint64_t heap_whole_pages(uint64_t bytes)
+{
+    return (bytes + HEAP_PAGE_BYTES - 1) / HEAP_PAGE_BYTES * HEAP_PAGE_BYTES;
+}
+
 /* Sets aside whole pages for the rest of the run. Returns their position, or 0 if it is full. */
 uint64_t heap_reserve(struct heap *heap, uint64_t bytes);
 

@@ -1,17 +1,27 @@
 #!/usr/bin/env bash
 # Forked ranks foresee their replies, with a processor each or not. That changes no byte.
-mpisim cc -O2 "$ROOT/tests/commands/data/rally.c" -o rally
 one_processor=$(taskset -cp $$ | grep -o '[0-9]*$')
 outcome() {
     "$@" 2>&1
     grep -E '"(verdict|virtual_time)"' report.json
 }
-for ranks in 2 6; do
-    run=(mpisim run -n "$ranks" --json report.json)
-    outcome "${run[@]}" env ./rally >relayed
+
+# compare RANKS PROGRAM...: under env, ranks are not forked, and so wait for every reply.
+compare() {
+    local run=(mpisim run -n "$1" --json report.json)
+    outcome "${run[@]}" env "${@:2}" >relayed
     grep -q '"clean"' relayed
-    outcome taskset -c "$one_processor" "${run[@]}" ./rally | diff - relayed
-    for _ in 1 2 3; do
-        outcome "${run[@]}" ./rally | diff - relayed
+    outcome taskset -c "$one_processor" "${run[@]}" "${@:2}" | diff - relayed
+    for _ in 1 2; do
+        outcome "${run[@]}" "${@:2}" | diff - relayed
     done
+}
+
+for program in rally mingle; do
+    mpisim cc -O2 "$ROOT/tests/commands/data/$program.c" -o $program
+done
+compare 2 ./rally
+compare 6 ./rally
+for ranks in 1 2 3 5 12; do
+    compare $ranks ./mingle $ranks
 done

@@ -1,18 +1,13 @@
 #include "core/rank/direct.h"
 
 #include "core/rank/direct/handoff.h"
-#include "core/rank/direct/offer.h"
-#include "core/rank/direct/printing.h"
-#include "core/rank/direct/spread.h"
+#include "core/rank/direct/sight.h"
 #include "core/rank/link.h"
 #include "core/rank/object.h"
 
 #include <sched.h>
+#include <sys/epoll.h>
 #include <sys/single_threaded.h>
-
-/* Some 50 microseconds of looking before the simulator is asked to help, and more for a long
- * message, whose sender may be busy with the one before. */
-enum { LOOKS = 2048, LOOKS_PER_YIELD = 16, BYTES_PER_LOOK = 64, MOST_COUNTED_BYTES = 1 << 22 };
 
 struct peer {
     uint32_t sent;
@@ -20,34 +15,38 @@ struct peer {
 };
 
 static struct {
-    bool enabled;
-    struct reply foreseen;
-    struct peer peers[DIRECT_RANK_LIMIT];
+    int peer_count; /* 0 while the path is closed */
+    int lanes_made;
+    int watcher;
+    uint32_t receives;
 } direct;
+
+BULKY static struct peer peers[DIRECT_RANK_LIMIT];
 
 /* Until the simulator has made a process's lane, that memory holds an earlier run's offers. */
 static bool has_lane(int process)
 {
-    return atomic_load(&link_channel()->lanes[process]) != 0;
+    if (process >= direct.lanes_made)
+        direct.lanes_made = atomic_load(&link_channel()->lanes_made);
+    return process < direct.lanes_made;
 }
 
-void direct_setup(void)
+void direct_setup(int watcher)
 {
-    direct.enabled = link_settings()->direct;
-    if (!direct.enabled)
+    if (!link_settings()->direct)
         return;
-    printing_setup();
+    direct.peer_count = link_identity()->job_size;
+    direct.watcher = watcher;
     if (!link_settings()->roomy)
         return;
-    while (!has_lane(link_identity()->job_size - 1))
+    while (!has_lane(direct.peer_count - 1))
         sched_yield();
     handoff_setup();
 }
 
 static struct peer *peer_of(int process)
 {
-    bool is_peer = direct.enabled && process >= 0 && process < link_identity()->job_size;
-    return is_peer ? &direct.peers[process] : NULL;
+    return process >= 0 && process < direct.peer_count ? &peers[process] : NULL;
 }
 
 bool direct_agree(const struct entry *send, struct buffer buffer)
@@ -72,113 +71,89 @@ void direct_count(const struct completion *message)
     }
 }
 
-void direct_offer(const struct entry *send)
+static void publish(struct offer_draft draft)
 {
-    if (send->message.sequence == 0 || !send->message.irrevocable)
-        return;
-    offer_make(send);
+    offer_publish(draft);
     if (!link_settings()->roomy)
         return;
     /* A receiver that has just given up looking must either see the offer or be seen. */
     atomic_thread_fence(memory_order_seq_cst);
-    if (!atomic_load(&link_lane(send->message.peer_process)->self_serving))
+    if (!atomic_load(&link_lane(draft.destination)->self_serving))
         link_rouse();
 }
 
-static bool can_foresee(const struct entry *entry)
+static bool is_buffered(const struct entry *send)
 {
-    if (entry->type != ENTRY_RECEIVE || entry->message.mode != RECEIVE_DATA)
-        return false;
-    const struct peer *peer = peer_of(entry->message.peer_process);
-    return peer && peer->received == peer->highest_received && __libc_single_threaded &&
-           has_lane(entry->message.peer_process) && object_count(OBJECT_WIN) == 0 &&
-           object_count(OBJECT_FILE) == 0 && !printing_is_pending();
+    return (send->message.mode == SEND_STANDARD || send->message.mode == SEND_READY) &&
+           settings_buffers(link_settings(), (int64_t)send->payload.bytes,
+                            send->message.peer_process == link_identity()->process);
 }
 
-static uint32_t next_sequence(const struct entry *receive)
+struct direct_note direct_note(const struct entry *entry)
 {
-    return direct.peers[receive->message.peer_process].received + 1;
+    bool is_message = entry->type == ENTRY_SEND || entry->type == ENTRY_RECEIVE;
+    if (!is_message || !peer_of(entry->message.peer_process))
+        return (struct direct_note){DIRECT_UNKNOWN};
+    if (entry->type == ENTRY_RECEIVE)
+        return (struct direct_note){
+            entry->message.mode == RECEIVE_DATA ? DIRECT_RECEIVE : DIRECT_UNKNOWN, entry->slot,
+            .wish = {entry->message.context, entry->message.peer_process, entry->message.tag},
+            .posted = direct.receives++};
+    if (!is_buffered(entry))
+        return (struct direct_note){DIRECT_UNKNOWN};
+    struct offer_draft draft = offer_draft(entry);
+    if (entry->message.irrevocable)
+        publish(draft);
+    return (struct direct_note){DIRECT_SEND, entry->slot, .draft = draft};
 }
 
-static bool take_offer(const struct entry *receive)
+/* Says which of its source's messages the receive gets. False if some have been taken out of turn.
+ */
+static bool find_sequence(const struct direct_wait *wait, struct direct_note *receive)
 {
-    direct.foreseen.count = 1;
-    return offer_take(receive, next_sequence(receive), direct.foreseen.completions);
+    const struct peer *peer = &peers[receive->wish.source];
+    receive->wish.sequence = peer->received + 1;
+    for (const struct direct_note *other = wait->notes; other < wait->notes + wait->count; other++)
+        receive->wish.sequence += other->kind == DIRECT_RECEIVE &&
+                                  other->wish.source == receive->wish.source &&
+                                  (int32_t)(other->posted - receive->posted) < 0;
+    return peer->received == peer->highest_received && has_lane(receive->wish.source);
 }
 
-/* Where ranks share processors, the simulator takes its turn among them, and never has to be
- * woken. */
-static struct reply *yield_for_offer(const struct entry *receive)
+/* The simulator places output by the turn in which it finds it, so a rank may run ahead only while
+ * it has printed nothing. The simulator sets the flag before it empties a pipe. */
+static bool has_printed(void)
 {
-    struct yielding yielding = {0};
-    while (!take_offer(receive))
-        if (link_is_answered() || !channel_yield(link_channel(), &yielding))
-            return link_collect();
-    return &direct.foreseen;
+    return epoll_wait(direct.watcher, &(struct epoll_event){0}, 1, 0) != 0 ||
+           atomic_load(&link_lane(link_identity()->process)->has_printed);
 }
 
-static bool watch_for_offer(const struct entry *receive)
+static bool can_foresee(struct direct_wait *wait)
 {
-    int source = receive->message.peer_process;
-    int64_t bytes = smaller(receive->message.capacity, MOST_COUNTED_BYTES);
-    for (int64_t looks = 0; looks < LOOKS + bytes / BYTES_PER_LOOK; looks++) {
-        if (take_offer(receive))
-            return true;
-        if (link_is_answered())
-            break;
-        bool shares = offer_is_from_here(source);
-        if (link_is_self_serving() && !shares) {
-            processor_relax();
-            continue;
-        }
-        if (link_channel()->patience == 0)
-            break;
-        if (shares && looks == 0 && source < link_identity()->process)
-            spread_notice_sharing();
-        sched_yield();
-        looks += LOOKS_PER_YIELD;
+    uint32_t receives = 0;
+    for (struct direct_note *note = wait->notes; note < wait->notes + wait->count; note++) {
+        if (note->kind == DIRECT_UNKNOWN ||
+            (note->kind == DIRECT_RECEIVE && !find_sequence(wait, note)))
+            return false;
+        receives += note->kind == DIRECT_RECEIVE;
     }
-    return take_offer(receive);
+    return receives > 0 && receives == wait->pending && object_count(OBJECT_WIN) == 0 &&
+           object_count(OBJECT_FILE) == 0 && !has_printed();
 }
 
-/* Returns whether the receive's reply is in direct.foreseen. */
-static bool foresee(const struct entry *receive, struct buffer buffer)
+struct reply *direct_ask(struct direct_wait *wait)
 {
-    handoff_open(receive, next_sequence(receive), buffer);
-    bool foreseen = watch_for_offer(receive);
-    if (handoff_close())
-        return foreseen;
-    while (!foreseen)
-        foreseen = watch_for_offer(receive);
-    if (handoff_receive(receive->message.peer_process))
-        direct.foreseen.completions[0].flags = COMPLETION_IN_PLACE;
-    return true;
-}
-
-/* Where each rank has a processor, the simulator sleeps while they serve themselves. */
-static struct reply *spin_for_offer(const struct entry *receive, struct buffer buffer)
-{
-    if (foresee(receive, buffer)) {
-        link_set_self_serving(true);
-        return &direct.foreseen;
-    }
-    /* The sender must now wake the simulator. But after a message that was offered, however late,
-     * the rank counts on the next one. */
-    link_set_self_serving(false);
-    struct reply *reply = link_collect();
-    link_set_self_serving(take_offer(receive));
-    return reply;
-}
-
-struct reply *direct_ask(struct entry *entry, struct buffer buffer)
-{
-    if (!can_foresee(entry))
-        return link_ask(entry);
-    entry->flags |= ENTRY_QUIET;
-    link_post(entry);
-    struct reply *reply =
-        link_settings()->roomy ? spin_for_offer(entry, buffer) : yield_for_offer(entry);
-    if (reply == &direct.foreseen)
+    if (!__libc_single_threaded)
+        return link_ask(wait->entry);
+    for (uint32_t i = 0; i < wait->count; i++)
+        if (wait->notes[i].kind == DIRECT_SEND)
+            publish(wait->notes[i].draft);
+    if (!can_foresee(wait))
+        return link_ask(wait->entry);
+    wait->entry->flags |= ENTRY_QUIET;
+    link_post(wait->entry);
+    struct reply *reply = sight_await(wait);
+    if (!reply)
         link_forgo_reply();
     return reply;
 }

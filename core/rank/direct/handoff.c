@@ -39,16 +39,16 @@ void handoff_setup(void)
     prctl(PR_SET_PTRACER, getppid());
 }
 
-void handoff_open(const struct entry *receive, uint32_t sequence, struct buffer buffer)
+void handoff_open(const struct offer_wish *wish, struct buffer buffer)
 {
     struct handoff *handoff = own_handoff();
     /* The last sender may not have read its result yet. */
     if (!is_suitable(buffer) || atomic_load(&handoff->halves[0]) != HALF_PENDING)
         return;
-    handoff->source = receive->message.peer_process;
-    handoff->sequence = sequence;
-    handoff->tag = receive->message.tag;
-    handoff->context = receive->message.context;
+    handoff->source = wish->source;
+    handoff->sequence = wish->sequence;
+    handoff->tag = wish->tag;
+    handoff->context = wish->context;
     handoff->bytes = buffer_bytes(buffer);
     handoff->to = first_byte(buffer);
     opening += PHASES;

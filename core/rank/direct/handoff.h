@@ -5,12 +5,13 @@
 #define MPISIM_HANDOFF_H
 
 #include "core/rank/datatype.h"
+#include "core/rank/direct/offer.h"
 
 /* Lets the other ranks of the run reach this one's memory. */
 void handoff_setup(void);
 
-/* For the receiver, while it watches for message number `sequence` from its source. */
-void handoff_open(const struct entry *receive, uint32_t sequence, struct buffer buffer);
+/* For the receiver, while it watches for that message. */
+void handoff_open(const struct offer_wish *wish, struct buffer buffer);
 
 /* Returns false if the sender has agreed in the meantime; handoff_receive must then follow. */
 bool handoff_close(void);

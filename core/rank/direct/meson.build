@@ -2,6 +2,6 @@ rank_sources += files(
   'direct.c',
   'handoff.c',
   'offer.c',
-  'printing.c',
+  'sight.c',
   'spread.c',
 )

@@ -16,15 +16,38 @@ static void copy_payload(struct payload *to, const struct payload *from)
     to->bytes = bytes;
 }
 
-void offer_make(const struct entry *send)
+/* OFFER_ROWS if the destination has no row. */
+static unsigned row_of(const struct offers *offers, int destination)
 {
-    struct offer *offer = &link_lane(link_identity()->process)->offer;
-    static uint32_t version;
-    uint16_t processor = (uint16_t)sched_getcpu();
-    atomic_store_explicit(&offer->version, ++version, memory_order_relaxed);
+    unsigned row = 0;
+    while (row < OFFER_ROWS && atomic_load(&offers->destinations[row]) != destination + 1)
+        row++;
+    return row;
+}
+
+static struct offer *place_for(const struct entry *send)
+{
+    static unsigned rows_given;
+    struct offers *offers = &link_lane(link_identity()->process)->offers;
+    unsigned row = row_of(offers, send->message.peer_process);
+    if (row == OFFER_ROWS) {
+        row = rows_given++ % OFFER_ROWS;
+        atomic_store_explicit(&offers->destinations[row], send->message.peer_process + 1,
+                              memory_order_relaxed);
+    }
+    if (link_settings()->roomy && offers->processor != sched_getcpu())
+        offers->processor = sched_getcpu();
+    return &offers->rows[row][send->message.sequence % OFFERS_PER_ROW];
+}
+
+struct offer_draft offer_draft(const struct entry *send)
+{
+    static uint32_t drafts;
+    struct offer_draft draft = {place_for(send), 2 * drafts++ + 1, send->message.peer_process};
+    struct offer *offer = draft.offer;
+    atomic_store_explicit(&offer->version, draft.version, memory_order_relaxed);
     atomic_thread_fence(memory_order_release);
-    offer->processor = processor;
-    offer->destination = (uint16_t)send->message.peer_process;
+    offer->destination = draft.destination;
     offer->context = send->message.context;
     offer->source = send->message.member;
     offer->tag = send->message.tag;
@@ -32,32 +55,40 @@ void offer_make(const struct entry *send)
     offer->sequence = send->message.sequence;
     offer->signature = send->message.signature;
     copy_payload(&offer->payload, &send->payload);
-    atomic_store_explicit(&offer->version, ++version, memory_order_release);
+    return draft;
 }
 
-bool offer_take(const struct entry *receive, uint32_t sequence, struct completion *message)
+void offer_publish(struct offer_draft draft)
 {
-    int sender = receive->message.peer_process;
-    const struct offer *offer = &link_lane(sender)->offer;
-    uint32_t version = atomic_load_explicit(&offer->version, memory_order_acquire);
-    if (version % 2 != 0 || offer->sequence != sequence ||
-        offer->destination != link_identity()->process ||
-        offer->context != receive->message.context)
+    if (atomic_load_explicit(&draft.offer->version, memory_order_relaxed) == draft.version)
+        atomic_store_explicit(&draft.offer->version, draft.version + 1, memory_order_release);
+}
+
+bool offer_take(const struct offer_wish *wish, struct completion *message)
+{
+    int self = link_identity()->process;
+    const struct offers *offers = &link_lane(wish->source)->offers;
+    unsigned row = row_of(offers, self);
+    if (row == OFFER_ROWS)
         return false;
-    *message = (struct completion){.slot = receive->slot,
-                                   .source = offer->source,
+    const struct offer *offer = &offers->rows[row][wish->sequence % OFFERS_PER_ROW];
+    uint32_t version = atomic_load_explicit(&offer->version, memory_order_acquire);
+    if (version % 2 != 0 || offer->sequence != wish->sequence || offer->destination != self ||
+        offer->context != wish->context)
+        return false;
+    *message = (struct completion){.source = offer->source,
                                    .tag = offer->tag,
-                                   .sender = {sender, offer->site},
-                                   .sequence = sequence,
+                                   .sender = {wish->source, offer->site},
+                                   .sequence = wish->sequence,
                                    .signature = offer->signature};
     copy_payload(&message->payload, &offer->payload);
     message->bytes = (int64_t)message->payload.bytes;
     atomic_thread_fence(memory_order_acquire);
     return atomic_load_explicit(&offer->version, memory_order_relaxed) == version &&
-           (receive->message.tag == MPI_ANY_TAG || receive->message.tag == message->tag);
+           (wish->tag == MPI_ANY_TAG || wish->tag == message->tag);
 }
 
 bool offer_is_from_here(int process)
 {
-    return link_lane(process)->offer.processor == (uint16_t)sched_getcpu();
+    return link_lane(process)->offers.processor == sched_getcpu();
 }

@@ -136,5 +136,6 @@ void link_unlock(void)
 
 struct lane *link_lane(int process)
 {
-    return (struct lane *)(link_state.heap.base + link_state.channel->lanes[process]);
+    uint64_t position = CHANNEL_HEADER_BYTES + process * lane_bytes(link_state.capacity);
+    return (struct lane *)(link_state.heap.base + position);
 }

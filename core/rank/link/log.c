@@ -55,8 +55,11 @@ void link_append(struct entry *entry)
         mark_if_first_of_call(entry);
     link_state.latest_clock = larger(link_state.latest_clock, entry->time);
     struct entry *logged = &lane->log[link_state.written & (link_state.capacity - 1)];
+    entry->flags |= link_state.is_ahead ? ENTRY_AHEAD : 0;
     memcpy(logged, entry, sizeof *entry);
     logged->seal = entry_seal(entry, link_state.written);
+    entry->flags &= ~ENTRY_AHEAD;
+    link_state.is_ahead = false;
     atomic_store_explicit(&lane->written, ++link_state.written, memory_order_release);
     link_wake_reader();
     entry_prefetch(&lane->log[link_state.written & (link_state.capacity - 1)], true);
@@ -64,6 +67,7 @@ void link_append(struct entry *entry)
 
 void link_forgo_reply(void)
 {
+    link_state.is_ahead = true;
     atomic_store_explicit(&link_state.lane->foreseen, link_state.written, memory_order_relaxed);
 }
 

@@ -10,6 +10,7 @@ struct link_state {
     struct lane *lane; /* NULL until the process has claimed one */
     bool forked;       /* it is a child of the rank */
     bool self_serving;
+    bool is_ahead;                    /* for the next entry: ENTRY_AHEAD */
     uint32_t capacity, written, read; /* of the log; the lane's copies may be damaged */
     uint32_t debug_stop;              /* see DEBUG_STOP_VARIABLE; or 0 */
     vtime latest_clock;               /* of any entry */

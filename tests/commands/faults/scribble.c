@@ -13,6 +13,7 @@
 enum { ROUNDS = 40, LONGEST = 1 << 18, MOST_MICROSECONDS = 400 };
 static int rank, size, must_die;
 static struct channel *channel;
+static uint64_t lane_stride;
 
 static void *find_channel(void)
 {
@@ -29,7 +30,7 @@ static void *find_channel(void)
 static void strike(int signal)
 {
     char *base = (char *)channel;
-    struct lane *lane = (struct lane *)(base + channel->lanes[rand() % size]);
+    struct lane *lane = (struct lane *)(base + CHANNEL_HEADER_BYTES + rand() % size * lane_stride);
     const struct {
         void *start;
         size_t bytes;
@@ -77,6 +78,7 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     channel = find_channel();
+    lane_stride = lane_bytes(((struct lane *)((char *)channel + CHANNEL_HEADER_BYTES))->capacity);
     must_die = argc > 2;
     srand((unsigned)atoi(argv[1]));
     if (rand() % 2) {
