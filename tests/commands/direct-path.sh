@@ -17,11 +17,12 @@ compare() {
     done
 }
 
-for program in rally mingle; do
-    mpisim cc -O2 "$ROOT/tests/commands/data/$program.c" -o $program
+for program in rally mingle sequel; do
+    mpisim cc -O2 -pthread "$ROOT/tests/commands/data/$program.c" -o $program
 done
 compare 2 ./rally
 compare 6 ./rally
+compare 2 ./sequel
 for ranks in 1 2 3 5 12; do
     compare $ranks ./mingle $ranks
 done

@@ -5,6 +5,7 @@
 #include "core/rank/link.h"
 #include "core/rank/object.h"
 
+#include <errno.h>
 #include <sched.h>
 #include <sys/epoll.h>
 #include <sys/single_threaded.h>
@@ -124,8 +125,10 @@ static bool find_sequence(const struct direct_wait *wait, struct direct_note *re
  * it has printed nothing. The simulator sets the flag before it empties a pipe. */
 static bool has_printed(void)
 {
-    return epoll_wait(direct.watcher, &(struct epoll_event){0}, 1, 0) != 0 ||
-           atomic_load(&link_lane(link_identity()->process)->has_printed);
+    int program_errno = errno;
+    bool pipes_are_empty = epoll_wait(direct.watcher, &(struct epoll_event){0}, 1, 0) == 0;
+    errno = program_errno;
+    return !pipes_are_empty || atomic_load(&link_lane(link_identity()->process)->has_printed);
 }
 
 static bool can_foresee(struct direct_wait *wait)

@@ -65,12 +65,6 @@ void link_append(struct entry *entry)
     entry_prefetch(&lane->log[link_state.written & (link_state.capacity - 1)], true);
 }
 
-void link_forgo_reply(void)
-{
-    link_state.is_ahead = true;
-    atomic_store_explicit(&link_state.lane->foreseen, link_state.written, memory_order_relaxed);
-}
-
 bool link_is_self_serving(void)
 {
     return link_state.self_serving;

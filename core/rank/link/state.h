@@ -13,7 +13,7 @@ struct link_state {
     bool is_ahead;                    /* for the next entry: ENTRY_AHEAD */
     uint32_t capacity, written, read; /* of the log; the lane's copies may be damaged */
     uint32_t debug_stop;              /* see DEBUG_STOP_VARIABLE; or 0 */
-    vtime latest_clock;               /* of any entry */
+    vtime latest_clock;               /* of any entry or reply */
     struct settings settings;
     struct heap heap;
     struct identity identity;

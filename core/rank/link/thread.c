@@ -103,7 +103,14 @@ void link_post(struct entry *entry)
     atomic_thread_fence(memory_order_seq_cst);
     link_wake_reader();
     thread->replies++;
-    thread->clock_is_stale = true;
+    thread->clock_is_stale = false;
+}
+
+void link_forgo_reply(void)
+{
+    this_thread()->clock_is_stale = true;
+    link_state.is_ahead = true;
+    atomic_store_explicit(&link_state.lane->foreseen, link_state.written, memory_order_relaxed);
 }
 
 bool link_is_answered(void)
@@ -112,8 +119,8 @@ bool link_is_answered(void)
     return atomic_load(&thread->box->replies.value) == thread->replies;
 }
 
-/* Waits for the reply to the thread's last question, and takes the time from it. */
-static struct reply *await_reply(struct thread_link *thread)
+/* Waits for the reply to the thread's last question. */
+static void await_reply(const struct thread_link *thread)
 {
     int program_errno = errno;
     link_rouse();
@@ -125,17 +132,23 @@ static struct reply *await_reply(struct thread_link *thread)
         signal_word_await(&thread->box->replies, seen, link_state.channel);
     }
     errno = program_errno;
+}
+
+static void take_time_of_reply(struct thread_link *thread)
+{
     thread->clock = thread->box->reply.time;
     thread->clock_is_stale = false;
-    return &thread->box->reply;
+    link_state.latest_clock = larger(link_state.latest_clock, thread->clock);
 }
 
 struct reply *link_collect(void)
 {
+    struct thread_link *thread = this_thread();
     link_unlock();
-    struct reply *reply = await_reply(this_thread());
+    await_reply(thread);
     link_lock();
-    return reply;
+    take_time_of_reply(thread);
+    return &thread->box->reply;
 }
 
 struct reply *link_ask(struct entry *entry)
@@ -157,12 +170,14 @@ struct poll_advice *link_poll_advice(void)
     return &this_thread()->advice;
 }
 
+/* Only the first thread forgoes replies, while it is alone. Later ones start from its time. */
 static struct thread_link *timely_thread(void)
 {
-    struct thread_link *thread = this_thread();
-    if (thread->clock_is_stale)
-        await_reply(thread);
-    return thread;
+    if (threads.first.clock_is_stale) {
+        await_reply(&threads.first);
+        take_time_of_reply(&threads.first);
+    }
+    return this_thread();
 }
 
 vtime link_clock(void)
@@ -173,7 +188,7 @@ vtime link_clock(void)
 
 void link_catch_up(void)
 {
-    struct thread_link *thread = this_thread();
+    struct thread_link *thread = timely_thread();
     thread->clock = larger(thread->clock, link_state.latest_clock);
 }
 
