@@ -21,7 +21,8 @@ static void run_ended(struct observer *observer)
 }
 
 /* If following the answers ends in a deadlock, all the answers of that run; else NULL. */
-static GArray *confirm(struct stage *stage, const struct script *script, const GArray *answers)
+static GArray *confirm(struct stage *stage, const struct script *script, const GArray *answers,
+                       bool *untried)
 {
     /* If the user asked for one run, its files must not be written a second time. */
     enum trial_manner manner = script->guesses_loops ? TRIAL_HARMLESS : TRIAL_REAL;
@@ -33,6 +34,7 @@ static GArray *confirm(struct stage *stage, const struct script *script, const G
     GArray *confirmed = trial->end == WORLD_DEADLOCKED && !trial->spoiled
                             ? g_array_ref(trial->logger.answers)
                             : NULL;
+    *untried |= trial->spoiled;
     trial_free(trial);
     return confirmed;
 }
@@ -45,7 +47,7 @@ static void judge(struct trial *trial, struct stage *stage, const struct script 
         if (suspect->proved)
             trial->deadlock = g_array_ref(suspect->answers);
         else
-            trial->deadlock = confirm(stage, script, suspect->answers);
+            trial->deadlock = confirm(stage, script, suspect->answers, &trial->has_doubts);
         if (trial->deadlock) {
             struct finding_sink *sink = findings_sink(trial->findings);
             sink->add(sink, &suspect->finding);

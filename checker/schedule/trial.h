@@ -68,6 +68,7 @@ struct trial {
     struct logger logger;
     struct transcript transcript;
     GArray *deadlock; /* the answers that bring about the deadlock that was hidden, or NULL */
+    bool has_doubts;  /* one is suspected, but the run that would tell could have had effects */
 
     enum world_end end;
     char *reason;

@@ -235,6 +235,9 @@ struct trial *staging_run_once(struct staging *staging, struct script script, bo
     struct report *report = staging->report;
     if (trial->deadlock)
         report_add_findings(report, trial->findings);
+    else if (trial->has_doubts)
+        report_remark(report, "not checked: it may hang with less buffering, which only a second "
+                              "run can tell; try --model strict");
 
     /* A run that was interrupted has no end to repeat. */
     bool repeatable = trial->end != WORLD_GAVE_UP;
