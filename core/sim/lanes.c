@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* Few ranks get long logs, and so can run far ahead; many get short ones, to stay in the cache. */
-enum { ALL_LOG_ENTRIES = 16384, SHORTEST_LOG = 32, LONGEST_LOG = 512 };
+enum { ALL_LOG_ENTRIES = 2048, SHORTEST_LOG = 32, LONGEST_LOG = 512 };
 
 /* Far from 0, so that a rank notices if the count is wiped. */
 enum { FIRST_REPLY = 1 << 30 };
