@@ -1,11 +1,12 @@
 #include "core/sim/patience.h"
 
+#include "core/sim/resources.h"
+
 #include <glib.h>
 #include <sched.h>
 
 enum {
-    ALL_ROUNDS = 1024,
-    FEWEST_ROUNDS = 8,
+    LEAST_TRIES = 8,
     SLOW_YIELD_NS = 400000,
     NS_PER_RANK = 10000,
     SLOW_YIELDS_BORNE = 2, /* the system itself interrupts now and then */
@@ -18,10 +19,21 @@ static int64_t now_ns(void)
     return g_get_monotonic_time() * 1000;
 }
 
+/* Each rank that yields in vain delays those on its processor. In a small crowd that costs less
+ * than waking it, even if only one rank at a time can go on. */
+static uint32_t rounds_for(int ranks)
+{
+    enum { ALONE = 512, SMALL_CROWD = 16, IN_SMALL_CROWD = 128, IN_LARGE_CROWD = 8 };
+    int crowd = (ranks - 1) / resources_processors() + 1;
+    if (crowd > SMALL_CROWD)
+        return IN_LARGE_CROWD;
+    return crowd == 1 ? ALONE : (uint32_t)MAX(IN_SMALL_CROWD / crowd, 2 * crowd);
+}
+
 void patience_init(struct patience *patience, struct channel *channel, int ranks)
 {
     *patience = (struct patience){.channel = channel,
-                                  .rounds = FEWEST_ROUNDS + ALL_ROUNDS / (uint32_t)ranks,
+                                  .rounds = rounds_for(ranks),
                                   .slow_yield_ns = SLOW_YIELD_NS + (int64_t)ranks * NS_PER_RANK};
     channel->patience = patience->rounds;
 }
@@ -66,7 +78,7 @@ bool patience_yield(struct patience *patience, uint32_t tries)
     if (channel->patience != patience->rounds)
         channel->patience = patience->rounds;
     if (tries == PATIENCE_SPENT ||
-        (tries > FEWEST_ROUNDS && before - patience->waiting_since_ns > patience->slow_yield_ns)) {
+        (tries > LEAST_TRIES && before - patience->waiting_since_ns > patience->slow_yield_ns)) {
         count_rounds(channel, patience->rounds);
         return false;
     }
