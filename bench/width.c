@@ -107,6 +107,19 @@ static void one_sided(const char *variant)
     }
 }
 
+/* Only the rank that has the token can go on. */
+static void token_ring(const char *variant)
+{
+    int left = (rank + ranks - 1) % ranks, right = (rank + 1) % ranks;
+    for (int i = 0; i < size; i++) {
+        if (rank == 0)
+            MPI_Send(&i, 1, MPI_INT, right, 0, MPI_COMM_WORLD);
+        MPI_Recv(&values[i], 1, MPI_INT, left, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        if (rank > 0)
+            MPI_Send(&values[i], 1, MPI_INT, right, 0, MPI_COMM_WORLD);
+    }
+}
+
 static void *exchange(void *first)
 {
     int tag = (int)((int *)first - values);
@@ -150,7 +163,8 @@ static const struct {
     const char *prefix;
     void (*run)(const char *variant);
 } workloads[] = {{"pending-", pending},     {"unexpected-", unexpected}, {"comm-", communicators},
-                 {"one-sided-", one_sided}, {"threads", threads},        {"spawn", spawn}};
+                 {"one-sided-", one_sided}, {"threads", threads},        {"spawn", spawn},
+                 {"token-ring", token_ring}};
 
 int main(int argc, char **argv)
 {

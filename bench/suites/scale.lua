@@ -37,7 +37,10 @@ local function more_messages(name, ranks, per_round)
   local function memory(messages)
     return ("%.0f MB"):format(megabytes(command_for(ranks, name .. " " .. messages // per_round)))
   end
-  if measure.wanted(name) then row(name, ranks, memory(1000000), memory(10000000)) end
+  if not measure.wanted(name) then return end
+  -- Only the first run on a platform loads SimGrid.
+  measure.output(command_for(ranks, name .. " 1"))
+  row(name, ranks, memory(1000000), memory(10000000))
 end
 more_messages("pingpong", 2, 2)
 more_messages("halo", 10, 20)

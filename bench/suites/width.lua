@@ -94,6 +94,7 @@ for _, case in ipairs({
   { name = "unexpected-ordered", ranks = 4, small = 4000, large = 100000 },
   { name = "unexpected-reversed", ranks = 4, small = 4000, large = 100000 },
   { name = "unexpected-wildcard", ranks = 4, small = 4000, large = 100000 },
+  { name = "token-ring", ranks = 60, small = 500, large = 2000 },
   { name = "comm-dup", ranks = 64, small = 100, large = 400 },
   { name = "comm-split", ranks = 64, small = 100, large = 400 },
   { name = "comm-held", ranks = 8, small = 500, large = 2000 },
