@@ -21,5 +21,5 @@ mpisim run -n 2 ./polls 2>forked || true
 grep 'error\[deadlock-without-buffering' forked
 mpisim run -n 2 env ./polls 2>wrapped
 grep 'not checked: it may hang with less buffering' wrapped
-mpisim run -n 2 --model strict env ./polls 2>strict || true
-grep 'error\[deadlock' strict
+mpisim run -n 2 --model strict env ./polls 2>unbuffered || true
+grep 'error\[deadlock' unbuffered

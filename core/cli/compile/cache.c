@@ -144,8 +144,8 @@ char *cache_compile(const struct language *language, const char *source, const c
         .build = {.language = language, .source = source, .directory = absolute},
         .name = executable_name(source),
     };
-    bool ready =
-        build_plan(&recipe.build, error) && (recipe.cache = cache_folder_require("programs", error));
+    bool ready = build_plan(&recipe.build, error) &&
+                 (recipe.cache = cache_folder_require("programs", error));
     char *executable = ready ? find_or_compile(&recipe, error) : NULL;
     g_ptr_array_unref(recipe.build.command);
     g_free(recipe.cache);
