@@ -42,7 +42,7 @@ struct lanes *lanes_new(int ranks, GError **error)
     uint32_t capacity = LONGEST_LOG;
     while (capacity > SHORTEST_LOG && (int64_t)capacity * ranks > ALL_LOG_ENTRIES)
         capacity /= 2;
-    int64_t needed = CHANNEL_HEADER_BYTES + ranks * (int64_t)lane_bytes(capacity);
+    int64_t needed = (int64_t)lane_position(ranks, capacity);
     if (bytes < needed) {
         refuse(error, "the ranks need at least %d MiB of shared memory: raise `ulimit -f` and `-v`",
                (int)(needed / FILE_MEBIBYTE + 1));
@@ -82,18 +82,12 @@ void lanes_free(struct lanes *lanes)
     g_free(lanes);
 }
 
-/* Of a lane of the first job. */
-static uint64_t position_of(const struct lanes *lanes, int process)
-{
-    return CHANNEL_HEADER_BYTES + process * lane_bytes(lanes->capacity);
-}
-
 void lanes_reset(struct lanes *lanes, const struct settings *settings)
 {
     struct channel *channel = lanes->channel;
     channel->magic = CHANNEL_MAGIC;
     channel->settings = *settings;
-    channel->used = position_of(lanes, lanes->ranks);
+    channel->used = lane_position(lanes->ranks, lanes->capacity);
     channel->returns = 0;
     channel->lanes_made = 0;
     lanes->heap = channel_heap(channel, lanes->bytes, &channel->returns);
@@ -118,7 +112,7 @@ const char *lanes_path(const struct lanes *lanes)
 uint64_t lanes_add(struct lanes *lanes, const struct identity *identity, vtime start_time)
 {
     uint64_t position = identity->process < lanes->ranks
-                            ? position_of(lanes, identity->process)
+                            ? lane_position(identity->process, lanes->capacity)
                             : heap_reserve(&lanes->heap, lane_bytes(lanes->capacity));
     if (position == 0)
         return 0;

@@ -133,6 +133,12 @@ static inline uint64_t lane_bytes(uint32_t capacity)
     return heap_whole_pages(sizeof(struct lane) + capacity * sizeof(struct entry));
 }
 
+/* Of a lane of the first job. */
+static inline uint64_t lane_position(int process, uint32_t capacity)
+{
+    return CHANNEL_HEADER_BYTES + process * lane_bytes(capacity);
+}
+
 /* A checksum of the `position`-th entry of a log, taken while its own `seal` is 0. Most stray
  * writes leave an entry that still makes sense, and would be believed. */
 static inline uint8_t entry_seal(const struct entry *entry, uint32_t position)

@@ -136,6 +136,5 @@ void link_unlock(void)
 
 struct lane *link_lane(int process)
 {
-    uint64_t position = CHANNEL_HEADER_BYTES + process * lane_bytes(link_state.capacity);
-    return (struct lane *)(link_state.heap.base + position);
+    return (struct lane *)(link_state.heap.base + lane_position(process, link_state.capacity));
 }
