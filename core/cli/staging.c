@@ -47,9 +47,6 @@ static struct run_setup set_up(struct stage *stage, struct findings *findings,
     setup.reuse = manner == TRIAL_QUICK      ? REUSE_IF_POSSIBLE
                   : manner == TRIAL_HARMLESS ? REUSE_OR_SPOIL
                                              : REUSE_NEVER;
-    /* Without flows to share out, the actors only keep time, and do not change the run. */
-    if (!setup.world.network->carry)
-        setup.driver = NULL;
     return setup;
 }
 

@@ -24,7 +24,7 @@ static struct process *next_turn(struct relay *relay, struct actor *self)
     struct world *world = relay->stepper->world;
     while (world->end == WORLD_GOES_ON) {
         vtime next = world_next_time(world);
-        if (relay->flows && flows_advance(relay->flows, self, next))
+        if (flows_advance(relay->flows, self, next))
             continue;
         if (next == VTIME_NEVER) {
             relay->stepper->stalled(relay->stepper);
@@ -56,8 +56,7 @@ static void dismiss_others(struct relay *relay, const struct actor *self)
         if (actor && actor != self)
             engine_wake(actor);
     }
-    if (relay->flows)
-        flows_finish(relay->flows);
+    flows_finish(relay->flows);
 }
 
 static void take_turns(struct actor *self, void *data)
