@@ -97,6 +97,9 @@ static bool add_shard(struct report *report, const struct shard *shard, struct d
         else
             *race = diagnostic;
     }
+    if (!gaps_add_json(report->gaps, json_object_get(shard->json, "gaps")))
+        return refuse(error, "%s: its gaps cannot be read", shard->path);
+    report->ended_early |= json_is_true(json_object_get(shard->json, "ended_early"));
     json_int_t suppressed = json_integer_value(json_object_get(shard->json, "suppressed"));
     report->suppressed = MAX(report->suppressed, (uint64_t)MAX(suppressed, 0));
 

@@ -4,21 +4,6 @@
 
 #define SUMMARY_FORMAT "{s:b, s:i, s:i, s:i, s:{s:b, s:b, s:b}}"
 
-static void state_proof(const struct summary *summary, struct report *report)
-{
-    g_autofree char *matchings =
-        summary->runs == 1 ? g_strdup("the only matching")
-                           : g_strdup_printf("all %" G_GUINT64_FORMAT " matchings", summary->runs);
-    if (summary->shards > 1)
-        report_remark(report,
-                      "this is shard %d of %d: `mpisim merge` joins the JSON reports of all",
-                      summary->shard, summary->shards);
-    else if (report_count(report, SEVERITY_ERROR) > 0 || report->suppressed > 0)
-        report_remark(report, "explored: for this input and these ranks, %s", matchings);
-    else
-        report_remark(report, "proved: for this input and these ranks, no error in %s", matchings);
-}
-
 static void state_bounds(const struct summary *summary, struct report *report)
 {
     if (summary->bounds_polls)
@@ -34,17 +19,20 @@ static void state_bounds(const struct summary *summary, struct report *report)
             "one that changed nothing is not retried early while its target stays the same",
             OVERTAKING_LIMIT);
     if (summary->has_threads)
-        report_remark(report, "bound: the order of the threads within a rank was not explored");
+        report_gap(report, "the order of the threads within a rank was not explored");
 }
 
 void summary_report(const struct summary *summary, struct report *report)
 {
     bool complete = summary->complete && !report->cut_short && !report->failure;
     report->runs = summary->runs;
-    if (complete) {
-        state_proof(summary, report);
+    report->is_exhaustive = complete && summary->shards == 1;
+    if (complete && summary->shards > 1)
+        report_remark(report,
+                      "this is shard %d of %d: `mpisim merge` joins the JSON reports of all",
+                      summary->shard, summary->shards);
+    if (complete)
         state_bounds(summary, report);
-    }
     json_object_set_new(report->extra, "exploration",
                         json_pack(SUMMARY_FORMAT, "complete", complete, "shard", summary->shard,
                                   "shards", summary->shards, "polls", summary->polls, "bounds",

@@ -149,6 +149,7 @@ void witnesses_examine(struct witnesses *witnesses, const struct trial *trial)
 {
     struct report *report = witnesses->report;
     g_autoptr(GPtrArray) diagnostics = report_diagnose(report, trial->findings);
+    findings_list_gaps(trial->findings, report->gaps);
     diagnostics_sort(diagnostics);
     for (guint i = 0; i < diagnostics->len; i++) {
         struct diagnostic *diagnostic = g_steal_pointer(&diagnostics->pdata[i]);

@@ -1,5 +1,6 @@
 #include "checker/findings/findings.h"
 
+#include "checker/findings/gaps.h"
 #include "checker/findings/tally.h"
 
 #include <assert.h>
@@ -12,7 +13,7 @@ struct spot {
 
 struct findings {
     struct finding_sink sink;
-    GPtrArray *tallies;
+    GPtrArray *tallies, *gaps;
     GHashTable *by_spots; /* the bytes of a finding's sorted spots, to its tally */
     enum severity worst;
     uint64_t fingerprint;
@@ -39,11 +40,19 @@ static int compare_spots(const void *a, const void *b)
     return memcmp(a, b, sizeof(struct spot));
 }
 
+/* Gaps share a rule, so their words tell them apart. No label is negative. */
+static int32_t text_key(enum rule_id rule, const char *const *arguments)
+{
+    bool has_text = rule == RULE_NOT_COVERED && arguments && *arguments;
+    return has_text ? -1 - (int32_t)(gap_text_hash(*arguments) >> 1) : -1;
+}
+
 static GBytes *spots_of(const struct finding *finding)
 {
     int count = finding->location_count, distinct = 1;
     struct spot *spots = g_new(struct spot, count + 1);
-    spots[0] = (struct spot){.label = -1, .rule = finding->rule};
+    spots[0] =
+        (struct spot){.label = text_key(finding->rule, finding->arguments), .rule = finding->rule};
     for (int i = 0; i < count; i++)
         spots[i + 1] = (struct spot){finding->locations[i].site, finding->locations[i].label};
     qsort(spots + 1, count, sizeof *spots, compare_spots);
@@ -82,7 +91,7 @@ static struct sighting *sighting_at(struct tally *tally, const struct location *
 static uint64_t fingerprint_of(const struct tally *tally)
 {
     const uint64_t odd = UINT64_C(0x9E3779B97F4A7C15);
-    uint64_t sum = (tally->rule + UINT64_C(1)) * odd;
+    uint64_t sum = (tally->rule - (uint64_t)text_key(tally->rule, (void *)tally->arguments)) * odd;
     for (guint i = 0; i < tally->sightings->len; i++) {
         const struct sighting *sighting = tally->sightings->pdata[i];
         uint64_t place = sighting->site ? g_str_hash(sighting->site->text) : 0;
@@ -104,7 +113,8 @@ static void add(struct finding_sink *sink, const struct finding *finding)
         *tally = (struct tally){.rule = finding->rule,
                                 .arguments = copy_arguments(finding->arguments),
                                 .sightings = g_ptr_array_new_with_free_func(sighting_free)};
-        g_ptr_array_add(findings->tallies, tally);
+        g_ptr_array_add(finding->rule == RULE_NOT_COVERED ? findings->gaps : findings->tallies,
+                        tally);
         g_hash_table_insert(findings->by_spots, g_bytes_ref(spots), tally);
     }
 
@@ -128,6 +138,7 @@ struct findings *findings_new(void)
     *findings = (struct findings){
         .sink.add = add,
         .tallies = g_ptr_array_new_with_free_func(tally_free),
+        .gaps = g_ptr_array_new_with_free_func(tally_free),
         .by_spots =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
         .worst = SEVERITIES,
@@ -141,6 +152,7 @@ void findings_free(struct findings *findings)
         return;
     g_hash_table_unref(findings->by_spots);
     g_ptr_array_unref(findings->tallies);
+    g_ptr_array_unref(findings->gaps);
     g_free(findings);
 }
 
@@ -162,6 +174,16 @@ uint64_t findings_fingerprint(const struct findings *findings)
 GPtrArray *findings_diagnose(const struct findings *findings)
 {
     return tallies_diagnose(findings->tallies);
+}
+
+void findings_list_gaps(const struct findings *findings, GArray *gaps)
+{
+    for (guint i = 0; i < findings->gaps->len; i++) {
+        const struct tally *tally = findings->gaps->pdata[i];
+        const struct sighting *first = tally->sightings->len ? tally->sightings->pdata[0] : NULL;
+        const struct frame *frame = symbols_frame(first ? first->site : NULL);
+        gaps_add(gaps, *tally->arguments ? *tally->arguments : "", frame->file, frame->line);
+    }
 }
 
 struct diagnostic *finding_diagnose(const struct finding *finding)

@@ -28,4 +28,7 @@ GPtrArray *findings_diagnose(const struct findings *findings);
 /* The same for one finding that belongs to no run. */
 struct diagnostic *finding_diagnose(const struct finding *finding);
 
+/* Gaps give no diagnostics: this adds them to a list from gaps_new. */
+void findings_list_gaps(const struct findings *findings, GArray *gaps);
+
 #endif

@@ -6,6 +6,7 @@ checker_sources += files(
   'diagnostic.c',
   'diagnostic_json.c',
   'findings.c',
+  'gaps.c',
   'lines.c',
   'ranks.c',
   'symbols.c',

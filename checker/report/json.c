@@ -1,4 +1,5 @@
 #include "checker/report/formats.h"
+#include "checker/report/text.h"
 
 json_t *report_to_json(const struct report *report)
 {
@@ -6,6 +7,7 @@ json_t *report_to_json(const struct report *report)
     for (guint i = 0; i < report->diagnostics->len; i++)
         json_array_append_new(findings, diagnostic_to_json(report->diagnostics->pdata[i]));
 
+    g_autoptr(GPtrArray) remarks = text_remarks(report);
     const struct {
         const char *name;
         json_t *value; /* NULL leaves the member out */
@@ -19,12 +21,15 @@ json_t *report_to_json(const struct report *report)
         {"verdict", json_string(report_verdict(report))},
         {"exit_status", json_integer(report_exit_status(report))},
         {"complete", json_boolean(report_is_complete(report))},
+        {"proved", json_boolean(report_is_proof(report))},
+        {"gaps", gaps_to_json(report->gaps)},
+        {"ended_early", json_boolean(report->ended_early)},
         {"cut_short", json_text(report->cut_short)},
         {"failure", json_text(report->failure)},
         {"runs", json_integer((json_int_t)report->runs)},
         {"virtual_time", json_real((double)report->virtual_time / VTIME_SECOND)},
         {"checks", json_texts(report->checks->pdata, report->checks->len)},
-        {"remarks", json_texts(report->remarks->pdata, report->remarks->len)},
+        {"remarks", json_texts(remarks->pdata, remarks->len)},
         {"suppressed", json_integer((json_int_t)report->suppressed)},
         {"findings", findings},
     };

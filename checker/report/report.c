@@ -9,7 +9,8 @@ static GPtrArray *class_names(void)
 {
     GPtrArray *names = g_ptr_array_new();
     for (const struct rule_class *class = rule_classes; class->name; class ++)
-        g_ptr_array_add(names, (void *)class->name);
+        if (!g_str_equal(class->name, rules[RULE_NOT_COVERED].class))
+            g_ptr_array_add(names, (void *)class->name);
     return names;
 }
 
@@ -37,6 +38,7 @@ struct report *report_new(const char *command, const struct report_options *opti
         .diagnostics = diagnostics_new(),
         .checks = class_names(),
         .remarks = g_ptr_array_new_with_free_func(g_free),
+        .gaps = gaps_new(),
         .cases = cases_new(),
         .extra = json_object(),
         .identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -52,6 +54,7 @@ void report_free(struct report *report)
     g_ptr_array_unref(report->diagnostics);
     g_ptr_array_unref(report->checks);
     g_ptr_array_unref(report->remarks);
+    g_array_unref(report->gaps);
     g_array_unref(report->cases);
     json_decref(report->extra);
     g_free(report->cut_short);
@@ -112,6 +115,7 @@ GPtrArray *report_diagnose(const struct report *report, const struct findings *f
 void report_add_findings(struct report *report, const struct findings *findings)
 {
     g_autoptr(GPtrArray) diagnostics = report_diagnose(report, findings);
+    findings_list_gaps(findings, report->gaps);
     g_ptr_array_set_free_func(diagnostics, NULL);
     for (guint i = 0; i < diagnostics->len; i++)
         report_add(report, diagnostics->pdata[i]);
@@ -131,6 +135,15 @@ void report_remark(struct report *report, const char *format, ...)
     va_end(arguments);
     if (!g_ptr_array_find_with_equal_func(report->remarks, remark, g_str_equal, NULL))
         g_ptr_array_add(report->remarks, g_steal_pointer(&remark));
+}
+
+void report_gap(struct report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *what = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    gaps_add(report->gaps, what, NULL, 0);
 }
 
 void report_cut_short(struct report *report, const char *format, ...)
@@ -155,9 +168,10 @@ void report_end_run(struct report *report, const struct run_result *result)
 {
     const char *reason = result->reason ? result->reason : "the run could not go on";
     report->virtual_time = result->virtual_time;
+    report->ended_early |= result->end == WORLD_STOPPED || result->end == WORLD_DEADLOCKED;
     if (result->unordered)
-        report_remark(report, "the order of threads or of outside events was not controlled, so "
-                              "another run may differ");
+        report_gap(report, "the order of threads or of outside events was not controlled, so "
+                           "another run may differ");
     if (result->signal) {
         report->signal = result->signal;
         report_cut_short(report, "interrupted by SIG%s", sigabbrev_np(result->signal));
@@ -182,6 +196,12 @@ int report_count(const struct report *report, enum severity severity)
 bool report_is_complete(const struct report *report)
 {
     return !report->cut_short && !report->failure;
+}
+
+bool report_is_proof(const struct report *report)
+{
+    return report->is_exhaustive && report_is_complete(report) && report->gaps->len == 0 &&
+           report_count(report, SEVERITY_ERROR) == 0 && report->suppressed == 0;
 }
 
 bool report_fails_on(const struct report *report, enum severity severity)

@@ -3,6 +3,7 @@
 #define MPISIM_REPORT_H
 
 #include "checker/findings/findings.h"
+#include "checker/findings/gaps.h"
 #include "core/sim/simulation.h"
 
 enum exit_status {
@@ -48,12 +49,16 @@ struct report {
     GPtrArray *diagnostics;
     int counts[SEVERITIES]; /* of those */
     GPtrArray *checks;      /* the names of the checks that were active; static strings */
-    GPtrArray *remarks;     /* lines under the summary, such as what was proved */
+    GPtrArray *remarks;     /* lines under the summary, such as a scenario's result */
+    GArray *gaps;           /* struct gap */
     GArray *cases;          /* struct report_case */
     json_t *extra;          /* further members of the JSON report */
 
     struct judge *judge;          /* has its say just before delivery; not owned; or NULL */
     enum expectation expectation; /* of a scenario; it decides the exit status */
+
+    bool is_exhaustive; /* its runs stand for every behaviour, but for the gaps */
+    bool ended_early;   /* an error stopped the program, so later faults are still hidden */
 
     char *cut_short; /* why the work is incomplete, or NULL */
     char *failure;   /* why mpisim could not do the job, or NULL */
@@ -86,7 +91,7 @@ struct diagnostic *report_add(struct report *report, struct diagnostic *diagnost
 /* findings_diagnose, with each symptom turned into a note under its cause. */
 GPtrArray *report_diagnose(const struct report *report, const struct findings *findings);
 
-/* report_add for each diagnostic of a run. The new ones are at the end of report->diagnostics. */
+/* Takes a run's gaps and diagnostics. The new ones are at the end of report->diagnostics. */
 void report_add_findings(struct report *report, const struct findings *findings);
 
 /* Whether a suppression matches, so that an explorer need not stop for it. */
@@ -108,6 +113,9 @@ void report_add_case(struct report *report, const char *name, const char *skippe
 
 void report_remark(struct report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* A gap that has no place in the source. */
+void report_gap(struct report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* The first reason given for each is kept. */
 void report_cut_short(struct report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void report_fail(struct report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -116,6 +124,9 @@ int report_count(const struct report *report, enum severity severity);
 
 /* Neither cut short nor failed. */
 bool report_is_complete(const struct report *report);
+
+/* Every behaviour was covered, without a gap, and none has an error, even a suppressed one. */
+bool report_is_proof(const struct report *report);
 
 /* Whether a finding of this severity gives EXIT_FINDINGS. */
 bool report_fails_on(const struct report *report, enum severity severity);

@@ -15,6 +15,9 @@ char *text_plain_diagnostic(const struct diagnostic *diagnostic);
 char *text_outcome(const struct report *report);
 
 /* The outcome, what limits it, and what to do next. */
+/* The lines under the outcome: what was proved, the remarks and the gaps. */
+GPtrArray *text_remarks(const struct report *report);
+
 void text_summary(struct page *page, const struct report *report);
 
 /* Why mpisim could not do the job. */

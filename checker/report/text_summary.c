@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { HINTS_SHOWN = 5 };
+enum { HINTS_SHOWN = 5, GAPS_SHOWN = 10 };
 
 static void append_counts(GString *text, const struct report *report)
 {
@@ -32,6 +32,38 @@ char *text_outcome(const struct report *report)
     if (report->suppressed)
         g_string_append_printf(text, " (%" PRIu64 " suppressed)", report->suppressed);
     return g_string_free(text, false);
+}
+
+static char *describe_exhaustion(const struct report *report)
+{
+    bool is_clean = report_count(report, SEVERITY_ERROR) == 0 && report->suppressed == 0;
+    g_autofree char *matchings = report->runs == 1
+                                     ? g_strdup("the only matching")
+                                     : g_strdup_printf("all %" PRIu64 " matchings", report->runs);
+    if (report_is_proof(report))
+        return g_strconcat("proved: for this input and these ranks, no error in ", matchings, NULL);
+    if (is_clean)
+        return g_strdup_printf("no error found: for this input and these ranks, in %" PRIu64
+                               " matching%s",
+                               report->runs, plural(report->runs));
+    return g_strconcat("explored: for this input and these ranks, ", matchings, NULL);
+}
+
+GPtrArray *text_remarks(const struct report *report)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    if (report->is_exhaustive && report_is_complete(report))
+        g_ptr_array_add(lines, describe_exhaustion(report));
+    for (guint i = 0; i < report->remarks->len; i++)
+        g_ptr_array_add(lines, g_strdup(report->remarks->pdata[i]));
+    for (guint i = 0; i < MIN(report->gaps->len, GAPS_SHOWN); i++) {
+        g_autofree char *gap = gap_describe(&g_array_index(report->gaps, struct gap, i));
+        g_ptr_array_add(lines, g_strconcat("not covered: ", gap, NULL));
+    }
+    if (report->gaps->len > GAPS_SHOWN)
+        g_ptr_array_add(lines, g_strdup_printf("not covered: %u more, which --json lists",
+                                               report->gaps->len - GAPS_SHOWN));
+    return lines;
 }
 
 static void print_indented(struct page *page, const char *text)
@@ -89,9 +121,10 @@ static void print_outcome(struct page *page, const struct report *report)
         page_print(page, STYLE_PLAIN, "  cut short: ");
         print_indented(page, report->cut_short);
     }
-    for (guint i = 0; i < report->remarks->len; i++) {
+    g_autoptr(GPtrArray) remarks = text_remarks(report);
+    for (guint i = 0; i < remarks->len; i++) {
         page_print(page, STYLE_PLAIN, "  ");
-        print_indented(page, report->remarks->pdata[i]);
+        print_indented(page, remarks->pdata[i]);
     }
     if (status == EXIT_INCONCLUSIVE)
         print_checks(page, report->checks);

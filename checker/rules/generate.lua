@@ -46,6 +46,7 @@ local CLASS_LIST = {
   { "thread", "thread levels" },
   { "io", "the rules of file access" },
   { "crash", "signals, aborts and non-zero exits" },
+  { "gap", "what a run needed and did not get" },
 }
 local CLASSES = {}
 for _, class in ipairs(CLASS_LIST) do CLASSES[class[1]] = true end

@@ -102,9 +102,9 @@ static void explore_staged(struct staging *staging, struct explorer_options opti
     explore(&staging->stage, &options, staging->report);
     const char *model = staging->launch->options->model;
     if (model && g_ascii_strcasecmp(model, "standard") != 0)
-        report_remark(staging->report, "bound: only what the model allows was explored");
+        report_gap(staging->report, "only what the model allows was explored");
     if (staging->launch->scenario && staging->launch->scenario->has_rules)
-        report_remark(staging->report, "bound: only what the scenario's rules allow was explored");
+        report_gap(staging->report, "only what the scenario's rules allow was explored");
     g_autofree char *digest = setup_digest(staging->launch->options, &options);
     json_object_set_new(json_object_get(staging->report->extra, "exploration"), "setup",
                         json_string(digest));

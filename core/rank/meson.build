@@ -12,6 +12,7 @@ rank_sources = files(
   'fingerprint.c',
   'forking.c',
   'fortran/section.c',
+  'gap.c',
   'image.c',
   'memory.c',
   'object.c',

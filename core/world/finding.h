@@ -5,6 +5,8 @@
 #include "core/world/site.h"
 #include "rule_ids.h"
 
+#include <glib.h>
+
 struct location {
     int job, rank;
     const struct site *site;      /* NULL if the rank was at no known place */
@@ -24,5 +26,9 @@ struct finding {
 struct finding_sink {
     void (*add)(struct finding_sink *sink, const struct finding *finding);
 };
+
+/* Tells of a check that this run needed and did not get. `location` may be NULL. */
+void finding_gap(struct finding_sink *sink, const struct location *location, const char *format,
+                 ...) G_GNUC_PRINTF(3, 4);
 
 #endif

@@ -7,6 +7,7 @@ world_sources = files(
   'deadlock.c',
   'ending.c',
   'finalize.c',
+  'finding.c',
   'gate.c',
   'mailbox.c',
   'matching.c',

@@ -10,6 +10,7 @@ local function passes(arguments, runs)
   equal(result.status, 0)
   equal(report.runs, runs)
   contains(result.stderr, "proved: for this input and these ranks")
+  equal(report.proved, true)
   return report, result
 end
 
@@ -26,7 +27,10 @@ local function finds(arguments, rule, replayed_rule)
 end
 
 passes("-n 5 ./app quiet", 24)
-contains(select(2, passes("--model strict -n 3 ./app quiet", 2)).stderr, "what the model allows")
+local narrowed = harness.report("explore --model strict -n 3 ./app quiet")
+equal(narrowed.runs, 2)
+equal(narrowed.proved, false)
+contains(narrowed.gaps[1].what, "what the model allows")
 passes("-n 4 ./app completions 0", 6)
 passes("-n 4 ./app completions 1", 13)
 passes("-n 2 ./app startall 1", 1)
