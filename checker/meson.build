@@ -2,6 +2,7 @@ checker_sources = files(
   'explain/explain.c',
   'file_journal.c',
   'wildcards.c',
+  'report/checks.c',
   'report/deliver.c',
   'report/html.c',
   'report/json.c',

@@ -2,6 +2,7 @@
 
 #include "checker/explore/outcomes.h"
 #include "checker/explore/summary.h"
+#include "checker/report/checks.h"
 #include "checker/report/formats.h"
 #include "core/files/files.h"
 
@@ -121,6 +122,12 @@ static void describe_program(struct report *report, const struct shard *shard)
         if (json_is_string(word))
             g_strv_builder_add(words, json_string_value(word));
     report->program = g_strv_builder_end(words);
+    json_array_foreach (json_object_get(shard->json, "checks"), index, word)
+        if (json_is_string(word))
+            g_ptr_array_add(report->checks, (void *)g_intern_string(json_string_value(word)));
+    json_array_foreach (json_object_get(shard->json, "remarks"), index, word)
+        if (json_is_string(word) && g_str_has_prefix(json_string_value(word), CHECKS_MISSING))
+            report_remark(report, "%s", json_string_value(word));
     report->ranks = shard->ranks;
     double seconds = json_number_value(json_object_get(shard->json, "virtual_time"));
     report->virtual_time = (vtime)(CLAMP(seconds, 0, INT32_MAX) * VTIME_SECOND + 0.5);

@@ -36,6 +36,16 @@ static bool is_mpisim(const char *module)
                                          "libmpifort*", "MPI.*.so"));
 }
 
+const struct site_frame *symbols_caller(const struct site *site)
+{
+    for (int i = 0; i < site->frame_count; i++) {
+        g_autofree char *module = g_path_get_basename(site->frames[i].path);
+        if (site->frames[i].line || !is_mpisim(module))
+            return &site->frames[i];
+    }
+    return NULL;
+}
+
 static bool is_start_up(const struct frame *frame)
 {
     return matches_any(frame->function,

@@ -29,6 +29,9 @@ const struct backtrace *symbols_backtrace(const struct site *site);
 /* The `nearest` frame; all zeros if there is none. */
 const struct frame *symbols_frame(const struct site *site);
 
+/* The innermost frame outside mpisim, or NULL. It reads no debug information. */
+const struct site_frame *symbols_caller(const struct site *site);
+
 /* Files are shown relative to this folder, and not the current one. Call it before any look-up. */
 void symbols_show_from(const char *folder);
 

@@ -20,7 +20,7 @@ function showSummary({ report, outcome }) {
     report.exit_status === 1 ? "error" : report.verdict === "clean" ? "note" : "warning");
 
   const remarks = [report.failure, report.cut_short, ...report.remarks];
-  if (report.findings.length === 0) {
+  if (report.findings.length === 0 && report.checks.length > 0) {
     remarks.push(`No findings. Checked: ${report.checks.join(", ")}.`);
   }
   d3.select("#remarks").selectAll("p").data(remarks.filter(Boolean)).enter()

@@ -1,4 +1,5 @@
 /* The report's options, and the writing of what they ask for. */
+#include "checker/report/checks.h"
 #include "checker/report/formats.h"
 #include "checker/report/suppressions.h"
 #include "checker/report/text.h"
@@ -132,6 +133,8 @@ int report_deliver(struct report *report)
     if (fflush(stdout) != 0 || ferror(stdout))
         report_fail(report, "the program's output could not be written in full");
     diagnostics_sort(report->diagnostics);
+    if (report->checks->len == 0)
+        checks_compute(report);
 
     /* The text comes first: the source files that it reads are then inputs, and safe. */
     struct page page = page_new(stderr);

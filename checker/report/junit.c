@@ -76,7 +76,11 @@ static void add_suite(xmlNode *root, const struct report *report)
     int failures = report->expectation == EXPECTATION_UNMET;
     if (failures)
         add_problem(whole, "failure", "expectation", EXPECTATION_UNMET_TEXT, NULL);
-    add_element(whole, "system-out", outcome);
+    g_autoptr(GString) summary = g_string_new(outcome);
+    g_autoptr(GPtrArray) remarks = text_remarks(report);
+    for (guint i = 0; i < remarks->len; i++)
+        g_string_append_printf(summary, "\n%s", (const char *)remarks->pdata[i]);
+    add_element(whole, "system-out", summary->str);
 
     for (guint i = 0; i < report->diagnostics->len; i++)
         failures += add_finding(suite, report, report->diagnostics->pdata[i]);

@@ -5,15 +5,6 @@
 #include "checker/report/suppressions.h"
 #include "checker/timeline/timeline.h"
 
-static GPtrArray *class_names(void)
-{
-    GPtrArray *names = g_ptr_array_new();
-    for (const struct rule_class *class = rule_classes; class->name; class ++)
-        if (!g_str_equal(class->name, rules[RULE_NOT_COVERED].class))
-            g_ptr_array_add(names, (void *)class->name);
-    return names;
-}
-
 static void case_clear(void *data)
 {
     struct report_case *each = data;
@@ -36,7 +27,7 @@ struct report *report_new(const char *command, const struct report_options *opti
         .command = command,
         .unit = "run",
         .diagnostics = diagnostics_new(),
-        .checks = class_names(),
+        .checks = g_ptr_array_new(),
         .remarks = g_ptr_array_new_with_free_func(g_free),
         .gaps = gaps_new(),
         .cases = cases_new(),

@@ -48,7 +48,7 @@ struct report {
     vtime virtual_time;
     GPtrArray *diagnostics;
     int counts[SEVERITIES]; /* of those */
-    GPtrArray *checks;      /* the names of the checks that were active; static strings */
+    GPtrArray *checks;      /* static names; if it is left empty, checks_compute fills it */
     GPtrArray *remarks;     /* lines under the summary, such as a scenario's result */
     GArray *gaps;           /* struct gap */
     GArray *cases;          /* struct report_case */

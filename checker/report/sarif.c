@@ -96,8 +96,14 @@ static json_t *invocation_to_json(const struct report *report)
     const char *reason = report->failure ? report->failure : report->cut_short;
     json_t *notifications =
         reason ? json_pack("[{s:s, s:o}]", "level", "error", "message", message_to_json(reason))
-               : NULL;
-    return json_pack("{s:b, s:i, s:o*}", "executionSuccessful", report_is_complete(report),
+               : json_array();
+    for (guint i = 0; i < report->gaps->len; i++) {
+        g_autofree char *gap = gap_describe(&g_array_index(report->gaps, struct gap, i));
+        g_autofree char *text = g_strconcat("not covered: ", gap, NULL);
+        json_array_append_new(notifications, json_pack("{s:s, s:o}", "level", "warning", "message",
+                                                       message_to_json(text)));
+    }
+    return json_pack("{s:b, s:i, s:o}", "executionSuccessful", report_is_complete(report),
                      "exitCode", report_exit_status(report), "toolExecutionNotifications",
                      notifications);
 }

@@ -54,6 +54,9 @@ GPtrArray *text_remarks(const struct report *report)
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     if (report->is_exhaustive && report_is_complete(report))
         g_ptr_array_add(lines, describe_exhaustion(report));
+    if (report->ended_early && report_count(report, SEVERITY_ERROR) > 0)
+        g_ptr_array_add(lines, g_strdup("the program did not reach its end, so later faults are "
+                                        "still hidden"));
     for (guint i = 0; i < report->remarks->len; i++)
         g_ptr_array_add(lines, g_strdup(report->remarks->pdata[i]));
     for (guint i = 0; i < MIN(report->gaps->len, GAPS_SHOWN); i++) {
@@ -126,7 +129,7 @@ static void print_outcome(struct page *page, const struct report *report)
         page_print(page, STYLE_PLAIN, "  ");
         print_indented(page, remarks->pdata[i]);
     }
-    if (status == EXIT_INCONCLUSIVE)
+    if (status == EXIT_INCONCLUSIVE && report->checks->len > 0)
         print_checks(page, report->checks);
     print_hints(page, report, "see it happen:  mpisim replay", schedule_of);
     if (!report->options->no_fixes)

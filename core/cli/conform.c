@@ -81,7 +81,6 @@ static int test_library(const struct command *command, const GPtrArray *tests, s
 {
     struct report *report = report_new(command->name, report_options);
     report->unit = "litmus program";
-    g_ptr_array_set_size(report->checks, 0);
     for (guint i = 0; i < tests->len; i++) {
         const char *area = rules[((const struct litmus *)tests->pdata[i])->rule].name;
         if (!g_ptr_array_find(report->checks, area, NULL))

@@ -1,9 +1,11 @@
 #include "core/world/site.h"
 
-#include <glib.h>
 #include <stdlib.h>
 
 enum { FRAME_LIMIT = 128 };
+
+static GHashTable *sites; /* by text */
+static GPtrArray *sites_in_order;
 
 static struct site_frame parse_frame(const char *line)
 {
@@ -31,15 +33,22 @@ static struct site *parse_site(const char *text)
 
 const struct site *site_intern(const char *text, size_t bytes)
 {
-    static GHashTable *sites;
-    if (!sites)
+    if (!sites) {
         sites = g_hash_table_new(g_str_hash, g_str_equal);
+        sites_in_order = g_ptr_array_new();
+    }
 
     g_autofree char *key = g_strndup(text, bytes);
     struct site *site = g_hash_table_lookup(sites, key);
     if (!site) {
         site = parse_site(key);
         g_hash_table_insert(sites, g_steal_pointer(&key), site);
+        g_ptr_array_add(sites_in_order, site);
     }
     return site;
+}
+
+GPtrArray *sites_seen(void)
+{
+    return sites_in_order ? g_ptr_array_ref(sites_in_order) : g_ptr_array_new();
 }

@@ -7,6 +7,8 @@
 
 #include "core/common/base.h"
 
+#include <glib.h>
+
 struct site_frame {
     const char *path; /* a module, or a script if `line` is set; interned */
     uint64_t offset;
@@ -21,5 +23,8 @@ struct site {
 };
 
 const struct site *site_intern(const char *text, size_t bytes);
+
+/* All so far, oldest first. The caller unrefs the array. */
+GPtrArray *sites_seen(void);
 
 #endif
