@@ -2,15 +2,16 @@
 
 #include "core/files/files.h"
 #include "core/sim/actors.h"
+#include "core/sim/engine.h"
 #include "core/sim/flows.h"
 #include "core/world/message.h"
 #include "models/placement.h"
 #include "models/platform.h"
-#include "models/survey.h"
 
 enum {
     SPARE_HOSTS = 64,      /* for spawned processes */
     HOSTFILE_HOSTS = 4096, /* the least that the default cluster offers a hostfile */
+    KNOWN_ROUTES = 1 << 18, /* 6 MB if all are used; pages are touched as needed */
 };
 
 /* A copy through shared memory, for platforms that do not say. */
@@ -18,23 +19,28 @@ static const struct route within_host = {.latency = 200, .ns_per_byte = 0.05};
 
 struct network_model {
     const char *name;
-    bool flows;
+    bool flows, acknowledges;
     const char *settings[4];
 };
 
 static const struct network_model network_models[] = {
     {"routes"},
     /* Plain sharing: a flow that is alone takes as long as under "routes". */
-    {"flows", true, {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:0"}},
-    {"tcp", true, {"network/model:LV08"}},
+    {"flows", true, false, {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:0"}},
+    {"tcp", true, true, {"network/model:LV08"}},
+};
+
+struct known_route {
+    int from_host, to_host;
+    struct route route; /* all zeros while it is unused */
 };
 
 struct cluster {
     struct network network;
-    struct actors actors;
+    struct flows *flows;
     struct placement placement;
     bool uniform, has_loopback;
-    struct survey *survey;
+    struct known_route *routes; /* direct-mapped, so its size does not depend on the ranks */
 };
 
 static struct cluster *cluster_of(struct network *network)
@@ -49,12 +55,27 @@ static int host_of(struct network *network, int process)
 
 static const char *host_name(struct network *network, int host)
 {
-    return survey_host_name(cluster_of(network)->survey, host);
+    return engine_host_name(host);
 }
 
 static double host_flops(struct network *network, int host)
 {
-    return survey_host_flops(cluster_of(network)->survey, host);
+    return engine_host_flops(host);
+}
+
+static bool recall_route(struct cluster *cluster, int from_host, int to_host, struct route *route)
+{
+    /* The routes from one host lie side by side, and those among 512 hosts never collide. */
+    unsigned position = (unsigned)from_host * 512 + (unsigned)(from_host >> 9) * 77 + to_host;
+    struct known_route *known = &cluster->routes[position % KNOWN_ROUTES];
+    bool is_unused = known->route.latency == 0 && known->route.ns_per_byte == 0;
+    if (is_unused || known->from_host != from_host || known->to_host != to_host) {
+        *known = (struct known_route){from_host, to_host};
+        if (!engine_route(from_host, to_host, &known->route))
+            known->route.latency = VTIME_NEVER;
+    }
+    *route = known->route;
+    return route->latency != VTIME_NEVER;
 }
 
 static bool find_route(struct network *network, int from_host, int to_host, struct route *route)
@@ -65,8 +86,8 @@ static bool find_route(struct network *network, int from_host, int to_host, stru
         from_host = 0;
     }
     if (from_host != to_host)
-        return survey_route(cluster->survey, from_host, to_host, route);
-    if (!cluster->has_loopback || !survey_route(cluster->survey, from_host, to_host, route))
+        return recall_route(cluster, from_host, to_host, route);
+    if (!cluster->has_loopback || !recall_route(cluster, from_host, to_host, route))
         *route = within_host;
     return true;
 }
@@ -77,7 +98,7 @@ static void carry(struct network *network, struct world *world, struct operation
     struct route route = world_route(world, from, to);
     vtime leaves = larger(world->now, send->started_at);
     if (from->host != to->host && world->end == WORLD_GOES_ON)
-        flows_carry(cluster_of(network)->actors.flows, world, send, leaves);
+        flows_carry(cluster_of(network)->flows, world, send, leaves);
     else
         message_arrives(world, send,
                         leaves + route.latency + (vtime)((double)send->bytes * route.ns_per_byte));
@@ -138,11 +159,14 @@ static bool open_platform(struct cluster *cluster, const struct cluster_options 
         g_strv_builder_add(builder, g_ptr_array_index(platform->settings, i));
     g_auto(GStrv) settings = g_strv_builder_end(builder);
 
-    cluster->survey = survey_open(&(struct engine_platform){platform->name, platform->xml->str,
-                                                            settings, platform->settings_line},
-                                  model->flows, error);
+    bool started = engine_start(
+        &(struct engine_platform){
+            platform->name, platform->xml->str, settings, platform->settings_line,
+            .trusted = platform->shipped,
+            .acknowledges = model->acknowledges || (model->flows && platform->settings->len > 0)},
+        error);
     platform_free(platform);
-    return cluster->survey != NULL;
+    return started;
 }
 
 struct cluster *cluster_open(const struct cluster_options *options, GError **error)
@@ -162,13 +186,14 @@ struct cluster *cluster_open(const struct cluster_options *options, GError **err
                     .host_flops = host_flops,
                     .route = find_route,
                     .carry = model->flows ? carry : NULL},
-        .actors = actors_driver(model->flows ? flows_new() : NULL),
+        .flows = flows_new(),
+        .routes = g_new0(struct known_route, KNOWN_ROUTES),
         .placement.ranks_per_host = MAX(options->ranks_per_host, 1),
     };
     struct placement *placement = &cluster->placement;
     if ((options->hostfile && !placement_read_hostfile(placement, options->hostfile, error)) ||
         !open_platform(cluster, options, model, error) ||
-        !placement_find_hosts(placement, cluster->survey, error))
+        !placement_find_hosts(placement, error))
         g_clear_pointer(&cluster, cluster_free);
     return cluster;
 }
@@ -176,15 +201,16 @@ struct cluster *cluster_open(const struct cluster_options *options, GError **err
 void cluster_attach(struct cluster *cluster, struct run_setup *setup)
 {
     setup->world.network = &cluster->network;
-    setup->driver = cluster->actors.flows ? &cluster->actors.driver : NULL;
+    setup->driver = actors_driver(cluster->flows);
 }
 
 void cluster_free(struct cluster *cluster)
 {
     if (!cluster)
         return;
-    g_clear_pointer(&cluster->actors.flows, flows_free);
+    engine_stop();
+    flows_free(cluster->flows);
     placement_clear(&cluster->placement);
-    g_clear_pointer(&cluster->survey, survey_close);
+    g_free(cluster->routes);
     g_free(cluster);
 }

@@ -4,9 +4,8 @@ model_sources = files(
   'placement.c',
   'platform.c',
   'sandbox.c',
-  'survey.c',
 )
-model_needs = [sim, engine, libxml2, lua, zlib]
+model_needs = [sim, engine, libxml2, lua]
 models = declare_dependency(dependencies: model_needs,
   link_with: static_library('models', model_sources, dependencies: model_needs))
 

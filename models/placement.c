@@ -1,7 +1,7 @@
 #include "models/placement.h"
 
 #include "core/files/files.h"
-#include "models/survey.h"
+#include "core/sim/engine.h"
 
 enum { FILE_MEBIBYTES = 16, SLOT_LIMIT = 1 << 22 };
 
@@ -77,15 +77,15 @@ int placement_highest_number(const struct placement *placement)
 }
 
 /* From a name, as it is and in lower case, to the host's number plus one. */
-static GHashTable *index_hosts(const struct survey *survey)
+static GHashTable *index_hosts(void)
 {
     GHashTable *hosts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (int host = 0; host < survey_host_count(survey); host++)
-        g_hash_table_insert(hosts, g_ascii_strdown(survey_host_name(survey, host), -1),
+    for (int host = 0; host < engine_host_count(); host++)
+        g_hash_table_insert(hosts, g_ascii_strdown(engine_host_name(host), -1),
                             GINT_TO_POINTER(host + 1));
     /* An exact name wins over one that differs in case. */
-    for (int host = 0; host < survey_host_count(survey); host++)
-        g_hash_table_insert(hosts, g_strdup(survey_host_name(survey, host)),
+    for (int host = 0; host < engine_host_count(); host++)
+        g_hash_table_insert(hosts, g_strdup(engine_host_name(host)),
                             GINT_TO_POINTER(host + 1));
     return hosts;
 }
@@ -97,13 +97,13 @@ static int find_host(GHashTable *hosts, const char *name)
     return GPOINTER_TO_INT(found ? found : g_hash_table_lookup(hosts, lower)) - 1;
 }
 
-bool placement_find_hosts(struct placement *placement, const struct survey *survey, GError **error)
+bool placement_find_hosts(struct placement *placement, GError **error)
 {
-    placement->host_count = survey_host_count(survey);
+    placement->host_count = engine_host_count();
     struct hostfile *file = placement->hostfile;
     if (!file)
         return true;
-    g_autoptr(GHashTable) hosts = index_hosts(survey);
+    g_autoptr(GHashTable) hosts = index_hosts();
     int *slot = file->slots = g_new(int, file->slot_count);
     for (guint i = 0; i < file->listings->len; i++) {
         const struct listing *listing = &g_array_index(file->listings, struct listing, i);
@@ -111,7 +111,7 @@ bool placement_find_hosts(struct placement *placement, const struct survey *surv
         if (host < 0)
             return refuse_at(error, file->path, listing->line,
                              "the platform has no host '%s'; its first is '%s'", listing->name,
-                             survey_host_name(survey, 0));
+                             engine_host_name(0));
         for (int left = listing->slots; left > 0; left--)
             *slot++ = host;
     }

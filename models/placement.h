@@ -7,8 +7,6 @@
 
 #include <glib.h>
 
-struct survey;
-
 struct placement {
     int ranks_per_host;
     int host_count;
@@ -22,8 +20,8 @@ bool placement_read_hostfile(struct placement *placement, const char *path, GErr
 /* The largest number in any of the hostfile's names. */
 int placement_highest_number(const struct placement *placement);
 
-/* Looks the hostfile's names up, if there is one. Call it before placement_host. */
-bool placement_find_hosts(struct placement *placement, const struct survey *survey, GError **error);
+/* Looks the hostfile's names up in the engine. Call it before placement_host. */
+bool placement_find_hosts(struct placement *placement, GError **error);
 
 int placement_host(const struct placement *placement, int process);
 

@@ -275,7 +275,7 @@ struct parse {
     GError *error;
 };
 
-static void keep_first_error(void *data, xmlError *problem)
+static void keep_first_error(void *data, const xmlError *problem)
 {
     struct parse *parse = data;
     if (parse->error || problem->level < XML_ERR_ERROR)
@@ -302,7 +302,8 @@ static xmlDoc *parse_text(const char *name, GString *text, GError **error)
 {
     struct parse parse = {.name = name};
     lift_declaration(text);
-    xmlSetStructuredErrorFunc(&parse, keep_first_error);
+    /* Before libxml2 2.12, the error was not const. */
+    xmlSetStructuredErrorFunc(&parse, (xmlStructuredErrorFunc)keep_first_error);
     xmlDoc *document = xmlReadMemory(text->str, (int)text->len, NULL, NULL,
                                      XML_PARSE_NONET | XML_PARSE_BIG_LINES | XML_PARSE_NOBLANKS);
     xmlSetStructuredErrorFunc(NULL, NULL);
@@ -315,21 +316,21 @@ static xmlDoc *parse_text(const char *name, GString *text, GError **error)
     return NULL;
 }
 
-static GString *text_of(const char *name, int wanted_hosts, GError **error)
+static GString *default_text(int wanted_hosts)
 {
-    if (!name) {
-        GString *text = g_string_new("");
-        g_string_printf(text, default_cluster, wanted_hosts - 1);
-        return text;
-    }
-    g_autofree char *path =
-        shipped_find(&(struct shelf){"platform", "models/platforms", ".xml"}, name, error);
-    return path ? file_read(path, FILE_MEBIBYTES, error) : NULL;
+    GString *text = g_string_new("");
+    g_string_printf(text, default_cluster, wanted_hosts - 1);
+    return text;
 }
 
 struct platform *platform_read(const char *name, int wanted_hosts, GError **error)
 {
-    g_autoptr(GString) text = text_of(name, wanted_hosts, error);
+    static const struct shelf shelf = {"platform", "models/platforms", ".xml"};
+    g_autofree char *path = name ? shipped_find(&shelf, name, error) : NULL;
+    if (name && !path)
+        return NULL;
+    g_autoptr(GString) text =
+        path ? file_read(path, FILE_MEBIBYTES, error) : default_text(wanted_hosts);
     name = name ? name : "the default cluster";
     xmlDoc *document = text ? parse_text(name, text, error) : NULL;
     if (!document)
@@ -338,6 +339,7 @@ struct platform *platform_read(const char *name, int wanted_hosts, GError **erro
     struct platform *platform = g_new(struct platform, 1);
     *platform = (struct platform){
         .name = g_strdup(name),
+        .shipped = !path || !g_str_equal(path, name),
         .xml = g_string_new(prolog),
         .settings = g_ptr_array_new_with_free_func(g_free),
     };

@@ -12,6 +12,7 @@ struct platform {
     GString *xml;        /* each element on the line where the file has it */
     GPtrArray *settings; /* its <config> of the network model, as "name:value" */
     int settings_line;
+    bool shipped;      /* it comes with mpisim */
     bool uniform;      /* one flat cluster: any two hosts have the same route */
     bool has_loopback; /* it says what a message within a host costs */
 };

@@ -16,27 +16,15 @@ static bool make_private(const char *folder)
            !(status.st_mode & (S_IRWXG | S_IRWXO)) && access(folder, W_OK) == 0;
 }
 
-static char *usual_folder(const char *kind)
-{
-    return g_build_filename(g_get_user_cache_dir(), "mpisim", kind, NULL);
-}
-
-char *cache_folder_open(const char *kind)
-{
-    g_autofree char *usual = usual_folder(kind);
-    return make_private(usual) ? g_canonicalize_filename(usual, NULL) : NULL;
-}
-
 /* Batch nodes and containers often have no home to write to. */
 char *cache_folder_require(const char *kind, GError **error)
 {
-    char *folder = cache_folder_open(kind);
-    if (folder)
-        return folder;
+    g_autofree char *usual = g_build_filename(g_get_user_cache_dir(), "mpisim", kind, NULL);
+    if (make_private(usual))
+        return g_canonicalize_filename(usual, NULL);
     g_autofree char *spare = g_strdup_printf("%s/mpisim-%s-%u", g_get_tmp_dir(), kind, geteuid());
     if (make_private(spare))
         return g_canonicalize_filename(spare, NULL);
-    g_autofree char *usual = usual_folder(kind);
     refuse(error, "cannot make %s a private folder for %s; set XDG_CACHE_HOME", usual, kind);
     return NULL;
 }

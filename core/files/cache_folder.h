@@ -5,10 +5,7 @@
 #include <glib.h>
 
 /* The path of the folder for one kind of result, such as "programs", which is made if need be.
- * NULL if the user's cache cannot hold it. */
-char *cache_folder_open(const char *kind);
-
-/* The same, or else a folder among the temporary files. */
+ * It is in the user's cache, or else among the temporary files. */
 char *cache_folder_require(const char *kind, GError **error);
 
 /* Marks an entry as used. */

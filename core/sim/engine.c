@@ -1,7 +1,7 @@
 #include "core/sim/engine.h"
 
 #include "core/files/files.h"
-#include "core/sim/fence.h"
+#include "core/sim/probe.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -12,9 +12,13 @@
 #include <simgrid/host.h>
 #include <simgrid/semaphore.h>
 #include <simgrid/version.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <xbt/log.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#endif
 
 #if SIMGRID_VERSION < 33300
 #define PARSER_LINE "surf_parse_lineno"
@@ -28,9 +32,8 @@
 #define SIMGRID_FUNCTIONS(X)                                                                       \
     X(simgrid_init)                                                                                \
     X(simgrid_load_platform)                                                                       \
-    X(simgrid_run)                                                                                 \
+    X(simgrid_run_until)                                                                           \
     X(simgrid_get_clock)                                                                           \
-    X(xbt_log_control_set)                                                                         \
     X(sg_host_count)                                                                               \
     X(sg_host_list)                                                                                \
     X(sg_host_get_name)                                                                            \
@@ -42,32 +45,38 @@
     X(sg_actor_set_data)                                                                           \
     X(sg_actor_start_)                                                                             \
     X(sg_actor_self_get_data)                                                                      \
+    X(sg_actor_suspend)                                                                            \
+    X(sg_actor_resume)                                                                             \
     X(sg_sem_init)                                                                                 \
-    X(sg_sem_acquire)                                                                              \
     X(sg_sem_acquire_timeout)                                                                      \
-    X(sg_sem_release)                                                                              \
-    X(sg_sem_destroy)
+    X(sg_sem_release)
 
 static struct {
 #define DECLARE(name) __typeof__(name) *(name);
     SIMGRID_FUNCTIONS(DECLARE)
 #undef DECLARE
-    const int *parser_line;
 } simgrid;
 
 struct actor {
-    sg_sem_t wakeups;
-    actor_body *body;
+    sg_actor_t handle;
+    void (*body)(void *data);
     void *data;
-    size_t stack_offset;
+    bool woken, suspended;
+    char *stack_top;
 };
 
 /* Longer ones could overflow virtual time. */
 enum { LONGEST_LATENCY_S = 86400 };
 
+/* A turn may run a director or read debug information. Untouched pages are free. */
+#define STACK_KIB 512
+
+static struct probe probe;
+static bool trusted, acknowledges;
 static sg_host_t *hosts;
 static int host_count;
-static GPtrArray *actors;
+static int busy_actors;
+static sg_sem_t signals;
 
 static const char *const fixed_arguments[] = {
     "mpisim",
@@ -76,13 +85,7 @@ static const char *const fixed_arguments[] = {
     "--log=no_loc",
     "--cfg=debug/clean-atexit:off",
     ("--cfg=" TIME_PRECISION ":1e-10"),
-    /* In KiB. A turn may run a director or read debug information. Untouched pages are free. */
-    "--cfg=contexts/stack-size:512",
-#ifdef __SANITIZE_ADDRESS__
-    /* AddressSanitizer cannot follow a change of stack that it is not told of. */
-    "--cfg=contexts/factory:thread",
-    "--cfg=contexts/stack-size:4096",
-#endif
+    ("--cfg=contexts/stack-size:" G_STRINGIFY(STACK_KIB)),
 };
 
 static bool open_library(GError **error)
@@ -92,26 +95,8 @@ static bool open_library(GError **error)
 #define FIND(name) found = found && (simgrid.name = dlsym(library, #name));
     SIMGRID_FUNCTIONS(FIND)
 #undef FIND
-    found = found && (simgrid.parser_line = dlsym(library, PARSER_LINE));
+    found = found && (probe.position = dlsym(library, PARSER_LINE));
     return found || refuse(error, "cannot load SimGrid: %s", dlerror());
-}
-
-/* SimGrid installs handlers and a signal stack of its own; ours are put back. */
-static void initialise(void *arguments)
-{
-    struct sigaction on_interrupt, on_fault;
-    stack_t stack;
-    sigaction(SIGINT, NULL, &on_interrupt);
-    sigaction(SIGSEGV, NULL, &on_fault);
-    sigaltstack(NULL, &stack);
-
-    int count = (int)g_strv_length(arguments);
-    g_autofree char **shuffled = g_memdup2(arguments, (count + 1) * sizeof(char *));
-    simgrid.simgrid_init(&count, shuffled);
-
-    sigaction(SIGINT, &on_interrupt, NULL);
-    sigaction(SIGSEGV, &on_fault, NULL);
-    sigaltstack(&stack, NULL);
 }
 
 static char **arguments_for(const struct engine_platform *platform)
@@ -126,40 +111,23 @@ static char **arguments_for(const struct engine_platform *platform)
     return g_strv_builder_end(arguments);
 }
 
-/* Floyd and Dijkstra zones work out their routes only when the first run starts. */
-static void load(void *path)
+/* SimGrid installs handlers and a signal stack of its own; ours are put back. */
+static void initialise(void *platform)
 {
-    simgrid.simgrid_load_platform(path);
-    simgrid.simgrid_run();
-}
+    struct sigaction on_interrupt, on_fault;
+    stack_t stack;
+    sigaction(SIGINT, NULL, &on_interrupt);
+    sigaction(SIGSEGV, NULL, &on_fault);
+    sigaltstack(NULL, &stack);
 
-/* The cause, from the first line of SimGrid's last words. */
-static char *cause_in(const char *words)
-{
-    g_autoptr(GRegex) pattern = g_regex_new("^(?:Parse error at \\S+ |Uncaught exception .*?: )?"
-                                            "(?:Invalid XML \\(.*?\\): )?"
-                                            "(.+?)(?:. Existing netpoints:)?[.: ]*$",
-                                            G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(pattern, words, 0, &match))
-        return g_strdup("SimGrid crashed on this description");
-    return g_match_info_fetch(match, 1);
-}
-
-static bool load_platform(const struct engine_platform *platform, const char *path, GError **error)
-{
     g_auto(GStrv) arguments = arguments_for(platform);
-    g_autofree char *words = NULL;
-    if (!fence_call_quietly(initialise, arguments, &words)) {
-        g_autofree char *cause = cause_in(words);
-        return refuse_at(error, platform->name, platform->settings_line, "bad <config>: %s", cause);
-    }
-    if (!fence_call_quietly(load, (void *)path, &words)) {
-        g_autofree char *cause = cause_in(words);
-        return refuse_at(error, platform->name, *simgrid.parser_line, "%s", cause);
-    }
-    simgrid.xbt_log_control_set("root.app:file:/dev/null");
-    return true;
+    int count = (int)g_strv_length(arguments);
+    g_autofree char **shuffled = g_memdup2(arguments, (count + 1) * sizeof(char *));
+    simgrid.simgrid_init(&count, shuffled);
+
+    sigaction(SIGINT, &on_interrupt, NULL);
+    sigaction(SIGSEGV, &on_fault, NULL);
+    sigaltstack(&stack, NULL);
 }
 
 static int compare_hosts(const void *a, const void *b)
@@ -168,34 +136,60 @@ static int compare_hosts(const void *a, const void *b)
                       simgrid.sg_host_get_name(*(const sg_host_t *)b));
 }
 
-static bool list_hosts(const char *name, GError **error)
+/* SimGrid reads only from a path, and this one leaves nothing behind. */
+#define PLATFORM_PATH "/proc/self/fd/%d"
+
+/* Leaves no hosts, and errno set, if the text cannot be passed. */
+static void load(void *data)
 {
+    const struct engine_platform *platform = data;
+    int file = memfd_create("platform", MFD_CLOEXEC);
+    if (file < 0 || dprintf(file, "%s", platform->xml) < 0)
+        return;
+    g_autofree char *path = g_strdup_printf(PLATFORM_PATH, file);
+    simgrid.simgrid_load_platform(path);
+    close(file);
+    /* Floyd and Dijkstra zones work out their routes only when the first run starts. */
+    simgrid.simgrid_run_until(0);
     host_count = (int)simgrid.sg_host_count();
-    if (host_count == 0)
-        return refuse(error, "%s: the platform has no host", name);
     hosts = simgrid.sg_host_list();
     qsort(hosts, host_count, sizeof(sg_host_t), compare_hosts);
-    return true;
 }
 
-bool engine_start(const struct engine_platform *platform, GError **error)
+static bool refuse_platform(const struct engine_platform *platform, int line, const char *what,
+                            GError **error)
+{
+    /* The child has only its standard streams open, so its file is the next. */
+    g_autofree char *path = g_strdup_printf(PLATFORM_PATH, STDERR_FILENO + 1);
+    g_autoptr(GString) complaint = g_string_new(probe.complaint);
+    g_string_replace(complaint, path, platform->name, 0);
+    return refuse_at(error, platform->name, MAX(line, 1), "SimGrid cannot load this %s: %s", what,
+                     complaint->str);
+}
+
+bool engine_start(const struct engine_platform *given, GError **error)
 {
     g_assert(hosts == NULL);
     if (!open_library(error))
         return false;
+    struct engine_platform platform = *given;
+    trusted = platform.trusted;
+    acknowledges = platform.acknowledges;
+    if (platform.settings_line && !probe_call(&probe, initialise, &platform, sizeof platform))
+        return refuse_platform(&platform, platform.settings_line, "<config>", error);
+    initialise(&platform);
+    if (!trusted && !probe_call(&probe, load, &platform, sizeof platform))
+        return refuse_platform(&platform, probe.last_position, "platform", error);
+    load(&platform);
+    if (host_count == 0)
+        return refuse(error, "cannot pass %s to SimGrid: %s", platform.name, g_strerror(errno));
+    signals = simgrid.sg_sem_init(0);
+    return true;
+}
 
-    /* SimGrid reads only from a path, and this one leaves nothing behind. */
-    int file = memfd_create("platform", MFD_CLOEXEC);
-    bool loaded = file >= 0 && dprintf(file, "%s", platform->xml) >= 0;
-    if (loaded) {
-        g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
-        loaded = load_platform(platform, path, error);
-    } else {
-        refuse(error, "cannot pass %s to SimGrid: %s", platform->name, g_strerror(errno));
-    }
-    if (file >= 0)
-        close(file);
-    return loaded && list_hosts(platform->name, error);
+void engine_stop(void)
+{
+    probe_stop(&probe);
 }
 
 int engine_host_count(void)
@@ -214,25 +208,50 @@ double engine_host_flops(int host)
 }
 
 struct route_query {
-    sg_host_t from, to;
-    double seconds, bytes_per_second;
+    int from, to;
+    double seconds, bytes_per_second; /* the latter is negative if there are no links */
 };
 
 static void ask_route(void *data)
 {
     struct route_query *query = data;
-    query->seconds = simgrid.sg_host_get_route_latency(query->from, query->to);
-    query->bytes_per_second = simgrid.sg_host_get_route_bandwidth(query->from, query->to);
+    sg_host_t from = hosts[query->from], to = hosts[query->to];
+    query->seconds = simgrid.sg_host_get_route_latency(from, to);
+    query->bytes_per_second = simgrid.sg_host_get_route_bandwidth(from, to);
+    if (acknowledges && !trusted)
+        simgrid.sg_host_get_route_latency(to, from);
 }
 
 bool engine_route(int from_host, int to_host, struct route *route)
 {
-    struct route_query query = {.from = hosts[from_host], .to = hosts[to_host]};
-    if (!fence_call(ask_route, &query) || !(query.bytes_per_second > 0))
+    struct route_query query = {from_host, to_host};
+    if (trusted)
+        ask_route(&query);
+    else if (!probe_call(&probe, ask_route, &query, sizeof query))
         return false;
     route->latency = llround(fmin(fmax(query.seconds, 0), LONGEST_LATENCY_S) * VTIME_SECOND);
-    route->ns_per_byte = VTIME_SECOND / query.bytes_per_second;
-    return true;
+    route->ns_per_byte = query.bytes_per_second > 0 ? VTIME_SECOND / query.bytes_per_second : 0;
+    /* Between the hosts of a Vivaldi zone there is a distance, but no link. */
+    return query.bytes_per_second > 0 || (query.bytes_per_second < 0 && query.seconds > 0);
+}
+
+/* AddressSanitizer cannot follow a change of stack that it is not told of. */
+static void note_stack(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    static const void *main_bottom;
+    static size_t main_bytes;
+    const struct actor *self = simgrid.sg_actor_self_get_data();
+    if (!self && !main_bottom)
+        return;
+    void *fake_stack;
+    __sanitizer_start_switch_fiber(&fake_stack,
+                                   self ? self->stack_top - (STACK_KIB << 10) : main_bottom,
+                                   self ? STACK_KIB << 10 : main_bytes);
+    bool is_first = !main_bottom;
+    __sanitizer_finish_switch_fiber(fake_stack, is_first ? &main_bottom : NULL,
+                                    is_first ? &main_bytes : NULL);
+#endif
 }
 
 /* Stacks all start at the same place in a page. Left so, the frames that each hand-over touches
@@ -241,53 +260,52 @@ enum { STACK_OFFSET_STEP = 320, STACK_OFFSETS = 12 };
 
 static void actor_main(int argc, char **argv)
 {
-    struct actor *actor = simgrid.sg_actor_self_get_data();
-    volatile char padding[actor->stack_offset + 1];
+    static unsigned started;
+    volatile char padding[started++ % STACK_OFFSETS * STACK_OFFSET_STEP + 1];
     padding[0] = 0;
-    actor->body(actor, actor->data);
     (void)padding[0];
+
+    struct actor *self = simgrid.sg_actor_self_get_data();
+    self->stack_top = __builtin_frame_address(0);
+    for (;;) {
+        /* Unlike a semaphore, this allocates nothing. */
+        self->suspended = !self->woken;
+        if (self->suspended)
+            simgrid.sg_actor_suspend(self->handle);
+        self->woken = false;
+        note_stack();
+        self->body(self->data);
+        busy_actors--;
+    }
 }
 
-static void actor_free(void *data)
+struct actor *engine_actor_new(int host, void (*body)(void *data), void *data)
 {
-    struct actor *actor = data;
-    simgrid.sg_sem_destroy(actor->wakeups);
-    g_free(actor);
-}
-
-struct actor *engine_actor_new(int host, actor_body *body, void *data)
-{
-    if (!actors)
-        actors = g_ptr_array_new_with_free_func(actor_free);
     struct actor *actor = g_new(struct actor, 1);
-    *actor = (struct actor){
-        .wakeups = simgrid.sg_sem_init(0),
-        .body = body,
-        .data = data,
-        .stack_offset = (size_t)(actors->len % STACK_OFFSETS) * STACK_OFFSET_STEP,
-    };
-    g_ptr_array_add(actors, actor);
-
-    sg_actor_t handle = simgrid.sg_actor_init("rank", hosts[host]);
-    simgrid.sg_actor_set_data(handle, actor);
-    simgrid.sg_actor_start_(handle, actor_main, 0, NULL);
+    *actor = (struct actor){simgrid.sg_actor_init("rank", hosts[host]), body, data};
+    simgrid.sg_actor_set_data(actor->handle, actor);
+    simgrid.sg_actor_start_(actor->handle, actor_main, 0, NULL);
     return actor;
-}
-
-void engine_run(void)
-{
-    simgrid.simgrid_run();
-    g_clear_pointer(&actors, g_ptr_array_unref);
 }
 
 void engine_wake(struct actor *actor)
 {
-    simgrid.sg_sem_release(actor->wakeups);
+    busy_actors++;
+    actor->woken = true;
+    /* SimGrid serves calls in the order in which they were made, so none overtakes the suspension. */
+    if (actor->suspended) {
+        actor->suspended = false;
+        simgrid.sg_actor_resume(actor->handle);
+    }
+    note_stack();
 }
 
-void engine_wait(struct actor *self)
+/* Without a date to stop at, SimGrid would take the idle actors for a deadlock, and kill them. */
+void engine_run(void)
 {
-    simgrid.sg_sem_acquire(self->wakeups);
+    for (int doublings = 0; busy_actors > 0; doublings++)
+        simgrid.simgrid_run_until(engine_seconds() + (exp2(doublings) - 1) / 1024);
+    note_stack();
 }
 
 double engine_seconds(void)
@@ -295,9 +313,16 @@ double engine_seconds(void)
     return simgrid.simgrid_get_clock();
 }
 
-bool engine_wait_at_most(struct actor *self, double seconds)
+bool engine_await_signal(double seconds)
 {
-    return !simgrid.sg_sem_acquire_timeout(self->wakeups, seconds);
+    bool timed_out = simgrid.sg_sem_acquire_timeout(signals, seconds);
+    note_stack();
+    return !timed_out;
+}
+
+void engine_signal(void)
+{
+    simgrid.sg_sem_release(signals);
 }
 
 void engine_transfer(int from_host, int to_host, int64_t bytes)

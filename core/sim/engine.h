@@ -1,5 +1,6 @@
-/* engine.h: the fence round SimGrid. No other module calls it.
- * SimGrid answers bad input with abort, exit or a segmentation fault; here those become errors.
+/* engine.h: SimGrid. No other module calls it.
+ * It answers bad input with abort, exit or a segmentation fault, so whatever depends on a user's
+ * platform is tried in a child process first.
  * It holds one platform in a process, for good, so the functions take no handle. */
 #ifndef MPISIM_ENGINE_H
 #define MPISIM_ENGINE_H
@@ -12,12 +13,15 @@ struct engine_platform {
     const char *name;      /* for errors, which give a line of `xml` too */
     const char *xml;       /* with the prolog and DOCTYPE that SimGrid insists on */
     char *const *settings; /* SimGrid's, as "name:value"; NULL-terminated; later ones win */
-    int settings_line;     /* for errors in them */
+    int settings_line;     /* for errors in them; 0 if all are our own */
+    bool trusted;          /* it is one of ours: it loads, and has every route */
+    bool acknowledges;     /* a flow may need the way back too */
 };
 
-/* Loads the library, which takes some 15 ms, and then the platform. After a failure, no other
- * function of the engine may be called. */
+/* Loads the library, which takes some 15 ms, and then the platform. After a failure, only
+ * engine_stop may be called. */
 bool engine_start(const struct engine_platform *platform, GError **error);
+void engine_stop(void);
 
 /* Hosts are numbered from 0 in the natural order of their names: n2 comes before n10. */
 int engine_host_count(void);
@@ -27,25 +31,23 @@ double engine_host_flops(int host);
 /* The sum of the links' latencies and the least of their bandwidths; false if there is no route. */
 bool engine_route(int from_host, int to_host, struct route *route);
 
-/* Actors are coroutines: one runs until it waits. */
+/* Actors are coroutines. Each calls its body once whenever it has been woken, and lasts as long as
+ * the process. Other actors may run during each of the calls below. */
 struct actor;
-typedef void actor_body(struct actor *self, void *data);
+struct actor *engine_actor_new(int host, void (*body)(void *data), void *data);
 
-/* The body starts once the caller waits, or in engine_run. The struct lasts until that returns. */
-struct actor *engine_actor_new(int host, actor_body *body, void *data);
+/* The actor must have started on the body for its last wake-up. */
+void engine_wake(struct actor *actor);
 
-/* Returns when every body has. It may be called again, with new actors. */
+/* Runs the actors until every body has returned. */
 void engine_run(void);
 
-/* Ends the actor's present or next wait. */
-void engine_wake(struct actor *actor);
-void engine_wait(struct actor *self);
-
-/* SimGrid's own clock moves only while all actors wait, and only for the two calls below. */
+/* SimGrid's own clock moves only while all actors wait, and only for the calls below. */
 double engine_seconds(void);
 
-/* False if the time ran out. */
-bool engine_wait_at_most(struct actor *self, double seconds);
+/* Waits for engine_signal, or at most so long if that is positive. False if the time ran out. */
+bool engine_await_signal(double seconds);
+void engine_signal(void);
 
 /* A flow that competes with the others for its links. There must be a route. */
 void engine_transfer(int from_host, int to_host, int64_t bytes);

@@ -19,14 +19,15 @@ struct flow {
     struct operation *send;
     struct sender *sender;
     struct timer start;
-    GList link; /* in flows->all */
+    struct carrier *carrier; /* while it flies */
+    GList link;              /* in flows->all */
 };
 
 /* An actor that sees one flow after another through. */
 struct carrier {
     struct flows *flows;
     struct actor *actor;
-    struct flow *flow; /* NULL while it is idle */
+    struct flow *flow; /* NULL while it is idle, or once the run is over */
     int from_host, to_host;
     int64_t bytes;
 };
@@ -38,8 +39,7 @@ struct flows {
     GQueue idle;        /* carriers */
     GQueue landed;      /* flows that the world has not heard of yet */
     int flying;
-    struct actor *waiter;
-    unsigned run; /* how many have finished */
+    bool awaited;
     vtime epoch;
     double epoch_seconds;
 };
@@ -62,24 +62,24 @@ struct flows *flows_new(void)
 void flows_free(struct flows *flows)
 {
     g_ptr_array_unref(flows->senders);
+    g_queue_clear(&flows->idle);
     g_free(flows);
 }
 
-static void carry_flows(struct actor *self, void *data)
+static void carry_flow(void *data)
 {
     struct carrier *carrier = data;
     struct flows *flows = carrier->flows;
-    unsigned run = flows->run;
-    for (engine_wait(self); carrier->flow; engine_wait(self)) {
-        engine_transfer(carrier->from_host, carrier->to_host, carrier->bytes);
-        if (flows->run != run)
-            break;
-        g_queue_push_tail(&flows->landed, g_steal_pointer(&carrier->flow));
-        g_queue_push_head(&flows->idle, carrier);
-        if (flows->waiter)
-            engine_wake(g_steal_pointer(&flows->waiter));
+    engine_transfer(carrier->from_host, carrier->to_host, carrier->bytes);
+    g_queue_push_head(&flows->idle, carrier);
+    if (!carrier->flow)
+        return;
+    carrier->flow->carrier = NULL;
+    g_queue_push_tail(&flows->landed, g_steal_pointer(&carrier->flow));
+    if (flows->awaited) {
+        flows->awaited = false;
+        engine_signal();
     }
-    g_free(carrier);
 }
 
 static void take_off(struct flows *flows, struct flow *flow)
@@ -89,9 +89,10 @@ static void take_off(struct flows *flows, struct flow *flow)
     if (!carrier) {
         carrier = g_new0(struct carrier, 1);
         carrier->flows = flows;
-        carrier->actor = engine_actor_new(from_host, carry_flows, carrier);
+        carrier->actor = engine_actor_new(from_host, carry_flow, carrier);
     }
     carrier->flow = flow;
+    flow->carrier = carrier;
     carrier->from_host = from_host;
     carrier->to_host = message_destination(flows->world, flow->send)->host;
     carrier->bytes = flow->send->bytes;
@@ -157,27 +158,24 @@ static vtime flow_time(const struct flows *flows)
     return flows->epoch + llround((engine_seconds() - flows->epoch_seconds) * VTIME_SECOND);
 }
 
-static void await_landing(struct flows *flows, struct actor *self, vtime at_most)
+static void await_landing(struct flows *flows, vtime at_most)
 {
-    flows->waiter = self;
-    if (at_most == VTIME_NEVER) {
-        engine_wait(self);
-        return;
-    }
-    bool woken = engine_wait_at_most(self, (double)at_most / VTIME_SECOND);
-    /* A wake-up that came just as the time ran out must not be left for the next wait. */
-    if (!woken && !flows->waiter)
-        engine_wait(self);
-    flows->waiter = NULL;
+    flows->awaited = true;
+    bool signalled =
+        engine_await_signal(at_most == VTIME_NEVER ? 0 : (double)at_most / VTIME_SECOND);
+    /* A signal that came just as the time ran out must not be left for the next wait. */
+    if (!signalled && !flows->awaited)
+        engine_await_signal(0);
+    flows->awaited = false;
 }
 
-bool flows_advance(struct flows *flows, struct actor *self, vtime until)
+bool flows_advance(struct flows *flows, vtime until)
 {
     if (flows->flying == 0)
         return false;
     vtime now = flow_time(flows);
     if (g_queue_is_empty(&flows->landed) && until > now) {
-        await_landing(flows, self, until == VTIME_NEVER ? VTIME_NEVER : until - now);
+        await_landing(flows, until == VTIME_NEVER ? VTIME_NEVER : until - now);
         now = flow_time(flows);
     }
 
@@ -189,7 +187,6 @@ bool flows_advance(struct flows *flows, struct actor *self, vtime until)
 
 void flows_finish(struct flows *flows)
 {
-    flows->run++;
     flows->flying = 0;
     g_queue_clear(&flows->landed);
     g_ptr_array_set_size(flows->senders, 0);
@@ -197,8 +194,8 @@ void flows_finish(struct flows *flows)
         struct flow *flow = link->data;
         if (flow->start.position)
             timers_unset(&flows->world->timers, &flow->start);
+        if (flow->carrier)
+            flow->carrier->flow = NULL;
         g_free(flow);
     }
-    for (struct carrier *carrier; (carrier = g_queue_pop_head(&flows->idle));)
-        engine_wake(carrier->actor);
 }

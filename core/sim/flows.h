@@ -6,7 +6,6 @@
 
 #include "core/world/operation.h"
 
-struct actor;
 struct flows;
 
 struct flows *flows_new(void);
@@ -15,11 +14,11 @@ void flows_free(struct flows *flows);
 /* Starts a flow for the send at time `at`. Its hosts must differ and have a route. */
 void flows_carry(struct flows *flows, struct world *world, struct operation *send, vtime at);
 
-/* Lets the flows run up to `until`, which may be VTIME_NEVER, while `self` waits.
+/* Lets the flows run up to `until`, which may be VTIME_NEVER, while the calling actor waits.
  * Returns true if it stopped sooner because messages arrived. */
-bool flows_advance(struct flows *flows, struct actor *self, vtime until);
+bool flows_advance(struct flows *flows, vtime until);
 
-/* Ends the run's actors and forgets its messages. Call it from an actor. */
+/* Forgets the run's messages. */
 void flows_finish(struct flows *flows);
 
 #endif

@@ -25,6 +25,6 @@ sim = declare_dependency(dependencies: sim_needs,
 # SimGrid is opened at run time, so only its headers are needed here.
 engine_needs = [world, user_files, cc.find_library('dl')]
 engine = declare_dependency(dependencies: engine_needs,
-  link_with: static_library('engine', 'actors.c', 'engine.c', 'fence.c', 'flows.c',
+  link_with: static_library('engine', 'actors.c', 'engine.c', 'flows.c', 'probe.c',
     c_args: '-DSIMGRID_SONAME="libsimgrid.so.@0@"'.format(simgrid.version()),
     dependencies: [engine_needs, simgrid.partial_dependency(compile_args: true)]))

@@ -196,18 +196,6 @@ static void launch_first_job(struct run *run)
         events_await(&simulation->events);
 }
 
-static void drive_plainly(struct stepper *stepper)
-{
-    struct world *world = stepper->world;
-    while (world->end == WORLD_GOES_ON) {
-        struct process *process;
-        if (world_next_time(world) == VTIME_NEVER)
-            stepper->stalled(stepper);
-        else if ((process = world_advance(world)))
-            stepper->take_turn(stepper, process);
-    }
-}
-
 static struct run_result summarise(const struct run *run)
 {
     struct world *world = run->world;
@@ -261,10 +249,7 @@ struct run_result simulation_run(struct simulation *simulation, const struct run
     lanes_reset(simulation->lanes, settings);
 
     launch_first_job(&run);
-    if (setup->driver && run.world->end == WORLD_GOES_ON)
-        setup->driver->drive(setup->driver, &run.stepper);
-    else
-        drive_plainly(&run.stepper);
+    setup->driver->drive(setup->driver, &run.stepper);
     output_flush(run.output, 0);
     launcher_end_run(simulation->launcher);
 

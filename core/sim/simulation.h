@@ -46,7 +46,7 @@ enum reuse_wish {
 
 struct run_setup {
     struct world_setup world;   /* the simulation supplies `heap` and `host` */
-    struct driver *driver;      /* NULL for a plain loop */
+    struct driver *driver;      /* keeps its time */
     struct output_sink *output; /* NULL drops the output */
     int input;                  /* the descriptor that rank 0 reads, or -1 */
     char *const *wrapper;       /* NULL, or a command such as gdb to put before one rank's... */

@@ -93,8 +93,9 @@ harness.write("hosts", "n1\nn7\n")
 refused("--platform p.xml --hostfile hosts", "hosts:2: the platform has no host 'n7'")
 
 for _, case in ipairs {
-  { '"2Gf"', '"2Gx"', "bad.xml:4: unknown unit: Gx" },
-  { '"n2" speed', '"n10" speed', "bad.xml:4: Refusing to create a second host" },
+  { '"2Gf"', '"2Gx"', "bad.xml:4: SimGrid cannot load this platform: Parse error at bad.xml:4: \z
+    unknown unit: Gx" },
+  { '"n2" speed', '"n10" speed', "bad.xml:4: SimGrid cannot load this platform: " },
   { "<link ", "<lnk ", "bad.xml:6: <lnk> is not an element" },
   { "</zone>", "", "bad.xml:9: " },
   { "^", '<!DOCTYPE platform [<!ENTITY e SYSTEM "p.xml">]>', "bad.xml:1: the DOCTYPE declares" },
@@ -105,7 +106,8 @@ for _, case in ipairs {
   { '"4.1"', '"3"', "bad.xml:1: the platform has version 3" },
   { "</zone>", "</zone><zone/>", "bad.xml:8: a platform has one zone or cluster at its top" },
   { "<zone.*zone>", "", "bad.xml:1: the platform has no host" },
-  { "<zone", '<config><prop id="network/x" value="1"/></config>%0', "bad.xml:2: bad <config>" },
+  { "<zone", '<config><prop id="network/x" value="1"/></config>%0',
+    "bad.xml:2: SimGrid cannot load this <config>: " },
   { ".+", "", "bad.xml:1: " },
 } do
   harness.write("bad.xml", (plain:gsub(case[1], case[2])))

@@ -2,6 +2,7 @@
 
 #include "checker/findings/findings.h"
 #include "core/cli/program.h"
+#include "models/cluster.h"
 #include "tests/fuzz/mutate.h"
 
 #include <string.h>
@@ -115,6 +116,14 @@ struct network *tape_network(void)
     return &network;
 }
 
+struct cluster *tape_cluster(void)
+{
+    static struct cluster *cluster;
+    if (!cluster)
+        cluster = cluster_open(&(struct cluster_options){.ranks = 1}, NULL);
+    return cluster;
+}
+
 struct recorder {
     struct observer observer;
     GByteArray *output;
@@ -143,10 +152,10 @@ GByteArray *tape_record(char *const *argv, int ranks, GError **error)
                         sizeof(struct tape_header));
     struct findings *findings = findings_new();
     struct run_setup setup = {.world = {.settings = SETTINGS_STANDARD,
-                                        .network = tape_network(),
                                         .findings = findings_sink(findings),
                                         .observers = {&recorder.observer}},
                               .input = -1};
+    cluster_attach(tape_cluster(), &setup);
     setup.world.settings.shown = true;
     g_free(simulation_run(simulation, &setup).reason);
     findings_free(findings);

@@ -47,4 +47,7 @@ void tape_play_directed(const GByteArray *input, struct scenario *scenario);
 
 struct network *tape_network(void);
 
+/* The default cluster, which the first call loads. */
+struct cluster *tape_cluster(void);
+
 #endif

@@ -11,10 +11,10 @@
 #include "checker/timeline/chart.h"
 #include "core/cli/compile/make_rule.h"
 #include "core/cli/mpiexec.h"
+#include "core/sim/engine.h"
 #include "models/model.h"
 #include "models/placement.h"
 #include "models/platform.h"
-#include "models/survey.h"
 #include "scenarios/director/scenario.h"
 #include "tests/fuzz/mutate.h"
 #include "tests/fuzz/recording.h"
@@ -125,21 +125,15 @@ static void feed_platform(const GByteArray *input)
 
 static void feed_hostfile(const GByteArray *input)
 {
-    static struct survey *survey;
-    if (!survey) {
-        struct platform *platform = platform_read(NULL, HOSTS, NULL);
-        survey = survey_open(&(struct engine_platform){"", platform->xml->str, (char *[]){NULL}},
-                             true, NULL);
-        platform_free(platform);
-    }
+    tape_cluster();
     GError *error = NULL;
     struct placement placement = {.ranks_per_host = 1};
     bool taken = placement_read_hostfile(&placement, as_file(input), &error) &&
                  placement_highest_number(&placement) >= 0 &&
-                 placement_find_hosts(&placement, survey, &error);
+                 placement_find_hosts(&placement, &error);
     check_answer(taken, &error);
     for (int process = 0; taken && process < HOSTS; process++)
-        g_assert_cmpuint(placement_host(&placement, process), <, survey_host_count(survey));
+        g_assert_cmpuint(placement_host(&placement, process), <, engine_host_count());
     placement_clear(&placement);
 }
 
