@@ -157,27 +157,39 @@ static bool check_pointers(struct world *world, const struct sighting *sighting,
     return true;
 }
 
-void inspect_buffer(struct world *world, const struct sighting *sighting)
+static void judge(struct world *world, const struct sighting *sighting, struct holder holder)
 {
     const struct buffer_use *use = &sighting->use;
-    struct holder holder = use->storage == STORAGE_STACK    ? find_local(sighting)
-                           : use->storage == STORAGE_STATIC ? find_global(sighting)
-                                                            : (struct holder){0};
     bool overruns = holder.name && footprint_overruns(use->footprint, holder.room);
-    if (use->is_argument) {
+    if (use->purpose == PURPOSE_ARGUMENT) {
         if (overruns)
             report(world, sighting, RULE_ARGUMENT_TOO_SMALL,
                    ARGUMENTS(sighting->argument, DECIMAL(use->footprint.bytes),
                              DECIMAL(holder.room), holder.name));
         return;
     }
-    if (check_pointers(world, sighting, holder, overruns))
-        return;
-    check_type(world, sighting, holder);
-    if (use->field_count > 0)
-        check_members(world, sighting);
+    if (use->purpose != PURPOSE_MESSAGE) {
+        if (check_pointers(world, sighting, holder, overruns))
+            return;
+        check_type(world, sighting, holder);
+        if (use->field_count > 0)
+            check_members(world, sighting);
+    }
     if (overruns)
-        report(world, sighting, RULE_BUFFER_TOO_SMALL,
+        report(world, sighting,
+               use->purpose == PURPOSE_RECEIVE ? RULE_RECEIVE_COUNT_TOO_LARGE
+                                               : RULE_BUFFER_TOO_SMALL,
                ARGUMENTS(sighting->argument, DECIMAL(use->count), sighting->datatype,
                          DECIMAL(use->footprint.bytes), DECIMAL(holder.room), holder.name));
+}
+
+void inspect_buffer(struct world *world, const struct sighting *sighting)
+{
+    const struct buffer_use *use = &sighting->use;
+    struct holder holder = use->storage == STORAGE_STACK    ? find_local(sighting)
+                           : use->storage == STORAGE_STATIC ? find_global(sighting)
+                                                            : (struct holder){0};
+    if (use->purpose != PURPOSE_QUESTION)
+        judge(world, sighting, holder);
+    *sighting->room = holder.room;
 }

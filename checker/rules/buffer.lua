@@ -91,11 +91,23 @@ them later sends garbage, and one that writes them damages the stack.]],
     labels = { "MPI may touch all {4} bytes" },
     notes = { "the buffer lies in the variable {6}", "the buffer lies in a heap block of {7} {7|byte|bytes}" },
     help = "a count is in elements of the datatype, not in bytes; a gather needs that count from every rank",
-    supersedes_here = { "buffer-in-use", "buffers-overlap", "buffer-changed", "buffer-accessed" },
+    supersedes_here = { "buffer-in-use", "buffers-overlap", "buffer-changed", "buffer-accessed",
+      "receive-count-too-large" },
     explanation = [[
-A buffer is `count` elements of the datatype, and all of them must exist, even in a receive whose
-message turns out to be shorter. The sizes come from the allocator for heap blocks, and from the
-symbols and debug information for variables.]],
+A buffer is `count` elements of the datatype, and all of them must exist; in a receive, all that
+the message fills. The sizes come from the allocator for heap blocks, and from the symbols and debug
+information for variables.]],
+  },
+  {
+    name = "receive-count-too-large", class = "buffer", severity = "warning", standard = "3.2.4",
+    message = "{1} of {call} has room for {5} {5|byte|bytes}, but its count allows a message of {2} {3}",
+    labels = { "a longer message could fill {4} bytes" },
+    notes = { "the buffer lies in the variable {6}", "the buffer lies in a heap block of {7} {7|byte|bytes}" },
+    help = "give the number of elements that the buffer has, so that MPI refuses a longer message",
+    explanation = [[
+A receive changes only the bytes that its message fills, so this is correct for as long as every
+message fits. But the count is all that MPI knows of the buffer: a longer message overwrites what
+lies behind it, with no MPI_ERR_TRUNCATE. That is reported as buffer-too-small.]],
   },
   {
     name = "argument-too-small", class = "buffer", severity = "error", standard = "2.5.3",
@@ -114,7 +126,8 @@ counter or a rank changes after a receive.]],
     message = "{call} was given {2} as {1}, where there is a pointer and no {3}",
     labels = { "MPI uses the pointer itself, not what it points to" },
     help = "pass p, not &p; rows that were allocated one by one need a message each, or one block",
-    supersedes_here = { "buffer-in-use", "buffers-overlap", "buffer-changed", "buffer-accessed" },
+    supersedes_here = { "buffer-in-use", "buffers-overlap", "buffer-changed", "buffer-accessed",
+      "buffer-too-small" },
     explanation = [[
 A buffer argument is a void pointer, so the compiler accepts the address of a pointer as readily as
 the pointer. MPI then sends the bytes of an address, or overwrites them.]],
@@ -133,7 +146,7 @@ The library would crash on this buffer, perhaps only in a later call or for a lo
     message = "{call} describes {2}, which holds {3}, as {4}",
     labels = { "{1} and its datatype do not agree" },
     help = "use the datatype that belongs to the variable's type, or MPI_BYTE on both sides for raw bytes",
-    supersedes_here = { "buffer-too-small", "buffer-in-use", "buffers-overlap" },
+    supersedes_here = { "buffer-too-small", "receive-count-too-large", "buffer-in-use", "buffers-overlap" },
     explanation = [[
 MPI does not convert between types: it takes the bytes of the buffer to be what the datatype says.
 The type of each variable must therefore match the datatype, or the values come out as nonsense.

@@ -48,13 +48,14 @@
 ---@field names_abi? boolean the libraries of other ABIs have their own C function
 ---@field c_only? boolean
 ---@field no_f08? boolean
----@field any_time? boolean this and the next six are the call flags of core/rank/call.h
+---@field any_time? boolean this and the next seven are the call flags of core/rank/call.h
 ---@field starts_mpi? boolean
 ---@field world_model? boolean
 ---@field any_thread? boolean
 ---@field communicates? boolean
 ---@field no_handler? boolean
 ---@field finalizes? boolean
+---@field receives? boolean
 
 local kinds = require("kinds")
 local list = require("list")

@@ -19,6 +19,7 @@ enum call_flag {
     CALL_NO_HANDLER = 32, /* MPI_T: errors are only returned */
     CALL_COLLECTIVE = 64,
     CALL_FINALIZES = 128,
+    CALL_RECEIVES = 256, /* a message may fill less than the buffer that it writes */
 };
 
 struct call_info {

@@ -13,6 +13,19 @@ enum access { ACCESS_READ, ACCESS_WRITE, ACCESSES };
  * `argument` is its name in the standard. An error means that it must not be touched. */
 int guard_check(struct buffer buffer, enum access access, const char *argument);
 
+/* The count of a receive may exceed its array, if the message does not (3.2.4). */
+struct receive_room {
+    struct buffer buffer; /* the elements that are not known to be missing */
+    bool is_sure;         /* the whole buffer exists */
+};
+
+/* guard_check for a receive. MPI owns only `room->buffer`. */
+int guard_check_receive(struct buffer buffer, const char *argument, struct receive_room *room);
+
+/* Checks that the first `bytes` of a buffer exist, for the receive at `site` whose room is not
+ * sure. Returns false if they are known not to. */
+bool guard_check_message(struct buffer buffer, int64_t bytes, const char *argument, site_id site);
+
 /* Reports two buffers of the current call that share a byte. */
 int guard_check_apart(struct buffer read, struct buffer written);
 

@@ -24,6 +24,7 @@ struct side {
 struct transfer {
     struct request request;
     struct side out, in;
+    struct receive_room room;
     enum send_mode mode;
     bool replaces; /* both sides are one buffer */
     uint32_t receive_slot;
@@ -121,7 +122,7 @@ static void start_receive(struct transfer *transfer)
 {
     struct entry entry = side_entry(transfer, ENTRY_RECEIVE);
     entry.message.capacity = buffer_bytes(transfer->in.buffer);
-    request_submit_into(&transfer->request, &entry, transfer->in.buffer);
+    request_submit_into(&transfer->request, &entry, transfer->room.buffer);
 }
 
 int transfer_check_message(struct buffer buffer, site_id site, const struct completion *message)
@@ -163,6 +164,11 @@ void transfer_describe(MPI_Status *status, const struct completion *message)
     status_set_bytes(status, message->bytes);
 }
 
+static const char *receive_argument(const struct transfer *transfer)
+{
+    return transfer->out.buffer.type && !transfer->replaces ? "recvbuf" : "buf";
+}
+
 static void accept_message(struct transfer *transfer, const struct completion *message)
 {
     int64_t bytes = smaller(message->bytes, buffer_bytes(transfer->in.buffer));
@@ -177,13 +183,17 @@ static void accept_message(struct transfer *transfer, const struct completion *m
         transfer->request.error = error;
     bool in_place = message->flags & COMPLETION_IN_PLACE;
     bool alive = in_place || return_guard(&transfer->in);
+    if (alive && !transfer->room.is_sure &&
+        !guard_check_message(transfer->in.buffer, bytes, receive_argument(transfer),
+                             transfer->request.started_at))
+        alive = false;
     if (!in_place)
         stream_read(&message->payload, transfer->in.buffer, alive ? bytes : 0);
     if (alive)
         packing_note_received(transfer->in.buffer, message);
 }
 
-static int check_buffers(const struct transfer *transfer)
+static int check_buffers(struct transfer *transfer)
 {
     const struct side *out = &transfer->out, *in = &transfer->in;
     bool both = out->buffer.type && in->buffer.type;
@@ -191,10 +201,13 @@ static int check_buffers(const struct transfer *transfer)
     int error = MPI_SUCCESS;
     if (is_used(out) && !(replaces && is_used(in)))
         error = guard_check(out->buffer, ACCESS_READ, both && !replaces ? "sendbuf" : "buf");
+    transfer->room = (struct receive_room){in->buffer, .is_sure = true};
     if (!error && is_used(in))
-        error = guard_check(in->buffer, ACCESS_WRITE, both && !replaces ? "recvbuf" : "buf");
+        error = replaces && is_used(out)
+                    ? guard_check(in->buffer, ACCESS_WRITE, "buf")
+                    : guard_check_receive(in->buffer, receive_argument(transfer), &transfer->room);
     if (!error && is_used(out) && is_used(in) && !replaces)
-        error = guard_check_apart(out->buffer, in->buffer);
+        error = guard_check_apart(out->buffer, transfer->room.buffer);
     return error;
 }
 
@@ -212,7 +225,7 @@ static int start(struct request *request)
         if (is_used(out) && transfer->mode != SEND_BUFFERED && !(transfer->replaces && is_used(in)))
             out->guard = guard_take(out->buffer, ACCESS_READ);
         if (is_used(in))
-            in->guard = guard_take(in->buffer, ACCESS_WRITE);
+            in->guard = guard_take(transfer->room.buffer, ACCESS_WRITE);
     }
     if (transfer->matched)
         return MPI_SUCCESS;

@@ -11,6 +11,14 @@ enum { BUFFER_NAMES_BYTES = 256, BUFFER_FIELDS = 32 };
 
 enum storage { STORAGE_OTHER, STORAGE_STACK, STORAGE_STATIC };
 
+enum buffer_purpose {
+    PURPOSE_DATA,     /* MPI uses all of it */
+    PURPOSE_ARGUMENT, /* it is no message buffer, but an array or a result of the call */
+    PURPOSE_RECEIVE,  /* a message may fill less of it (3.2.4) */
+    PURPOSE_MESSAGE,  /* the part of that which a message has filled */
+    PURPOSE_QUESTION, /* no verdict: a reply counts the room that its variable has, or is 0 */
+};
+
 /* What debug information may count a variable's address from. */
 enum origin {
     ORIGIN_FRAME, /* the canonical frame address */
@@ -45,7 +53,7 @@ struct buffer_use {
     uint32_t basic;     /* as in struct datatype */
     uint32_t described; /* the same for the elements of a Fortran descriptor, or 0 */
     uint32_t field_count;
-    uint32_t is_argument; /* it is no message buffer, but an array or a result of the call */
+    uint32_t purpose;
     int64_t count, data_bytes;
     struct footprint footprint;
     int64_t offsets[ORIGINS]; /* of its first byte */

@@ -25,12 +25,14 @@ bool buffer_commit_use(struct world *world, struct thread *thread, struct entry 
     memcpy(names, payload + field_bytes, name_bytes);
 
     const struct site *owner = process_site(thread->process, entry->buffer.owner);
+    int64_t room = 0;
     struct sighting sighting = {
         .process = thread->process,
         .site = process_site(thread->process, entry->site),
         .owner = owner && owner->frame_count > 0 ? owner->frames : NULL,
         .argument = names,
         .datatype = names + strlen(names) + 1,
+        .room = &room,
         .use = entry->buffer,
     };
     memcpy(sighting.fields, payload, field_bytes);
@@ -39,6 +41,10 @@ bool buffer_commit_use(struct world *world, struct thread *thread, struct entry 
         sighting.use.storage = STORAGE_OTHER;
     if (world->setup.inspect && sighting.site)
         world->setup.inspect(world, &sighting);
+    if (sighting.use.purpose == PURPOSE_QUESTION) {
+        thread->reply.count = room <= UINT32_MAX ? (uint32_t)room : 0;
+        thread_answer(world, thread);
+    }
     return true;
 }
 

@@ -10,6 +10,7 @@ struct sighting {
     const struct site *site;
     const struct site_frame *owner; /* NULL for STORAGE_OTHER */
     const char *argument, *datatype;
+    int64_t *room; /* gets the bytes of the variable from the buffer's start on, if one is known */
     struct buffer_use use;
     struct buffer_field fields[BUFFER_FIELDS];
 };

@@ -1,11 +1,11 @@
 // ranks: 1
 #include <mpi.h>
 
-static float table[2][4];
+static float table[2][4], source[8];
 
 static void fill(void *row, int count)
 {
-    MPI_Sendrecv(table[0], 4, MPI_FLOAT, 0, 0, row, count, MPI_FLOAT, 0, 0, // here
+    MPI_Sendrecv(source, count, MPI_FLOAT, 0, 0, row, count, MPI_FLOAT, 0, 0, // here
                  MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 

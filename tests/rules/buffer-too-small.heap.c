@@ -7,7 +7,8 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     double *values = calloc(100, 1); // wrong
     double *values = calloc(100, sizeof *values); // right
-    MPI_Sendrecv(values, 2, MPI_DOUBLE, 0, 0, values + 2, 98, MPI_DOUBLE, 0, 0, // here
+    static double source[98];
+    MPI_Sendrecv(source, 98, MPI_DOUBLE, 0, 0, values + 2, 98, MPI_DOUBLE, 0, 0, // here
                  MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     free(values);
     MPI_Finalize();

@@ -5,7 +5,7 @@ local list = require("list")
 local passing = require("passing")
 
 local FLAGS = list.words([[any_time starts_mpi world_model any_thread communicates no_handler
-  collective finalizes]])
+  collective finalizes receives]])
 
 ---@param fn Function
 local function flags_of(fn)

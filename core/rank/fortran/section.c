@@ -219,6 +219,19 @@ static void hold_for_call(struct datatype *type, const struct section *section)
     *place = type;
 }
 
+/* A receive needs only what its message fills; one that does not fit is then truncated. */
+static void cut_receive(struct buffer *buffer, int64_t section_bytes)
+{
+    const struct datatype *type = buffer->type;
+    int64_t needed = buffer_span(*buffer).end, first_end = type->true_lb + type->true_extent;
+    if (needed <= section_bytes || first_end > section_bytes || type->extent <= 0)
+        return;
+    call_fault(RULE_RECEIVE_COUNT_TOO_LARGE,
+               ARGUMENTS("the array section", DECIMAL(buffer->count), datatype_name(type),
+                         DECIMAL(needed), DECIMAL(section_bytes)));
+    buffer->count = (section_bytes - first_end) / type->extent + 1;
+}
+
 int section_lay(struct buffer *buffer)
 {
     struct section *section = section_at(buffer->address);
@@ -230,6 +243,8 @@ int section_lay(struct buffer *buffer)
     struct layout layout = {descriptor,
                             element_count(descriptor) * descriptor_element_bytes(descriptor),
                             unit_of(buffer->type, descriptor_element_bytes(descriptor))};
+    if (section->flags & BUFFER_WRITTEN && call_current()->info->flags & CALL_RECEIVES)
+        cut_receive(buffer, layout.section_bytes);
     if (!lay_out(&layout, *buffer)) {
         free(layout.blocks);
         return call_fault(RULE_SECTION_TOO_SMALL,

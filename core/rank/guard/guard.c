@@ -19,10 +19,8 @@ static void expose_to_threads(struct buffer buffer, enum access access)
     guard_return(guard);
 }
 
-int guard_check(struct buffer buffer, enum access access, const char *argument)
+static int check_layout(struct buffer buffer, enum access access, const char *argument)
 {
-    if (buffer_bytes(buffer) == 0)
-        return MPI_SUCCESS;
     if (!buffer.address && buffer_range(buffer).start < NULL_PAGE_BYTES)
         return call_fault(RULE_NULL_BUFFER,
                           ARGUMENTS(argument, DECIMAL(buffer.count), datatype_name(buffer.type)));
@@ -30,8 +28,18 @@ int guard_check(struct buffer buffer, enum access access, const char *argument)
         call_fault(RULE_RECEIVE_TYPE_OVERLAPS, ARGUMENTS(argument, datatype_name(buffer.type)));
     if (access == ACCESS_WRITE && buffer.type->size == 1)
         packing_forget(buffer.address);
+    return MPI_SUCCESS;
+}
+
+int guard_check(struct buffer buffer, enum access access, const char *argument)
+{
+    if (buffer_bytes(buffer) == 0)
+        return MPI_SUCCESS;
+    int error = check_layout(buffer, access, argument);
+    if (error)
+        return error;
     ownership_check(buffer, access, argument);
-    int error = storage_check(buffer, argument);
+    error = storage_check(buffer, argument);
     if (!error && call_current()->in_company)
         expose_to_threads(buffer, access);
     /* A write counts only when its data has come, which may order it after much else. */
@@ -40,18 +48,37 @@ int guard_check(struct buffer buffer, enum access access, const char *argument)
     return error;
 }
 
-int guard_check_apart(struct buffer read, struct buffer written)
+int guard_check_receive(struct buffer buffer, const char *argument, struct receive_room *room)
+{
+    *room = (struct receive_room){buffer, .is_sure = true};
+    if (buffer_bytes(buffer) == 0)
+        return MPI_SUCCESS;
+    int error = check_layout(buffer, ACCESS_WRITE, argument);
+    if (error || (error = storage_check_receive(buffer, argument, room)) || room->buffer.count == 0)
+        return error;
+    ownership_check(room->buffer, ACCESS_WRITE, argument);
+    if (call_current()->in_company)
+        expose_to_threads(room->buffer, ACCESS_WRITE);
+    return MPI_SUCCESS;
+}
+
+static bool overlap(struct buffer read, struct buffer written)
 {
     if (buffer_bytes(read) == 0 || buffer_bytes(written) == 0 ||
         !ranges_meet(buffer_range(read), buffer_range(written)))
-        return MPI_SUCCESS;
+        return false;
 
     struct claims claims = {0};
     struct claim claim;
     claims_add(&claims, &claim, read, ACCESS_READ);
     bool shared = claims_clash(&claims, written, ACCESS_WRITE);
     claims_remove(&claims, &claim);
-    if (!shared)
+    return shared;
+}
+
+int guard_check_apart(struct buffer read, struct buffer written)
+{
+    if (!overlap(read, written) || !overlap(read, storage_measure(written)))
         return MPI_SUCCESS;
 
     /* Libraries refuse only the same pointer twice, so the call goes on after any other overlap. */

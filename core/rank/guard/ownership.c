@@ -1,9 +1,11 @@
 #include "core/rank/guard/ownership.h"
 
+#include "core/rank/gap.h"
 #include "core/rank/guard/allocator.h"
 #include "core/rank/guard/claims.h"
 #include "core/rank/guard/frames.h"
 #include "core/rank/guard/snapshot.h"
+#include "core/rank/guard/storage.h"
 #include "core/rank/lifecycle.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
@@ -33,7 +35,10 @@ struct guard {
     const char *role;
     release_handler *on_release;
     void *release_context;
-    bool touched; /* a load or store of it has been reported */
+    bool touched;  /* a load or store of it has been reported */
+    bool measured; /* it has been cut to its variable */
+    bool asking;   /* a thread is waiting for that */
+    bool ended;    /* and another has ended it meanwhile */
     struct guard *next_spare;
 };
 
@@ -96,7 +101,7 @@ static struct guard *hold(struct claims *home, struct buffer buffer, enum access
     guard->call = call_current()->info->name;
     guard->role = role;
     guard->on_release = NULL;
-    guard->touched = false;
+    guard->touched = guard->measured = guard->asking = guard->ended = false;
     guard->watched.count = 0;
     object_retain(&buffer.type->object);
     claims_add(home, &guard->claim, buffer, access);
@@ -127,14 +132,10 @@ static bool deserves_thorough_check(site_id site)
     return uses <= THOROUGH_USES || (uses & (uses - 1)) == 0;
 }
 
-struct guard *guard_take(struct buffer buffer, enum access access)
+static void begin_checks(struct guard *guard, struct buffer buffer, enum access access)
 {
-    int64_t bytes = buffer_bytes(buffer);
-    if (bytes == 0)
-        return NULL;
-    struct guard *guard =
-        hold(&pending, buffer, access, access == ACCESS_READ ? "send buffer" : "receive buffer");
-    bool thorough = bytes > SNAPSHOT_QUICK_BYTES && deserves_thorough_check(guard->site);
+    bool thorough =
+        buffer_bytes(buffer) > SNAPSHOT_QUICK_BYTES && deserves_thorough_check(guard->site);
     guard->snapshot = snapshot_take(buffer, thorough);
     if (watch_is_on) {
         guard->watched = buffer;
@@ -143,7 +144,49 @@ struct guard *guard_take(struct buffer buffer, enum access access)
                 smaller(buffer.count, 1 + ALWAYS_WATCHED_BYTES / buffer.type->size);
         watch_mark_buffer(guard->watched, access, 1);
     }
+}
+
+struct guard *guard_take(struct buffer buffer, enum access access)
+{
+    if (buffer_bytes(buffer) == 0)
+        return NULL;
+    struct guard *guard =
+        hold(&pending, buffer, access, access == ACCESS_READ ? "send buffer" : "receive buffer");
+    begin_checks(guard, buffer, access);
     return guard;
+}
+
+/* The count of a receive may reach past its variable, and what lies there is not MPI's (3.2.4).
+ * Returns whether the guard has shrunk, or is gone. */
+static bool cut_to_variable(struct guard *guard)
+{
+    if (guard->measured || guard->claim.access != ACCESS_WRITE)
+        return false;
+    guard->measured = guard->asking = true;
+    struct buffer buffer = storage_measure(guard->claim.buffer);
+    guard->asking = false;
+    if (guard->ended) {
+        guard_forget(guard);
+        return true;
+    }
+    if (!guard->home || buffer.count == guard->claim.buffer.count)
+        return !guard->home;
+    if (!watch_is_on && !snapshot_matches(guard->snapshot, guard->claim.buffer))
+        call_gap("the buffer of %s was not checked for changes, since its count exceeds its array",
+                 guard->call);
+    let_go(guard);
+    /* One byte stands for a variable that is smaller than one element. */
+    if (buffer.count == 0) {
+        char *first = (char *)buffer.address + buffer.type->true_lb;
+        object_release(&buffer.type->object);
+        buffer = (struct buffer){first, 1, datatype_predefined(MPI_BYTE)};
+        object_retain(&buffer.type->object);
+    }
+    guard->home = &pending;
+    claims_add(&pending, &guard->claim, buffer, ACCESS_WRITE);
+    listen_while_holding();
+    begin_checks(guard, buffer, ACCESS_WRITE);
+    return true;
 }
 
 struct guard *guard_pin(struct range range, const char *role)
@@ -184,7 +227,8 @@ bool guard_return(struct guard *guard)
     if (!guard)
         return true;
     bool alive = guard_is_alive(guard);
-    if (guard->home == &pending && !snapshot_matches(guard->snapshot, guard->claim.buffer))
+    if (guard->home == &pending && !snapshot_matches(guard->snapshot, guard->claim.buffer) &&
+        !cut_to_variable(guard))
         report_since_start(guard, RULE_BUFFER_CHANGED);
     guard_forget(guard);
     return alive;
@@ -196,6 +240,9 @@ void guard_forget(struct guard *guard)
         return;
     if (guard->home)
         let_go(guard);
+    guard->ended = true;
+    if (guard->asking)
+        return;
     object_release(&guard->claim.buffer.type->object);
     if (spare_count == SPARE_LIMIT) {
         free(guard);
@@ -221,16 +268,24 @@ static void report_intrusion(const struct guard *owner, enum rule_id rule, const
 /* Memory of a frame that has returned now belongs to another, which is not at fault. */
 static bool is_blameless(struct guard *owner)
 {
-    return owner && !guard_is_alive(owner);
+    return owner && (!guard_is_alive(owner) || cut_to_variable(owner));
+}
+
+static struct guard *owner_of(struct buffer buffer, enum access access)
+{
+    if (pending.count == 0 || buffer.count == 0)
+        return NULL;
+    struct guard *owner;
+    while (is_blameless(owner = guard_of(claims_clash(&pending, buffer, access))))
+        continue;
+    return owner;
 }
 
 void ownership_check(struct buffer buffer, enum access access, const char *argument)
 {
-    if (pending.count == 0)
-        return;
-    struct guard *owner;
-    while (is_blameless(owner = guard_of(claims_clash(&pending, buffer, access))))
-        continue;
+    struct guard *owner = owner_of(buffer, access);
+    if (owner && access == ACCESS_WRITE)
+        owner = owner_of(storage_measure(buffer), access);
     if (owner)
         call_fault_with(RULE_BUFFER_IN_USE, owner->site,
                         ARGUMENTS(argument, owner->role, owner->call));
@@ -238,9 +293,12 @@ void ownership_check(struct buffer buffer, enum access access, const char *argum
 
 void ownership_check_access(struct range range, enum access access)
 {
-    struct guard *owner = guard_of(claims_clash_range(&pending, range, access));
-    if (!owner || owner->touched || !mpi_is_in_use() || is_blameless(owner))
-        return;
+    struct guard *owner;
+    do {
+        owner = guard_of(claims_clash_range(&pending, range, access));
+        if (!owner || owner->touched || !mpi_is_in_use())
+            return;
+    } while (is_blameless(owner));
     owner->touched = true;
     report_intrusion(owner, RULE_BUFFER_ACCESSED, access == ACCESS_READ ? "read" : "written");
 }
