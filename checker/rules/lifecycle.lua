@@ -96,7 +96,18 @@ together in one call.]],
     labels = { "no process set has this name" },
     explanation = [[
 Every library has the process sets mpi://WORLD and mpi://SELF. Any others depend on the system,
-and MPI_Session_get_nth_pset lists them.]],
+and MPI_Session_get_nth_pset lists them. To try a name, use MPI_Group_from_session_pset, which
+gives MPI_GROUP_NULL if there is no such set.]],
+  },
+  {
+    name = "failure-returned", class = "lifecycle", severity = "note", standard = "2.8",
+    message = "{call} failed: {1}",
+    labels = { "the call returns an error" },
+    help = "check the result, if the program does not",
+    explanation = [[
+A correct call can fail for want of memory, of a program to spawn, or of a partner to connect to.
+This program has an error handler that lets it go on, so that is no fault of its own. With a fatal
+handler, the same failure is an error.]],
   },
   {
     name = "fatal-handler-called", class = "crash", severity = "error",

@@ -16,8 +16,8 @@ The size of a window, of attached memory or of an allocation is a number of byte
     labels = { "the system refused this much memory" },
     help = "check how the size is computed; all ranks of a simulated run share one machine",
     explanation = [[
-When memory runs out, MPI_Alloc_mem and MPI_Win_allocate raise an error, which is fatal unless the
-program has set another error handler.]],
+When memory runs out, MPI_Alloc_mem raises an error, and so does the allocation of a window in all
+its members. It is fatal, since the program has set no other error handler.]],
   },
   {
     name = "memory-not-allocated", class = "argument", severity = "error", error = "MPI_ERR_BASE",

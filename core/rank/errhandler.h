@@ -24,6 +24,11 @@ int errhandler_blame(struct errhandler *handler, enum object_kind kind);
 /* Whether an error in the current call will end the program. */
 bool errhandler_is_fatal(void);
 
+/* The current call fails for want of something that the program does not control (2.8). That breaks
+ * the rule only if the error is fatal; otherwise it is a note that gives the `cause`. Returns the
+ * rule's error class. */
+int errhandler_report_failure(const struct fault *fault, const char *cause);
+
 /* What stands for MPI_FILE_NULL: blame it in calls that have no file yet, and let new files
  * inherit from it. */
 struct object *errhandler_file_default(void);

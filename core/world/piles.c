@@ -42,6 +42,9 @@ static void tally_add(struct tally *tally, const struct operation *operation)
     if (!operation->slot || !operation->site || operation->blocking || operation->waiter ||
         operation->abandoned || !is_at_risk(process))
         return;
+    /* Such a send only waits for its space in the attached buffer to be reclaimed. */
+    if (operation->mode == SEND_BUFFERED && operation->done)
+        return;
     if (!tally->by_site)
         tally->by_site = g_new0(struct pile, process->sites->len);
     tally->step += operation->count != tally->last_count + 1;

@@ -17,6 +17,20 @@ struct reduction {
     MPI_Datatype type;
 };
 
+/* Both sides have the one datatype, and an empty side would let a null one pass. An empty reduction
+ * goes on, as in some libraries, with a type that the operation takes. */
+static void check_null_type(struct exchange *exchange, struct reduction *reduction,
+                            const struct op *op)
+{
+    if (exchange->error || reduction->type != MPI_DATATYPE_NULL || reduction->count < 0)
+        return;
+    int error = check_committed(reduction->type, OPERAND_NAMES.type, &(struct datatype *){NULL});
+    if (reduction->count > 0)
+        exchange->error = error;
+    MPI_Op handle = object_handle(&op->object);
+    reduction->type = handle == MPI_MINLOC || handle == MPI_MAXLOC ? MPI_2INT : MPI_INT;
+}
+
 static void set_result(struct exchange *exchange, const struct reduction *reduction)
 {
     struct layout layout = {&RESULT_NAMES, reduction->recvbuf, reduction->count,
@@ -64,6 +78,8 @@ int impl_reduce(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Datatyp
     struct reduction reduction = {sendbuf, recvbuf, count, datatype};
     struct exchange *exchange = exchange_new(comm, PATTERN_REDUCE);
     struct role role = exchange_set_root(exchange, root);
+    if (role.root || role.leaf)
+        check_null_type(exchange, &reduction, op);
     if (role.root)
         set_result(exchange, &reduction);
     if (role.leaf)
@@ -89,6 +105,7 @@ int impl_allreduce(const void *sendbuf, void *recvbuf, MPI_Count count, MPI_Data
 {
     struct reduction reduction = {sendbuf, recvbuf, count, datatype};
     struct exchange *exchange = exchange_new(comm, PATTERN_ALLREDUCE);
+    check_null_type(exchange, &reduction, op);
     set_result(exchange, &reduction);
     set_operand(exchange, &reduction, true);
     /* In the other forms, no member may depend on another's reaching a wait, so each folds. */
@@ -109,6 +126,7 @@ static int scan(struct comm *comm, enum collective_pattern pattern, struct reduc
 {
     struct exchange *exchange = exchange_new(comm, pattern);
     exchange->error = comm_require_intra(comm);
+    check_null_type(exchange, &reduction, op);
     if (pattern == PATTERN_SCAN || comm->rank > 0)
         set_result(exchange, &reduction);
     set_operand(exchange, &reduction, true);
@@ -146,6 +164,7 @@ int impl_reduce_scatter_block(const void *sendbuf, void *recvbuf, MPI_Count recv
 {
     struct reduction reduction = {sendbuf, recvbuf, recvcount * comm->size, datatype};
     struct exchange *exchange = exchange_new(comm, PATTERN_REDUCE_SCATTER);
+    check_null_type(exchange, &reduction, op);
     set_scattered(exchange, &reduction, recvcount * comm->rank, recvcount);
     return launch(exchange, op, form);
 }
@@ -170,6 +189,7 @@ int impl_reduce_scatter(const void *sendbuf, void *recvbuf, struct numbers recvc
     struct exchange *exchange = exchange_new(comm, PATTERN_REDUCE_SCATTER);
     exchange->share.digest = digest;
     side_keep_counts(&exchange->receive, "recvcounts", recvcounts, comm->size);
+    check_null_type(exchange, &reduction, op);
     set_scattered(exchange, &reduction, before, numbers_at(recvcounts, comm->rank));
     return launch(exchange, op, form);
 }

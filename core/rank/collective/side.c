@@ -94,8 +94,13 @@ static int check_layout(const struct layout *layout, int length, struct buffer *
     if ((error = check_numbers(layout->counts, length, names->count)) ||
         (error = check_numbers(layout->displacements, length, names->displacements)))
         return error;
-    return layout->typed ? check_array(layout->types, length, names->type)
-                         : resolve_buffer(layout, common);
+    if (layout->typed)
+        return check_array(layout->types, length, names->type);
+    /* resolve_buffer lets a null datatype pass, since it sees no count. */
+    for (int i = 0; layout->type == MPI_DATATYPE_NULL && i < length; i++)
+        if (numbers_at(layout->counts, i) > 0)
+            return check_committed(layout->type, names->type, &common->type);
+    return resolve_buffer(layout, common);
 }
 
 /* An empty block of a w-collective may have any datatype, and is given none. */

@@ -2,6 +2,7 @@
 
 #include "core/rank/check.h"
 #include "core/rank/comm/construct.h"
+#include "core/rank/errhandler.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
 #include "impl.h"
@@ -13,7 +14,8 @@
 struct introduction {
     uint64_t seal; /* tells it from a message of the program's own */
     uint64_t context;
-    int64_t error;
+    int32_t error;
+    int32_t is_fatal; /* to the leader */
     struct process_range runs[];
 };
 
@@ -27,7 +29,7 @@ static struct payload introduce(const struct group *group, uint64_t context, int
     struct payload payload;
     size_t run_bytes = group->run_count * sizeof *group->runs;
     struct introduction *introduction = link_payload(&payload, sizeof *introduction + run_bytes);
-    *introduction = (struct introduction){seal_of(context), context, error};
+    *introduction = (struct introduction){seal_of(context), context, error, errhandler_is_fatal()};
     memcpy(introduction->runs, group->runs, run_bytes);
     return payload;
 }
@@ -50,8 +52,11 @@ static int join_groups(struct group *local, uint64_t context, const struct paylo
                        struct comm **result)
 {
     const struct introduction *other = payload_data(link_heap(), heard);
+    /* A failure that the leader handles has been reported only as a note. */
+    if (other->error && !other->is_fatal && errhandler_is_fatal())
+        call_fault(RULE_FATAL_HANDLER_CALLED, ARGUMENTS(DECIMAL(other->error)));
     if (other->error)
-        return (int)other->error;
+        return other->error;
     struct group *remote = group_new(local->object.session);
     for (size_t i = 0; i < (heard->bytes - sizeof *other) / sizeof *other->runs; i++)
         group_add_range(remote, other->runs[i]);

@@ -33,8 +33,10 @@ static int use_port(enum connection_action action, const char *port, int *other)
     *other = result.source;
     if (!result.error || result.flags & COMPLETION_CANCELLED)
         return result.error;
-    return fault_report(&(struct fault){RULE_PORT_NOT_OPEN, NO_ARGUMENTS,
-                                        .places = {place_here(call_site()), result.sender}});
+    struct fault fault = {RULE_PORT_NOT_OPEN, .places = {place_here(call_site()), result.sender}};
+    /* A client cannot know whether its server is still there (11.9.3). */
+    return action == CONNECTION_CONNECT ? errhandler_report_failure(&fault, "the port is not open")
+                                        : fault_report(&fault);
 }
 
 int impl_open_port(struct info *info, char *port_name)
@@ -116,7 +118,10 @@ static int swap_over_socket(int socket, int32_t mine, int32_t *theirs)
     if (TEMP_FAILURE_RETRY(send(socket, &mine, sizeof mine, MSG_NOSIGNAL)) == sizeof mine &&
         TEMP_FAILURE_RETRY(recv(socket, theirs, sizeof mine, MSG_WAITALL)) == sizeof mine)
         return MPI_SUCCESS;
-    return call_fault(RULE_JOIN_FAILED, ARGUMENTS(strerrordesc_np(errno)));
+    const char *cause = strerrordesc_np(errno);
+    if (errno != ECONNRESET && errno != EPIPE)
+        return call_fault(RULE_JOIN_FAILED, ARGUMENTS(cause));
+    return errhandler_report_failure(&(struct fault){RULE_JOIN_FAILED, ARGUMENTS(cause)}, cause);
 }
 
 int impl_comm_join(int fd, MPI_Comm *intercomm)

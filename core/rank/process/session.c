@@ -168,13 +168,12 @@ int impl_session_get_nth_pset(struct session *session, struct info *info, int n,
     return MPI_SUCCESS;
 }
 
-/* NULL, after a report, if there is no such set. */
+/* NULL if there is no such set. */
 static struct group *members_of(struct session *session, const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(process_sets); i++)
         if (strcasecmp(name, process_sets[i].name) == 0)
             return process_sets[i].members(session);
-    call_fault(RULE_UNKNOWN_PROCESS_SET, ARGUMENTS(name));
     return NULL;
 }
 
@@ -182,7 +181,7 @@ int impl_session_get_pset_info(struct session *session, const char *pset_name, M
 {
     struct group *members = members_of(session, pset_name);
     if (!members)
-        return rule_error_class(RULE_UNKNOWN_PROCESS_SET);
+        return call_fault(RULE_UNKNOWN_PROCESS_SET, ARGUMENTS(pset_name));
     struct info *facts = info_new();
     info_put(facts, "mpi_size", DECIMAL(members->size));
     object_release(&members->object);
@@ -194,6 +193,6 @@ int impl_group_from_session_pset(struct session *session, const char *pset_name,
                                  MPI_Group *newgroup)
 {
     struct group *members = members_of(session, pset_name);
-    *newgroup = members ? group_publish(members) : MPI_GROUP_NULL;
-    return members ? MPI_SUCCESS : rule_error_class(RULE_UNKNOWN_PROCESS_SET);
+    *newgroup = members ? group_publish(members) : MPI_GROUP_NULL; /* 7.3.2 */
+    return MPI_SUCCESS;
 }

@@ -97,6 +97,12 @@ static int largest_soft_count(const char *list, int most)
     return (int)largest;
 }
 
+static int report_failure(const struct command *command, const char *cause)
+{
+    return errhandler_report_failure(
+        &(struct fault){RULE_SPAWN_FAILED, ARGUMENTS(command->program)}, cause);
+}
+
 static int describe(struct words *words, struct command *command)
 {
     int error = check_pointer(command->program, "command");
@@ -108,7 +114,7 @@ static int describe(struct words *words, struct command *command)
     const char *wanted_directory = info_value(command->info, "wdir");
     if (!find_program(program, command) ||
         !realpath(wanted_directory ? wanted_directory : ".", directory))
-        return call_fault(RULE_SPAWN_FAILED, ARGUMENTS(command->program));
+        return report_failure(command, "the program or its directory is missing");
 
     const char *soft = info_value(command->info, "soft");
     command->granted = soft ? largest_soft_count(soft, command->wanted) : command->wanted;
@@ -133,13 +139,15 @@ static int launch(struct command commands[], int count, int *first_child)
         error = describe(&words, &commands[i]);
         total += commands[i].granted;
     }
+    if (!error && total == 0 && count > 0 && commands[0].wanted > 0)
+        error = report_failure(commands, "the info key \"soft\" allows no number of processes");
     if (!error)
         error = check_range(total, 1, INT_MAX, "the number of processes");
     if (!error) {
         struct completion result = connection_ask(CONNECTION_SPAWN, (const char **)words.items);
         *first_child = result.source;
         if (result.error)
-            error = call_fault(RULE_SPAWN_FAILED, ARGUMENTS(commands[0].program));
+            error = report_failure(commands, "there is no room for that many processes");
     }
     words_free(&words);
     return error;

@@ -15,13 +15,14 @@
 /* Precedes a piece's data. The entry has the signature of the whole message. */
 struct piece_header {
     int64_t offset, message_bytes;
+    int first, count, partitions; /* as the sender cuts the message */
     bool last;
 };
 
 struct partition {
     struct guard *guard;
     site_id ready_at; /* of a send */
-    int64_t arrived;  /* bytes, of a receive */
+    int64_t arrived;  /* of a receive: see count_arrival */
     bool lost;        /* its memory was freed */
 };
 
@@ -35,6 +36,7 @@ struct partitioned {
     int unready;
     uint32_t gate;
     bool described; /* this round's first piece has come */
+    int sender_count;
 };
 
 static int64_t partition_bytes(const struct partitioned *self)
@@ -68,7 +70,11 @@ static void submit_closing(struct partitioned *self, enum entry_type type)
 static void send_piece(struct partitioned *self, int first, int count)
 {
     struct buffer part = part_of(self, first, count);
-    struct piece_header header = {first * partition_bytes(self), buffer_bytes(self->whole),
+    struct piece_header header = {first * partition_bytes(self),
+                                  buffer_bytes(self->whole),
+                                  first,
+                                  count,
+                                  self->count,
                                   self->unready == 0};
     struct entry entry = piece_entry(self, ENTRY_SEND);
     entry.message.signature = datatype_signature(part.type, header.message_bytes);
@@ -157,7 +163,19 @@ static void unpack_piece(struct partitioned *self, int64_t offset, int64_t bytes
         return_guard(partition);
         if (!partition->lost)
             buffer_unpack(self->whole, at, share, data + (at - offset));
-        partition->arrived += share;
+        at += share;
+    }
+}
+
+/* Counts in fractions of the message and not in bytes, of which it may have none: a partition here
+ * has as many fractions as the sender has partitions, and the other way round. */
+static void count_arrival(struct partitioned *self, const struct piece_header *header)
+{
+    int64_t size = self->sender_count = header->partitions;
+    int64_t end = (int64_t)(header->first + header->count) * self->count;
+    for (int64_t at = (int64_t)header->first * self->count; at < end;) {
+        int64_t share = smaller(end - at, size - at % size);
+        self->partitions[at / size].arrived += share;
         at += share;
     }
 }
@@ -174,6 +192,7 @@ static void take_piece(struct request *request, struct completion *completion)
         describe(self, *completion, header.message_bytes);
     unpack_piece(self, header.offset, (int64_t)(completion->payload.bytes - sizeof header),
                  data + sizeof header);
+    count_arrival(self, &header);
     if (!header.last)
         await_piece(self);
 }
@@ -307,7 +326,7 @@ int impl_pready_list(int length, const int *array_of_partitions, struct request 
 static bool has_arrived(const struct partitioned *self, int partition)
 {
     return !request_is_pending(&self->request) ||
-           self->partitions[partition].arrived == partition_bytes(self);
+           (self->described && self->partitions[partition].arrived == self->sender_count);
 }
 
 int impl_parrived(struct request *request, int partition, int *flag)

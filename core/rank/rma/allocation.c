@@ -1,5 +1,6 @@
 #include "core/rank/rma/allocation.h"
 
+#include "core/rank/errhandler.h"
 #include "core/rank/guard.h"
 #include "core/rank/memory.h"
 #include "impl.h"
@@ -21,21 +22,22 @@ int allocation_check_size(MPI_Aint size)
     return size < 0 ? call_fault(RULE_INVALID_MEMORY_SIZE, ARGUMENTS(DECIMAL(size))) : MPI_SUCCESS;
 }
 
-int allocation_new(MPI_Aint size, const struct info *info, void **base)
+int allocation_report_failure(MPI_Aint size)
 {
-    int error = allocation_check_size(size);
-    if (error)
-        return error;
+    return errhandler_report_failure(
+        &(struct fault){RULE_MEMORY_EXHAUSTED, ARGUMENTS(DECIMAL(size))},
+        "the system refused that much memory");
+}
+
+void *allocation_new(MPI_Aint size, const struct info *info)
+{
     const char *hint = info_value(info, "mpi_minimum_memory_alignment");
     size_t alignment = hint ? strtoull(hint, NULL, 10) : 0;
     size_t bytes = larger(size, 1);
     if (alignment <= alignof(max_align_t) || (alignment & (alignment - 1)) != 0)
-        *base = calloc(bytes, 1);
-    else if (posix_memalign(base, alignment, bytes) == 0)
-        memset(*base, 0, bytes);
-    else
-        *base = NULL;
-    return *base ? MPI_SUCCESS : call_fault(RULE_MEMORY_EXHAUSTED, ARGUMENTS(DECIMAL(size)));
+        return calloc(bytes, 1);
+    void *base;
+    return posix_memalign(&base, alignment, bytes) == 0 ? memset(base, 0, bytes) : NULL;
 }
 
 void allocation_free(void *base, MPI_Aint size)
@@ -47,9 +49,12 @@ void allocation_free(void *base, MPI_Aint size)
 
 int impl_alloc_mem(MPI_Aint size, struct info *info, void *baseptr)
 {
-    int error = allocation_new(size, info, baseptr);
+    int error = allocation_check_size(size);
     if (error)
         return error;
+    *(void **)baseptr = allocation_new(size, info);
+    if (!*(void **)baseptr)
+        return allocation_report_failure(size);
     struct allocation *allocation = memory_new(1, sizeof *allocation);
     allocation->base = *(void **)baseptr;
     allocation->bytes = size;

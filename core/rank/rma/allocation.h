@@ -7,8 +7,11 @@
 /* Refuses a negative size of memory. */
 int allocation_check_size(MPI_Aint size);
 
-/* Zeroed memory, aligned as `info` asks. Returns an MPI error class. */
-int allocation_new(MPI_Aint size, const struct info *info, void **base);
+/* Zeroed memory, aligned as the info asks; NULL if the system refuses. */
+void *allocation_new(MPI_Aint size, const struct info *info);
+
+/* Returns MPI_ERR_NO_MEM. */
+int allocation_report_failure(MPI_Aint size);
 
 /* Frees it, and reports whatever MPI still holds of it. */
 void allocation_free(void *base, MPI_Aint size);

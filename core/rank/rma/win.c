@@ -79,19 +79,42 @@ static void release_memory(struct win *win)
     object_release(&win->comm->object);
 }
 
+/* The bytes that a member has asked for in vain, or 0. Then the call fails for all. */
+static int64_t refused_bytes(const struct win *win)
+{
+    for (int rank = 0; win->flavor == MPI_WIN_FLAVOR_ALLOCATE && rank < win->comm->size; rank++)
+        if (win_part(win, rank)->bytes < 0)
+            return -win_part(win, rank)->bytes;
+    return 0;
+}
+
+static int discard(struct win *win, int error)
+{
+    release_memory(win);
+    object_release(&win->object);
+    return error;
+}
+
 static int publish(struct win *win, struct comm *parent, struct memory memory, MPI_Win *handle)
 {
     bool shared = win->flavor == MPI_WIN_FLAVOR_SHARED;
     bool dynamic = win->flavor == MPI_WIN_FLAVOR_DYNAMIC;
     intptr_t address = (intptr_t)memory.base - (shared ? (intptr_t)link_heap()->base : 0);
+    bool refused = win->flavor == MPI_WIN_FLAVOR_ALLOCATE && !memory.base;
     struct entry entry = win_entry(win, STEP_OPEN);
     entry.window.flags = (shared ? STEP_SHARED_MEMORY : 0) | (dynamic ? STEP_DYNAMIC : 0);
-    entry.window.range = (struct range){address, address + memory.bytes};
+    entry.window.range = (struct range){address, address + (refused ? 0 : memory.bytes)};
     link_write(&entry);
 
-    struct win_part own = {address, memory.bytes, memory.unit,
+    struct win_part own = {address, refused ? -larger(memory.bytes, 1) : memory.bytes, memory.unit,
                            info_is_true(win->hints, "no_locks")};
     int error = collective_gather(parent, &own, sizeof own, &win->parts);
+    if (!error && refused_bytes(win) > 0) {
+        entry = win_entry(win, STEP_CLOSE);
+        link_write(&entry);
+        *handle = MPI_WIN_NULL;
+        return discard(win, allocation_report_failure(refused_bytes(win)));
+    }
     if (!shared && memory.bytes > 0)
         exposure_begin(win, memory.base, memory.bytes);
 
@@ -126,10 +149,10 @@ int impl_win_create_dynamic(struct info *info, struct comm *comm, MPI_Win *win)
 int impl_win_allocate(MPI_Aint size, MPI_Count disp_unit, struct info *info, struct comm *comm,
                       void *baseptr, MPI_Win *win)
 {
-    void *base = NULL;
     int error = check_creation(comm, size, disp_unit);
-    if (error || (error = allocation_new(size, info, &base)))
+    if (error)
         return error;
+    void *base = allocation_new(size, info);
     struct win *made = win_new(comm, MPI_WIN_FLAVOR_ALLOCATE, info);
     made->allocation = base;
     *(void **)baseptr = base;
@@ -153,18 +176,20 @@ static int share_memory(struct win *win, struct comm *comm, int64_t size, void *
     struct payload gathered;
     int error = collective_gather(comm, &size, sizeof size, &gathered);
     const int64_t *sizes = payload_data(link_heap(), &gathered);
-    uint64_t before = 0;
-    for (int rank = 0; !error && rank < (comm->rank == 0 ? comm->size : comm->rank); rank++)
-        before += sizes[rank];
-    payload_release(link_heap(), &gathered);
-    if (comm->rank == 0) {
-        link_payload(&win->shared, before + 2 * page_bytes());
-        /* This zeroes the pages without touching them: what they held depends on timing. */
-        madvise(first_page(&win->shared), before, MADV_REMOVE);
-        before = 0;
+    const int64_t beyond_any_heap = INT64_MAX / 2;
+    int64_t before = 0, total = 0;
+    for (int rank = 0; !error && rank < comm->size; rank++) {
+        before = rank == comm->rank ? total : before;
+        total = smaller(total + smaller(sizes[rank], beyond_any_heap), beyond_any_heap);
     }
+    payload_release(link_heap(), &gathered);
+    /* This zeroes the pages without touching them: what they held depends on timing. */
+    if (comm->rank == 0 && payload_new(link_heap(), &win->shared, total + 2 * page_bytes()))
+        madvise(first_page(&win->shared), total, MADV_REMOVE);
     if (error || (error = collective_spread(comm, 0, &win->shared)))
         return error;
+    if (win->shared.bytes == 0)
+        return allocation_report_failure(total);
     *base = first_page(&win->shared) + before;
     return MPI_SUCCESS;
 }
@@ -180,9 +205,8 @@ int impl_win_allocate_shared(MPI_Aint size, MPI_Count disp_unit, struct info *in
     error = share_memory(made, comm, size, base);
     if (!error)
         return publish(made, comm, (struct memory){*base, size, disp_unit}, win);
-    release_memory(made);
-    object_release(&made->object);
-    return error;
+    *win = MPI_WIN_NULL;
+    return discard(made, error);
 }
 
 int impl_win_free(MPI_Win *win)

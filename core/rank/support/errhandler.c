@@ -59,6 +59,16 @@ bool errhandler_is_fatal(void)
     return ends_program(handler_of(target_or_self(call_current()->error_target)));
 }
 
+int errhandler_report_failure(const struct fault *fault, const char *cause)
+{
+    struct fault here = *fault;
+    here.places[0] = place_here(call_site());
+    if (errhandler_is_fatal())
+        return fault_report(&here);
+    call_fault(RULE_FAILURE_RETURNED, ARGUMENTS(cause));
+    return rule_error_class(fault->rule);
+}
+
 static void *handle_or_null(const struct object *object)
 {
     static void *const nulls[OBJECT_KINDS] = {[OBJECT_COMM] = MPI_COMM_NULL,
