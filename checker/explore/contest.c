@@ -13,10 +13,18 @@ struct contested {
     GArray *claimants;
     int first_claim;
     bool has_conflict;
+    int latest; /* the claim granted last, plus 1, among the points that have been looked at */
+};
+
+/* What came before a claim on its resource. */
+struct precedent {
+    int claim;       /* the one granted just before it, or RECORD_NONE */
+    vertex released; /* by when that one and all earlier ones are released */
 };
 
 struct contest {
     GArray *resources;
+    struct precedent *precedents; /* by claim */
     GPtrArray *by_thread;      /* arrays of claims */
     struct reach in_any_order; /* from the current thread, whatever turns the claims get */
 };
@@ -76,7 +84,27 @@ static void claimant_clear(void *pointer)
     g_array_unref(claimant->planned);
 }
 
-struct contest *contest_new(const struct history *history)
+static void find_precedents(struct contest *contest, struct history *history)
+{
+    contest->precedents = g_new(struct precedent, history->record->claims->len);
+    for (int position = 0; position < (int)history->points->len; position++) {
+        const struct point *point = history_point(history, position);
+        if (point->kind != POINT_TURN)
+            continue;
+        struct contested *resource =
+            &g_array_index(contest->resources, struct contested,
+                           RECORD_AT(history->record, claim, point->subject)->resource);
+        struct precedent precedent = {resource->latest - 1, ALWAYS};
+        if (resource->has_conflict && precedent.claim != RECORD_NONE)
+            precedent.released =
+                graph_join(&history->graph, contest->precedents[precedent.claim].released,
+                           history->claims[precedent.claim].released);
+        contest->precedents[point->subject] = precedent;
+        resource->latest = point->subject + 1;
+    }
+}
+
+struct contest *contest_new(struct history *history)
 {
     const struct record *record = history->record;
     if (record->claims->len == 0)
@@ -94,6 +122,7 @@ struct contest *contest_new(const struct history *history)
         for (guint k = 0; claimants && k < claimants->len; k++)
             index_claimant(&g_array_index(claimants, struct claimant, k), history);
     }
+    find_precedents(contest, history);
     return contest;
 }
 
@@ -109,6 +138,7 @@ void contest_free(struct contest *contest)
     }
     g_array_unref(contest->resources);
     g_ptr_array_unref(contest->by_thread);
+    g_free(contest->precedents);
     g_free(contest);
 }
 
@@ -184,6 +214,17 @@ static bool overtakes_too_often(const struct finder *finder, const struct claima
     return times >= OVERTAKING_LIMIT;
 }
 
+/* When the resource could be given to `rival` in the place of `granted`. A shared claim may have
+ * joined holders that an exclusive rival has to wait for. */
+static vertex free_for(const struct finder *finder, int rival, int granted)
+{
+    struct precedent precedent = finder->contest->precedents[granted];
+    bool joins = precedent.claim != RECORD_NONE &&
+                 claims_commute(RECORD_AT(finder->record, claim, precedent.claim),
+                                RECORD_AT(finder->record, claim, rival));
+    return joins ? finder->history->claims[granted].after_all : precedent.released;
+}
+
 static void try_claim(struct finder *finder, int index)
 {
     const struct record_claim *claim = RECORD_AT(finder->record, claim, index);
@@ -211,7 +252,7 @@ static void try_claim(struct finder *finder, int index)
             continue;
         }
         vertex possible = graph_join(&finder->history->graph, history_of(finder, rival)->started,
-                                     finder->history->claims[index].after_all);
+                                     free_for(finder, rival, index));
         finder_offer(finder, (struct alternative){.kind = TRY_TURN,
                                                   .position = granted->point,
                                                   .subject = rival,

@@ -32,7 +32,7 @@ void finder_try_wait(struct finder *finder, int wait);
 void finder_try_polls(struct finder *finder, int last);
 
 /* The claims of a run, by resource and thread. NULL if there are none. */
-struct contest *contest_new(const struct history *history);
+struct contest *contest_new(struct history *history);
 void contest_free(struct contest *contest);
 
 /* For the claims of the current thread, and for the MPI_Startall at a position. */
