@@ -13,3 +13,5 @@ executable('exploration', 'exploration.c', 'toy/generate.c', 'toy/interpret.c',
   dependencies: [cmocka, checker])
 executable('datatype', 'datatype.c', dependencies: [cmocka, common, glib],
   objects: libmpisim.extract_objects(typemap_sources))
+executable('standard', 'standard.c', 'reference/generate.c', 'reference/print.c',
+  'reference/standard.c', 'reference/player.c', dependencies: [cmocka, checker])

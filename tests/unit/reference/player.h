@@ -1,0 +1,20 @@
+/* player.h: plays the ranks of a program straight against the world, by writing their entries. */
+#ifndef MPISIM_PLAYER_H
+#define MPISIM_PLAYER_H
+
+#include "checker/schedule/trial.h"
+#include "core/sim/reuse/troupe.h"
+#include "tests/unit/reference/toy.h"
+
+struct player {
+    struct stage stage;
+    const struct toy *toy;
+    struct troupe *troupe;  /* or NULL */
+    struct outcome outcome; /* what the ranks printed in the latest quick trial */
+    int reused_turns;
+};
+
+void player_init(struct player *player, const struct toy *toy);
+void player_clear(struct player *player);
+
+#endif
