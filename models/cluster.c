@@ -9,8 +9,8 @@
 #include "models/platform.h"
 
 enum {
-    SPARE_HOSTS = 64,      /* for spawned processes */
-    HOSTFILE_HOSTS = 4096, /* the least that the default cluster offers a hostfile */
+    SPARE_HOSTS = 64,       /* for spawned processes */
+    HOSTFILE_HOSTS = 4096,  /* the least that the default cluster offers a hostfile */
     KNOWN_ROUTES = 1 << 18, /* 6 MB if all are used; pages are touched as needed */
 };
 
@@ -160,10 +160,10 @@ static bool open_platform(struct cluster *cluster, const struct cluster_options 
     g_auto(GStrv) settings = g_strv_builder_end(builder);
 
     bool started = engine_start(
-        &(struct engine_platform){
-            platform->name, platform->xml->str, settings, platform->settings_line,
-            .trusted = platform->shipped,
-            .acknowledges = model->acknowledges || (model->flows && platform->settings->len > 0)},
+        &(struct engine_platform){platform->name, platform->xml->str, settings,
+                                  platform->settings_line, .trusted = platform->shipped,
+                                  .acknowledges = model->acknowledges ||
+                                                  (model->flows && platform->settings->len > 0)},
         error);
     platform_free(platform);
     return started;
@@ -192,8 +192,7 @@ struct cluster *cluster_open(const struct cluster_options *options, GError **err
     };
     struct placement *placement = &cluster->placement;
     if ((options->hostfile && !placement_read_hostfile(placement, options->hostfile, error)) ||
-        !open_platform(cluster, options, model, error) ||
-        !placement_find_hosts(placement, error))
+        !open_platform(cluster, options, model, error) || !placement_find_hosts(placement, error))
         g_clear_pointer(&cluster, cluster_free);
     return cluster;
 }

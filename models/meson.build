@@ -4,6 +4,7 @@ model_sources = files(
   'placement.c',
   'platform.c',
   'sandbox.c',
+  'wifi.c',
 )
 model_needs = [sim, engine, libxml2, lua]
 models = declare_dependency(dependencies: model_needs,

@@ -85,8 +85,7 @@ static GHashTable *index_hosts(void)
                             GINT_TO_POINTER(host + 1));
     /* An exact name wins over one that differs in case. */
     for (int host = 0; host < engine_host_count(); host++)
-        g_hash_table_insert(hosts, g_strdup(engine_host_name(host)),
-                            GINT_TO_POINTER(host + 1));
+        g_hash_table_insert(hosts, g_strdup(engine_host_name(host)), GINT_TO_POINTER(host + 1));
     return hosts;
 }
 

@@ -2,9 +2,10 @@
 
 #include "core/files/files.h"
 #include "core/files/shipped.h"
+#include "models/element.h"
+#include "models/wifi.h"
 
 #include <libxml/parser.h>
-#include <libxml/tree.h>
 
 enum {
     FILE_MEBIBYTES = 64,
@@ -55,25 +56,6 @@ struct reader {
     long line; /* of the output */
 };
 
-static const char *name_of(const xmlNode *node)
-{
-    return (const char *)node->name;
-}
-
-static bool is(const xmlNode *node, const char *name)
-{
-    return g_str_equal(name_of(node), name);
-}
-
-/* "" if there is no such attribute. Documents with entities are refused, so it is one piece. */
-static const char *attribute(const xmlNode *node, const char *name)
-{
-    const xmlAttr *found = xmlHasProp(node, BAD_CAST name);
-    bool has_text =
-        found && found->type == XML_ATTRIBUTE_NODE && found->children && found->children->content;
-    return has_text ? (const char *)found->children->content : "";
-}
-
 #define REFUSE(reader, node, ...)                                                                  \
     refuse_at((reader)->error, (reader)->platform->name, (int)xmlGetLineNo(node), __VA_ARGS__)
 
@@ -110,7 +92,7 @@ static bool count_radical(struct reader *reader, xmlNode *node)
         reader->hosts += last - first + 1;
     } while (*text);
     if (cut)
-        xmlSetProp(node, BAD_CAST "radical", BAD_CAST kept->str);
+        set(node, "radical", kept->str);
     return true;
 }
 
@@ -175,7 +157,7 @@ static bool check_element(struct reader *reader, xmlNode *node, int depth)
             return false;
     /* The DTD makes it optional, but SimGrid cannot read its own default. */
     if (is(node, "link") && !*attribute(node, "latency"))
-        xmlSetProp(node, BAD_CAST "latency", BAD_CAST "0s");
+        set(node, "latency", "0s");
 
     reader->hosts += is(node, "host") || is(node, "peer");
     if (*attribute(node, "loopback_bw") ||
@@ -195,10 +177,10 @@ static bool read_config(struct reader *reader, xmlNode *config)
             continue;
         if (strpbrk(id, " ,\t\n") || strpbrk(value, " ,\t\n"))
             return REFUSE(reader, prop, "a network setting cannot hold spaces or commas");
-        if (g_str_equal(id, "network/model") &&
-            !g_strv_contains((const char *[]){"CM02", "LV08", "SMPI", NULL}, value))
-            return REFUSE(reader, prop, "the network model must be CM02, LV08 or SMPI");
-        g_ptr_array_add(reader->platform->settings, g_strconcat(id, ":", value, NULL));
+        /* Under the other models, such as ns-3, routes have no bandwidth to ask for. */
+        if (!g_str_equal(id, "network/model") ||
+            g_strv_contains(ARGUMENTS("CM02", "LV08", "SMPI"), value))
+            g_ptr_array_add(reader->platform->settings, g_strconcat(id, ":", value, NULL));
     }
     return true;
 }
@@ -223,6 +205,7 @@ static bool read_element(struct reader *reader, xmlNode *node, int depth)
 {
     if (g_strv_contains(dropped_elements, name_of(node)))
         return !is(node, "config") || read_config(reader, node);
+    wifi_to_wires(node);
     if (!check_element(reader, node, depth))
         return false;
     write_start_tag(reader, node);
@@ -261,7 +244,7 @@ static bool read_document(struct reader *reader, xmlDoc *document)
     if (!is(root, "platform"))
         return REFUSE(reader, root, "expected <platform>, but found <%s>", name_of(root));
     if (!*attribute(root, "version"))
-        xmlSetProp(root, BAD_CAST "version", BAD_CAST "4.1");
+        set(root, "version", "4.1");
     if (attribute(root, "version")[0] != '4')
         return REFUSE(reader, root, "the platform has version %s, and SimGrid reads only 4 and 4.1",
                       attribute(root, "version"));

@@ -38,8 +38,6 @@ local function more_messages(name, ranks, per_round)
     return ("%.0f MB"):format(megabytes(command_for(ranks, name .. " " .. messages // per_round)))
   end
   if not measure.wanted(name) then return end
-  -- Only the first run on a platform loads SimGrid.
-  measure.output(command_for(ranks, name .. " 1"))
   row(name, ranks, memory(1000000), memory(10000000))
 end
 more_messages("pingpong", 2, 2)

@@ -77,6 +77,26 @@ for _, routing in ipairs { "Floyd", "Dijkstra" } do
   near(one_way("--platform routed.xml", 0, 1), 3000, 0)
 end
 
+-- Vivaldi hosts are so many milliseconds apart, with no link. Stations share the air at its first
+-- rate, and what goes from one to another crosses it twice.
+local stations = [[<platform><zone id="w" routing="Wifi">%s<host id="a" speed="1Gf"/>
+  <host id="b" speed="1Gf"/>%s</zone></platform>]]
+local air = '<link id="air" sharing_policy="WIFI" bandwidth="8Mbps,1Mbps" latency="0ms"/>'
+for text, times in pairs {
+  [ [[<platform><zone id="v" routing="Vivaldi"><host id="a" speed="1Gf" coordinates="0 0 1"/>
+    <host id="b" speed="1Gf" coordinates="3 4 0"/></zone></platform>]] ] = { 6000, 6000, 78060 },
+  [stations:format('<prop id="access_point" value="a"/>', air)] = { 13000, 13000, 14072 },
+  [stations:format("", air)] = { 13000, 26000, 28144 },
+  [stations:format('<prop id="access_point" value="b"/><prop id="mcs" value="1"/>', "")
+    :gsub("<zone", '<config><prop id="network/model" value="ns-3"/></config>%0')] =
+    { 8000, 8000, 8660 },
+} do
+  harness.write("other.xml", text)
+  for i, network in ipairs { "routes", "flows", "tcp" } do
+    near(one_way("--platform other.xml --network " .. network, 13000, 1), times[i], 0.001)
+  end
+end
+
 harness.write("compute.lua", "ranks(2, function() mpi.compute(1e9) print(mpi.wtime() // 0.1) end)")
 harness.equal(harness.mpisim("run --platform p.xml compute.lua").stdout, "10.0\n5.0\n")
 
@@ -87,6 +107,13 @@ local function refused(options, words)
 end
 
 refused("--platform p.xml", "no route from host n1 to host n10")
+-- SimGrid throws, or aborts, when it is asked for one of these.
+for _, text in ipairs { (plain:gsub("Full", "Floyd")),
+  (plain:gsub("Full", "None"):gsub("<link .*</route>", "")) } do
+  harness.write("apart.xml", text)
+  refused("--platform apart.xml", "no route from host n1 to host n10")
+  refused("--platform apart.xml --network tcp", "no route from host n1 to host n10")
+end
 refused("--platform nowhere", "one of fat-tree, laptop, torus, two-sites")
 refused("--network carrier-pigeon", "must be routes, flows or tcp")
 harness.write("hosts", "n1\nn7\n")
