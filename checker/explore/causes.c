@@ -1,7 +1,7 @@
 /* causes.c: what MPI makes a match or a completion wait for. */
 #include "checker/explore/causes.h"
 
-#include <mpi.h>
+#include "core/common/envelope.h"
 
 /* By when everything that is ahead of `key` in its queue is matched or cancelled. */
 static vertex settled_before(struct history *history, struct queued key)
@@ -35,9 +35,11 @@ vertex history_could_match(struct history *history, int send, int receive)
 
     key.sends = false;
     key.operation = receive;
-    for (int pattern = 0; pattern < (history->queues.has_any_tag ? 4 : 2); pattern++) {
-        key.source = pattern & 1 ? RECORD_NONE : sent->member;
-        key.tag = pattern & 2 ? MPI_ANY_TAG : sent->tag;
+    for (int i = 0; i < ENVELOPE_PATTERNS / (history->queues.has_any_tag ? 1 : 2); i++) {
+        struct source_tag pattern =
+            envelope_pattern((struct source_tag){sent->member, sent->tag}, i);
+        key.source = pattern.source == MPI_ANY_SOURCE ? RECORD_NONE : pattern.source;
+        key.tag = pattern.tag;
         ready = graph_join(graph, ready, settled_before(history, key));
     }
     return ready;
@@ -76,27 +78,21 @@ static vertex collective_completion(struct history *history, const struct record
     const struct record_share *share = RECORD_AT(history->record, share, member->share);
     int index = share->collective;
     const struct record_collective *whole = RECORD_AT(history->record, collective, index);
-    const int sizes[] = {whole->first_size, whole->size - whole->first_size};
-    int remote = member->member < whole->first_size;
-    vertex needed = ALWAYS;
-    switch (share->need) {
-    case NEED_ROOT:
-        return entry_of(history, index, whole->root);
-    case NEED_LOWER:
-        return group_entered(history, index, 0, MIN(member->member, sizes[0]));
-    case NEED_ALL:
-        needed = group_entered(history, index, !remote, sizes[!remote]);
-        /* fall through */
-    case NEED_REMOTE:
-        return graph_join(&history->graph, needed,
-                          group_entered(history, index, remote, sizes[remote]));
-    default:
-        for (int i = 0; i < share->source_count; i++)
-            needed = graph_join(
-                &history->graph, needed,
-                entry_of(history, index, record_number(history->record, share->first_source + i)));
-        return needed;
-    }
+    struct members needed = order_needed(
+        share->need, (struct seat){member->member, whole->root, whole->size, whole->first_size});
+    if (needed.end - needed.first == 1)
+        return entry_of(history, index, needed.first);
+    vertex entered = ALWAYS;
+    if (needed.first < whole->first_size)
+        entered = group_entered(history, index, 0, MIN(needed.end, whole->first_size));
+    if (needed.end > whole->first_size)
+        entered = graph_join(&history->graph, entered,
+                             group_entered(history, index, 1, needed.end - whole->first_size));
+    for (int i = 0; i < share->source_count; i++)
+        entered = graph_join(
+            &history->graph, entered,
+            entry_of(history, index, record_number(history->record, share->first_source + i)));
+    return entered;
 }
 
 vertex history_completion(struct history *history, int operation, vertex asked)
@@ -106,5 +102,7 @@ vertex history_completion(struct history *history, int operation, vertex asked)
     bool after_cancel = known->cancel_called != NEVER && known->cancel_called < asked;
     if (recorded->kind == OPERATION_COLLECTIVE)
         return collective_completion(history, recorded);
-    return recorded->buffered && !after_cancel ? ALWAYS : known->settled;
+    if (recorded->buffered)
+        return after_cancel ? known->settled : ALWAYS;
+    return graph_join(&history->graph, known->settled, after_cancel ? ALWAYS : known->signalled);
 }

@@ -19,6 +19,7 @@ struct builder {
     struct thread_progress *threads;
     GArray *epochs; /* by resource */
     vertex latest_start;
+    GArray *signals; /* by serial: by when it has been raised as often as so far */
 };
 
 struct moment history_moment(const struct history *history, int thread, uint32_t count)
@@ -186,6 +187,28 @@ static void take_grant(struct builder *builder, int index)
     add_operation_point(history, POINT_TURN, index, claim->operation);
 }
 
+static vertex *signal_of(struct builder *builder, int serial)
+{
+    while (builder->signals->len <= (guint)serial)
+        g_array_append_vals(builder->signals, &(vertex){ALWAYS}, 1);
+    return &g_array_index(builder->signals, vertex, serial);
+}
+
+static void take_raise(struct builder *builder, const struct record_event *event)
+{
+    close_polls(builder, event->thread);
+    vertex now = step(builder, event->thread, ALWAYS);
+    vertex *raised = signal_of(builder, event->subject);
+    *raised = graph_join(&builder->history->graph, *raised, now);
+}
+
+static void take_dependency(struct builder *builder, const struct record_edge *dependency)
+{
+    struct history *history = builder->history;
+    vertex *signalled = &history->operations[dependency->operation].signalled;
+    *signalled = graph_join(&history->graph, *signalled, *signal_of(builder, dependency->signal));
+}
+
 static void take_event(struct builder *builder, const struct record_event *event)
 {
     struct history *history = builder->history;
@@ -207,6 +230,12 @@ static void take_event(struct builder *builder, const struct record_event *event
     case EVENT_ENABLE:
         if (history->operations[subject].settled == NEVER)
             history->operations[subject].settled = builder->threads[event->thread].latest;
+        break;
+    case EVENT_RAISE:
+        take_raise(builder, event);
+        break;
+    case EVENT_DEPEND:
+        take_dependency(builder, RECORD_AT(record, edge, subject));
         break;
     case EVENT_FINISH:
         history->operations[subject].finished = builder->threads[event->thread].latest;
@@ -249,7 +278,8 @@ static void take_events(struct history *history)
 {
     const struct record *record = history->record;
     struct builder builder = {history, g_new(struct thread_progress, record->threads->len),
-                              g_array_new(false, false, sizeof(struct epoch)), ALWAYS};
+                              g_array_new(false, false, sizeof(struct epoch)), ALWAYS,
+                              g_array_new(false, false, sizeof(vertex))};
     for (guint i = 0; i < record->threads->len; i++)
         builder.threads[i] = (struct thread_progress){ALWAYS, RECORD_NONE};
     for (guint i = 0; i < record->events->len; i++)
@@ -261,6 +291,7 @@ static void take_events(struct history *history)
     for (guint i = 0; i < builder.epochs->len; i++)
         g_array_unref(g_array_index(builder.epochs, struct epoch, i).claims);
     g_array_unref(builder.epochs);
+    g_array_unref(builder.signals);
     g_free(builder.threads);
 }
 
@@ -276,7 +307,7 @@ void history_init(struct history *history, const struct record *record)
     };
     for (guint i = 0; i < record->operations->len; i++)
         history->operations[i] =
-            (struct operation_history){NEVER, NEVER, NEVER, NEVER, RECORD_NONE};
+            (struct operation_history){NEVER, NEVER, NEVER, NEVER, RECORD_NONE, ALWAYS};
     for (guint i = 0; i < record->waits->len; i++)
         history->waits[i] = (struct wait_history){NEVER, NEVER, RECORD_NONE, RECORD_NONE};
     for (guint i = 0; i < record->claims->len; i++)

@@ -40,7 +40,8 @@ struct operation_history {
     vertex started;
     vertex settled; /* matched, cancelled, granted or otherwise enabled */
     vertex cancel_called, finished;
-    int point; /* at which it was settled, or RECORD_NONE */
+    int point;        /* at which it was settled, or RECORD_NONE */
+    vertex signalled; /* the signals that it depends on are raised */
 };
 
 struct wait_history {

@@ -176,6 +176,29 @@ static void cancelled(struct observer *observer, struct thread *thread, struct o
     add_event(record, EVENT_CANCEL, thread, operation_index(record, operation));
 }
 
+static struct record *record_of_edge(struct observer *observer, enum edge edge)
+{
+    return edge == EDGE_REQUIRED || edge == EDGE_UNBUFFERED ? record_of(observer) : NULL;
+}
+
+static void raised(struct observer *observer, struct thread *thread, struct signal *signal,
+                   enum edge edge)
+{
+    struct record *record = record_of_edge(observer, edge);
+    if (record)
+        add_event(record, EVENT_RAISE, thread, (int)signal->serial);
+}
+
+static void depends(struct observer *observer, struct operation *operation, struct signal *signal,
+                    enum edge edge)
+{
+    struct record *record = record_of_edge(observer, edge);
+    if (!record)
+        return;
+    struct record_edge added = {operation_index(record, operation), (int)signal->serial};
+    add_event(record, EVENT_DEPEND, operation->thread, append(record->edges, &added));
+}
+
 static void completed(struct observer *observer, struct operation *operation)
 {
     struct record *record = record_of(observer);
@@ -306,6 +329,8 @@ struct record *record_new(size_t event_limit)
         .observer = {.started = started,
                      .matched = matched,
                      .cancelled = cancelled,
+                     .raised = raised,
+                     .depends = depends,
                      .completed = completed,
                      .finished = finished,
                      .retired = retired,
@@ -321,6 +346,7 @@ struct record *record_new(size_t event_limit)
         .waits = g_array_new(false, false, sizeof(struct record_wait)),
         .choices = g_array_new(false, false, sizeof(struct record_choice)),
         .claims = g_array_new(false, false, sizeof(struct record_claim)),
+        .edges = g_array_new(false, false, sizeof(struct record_edge)),
         .events = g_array_new(false, false, sizeof(struct record_event)),
         .numbers = g_array_new(false, false, sizeof(int)),
         .event_limit = event_limit,
@@ -341,17 +367,10 @@ void record_free(struct record *record)
 {
     if (!record)
         return;
-    GArray *arrays[] = {record->threads,
-                        record->operations,
-                        record->shares,
-                        record->collectives,
-                        record->waits,
-                        record->choices,
-                        record->claims,
-                        record->events,
-                        record->numbers,
-                        record->first_threads,
-                        record->collective_of_serial};
+    GArray *arrays[] = {record->threads,     record->operations,    record->shares,
+                        record->collectives, record->waits,         record->choices,
+                        record->claims,      record->edges,         record->events,
+                        record->numbers,     record->first_threads, record->collective_of_serial};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         g_array_unref(arrays[i]);
     g_hash_table_unref(record->indices);

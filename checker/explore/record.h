@@ -78,11 +78,18 @@ struct record_claim {
     bool in_vain; /* it could have changed the resource, but did not */
 };
 
+/* The order of claims stands for the signals of locks and data, so those are left out. */
+struct record_edge {
+    int operation, signal;
+};
+
 enum record_event_type {
     EVENT_START,   /* the subject is an operation */
     EVENT_MATCH,   /* a receive or probe, whose partner is now known */
     EVENT_CANCEL,  /* an operation, which the thread asks to cancel */
     EVENT_ENABLE,  /* an OPERATION_OTHER, which this thread's latest call has completed */
+    EVENT_RAISE,   /* a signal, by its serial */
+    EVENT_DEPEND,  /* an edge */
     EVENT_FINISH,  /* an operation */
     EVENT_BLOCK,   /* a wait */
     EVENT_RESUME,  /* a wait */
@@ -101,6 +108,7 @@ struct record_event {
 struct record {
     struct observer observer; /* add it to the setup of one run */
     GArray *threads, *operations, *shares, *collectives, *waits, *choices, *claims, *events;
+    GArray *edges;
     GArray *numbers;  /* of int */
     bool has_choices; /* other than of buffering and synchronising; known even if truncated */
     bool truncated;   /* the limit was reached, and later events are missing */

@@ -1,8 +1,7 @@
 #include "checker/explore/steps.h"
 
 #include "checker/explore/history.h"
-
-#include <mpi.h>
+#include "core/common/envelope.h"
 
 enum { CHOICES_TOLD = 8 };
 
@@ -43,8 +42,9 @@ static const struct record_operation *offer_from(const struct record *record, in
     for (guint i = 0; i < record->operations->len; i++) {
         const struct record_operation *send = RECORD_AT(record, operation, i);
         if (send->kind == OPERATION_SEND && send->context == receive->context &&
-            send->peer_member == receive->member && send->rank == source &&
-            (receive->tag == MPI_ANY_TAG || receive->tag == send->tag) &&
+            send->peer_member == receive->member &&
+            envelope_fits((struct source_tag){source, receive->tag},
+                          (struct source_tag){send->rank, send->tag}) &&
             (send->partner == RECORD_NONE || send->partner >= index))
             return send;
     }

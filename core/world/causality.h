@@ -1,7 +1,7 @@
 /* causality.h: whether one thing happens before another in every run with these matches.
- * The order comes from program order, messages, synchronous sends, and the members that a
- * collective must wait for; never from timing, buffering or a collective that merely happened to
- * synchronise. The threads of a process count as one. Entries are committed in an order that
+ * It follows the edges of order.h, but for those that only a read or the lack of buffering makes,
+ * and never timing or a collective that merely happened to synchronise.
+ * The threads of a process count as one. Entries are committed in an order that
  * agrees with it, so compare each new access with the earlier ones as you commit it. */
 #ifndef MPISIM_CAUSALITY_H
 #define MPISIM_CAUSALITY_H
@@ -27,7 +27,7 @@ struct moment causality_mark(struct world *world, const struct process *process)
 bool causality_knows(const struct world *world, const struct process *process,
                      struct moment moment);
 
-/* For further edges, such as a lock's: adds all that the process knows to `*clock`... */
+/* For the edges of flags and files: adds all that the process knows to `*clock`... */
 void causality_publish(struct world *world, const struct process *process, struct clock **clock);
 
 /* ...and has the process that finishes the operation learn all that `clock` says now. */

@@ -8,16 +8,6 @@
 #include "core/world/communicator.h"
 #include "core/world/operation.h"
 
-/* The members that must have entered before one member can leave, in every MPI. */
-enum need {
-    NEED_NONE,
-    NEED_ROOT,
-    NEED_ALL,    /* of both groups */
-    NEED_LOWER,  /* every member before it */
-    NEED_REMOTE, /* the other group of an intercommunicator */
-    NEED_LISTED, /* the peers of `sources`: its neighbours, or those with data for it */
-};
-
 struct collective_view {
     uint64_t serial; /* of the collective, among those of the run; the same for all its members */
     enum collective_pattern pattern;
@@ -34,6 +24,11 @@ struct collective_view {
 
 /* For an OPERATION_COLLECTIVE, from observer->started to observer->retired. */
 struct collective_view collective_view(const struct operation *operation);
+
+static inline struct seat collective_seat(const struct collective_view *view)
+{
+    return (struct seat){view->member, view->root, view->size, view->first_size};
+}
 
 entry_handler collective_commit;
 

@@ -1,5 +1,6 @@
 #include "core/world/deadlock.h"
 
+#include "core/world/causality/wait_graph.h"
 #include "core/world/message.h"
 #include "core/world/operation.h"
 #include "core/world/resource.h"
@@ -24,7 +25,6 @@ struct waiter {
     const struct thread *thread;
     const struct operation *operation;
     int next; /* a process, or -1 */
-    int visited_from;
     bool is_cause, is_awaited;
     const struct operation *near_miss; /* a message that it has not taken, from whom it awaits */
     char *arguments[5];
@@ -90,7 +90,7 @@ static void find_wait(const struct process *process, struct waiter *waiter)
 static void describe(const struct world *world, const struct process *process,
                      struct waiter *waiter, GArray *ids)
 {
-    *waiter = (struct waiter){.next = -1, .visited_from = -1};
+    *waiter = (struct waiter){.next = -1};
     find_wait(process, waiter);
     const struct operation *operation = waiter->operation;
     if (!operation || operation->class->kind == OPERATION_FINALIZE)
@@ -107,18 +107,19 @@ static void describe(const struct world *world, const struct process *process,
 
 static void mark_causes(struct waiter *waiters, int count)
 {
-    for (int start = 0; start < count; start++) {
-        int at = start;
-        for (; waiters[at].next >= 0 && waiters[at].visited_from < 0; at = waiters[at].next) {
-            waiters[at].visited_from = start;
-            struct waiter *next = &waiters[waiters[at].next];
-            if (next->next < 0)
-                waiters[at].is_cause = next->is_awaited = true;
-        }
-        bool closes_cycle = waiters[at].visited_from == start;
-        for (; closes_cycle && !waiters[at].is_cause; at = waiters[at].next)
-            waiters[at].is_cause = true;
+    struct wait_graph graph;
+    wait_graph_init(&graph, count);
+    for (int id = 0; id < count; id++) {
+        int next = waiters[id].next;
+        if (next >= 0 && waiters[next].next < 0)
+            waiters[id].is_cause = waiters[next].is_awaited = true;
+        else if (next >= 0)
+            wait_graph_add_edge(&graph, id, next);
     }
+    wait_graph_find_cycles(&graph);
+    for (int id = 0; id < count; id++)
+        waiters[id].is_cause |= wait_graph_node(&graph, id)->on_cycle;
+    wait_graph_clear(&graph);
 }
 
 static bool is_near_miss(const struct waiter *waiter, const struct operation *send)
@@ -203,7 +204,7 @@ static void list_others(const struct world *world, const struct waiter *waiters,
     }
 }
 
-static void report(struct world *world)
+void deadlock_describe(const struct world *world, enum rule_id rule, struct finding_sink *sink)
 {
     int count = (int)world->processes->len;
     g_autofree struct waiter *waiters = g_new(struct waiter, count);
@@ -217,8 +218,8 @@ static void report(struct world *world)
     list_causes(world, waiters, locations);
     list_near_misses(world, waiters, locations);
     list_others(world, waiters, locations);
-    world_report(world, &(struct finding){RULE_DEADLOCK, NO_ARGUMENTS, (void *)locations->data,
-                                          (int)locations->len});
+    sink->add(sink,
+              &(struct finding){rule, NO_ARGUMENTS, (void *)locations->data, (int)locations->len});
 
     for (int id = 0; id < count; id++)
         for (char **argument = waiters[id].arguments; *argument; argument++)
@@ -275,7 +276,7 @@ void deadlock_judge(struct world *world)
         world_stop(world, WORLD_UNSATISFIED, NULL);
     } else {
         if (!report_outside(world))
-            report(world);
+            deadlock_describe(world, RULE_DEADLOCK, world->setup.findings);
         world_stop(world, WORLD_DEADLOCKED, NULL);
     }
 }

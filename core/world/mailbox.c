@@ -24,6 +24,8 @@ struct mailbox {
     struct operation *messages;
     bool any_tag, any_source;
     GPtrArray *blocked;
+    GHashTable *probed; /* by ticket */
+    uint32_t last_ticket;
 };
 
 static guint hash_queue(const void *pointer)
@@ -58,6 +60,7 @@ void mailbox_free(struct mailbox *mailbox)
         return;
     g_hash_table_unref(mailbox->queues);
     g_clear_pointer(&mailbox->blocked, g_ptr_array_unref);
+    g_clear_pointer(&mailbox->probed, g_hash_table_unref);
     g_free(mailbox);
 }
 
@@ -186,7 +189,7 @@ struct operation *mailbox_oldest_message(const struct operation *receive, int so
 }
 
 int mailbox_fitting_receives(const struct operation *send,
-                             struct operation *receives[MAILBOX_PATTERNS])
+                             struct operation *receives[ENVELOPE_PATTERNS])
 {
     int count = 0;
     for (int link = 0; link < LINK_ALL && send->queues[link]; link++) {
@@ -209,10 +212,10 @@ int mailbox_fitting_receives(const struct operation *send,
 struct operation *mailbox_oldest_receive(const struct operation *send)
 {
     struct operation *oldest = NULL;
-    for (int pattern = 0; pattern < MAILBOX_PATTERNS; pattern++) {
-        const struct queue *queue =
-            find_queue(send->mailbox, pattern & 1 ? MPI_ANY_SOURCE : send->result.source,
-                       pattern & 2 ? MPI_ANY_TAG : send->tag);
+    for (int i = 0; i < ENVELOPE_PATTERNS; i++) {
+        struct source_tag pattern =
+            envelope_pattern((struct source_tag){send->result.source, send->tag}, i);
+        const struct queue *queue = find_queue(send->mailbox, pattern.source, pattern.tag);
         if (queue && queue->receives && (!oldest || queue->receives->serial < oldest->serial))
             oldest = queue->receives;
     }
@@ -230,6 +233,24 @@ struct operation *mailbox_offer(const struct operation *receive, size_t index)
 struct operation *mailbox_next_message(const struct mailbox *mailbox, const struct operation *send)
 {
     return send ? send->links[LINK_ALL].next : mailbox->messages;
+}
+
+uint32_t mailbox_keep_probed(struct operation *send)
+{
+    struct mailbox *mailbox = send->mailbox;
+    if (!mailbox->probed)
+        mailbox->probed = g_hash_table_new(NULL, NULL);
+    mailbox->last_ticket = mailbox->last_ticket % UINT32_MAX + 1;
+    g_hash_table_insert(mailbox->probed, GUINT_TO_POINTER(mailbox->last_ticket), send);
+    return mailbox->last_ticket;
+}
+
+struct operation *mailbox_take_probed(struct mailbox *mailbox, uint32_t ticket)
+{
+    void *send = NULL;
+    if (mailbox->probed)
+        g_hash_table_steal_extended(mailbox->probed, GUINT_TO_POINTER(ticket), NULL, &send);
+    return send;
 }
 
 void mailbox_mark_blocked(struct operation *receive)

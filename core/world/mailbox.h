@@ -5,9 +5,8 @@
 #ifndef MPISIM_MAILBOX_H
 #define MPISIM_MAILBOX_H
 
+#include "core/common/envelope.h"
 #include "core/world/operation.h"
-
-enum { MAILBOX_PATTERNS = 4 };
 
 struct mailbox *mailbox_new(void);
 void mailbox_free(struct mailbox *mailbox);
@@ -28,7 +27,7 @@ struct operation *mailbox_oldest_message(const struct operation *receive, int so
 
 /* Lists the oldest receive of each pattern that fits the message, oldest first. */
 int mailbox_fitting_receives(const struct operation *send,
-                             struct operation *receives[MAILBOX_PATTERNS]);
+                             struct operation *receives[ENVELOPE_PATTERNS]);
 
 /* The oldest receive that fits a message which is not in the mailbox yet, or NULL. */
 struct operation *mailbox_oldest_receive(const struct operation *send);
@@ -39,6 +38,12 @@ struct operation *mailbox_offer(const struct operation *receive, size_t index);
 
 /* All messages, oldest first: pass NULL for the first one. */
 struct operation *mailbox_next_message(const struct mailbox *mailbox, const struct operation *send);
+
+/* Keeps a message that a matched probe has taken, and returns its ticket, which is not 0. */
+uint32_t mailbox_keep_probed(struct operation *send);
+
+/* NULL if no message has that ticket. */
+struct operation *mailbox_take_probed(struct mailbox *mailbox, uint32_t ticket);
 
 /* Receives that have to be looked at again after a match, because an older one stood before them.
  * Taking the list, in order of marking, clears the marks. */

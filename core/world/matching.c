@@ -8,7 +8,7 @@
 
 static bool is_next_for(const struct operation *send, const struct operation *receive)
 {
-    struct operation *receives[MAILBOX_PATTERNS];
+    struct operation *receives[ENVELOPE_PATTERNS];
     if (send->withheld && receive->mode != RECEIVE_PROBE)
         return false;
     return mailbox_fitting_receives(send, receives) > 0 && receives[0] == receive;
@@ -179,7 +179,7 @@ static void decide(struct world *world, struct timer *timer)
 
 static void offer(struct world *world, struct operation *send)
 {
-    struct operation *receives[MAILBOX_PATTERNS];
+    struct operation *receives[ENVELOPE_PATTERNS];
     int count = mailbox_fitting_receives(send, receives);
     GQueue work = G_QUEUE_INIT;
     for (int i = 0; i < count; i++)
@@ -228,7 +228,7 @@ void matching_withdraw(struct world *world, struct operation *operation)
         remove_receive(world, operation, &work);
     } else {
         /* The message behind it may suit a receive that this one kept waiting. */
-        struct operation *receives[MAILBOX_PATTERNS];
+        struct operation *receives[ENVELOPE_PATTERNS];
         int count = mailbox_fitting_receives(operation, receives);
         for (int i = 0; i < count; i++)
             g_queue_push_tail(&work, receives[i]);

@@ -1,10 +1,9 @@
 /* observer.h: the facts of a run, as they are committed. Every callback is optional.
- * They are the happens-before relation: a thread's starts and finishes come in program order, a
- * match joins a send to a receive, and a collective is one node for all its operations. */
+ * core/world/causality/order.h says which of them are the edges of happens-before. */
 #ifndef MPISIM_OBSERVER_H
 #define MPISIM_OBSERVER_H
 
-#include "core/common/base.h"
+#include "core/world/causality/order.h"
 
 struct choice;
 struct claim;
@@ -34,6 +33,11 @@ struct observer {
     /* MPI_Cancel was called on it, and result.flags says whether that has won. */
     void (*cancelled)(struct observer *observer, struct thread *thread,
                       struct operation *operation);
+    /* As signal_raise and signal_depend. */
+    void (*raised)(struct observer *observer, struct thread *thread, struct signal *signal,
+                   enum edge edge);
+    void (*depends)(struct observer *observer, struct operation *operation, struct signal *signal,
+                    enum edge edge);
     /* Its result is fixed. */
     void (*completed)(struct observer *observer, struct operation *operation);
     /* `thread` learns that the operation is complete: in thread->wait, if that is active. */

@@ -1,5 +1,6 @@
 #include "core/rank/direct/handoff.h"
 
+#include "core/common/envelope.h"
 #include "core/rank/link.h"
 #include "core/rank/stream.h"
 
@@ -64,9 +65,9 @@ bool handoff_close(void)
 
 static bool awaits(const struct handoff *handoff, const struct entry *send, uint32_t sequence)
 {
-    return handoff->source == link_identity()->process && handoff->sequence == sequence &&
-           handoff->context == send->message.context &&
-           (handoff->tag == MPI_ANY_TAG || handoff->tag == send->message.tag) &&
+    return handoff->sequence == sequence && handoff->context == send->message.context &&
+           envelope_fits((struct source_tag){handoff->source, handoff->tag},
+                         (struct source_tag){link_identity()->process, send->message.tag}) &&
            handoff->bytes >= (int64_t)send->payload.bytes;
 }
 

@@ -1,5 +1,6 @@
 #include "core/rank/direct/offer.h"
 
+#include "core/common/envelope.h"
 #include "core/rank/link.h"
 
 #include <mpi.h>
@@ -85,7 +86,8 @@ bool offer_take(const struct offer_wish *wish, struct completion *message)
     message->bytes = (int64_t)message->payload.bytes;
     atomic_thread_fence(memory_order_acquire);
     return atomic_load_explicit(&offer->version, memory_order_relaxed) == version &&
-           (wish->tag == MPI_ANY_TAG || wish->tag == message->tag);
+           envelope_fits((struct source_tag){wish->source, wish->tag},
+                         (struct source_tag){message->sender.process, message->tag});
 }
 
 bool offer_is_from_here(int process)

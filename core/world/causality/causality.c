@@ -118,29 +118,20 @@ static void enter_collective(struct causality *causality, struct operation *oper
 static void leave_collective(struct gathering *gathering, struct collective_view view,
                              struct clock **clock)
 {
-    switch (view.need) {
-    case NEED_NONE:
-        break;
-    case NEED_ROOT:
-        clock_join(clock, gathering->stamps[view.root]);
-        break;
-    case NEED_ALL:
-        clock_join(clock, gathering->groups[0]);
-        clock_join(clock, gathering->groups[1]);
-        break;
-    case NEED_REMOTE:
-        clock_join(clock, gathering->groups[view.member < view.first_size]);
-        break;
-    case NEED_LOWER:
-        for (; gathering->folded < view.member; gathering->folded++)
+    struct members needed = order_needed(view.need, collective_seat(&view));
+    for (int i = 0; i < view.source_count; i++)
+        clock_join(clock, gathering->stamps[view.sources[i].peer]);
+    if (needed.end - needed.first == 1) {
+        clock_join(clock, gathering->stamps[needed.first]);
+    } else if (needed.end < view.first_size) {
+        for (; gathering->folded < needed.end; gathering->folded++)
             clock_join(&gathering->stamps[gathering->folded + 1],
                        gathering->stamps[gathering->folded]);
-        clock_join(clock, gathering->stamps[view.member]);
-        break;
-    case NEED_LISTED:
-        for (int i = 0; i < view.source_count; i++)
-            clock_join(clock, gathering->stamps[view.sources[i].peer]);
-        break;
+        if (needed.end > 0)
+            clock_join(clock, gathering->stamps[needed.end - 1]);
+    } else {
+        for (int group = needed.first > 0; group <= (needed.end > view.first_size); group++)
+            clock_join(clock, gathering->groups[group]);
     }
 }
 
@@ -159,6 +150,19 @@ static void matched(struct observer *observer, struct operation *send, struct op
     causality_deliver(observer->world, receive, note_of(observer, send)->at_start);
     if (send->mode == SEND_SYNCHRONOUS && receive->mode != RECEIVE_PROBE)
         causality_deliver(observer->world, send, note_of(observer, receive)->at_start);
+}
+
+static void raised(struct observer *observer, struct thread *thread, struct signal *signal,
+                   enum edge edge)
+{
+    if (edge == EDGE_REQUIRED || edge == EDGE_LOCK)
+        causality_publish(observer->world, thread->process, &signal->clock);
+}
+
+static void depends(struct observer *observer, struct operation *operation, struct signal *signal,
+                    enum edge edge)
+{
+    causality_deliver(observer->world, operation, signal->clock);
 }
 
 static void finished(struct observer *observer, struct thread *thread, struct operation *operation)
@@ -195,8 +199,12 @@ void causality_start(struct world *world)
     if (world->causality)
         return;
     struct causality *causality = g_new0(struct causality, 1);
-    causality->observer = (struct observer){
-        .started = started, .matched = matched, .finished = finished, .retired = retired};
+    causality->observer = (struct observer){.started = started,
+                                            .matched = matched,
+                                            .raised = raised,
+                                            .depends = depends,
+                                            .finished = finished,
+                                            .retired = retired};
     causality->processes = g_array_new(false, true, sizeof(struct knowledge));
     g_array_set_clear_func(causality->processes, knowledge_clear);
     causality->gatherings =

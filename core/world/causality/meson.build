@@ -1,4 +1,6 @@
 world_sources += files(
   'causality.c',
   'clock.c',
+  'order.c',
+  'wait_graph.c',
 )

@@ -45,23 +45,15 @@ static enum need need_in_this_run(const struct member *member)
 
 bool progress_awaits(const struct member *member, int other)
 {
-    switch (need_in_this_run(member)) {
-    case NEED_NONE:
-        return false;
-    case NEED_ROOT:
-        return other == member->share.root;
-    case NEED_LOWER:
-        return other < member->share.member;
-    case NEED_REMOTE:
-        return (other >= member->record->communicator->first_size) != member_group(member);
-    case NEED_LISTED:
-        for (uint32_t i = 0; i < member->receives.count; i++)
-            if (member->receives.rows[i].peer == other)
-                return true;
-        return false;
-    default:
-        return true;
-    }
+    const struct record *record = member->record;
+    enum need need = need_in_this_run(member);
+    for (uint32_t i = 0; need == NEED_LISTED && i < member->receives.count; i++)
+        if (member->receives.rows[i].peer == other)
+            return true;
+    struct members needed =
+        order_needed(need, (struct seat){member->share.member, member->share.root, record->size,
+                                         record->communicator->first_size});
+    return needed.first <= other && other < needed.end;
 }
 
 /* How many bytes pass through the member. One that feeds a gather or drains a scatter is held back
