@@ -69,6 +69,7 @@ _Noreturn void link_end(struct entry *entry);
 
 /* What the simulator has advised this thread, or all zeros. */
 struct poll_advice *link_poll_advice(void);
+enum poll_comparison link_poll_comparison(void);
 
 /* Changes with every entry. */
 uint32_t link_position(void);

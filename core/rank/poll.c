@@ -22,6 +22,15 @@ struct poll {
 BULKY static struct poll refused[REMEMBERED];
 static unsigned refused_count;
 
+/* The mark is set again after some calls: an interpreter tidies its memory only when looked at. */
+enum { WARM_UP = 4, MOST_MISSES = 20 };
+
+static struct mark {
+    uint64_t place, memory; /* fingerprints; the second is 0 until it is known */
+    unsigned calls, misses;
+    bool has_repeated;
+} mark;
+
 /* Refusals that the simulator has already counted. */
 static _Thread_local struct debt {
     const struct call_info *function;
@@ -67,7 +76,7 @@ static void remember(const struct entry *entry)
     memcpy(poll->slots, payload_data(link_heap(), &entry->payload), poll->slot_bytes);
 }
 
-bool poll_is_futile(const struct entry *entry, uint64_t *state)
+bool poll_is_futile(const struct entry *entry)
 {
     if (pay_refusal())
         return true;
@@ -84,11 +93,36 @@ bool poll_is_futile(const struct entry *entry, uint64_t *state)
     }
     if (advice->still && !known)
         remember(entry);
-    *state = advice->wants_state ? fingerprint_take() : 0;
+    return false;
+}
+
+bool poll_repeats(const struct entry *entry, enum poll_comparison comparison)
+{
+    if (comparison == COMPARE_AFRESH)
+        mark = (struct mark){0};
+    if (mark.misses >= MOST_MISSES || !call_current())
+        return false;
+    uint64_t place = fingerprint_of_call(entry);
+    /* Most loops that fetch are at work, so their memory is read only if they seem not to be. */
+    bool is_test = entry->type == ENTRY_RECEIVE || (entry->type == ENTRY_WAIT && entry->wait.poll);
+    bool marks = !mark.has_repeated && (mark.calls == 0 || mark.calls == WARM_UP);
+    uint64_t memory = place == mark.place || (marks && is_test) ? fingerprint_of_process() : 0;
+    mark.calls++;
+    if (memory != 0 && place == mark.place && memory == mark.memory) {
+        mark.misses = 0;
+        return mark.has_repeated = true;
+    }
+    mark.misses += place == mark.place;
+    if (marks || (place == mark.place && mark.memory == 0)) {
+        mark.place = place;
+        mark.memory = memory;
+    }
     return false;
 }
 
 bool mpisim_poll_is_compared(void)
 {
-    return link_knows_thread() && link_poll_advice()->wants_state;
+    enum poll_comparison comparison = link_poll_comparison();
+    return comparison == COMPARE_AFRESH ||
+           (comparison == COMPARE_AGAIN && mark.misses < MOST_MISSES);
 }

@@ -41,7 +41,7 @@ static int probe(struct envelope from, int *flag, MPI_Message *message, MPI_Stat
         struct entry entry = transfer_entry(ENTRY_RECEIVE, from);
         entry.message.mode = message ? RECEIVE_MATCHED_PROBE : RECEIVE_PROBE;
         entry.message.poll = flag != NULL;
-        if (flag && poll_is_futile(&entry, &entry.message.state))
+        if (flag && poll_is_futile(&entry))
             found.flags = COMPLETION_NOTHING;
         else
             found = request_perform(&entry);

@@ -226,7 +226,7 @@ bool requests_ask(struct request *const *requests, int count, enum wait_mode mod
             if (requests[i]->slots[k] != 0)
                 *next++ = requests[i]->slots[k];
 
-    if (poll && poll_is_futile(&entry, &entry.wait.state)) {
+    if (poll && poll_is_futile(&entry)) {
         payload_release(link_heap(), &entry.payload);
         return false;
     }

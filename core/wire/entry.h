@@ -59,9 +59,10 @@ enum entry_flag {
     ENTRY_THEN_FINISH = 2,     /* a send, or a wait for sends, that needs no answer */
     ENTRY_SETTLED = 4,         /* a wait that blocks only because the run is steered */
     ENTRY_OPENS_CALL = 0x8000, /* the first entry of an MPI call, in a run with a checkpoint */
-    ENTRY_INTERNAL = 8, /* part of another call, such as the leaders' exchange in a constructor */
-    ENTRY_QUIET = 256,  /* nothing was printed in the turn that this entry ends */
-    ENTRY_AHEAD = 512,  /* only in a log: the reply before this entry was never collected */
+    ENTRY_INTERNAL = 8,   /* part of another call, such as the leaders' exchange in a constructor */
+    ENTRY_QUIET = 256,    /* nothing was printed in the turn that this entry ends */
+    ENTRY_AHEAD = 512,    /* only in a log: the reply before this entry was never collected */
+    ENTRY_REPEATS = 1024, /* the process is as it was at its mark: see enum poll_comparison */
 };
 
 /* RELEASE_DESTROYED follows one of the others, once no request uses the communicator either. */
@@ -123,7 +124,6 @@ struct entry {
             uint16_t poll; /* a probe that may find nothing */
             int64_t capacity;
             struct signature signature;
-            uint64_t state; /* as in `wait` */
             /* For core/rank/direct.h. */
             int32_t peer_process; /* -1 for a wildcard, or on an intercommunicator */
             uint32_t sequence;    /* of a send, among those to that process; or 0 */
@@ -131,8 +131,7 @@ struct entry {
         } message;
         struct {
             uint16_t mode;
-            uint16_t poll;  /* a test: it may complete nothing */
-            uint64_t state; /* see poll_advice.wants_state; otherwise 0 */
+            uint16_t poll; /* a test: it may complete nothing */
         } wait;
         struct {
             uint32_t count;
@@ -172,12 +171,19 @@ struct completion {
 
 enum { REPLY_COMPLETIONS = 4 };
 
+/* What a thread is to do at its next wait, to show whether it goes round in a circle. */
+enum poll_comparison {
+    COMPARE_NOTHING,
+    COMPARE_AFRESH, /* mark the state of the process */
+    COMPARE_AGAIN,  /* compare it with the mark */
+};
+
 /* Comes with the reply to a poll that failed. It holds until the thread logs anything else. */
 struct poll_advice {
-    bool still : 1;       /* many have failed, with nothing else happening */
-    bool wants_state : 1; /* the next one is to bring a hash of the process's memory */
-    bool binding : 1;     /* it must refuse that many, even after other entries: poll.h */
-    uint16_t refusals;    /* how many repeats of them the rank may refuse by itself */
+    uint8_t comparison : 2; /* this alone holds until the next reply */
+    bool still : 1;         /* many have failed, with nothing else happening */
+    bool binding : 1;       /* it must refuse that many, even after other entries: poll.h */
+    uint16_t refusals;      /* how many repeats of them the rank may refuse by itself */
 };
 
 struct reply {

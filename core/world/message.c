@@ -180,7 +180,6 @@ bool message_commit_receive(struct world *world, struct thread *thread, struct e
         return false;
     receive->bytes = entry->message.capacity;
     receive->poll = entry->message.poll;
-    thread->polling.state = entry->message.state;
     if (receive->peer == MPI_ANY_SOURCE && world->setup.inspect_wildcard)
         world->setup.inspect_wildcard(world, receive);
     if (world->causality)

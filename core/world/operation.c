@@ -3,6 +3,7 @@
 #include "core/world/communicator.h"
 #include "core/world/naming.h"
 #include "core/world/piles.h"
+#include "core/world/polling.h"
 #include "core/world/wait.h"
 
 #include <mpi.h>
@@ -63,7 +64,7 @@ void operation_announce(struct world *world, struct operation *operation)
                                   operation->poll);
     WORLD_NOTIFY(world, started, operation);
     if (!operation->poll)
-        world_progress(world, operation->started_at);
+        polling_note_step(world, operation, operation->started_at);
 }
 
 void operation_complete(struct world *world, struct operation *operation, vtime at)
@@ -71,7 +72,7 @@ void operation_complete(struct world *world, struct operation *operation, vtime 
     operation->done = true;
     operation->done_at = larger(at, operation->started_at);
     if (!(operation->result.flags & COMPLETION_NOTHING))
-        world_progress(world, operation->done_at);
+        polling_note_step(world, operation, operation->done_at);
     WORLD_NOTIFY(world, completed, operation);
     wait_notice_done(world, operation);
 }

@@ -43,6 +43,7 @@ struct operation {
     bool done, abandoned;
     bool blocking; /* started by a blocking call */
     bool internal;
+    bool only_looks;  /* see polling.h */
     bool wanted;      /* its waiter will return it */
     bool cancel_seen; /* the program called MPI_Cancel on it */
     int holds;

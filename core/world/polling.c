@@ -8,51 +8,35 @@ enum {
     FIRST_STEP_NS = 100,
     POLLS_PER_DOUBLING = 4,
     MOST_DOUBLINGS = 13,
-    /* Memory is compared over WINDOW polls, from FIRST_WINDOW on and at each 16-fold of it. */
-    FIRST_WINDOW = 1024,
-    WINDOW = 16,
-    /* These polls come before it: an interpreter tidies its memory only once it is looked at. */
-    WARM_UP = 4,
-    /* From STILL_AFTER on, a rank may refuse an eighth as many polls as have failed so far. */
-    STILL_AFTER = FIRST_WINDOW + WINDOW,
+    /* A loop is inspected after so many calls, and at each 16-fold of that. */
+    FIRST_LEVEL = 1024,
+    LEVEL_GROWTH = 16,
+    LONGEST_CIRCLE = 1024, /* in calls */
+    /* One repeat makes a suspect. The circle that the next ends may have begun too early. */
+    REPEATS_OF_PROOF = 3,
+    /* Past STILL_AFTER, a rank may refuse an eighth as many polls as have failed so far. */
+    STILL_AFTER = FIRST_LEVEL + 16,
+    INSPECTED_POLLS = 20,
     REFUSAL_SHARE = 8,
     MOST_REFUSALS = 4096,
     FEWEST_SKIPPED = 64,
 };
 
-void polling_succeed(struct world *world, struct thread *thread)
+void polling_note_step(struct world *world, const struct operation *operation, vtime at)
 {
-    thread->polling.streak = 0;
-    world_progress(world, 0);
+    if (operation->only_looks)
+        world->standstill.looks++;
+    else
+        world_progress(world, at);
 }
 
-static bool in_window(uint64_t polls)
+/* The greatest level that so many calls have reached, or 0. */
+static uint64_t level_of(uint64_t calls)
 {
-    uint64_t start = FIRST_WINDOW;
-    while (start * WINDOW <= polls)
-        start *= WINDOW;
-    return polls >= start && polls <= start + WARM_UP + WINDOW;
-}
-
-static bool repeats_itself(struct polling *polling)
-{
-    if (polling->state != 0 && polling->state == polling->marked_state)
-        return true;
-    if (polling->state == 0 || polling->marked_state == 0 ||
-        polling->in_vain % FIRST_WINDOW == WARM_UP)
-        polling->marked_state = polling->state;
-    return false;
-}
-
-static struct poll_advice advise(struct polling *polling)
-{
-    polling->in_vain++;
-    struct poll_advice advice = {.wants_state = in_window(polling->in_vain),
-                                 .still = polling->in_vain > STILL_AFTER};
-    if (advice.still && !advice.wants_state)
-        advice.refusals = (uint16_t)MIN(polling->in_vain / REFUSAL_SHARE, MOST_REFUSALS);
-    polling->unasked += advice.refusals;
-    return advice;
+    uint64_t level = 0;
+    for (uint64_t next = FIRST_LEVEL; next <= calls; next *= LEVEL_GROWTH)
+        level = next;
+    return level;
 }
 
 static bool others_are_awake(const struct world *world)
@@ -91,28 +75,132 @@ static void skip(const struct world *world, struct thread *thread)
         charge(world, thread);
 }
 
-bool polling_fail(struct world *world, struct thread *thread)
+static bool is_suspect(const struct world *world, const struct thread *thread)
+{
+    return thread->polling.seen_progress == world->progress && thread->polling.loop.repeats > 0 &&
+           thread->polling.loop.level >= world->standstill.level;
+}
+
+void polling_stir(struct world *world, const struct thread *thread)
+{
+    if (world->standstill.stage != STANDSTILL_UNKNOWN && !is_suspect(world, thread))
+        world_progress(world, 0);
+}
+
+/* Whether each thread is blocked, or has come back to its mark so often. */
+static bool all_repeat(const struct world *world, int times)
+{
+    for (guint id = 0; id < world->processes->len; id++) {
+        const struct process *process = world_process(world, (int)id);
+        if (process->state != PROCESS_RUNNING)
+            continue;
+        /* Threads that the world does not see may store to a window. */
+        if ((process->outsider || process->threads->len > 1) && !is_isolated(process))
+            return false;
+        for (guint i = 0; i < process->threads->len; i++) {
+            const struct thread *thread = process_thread(process, (int)i);
+            if (is_suspect(world, thread)
+                    ? thread->polling.loop.repeats < times && !thread->polling.loop.is_parked
+                    : thread->state != THREAD_BLOCKED)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* A loop may well wait for a fetch that has been under way since its last circle. */
+static bool awaits_a_look(const struct thread *thread)
+{
+    const struct loop *loop = &thread->polling.loop;
+    const GPtrArray *slots = thread->process->slots;
+    for (guint slot = 1; slot < slots->len; slot++) {
+        const struct operation *each = slots->pdata[slot];
+        if (each && each->only_looks && !each->wanted && each->serial <= loop->serial &&
+            !(each->done && each->done_at <= loop->since))
+            return true;
+    }
+    return false;
+}
+
+static bool stands_alone(const struct thread *thread)
+{
+    return is_isolated(thread->process) && !thread->polling.loop.uses_window;
+}
+
+/* Returns whether the thread is now known to go round until there is progress. */
+static bool count_repeat(struct world *world, struct thread *thread)
+{
+    struct loop *loop = &thread->polling.loop;
+    struct standstill *standstill = &world->standstill;
+    bool counts = !awaits_a_look(thread);
+    loop->serial = world->serial;
+    loop->since = world->now;
+    if (!counts)
+        return false;
+    loop->repeats++;
+    loop->asks_left = LONGEST_CIRCLE;
+    if (standstill->stage == STANDSTILL_UNKNOWN && !stands_alone(thread) && all_repeat(world, 1))
+        standstill->stage = STANDSTILL_SUSPECTED;
+    else if (standstill->stage == STANDSTILL_SUSPECTED && loop->repeats == REPEATS_OF_PROOF &&
+             all_repeat(world, REPEATS_OF_PROOF))
+        standstill->stage = STANDSTILL_PROVED;
+    return stands_alone(thread) || standstill->stage == STANDSTILL_PROVED;
+}
+
+static enum poll_comparison inspect(struct world *world, struct thread *thread)
+{
+    struct loop *loop = &thread->polling.loop;
+    struct standstill *standstill = &world->standstill;
+    uint64_t level = level_of(++loop->calls);
+    if (level > standstill->level && !stands_alone(thread))
+        *standstill = (struct standstill){standstill->looks, level};
+    level = MAX(level, standstill->level);
+    if (level > loop->level) {
+        *loop = (struct loop){loop->calls,         level,
+                              LONGEST_CIRCLE,      .serial = UINT64_MAX,
+                              .since = world->now, .uses_window = loop->uses_window};
+        return COMPARE_AFRESH;
+    }
+    /* A comparison is costly, so one that has come round waits for the slowest without any. */
+    int wanted = standstill->stage == STANDSTILL_UNKNOWN     ? 1
+                 : standstill->stage == STANDSTILL_SUSPECTED ? REPEATS_OF_PROOF
+                                                             : INT_MAX;
+    if (loop->repeats >= wanted || loop->asks_left == 0)
+        return COMPARE_NOTHING;
+    loop->asks_left--;
+    return COMPARE_AGAIN;
+}
+
+/* The wait's result is withheld, so to a deadlock report it has none. */
+static void park(struct world *world, struct thread *thread)
+{
+    for (uint32_t i = 0; i < thread->wait.operation_count; i++)
+        if (thread->wait.operations[i]->wanted)
+            thread->wait.operations[i]->result.flags |= COMPLETION_NOTHING;
+    thread->polling.loop.is_parked = true;
+    g_ptr_array_add(world->spinning, thread);
+}
+
+static void advise(struct thread *thread)
 {
     struct polling *polling = &thread->polling;
-    /* What is known to come later may end the loop as well. */
-    if (polling->seen_progress != world->progress || world->now <= world->latest)
-        *polling = (struct polling){.streak = polling->streak, .seen_progress = world->progress};
+    struct poll_advice *advice = &thread->reply.advice;
+    uint64_t polls = ++polling->in_vain;
+    advice->still = polls > STILL_AFTER;
+    bool is_inspected = polls - level_of(polls) <= INSPECTED_POLLS ||
+                        (advice->comparison != COMPARE_NOTHING && polling->loop.repeats > 0);
+    if (advice->still && !is_inspected)
+        advice->refusals = (uint16_t)MIN(polls / REFUSAL_SHARE, MOST_REFUSALS);
+    polling->unasked += advice->refusals;
+}
 
-    bool repeats = repeats_itself(polling);
-    if (repeats && is_isolated(thread->process)) {
-        g_ptr_array_add(world->spinning, thread);
-        return false;
-    }
-    thread->reply.advice = advise(polling);
-
-    bool at_limit = polling->in_vain + polling->unasked >= POLLING_LIMIT;
-    if (world->faulted && polling->in_vain >= FIRST_WINDOW) {
-        world_stop(world, WORLD_STOPPED, NULL);
-    } else if ((repeats || at_limit) && resource_any_waits_for_turn(world)) {
+static void give_up(struct world *world, const struct thread *thread)
+{
+    if (resource_any_waits_for_turn(world)) {
         world_stop(world, WORLD_UNSATISFIED, NULL); /* the loop may wait for that very claim */
-    } else if (at_limit && others_are_awake(world)) {
+    } else if (others_are_awake(world)) {
         world_progress(world, 0);
-    } else if (at_limit) {
+    } else {
         struct location at = process_location(thread->process, thread->wait.site, 0);
         world_report(world, &(struct finding){RULE_POLLING_GIVEN_UP,
                                               ARGUMENTS(DECIMAL(POLLING_LIMIT)), &at, 1});
@@ -120,9 +208,55 @@ bool polling_fail(struct world *world, struct thread *thread)
                    "rank %d polled up to %d times while nothing else happened",
                    thread->process->rank, POLLING_LIMIT);
     }
+}
+
+static void fail(struct world *world, struct thread *thread)
+{
+    struct polling *polling = &thread->polling;
+    if (polling->seen_looks != world->standstill.looks)
+        polling->in_vain = polling->unasked = 0;
+    polling->seen_looks = world->standstill.looks;
+    advise(thread);
+    if (polling->in_vain + polling->unasked >= POLLING_LIMIT)
+        give_up(world, thread);
     charge(world, thread);
     if (thread->skipped_polls > 0)
         skip(world, thread);
+}
+
+bool polling_admit(struct world *world, struct thread *thread, bool fruitful)
+{
+    struct polling *polling = &thread->polling;
+    const struct wait *wait = &thread->wait;
+    bool learns = false, looks = false;
+    for (uint32_t i = 0; i < wait->operation_count; i++) {
+        const struct operation *each = wait->operations[i];
+        looks |= each->only_looks;
+        learns |= fruitful && each->wanted && !each->only_looks;
+    }
+    if (fruitful)
+        polling->streak = 0;
+    if (learns) {
+        world_progress(world, 0);
+        return true;
+    }
+
+    polling_stir(world, thread);
+    /* What is known to come later may end the loop as well. */
+    if (polling->seen_progress != world->progress || world->now <= world->latest)
+        *polling = (struct polling){.streak = polling->streak, .seen_progress = world->progress};
+    polling->loop.uses_window |= looks;
+    if (wait->repeats && polling->loop.level > 0 && count_repeat(world, thread)) {
+        park(world, thread);
+        return false;
+    }
+    thread->reply.advice.comparison = inspect(world, thread);
+    if (!fruitful)
+        fail(world, thread);
+    else if (polling->loop.repeats > 0) /* so that few circles pass while another rank works */
+        thread->clock += (vtime)FIRST_STEP_NS << MOST_DOUBLINGS;
+    if (world->faulted && polling->in_vain >= FIRST_LEVEL)
+        world_stop(world, WORLD_STOPPED, NULL);
     return true;
 }
 

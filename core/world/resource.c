@@ -1,5 +1,7 @@
 #include "core/world/resource.h"
 
+#include "core/world/polling.h"
+
 static struct claim *claim_of(const GList *link)
 {
     return link ? link->data : NULL;
@@ -77,6 +79,7 @@ static void arrive(struct world *world, struct timer *timer)
 {
     struct claim *claim = CONTAINER_OF(timer, struct claim, timer);
     struct resource *resource = claim->resource;
+    polling_stir(world, claim->thread);
     int by_default = first_free_turn(resource);
     claim->turn = choose_turn(world, claim, by_default);
     if (claim->turn == CHOICE_LATER) {

@@ -76,12 +76,10 @@ void wait_end(struct world *world, struct thread *thread)
             thread->clock = larger(thread->clock, operation->done_at);
         }
     }
+    if (!polling_admit(world, thread, fruitful))
+        return;
     if (fruitful && wait->poll)
         naming_succeed(thread, wait->site, naming_of_wait(wait));
-    if (fruitful)
-        polling_succeed(world, thread);
-    else if (!polling_fail(world, thread))
-        return;
 
     thread->clock = larger(thread->clock, world->now);
     WORLD_NOTIFY(world, resumed, thread);
@@ -246,6 +244,7 @@ static bool begin(struct world *world, struct thread *thread, const struct entry
     struct wait *wait = &thread->wait;
     wait->unanswered = entry->flags & ENTRY_THEN_FINISH;
     wait->settled = entry->flags & (ENTRY_THEN_FINISH | ENTRY_SETTLED);
+    wait->repeats = entry->flags & ENTRY_REPEATS;
     wait->count = ++thread->count;
     thread->local_count += wait->has_locals;
     wait->site = process_site(thread->process, entry->site);
@@ -288,7 +287,6 @@ bool wait_commit(struct world *world, struct thread *thread, struct entry *entry
         return false;
     thread->wait.mode = entry->wait.mode;
     thread->wait.poll = entry->wait.poll;
-    thread->polling.state = entry->wait.state;
     return gather(thread, payload_data(world->setup.heap, &entry->payload), (uint32_t)count) &&
            begin(world, thread, entry);
 }

@@ -193,6 +193,7 @@ void world_schedule(struct world *world, struct timer *timer, vtime at)
 void world_progress(struct world *world, vtime at)
 {
     world->progress++;
+    world->standstill = (struct standstill){0};
     world->latest = larger(world->latest, at);
     if (world->spinning->len > 0)
         polling_wake(world);

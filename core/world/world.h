@@ -32,6 +32,7 @@ struct wait {
     bool active;
     enum wait_mode mode;
     bool poll;
+    bool repeats;             /* as ENTRY_REPEATS */
     bool has_locals;          /* some of its operations are OPERATION_LOCAL */
     bool settled, unanswered; /* as ENTRY_SETTLED and ENTRY_THEN_FINISH */
     uint32_t count;           /* as in struct choice */
@@ -44,6 +45,23 @@ struct wait {
     bool decided;       /* it is known which those are */
     bool parts_refused; /* a wait for some: only the choice of a single one is left */
     struct timer timer;
+};
+
+/* A thread's polling loop, if it is in one: see polling.h. */
+struct polling {
+    uint64_t streak;  /* failed polls since one of its own succeeded */
+    uint64_t in_vain; /* those since anything was done in the world, even in vain */
+    uint64_t unasked; /* those that the rank was allowed to refuse by itself */
+    uint64_t seen_looks, seen_progress;
+    struct loop { /* since the last progress */
+        uint64_t calls;
+        uint64_t level;  /* the number of calls at which its latest inspection fell due */
+        int asks_left;   /* of that inspection */
+        int repeats;     /* how often it has come back to its mark */
+        uint64_t serial; /* the world's, and... */
+        vtime since;     /* ...the time, when it last did so */
+        bool uses_window, is_parked;
+    } loop;
 };
 
 enum thread_state {
@@ -69,13 +87,7 @@ struct thread {
     uint64_t box; /* where its replies go; 0 for a process's first thread */
     struct reply reply;
     struct timer turn;
-    struct polling {
-        uint64_t streak;  /* polls since one of its own succeeded */
-        uint64_t in_vain; /* polls since anything happened in the world */
-        uint64_t unasked; /* those that the rank was allowed to refuse by itself */
-        uint64_t seen_progress;
-        uint64_t state, marked_state; /* hashes of its memory, now and some polls ago */
-    } polling;
+    struct polling polling;
     uint16_t skipped_polls; /* after the one that is being refused: see polling_skip */
 };
 
@@ -162,8 +174,13 @@ struct world {
     struct files *files;         /* NULL until a file is used */
     unsigned chosen_kinds, watched_kinds;
     vtime now;
-    vtime latest;      /* the last time for which something is known to happen */
-    uint64_t progress; /* grows whenever something other than a fruitless poll happens */
+    vtime latest;       /* the last time for which something is known to happen */
+    uint64_t progress;  /* grows whenever something happens that may end a polling loop */
+    struct standstill { /* since then */
+        uint64_t looks; /* steps of operations that only look */
+        uint64_t level; /* of the inspection that all threads take part in */
+        enum { STANDSTILL_UNKNOWN, STANDSTILL_SUSPECTED, STANDSTILL_PROVED } stage;
+    } standstill;
     uint64_t serial;
     uint64_t timer_order;
     uint64_t resource_count;

@@ -13,6 +13,7 @@ struct thread_link {
     uint32_t replies;    /* how many it has asked for */
     bool clock_is_stale; /* it went on without its last reply */
     struct poll_advice advice;
+    enum poll_comparison comparison;
     struct thread_link *next_vacant;
 };
 
@@ -97,6 +98,10 @@ void link_write(struct entry *entry)
 void link_post(struct entry *entry)
 {
     struct thread_link *thread = this_thread();
+    if (thread->comparison != COMPARE_NOTHING && entry->type != ENTRY_PAUSE) {
+        entry->flags |= poll_repeats(entry, thread->comparison) ? ENTRY_REPEATS : 0;
+        thread->comparison = COMPARE_NOTHING;
+    }
     append(thread, entry);
     atomic_store_explicit(&link_state.lane->asked, link_state.written, memory_order_release);
     /* Only now must a reader that is just falling asleep be sure to hear. */
@@ -148,6 +153,8 @@ struct reply *link_collect(void)
     await_reply(thread);
     link_lock();
     take_time_of_reply(thread);
+    if (thread->box->reply.advice.comparison != COMPARE_NOTHING)
+        thread->comparison = thread->box->reply.advice.comparison;
     return &thread->box->reply;
 }
 
@@ -168,6 +175,11 @@ struct reply *link_ask(struct entry *entry)
 struct poll_advice *link_poll_advice(void)
 {
     return &this_thread()->advice;
+}
+
+enum poll_comparison link_poll_comparison(void)
+{
+    return own_link ? own_link->comparison : COMPARE_NOTHING;
 }
 
 /* Only the first thread forgoes replies, while it is alone. Later ones start from its time. */

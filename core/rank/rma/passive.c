@@ -86,7 +86,7 @@ int impl_win_unlock_all(struct win *win)
 static void look_for_updates(struct win *win)
 {
     struct entry entry = win_entry(win, STEP_SYNC);
-    if (!poll_is_futile(&entry, &entry.window.state))
+    if (!poll_is_futile(&entry))
         request_perform(&entry);
 }
 

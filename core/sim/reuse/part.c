@@ -23,7 +23,7 @@ static bool cue_mix_payload(struct cue *cue, const struct payload *payload, cons
 
 bool cue_take(struct cue *cue, const struct reply *reply, const struct heap *heap)
 {
-    const uint32_t head[] = {reply->count, reply->advice.still, reply->advice.wants_state,
+    const uint32_t head[] = {reply->count, reply->advice.still, reply->advice.comparison,
                              reply->advice.refusals};
     cue_mix(cue, head, sizeof head);
     const struct completion *completions = reply->completions;

@@ -50,9 +50,18 @@ static void lock_granted(struct world *world, struct claim *claim)
     operation_complete(world, claim->operation, world->now + pair->route.latency);
 }
 
+/* Any other member could set the flag that a loop round MPI_Win_sync or a lock waits for. */
+static bool sync_awaited(const struct world *world, const struct operation *operation, GArray *ids)
+{
+    g_array_append_vals(ids, operation->communicator->processes, operation->communicator->size);
+    return true;
+}
+
 static bool lock_awaited(const struct world *world, const struct operation *operation, GArray *ids)
 {
     const struct pair *pair = operation->detail;
+    if (operation->done)
+        return sync_awaited(world, operation, ids);
     resource_awaited(&pair->claim, ids);
     return false;
 }
@@ -67,6 +76,7 @@ bool passive_commit_lock(const struct step *step)
     struct operation *operation = step_operation(step, &lock_class, pair);
     if (!operation)
         return false;
+    operation->only_looks = true;
     operation_announce(step->world, operation);
 
     struct part *target = pair->target;
@@ -108,13 +118,6 @@ bool passive_commit_unlock(const struct step *step)
     return true;
 }
 
-/* Any other member could set the flag that a loop round MPI_Win_sync waits for. */
-static bool sync_awaited(const struct world *world, const struct operation *operation, GArray *ids)
-{
-    g_array_append_vals(ids, operation->communicator->processes, operation->communicator->size);
-    return true;
-}
-
 static const struct operation_class sync_class = {.kind = OPERATION_OTHER, .awaited = sync_awaited};
 
 bool passive_commit_sync(const struct step *step)
@@ -128,9 +131,9 @@ bool passive_commit_sync(const struct step *step)
         return false;
     spin_note_call(&step_pair(step, self->rank, self->rank)->lock_spin);
     self->ledger.owner_syncs = true;
-    step->thread->polling.state = step->fields->state;
+    operation->only_looks = self->updates == self->updates_seen;
     /* Stores to shared memory go unseen, so there no call is known to be in vain. */
-    operation->poll = !self->shared && self->updates == self->updates_seen;
+    operation->poll = !self->shared && operation->only_looks;
     operation->result.flags = operation->poll ? COMPLETION_NOTHING : 0;
     self->updates_seen = self->updates;
     operation_announce(step->world, operation);

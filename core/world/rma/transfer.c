@@ -80,6 +80,7 @@ static bool move_data(struct world *world, struct transfer *transfer)
     if (!access_memory(world, transfer, false, old))
         return false;
     bool changes = fields->flags & STEP_WRITES && combine(fields, old, data, bytes);
+    operation->only_looks &= !changes;
     if (!changes && fields->flags & STEP_WRITES && fields->flags & STEP_FETCHES)
         resource_note_in_vain(world, &transfer->claim, (int)(uintptr_t)MPI_NO_OP);
     note_in_spins(transfer, changes || !(fields->flags & STEP_FETCHES) ? NULL : old);
@@ -309,6 +310,7 @@ bool transfer_commit(const struct step *step)
     bool may_spin = step->fields->type && step->fields->flags & STEP_FETCHES;
     vtime delay = may_spin ? spin_begin_round(step->world, &pair->atomic_spin, operation) : 0;
     operation->poll = may_spin && spin_is_stale(&pair->atomic_spin);
+    operation->only_looks = step->fields->flags & STEP_FETCHES;
     operation_announce(step->world, operation);
     note_use(step);
 

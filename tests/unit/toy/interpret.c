@@ -109,7 +109,7 @@ static void transfer(struct play *play, struct rank *rank, int at, struct toy_in
                          : message.code == TOY_PROBE     ? RECEIVE_PROBE
                                                          : 0;
     entry.message.poll = polls(play, &message);
-    entry.message.state = rank->reply.advice.wants_state;
+    entry.flags |= rank->reply.advice.comparison ? ENTRY_REPEATS : 0;
     /* The length of a message tells which one it is. */
     static const char data[TOY_LENGTH];
     size_t bytes = sends ? (size_t)at : 0;
@@ -155,7 +155,7 @@ static void await(struct play *play, struct rank *rank, int at, struct toy_instr
     struct entry entry = {.type = ENTRY_WAIT, .site = (site_id)at + 1};
     entry.wait.mode = (uint16_t)wait.tag;
     entry.wait.poll = polls(play, &wait);
-    entry.wait.state = rank->reply.advice.wants_state;
+    entry.flags |= rank->reply.advice.comparison ? ENTRY_REPEATS : 0;
     if (count > 0)
         commit(play, rank, entry, slots, count * sizeof *slots);
 }
