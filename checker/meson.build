@@ -1,6 +1,5 @@
 checker_sources = files(
   'explain/explain.c',
-  'file_journal.c',
   'wildcards.c',
   'report/checks.c',
   'report/deliver.c',

@@ -73,7 +73,7 @@ static void examine(struct explorer *explorer, const struct visit *visit)
         return;
     progress_hide(&explorer->progress);
     explorer->omissions |= visit->omissions;
-    if (trial && (trial->keeps_state || trial->unordered) && explorer->agenda)
+    if (trial && (trial->reaches_out || trial->unordered) && explorer->agenda)
         agenda_dismiss_workers(explorer->agenda);
     explorer->is_unordered |= trial && trial->unordered;
     if (g_hash_table_add(explorer->terms.known, GSIZE_TO_POINTER(visit_fault_signature(visit))) &&
@@ -142,8 +142,8 @@ static void plan_tasks(struct explorer *explorer)
     const struct explorer_options *options = explorer->options;
     walk_return(&explorer->walk, 0);
     struct visit *root = walk_here(&explorer->walk);
-    /* Runs that write files get in each other's way, and workers have to repeat some runs. */
-    bool alone = root->trial->keeps_state || root->trial->unordered || explorer->is_unsteady;
+    /* Runs that use a port get in each other's way, and workers have to repeat some runs. */
+    bool alone = root->trial->reaches_out || root->trial->unordered || explorer->is_unsteady;
     explorer->agenda = agenda_new(&explorer->walk, &explorer->terms, alone ? 1 : options->jobs);
     explorer->runs = options->shard == 1;
 
@@ -284,7 +284,7 @@ static void show_default_run(struct explorer *explorer, const struct visit *firs
     }
     const struct trial *shown = again ? again : first->trial;
     if (explorer->options->saves)
-        g_free(stage->save(stage, shown->logger.answers, &shown->transcript, ""));
+        g_free(stage->save(stage, shown->logger.answers, &shown->transcript, "", NULL));
     trial_free(again);
 }
 

@@ -80,6 +80,23 @@ static void complete_note(struct diagnostic *note, json_int_t count, json_t *lis
                         json_pack("{s:I, s:o}", "count", count, "listed", listed));
 }
 
+/* Where it leaves the earlier outcome that it follows the longest. The first leaves the second. */
+static char *describe_difference(struct trial *const *trials, guint index)
+{
+    char *latest = NULL;
+    size_t longest = 0, common;
+    for (guint other = index == 0; other < (index == 0 ? 2 : index); other++) {
+        g_autofree char *difference = transcript_first_difference(
+            &trials[index]->transcript, &trials[other]->transcript, &common);
+        if (!difference || (latest && common <= longest))
+            continue;
+        g_free(latest);
+        latest = g_strdup_printf("like outcome %u until %s", other + 1, difference);
+        longest = common;
+    }
+    return latest;
+}
+
 void outcomes_report(const struct outcomes *outcomes, struct report *report)
 {
     struct trial *const *trials = (struct trial *const *)outcomes->listed->pdata;
@@ -93,11 +110,10 @@ void outcomes_report(const struct outcomes *outcomes, struct report *report)
     json_t *listed = json_array();
     for (guint i = 0; i < outcomes->listed->len; i++) {
         const struct transcript *transcript = &trials[i]->transcript;
-        g_autofree char *suffix = g_strdup_printf("-outcome-%u", i + 1);
-        g_autofree char *path =
-            outcomes->stage->save(outcomes->stage, trials[i]->logger.answers, transcript, suffix);
-        g_autofree char *difference =
-            transcript_first_difference(transcript, &trials[i == 0]->transcript);
+        g_autofree char *suffix = g_strdup_printf("-outcomes/%u", i + 1);
+        g_autofree char *path = outcomes->stage->save(outcomes->stage, trials[i]->logger.answers,
+                                                      transcript, suffix, rules[note->rule].name);
+        g_autofree char *difference = describe_difference(trials, i);
         g_autofree char *digest = transcript_digest_text(transcript_digest(transcript));
         json_array_append_new(listed,
                               json_pack("{s:o*, s:o*, s:s}", "schedule", json_text(path),

@@ -52,7 +52,7 @@ uint64_t visit_fault_signature(const struct visit *visit)
 {
     const struct trial *trial = visit->trial;
     bool troubled = trial && (trial->end == WORLD_GAVE_UP || trial->end == WORLD_FAILED);
-    uint64_t trouble = visit->omissions << 3 | (trial && trial->keeps_state) << 2 |
+    uint64_t trouble = visit->omissions << 3 | (trial && trial->reaches_out) << 2 |
                        (visit->kind == VISIT_STRAYED) << 1 | troubled;
     return dice_mix(trial ? findings_fingerprint(trial->findings) : 0, trouble);
 }

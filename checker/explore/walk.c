@@ -69,7 +69,7 @@ static void study(struct visit *visit, const struct plan *plan, const struct gui
         visit->kind = VISIT_STRAYED;
 }
 
-/* False if reuse has spoiled it, or if it has choices and its record is not whole. */
+/* False if it is spoiled, or if it has choices and its record is not whole. */
 static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
 {
     bool is_root = walk->visits->len == 0;
@@ -84,7 +84,8 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
                                       .chooser = &guide.chooser,
                                       .observers = {&guide.observer, &visit->record->observer},
                                       .deadline_us = walk->options.deadline,
-                                      .outlasts_faults = true});
+                                      .outlasts_faults = true,
+                                      .may_spoil = true});
     visit->omissions = guide.saw_poll ? OMITTED_POLLS : 0;
     walk->options.has_choices |= visit->record->has_choices;
     bool counts =

@@ -40,13 +40,13 @@ static GArray *find_passing(struct walk *walk, struct fault *fault)
 }
 
 static char *save(struct witnesses *witnesses, const GArray *answers,
-                  const struct transcript *transcript, bool fails)
+                  const struct transcript *transcript, bool fails, const char *finding)
 {
     struct stage *stage = witnesses->walk->stage;
     int number = fails ? ++witnesses->failures_saved : ++witnesses->warnings_saved;
     g_autofree char *suffix = g_strconcat(fails ? "" : "-warning", number > 1 ? "-" : "",
                                           number > 1 ? DECIMAL(number) : "", NULL);
-    return stage->save(stage, answers, transcript, suffix);
+    return stage->save(stage, answers, transcript, suffix, finding);
 }
 
 /* Gives the diagnostics from `first` on, which are those of `trial`, their schedules. */
@@ -62,10 +62,10 @@ static void save_schedules(struct witnesses *witnesses, guint first, const struc
             if ((int)rules[diagnostic->rule].severity != severity)
                 continue;
             diagnostic->schedule =
-                paths[hid]
-                    ? g_strdup(paths[hid])
-                    : save(witnesses, hid ? trial->deadlock : trial->logger.answers,
-                           hid ? NULL : &trial->transcript, report_fails_on(report, severity));
+                paths[hid] ? g_strdup(paths[hid])
+                           : save(witnesses, hid ? trial->deadlock : trial->logger.answers,
+                                  hid ? NULL : &trial->transcript,
+                                  report_fails_on(report, severity), diagnostic->identity);
             paths[hid] = diagnostic->schedule;
         }
     }

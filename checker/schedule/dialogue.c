@@ -55,7 +55,7 @@ static bool is_command(const char *line, const char *name)
 static void save(struct dialogue *dialogue)
 {
     g_autofree char *path =
-        dialogue->stage->save(dialogue->stage, dialogue->logger.answers, NULL, "");
+        dialogue->stage->save(dialogue->stage, dialogue->logger.answers, NULL, "", NULL);
     if (path)
         say(VOICE_PLAIN, "saved: mpisim replay %s", path);
     else

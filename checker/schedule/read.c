@@ -228,6 +228,7 @@ static bool read_statement(struct reader *reader)
                  {"program-digest", &schedule->program_digest},
                  {"output-digest", &schedule->output_digest},
                  {"calls-digest", &schedule->calls_digest},
+                 {"finding", &schedule->finding},
                  {"seal", &schedule->seal},
                  {"recorded", &schedule->recorded}};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -245,6 +246,8 @@ static bool read_statement(struct reader *reader)
         return read_item(reader, schedule->options);
     if (take_word(reader, "ranks"))
         return read_ranks(reader);
+    if (take_word(reader, "input-too-long"))
+        return schedule->lacks_input = true;
     if (take_word(reader, "input"))
         return read_input(reader, false);
     if (take_word(reader, "input-base64"))

@@ -26,6 +26,7 @@ void schedule_free(struct schedule *schedule)
     g_free(schedule->output_digest);
     g_free(schedule->calls_digest);
     g_free(schedule->seal);
+    g_free(schedule->finding);
     g_free(schedule->recorded);
     g_array_unref(schedule->answers);
     g_free(schedule);

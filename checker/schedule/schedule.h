@@ -31,9 +31,11 @@ struct schedule {
     char *directory;    /* where it ran, seen from the schedule's own folder */
     char *origin;       /* the same, as an absolute path */
     GBytes *input;      /* what rank 0 read */
+    bool lacks_input;   /* that was too long to save */
     bool seeded;        /* the choices that are not named are random */
     uint64_t seed;
     char *recorded;       /* the real MPI library that made these choices */
+    char *finding;        /* a digest of what it shows, if mpisim chose its name */
     char *program_digest; /* of the program's file */
     char *output_digest;  /* of what the ranks printed */
     char *calls_digest;   /* of the operations that they started */

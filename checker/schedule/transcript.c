@@ -133,9 +133,18 @@ static char *excerpt(const char *text, size_t at)
                        length > SHOWN_CHARACTERS ? "..." : "", NULL);
 }
 
-char *transcript_first_difference(const struct transcript *transcript,
-                                  const struct transcript *other)
+static int line_number(const char *text, size_t at)
 {
+    int line = 1;
+    while (at > 0)
+        line += text[--at] == '\n';
+    return line;
+}
+
+char *transcript_first_difference(const struct transcript *transcript,
+                                  const struct transcript *other, size_t *common_bytes)
+{
+    *common_bytes = 0;
     if (transcript->kept_bytes > KEPT_BYTES || other->kept_bytes > KEPT_BYTES)
         return NULL;
     for (guint i = 0; i < MAX(transcript->streams->len, other->streams->len); i++) {
@@ -144,13 +153,15 @@ char *transcript_first_difference(const struct transcript *transcript,
         size_t at = 0;
         while (mine[at] && mine[at] == theirs[at])
             at++;
+        *common_bytes += at;
         if (mine[at] == theirs[at])
             continue;
         int rank = stream_at(*mine ? transcript : other, i)->rank;
         if (!mine[at] && (at == 0 || mine[at - 1] == '\n'))
-            return g_strdup_printf("rank %d prints less", rank);
+            return g_strdup_printf("rank %d prints no line %d", rank, line_number(mine, at));
         g_autofree char *line = excerpt(mine, at);
-        return g_strdup_printf("rank %d prints \"%s\"", rank, line);
+        return g_strdup_printf("rank %d prints \"%s\" as line %d", rank, line,
+                               line_number(mine, at));
     }
     return NULL;
 }

@@ -35,8 +35,9 @@ uint64_t transcript_digest(const struct transcript *transcript);
 char *transcript_digest_text(uint64_t digest);
 
 /* Of two that keep their text by rank: the first line in which they differ, as `transcript` has it,
- * with its rank. NULL if that lies past the text that was kept. The caller frees it. */
+ * with its rank. NULL if that lies past the text that was kept. The caller frees it.
+ * `common_bytes` is how much came before. */
 char *transcript_first_difference(const struct transcript *transcript,
-                                  const struct transcript *other);
+                                  const struct transcript *other, size_t *common_bytes);
 
 #endif

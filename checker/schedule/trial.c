@@ -24,17 +24,13 @@ static void run_ended(struct observer *observer)
 static GArray *confirm(struct stage *stage, const struct script *script, const GArray *answers,
                        bool *untried)
 {
-    /* If the user asked for one run, its files must not be written a second time. */
-    enum trial_manner manner = script->guesses_loops ? TRIAL_HARMLESS : TRIAL_REAL;
-    struct trial *trial = trial_run(stage, &(struct script){.manner = manner,
+    struct trial *trial = trial_run(stage, &(struct script){.manner = TRIAL_REAL,
                                                             .answers = answers,
                                                             .seeded = script->seeded,
                                                             .seed = script->seed,
                                                             .skips_search = true});
-    GArray *confirmed = trial->end == WORLD_DEADLOCKED && !trial->spoiled
-                            ? g_array_ref(trial->logger.answers)
-                            : NULL;
-    *untried |= trial->spoiled;
+    GArray *confirmed = trial->end == WORLD_DEADLOCKED ? g_array_ref(trial->logger.answers) : NULL;
+    *untried |= trial->end == WORLD_FAILED;
     trial_free(trial);
     return confirmed;
 }
@@ -83,6 +79,7 @@ struct trial *trial_run(struct stage *stage, const struct script *script)
     logger_init(&trial->logger, script->logs_briefly ? BRIEF_LOG_LIMIT : G_MAXUINT);
 
     struct run_setup setup = stage->set_up(stage, trial->findings, script->manner);
+    setup.may_spoil = script->may_spoil;
     setup.deadline_us = script->deadline_us;
     if (script->output || script->drops_output)
         setup.output = script->output;
@@ -103,7 +100,11 @@ struct trial *trial_run(struct stage *stage, const struct script *script)
     trial->spoiled = result.spoiled;
     trial->virtual_time = result.virtual_time;
     trial->keeps_state |= result.has_effects;
-    if (!trial->spoiled)
+    trial->reaches_out = result.reaches_out;
+    if (result.lacks_files) {
+        findings_free(trial->findings);
+        trial->findings = findings_new();
+    } else if (!trial->spoiled)
         judge(trial, stage, script, search_suspects(search));
     search_free(search);
     return trial;

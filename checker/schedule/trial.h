@@ -11,10 +11,10 @@
     "the program is nondeterministic: it differs between runs by itself (time, random seeds, "     \
     "threads)"
 
+/* Every run finds the files and the input as the first did. Only a shown one leaves files. */
 enum trial_manner {
     TRIAL_REAL,     /* silent */
     TRIAL_QUICK,    /* silent; a rank need not run if it is known what it would do */
-    TRIAL_HARMLESS, /* silent, and spoiled rather than have any effect */
     TRIAL_COMPARED, /* silent, and drawn beside the run that is shown */
     TRIAL_SHOWN,    /* the run that the report is about, with its output */
 };
@@ -23,14 +23,15 @@ enum trial_manner {
 struct stage {
     struct run_setup (*set_up)(struct stage *stage, struct findings *findings,
                                enum trial_manner manner);
-    /* Only `spoiled`, `has_effects` and, unless it is shown, `virtual_time` of the result count. */
+    /* Only the flags and `virtual_time` of the result count, and only if it is silent. */
     struct run_result (*run)(struct stage *stage, struct run_setup *setup,
                              struct findings *findings, enum trial_manner manner);
 
     /* Writes a schedule, with `suffix` added to its usual name, and returns the path; or NULL,
-     * having said why in the report. `transcript` is of a run that followed it, or NULL. */
+     * having said why in the report. `transcript` is of a run that followed it, or NULL.
+     * `finding` is the identity of what it shows, or NULL. */
     char *(*save)(struct stage *stage, const GArray *answers, const struct transcript *transcript,
-                  const char *suffix);
+                  const char *suffix, const char *finding);
 
     /* Optional: passes on what a silent run has printed, as if it had been shown. */
     void (*print)(struct stage *stage, int stream, const GString *text);
@@ -54,6 +55,7 @@ struct script {
     bool drops_output;          /* even if the run is shown */
     int64_t deadline_us;        /* as in struct run_setup */
     bool outlasts_faults;
+    bool may_spoil;    /* as in struct run_setup */
     bool logs_briefly; /* no transcript, and only the first choices of a long run */
     enum keeping keeps;
     bool skips_search;
@@ -68,14 +70,15 @@ struct trial {
     struct logger logger;
     struct transcript transcript;
     GArray *deadlock; /* the answers that bring about the deadlock that was hidden, or NULL */
-    bool has_doubts;  /* one is suspected, but the run that would tell could have had effects */
+    bool has_doubts;  /* one is suspected, but the run that would tell could not be made */
 
     enum world_end end;
     char *reason;
     vtime virtual_time; /* if it was silent */
     bool spoiled;       /* as in struct run_result */
     bool used_mpi, unordered;
-    bool keeps_state; /* some rank wrote a file or the like, so runs may disturb each other */
+    bool keeps_state; /* some rank wrote a file or the like */
+    bool reaches_out; /* as in struct run_result */
 };
 
 /* A hidden deadlock is added to trial->findings after the stage has run. */

@@ -126,7 +126,10 @@ GString *schedule_format(const struct schedule *schedule)
     write_quoted(text, "program-digest", schedule->program_digest);
     write_quoted(text, "output-digest", schedule->output_digest);
     write_quoted(text, "calls-digest", schedule->calls_digest);
+    write_quoted(text, "finding", schedule->finding);
     write_quoted(text, "seal", schedule->seal);
+    if (schedule->lacks_input)
+        g_string_append(text, "input-too-long\n");
     write_input(text, schedule->input);
 
     if (schedule->answers->len > 0)

@@ -138,7 +138,11 @@ static GPtrArray *run_all(struct staging *staging, char **names, const GPtrArray
 
     struct launch *launch = staging->launch;
     struct model *own = launch->model;
+    guint last = models->len - 1;
+    while (last > 0 && !model_admits(models->pdata[last], staging->report->ranks))
+        last--;
     for (guint i = 0; i < models->len && !staging->report->signal; i++) {
+        staging->shown_files = i == last ? FILES_KEPT : FILES_PRIVATE;
         launch->model = models->pdata[i];
         if (model_admits(launch->model, staging->report->ranks))
             run_under(&comparison, names[i]);

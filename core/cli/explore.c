@@ -95,6 +95,8 @@ static void explore_staged(struct staging *staging, struct explorer_options opti
     options.seed = staging->seed;
     staging->seeded = false;
     options.saves = staging->is_named;
+    /* Shards may share a folder, and one that began late would find the files of another. */
+    staging->shown_files = options.shards > 1 ? FILES_PRIVATE : FILES_KEPT;
     if (options.shards > 1 && !staging->is_named) {
         g_autofree char *suffix = g_strdup_printf("-shard-%d", options.shard);
         staging_rename(staging, suffix);
@@ -122,7 +124,7 @@ static struct staging *open_from(struct invocation *invocation, const char *path
         return NULL;
     }
     staging_announce(launch);
-    struct staging *staging = invocation_open(invocation, input_new_from((*start)->input));
+    struct staging *staging = invocation_open(invocation, input_new_for(*start));
     if (staging && !staging->is_named)
         staging_rename(staging, "-explored");
     return staging;

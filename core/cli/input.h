@@ -1,29 +1,42 @@
-/* input.h: the standard input of rank 0, kept so that later runs and schedules get the same.
- * The first run reads it live, and takes no more of it than the program asks for. */
+/* input.h: the standard input of rank 0, or a pipe that the command names, kept so that every run
+ * reads the same, at any length. No more is taken from a pipe than some run asks for. */
 #ifndef MPISIM_INPUT_H
 #define MPISIM_INPUT_H
 
-#include "core/common/base.h"
+#include "checker/schedule/schedule.h"
 
-#include <glib.h>
-
-enum { INPUT_LIMIT_MEBIBYTES = 64 };
+enum { INPUT_SAVED_MEBIBYTES = 64 };
 
 struct input;
 
 /* mpisim's own standard input. A terminal goes straight to the rank, unless `keeps_typing`. */
 struct input *input_new(bool keeps_typing);
 struct input *input_new_from(GBytes *bytes);
+
+/* What the schedule has; or mpisim's own, if that was too long to be saved. */
+struct input *input_new_for(const struct schedule *schedule);
+
+/* For a word such as /dev/fd/63, which a shell makes of <(command); NULL for any other. */
+struct input *input_new_named(const char *word);
+
 void input_free(struct input *input);
 
-/* The descriptor for one run, or -1. It is valid until input_end_run. */
+/* Call it in a child of fork. */
+void input_detach(struct input *input);
+
+/* The descriptor for one run, or -1. It is valid until input_end_run, which is false if some of
+ * the input could not be kept. */
 int input_begin_run(struct input *input);
-void input_end_run(struct input *input);
+bool input_end_run(struct input *input);
+
+/* In place of those, for a named one: puts it at its own number for the next run. For a run that
+ * `is_repeated`, it is first read to its end, and false if it cannot all be kept. */
+bool input_install(struct input *input, bool is_repeated);
 
 /* The descriptor of the file behind input_new_from. */
 int input_file(const struct input *input);
 
-/* As much as any run has read, up to the limit. */
+/* As much as any run has read; NULL if that is more than a schedule holds. */
 GBytes *input_consumed(const struct input *input);
 
 #endif

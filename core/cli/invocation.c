@@ -27,7 +27,7 @@ struct staging *invocation_open(struct invocation *invocation, struct input *inp
 int invocation_finish(struct invocation *invocation)
 {
     if (invocation->staging)
-        staging_restore_files(invocation->staging);
+        staging_commit_files(invocation->staging);
     int status = report_deliver(invocation->report);
     staging_free(invocation->staging);
     report_free(invocation->report);

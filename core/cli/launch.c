@@ -221,7 +221,8 @@ void launch_run(struct launch *launch, struct run_setup *setup, struct findings 
     report_observe(report, setup);
     struct run_result result = simulation_run(launch->simulation, setup);
     report->runs++;
-    report_add_findings(report, findings);
+    if (!result.lacks_files)
+        report_add_findings(report, findings);
     report_end_run(report, &result);
     g_free(result.reason);
 }

@@ -19,6 +19,7 @@ cli_sources = files(
   'replay.c',
   'run.c',
   'schedule_command.c',
+  'schedule_name.c',
   'staging.c',
   'step.c',
 )

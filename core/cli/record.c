@@ -63,6 +63,7 @@ static GString *format_head(const struct log *log, const char *path, GBytes *inp
     struct schedule *schedule = schedule_of_command(&launch, path);
     schedule->recorded = g_strdup(log->header->library);
     schedule->input = input ? g_bytes_ref(input) : NULL;
+    schedule->lacks_input = !input;
     GString *text = schedule_format(schedule);
     schedule_free(schedule);
     return g_string_append_c(text, '\n');
@@ -163,8 +164,9 @@ static int run_record(const struct record_options *options, char **argv, GError 
         file_protect(*word);
     if (!file_check_writable(options->save, error))
         return EXIT_UNABLE;
+    g_autoptr(GBytes) no_input = g_bytes_new(NULL, 0);
     if (!*argv)
-        return save(options->logs, options->save, NULL, error) ? EXIT_CLEAN : EXIT_UNABLE;
+        return save(options->logs, options->save, no_input, error) ? EXIT_CLEAN : EXIT_UNABLE;
 
     g_autofree char *folder = make_folder(options, error);
     if (!folder)

@@ -151,7 +151,7 @@ static int replay_main(const struct command *command, int argc, char **argv)
     char **program = operands + 1 + (g_strcmp0(operands[1], "--") == 0);
     if (read_schedule(&replay, program, debugged_rank, &invocation.launch, &error)) {
         staging_announce(&invocation.launch);
-        replay.staging = invocation_open(&invocation, input_new_from(replay.schedule->input));
+        replay.staging = invocation_open(&invocation, input_new_for(replay.schedule));
     } else {
         report_fail(invocation.report, "%s", error->message);
     }

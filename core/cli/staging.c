@@ -1,15 +1,15 @@
 #include "core/cli/staging.h"
 
-#include "checker/file_journal.h"
 #include "checker/report/text.h"
 #include "core/cli/command.h"
 #include "core/cli/schedule_command.h"
+#include "core/cli/schedule_name.h"
 #include "core/files/files.h"
+#include "core/sim/inherited.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-#define EXTENSION ".schedule"
+#include <sys/stat.h>
 
 GOptionGroup *schedule_option_group(struct schedule_options *options, const char *seed_help)
 {
@@ -39,31 +39,14 @@ static struct run_setup set_up(struct stage *stage, struct findings *findings,
     struct staging *staging = staging_of(stage);
     struct run_setup setup = launch_setup(staging->launch, findings);
     if (manner == TRIAL_SHOWN) {
+        setup.files = staging->shown_files;
         setup.wrapper = staging->wrapper;
         setup.wrapped_rank = staging->wrapped_rank;
         return setup;
     }
     setup.output = NULL;
-    setup.reuse = manner == TRIAL_QUICK      ? REUSE_IF_POSSIBLE
-                  : manner == TRIAL_HARMLESS ? REUSE_OR_SPOIL
-                                             : REUSE_NEVER;
+    setup.reuse = manner == TRIAL_QUICK ? REUSE_IF_POSSIBLE : REUSE_NEVER;
     return setup;
-}
-
-static void roll_back(struct staging *staging, struct file_journal *journal)
-{
-    g_autoptr(GError) error = NULL;
-    if (journal && !file_journal_roll_back(journal, &error))
-        report_fail(staging->report, "%s", error->message);
-}
-
-static void keep_shown_files(struct staging *staging, const struct file_journal *journal)
-{
-    g_autoptr(GError) error = NULL;
-    file_journal_free(staging->shown_files);
-    staging->shown_files = file_journal_mirror(journal, &error);
-    if (error)
-        report_fail(staging->report, "%s", error->message);
 }
 
 static struct run_result run(struct stage *stage, struct run_setup *setup,
@@ -71,9 +54,9 @@ static struct run_result run(struct stage *stage, struct run_setup *setup,
 {
     struct staging *staging = staging_of(stage);
     struct run_result result = {0};
-    struct file_journal *journal = staging->is_last_run ? NULL : file_journal_new();
-    if (journal)
-        world_setup_add_observer(&setup->world, file_journal_observer(journal));
+    bool is_real = setup->files == FILES_REAL, has_input = true;
+    for (guint i = 0; i < staging->pipes->len; i++)
+        has_input &= input_install(staging->pipes->pdata[i], !is_real);
     setup->input = input_begin_run(staging->input);
     if (manner == TRIAL_COMPARED)
         report_observe(staging->report, setup);
@@ -81,31 +64,37 @@ static struct run_result run(struct stage *stage, struct run_setup *setup,
         launch_run(staging->launch, setup, findings, staging->report);
     else
         result = simulation_run(staging->launch->simulation, setup);
-    input_end_run(staging->input);
+    if (!input_end_run(staging->input) || !has_input)
+        report_fail(staging->report, "the program's input could not be kept in %s (see TMPDIR)",
+                    g_get_tmp_dir());
+    /* After a real run, only a suspicion is left unconfirmed. */
+    if (result.lacks_files && staging->shown_files == FILES_REAL)
+        report_gap(staging->report, "%s", result.reason);
+    else if (result.lacks_files && !staging->report->failure)
+        report_fail(staging->report, "%s", result.reason);
     /* The report repeats a worker's run to get its findings, but not one that was cut short. */
     if (staging->is_detached && result.end == WORLD_GAVE_UP)
         launch_print_silences(findings);
-    if (journal && manner == TRIAL_SHOWN)
-        keep_shown_files(staging, journal);
-    roll_back(staging, journal);
     g_clear_pointer(&result.reason, g_free);
     return result;
 }
 
-static char *with_suffix(const char *name, const char *suffix)
-{
-    int stem = (int)(strlen(name) - (g_str_has_suffix(name, EXTENSION) ? strlen(EXTENSION) : 0));
-    return *suffix ? g_strdup_printf("%.*s%s" EXTENSION, stem, name, suffix) : g_strdup(name);
-}
-
 static char *save(struct stage *stage, const GArray *answers, const struct transcript *transcript,
-                  const char *suffix)
+                  const char *suffix, const char *finding)
 {
     struct staging *staging = staging_of(stage);
-    g_autofree char *path = with_suffix(staging->name, suffix);
+    bool is_named = staging->is_named && !*suffix;
+    g_autofree char *usual = schedule_name_with(staging->name, suffix);
+    g_autofree char *folder = g_path_get_dirname(usual);
+    if (strchr(suffix, '/'))
+        mkdir(folder, ACCESSPERMS);
+    g_autofree char *mark = is_named ? NULL : schedule_mark(finding);
+    g_autofree char *path = is_named ? g_strdup(usual) : schedule_free_name(usual, mark);
     struct schedule *schedule = schedule_of_command(staging->launch->options, path);
+    schedule->finding = g_steal_pointer(&mark);
     g_array_append_vals(schedule->answers, answers->data, answers->len);
     schedule->input = input_consumed(staging->input);
+    schedule->lacks_input = !schedule->input;
     schedule->seeded = staging->seeded;
     schedule->seed = staging->seed;
     if (transcript) {
@@ -119,7 +108,7 @@ static char *save(struct stage *stage, const GArray *answers, const struct trans
     g_autoptr(GError) error = NULL;
     if (file_write(path, text->str, text->len, &error))
         return g_steal_pointer(&path);
-    if (staging->is_named && !*suffix)
+    if (is_named)
         report_fail(staging->report, "%s", error->message);
     else
         report_remark(staging->report, "a schedule was not saved: %s", error->message);
@@ -136,6 +125,7 @@ static bool detach(struct stage *stage)
     /* The one that it has inherited is its parent's to free. */
     struct launch *launch = staging_of(stage)->launch;
     staging_of(stage)->is_detached = true;
+    input_detach(staging_of(stage)->input);
     struct simulation *parents = launch->simulation;
     launch->simulation = simulation_new(&launch->program, launch->options->cluster.ranks, NULL);
     if (launch->simulation)
@@ -157,7 +147,7 @@ static char *usual_name(char *const *argv)
     char *dot = strrchr(name, '.');
     if (dot && dot != name)
         *dot = '\0';
-    return g_strconcat(name, EXTENSION, NULL);
+    return g_strconcat(name, SCHEDULE_EXTENSION, NULL);
 }
 
 static bool prepare(struct staging *staging, const struct schedule_options *schedules,
@@ -174,12 +164,21 @@ struct staging *staging_open(const struct launch_options *options,
                              const struct schedule_options *schedules, struct input *input,
                              struct report *report)
 {
+    inherited_note();
+    GPtrArray *pipes = g_ptr_array_new_with_free_func((GDestroyNotify)input_free);
+    for (char **word = options->argv; *word; word++) {
+        struct input *named = input_new_named(*word);
+        if (named)
+            g_ptr_array_add(pipes, named);
+    }
     struct staging *staging = g_new(struct staging, 1);
     *staging = (struct staging){
         .stage = {set_up, run, save, print, detach, close_stage},
         .launch = launch_open(options, report),
         .report = report,
         .input = input,
+        .pipes = pipes,
+        .shown_files = FILES_KEPT,
         .name = schedules->save ? g_strdup(schedules->save) : usual_name(options->argv),
         .is_named = schedules->save != NULL,
     };
@@ -198,19 +197,22 @@ void staging_free(struct staging *staging)
         return;
     launch_free(staging->launch);
     input_free(staging->input);
+    g_ptr_array_unref(staging->pipes);
     g_free(staging->name);
     g_free(staging);
 }
 
-void staging_restore_files(struct staging *staging)
+void staging_commit_files(struct staging *staging)
 {
-    roll_back(staging, g_steal_pointer(&staging->shown_files));
+    g_autoptr(GError) error = NULL;
+    if (!simulation_commit_files(staging->launch->simulation, &error))
+        report_fail(staging->report, "%s", error->message);
 }
 
 void staging_rename(struct staging *staging, const char *suffix)
 {
     g_autofree char *old = staging->name;
-    staging->name = with_suffix(old, suffix);
+    staging->name = schedule_name_with(old, suffix);
 }
 
 void staging_announce(const struct launch_options *options)
@@ -227,24 +229,26 @@ struct trial *staging_run_once(struct staging *staging, struct script script, bo
     script.seed = staging->seed;
     script.guesses_loops = true;
     struct stage *stage = &staging->stage;
-    staging->is_last_run = true;
+    staging->shown_files = FILES_REAL;
     struct trial *trial = trial_run(stage, &script);
     struct report *report = staging->report;
     if (trial->deadlock)
         report_add_findings(report, trial->findings);
     else if (trial->has_doubts)
-        report_remark(report, "not checked: it may hang with less buffering, which only a second "
-                              "run can tell; try --model strict");
+        report_cut_short(report, "it may hang with less buffering, but the run that would tell "
+                                 "could not be made; try --model strict");
 
     /* A run that was interrupted has no end to repeat. */
     bool repeatable = trial->end != WORLD_GAVE_UP;
     if (saves)
-        g_free(save(stage, trial->logger.answers, repeatable ? &trial->transcript : NULL, ""));
+        g_free(
+            save(stage, trial->logger.answers, repeatable ? &trial->transcript : NULL, "", NULL));
     for (guint i = 0; i < report->diagnostics->len; i++) {
         struct diagnostic *diagnostic = report->diagnostics->pdata[i];
         if (trial_hid(diagnostic->rule))
             diagnostic->schedule =
-                save(stage, trial->deadlock, NULL, saves || script.answers ? "-deadlock" : "");
+                save(stage, trial->deadlock, NULL, saves || script.answers ? "-deadlock" : "",
+                     diagnostic->identity);
     }
     return trial;
 }

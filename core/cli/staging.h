@@ -20,15 +20,15 @@ struct staging {
     struct launch *launch;
     struct report *report;
     struct input *input;
-    char *name;    /* of its schedules, before any suffix */
-    bool is_named; /* by the user */
+    GPtrArray *pipes; /* inputs that the command names */
+    char *name;       /* of its schedules, before any suffix */
+    bool is_named;    /* by the user */
     bool seeded;
     uint64_t seed;
     char *const *wrapper; /* for the run that is shown: as in struct run_setup */
     int wrapped_rank;
-    bool is_detached;                 /* this process is one of explore's workers */
-    bool is_last_run;                 /* no run follows, so files may stay as it leaves them */
-    struct file_journal *shown_files; /* brings back the files of the run that was shown */
+    bool is_detached;          /* this process is one of explore's workers */
+    enum file_use shown_files; /* that of a run that is shown */
 };
 
 /* Opens the launch, and takes `input`. On failure it notes why in the report and returns NULL. */
@@ -37,8 +37,8 @@ struct staging *staging_open(const struct launch_options *options,
                              struct report *report);
 void staging_free(struct staging *staging);
 
-/* Trials leave no trace in files. After the last, this leaves them as the last shown one did. */
-void staging_restore_files(struct staging *staging);
+/* After the last trial: leaves the files as the last shown one did. */
+void staging_commit_files(struct staging *staging);
 
 /* Adds to the name of all its schedules. */
 void staging_rename(struct staging *staging, const char *suffix);

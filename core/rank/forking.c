@@ -8,7 +8,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/signalfd.h>
 #include <sys/single_threaded.h>
 #include <sys/socket.h>
@@ -24,23 +23,13 @@ static void tell(int socket, struct fork_notice notice)
         _exit(0);
 }
 
-static void receive_request(int socket, struct fork_request *request, int streams[FORK_DESCRIPTORS])
-{
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(FORK_DESCRIPTORS * sizeof(int))];
-    struct msghdr message = {.msg_iov = &(struct iovec){request, sizeof *request},
-                             .msg_iovlen = 1,
-                             .msg_control = control,
-                             .msg_controllen = sizeof control};
-    if (recvmsg(socket, &message, 0) != sizeof *request || !CMSG_FIRSTHDR(&message))
-        _exit(0);
-    memcpy(streams, CMSG_DATA(CMSG_FIRSTHDR(&message)), FORK_DESCRIPTORS * sizeof(int));
-}
-
 /* Returns true in the new rank. */
 static bool fork_rank(int socket, struct fork_request *request, int *watcher)
 {
-    int streams[FORK_DESCRIPTORS];
-    receive_request(socket, request, streams);
+    int streams[FORK_DESCRIPTORS] = {-1};
+    if (!descriptors_receive(socket, request, sizeof *request, streams, FORK_DESCRIPTORS) ||
+        streams[0] < 0)
+        _exit(0);
     /* No handlers run, as for a new process; there is one thread, which holds no lock. */
     pid_t pid = _Fork();
     if (pid != 0)

@@ -1,5 +1,6 @@
 #include "core/sim/command.h"
 
+#include "core/sim/inherited.h"
 #include "core/sim/resources.h"
 #include "core/wire/channel.h"
 
@@ -9,8 +10,6 @@
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-
-enum { SERVER_SOCKET = 3 };
 
 /* Each applies unless the user has set it. */
 static const char *const default_variables[][2] = {
@@ -58,6 +57,7 @@ struct start {
     bool in_foreground;
     int niceness;
     pid_t simulator;
+    struct supervisor *supervisor;
 };
 
 /* The simulator needs time in proportion to the ranks. With no more weight than one of them, it
@@ -77,26 +77,48 @@ static void prepare_child(void *data)
         _exit(1);
     personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + start->niceness);
+    if (start->supervisor && !supervisor_enrol(start->supervisor))
+        _exit(1);
     resources_restore();
     if (!start->in_foreground)
         rank_leave_terminal();
 }
 
+/* The number at which a fork server finds its socket. */
+static int server_socket(void)
+{
+    const GArray *inherited = inherited_numbers();
+    int number = FORK_STREAMS;
+    for (guint i = 0; i < inherited->len; i++)
+        number += g_array_index(inherited, int, i) == number;
+    return number;
+}
+
 static pid_t spawn(const struct command_base *base, struct start start, GError **error)
 {
-    static const int socket_target = SERVER_SOCKET;
     start.niceness = niceness_for(base->ranks);
     start.simulator = getpid();
+    start.supervisor = base->supervisor;
+    g_autoptr(GArray) sources = g_array_copy((GArray *)inherited_numbers());
+    g_autoptr(GArray) targets = g_array_copy(sources);
+    for (guint i = 0; i < sources->len; i++)
+        g_array_index(sources, int, i) = g_array_index(base->inherited, int, i);
+    if (start.socket >= 0) {
+        g_array_append_val(sources, start.socket);
+        g_array_append_vals(targets, &(int){server_socket()}, 1);
+    }
     /* GLib closes a source that is already its own target, so it is given copies. */
     int copies[FORK_STREAMS];
     for (int i = 0; i < FORK_STREAMS; i++)
-        copies[i] = fcntl(start.streams[i], F_DUPFD_CLOEXEC, SERVER_SOCKET + 1);
+        copies[i] = fcntl(start.streams[i], F_DUPFD_CLOEXEC, server_socket() + 1);
+    const char *named = start.directory ? start.directory : base->program->directory;
+    g_autofree char *directory =
+        base->supervisor ? supervisor_locate(base->supervisor, named) : g_strdup(named);
     GPid pid = 0;
     g_spawn_async_with_pipes_and_fds(
-        start.directory ? start.directory : base->program->directory,
-        (const char *const *)start.argv, (const char *const *)start.environment,
+        directory, (const char *const *)start.argv, (const char *const *)start.environment,
         G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, prepare_child, &start, copies[0],
-        copies[1], copies[2], &start.socket, &socket_target, start.socket >= 0 ? 1 : 0, &pid, NULL,
+        copies[1], copies[2], (int *)sources->data, (int *)targets->data, sources->len, &pid, NULL,
         NULL, NULL, error);
     for (int i = 0; i < FORK_STREAMS; i++)
         close(copies[i]);
@@ -128,14 +150,21 @@ pid_t command_start_server(const struct command_base *base, int socket)
 {
     g_auto(GStrv) environment = g_environ_setenv(
         make_environment(base->program, base->channel_path, 0, WORLD_PROCESS_LIMIT),
-        FORKING_VARIABLE, DECIMAL(SERVER_SOCKET), true);
-    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+        FORKING_VARIABLE, DECIMAL(server_socket()), true);
+    /* gfortran's library notes which files its units are before the fork. Were they /dev/null, it
+     * would take a rank's opening of that as done already. */
+    int empty[2];
+    if (pipe2(empty, O_CLOEXEC) != 0)
+        return 0;
+    close(empty[1]);
+    int nothing = open("/dev/zero", O_WRONLY | O_CLOEXEC);
     /* It stays in our process group, so that rank 0 can inherit the terminal. */
     pid_t pid = spawn(base,
                       (struct start){(char **)base->program->argv, environment,
-                                     .streams = (const int[]){nothing, nothing, nothing},
+                                     .streams = (const int[]){empty[0], nothing, nothing},
                                      .socket = socket, .in_foreground = true},
                       NULL);
+    close(empty[0]);
     close(nothing);
     return pid;
 }

@@ -4,13 +4,6 @@
 
 #include "core/sim/launcher.h"
 
-/* What all processes of a simulation start from. */
-struct command_base {
-    const struct program *program;
-    const char *channel_path;
-    int ranks;
-};
-
 /* Each returns the pid, or 0 on failure. */
 pid_t command_start_rank(const struct command_base *base, const struct launch *launch,
                          GError **error);

@@ -1,7 +1,6 @@
 #include "core/sim/fork_server.h"
 
 #include <errno.h>
-#include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -63,19 +62,10 @@ static bool await_readiness(struct fork_server *server)
 bool fork_server_request(struct fork_server *server, struct fork_request request,
                          const int streams[FORK_DESCRIPTORS])
 {
-    enum { STREAM_BYTES = FORK_DESCRIPTORS * sizeof *streams };
     if (!await_readiness(server))
         return false;
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(STREAM_BYTES)] = {0};
-    struct msghdr message = {.msg_iov = &(struct iovec){&request, sizeof request},
-                             .msg_iovlen = 1,
-                             .msg_control = control,
-                             .msg_controllen = sizeof control};
-    *CMSG_FIRSTHDR(&message) = (struct cmsghdr){
-        .cmsg_len = CMSG_LEN(STREAM_BYTES), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    memcpy(CMSG_DATA(CMSG_FIRSTHDR(&message)), streams, STREAM_BYTES);
-
-    while (sendmsg(server->socket.descriptor, &message, MSG_DONTWAIT | MSG_NOSIGNAL) < 0) {
+    while (!descriptors_send(server->socket.descriptor, &request, sizeof request, streams,
+                             FORK_DESCRIPTORS, MSG_DONTWAIT)) {
         if (errno != EAGAIN && errno != ETOOMANYREFS)
             return false;
         events_await(server->events);

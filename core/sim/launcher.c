@@ -106,17 +106,16 @@ static void lose_server(struct fork_server *server)
     }
 }
 
-struct launcher *launcher_new(const struct program *program, int ranks, struct events *events,
-                              const char *channel_path)
+struct launcher *launcher_new(struct command_base base, struct events *events)
 {
     struct launcher *launcher = g_new0(struct launcher, 1);
-    launcher->base = (struct command_base){program, channel_path, ranks};
+    launcher->base = base;
     launcher->events = events;
     launcher->children = g_ptr_array_new_with_free_func(g_free);
     launcher->forked = g_hash_table_new(NULL, NULL);
     launcher->kept = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     launcher->casualties = g_array_new(false, false, sizeof(int));
-    launcher->server_count = (ranks - 1) / RANKS_PER_SERVER + 1;
+    launcher->server_count = (base.ranks - 1) / RANKS_PER_SERVER + 1;
     launcher->servers = g_new(struct fork_server, launcher->server_count);
     for (int i = 0; i < launcher->server_count; i++)
         launcher->servers[i] = (struct fork_server){events, launcher, take_notice, lose_server};

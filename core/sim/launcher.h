@@ -5,7 +5,7 @@
 #define MPISIM_LAUNCHER_H
 
 #include "core/sim/events.h"
-#include "core/sim/simulation.h"
+#include "core/sim/files/supervisor.h"
 #include "core/wire/forking.h"
 
 struct launch {
@@ -18,10 +18,18 @@ struct launch {
     bool stays; /* for later runs, if it is forked */
 };
 
+/* What all processes of a launcher start from. */
+struct command_base {
+    const struct program *program;
+    const char *channel_path;
+    int ranks;
+    const GArray *inherited;       /* as from inherited_open */
+    struct supervisor *supervisor; /* NULL if they are confined */
+};
+
 struct launcher;
 
-struct launcher *launcher_new(const struct program *program, int ranks, struct events *events,
-                              const char *channel_path);
+struct launcher *launcher_new(struct command_base base, struct events *events);
 void launcher_free(struct launcher *launcher);
 
 /* Starts the run's next process. */

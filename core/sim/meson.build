@@ -2,8 +2,21 @@ sim_sources = files(
   'activity.c',
   'command.c',
   'events.c',
+  'files/caller.c',
+  'files/calls.c',
+  'files/commit.c',
+  'files/emulator.c',
+  'files/isolation.c',
+  'files/journal.c',
+  'files/listing.c',
+  'files/names.c',
+  'files/store.c',
+  'files/supervisor.c',
+  'files/view.c',
+  'fork_server.c',
+  'inherited.c',
   'lanes.c',
-  'fork_server.c', 'launcher.c',
+  'launcher.c',
   'lookout.c',
   'output.c',
   'outside.c',
@@ -18,7 +31,7 @@ sim_sources = files(
   'turns.c',
   'whereabouts.c',
 )
-sim_needs = [world, user_files, libdw]
+sim_needs = [world, user_files, libdw, dependency('threads')]
 sim = declare_dependency(dependencies: sim_needs,
   link_with: static_library('sim', sim_sources, dependencies: sim_needs))
 

@@ -41,7 +41,7 @@ int resources_claim(int ranks, bool forkable, GError **error)
     getrlimit(RLIMIT_NPROC, &user_processes);
 
     int64_t processes = (int64_t)ranks + OWN_PROCESSES;
-    int64_t reserved = OWN_DESCRIPTORS + (forkable ? 0 : ranks);
+    int64_t reserved = OWN_DESCRIPTORS + (forkable ? 0 : 2 * (int64_t)ranks);
     bool enough =
         suffices(ranks, reserved + ranks + 1, descriptors, "open files", "`ulimit -Hn`", error) &&
         suffices(ranks, processes,

@@ -15,7 +15,10 @@ struct simulation {
     int output_descriptors;
     struct events events;
     struct lanes *lanes;
-    struct launcher *launcher;
+    struct supervisor *supervisor;
+    struct launcher *launcher; /* NULL until the first run */
+    enum file_use use;         /* that the launcher was made for... */
+    GArray *inherited;         /* ...and what its processes inherit */
     struct patience patience;
     struct reuse *reuse;    /* NULL until a run asks for it */
     double noticed_seconds; /* the silence of the last notice */
@@ -41,6 +44,10 @@ struct run {
     guint next_outsider; /* to be heard between turns */
     int spins_seen;      /* see outside.c */
 };
+
+/* Around a run, in core/sim/files/isolation.c. The first says whether ranks may start. */
+bool isolation_begin(struct run *run, bool is_confined);
+void isolation_end(struct run *run, bool is_confined, struct run_result *result);
 
 /* The stepper's two functions, in turns.c. */
 void run_take_turn(struct stepper *stepper, struct process *process);

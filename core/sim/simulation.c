@@ -55,8 +55,7 @@ struct simulation *simulation_new(const struct program *program, int ranks, GErr
         lanes_free(simulation->lanes);
         return NULL;
     }
-    simulation->launcher =
-        launcher_new(program, ranks, &simulation->events, lanes_path(simulation->lanes));
+    simulation->supervisor = supervisor_new();
     patience_init(&simulation->patience, lanes_channel(simulation->lanes), ranks);
     catch_interruptions();
     return g_steal_pointer(&simulation);
@@ -67,7 +66,9 @@ void simulation_free(struct simulation *simulation)
     if (!simulation)
         return;
     reuse_free(simulation->reuse);
-    launcher_free(simulation->launcher);
+    g_clear_pointer(&simulation->launcher, launcher_free);
+    g_clear_pointer(&simulation->inherited, g_array_unref);
+    supervisor_free(simulation->supervisor);
     events_close(&simulation->events);
     lanes_free(simulation->lanes);
     g_free(simulation);
@@ -196,21 +197,20 @@ static void launch_first_job(struct run *run)
         events_await(&simulation->events);
 }
 
-static struct run_result summarise(const struct run *run)
+static void summarise(const struct run *run, struct run_result *result)
 {
     struct world *world = run->world;
-    struct run_result result = {.end = world->end,
-                                .reason = g_strdup(world->reason),
-                                .virtual_time = world->now,
-                                .signal = world->end == WORLD_GAVE_UP ? interruption : 0,
-                                .unordered = world->unordered || output_is_unordered(run->output)};
+    result->end = world->end;
+    result->reason = g_strdup(world->reason);
+    result->virtual_time = world->now;
+    result->signal = world->end == WORLD_GAVE_UP ? interruption : 0;
+    result->unordered = world->unordered || output_is_unordered(run->output);
     for (guint id = 0; id < world->processes->len; id++) {
         const struct process *process = world_process(world, (int)id);
-        result.used_mpi |= process->last_site != NULL;
+        result->used_mpi |= process->last_site != NULL;
         if (world->end == WORLD_FINISHED)
-            result.virtual_time = larger(result.virtual_time, process_thread(process, 0)->clock);
+            result->virtual_time = larger(result->virtual_time, process_thread(process, 0)->clock);
     }
-    return result;
 }
 
 /* It is right only if nobody meddles with matching. */
@@ -227,8 +227,6 @@ static bool suits_direct_path(const struct run *run)
 struct run_result simulation_run(struct simulation *simulation, const struct run_setup *setup)
 {
     bool reuses = setup->reuse != REUSE_NEVER && reuse_is_possible(simulation);
-    if (!reuses && setup->reuse == REUSE_OR_SPOIL)
-        return (struct run_result){.spoiled = true};
     struct run run = {.simulation = simulation,
                       .setup = setup,
                       .host = {.reply = send_reply,
@@ -248,16 +246,18 @@ struct run_result simulation_run(struct simulation *simulation, const struct run
     settings->roomy = settings->direct && simulation->ranks <= resources_processors();
     lanes_reset(simulation->lanes, settings);
 
-    launch_first_job(&run);
-    setup->driver->drive(setup->driver, &run.stepper);
+    if (isolation_begin(&run, reuses)) {
+        launch_first_job(&run);
+        setup->driver->drive(setup->driver, &run.stepper);
+    }
     output_flush(run.output, 0);
     launcher_end_run(simulation->launcher);
 
-    bool spoiled = reuses && !reuse_end(&run);
+    struct run_result result = {.spoiled = reuses && !reuse_end(&run)};
+    isolation_end(&run, reuses, &result);
     world_conclude(run.world);
-    struct run_result result = summarise(&run);
-    result.spoiled = spoiled;
-    result.has_effects = reuse_saw_effects(simulation);
+    summarise(&run, &result);
+    result.has_effects |= reuse_saw_effects(simulation);
     output_free(run.output);
     world_free(run.world);
     return result;

@@ -41,7 +41,13 @@ struct driver {
 enum reuse_wish {
     REUSE_NEVER,
     REUSE_IF_POSSIBLE, /* see core/sim/reuse/troupe.h */
-    REUSE_OR_SPOIL,    /* the run must leave no trace, so its ranks have to be confined */
+};
+
+/* Every run but a real one finds the files as they were before the simulation's first run. */
+enum file_use {
+    FILES_PRIVATE, /* what it writes is dropped */
+    FILES_KEPT,    /* what it writes waits for simulation_commit_files, or for the next such run */
+    FILES_REAL,    /* it writes the real files as it goes; only private runs may follow */
 };
 
 struct run_setup {
@@ -51,7 +57,9 @@ struct run_setup {
     int input;                  /* the descriptor that rank 0 reads, or -1 */
     char *const *wrapper;       /* NULL, or a command such as gdb to put before one rank's... */
     int wrapped_rank;           /* ...which then keeps mpisim's own terminal */
-    enum reuse_wish reuse;
+    enum reuse_wish reuse;      /* only for FILES_PRIVATE */
+    enum file_use files;
+    bool may_spoil;               /* the caller makes a spoiled run again; reuse needs that */
     int64_t deadline_us;          /* on the monotonic clock, at which the run is given up; or 0 */
     struct finding_sink *notices; /* hears at once of a rank that is silent for... */
     double notice_seconds;        /* ...so long, and then ten times as long; or NULL */
@@ -64,8 +72,10 @@ struct run_result {
     int signal;     /* that interrupted mpisim, or 0; `end` is then WORLD_GAVE_UP */
     bool unordered; /* as in struct world */
     bool used_mpi;
-    bool spoiled;     /* by reuse: all that it has reported is void, and another try gets further */
-    bool has_effects; /* reuse has found that ranks write files or the like */
+    bool spoiled;     /* all that it has reported is void, and another try gets further */
+    bool has_effects; /* ranks write files or the like */
+    bool reaches_out; /* they use what no view covers, such as a port: runs must not overlap */
+    bool lacks_files; /* it failed for want of files of its own, so its findings are void */
 };
 
 struct simulation;
@@ -75,6 +85,10 @@ struct simulation *simulation_new(const struct program *program, int ranks, GErr
 
 /* One run, from launch until no process of it is left. */
 struct run_result simulation_run(struct simulation *simulation, const struct run_setup *setup);
+
+/* Leaves the real files as the last whole run with FILES_KEPT did, if there was one. No run may
+ * follow. */
+bool simulation_commit_files(struct simulation *simulation, GError **error);
 
 void simulation_free(struct simulation *simulation);
 

@@ -4,7 +4,10 @@
 #define MPISIM_FORKING_H
 
 #include <signal.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #define FORKING_VARIABLE "MPISIM_FORK"
@@ -30,6 +33,39 @@ struct fork_notice {
     int32_t pid;
     int32_t status; /* from waitpid, or errno */
 };
+
+/* Sends one packet, with at most FORK_DESCRIPTORS descriptors. On failure errno says why. */
+static inline bool descriptors_send(int socket, void *packet, size_t bytes, const int *descriptors,
+                                    size_t count, int flags)
+{
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(FORK_DESCRIPTORS * sizeof(int))] = {0};
+    struct msghdr message = {.msg_iov = &(struct iovec){packet, bytes},
+                             .msg_iovlen = 1,
+                             .msg_control = control,
+                             .msg_controllen = CMSG_SPACE(count * sizeof(int))};
+    *CMSG_FIRSTHDR(&message) = (struct cmsghdr){.cmsg_len = CMSG_LEN(count * sizeof(int)),
+                                                .cmsg_level = SOL_SOCKET,
+                                                .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(CMSG_FIRSTHDR(&message)), descriptors, count * sizeof(int));
+    return sendmsg(socket, &message, flags | MSG_NOSIGNAL) >= 0;
+}
+
+/* False at the socket's end. If the packet came without its descriptors, they stay as they are. */
+static inline bool descriptors_receive(int socket, void *packet, size_t bytes, int *descriptors,
+                                       size_t count)
+{
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(FORK_DESCRIPTORS * sizeof(int))];
+    struct msghdr message = {.msg_iov = &(struct iovec){packet, bytes},
+                             .msg_iovlen = 1,
+                             .msg_control = control,
+                             .msg_controllen = sizeof control};
+    if (recvmsg(socket, &message, MSG_CMSG_CLOEXEC) != (ssize_t)bytes)
+        return false;
+    const struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+    if (header && header->cmsg_len == CMSG_LEN(count * sizeof(int)))
+        memcpy(descriptors, CMSG_DATA(header), count * sizeof(int));
+    return true;
+}
 
 /* For a new rank, forked or not. A process group of its own lets the simulator end whatever the
  * rank starts, and keeps Ctrl-C from it; but only the foreground group may read a terminal.

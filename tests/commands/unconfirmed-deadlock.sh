@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A deadlock that needs a second run is reported if that run is harmless, and else named as a doubt.
+# A deadlock that needs a second run is reported; if that run cannot be made, it is a doubt.
 cat >polls.c <<'END'
 #include <mpi.h>
 
@@ -19,7 +19,13 @@ END
 mpisim cc polls.c -o polls
 mpisim run -n 2 ./polls 2>forked || true
 grep 'error\[deadlock-without-buffering' forked
-mpisim run -n 2 env ./polls 2>wrapped
-grep 'not checked: it may hang with less buffering' wrapped
-mpisim run -n 2 --model strict env ./polls 2>unbuffered || true
-grep 'error\[deadlock' unbuffered
+mpisim run -n 2 env ./polls 2>wrapped || true
+grep 'error\[deadlock-without-buffering' wrapped
+
+# The file is too large to keep, and the second run would read it.
+fallocate -l 300M large
+status=0
+mpisim run -n 2 sh -c 'true <large; true >large; exec ./polls' 2>doubted || status=$?
+[ "$status" = 3 ]
+grep 'may hang with less buffering' doubted
+grep 'large held before' doubted

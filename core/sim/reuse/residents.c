@@ -72,8 +72,7 @@ bool residents_wake(struct run *run, const struct process *process)
 bool residents_admit(struct run *run, const struct process *process)
 {
     struct resident *resident = resident_of(run, process);
-    if (!resident || resident->is_barred || resident->credits < ADMISSION_CREDITS ||
-        run->setup->reuse == REUSE_OR_SPOIL)
+    if (!resident || resident->is_barred || resident->credits < ADMISSION_CREDITS)
         return false;
     resident->credits = MIN(resident->credits - ADMISSION_CREDITS, 4 * ADMISSION_CREDITS);
     output_disown(run->output, process, resident->pipes);

@@ -1,5 +1,6 @@
 #include "core/sim/reuse/reuse.h"
 
+#include "core/sim/inherited.h"
 #include "core/sim/run.h"
 
 /* Confined ranks are forked from a copy of the program of their own. */
@@ -7,6 +8,7 @@ struct reuse {
     struct troupe *troupe;
     struct residents *residents;
     struct program program;
+    GArray *inherited;
     struct launcher *launcher; /* during a run, the simulation's ordinary one */
 };
 
@@ -18,8 +20,11 @@ static struct reuse *reuse_new(struct simulation *simulation, struct troupe *tro
     reuse->program = *simulation->program;
     reuse->program.environment = g_environ_setenv(
         g_strdupv((char **)simulation->program->environment), CONFINING_VARIABLE, "1", true);
-    reuse->launcher = launcher_new(&reuse->program, simulation->ranks, &simulation->events,
-                                   lanes_path(simulation->lanes));
+    reuse->inherited = inherited_open(FILES_PRIVATE);
+    reuse->launcher =
+        launcher_new((struct command_base){&reuse->program, lanes_path(simulation->lanes),
+                                           simulation->ranks, reuse->inherited},
+                     &simulation->events);
     return reuse;
 }
 
@@ -29,6 +34,7 @@ void reuse_free(struct reuse *reuse)
         return;
     launcher_free(reuse->launcher);
     g_strfreev((char **)reuse->program.environment);
+    g_array_unref(reuse->inherited);
     residents_free(reuse->residents);
     troupe_free(reuse->troupe);
     g_free(reuse);
@@ -42,7 +48,7 @@ void simulation_inherit(struct simulation *simulation, struct simulation *parent
 
 bool reuse_is_possible(const struct simulation *simulation)
 {
-    return simulation->program->forkable &&
+    return simulation->program->forkable && supervisor_is_pristine(simulation->supervisor) &&
            !(simulation->reuse && troupe_is_disbanded(simulation->reuse->troupe));
 }
 
@@ -64,6 +70,7 @@ struct output_sink *reuse_begin(struct run *run)
     if (!simulation->reuse)
         simulation->reuse = reuse_new(simulation, troupe_new(simulation->ranks));
     swap_launchers(simulation);
+    inherited_rewind(simulation->reuse->inherited, FILES_PRIVATE);
     run->troupe = simulation->reuse->troupe;
     run->residents = simulation->reuse->residents;
     return troupe_begin_run(run->troupe, run->world, run->setup->output);
