@@ -129,6 +129,12 @@ static void check_members(struct world *world, const struct sighting *sighting)
     struct misfit misfit =
         members_compare(spelling->type, sighting->fields, (int)sighting->use.field_count);
     const char *member = misfit.member ? misfit.member : spelling->expression;
+    if (misfit.is_partial) {
+        struct location location = process_location(sighting->process, sighting->site, 0);
+        finding_gap(world->setup.findings, &location,
+                    "only the first %d fields of the datatype were compared with the members of %s",
+                    BUFFER_FIELDS, spelling->expression);
+    }
     if (misfit.fit == ELEMENT_FITS_LOOSELY)
         report(world, sighting, RULE_BUFFER_TYPE_LOOSE,
                ARGUMENTS(sighting->argument, member, misfit.declared, misfit.given));

@@ -4,15 +4,15 @@
 
 #include <dwarf.h>
 
-enum { NESTING_LIMIT = 64, VALUES_PER_FIELD = 64 };
+enum { NESTING_LIMIT = 64 };
 
 /* What lies at some offset of a struct. */
 struct spot {
     enum { SPOT_UNKNOWN, SPOT_PADDING, SPOT_MEMBER } kind;
     const char *member;
     Dwarf_Die type;
-    int64_t offset; /* within `type` */
-    bool in_array;
+    int64_t offset;      /* within `type` */
+    int64_t array_bytes; /* from here to the end of the innermost member, if that is an array */
 };
 
 static int64_t size_of(Dwarf_Die *type)
@@ -58,26 +58,30 @@ static struct spot spot_at(Dwarf_Die type, int64_t offset)
             spot = enter_struct(spot);
         } else if (dwarf_tag(&spot.type) != DW_TAG_array_type) {
             return spot;
-        } else if (type_follow(&spot.type) && size_of(&spot.type) > 0) {
-            spot.offset %= size_of(&spot.type);
-            spot.in_array = true;
         } else {
-            spot.kind = SPOT_UNKNOWN;
+            spot.array_bytes = larger(spot.array_bytes, size_of(&spot.type) - spot.offset);
+            if (type_follow(&spot.type) && size_of(&spot.type) > 0)
+                spot.offset %= size_of(&spot.type);
+            else
+                spot.kind = SPOT_UNKNOWN;
         }
     }
     return spot;
 }
 
-static struct misfit compare_value(Dwarf_Die type, int64_t offset, struct element given)
+/* Sets `*alike` to the bytes of this value and of the next ones that would fare the same. */
+static struct misfit compare_value(Dwarf_Die type, int64_t offset, struct element given,
+                                   int64_t *alike)
 {
     struct spot spot = spot_at(type, offset % size_of(&type));
     struct misfit misfit = {ELEMENT_FITS, offset, given.name, spot.member};
+    *alike = larger(spot.array_bytes / given.bytes, 1) * given.bytes;
     if (spot.kind == SPOT_PADDING)
         misfit.fit = ELEMENT_DIFFERS;
     struct element declared =
         spot.kind == SPOT_MEMBER ? type_element(spot.type) : (struct element){ELEMENT_UNKNOWN};
     /* An array of bytes may hold anything. */
-    if (declared.name && (declared.bytes > 1 || !spot.in_array)) {
+    if (declared.name && (declared.bytes > 1 || spot.array_bytes == 0)) {
         bool aligned = declared.bytes > 1 && spot.offset % declared.bytes == 0;
         misfit.declared = declared.name;
         misfit.fit = aligned ? element_fit(declared, given, given.bytes) : ELEMENT_DIFFERS;
@@ -101,13 +105,13 @@ struct misfit members_compare(Dwarf_Die type, const struct buffer_field fields[]
         struct element given = element_of_datatype(fields[i].basic);
         if (given.kind == ELEMENT_UNKNOWN || given.bytes == 1)
             continue;
-        for (int value = 0; value < smaller(fields[i].bytes / given.bytes, VALUES_PER_FIELD);
-             value++) {
-            struct misfit misfit =
-                compare_value(type, fields[i].offset + value * given.bytes, given);
+        int64_t end = (int64_t)fields[i].offset + smaller(fields[i].bytes, size);
+        for (int64_t at = fields[i].offset, alike; at + given.bytes <= end; at += alike) {
+            struct misfit misfit = compare_value(type, at, given, &alike);
             if (misfit.fit > worst.fit)
                 worst = misfit;
         }
     }
+    worst.is_partial = count == BUFFER_FIELDS && !fields[count - 1].repeats;
     return worst;
 }

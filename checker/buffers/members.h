@@ -10,6 +10,7 @@ struct misfit {
     const char *given;    /* the basic datatype there */
     const char *member;   /* NULL for padding */
     const char *declared; /* the member's type */
+    bool is_partial;      /* the datatype has more fields than were listed */
 };
 
 /* The worst misfit between the fields of a buffer and an array of `type`, if that is a struct. */

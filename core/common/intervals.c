@@ -91,3 +91,15 @@ bool intervals_visit(const struct intervals *set, struct range range, interval_v
 {
     return visit_from(set->root, range, visit, context);
 }
+
+struct interval *intervals_last_before(const struct intervals *set, intptr_t address)
+{
+    struct interval *last = NULL;
+    for (struct interval *node = set->root; node;) {
+        bool is_below = node->range.start < address;
+        if (is_below)
+            last = node;
+        node = node->children[is_below ? INTERVAL_RIGHT : INTERVAL_LEFT];
+    }
+    return last;
+}

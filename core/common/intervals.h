@@ -25,6 +25,11 @@ static inline bool ranges_meet(struct range a, struct range b)
     return a.start < b.end && b.start < a.end;
 }
 
+static inline bool range_covers(struct range outer, struct range inner)
+{
+    return outer.start <= inner.start && inner.end <= outer.end;
+}
+
 /* Of two that meet. */
 static inline struct range ranges_shared(struct range a, struct range b)
 {
@@ -79,5 +84,8 @@ static inline struct interval *intervals_find(const struct intervals *set, struc
 typedef bool interval_visitor(void *context, struct interval *interval);
 bool intervals_visit(const struct intervals *set, struct range range, interval_visitor *visit,
                      void *context);
+
+/* The last interval that starts below the address, or NULL. */
+struct interval *intervals_last_before(const struct intervals *set, intptr_t address);
 
 #endif

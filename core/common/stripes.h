@@ -10,23 +10,25 @@
 struct stripes {
     const struct range *runs;
     size_t count;
+    intptr_t shift;     /* of every run */
     int64_t period;     /* modulo this, which may be 0 for unknown... */
     struct range phase; /* ...every run lies in here */
     int64_t credit;     /* for comparisons */
 };
 
-/* The longest start of a list of runs, none of them empty, that ascends without overlap. */
-struct stripes stripes_leading(const struct range *runs, size_t count);
+/* The runs ascend without overlap, and none is empty. */
+struct stripes stripes_of(const struct range *runs, size_t count);
 
-static inline struct range stripes_bounds(const struct stripes *stripes)
+struct stripes stripes_shifted(struct stripes stripes, intptr_t shift);
+
+static inline struct range stripes_run(const struct stripes *stripes, size_t index)
 {
-    return (struct range){stripes->runs->start, stripes->runs[stripes->count - 1].end};
+    struct range run = stripes->runs[index];
+    return (struct range){run.start + stripes->shift, run.end + stripes->shift};
 }
 
-bool stripes_equal(const struct stripes *a, const struct stripes *b);
-
-/* The first bytes that both hold, or an empty range. It spends the credit of `kept`. */
-struct range stripes_first_shared(struct stripes *kept, const struct stripes *other);
+/* Whether they share a byte. It spends the credit of `kept`. */
+bool stripes_meet(struct stripes *kept, const struct stripes *other);
 
 /* Whether they are too few to keep whole, or have spent their credit. */
 static inline bool stripes_should_split(const struct stripes *stripes)

@@ -37,8 +37,20 @@ struct guard *guard_take(struct buffer buffer, enum access access);
 /* Returns false if the memory has been freed since, and so must not be written. */
 bool guard_return(struct guard *guard);
 
-/* Ends the ownership without a check: the program freed the request, and cannot know the end. */
+/* Ends the ownership without a check. */
 void guard_forget(struct guard *guard);
+
+/* The same, and a gap: the program has freed the request, and cannot know its end. */
+void guard_abandon(struct guard *guard);
+
+/* For data that MPI writes while it goes on owning the buffer: the first does the check of
+ * guard_return before that, and the second is called afterwards. */
+bool guard_inspect(struct guard *guard);
+void guard_accept_contents(struct guard *guard);
+
+/* A list of guards that are returned together. NULL is the empty one. Neighbours become one. */
+void guard_keep(struct guard **kept, struct guard *guard);
+void guard_return_kept(struct guard **kept);
 
 /* MPI holds these bytes, such as a window's, until guard_return or guard_forget. The program may
  * use them, but not free them. `role` is a constant that names them: "attached buffer". */

@@ -3,6 +3,7 @@
 #include "core/rank/call.h"
 #include "core/rank/errhandler.h"
 #include "core/rank/fact.h"
+#include "core/rank/gap.h"
 #include "core/rank/lifecycle.h"
 #include "core/rank/memory.h"
 
@@ -10,9 +11,10 @@
 #include <string.h>
 
 /* A user's handle is kind, generation and index, from the high bits down. Freed indices queue up
- * before they are used again, so a stale handle is recognised for many thousands of objects. */
+ * before they are used again, and for far longer once they have had every generation. */
 enum { INDEX_BITS = 22, GENERATION_BITS = 5, KIND_SHIFT = INDEX_BITS + GENERATION_BITS };
-enum { INDEX_LIMIT = 1 << INDEX_BITS, GENERATIONS = 1 << GENERATION_BITS, RESTING_CELLS = 128 };
+enum { INDEX_LIMIT = 1 << INDEX_BITS, GENERATIONS = 1 << GENERATION_BITS };
+enum { RESTING_CELLS = 128, SPENT_CELLS = 1 << 19 };
 
 struct cell {
     struct object *object;
@@ -21,10 +23,15 @@ struct cell {
     uint32_t next_free;
 };
 
+struct cell_queue {
+    uint32_t first, last, count;
+};
+
 struct table {
     struct cell *cells;
     uint32_t size, capacity, live;
-    uint32_t first_free, last_free;
+    struct cell_queue resting, spent;
+    bool repeats; /* some handle has been given out twice */
 };
 
 static struct table tables[OBJECT_KINDS];
@@ -55,16 +62,35 @@ void object_init(struct object *object, enum object_kind kind, void (*destroy)(s
     *object = (struct object){.kind = kind, .references = 1, .destroy = destroy};
 }
 
+static uint32_t next_generation(const struct cell *cell)
+{
+    return ((cell->handle >> INDEX_BITS) + 1) % GENERATIONS;
+}
+
+static struct cell *reuse_cell(struct table *table, struct cell_queue *queue, enum object_kind kind)
+{
+    struct cell *cell = &table->cells[queue->first];
+    queue->first = cell->next_free;
+    queue->count--;
+    cell->handle =
+        kind << KIND_SHIFT | next_generation(cell) << INDEX_BITS | cell->handle % INDEX_LIMIT;
+    return cell;
+}
+
 static struct cell *take_cell(struct table *table, enum object_kind kind)
 {
-    if (table->size - table->live > RESTING_CELLS) {
-        struct cell *cell = &table->cells[table->first_free];
-        table->first_free = cell->next_free;
-        uint32_t generation = ((cell->handle >> INDEX_BITS) + 1) % GENERATIONS;
-        cell->handle = kind << KIND_SHIFT | generation << INDEX_BITS | cell->handle % INDEX_LIMIT;
-        return cell;
+    bool is_full = table->size == INDEX_LIMIT;
+    if (table->resting.count > (is_full ? 0 : RESTING_CELLS))
+        return reuse_cell(table, &table->resting, kind);
+    if (table->spent.count > (is_full ? 0 : SPENT_CELLS)) {
+        if (!table->repeats)
+            call_gap("so many %s handles were made that their values repeat from here on, and the "
+                     "use of one that was freed long before may go unnoticed",
+                     kinds[kind].type);
+        table->repeats = true;
+        return reuse_cell(table, &table->spent, kind);
     }
-    if (table->size == INDEX_LIMIT)
+    if (is_full)
         call_unsupported("the program holds over 4 million MPI objects of one kind");
     if (table->size == table->capacity) {
         table->capacity = 2 * table->capacity + 8;
@@ -91,11 +117,14 @@ void object_unpublish(struct object *object)
     struct table *table = &tables[object->kind];
     uint32_t index = object->handle % INDEX_LIMIT;
     fact_tell(FACT_FREED, object, NULL);
-    if (table->live-- == table->size)
-        table->first_free = index;
+    struct cell_queue *queue =
+        next_generation(&table->cells[index]) == 0 ? &table->spent : &table->resting;
+    if (queue->count++ == 0)
+        queue->first = index;
     else
-        table->cells[table->last_free].next_free = index;
-    table->last_free = index;
+        table->cells[queue->last].next_free = index;
+    queue->last = index;
+    table->live--;
     table->cells[index].object = NULL;
     table->cells[index].freed_at = call_site();
     object->handle = 0;

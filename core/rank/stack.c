@@ -6,6 +6,7 @@ struct walk {
     struct stack *stack;
     const void *first;
     intptr_t reach;
+    int skippable; /* frames that may still be dropped to make room */
 };
 
 static void keep_registers(struct stack *stack, struct _Unwind_Context *context)
@@ -29,7 +30,7 @@ static uintptr_t frame_pointer(struct _Unwind_Context *context)
 
 static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data)
 {
-    const struct walk *walk = data;
+    struct walk *walk = data;
     struct stack *stack = walk->stack;
     int interrupted = 0;
     const char *address = (const char *)_Unwind_GetIPInfo(context, &interrupted);
@@ -44,20 +45,30 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data)
     stack->frames[stack->count++] =
         (struct stack_frame){address + interrupted, !interrupted && *slot == address ? slot : NULL,
                              frame_pointer(context)};
-    return stack->count < STACK_FRAME_LIMIT && (intptr_t)(slot + 1) <= walk->reach
-               ? _URC_NO_REASON
-               : _URC_END_OF_STACK;
+    if ((intptr_t)(slot + 1) > walk->reach)
+        return _URC_END_OF_STACK;
+    if (stack->count == STACK_FRAME_LIMIT && walk->skippable > 0) {
+        stack->frames[0] = stack->frames[STACK_FRAME_LIMIT - 1];
+        stack->count = 1;
+        walk->skippable -= STACK_FRAME_LIMIT - 1;
+    }
+    return stack->count < STACK_FRAME_LIMIT ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+static void capture(struct walk walk)
+{
+    *walk.stack = (struct stack){0};
+    _Unwind_Backtrace(visit, &walk);
 }
 
 void stack_capture_up_to(struct stack *stack, const void *first, intptr_t address)
 {
-    *stack = (struct stack){0};
-    _Unwind_Backtrace(visit, &(struct walk){stack, first, address});
+    capture((struct walk){stack, first, address, STACK_SEARCH_LIMIT});
 }
 
 void stack_capture(struct stack *stack, const void *first)
 {
-    stack_capture_up_to(stack, first, INTPTR_MAX);
+    capture((struct walk){stack, first, INTPTR_MAX});
 }
 
 void stack_capture_interrupted(struct stack *stack)

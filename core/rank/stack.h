@@ -4,7 +4,7 @@
 
 #include "core/common/base.h"
 
-enum { STACK_FRAME_LIMIT = 32, STACK_REGISTERS = 6 };
+enum { STACK_FRAME_LIMIT = 64, STACK_SEARCH_LIMIT = 1000, STACK_REGISTERS = 6 };
 
 struct stack_frame {
     const char *address; /* a return address; for an interrupted frame, one past the instruction */
@@ -23,7 +23,8 @@ struct stack {
 /* Collects the frames from the one that `first` returns into, outwards. */
 void stack_capture(struct stack *stack, const void *first);
 
-/* The same, as far as the caller of the frame that holds `address`. */
+/* The same, as far as the caller of the frame that holds `address`. Inner frames make room for
+ * outer ones, up to STACK_SEARCH_LIMIT of them. */
 void stack_capture_up_to(struct stack *stack, const void *first, intptr_t address);
 
 /* Collects them from the one that a signal interrupted. */

@@ -4,6 +4,7 @@
 #include "core/rank/direct.h"
 #include "core/rank/direct/handoff.h"
 #include "core/rank/guard.h"
+#include "core/rank/guard/coverage.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
 #include "core/rank/status.h"
@@ -181,6 +182,9 @@ static void accept_message(struct transfer *transfer, const struct completion *m
     int error = transfer_check_message(transfer->in.buffer, transfer->request.started_at, message);
     if (error)
         transfer->request.error = error;
+    if (transfer->in.guard)
+        coverage_note_message(transfer->request.started_at, bytes,
+                              buffer_bytes(transfer->room.buffer));
     bool in_place = message->flags & COMPLETION_IN_PLACE;
     bool alive = in_place || return_guard(&transfer->in);
     if (alive && !transfer->room.is_sure &&
@@ -263,8 +267,8 @@ static void finish(struct request *request)
 static void abandon(struct request *request)
 {
     struct transfer *transfer = (struct transfer *)request;
-    guard_forget(transfer->out.guard);
-    guard_forget(transfer->in.guard);
+    guard_abandon(transfer->out.guard);
+    guard_abandon(transfer->in.guard);
     transfer->out.guard = transfer->in.guard = NULL;
 }
 

@@ -7,6 +7,10 @@
 
 extern bool watch_is_on;
 
+/* The file name of the library or executable that holds the address, if that is not watched while
+ * some other is. Otherwise NULL. */
+const char *watch_unwatched_module(const void *address);
+
 /* Memory whose local accesses matter to its owner, such as a window's. Set `range` and `touched`.
  * The accesses of one instruction arrive together, at the start of the process's next MPI call at
  * the latest. */

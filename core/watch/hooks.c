@@ -5,7 +5,9 @@
 /* Also a constructor, for a program that has only wrapped calls and no instrumented file. */
 __attribute__((constructor(101))) void __tsan_init(void)
 {
+    static const char in_this_module;
     mpisim_watch_start();
+    mpisim_watch_module(&in_this_module);
 }
 
 static inline void hook(const void *address, size_t bytes, bool store, const void *caller)

@@ -7,7 +7,7 @@
 
 #include "core/common/base.h"
 
-enum { BUFFER_NAMES_BYTES = 256, BUFFER_FIELDS = 32 };
+enum { BUFFER_NAMES_BYTES = 256, BUFFER_FIELDS = 256 };
 
 enum storage { STORAGE_OTHER, STORAGE_STACK, STORAGE_STATIC };
 

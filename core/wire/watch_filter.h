@@ -54,6 +54,9 @@ static inline bool streak_extend(const void *address, size_t bytes, bool store, 
 /* Maps the table, before the first instrumented function runs. */
 EXPORT void mpisim_watch_start(void);
 
+/* The program or library that holds this address was built with --watch-memory. */
+EXPORT void mpisim_watch_module(const void *address);
+
 /* An access that the table could not rule out. `caller` is the return address of its hook. */
 EXPORT void mpisim_watch_access(const void *address, size_t bytes, bool store, const void *caller);
 

@@ -23,6 +23,7 @@ enum step_kind {
                  */
     STEP_START, /* * done when all targets have posted; the payload is the same */
     STEP_COMPLETE,
+    STEP_FETCHED, /* the program may use what it has fetched from `target` without a request */
     STEP_KINDS,
 };
 
@@ -35,6 +36,7 @@ enum step_flag {
     STEP_SHARED_MEMORY = 32,
     STEP_DYNAMIC = 64,
     STEP_POLLS = 128, /* the owner calls MPI_Win_sync right after the access */
+    STEP_HAS_REQUEST = 256,
 };
 
 enum { EVERY_TARGET = -1 };

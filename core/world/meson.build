@@ -1,4 +1,6 @@
 world_sources = files(
+  'access_map.c',
+  'access_table.c',
   'buffer.c',
   'checkpoint.c',
   'choice.c',

@@ -1,4 +1,5 @@
 unit_tests = [
+  'access_table',
   'clock',
   'intervals',
   'stripes',

@@ -5,37 +5,23 @@
 
 #include <stdlib.h>
 
-enum {
-    MOST_AXES = 64,        /* each at least doubles a size that fits in 63 bits */
-    MOST_SORTED = 1 << 22, /* past this many runs, the later ones are taken on trust */
-};
+enum { MOST_AXES = 64 }; /* each at least doubles a size that fits in 63 bits */
 
 /* Something is repeated `count` times, `step` bytes apart. */
 struct axis {
     int64_t step, count;
 };
 
-static int by_first_number(const void *a, const void *b)
+static int by_step(const void *a, const void *b)
 {
-    int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
+    int64_t left = ((const struct axis *)a)->step, right = ((const struct axis *)b)->step;
     return (left > right) - (left < right);
-}
-
-static bool add_span(void *context, intptr_t address, int64_t bytes)
-{
-    struct runs *spans = context;
-    runs_add(spans, (struct range){address, address + bytes});
-    return spans->count < MOST_SORTED;
 }
 
 /* Frees the spans. */
 static bool spans_overlap(struct runs spans)
 {
-    bool overlap = false;
-    if (spans.count > 1)
-        qsort(spans.items, spans.count, sizeof *spans.items, by_first_number);
-    for (size_t i = 1; i < spans.count && !overlap; i++)
-        overlap = spans.items[i].start < spans.items[i - 1].end;
+    bool overlap = runs_sort(&spans);
     free(spans.items);
     return overlap;
 }
@@ -46,9 +32,7 @@ static bool runs_overlap(struct buffer buffer)
     if (buffer.type->extent != 0)
         buffer.count =
             smaller(buffer.count, buffer.type->true_extent / llabs(buffer.type->extent) + 1);
-    struct runs runs = {0};
-    buffer_visit(buffer, 0, buffer_bytes(buffer), add_span, &runs);
-    return spans_overlap(runs);
+    return spans_overlap(runs_of_buffer(buffer, 0, buffer_bytes(buffer)));
 }
 
 /* Whether no two blocks of a round reach into each other, and none overlaps itself. If so, sets
@@ -64,8 +48,9 @@ static bool blocks_lie_apart(const struct typemap *map, int64_t *reach)
         struct span span = buffer_span(buffer);
         all.start = smaller(all.start, block->displacement + span.start);
         all.end = larger(all.end, block->displacement + span.end);
-        apart = add_span(&spans, block->displacement + span.start, span.end - span.start) &&
-                !buffer_overlaps_itself(buffer);
+        runs_add(&spans,
+                 (struct range){block->displacement + span.start, block->displacement + span.end});
+        apart = !buffer_overlaps_itself(buffer);
     }
     *reach = all.end - all.start;
     return !spans_overlap(spans) && apart;
@@ -95,7 +80,7 @@ static bool grid_lies_apart(struct buffer buffer)
     int64_t reach = type->size;
     if (type->map->block_count > 0 && !blocks_lie_apart(type->map, &reach))
         return false;
-    qsort(axes, count, sizeof *axes, by_first_number);
+    qsort(axes, count, sizeof *axes, by_step);
     for (size_t i = 0; i < count; i++) {
         if (axes[i].step < reach)
             return false;

@@ -1,11 +1,12 @@
 #include "core/rank/datatype/packing.h"
 
 #include "core/rank/datatype/typemap.h"
+#include "core/rank/memory.h"
+
+#include <uthash.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-
-enum { UNITS = 16, MOST_FOLLOWED_BYTES = 1 << 16 };
 
 /* A walk through a packed buffer, from its start. */
 struct pass {
@@ -15,42 +16,43 @@ struct pass {
 
 /* What is known of one packed buffer. */
 struct unit {
-    const void *address; /* NULL if the unit is not in use */
+    const void *address;
     int64_t bytes;
     XXH64_state_t digest;
     struct signature contents; /* with no hash if only the first type is known */
     struct place origin;
     struct pass packing, unpacking;
+    UT_hash_handle hh;
 };
 
-/* A new one takes the place of the oldest, so what is found does not depend on addresses. */
-static struct unit units[UNITS];
-static int64_t begun;
+static struct unit *units;
 
 static struct unit *find(const void *address)
 {
-    for (int i = 0; address && i < smaller(begun, UNITS); i++)
-        if (units[i].address == address)
-            return &units[i];
-    return NULL;
+    struct unit *unit;
+    HASH_FIND_PTR(units, &address, unit);
+    return unit;
+}
+
+static void drop(struct unit *unit)
+{
+    HASH_DEL(units, unit);
+    free(unit);
 }
 
 static struct unit *begin(const void *address, struct place origin)
 {
-    struct unit *unit = find(address);
-    if (!unit)
-        unit = &units[begun++ % UNITS];
+    packing_forget(address);
+    struct unit *unit = memory_new(1, sizeof *unit);
     *unit = (struct unit){.address = address, .origin = origin};
     XXH64_reset(&unit->digest, 0);
+    HASH_ADD_PTR(units, address, unit);
     return unit;
 }
 
 static void extend(struct unit *unit, int64_t bytes)
 {
-    if (bytes > MOST_FOLLOWED_BYTES - unit->bytes)
-        unit->address = NULL;
-    else
-        XXH64_update(&unit->digest, (const char *)unit->address + unit->bytes, bytes);
+    XXH64_update(&unit->digest, (const char *)unit->address + unit->bytes, bytes);
     unit->bytes += bytes;
 }
 
@@ -69,7 +71,7 @@ void packing_forget(const void *packed)
 {
     struct unit *unit = find(packed);
     if (unit)
-        unit->address = NULL;
+        drop(unit);
 }
 
 /* Programs pack anything as bytes, so those end a pass. */
@@ -92,7 +94,7 @@ void packing_note_packed(const void *packed, int64_t position, struct buffer dat
     if (!unit)
         return;
     if (!advance(&unit->packing, position, data)) {
-        unit->address = NULL;
+        drop(unit);
         return;
     }
     unit->contents = sequence_signature(unit->packing.types);
@@ -120,7 +122,7 @@ void packing_check_unpacked(const void *packed, int64_t room, int64_t position, 
                                      {place_here(call_site()), unit->origin}});
     /* Once it has been read, the buffer may be filled again in ways that are not seen here. */
     if (differs || at_end)
-        unit->address = NULL;
+        drop(unit);
 }
 
 struct signature packing_signature(struct buffer sent)

@@ -1,5 +1,5 @@
 /* packing.h: holds MPI_Unpack against the calls of MPI_Pack that filled its buffer (MPI 5.0, 5.2).
- * It follows a few short buffers, here and through a message of MPI_PACKED. It says nothing of one
+ * It follows each buffer, here and through a message of MPI_PACKED. It says nothing of one
  * that was not packed in order from position 0, or whose bytes have changed since. */
 #ifndef MPISIM_PACKING_H
 #define MPISIM_PACKING_H

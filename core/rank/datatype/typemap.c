@@ -1,6 +1,7 @@
 #include "core/rank/datatype/typemap.h"
 
 #include "core/rank/datatype/recipe.h"
+#include "core/rank/datatype/runs.h"
 #include "core/rank/memory.h"
 
 #include <stdlib.h>
@@ -38,6 +39,7 @@ static void destroy(struct object *object)
     for (int64_t i = 0; i < map->block_count; i++)
         object_release(&map->blocks[i].type->object);
     recipe_release(type->recipe);
+    sorted_runs_release(map->sorted);
     free(map->blocks);
     free(map->runs);
     free(map->prefixes);

@@ -42,6 +42,7 @@ struct typemap {
     /* What buffer_overlaps_itself has learnt: the most elements known to lie apart, and the
      * fewest known to overlap, or 0. */
     int64_t apart_count, overlapping_count;
+    struct sorted_runs *sorted; /* held; or NULL */
 };
 
 /* The functions below return a datatype with one reference and no handle, or NULL if a size or

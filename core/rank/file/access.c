@@ -15,9 +15,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-/* Writes up to this size are hashed, to tell a repeated write from a clash. */
-enum { MOST_DIGESTED_BYTES = 1 << 16 };
-
 struct access_request {
     struct request request;
     struct file_transfer transfer; /* its datatype is not held */
@@ -135,7 +132,7 @@ static void await_turn(const struct access_request *access, struct runs extents,
     entry.file.flags = (access->transfer.writes ? FILE_WRITES : 0) |
                        (file->atomic ? FILE_ATOMIC : 0) | (file->is_device ? FILE_DEVICE : 0);
     entry.file.ticket = access->ticket;
-    if (access->transfer.writes && stream->bytes <= MOST_DIGESTED_BYTES)
+    if (access->transfer.writes) /* to tell a repeated write from a clash */
         entry.file.digest = XXH3_64bits_withSeed(stream->data, (size_t)stream->bytes,
                                                  XXH3_64bits(extents.items, listed));
     entry.payload = link_payload_from(extents.items, listed);

@@ -1,36 +1,88 @@
 #include "core/rank/file/view.h"
 
 #include "core/common/basic.h"
+#include "core/rank/datatype/typemap.h"
+#include "core/rank/gap.h"
 
 #include <stdlib.h>
 
-/* A filetype with more runs than this is checked only that far. */
-enum { MOST_CHECKED_RUNS = 1 << 22 };
+/* Only a datatype that is nested dozens of times has so many that differ. */
+enum { MOST_CHECKED_RUNS = 1 << 26 };
 
+/* How far the runs of a filetype have come. A write must not name a byte twice. A read may, if no
+ * run starts before the last. */
 struct order_check {
     bool may_overlap;
-    int64_t least; /* where the next run may start */
-    int runs;
-    bool broken;
-    int64_t at;
+    struct range last;
+    int64_t runs;
+    bool broken; /* by the last */
 };
 
-static bool check_run(void *context, intptr_t address, int64_t bytes)
+static bool goes_on(const struct order_check *check)
 {
-    struct order_check *check = context;
-    check->broken = address < check->least;
-    check->at = address;
-    check->least = check->may_overlap ? address : address + bytes;
-    return !check->broken && ++check->runs < MOST_CHECKED_RUNS;
+    return !check->broken && check->runs < MOST_CHECKED_RUNS;
+}
+
+static void check_run(struct order_check *check, int64_t start, int64_t bytes)
+{
+    check->runs++;
+    if (start == check->last.end) {
+        check->last.end += bytes;
+        return;
+    }
+    check->broken = start < (check->may_overlap ? check->last.start : check->last.end);
+    check->last = (struct range){start, start + bytes};
+}
+
+/* Repetitions lie alike, so after two it is enough to go on from the end of the last. */
+static void skip_repetitions(struct order_check *check, int64_t count, int64_t stride,
+                             int64_t second_start)
+{
+    if (check->broken || count <= 2)
+        return;
+    check->last.end += (count - 2) * stride;
+    if (check->last.start >= second_start)
+        check->last.start += (count - 2) * stride;
+}
+
+static void check_elements(struct order_check *check, const struct datatype *type, int64_t start,
+                           int64_t count);
+
+static void check_element(struct order_check *check, const struct typemap *map, int64_t start,
+                          int64_t first_byte)
+{
+    for (int64_t round = 0; round < smaller(map->rounds, 2); round++)
+        for (int64_t i = 0; i < map->block_count && goes_on(check); i++)
+            check_elements(check, map->blocks[i].type,
+                           start + round * map->stride + map->blocks[i].displacement,
+                           map->blocks[i].count);
+    skip_repetitions(check, map->rounds, map->stride, first_byte + map->stride);
+}
+
+static void check_elements(struct order_check *check, const struct datatype *type, int64_t start,
+                           int64_t count)
+{
+    int64_t first_byte = start + type->true_lb;
+    if (type->dense) {
+        check_run(check, first_byte, count * type->size);
+        return;
+    }
+    for (int64_t i = 0; i < smaller(count, 2) && goes_on(check); i++)
+        check_element(check, type->map, start + i * type->extent, first_byte + i * type->extent);
+    skip_repetitions(check, count, type->extent, first_byte + type->extent);
 }
 
 static int check_order(struct datatype *type, bool writable, const char *argument)
 {
-    /* A write must not name a byte twice. A read may, if no run starts before the last. */
     struct order_check check = {.may_overlap = !writable};
-    buffer_visit((struct buffer){NULL, 1, type}, 0, type->size, check_run, &check);
+    if (type->size > 0)
+        check_elements(&check, type, 0, 1);
     if (check.broken)
-        return call_fault(RULE_FILETYPE_OUT_OF_ORDER, ARGUMENTS(argument, DECIMAL(check.at)));
+        return call_fault(RULE_FILETYPE_OUT_OF_ORDER,
+                          ARGUMENTS(argument, DECIMAL(check.last.start)));
+    if (!goes_on(&check))
+        call_gap("only the first %d runs of bytes of %s were checked for their order",
+                 MOST_CHECKED_RUNS, argument);
     return MPI_SUCCESS;
 }
 

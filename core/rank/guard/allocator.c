@@ -1,17 +1,29 @@
 /* Blocks are recorded by size, in levels. Those of a level are at least one granule long, so no
  * two start in the same granule, and at most FAN granules long, which bounds the search for an
- * inner address. Granules share slots, and the newest block wins. No lock is needed: a record
- * that two threads tear has a size that does not fit its level. */
+ * inner address. Granules share the slots of one static table, and a block that finds its slot
+ * taken goes to a sheet, where each granule has its own. No lock is needed: a record that two
+ * threads tear has a size that does not fit its level. */
 #include "core/rank/guard/allocator.h"
 
 #include <dlfcn.h>
 #include <malloc.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum { LEVELS = 6, FIRST_GRANULE_BITS = 5, FAN_BITS = 5, FAN = 1 << FAN_BITS, SLOTS = 8192 };
+enum { SHEET_BUCKETS = 1024 };
+
+/* The slots of SLOTS granules in a row. It is never freed. */
+struct sheet {
+    uintptr_t number;
+    struct sheet *next;
+    struct range slots[SLOTS];
+};
 
 BULKY static struct range records[LEVELS][SLOTS];
+BULKY static struct sheet *_Atomic sheets[LEVELS][SHEET_BUCKETS];
+static atomic_bool has_sheets[LEVELS];
 
 static struct {
     void *(*malloc)(size_t);
@@ -51,20 +63,63 @@ static int level_of(size_t bytes)
     return (63 - __builtin_clzl(bytes >> FIRST_GRANULE_BITS | 1)) / FAN_BITS;
 }
 
-static struct range *slot_of(intptr_t address, int level)
-{
-    return &records[level][((uintptr_t)address >> granule_bits(level)) % SLOTS];
-}
-
 /* Other libraries' constructors may allocate before AddressSanitizer has started. */
 #define UNSANITIZED __attribute__((no_sanitize("address")))
+
+static uintptr_t granule_of(intptr_t address, int level)
+{
+    return (uintptr_t)address >> granule_bits(level);
+}
+
+static struct range *shared_slot(intptr_t address, int level)
+{
+    return &records[level][granule_of(address, level) % SLOTS];
+}
+
+/* NULL if there is no sheet for it. */
+UNSANITIZED static struct range *own_slot(intptr_t address, int level)
+{
+    uintptr_t granule = granule_of(address, level), number = granule / SLOTS;
+    struct sheet *sheet = has_sheets[level] ? sheets[level][number % SHEET_BUCKETS] : NULL;
+    while (sheet && sheet->number != number)
+        sheet = sheet->next;
+    return sheet ? &sheet->slots[granule % SLOTS] : NULL;
+}
+
+UNSANITIZED SELDOM static struct range *add_sheet(intptr_t address, int level)
+{
+    struct sheet *sheet =
+        mmap(NULL, sizeof *sheet, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (sheet == MAP_FAILED)
+        return shared_slot(address, level);
+    sheet->number = granule_of(address, level) / SLOTS;
+    struct sheet *_Atomic *bucket = &sheets[level][sheet->number % SHEET_BUCKETS];
+    has_sheets[level] = true;
+    do {
+        sheet->next = *bucket;
+        if (own_slot(address, level)) { /* another thread was faster */
+            munmap(sheet, sizeof *sheet);
+            break;
+        }
+    } while (!atomic_compare_exchange_weak(bucket, &sheet->next, sheet));
+    return own_slot(address, level);
+}
+
+UNSANITIZED static struct range *slot_for(intptr_t start, int level)
+{
+    struct range *slot = shared_slot(start, level);
+    if (slot->start == 0 || granule_of(slot->start, level) == granule_of(start, level))
+        return slot;
+    slot = own_slot(start, level);
+    return slot ? slot : add_sheet(start, level);
+}
 
 UNSANITIZED static void *recorded(void *block, size_t bytes)
 {
     int level = level_of(bytes);
     intptr_t start = (intptr_t)block;
     if (block && level < LEVELS)
-        *slot_of(start, level) = (struct range){start, start + (intptr_t)bytes};
+        *slot_for(start, level) = (struct range){start, start + (intptr_t)bytes};
     return block;
 }
 
@@ -73,8 +128,10 @@ UNSANITIZED static struct range erase(const void *block)
 {
     intptr_t start = (intptr_t)block;
     for (int level = 0; level < LEVELS; level++) {
-        struct range *slot = slot_of(start, level);
-        if (slot->start == start) {
+        struct range *slot = shared_slot(start, level);
+        if (slot->start != start)
+            slot = own_slot(start, level);
+        if (slot && slot->start == start) {
             struct range bytes = *slot;
             *slot = (struct range){0};
             return bytes;
@@ -98,13 +155,22 @@ static void announce(struct range block, const char *function, const void *calle
         listener(block, function, caller);
 }
 
+static bool holds(const struct range *slot, int level, intptr_t address, struct range *block)
+{
+    if (!slot)
+        return false;
+    *block = *(const volatile struct range *)slot;
+    return range_holds(*block, address) && level_of(block->end - block->start) == level;
+}
+
 const struct range *allocator_find(intptr_t address, struct range *block)
 {
     for (int level = 0; level < LEVELS; level++)
         for (intptr_t back = 0; back <= FAN; back++) {
-            const struct range *slot = slot_of(address - (back << granule_bits(level)), level);
-            *block = *(const volatile struct range *)slot;
-            if (range_holds(*block, address) && level_of(block->end - block->start) == level)
+            intptr_t start = address - (back << granule_bits(level));
+            const struct range *slot = shared_slot(start, level);
+            if (holds(slot, level, address, block) ||
+                holds(slot = own_slot(start, level), level, address, block))
                 return slot;
         }
     return NULL;

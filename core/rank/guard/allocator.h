@@ -1,6 +1,6 @@
 /* allocator.h: the program's heap blocks, seen by standing in front of malloc and free.
- * Every call is passed on to the next definition. The record has a fixed size and may forget a
- * block; it is empty if the program brings its own allocator. */
+ * Every call is passed on to the next definition. The record is empty if the program brings its
+ * own allocator. */
 #ifndef MPISIM_ALLOCATOR_H
 #define MPISIM_ALLOCATOR_H
 

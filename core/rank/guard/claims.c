@@ -4,20 +4,18 @@
 
 #include <stdlib.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
-enum { NEIGHBOUR_LIMIT = 64, PAIR_SLOTS = 1024 };
-
-/* The claims that a buffer lies among, as the keys of its pairs with them. */
-struct neighbours_of {
-    uint64_t key;
-    uint64_t pairs[NEIGHBOUR_LIMIT];
-    int count;
+struct outline {
+    struct sorted_runs *sorted; /* held */
+    struct stripes stripes;
+    struct piece *runs; /* NULL until it is split */
+    struct claim *next_to_split;
 };
 
-/* Pairs that interleave without sharing a byte. A halo exchange meets the same ones each step. */
-BULKY static uint64_t pairs_apart[PAIR_SLOTS];
+struct search {
+    struct stripes stripes;
+    struct claim *found, *to_split;
+    size_t looks_left;
+};
 
 static struct claim *claim_of(struct interval *interval)
 {
@@ -36,130 +34,129 @@ void claims_add(struct claims *claims, struct claim *claim, struct buffer buffer
     claim->access = access;
     claim->whole.interval.range = buffer_range(buffer);
     claim->whole.claim = claim;
-    claim->runs = NULL;
-    claim->run_count = 0;
+    claim->outline = NULL;
     intervals_add(home_of_whole(claims, claim), &claim->whole.interval);
     claims->count++;
 }
 
 void claims_remove(struct claims *claims, struct claim *claim)
 {
+    struct outline *outline = claim->outline;
     claims->count--;
-    if (!claim->runs) {
+    if (!outline || !outline->runs)
         intervals_remove(home_of_whole(claims, claim), &claim->whole.interval);
+    if (!outline)
         return;
+    for (size_t i = 0; outline->runs && i < outline->stripes.count; i++)
+        intervals_remove(&claims->exact[claim->access], &outline->runs[i].interval);
+    sorted_runs_release(outline->sorted);
+    free(outline->runs);
+    free(outline);
+}
+
+static struct outline *outline_of(struct claim *claim)
+{
+    if (!claim->outline) {
+        struct sorted_runs *sorted = sorted_runs_of(claim->buffer);
+        claim->outline = memory_new(1, sizeof *claim->outline);
+        *claim->outline = (struct outline){
+            sorted, stripes_shifted(sorted->stripes, (intptr_t)claim->buffer.address)};
     }
-    for (size_t i = 0; i < claim->run_count; i++)
-        intervals_remove(&claims->exact[claim->access], &claim->runs[i].interval);
-    free(claim->runs);
+    return claim->outline;
 }
 
-static bool append_run(void *context, intptr_t address, int64_t bytes)
+static void split(struct claims *claims, struct claim *claim)
 {
-    struct claim *claim = context;
-    size_t count = claim->run_count++;
-    if ((count & (count - 1)) == 0)
-        claim->runs = memory_resize(claim->runs, count ? 2 * count : 1, sizeof *claim->runs);
-    claim->runs[count] = (struct piece){{.range = {address, address + bytes}}, claim};
-    return true;
-}
-
-static void split_within(struct claims *claims, struct range range, enum access access)
-{
-    struct claim *claim;
-    while ((claim = claim_of(intervals_find(&claims->loose[access], range)))) {
-        intervals_remove(&claims->loose[access], &claim->whole.interval);
-        buffer_visit(claim->buffer, 0, buffer_bytes(claim->buffer), append_run, claim);
-        for (size_t i = 0; i < claim->run_count; i++)
-            intervals_add(&claims->exact[access], &claim->runs[i].interval);
+    struct outline *outline = claim->outline;
+    intervals_remove(&claims->loose[claim->access], &claim->whole.interval);
+    outline->runs = memory_new(outline->stripes.count, sizeof *outline->runs);
+    for (size_t i = 0; i < outline->stripes.count; i++) {
+        outline->runs[i] = (struct piece){{.range = stripes_run(&outline->stripes, i)}, claim};
+        intervals_add(&claims->exact[claim->access], &outline->runs[i].interval);
     }
 }
 
-static struct claim *find_exactly(struct claims *claims, struct range range, enum access owned_for)
+static bool misses_loose(void *context, struct interval *interval)
 {
-    split_within(claims, range, owned_for);
-    return claim_of(intervals_find(&claims->exact[owned_for], range));
+    struct search *search = context;
+    struct claim *claim = claim_of(interval);
+    struct outline *outline = outline_of(claim);
+    if (stripes_meet(&outline->stripes, &search->stripes)) {
+        search->found = claim;
+    } else if (stripes_should_split(&outline->stripes)) {
+        outline->next_to_split = search->to_split;
+        search->to_split = claim;
+    }
+    return !search->found;
+}
+
+static struct claim *find_loose(struct claims *claims, struct stripes stripes, struct range bounds,
+                                enum access owned_for)
+{
+    struct search search = {stripes};
+    intervals_visit(&claims->loose[owned_for], bounds, misses_loose, &search);
+    for (struct claim *claim = search.to_split; claim; claim = claim->outline->next_to_split)
+        split(claims, claim);
+    return search.found;
+}
+
+static bool misses_exact(void *context, struct interval *interval)
+{
+    struct search *search = context;
+    if (stripes_meet(&search->stripes, &(struct stripes){&interval->range, 1}))
+        search->found = claim_of(interval);
+    return !search->found && --search->looks_left > 0;
+}
+
+/* Looks up the claims among the runs, or the runs among the claims if those are more. */
+static struct claim *find_exact(const struct intervals *exact, struct stripes stripes,
+                                struct range bounds)
+{
+    struct search search = {stripes, .looks_left = stripes.count};
+    if (intervals_visit(exact, bounds, misses_exact, &search))
+        return NULL;
+    for (size_t i = 0; i < stripes.count && !search.found; i++)
+        search.found = claim_of(intervals_find(exact, stripes_run(&stripes, i)));
+    return search.found;
+}
+
+static inline struct claim *find_range(struct claims *claims, struct range range,
+                                       enum access owned_for)
+{
+    struct claim *claim = claim_of(intervals_find(&claims->exact[owned_for], range));
+    if (claim || !claims->loose[owned_for].root)
+        return claim;
+    return find_loose(claims, (struct stripes){&range, 1}, range, owned_for);
 }
 
 struct claim *claims_clash_range(struct claims *claims, struct range range, enum access access)
 {
-    struct claim *claim = find_exactly(claims, range, ACCESS_WRITE);
-    return claim || access == ACCESS_READ ? claim : find_exactly(claims, range, ACCESS_READ);
+    struct claim *claim = find_range(claims, range, ACCESS_WRITE);
+    return claim || access == ACCESS_READ ? claim : find_range(claims, range, ACCESS_READ);
 }
 
-static uint64_t buffer_key(struct buffer buffer, uint64_t seed)
+static struct claim *find_with_gaps(struct claims *claims, struct buffer buffer,
+                                    enum access owned_for)
 {
-    const struct datatype *type = buffer.type;
-    int64_t facts[] = {(intptr_t)buffer.address, buffer.count, (intptr_t)type,
-                       type->object.handle,      type->size,   type->true_extent};
-    return XXH3_64bits_withSeed(facts, sizeof facts, seed);
-}
-
-static bool note_neighbour(void *context, struct interval *interval)
-{
-    struct neighbours_of *neighbours = context;
-    if (neighbours->count == NEIGHBOUR_LIMIT)
-        return false;
-    neighbours->pairs[neighbours->count++] =
-        buffer_key(claim_of(interval)->buffer, neighbours->key);
-    return true;
-}
-
-static bool all_known_apart(const struct neighbours_of *neighbours)
-{
-    for (int i = 0; i < neighbours->count; i++)
-        if (pairs_apart[neighbours->pairs[i] % PAIR_SLOTS] != neighbours->pairs[i])
-            return false;
-    return true;
-}
-
-struct run_search {
-    struct claims *claims;
-    enum access owned_for;
-    struct claim *found;
-};
-
-static bool run_is_unclaimed(void *context, intptr_t address, int64_t bytes)
-{
-    struct run_search *search = context;
-    search->found =
-        find_exactly(search->claims, (struct range){address, address + bytes}, search->owned_for);
-    return !search->found;
-}
-
-static struct claim *find_among_neighbours(struct claims *claims, struct buffer buffer,
-                                           enum access owned_for)
-{
-    struct range range = buffer_range(buffer);
-    struct neighbours_of neighbours = {.key = buffer_key(buffer, 0)};
-    if (intervals_visit(&claims->exact[owned_for], range, note_neighbour, &neighbours) &&
-        intervals_visit(&claims->loose[owned_for], range, note_neighbour, &neighbours) &&
-        all_known_apart(&neighbours))
+    struct range bounds = buffer_range(buffer);
+    if (!intervals_find(&claims->exact[owned_for], bounds) &&
+        !intervals_find(&claims->loose[owned_for], bounds))
         return NULL;
-
-    struct run_search search = {claims, owned_for, NULL};
-    if (buffer_visit(buffer, 0, buffer_bytes(buffer), run_is_unclaimed, &search))
-        for (int i = 0; i < neighbours.count; i++)
-            pairs_apart[neighbours.pairs[i] % PAIR_SLOTS] = neighbours.pairs[i];
-    return search.found;
-}
-
-static inline struct claim *find(struct claims *claims, struct buffer buffer, enum access owned_for)
-{
-    struct range range = buffer_range(buffer);
-    struct claim *claim = claim_of(intervals_find(&claims->exact[owned_for], range));
-    if (claim && buffer.type->dense)
-        return claim;
-    if (claim ||
-        (claims->loose[owned_for].root && intervals_find(&claims->loose[owned_for], range)))
-        return find_among_neighbours(claims, buffer, owned_for);
-    return NULL;
+    struct sorted_runs *sorted = sorted_runs_of(buffer);
+    struct stripes stripes = stripes_shifted(sorted->stripes, (intptr_t)buffer.address);
+    struct claim *claim = find_exact(&claims->exact[owned_for], stripes, bounds);
+    if (!claim)
+        claim = find_loose(claims, stripes, bounds, owned_for);
+    sorted_runs_release(sorted);
+    return claim;
 }
 
 struct claim *claims_clash(struct claims *claims, struct buffer buffer, enum access access)
 {
-    struct claim *claim = find(claims, buffer, ACCESS_WRITE);
-    return claim || access == ACCESS_READ ? claim : find(claims, buffer, ACCESS_READ);
+    if (buffer.type->dense)
+        return claims_clash_range(claims, buffer_range(buffer), access);
+    struct claim *claim = find_with_gaps(claims, buffer, ACCESS_WRITE);
+    return claim || access == ACCESS_READ ? claim : find_with_gaps(claims, buffer, ACCESS_READ);
 }
 
 intptr_t claims_next(const struct claims *claims, intptr_t address, enum access owned_for)

@@ -1,10 +1,10 @@
 /* claims.h: an index of the bytes that pending operations own.
- * A buffer with gaps enters it as one range, gaps included. It is split into its runs only when
- * another buffer falls within that range, and the pair is not already known to be apart. */
+ * A buffer with gaps enters it as one range, gaps included. Others that fall within that range are
+ * compared with its stripes, and it is split into its runs only if that happens too often. */
 #ifndef MPISIM_CLAIMS_H
 #define MPISIM_CLAIMS_H
 
-#include "core/common/intervals.h"
+#include "core/rank/datatype/runs.h"
 #include "core/rank/guard.h"
 
 struct piece {
@@ -16,8 +16,7 @@ struct claim {
     struct buffer buffer; /* its type must outlive the claim */
     enum access access;
     struct piece whole;
-    struct piece *runs; /* NULL until it is split */
-    size_t run_count;
+    struct outline *outline; /* NULL until something falls within a buffer with gaps */
 };
 
 struct claims {

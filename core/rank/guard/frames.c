@@ -1,6 +1,7 @@
 #include "core/rank/guard/frames.h"
 
 #include "core/rank/call.h"
+#include "core/rank/gap.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -58,6 +59,9 @@ static bool unwind_to(intptr_t address, struct activation *activation)
             range_holds(activation_range(activation), address))
             return true;
     }
+    if (stack.count == STACK_FRAME_LIMIT)
+        call_gap("an argument lies over %d calls up the stack, so its variable was not checked",
+                 STACK_SEARCH_LIMIT);
     return false;
 }
 

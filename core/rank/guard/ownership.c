@@ -3,6 +3,7 @@
 #include "core/rank/gap.h"
 #include "core/rank/guard/allocator.h"
 #include "core/rank/guard/claims.h"
+#include "core/rank/guard/coverage.h"
 #include "core/rank/guard/frames.h"
 #include "core/rank/guard/snapshot.h"
 #include "core/rank/guard/storage.h"
@@ -11,35 +12,36 @@
 #include "core/rank/memory.h"
 #include "core/rank/process/session.h"
 #include "core/rank/site.h"
+#include "core/rank/valgrind.h"
 #include "core/rank/watch.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/single_threaded.h>
 
-enum {
-    SPARE_LIMIT = 64,
-    USE_COUNTERS = 256,
-    THOROUGH_USES = 16,
-    ALWAYS_WATCHED_BYTES = 1 << 20,
-};
+enum { SPARE_LIMIT = 64 };
+
+/* A loop often has few buffers, which take turns. */
+enum { KEPT_TRIED = 4 };
 
 struct guard {
     struct claim claim;
-    struct claims *home; /* NULL once its memory is gone */
-    struct snapshot snapshot;
+    struct claims *home;          /* NULL once its memory is gone */
     struct activation activation; /* that the memory belongs to, if it is on the stack */
-    struct buffer watched;        /* the part that is marked in the filter */
+    /* The elements that are hashed and marked in the filter, and how many of them at a time. */
+    int64_t covered_count, piece_count;
+    uint64_t snapshot;
     site_id site;
     const char *call;
     const char *role;
     release_handler *on_release;
     void *release_context;
+    bool is_marked;
     bool touched;  /* a load or store of it has been reported */
     bool measured; /* it has been cut to its variable */
     bool asking;   /* a thread is waiting for that */
     bool ended;    /* and another has ended it meanwhile */
-    struct guard *next_spare;
+    struct guard *next;
 };
 
 static struct claims pending, pinned;
@@ -91,7 +93,7 @@ static struct guard *hold(struct claims *home, struct buffer buffer, enum access
 {
     struct guard *guard = spares;
     if (guard) {
-        spares = guard->next_spare;
+        spares = guard->next;
         spare_count--;
     } else {
         guard = memory_new(1, sizeof *guard);
@@ -102,7 +104,7 @@ static struct guard *hold(struct claims *home, struct buffer buffer, enum access
     guard->role = role;
     guard->on_release = NULL;
     guard->touched = guard->measured = guard->asking = guard->ended = false;
-    guard->watched.count = 0;
+    guard->is_marked = false;
     object_retain(&buffer.type->object);
     claims_add(home, &guard->claim, buffer, access);
     listen_while_holding();
@@ -114,36 +116,40 @@ static struct guard *hold(struct claims *home, struct buffer buffer, enum access
     return guard;
 }
 
+static void mark(const struct guard *guard, int change)
+{
+    struct buffer piece = guard->claim.buffer;
+    piece.count = guard->piece_count;
+    for (int64_t done = 0; done < guard->covered_count; done += piece.count) {
+        watch_mark_buffer(piece, guard->claim.access, change);
+        piece.address = as_pointer((intptr_t)piece.address + piece.count * piece.type->extent);
+    }
+}
+
+/* Valgrind would blame the program when bytes that it never wrote are compared. */
+static uint64_t contents_of(const struct guard *guard)
+{
+    struct buffer covered = guard->claim.buffer;
+    covered.count = guard->covered_count;
+    return under_valgrind() ? 0 : snapshot_of(covered, guard->piece_count);
+}
+
 static void let_go(struct guard *guard)
 {
-    if (guard->watched.count > 0)
-        watch_mark_buffer(guard->watched, guard->claim.access, -1);
+    if (guard->is_marked)
+        mark(guard, -1);
     claims_remove(guard->home, &guard->claim);
     guard->home = NULL;
     listen_while_holding();
 }
 
-/* Checking all of a long buffer costs as much as sending it, so a loop has it done ever less often.
- */
-static bool deserves_thorough_check(site_id site)
-{
-    BULKY static uint64_t counters[USE_COUNTERS];
-    uint64_t uses = ++counters[site % USE_COUNTERS];
-    return uses <= THOROUGH_USES || (uses & (uses - 1)) == 0;
-}
-
 static void begin_checks(struct guard *guard, struct buffer buffer, enum access access)
 {
-    bool thorough =
-        buffer_bytes(buffer) > SNAPSHOT_QUICK_BYTES && deserves_thorough_check(guard->site);
-    guard->snapshot = snapshot_take(buffer, thorough);
-    if (watch_is_on) {
-        guard->watched = buffer;
-        if (!thorough)
-            guard->watched.count =
-                smaller(buffer.count, 1 + ALWAYS_WATCHED_BYTES / buffer.type->size);
-        watch_mark_buffer(guard->watched, access, 1);
-    }
+    guard->covered_count = guard->piece_count = coverage_of(buffer, access, guard->site);
+    guard->snapshot = contents_of(guard);
+    guard->is_marked = watch_is_on;
+    if (guard->is_marked)
+        mark(guard, 1);
 }
 
 struct guard *guard_take(struct buffer buffer, enum access access)
@@ -171,7 +177,7 @@ static bool cut_to_variable(struct guard *guard)
     }
     if (!guard->home || buffer.count == guard->claim.buffer.count)
         return !guard->home;
-    if (!watch_is_on && !snapshot_matches(guard->snapshot, guard->claim.buffer))
+    if (!watch_is_on && contents_of(guard) != guard->snapshot)
         call_gap("the buffer of %s was not checked for changes, since its count exceeds its array",
                  guard->call);
     let_go(guard);
@@ -222,16 +228,87 @@ bool guard_is_alive(struct guard *guard)
     return !guard || guard->home;
 }
 
-bool guard_return(struct guard *guard)
+bool guard_inspect(struct guard *guard)
 {
-    if (!guard)
-        return true;
     bool alive = guard_is_alive(guard);
-    if (guard->home == &pending && !snapshot_matches(guard->snapshot, guard->claim.buffer) &&
+    if (guard && guard->home == &pending && contents_of(guard) != guard->snapshot &&
         !cut_to_variable(guard))
         report_since_start(guard, RULE_BUFFER_CHANGED);
+    return alive;
+}
+
+void guard_accept_contents(struct guard *guard)
+{
+    if (guard && guard->home)
+        guard->snapshot = contents_of(guard);
+}
+
+bool guard_return(struct guard *guard)
+{
+    bool alive = guard_inspect(guard);
     guard_forget(guard);
     return alive;
+}
+
+void guard_abandon(struct guard *guard)
+{
+    if (guard && guard->home)
+        call_gap("the %s of %s was not checked after its request was freed", guard->role,
+                 guard->call);
+    guard_forget(guard);
+}
+
+static bool are_alike(const struct guard *a, const struct guard *b)
+{
+    return a->home && b->home && a->site == b->site && a->claim.access == b->claim.access &&
+           a->claim.buffer.type == b->claim.buffer.type && a->piece_count == b->piece_count &&
+           a->covered_count == a->claim.buffer.count && b->covered_count == b->claim.buffer.count &&
+           a->is_marked == b->is_marked && a->activation.thread == b->activation.thread &&
+           (!a->activation.thread ||
+            a->activation.caller.return_slot == b->activation.caller.return_slot);
+}
+
+/* Whether `kept` now stands for the other too: it has the same bytes, or goes on with them. */
+static bool absorbs(struct guard *kept, struct guard *other)
+{
+    if (!are_alike(kept, other))
+        return false;
+    struct buffer buffer = kept->claim.buffer, more = other->claim.buffer;
+    if (buffer.address == more.address && buffer.count == more.count)
+        return kept->snapshot == other->snapshot;
+    if (!buffer.type->dense ||
+        kept->claim.whole.interval.range.end != other->claim.whole.interval.range.start)
+        return false;
+    buffer.count += more.count;
+    claims_remove(kept->home, &kept->claim);
+    claims_add(kept->home, &kept->claim, buffer, other->claim.access);
+    kept->covered_count = buffer.count;
+    kept->snapshot += other->snapshot;
+    kept->touched |= other->touched;
+    other->is_marked = false;
+    return true;
+}
+
+void guard_keep(struct guard **kept, struct guard *guard)
+{
+    if (!guard)
+        return;
+    guard->measured = true; /* only a receive may have too large a count */
+    struct guard *each = *kept;
+    for (int tried = 0; each && tried < KEPT_TRIED; tried++, each = each->next) {
+        if (absorbs(each, guard)) {
+            guard_forget(guard);
+            return;
+        }
+    }
+    guard->next = *kept;
+    *kept = guard;
+}
+
+void guard_return_kept(struct guard **kept)
+{
+    for (struct guard *guard; (guard = *kept); guard_return(guard))
+        *kept = guard->next;
 }
 
 void guard_forget(struct guard *guard)
@@ -248,7 +325,7 @@ void guard_forget(struct guard *guard)
         free(guard);
         return;
     }
-    guard->next_spare = spares;
+    guard->next = spares;
     spares = guard;
     spare_count++;
 }

@@ -1,40 +1,33 @@
 #include "core/rank/guard/snapshot.h"
 
-#include "core/rank/valgrind.h"
-
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { PIECE_BYTES = 4096 };
+enum { PACKED_BYTES = 4096 };
 
-static uint64_t hash_scattered(struct buffer buffer, int64_t bytes)
+static uint64_t hash_scattered(struct buffer buffer, int64_t skip, int64_t bytes)
 {
-    unsigned char piece[PIECE_BYTES];
+    unsigned char packed[PACKED_BYTES];
     uint64_t hash = 0;
-    for (int64_t done = 0; done < bytes; done += PIECE_BYTES) {
-        int64_t length = smaller(bytes - done, PIECE_BYTES);
-        buffer_pack(buffer, done, length, piece);
-        hash = XXH3_64bits_withSeed(piece, length, hash);
+    for (int64_t done = 0; done < bytes; done += PACKED_BYTES) {
+        int64_t length = smaller(bytes - done, PACKED_BYTES);
+        buffer_pack(buffer, skip + done, length, packed);
+        hash = XXH3_64bits_withSeed(packed, length, hash);
     }
     return hash;
 }
 
-static uint64_t hash_start(struct buffer buffer, int64_t bytes)
+uint64_t snapshot_of(struct buffer buffer, int64_t piece_count)
 {
-    if (!buffer.type->dense)
-        return hash_scattered(buffer, bytes);
-    return XXH3_64bits((const char *)buffer.address + buffer.type->true_lb, bytes);
-}
-
-struct snapshot snapshot_take(struct buffer buffer, bool thorough)
-{
-    /* Valgrind would blame the program when unwritten bytes of a receive buffer are compared. */
-    int64_t most = thorough ? SNAPSHOT_THOROUGH_BYTES : SNAPSHOT_QUICK_BYTES;
-    int64_t bytes = under_valgrind() ? 0 : smaller(buffer_bytes(buffer), most);
-    return (struct snapshot){bytes, hash_start(buffer, bytes)};
-}
-
-bool snapshot_matches(struct snapshot snapshot, struct buffer buffer)
-{
-    return snapshot.hash == hash_start(buffer, snapshot.bytes);
+    const struct datatype *type = buffer.type;
+    int64_t bytes = piece_count * type->size;
+    uint64_t sum = 0;
+    for (int64_t first = 0; first < buffer.count; first += piece_count) {
+        intptr_t start = (intptr_t)buffer.address + first * type->extent + type->true_lb;
+        uint64_t hash = type->dense ? XXH3_64bits(as_pointer(start), bytes)
+                                    : hash_scattered(buffer, first * type->size, bytes);
+        /* With the address, or two pieces could change places unnoticed. */
+        sum += XXH3_64bits_withSeed(&hash, sizeof hash, start);
+    }
+    return sum;
 }

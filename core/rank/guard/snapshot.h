@@ -4,15 +4,8 @@
 
 #include "core/rank/datatype.h"
 
-/* So many bytes from the buffer's start are covered. */
-enum { SNAPSHOT_QUICK_BYTES = 4096, SNAPSHOT_THOROUGH_BYTES = 64 << 20 };
-
-struct snapshot {
-    int64_t bytes;
-    uint64_t hash;
-};
-
-struct snapshot snapshot_take(struct buffer buffer, bool thorough);
-bool snapshot_matches(struct snapshot snapshot, struct buffer buffer);
+/* Of a buffer that is hashed in pieces of `piece_count` elements. The snapshots of whole pieces add
+ * up to that of the buffer that they make. */
+uint64_t snapshot_of(struct buffer buffer, int64_t piece_count);
 
 #endif

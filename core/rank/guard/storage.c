@@ -108,7 +108,8 @@ static bool has_fields(const struct buffer_use *use)
 static void submit(const struct buffer_use *use, struct buffer buffer, const char *argument,
                    site_id site)
 {
-    struct field_list list = {0};
+    struct field_list list; /* too long to clear */
+    list.count = 0;
     if (has_fields(use) && use->purpose != PURPOSE_MESSAGE)
         list_fields(&list, buffer);
     const char *type = datatype_name(buffer.type);

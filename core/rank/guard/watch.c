@@ -1,17 +1,21 @@
 #include "core/rank/watch.h"
 
+#include "core/rank/gap.h"
 #include "core/rank/guard/claims.h"
 #include "core/rank/guard/ownership.h"
 #include "core/rank/link.h"
 #include "core/rank/site.h"
 #include "core/wire/watch_filter.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { TRAIL_RUNS = 4096 };
+/* The simulator takes scattered runs far faster when many of them come in order. */
+enum { TRAIL_RUNS = 1 << 20, KEPT_CAPACITY = 4096 };
 
 /* Runs that one instruction, or the current MPI call, has accessed in one region. */
 struct trail {
@@ -44,14 +48,33 @@ void mpisim_watch_start(void)
         link_channel()->is_watched = true;
 }
 
+/* What does not fit in a counter, for bytes that hundreds of sends read at once. */
+static uint32_t *excess_of(const unsigned char *counter)
+{
+    static uint32_t *excess;
+    if (!excess && !(excess = calloc(2 * (size_t)FILTER_HALF_BYTES, sizeof *excess)))
+        call_unsupported("there is no memory for the table of --watch-memory");
+    return &excess[counter - filter_counter(0, false)];
+}
+
+static void add_to_each(unsigned char *counters, size_t count, int change)
+{
+    for (unsigned char *counter = counters; counter < counters + count; counter++) {
+        if (*counter == UCHAR_MAX && (change > 0 || *excess_of(counter) > 0))
+            *excess_of(counter) += change;
+        else
+            *counter += change;
+    }
+}
+
 static void add_to_counters(unsigned char *counters, size_t count, int change)
 {
     typedef unsigned char several __attribute__((vector_size(16), aligned(1), may_alias));
-    size_t done = 0;
-    for (; done + sizeof(several) <= count; done += sizeof(several))
-        *(several *)(counters + done) += (unsigned char)change;
-    for (; done < count; done++)
-        counters[done] += change;
+    size_t plain = 0;
+    if (count >= sizeof(several) && !memchr(counters, UCHAR_MAX, count))
+        for (; plain + sizeof(several) <= count; plain += sizeof(several))
+            *(several *)(counters + plain) += (unsigned char)change;
+    add_to_each(counters + plain, count - plain, change);
 }
 
 static void mark(struct range range, bool store, int change)
@@ -96,6 +119,9 @@ void watch_begin(struct watched *watched)
 {
     if (watched->range.end <= watched->range.start)
         return;
+    if (intervals_find(&regions, watched->range))
+        call_gap("this memory lies in another window too, and one-sided accesses through the two "
+                 "were not compared with each other");
     watched->interval.range = watched->range;
     intervals_add(&regions, &watched->interval);
     mark_region(watched, 1);
@@ -132,11 +158,17 @@ static bool tell_region(void *context, struct interval *interval)
 
 static void hand_on(struct trail *trail)
 {
-    struct range bounds = {INTPTR_MAX, INTPTR_MIN};
-    for (size_t i = 0; i < trail->runs.count; i++)
-        bounds = ranges_joined(bounds, trail->runs.items[i]);
-    intervals_visit(&regions, bounds, tell_region, trail);
-    trail->runs.count = 0;
+    struct runs *runs = &trail->runs;
+    if (runs->count == 0)
+        return;
+    runs_sort(runs);
+    intervals_visit(&regions, (struct range){runs->items->start, runs->items[runs->count - 1].end},
+                    tell_region, trail);
+    runs->count = 0;
+    if (runs->capacity > KEPT_CAPACITY) {
+        free(runs->items);
+        *runs = (struct runs){0};
+    }
 }
 
 static bool extend_trail(void *context, intptr_t address, int64_t bytes)

@@ -1,5 +1,6 @@
 #include "core/rank/requests/locals.h"
 
+#include "core/rank/gap.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
 
@@ -21,12 +22,16 @@ static struct request *proxy_for(const struct request *request)
 static struct request **with_proxies(struct request *const *requests, int count)
 {
     struct request **list = memory_new((size_t)count, sizeof(void *));
-    for (int i = 0, proxies = 0; i < count; i++) {
+    int proxies = 0;
+    for (int i = 0; i < count; i++) {
         if (!requests[i] || request_is_pending(requests[i]))
             list[i] = requests[i];
         else if (proxies++ < PROXY_LIMIT)
             list[i] = proxy_for(requests[i]);
     }
+    if (proxies > PROXY_LIMIT && link_settings()->steered)
+        call_gap("of the requests that were complete at once, only the first %d could be chosen",
+                 PROXY_LIMIT);
     return list;
 }
 

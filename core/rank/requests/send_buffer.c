@@ -134,7 +134,7 @@ static void end_round(struct request *request)
 {
     struct buffered *buffered = (struct buffered *)request;
     if (request->abandoned)
-        guard_forget(buffered->guard);
+        guard_abandon(buffered->guard);
     else
         guard_return(buffered->guard);
     if (buffered->send)

@@ -6,7 +6,8 @@
 
 #include <utlist.h>
 
-/* An epoch with more transfers waits for the earlier ones, which bounds its memory. */
+/* An epoch with more transfers waits for the earlier ones, which bounds the memory of their
+ * data. Their buffers stay with MPI until the program synchronises. */
 enum { PENDING_LIMIT = 4096 };
 
 enum { GUARD_DATA, GUARD_COMPARE, GUARD_RESULT, GUARDS };
@@ -18,6 +19,7 @@ struct pending {
     struct guard *guards[GUARDS];
     struct target *target;
     bool has_handle;
+    bool is_due; /* the program has asked for its end, if it has no handle */
     struct pending *prev, *next;
     struct pending *target_prev, *target_next;
 };
@@ -36,7 +38,8 @@ static int start(struct request *request)
     struct win *win = win_of(pending);
     object_retain(&request->object);
     DL_APPEND(win->pending, pending);
-    win->pending_count++;
+    win->pending_count += !pending->has_handle;
+    win->fetched |= !pending->has_handle && pending->result.type;
     win->unflushed = true;
     if (pending->target) {
         DL_APPEND2(pending->target->pending, pending, target_prev, target_next);
@@ -54,21 +57,46 @@ static void leave_target(struct pending *pending)
     pending->target = NULL;
 }
 
+static void write_result(const struct pending *pending, const struct completion *completion)
+{
+    if (completion->payload.bytes > 0)
+        buffer_unpack(pending->result, 0, (int64_t)completion->payload.bytes,
+                      payload_data(link_heap(), &completion->payload));
+}
+
+static void return_buffers(struct pending *pending, const struct completion *completion)
+{
+    guard_return(pending->guards[GUARD_DATA]);
+    guard_return(pending->guards[GUARD_COMPARE]);
+    if (guard_return(pending->guards[GUARD_RESULT]))
+        write_result(pending, completion);
+}
+
+static void keep_buffers(struct pending *pending, const struct completion *completion)
+{
+    struct win *win = win_of(pending);
+    if (guard_inspect(pending->guards[GUARD_RESULT]))
+        write_result(pending, completion);
+    guard_accept_contents(pending->guards[GUARD_RESULT]);
+    for (int i = 0; i < GUARDS; i++)
+        guard_keep(pending->target ? &pending->target->kept : &win->kept, pending->guards[i]);
+    win->targets_keep |= pending->target != NULL;
+}
+
 /* Whoever waits holds the request, so dropping the list's reference does not free it here. */
 static void deliver(struct request *request, struct completion *completion)
 {
     struct pending *pending = (struct pending *)request;
     struct win *win = win_of(pending);
-    guard_return(pending->guards[GUARD_DATA]);
-    guard_return(pending->guards[GUARD_COMPARE]);
-    if (guard_return(pending->guards[GUARD_RESULT]) && completion->payload.bytes > 0)
-        buffer_unpack(pending->result, 0, (int64_t)completion->payload.bytes,
-                      payload_data(link_heap(), &completion->payload));
+    if (pending->has_handle || pending->is_due)
+        return_buffers(pending, completion);
+    else
+        keep_buffers(pending, completion);
     if (!pending->has_handle && !win->error)
         win->error = completion->error;
     leave_target(pending);
     DL_DELETE(win->pending, pending);
-    win->pending_count--;
+    win->pending_count -= !pending->has_handle;
     object_release(&request->object);
 }
 
@@ -103,7 +131,9 @@ static void wait_for(struct request **requests, int count)
     }
 }
 
-static void drain(struct win *win, struct target *target)
+enum purpose { TO_FINISH, TO_MAKE_ROOM };
+
+static void drain(struct win *win, struct target *target, enum purpose purpose)
 {
     int count = 0;
     struct pending *first = target ? target->pending : win->pending;
@@ -114,9 +144,13 @@ static void drain(struct win *win, struct target *target)
     struct request **requests = memory_new(2 * (size_t)count, sizeof(struct request *));
     struct request **next = requests;
     for (struct pending *each = first; each; each = target ? each->target_next : each->next) {
+        if (purpose == TO_MAKE_ROOM && each->has_handle)
+            continue;
+        each->is_due |= purpose == TO_FINISH;
         object_retain(&each->request.object);
         *next++ = &each->request;
     }
+    count = (int)(next - requests);
     wait_for(requests, count);
     for (int i = 0; i < count; i++)
         object_release(&requests[i]->object);
@@ -125,7 +159,16 @@ static void drain(struct win *win, struct target *target)
 
 int pending_finish(struct win *win, struct target *target)
 {
-    drain(win, target);
+    drain(win, target, TO_FINISH);
+    guard_return_kept(target ? &target->kept : &win->kept);
+    if (!target && win->targets_keep) {
+        for (struct target *each = win->targets; each; each = each->hh.next)
+            guard_return_kept(&each->kept);
+        win->targets_keep = false;
+    }
+    if (win->fetched)
+        win_tell(win, STEP_FETCHED, target ? target->rank : EVERY_TARGET);
+    win->fetched &= target != NULL;
     int error = win->error;
     win->error = MPI_SUCCESS;
     return error;
@@ -135,6 +178,7 @@ void pending_disown(struct target *target)
 {
     while (target->pending)
         leave_target(target->pending);
+    guard_return_kept(&target->kept);
 }
 
 static struct guard *take(struct buffer buffer, enum access access)
@@ -167,6 +211,6 @@ int pending_launch(struct win *win, struct target *target, struct entry *entry,
         object_release(&pending->request.object);
     }
     if (win->pending_count >= PENDING_LIMIT)
-        drain(win, NULL);
+        drain(win, NULL, TO_MAKE_ROOM);
     return error;
 }

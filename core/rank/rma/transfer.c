@@ -141,6 +141,7 @@ static int launch(struct transfer *transfer, struct form form)
     if (!moves)
         return pending_launch(win, target, NULL, origin, form);
     struct entry entry = describe(transfer, bytes);
+    entry.window.flags |= form.kind == FORM_BLOCKING ? 0 : STEP_HAS_REQUEST;
     return pending_launch(win, target, &entry, origin, form);
 }
 

@@ -3,10 +3,12 @@
 #include "core/rank/check.h"
 #include "core/rank/collective.h"
 #include "core/rank/comm/construct.h"
+#include "core/rank/gap.h"
 #include "core/rank/memory.h"
 #include "core/rank/rma/allocation.h"
 #include "core/rank/rma/epoch.h"
 #include "core/rank/rma/exposure.h"
+#include "core/rank/watch.h"
 #include "impl.h"
 
 #include <sys/mman.h>
@@ -117,6 +119,8 @@ static int publish(struct win *win, struct comm *parent, struct memory memory, M
     }
     if (!shared && memory.bytes > 0)
         exposure_begin(win, memory.base, memory.bytes);
+    if (shared && watch_is_on && parent->size > 1)
+        call_gap("loads and stores of this shared window were not checked for races");
 
     *handle = object_publish(&win->object);
     attribute_predefine(&win->object, MPI_WIN_BASE, ATTRIBUTE_POINTER, (intptr_t)memory.base);

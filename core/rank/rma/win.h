@@ -25,6 +25,7 @@ struct target {
     bool acquiring;
     bool unflushed;
     struct pending *pending; /* its transfers that have not been delivered */
+    struct guard *kept;      /* the buffers of those that were delivered before the program asked */
     UT_hash_handle hh;
 };
 
@@ -55,7 +56,10 @@ struct win {
     } nested; /* the first such lock that another fence followed, for MPI_Win_free to judge */
 
     struct pending *pending;
-    int pending_count;
+    int pending_count;  /* of those that have no handle */
+    struct guard *kept; /* as in a target, for a fence epoch */
+    bool targets_keep;  /* some target may have kept buffers */
+    bool fetched;       /* there has been a fetch that has no handle */
     bool unflushed;
     int error; /* of a transfer that has no request, until a synchronisation returns it */
 };

@@ -1,7 +1,8 @@
 #include "core/world/file.h"
 
+#include "core/wire/file.h"
 #include "core/world/communicator.h"
-#include "core/world/file/history.h"
+#include "core/world/file/race.h"
 #include "core/world/resource.h"
 
 #include <limits.h>
@@ -12,9 +13,10 @@ enum { TURN_NS = 10000 };
 
 /* One rank's handle. */
 struct handle {
-    struct sync_period *period; /* NULL while it is not open */
+    struct period *period; /* until it is synchronised; NULL while it is not open */
     struct clock *synced;
     GHashTable *pending; /* struct file_access, by ticket */
+    GSList *free_slots;  /* that those had */
 
     /* Its latest blocking access, and the operation count at which the next one would follow. */
     struct file_access *latest;
@@ -23,8 +25,8 @@ struct handle {
 
 /* The handles from one collective MPI_File_open. It is a GRcBox, which its errands hold too. */
 struct opening {
-    uint64_t context;
-    struct history *history;
+    uint64_t context, serial;
+    struct file_state *state;
     int64_t pointer;
     struct resource pointer_order, atomic_order;
     int size, closed;
@@ -32,9 +34,10 @@ struct opening {
 };
 
 struct files {
-    GHashTable *histories; /* by path */
-    GPtrArray *displaced;  /* histories of files that lost their path while they were open */
-    GHashTable *openings;  /* by context */
+    GHashTable *states;   /* by path */
+    GPtrArray *displaced; /* states of files that lost their path while they were open */
+    GHashTable *openings; /* by context */
+    uint64_t opening_count;
     vtime disk_free;
 };
 
@@ -47,11 +50,17 @@ struct errand {
     vtime duration;
 };
 
+static void release_access(void *access)
+{
+    access_release(&((struct file_access *)access)->base);
+}
+
 static void close_handle(struct handle *handle)
 {
     g_clear_pointer(&handle->period, g_rc_box_release);
     g_clear_pointer(&handle->pending, g_hash_table_unref);
-    g_clear_pointer(&handle->latest, file_access_release);
+    g_clear_pointer(&handle->latest, release_access);
+    g_clear_pointer(&handle->free_slots, g_slist_free);
     clock_clear(&handle->synced);
 }
 
@@ -68,21 +77,20 @@ static void release_opening(void *opening)
     g_rc_box_release_full(opening, clear_opening);
 }
 
-static void free_history(void *pointer)
+static void free_state(void *pointer)
 {
-    struct history *history = pointer;
-    history_forget(history);
-    g_free(history->path);
-    g_free(history);
+    struct file_state *state = pointer;
+    access_table_clear(&state->accesses);
+    g_free(state->path);
+    g_free(state);
 }
 
 static struct files *files_of(struct world *world)
 {
     if (!world->files) {
         world->files = g_new0(struct files, 1);
-        world->files->histories =
-            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_history);
-        world->files->displaced = g_ptr_array_new_with_free_func(free_history);
+        world->files->states = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_state);
+        world->files->displaced = g_ptr_array_new_with_free_func(free_state);
         world->files->openings =
             g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, release_opening);
         causality_start(world);
@@ -96,25 +104,25 @@ void files_destroy(struct world *world)
     if (!files)
         return;
     g_hash_table_unref(files->openings);
-    g_hash_table_unref(files->histories);
+    g_hash_table_unref(files->states);
     g_ptr_array_unref(files->displaced);
     g_free(files);
 }
 
 /* Of the file that the entry's payload names; NULL if that is no path. */
-static struct history *history_named(struct world *world, const struct entry *entry)
+static struct file_state *state_named(struct world *world, const struct entry *entry)
 {
     if (entry->payload.bytes == 0 || entry->payload.bytes > PATH_MAX)
         return NULL;
     g_autofree char *path =
         g_strndup(payload_data(world->setup.heap, &entry->payload), entry->payload.bytes);
-    struct history *history = g_hash_table_lookup(world->files->histories, path);
-    if (!history) {
-        history = g_new0(struct history, 1);
-        history->path = g_steal_pointer(&path);
-        g_hash_table_insert(world->files->histories, history->path, history);
+    struct file_state *state = g_hash_table_lookup(world->files->states, path);
+    if (!state) {
+        state = g_new0(struct file_state, 1);
+        state->path = g_steal_pointer(&path);
+        g_hash_table_insert(world->files->states, state->path, state);
     }
-    return history;
+    return state;
 }
 
 static bool awaited(const struct world *world, const struct operation *operation, GArray *ids)
@@ -219,36 +227,33 @@ static bool start_errand(struct world *world, struct thread *thread, const struc
 
 static void synchronise(struct world *world, const struct process *process, struct handle *handle)
 {
-    struct moment now = causality_mark(world, process);
-    if (handle->period) {
-        handle->period->ended = now;
-        g_rc_box_release(handle->period);
-    }
-    handle->period = g_rc_box_new0(struct sync_period);
-    g_clear_pointer(&handle->latest, file_access_release);
+    period_end(&handle->period, world, process);
+    handle->period = g_rc_box_new0(struct period);
+    g_clear_pointer(&handle->latest, release_access);
     causality_publish(world, process, &handle->synced);
 }
 
 static struct opening *new_opening(struct world *world, const struct entry *entry, int size)
 {
-    struct history *history = history_named(world, entry);
-    if (history && history->openings > 0 && entry->file.flags & FILE_NEW) {
-        g_hash_table_steal(world->files->histories, history->path);
-        g_ptr_array_add(world->files->displaced, history);
-        history = history_named(world, entry);
+    struct file_state *state = state_named(world, entry);
+    if (state && state->openings > 0 && entry->file.flags & FILE_NEW) {
+        g_hash_table_steal(world->files->states, state->path);
+        g_ptr_array_add(world->files->displaced, state);
+        state = state_named(world, entry);
     }
-    if (!history)
+    if (!state)
         return NULL;
-    if (entry->file.flags & FILE_FRESH && history->openings == 0)
-        history_forget(history);
+    if (entry->file.flags & FILE_FRESH && state->openings == 0)
+        access_table_clear(&state->accesses);
     struct opening *opening = g_rc_box_new(struct opening);
     *opening = (struct opening){.context = entry->file.context,
-                                .history = history,
+                                .serial = ++world->files->opening_count,
+                                .state = state,
                                 .pointer = entry->file.amount,
                                 .size = size,
                                 .handles = g_new0(struct handle, size)};
     g_hash_table_insert(world->files->openings, &opening->context, opening);
-    history->openings++;
+    state->openings++;
     return opening;
 }
 
@@ -260,37 +265,54 @@ static void detach(struct world *world, const struct process *process, struct op
     if (++opening->closed < opening->size)
         return;
     /* Closing is a barrier, so after one of all processes no earlier access can conflict. */
-    if (--opening->history->openings == 0 && opening->size == (int)world->processes->len)
-        history_forget(opening->history);
+    if (--opening->state->openings == 0 && opening->size == (int)world->processes->len)
+        access_table_clear(&opening->state->accesses);
     g_hash_table_remove(world->files->openings, &opening->context);
+}
+
+/* One that no other pending access has. Blocking accesses have 0. */
+static uint32_t take_slot(struct handle *handle)
+{
+    if (!handle->free_slots)
+        return g_hash_table_size(handle->pending) + 1;
+    uint32_t slot = GPOINTER_TO_UINT(handle->free_slots->data);
+    handle->free_slots = g_slist_delete_link(handle->free_slots, handle->free_slots);
+    return slot;
 }
 
 /* Blocking accesses from one line, with no other operation between them, count as one. */
 static struct file_access *access_for(struct world *world, const struct thread *thread,
-                                      const struct entry *entry, struct handle *handle)
+                                      const struct entry *entry, const struct opening *opening)
 {
-    struct file_access access = {.process = thread->process,
-                                 .site = process_site(thread->process, entry->site),
-                                 .opening = entry->file.context,
-                                 .writes = entry->file.flags & FILE_WRITES,
-                                 .atomic = entry->file.flags & FILE_ATOMIC,
-                                 .digest = entry->file.digest};
-    struct file_access *latest = handle->latest;
-    if (latest && latest->site == access.site && handle->next_count == thread->count &&
+    struct handle *handle = &opening->handles[entry->file.member];
+    const struct site *site = process_site(thread->process, entry->site);
+    struct file_access *access = handle->latest;
+    if (access && access->base.site == site && handle->next_count == thread->count &&
         thread->process->threads->len == 1) {
-        latest->digest = access.digest;
-        return latest;
+        access->digest = entry->file.digest;
+        return access;
     }
-    access.period = g_rc_box_acquire(handle->period);
-    struct file_access *made = g_rc_box_dup(sizeof access, &access);
-    g_clear_pointer(&handle->latest, file_access_release);
+    struct access_kind kind = {.writes = entry->file.flags & FILE_WRITES,
+                               .atomic_group =
+                                   entry->file.flags & FILE_ATOMIC ? opening->serial : 0};
+    access = g_new(struct file_access, 1);
+    *access = (struct file_access){{.references = 1,
+                                    .kind = kind,
+                                    .process = thread->process,
+                                    .site = site,
+                                    .completion = g_rc_box_new0(struct period),
+                                    .sync_period = period_join(&handle->period)},
+                                   opening->serial,
+                                   entry->file.digest};
+    g_clear_pointer(&handle->latest, release_access);
     if (entry->file.ticket != 0) {
-        g_hash_table_insert(handle->pending, GSIZE_TO_POINTER(entry->file.ticket), made);
+        access->base.slot = take_slot(handle);
+        g_hash_table_insert(handle->pending, GSIZE_TO_POINTER(entry->file.ticket), access);
     } else {
-        made->completed = causality_mark(world, thread->process);
-        handle->latest = made;
+        access->base.completion->end = causality_mark(world, thread->process);
+        handle->latest = access;
     }
-    return made;
+    return access;
 }
 
 static bool commit_access(struct world *world, struct thread *thread, const struct entry *entry,
@@ -309,8 +331,9 @@ static bool commit_access(struct world *world, struct thread *thread, const stru
 
     struct handle *handle = &errand.opening->handles[entry->file.member];
     if (!(entry->file.flags & FILE_DEVICE))
-        history_add(world, errand.opening->history, access_for(world, thread, entry, handle),
-                    handle->synced, runs, run_count);
+        file_race_check(world, errand.opening->state,
+                        access_for(world, thread, entry, errand.opening), handle->synced, runs,
+                        run_count);
     handle->next_count = thread->count + 2; /* this operation, and the wait for it */
     return start_errand(world, thread, entry, errand);
 }
@@ -319,8 +342,10 @@ static void finish_access(struct world *world, const struct process *process, st
                           uint64_t ticket)
 {
     struct file_access *access = g_hash_table_lookup(handle->pending, GSIZE_TO_POINTER(ticket));
-    if (access)
-        access->completed = causality_mark(world, process);
+    if (!access)
+        return;
+    access->base.completion->end = causality_mark(world, process);
+    handle->free_slots = g_slist_prepend(handle->free_slots, GUINT_TO_POINTER(access->base.slot));
     g_hash_table_remove(handle->pending, GSIZE_TO_POINTER(ticket));
 }
 
@@ -328,12 +353,12 @@ static bool commit_on_handle(struct world *world, struct thread *thread, const s
                              struct opening *opening)
 {
     struct handle *handle = &opening->handles[entry->file.member];
-    struct errand errand = {.opening = opening, .path = opening->history->path};
+    struct errand errand = {.opening = opening, .path = opening->state->path};
     if ((handle->period == NULL) != (entry->file.kind == FILE_ATTACH))
         return false;
     switch (entry->file.kind) {
     case FILE_ATTACH:
-        handle->pending = g_hash_table_new_full(NULL, NULL, NULL, file_access_release);
+        handle->pending = g_hash_table_new_full(NULL, NULL, NULL, release_access);
         synchronise(world, thread->process, handle);
         return true;
     case FILE_SYNC:
@@ -360,9 +385,8 @@ bool file_commit(struct world *world, struct thread *thread, struct entry *entry
         return false;
     thread->process->keeps_state = true;
     if (step.kind == FILE_REACH) {
-        const struct history *history = history_named(world, entry);
-        return history &&
-               start_errand(world, thread, entry, (struct errand){.path = history->path});
+        const struct file_state *state = state_named(world, entry);
+        return state && start_errand(world, thread, entry, (struct errand){.path = state->path});
     }
 
     const struct communicator *communicator =

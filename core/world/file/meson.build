@@ -1,4 +1,4 @@
 world_sources += files(
   'file.c',
-  'history.c',
+  'race.c',
 )

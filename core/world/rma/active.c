@@ -100,7 +100,9 @@ static void post_destroy(struct world *world, struct operation *operation)
     self->exposure.operation = NULL;
     self->in_exposure = false;
     self->exposure_end = causality_mark(world, self->process);
-    deeds_end(&self->awaiting_wait, self->exposure_end);
+    for (GSList *link = self->awaiting_wait; link; link = link->next)
+        period_end(&(struct period *){link->data}, world, self->process);
+    g_slist_free(g_steal_pointer(&self->awaiting_wait));
 }
 
 static const struct operation_class post_class = {
@@ -171,12 +173,9 @@ static void complete_pair(const struct step *step, struct pair *pair, struct clo
 {
     struct part *target = pair->target;
     pair->posted = false;
-    while (pair->unflushed) {
-        struct deed *deed = pair->unflushed;
-        pair->unflushed = deed->next;
-        deed->next = target->awaiting_wait;
-        target->awaiting_wait = deed;
-    }
+    if (pair->unflushed)
+        target->awaiting_wait =
+            g_slist_prepend(target->awaiting_wait, g_steal_pointer(&pair->unflushed));
     causality_deliver(step->world, target->exposure.operation, known);
     epoch_advance(step->world, &target->exposure, step->thread->clock + pair->route.latency);
 }

@@ -1,7 +1,7 @@
 world_sources += files(
   'active.c',
-  'ledger.c',
   'passive.c',
+  'race.c',
   'spin.c',
   'transfer.c',
   'window.c',

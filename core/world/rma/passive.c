@@ -130,7 +130,7 @@ bool passive_commit_sync(const struct step *step)
     if (!operation)
         return false;
     spin_note_call(&step_pair(step, self->rank, self->rank)->lock_spin);
-    self->ledger.owner_syncs = true;
+    self->owner_syncs = true;
     operation->only_looks = self->updates == self->updates_seen;
     /* Stores to shared memory go unseen, so there no call is known to be in vain. */
     operation->poll = !self->shared && operation->only_looks;

@@ -4,7 +4,7 @@
 
 #include "core/wire/window.h"
 #include "core/world/resource.h"
-#include "core/world/rma/ledger.h"
+#include "core/world/rma/race.h"
 #include "core/world/rma/spin.h"
 #include "core/world/window.h"
 
@@ -21,13 +21,15 @@ struct pair {
     struct part *origin, *target;
     struct route route;
     vtime last_arrival;
-    struct deed *unflushed;
-    struct pair *next_unflushed; /* in the origin's list, if `listed` */
+    struct period *unflushed;     /* of its puts and accumulates */
+    struct period *unfetched;     /* of its fetches that have no request */
+    struct window_access *latest; /* held; the next one may be the same */
+    struct pair *next_unflushed;  /* in the origin's list, if `listed` */
     bool listed;
 
     GQueue atomics; /* transfers, which are applied in order */
     struct spin atomic_spin, lock_spin;
-    struct glimpse glimpse; /* its latest atomic fetch */
+    struct fetched_value fetched; /* by its latest atomic fetch */
 
     struct sync_call lock; /* while it is held or asked for */
     struct claim claim;
@@ -54,8 +56,11 @@ struct part {
     bool exposed; /* it counts among its process's exposures */
     struct intervals memory;
 
-    struct ledger ledger;
-    uint64_t ledger_fences;  /* how many fences came before the accesses in the ledger */
+    struct access_table accesses;
+    uint64_t accesses_fences; /* how many fences came before them */
+    /* The unified memory model lets the owner poll, and then flags do not count. */
+    bool owner_syncs;        /* it may be a loop whose first round succeeded */
+    bool owner_polls;        /* it loads, and then calls MPI_Win_sync */
     struct clock *flags_set; /* what those knew whose atomic or small writes have been applied */
     uint64_t updates, updates_seen;
     struct resource atomics;
@@ -77,7 +82,7 @@ struct part {
     vtime posted_at;
     struct moment post_moment;
     struct clock *posted;
-    struct deed *awaiting_wait;
+    GSList *awaiting_wait; /* struct period, held */
     struct moment exposure_end;
 };
 
@@ -104,7 +109,7 @@ struct step {
 /* As an entry_handler. */
 typedef bool step_handler(const struct step *step);
 
-step_handler transfer_commit, transfer_commit_flush;
+step_handler transfer_commit, transfer_commit_flush, transfer_commit_fetched;
 step_handler passive_commit_lock, passive_commit_unlock, passive_commit_sync;
 step_handler active_commit_fence, active_commit_post, active_commit_start, active_commit_complete;
 
@@ -130,10 +135,6 @@ struct range *step_runs(const struct step *step);
 
 /* From now on its process runs only in its turns, so it sees each transfer at a fixed point. */
 void part_expose(struct part *part);
-
-/* Records the step's access to the target's memory, and reports a conflict. */
-void step_access(const struct step *step, struct part *target, struct deed *deed,
-                 const struct range *runs, size_t run_count);
 
 /* The origin has learnt that its transfers are done: to one target, or to all. */
 void transfer_flush(struct world *world, struct pair *pair);

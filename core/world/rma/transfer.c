@@ -13,8 +13,8 @@ struct transfer {
     struct range *runs;
     struct payload data;
     vtime arrival;
-    struct deed *deed;   /* held */
-    struct clock *stamp; /* what the origin knew, if it may be setting a flag */
+    struct window_access *access; /* held */
+    struct clock *stamp;          /* what the origin knew, if it may be setting a flag */
     struct claim claim;
     GList link;
 };
@@ -108,11 +108,11 @@ static void apply(struct world *world, struct transfer *transfer)
     payload_release(world->setup.heap, &transfer->data);
     clock_join(&target->flags_set, transfer->stamp);
     causality_set_flag(world, target->process, transfer->stamp);
-    target->updates += transfer->deed->writes;
-    if (transfer->deed->atomic_type && transfer->deed->sets_flag)
-        transfer->deed->update = target->updates;
-    if (transfer->deed->atomic_type && fetches)
-        transfer->pair->glimpse = (struct glimpse){*transfer->runs, target->updates};
+    target->updates += transfer->access->base.kind.writes;
+    if (transfer->fields.type && transfer->access->sets_flag)
+        transfer->access->update = target->updates;
+    if (transfer->fields.type && fetches)
+        transfer->pair->fetched = (struct fetched_value){*transfer->runs, target->updates};
 
     struct route route = transfer->pair->route;
     vtime back =
@@ -178,10 +178,10 @@ static bool awaited(const struct world *world, const struct operation *operation
 static void destroy(struct world *world, struct operation *operation)
 {
     struct transfer *transfer = operation->detail;
-    /* A fetch ends when the origin has the result. */
-    if (transfer->deed && transfer->fields.flags & STEP_FETCHES)
-        transfer->deed->end = causality_mark(world, operation->thread->process);
-    g_clear_pointer(&transfer->deed, g_rc_box_release);
+    /* A fetch with a request ends when the origin has the result. */
+    if (transfer->access && transfer->access->base.slot != 0)
+        transfer->access->base.completion->end = causality_mark(world, operation->thread->process);
+    g_clear_pointer(&transfer->access, window_access_release);
     payload_release(world->setup.heap, &transfer->data);
     clock_clear(&transfer->stamp);
     g_free(transfer->runs);
@@ -231,39 +231,70 @@ static bool all_attached(const struct transfer *transfer)
     return true;
 }
 
-static void keep_unflushed(struct pair *pair, struct deed *deed)
+/* A new reference to the period at whose end the transfer is complete. */
+static struct period *completion_of(const struct transfer *transfer)
 {
-    deed->next = pair->unflushed;
-    pair->unflushed = deed;
-    if (pair->listed)
-        return;
-    pair->listed = true;
-    pair->next_unflushed = pair->origin->unflushed;
-    pair->origin->unflushed = pair;
+    struct pair *pair = transfer->pair;
+    bool fetches = transfer->fields.flags & STEP_FETCHES;
+    if (fetches && transfer->fields.flags & STEP_HAS_REQUEST)
+        return g_rc_box_new0(struct period);
+    if (!pair->listed) {
+        pair->listed = true;
+        pair->next_unflushed = pair->origin->unflushed;
+        pair->origin->unflushed = pair;
+    }
+    return period_join(fetches ? &pair->unfetched : &pair->unflushed);
+}
+
+/* Plain transfers from one line that complete together count as one, unless they may set flags. */
+static bool is_like_latest(const struct transfer *transfer, const struct window_access *access)
+{
+    const struct window_access *latest = transfer->pair->latest;
+    return latest && latest->base.completion == access->base.completion &&
+           latest->base.site == access->base.site && latest->sets_flag == access->sets_flag &&
+           !latest->base.kind.atomic_group && !access->base.kind.atomic_group &&
+           (!access->sets_flag || transfer->fields.flags & STEP_IN_FENCE);
+}
+
+static struct window_access *access_for(const struct step *step, const struct transfer *transfer)
+{
+    const struct window_step *fields = step->fields;
+    struct pair *pair = transfer->pair;
+    bool writes = fields->flags & STEP_WRITES;
+    struct window_access access = {{.references = 1,
+                                    .kind = {.writes = writes, .atomic_group = fields->type},
+                                    .process = step->self->process,
+                                    .site = step->site,
+                                    .completion = completion_of(transfer)},
+                                   writes && transfer->operation->bytes <= FLAG_BYTES};
+    if (fields->flags & STEP_FETCHES && fields->flags & STEP_HAS_REQUEST)
+        access.base.slot = step->entry->slot;
+    if (writes && fields->type && fields->op != (uintptr_t)MPI_REPLACE) {
+        access.base.kind.arithmetic = fields->op;
+        access.began = causality_mark(step->world, step->self->process);
+    }
+    if (is_like_latest(transfer, &access)) {
+        g_rc_box_release(access.base.completion);
+    } else {
+        g_clear_pointer(&pair->latest, window_access_release);
+        pair->latest = g_memdup2(&access, sizeof access);
+    }
+    access_retain(&pair->latest->base);
+    return pair->latest;
 }
 
 static void record_access(const struct step *step, struct transfer *transfer)
 {
     const struct window_step *fields = step->fields;
-    struct pair *pair = transfer->pair;
-    bool writes = fields->flags & STEP_WRITES;
-    struct deed *deed = transfer->deed = g_rc_box_new(struct deed);
-    *deed = (struct deed){step->self->process, step->site, .writes = writes,
-                          .sets_flag = writes && transfer->operation->bytes <= FLAG_BYTES,
-                          .atomic_type = fields->type};
-    if (writes && fields->type && fields->op != (uintptr_t)MPI_REPLACE) {
-        deed->arithmetic = fields->op;
-        deed->began = causality_mark(step->world, step->self->process);
-    }
-    step_access(step, pair->target, deed, transfer->runs, fields->run_count);
-    if (writes)
-        active_check_write(step, pair);
-    if (writes && (deed->sets_flag || deed->atomic_type) && !(fields->flags & STEP_IN_FENCE))
+    struct window_access *access = transfer->access = access_for(step, transfer);
+    race_check(step, transfer->pair->target, access, transfer->runs, fields->run_count);
+    if (!access->base.kind.writes)
+        return;
+    active_check_write(step, transfer->pair);
+    if ((access->sets_flag || fields->type) && !(fields->flags & STEP_IN_FENCE))
         causality_publish(step->world, step->self->process, &transfer->stamp);
-    if (deed->sets_flag)
-        deed->issued = causality_mark(step->world, step->self->process);
-    if (!(fields->flags & STEP_FETCHES))
-        keep_unflushed(pair, g_rc_box_acquire(deed));
+    if (access->sets_flag)
+        access->issued = causality_mark(step->world, step->self->process);
 }
 
 static void send(struct world *world, struct transfer *transfer, vtime delay)
@@ -327,8 +358,8 @@ bool transfer_commit(const struct step *step)
 
 void transfer_flush(struct world *world, struct pair *pair)
 {
-    if (pair->unflushed)
-        deeds_end(&pair->unflushed, causality_mark(world, pair->origin->process));
+    period_end(&pair->unflushed, world, pair->origin->process);
+    period_end(&pair->unfetched, world, pair->origin->process);
 }
 
 void transfer_flush_all(struct world *world, struct part *origin)
@@ -346,5 +377,17 @@ bool transfer_commit_flush(const struct step *step)
         transfer_flush(step->world, pair);
     else
         transfer_flush_all(step->world, step->self);
+    return true;
+}
+
+bool transfer_commit_fetched(const struct step *step)
+{
+    struct pair *pair = step_pair(step, step->self->rank, step->fields->target);
+    if (pair) {
+        period_end(&pair->unfetched, step->world, step->self->process);
+        return true;
+    }
+    for (pair = step->self->unflushed; pair; pair = pair->next_unflushed)
+        period_end(&pair->unfetched, step->world, step->self->process);
     return true;
 }

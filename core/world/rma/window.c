@@ -1,11 +1,20 @@
 /* window.c: a window's life and memory, and what its other parts have in common. */
 #include "core/world/rma/state.h"
 
+static void pair_free(void *pointer)
+{
+    struct pair *pair = pointer;
+    g_clear_pointer(&pair->unflushed, g_rc_box_release);
+    g_clear_pointer(&pair->unfetched, g_rc_box_release);
+    g_clear_pointer(&pair->latest, window_access_release);
+    g_free(pair);
+}
+
 static struct window *window_new(struct world *world, struct communicator *communicator)
 {
     struct window *window = g_malloc0(sizeof *window + communicator->size * sizeof *window->parts);
     window->communicator = communicator;
-    window->pairs = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+    window->pairs = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, pair_free);
     for (int rank = 0; rank < communicator->size; rank++) {
         window->parts[rank].window = window;
         window->parts[rank].process = world_process(world, communicator->processes[rank]);
@@ -55,41 +64,6 @@ int step_report(const struct step *step, enum rule_id rule, struct sync_call oth
     return rule_error_class(rule);
 }
 
-static enum rule_id conflict_rule(const struct deed *a, const struct deed *b)
-{
-    if (a->local)
-        return RULE_RMA_LOCAL_CONFLICT;
-    if (!a->atomic_type || !b->atomic_type)
-        return RULE_RMA_CONFLICT;
-    return a->atomic_type == b->atomic_type ? RULE_RMA_ATOMIC_OPS_DIFFER
-                                            : RULE_RMA_ATOMIC_TYPES_DIFFER;
-}
-
-static const char *deed_name(const struct deed *deed)
-{
-    if (deed->site && *deed->site->call)
-        return deed->site->call;
-    return deed->writes ? "a store" : "a load";
-}
-
-static void report_conflict(struct world *world, const struct part *target,
-                            const struct deed *later, struct conflict conflict)
-{
-    const struct deed *first = conflict.earlier->local ? conflict.earlier : later;
-    const struct deed *second = first == later ? conflict.earlier : later;
-    struct location locations[] = {process_location(first->process, first->site, 0),
-                                   process_location(second->process, second->site, first->local)};
-    /* An address would differ between machines, so bytes count from their region's start. */
-    const struct interval *region = intervals_find(&target->memory, conflict.bytes);
-    intptr_t base = region ? region->range.start : conflict.bytes.start;
-    const char *const *arguments =
-        ARGUMENTS(deed_name(first), DECIMAL(first->process->rank), deed_name(second),
-                  DECIMAL(second->process->rank), DECIMAL(target->process->rank),
-                  DECIMAL(conflict.bytes.start - base), DECIMAL(conflict.bytes.end - 1 - base));
-    world_report(world, &(struct finding){conflict_rule(first, second), arguments, locations,
-                                          COUNT_OF(locations)});
-}
-
 struct range *step_runs(const struct step *step)
 {
     const struct window_step *fields = step->fields;
@@ -104,31 +78,6 @@ struct range *step_runs(const struct step *step)
         if (runs[i].start >= runs[i].end)
             return NULL;
     return g_steal_pointer(&runs);
-}
-
-void step_access(const struct step *step, struct part *target, struct deed *deed,
-                 const struct range *runs, size_t run_count)
-{
-    if (step->self->fences > target->ledger_fences) {
-        ledger_clear(&target->ledger);
-        target->ledger_fences = step->self->fences;
-    }
-    deed->glimpse = step_pair(step, step->self->rank, target->rank)->glimpse;
-    struct conflict conflict = ledger_add(step->world, &target->ledger, deed, runs, run_count);
-    if (conflict.earlier) {
-        report_conflict(step->world, target, deed, conflict);
-        g_rc_box_release((void *)conflict.earlier);
-    }
-}
-
-static void access_locally(const struct step *step, bool writes, const struct range *runs,
-                           size_t run_count)
-{
-    struct deed *deed = g_rc_box_new0(struct deed);
-    *deed = (struct deed){step->self->process, step->site, .writes = writes, .local = true,
-                          .end = causality_mark(step->world, step->self->process)};
-    step_access(step, step->self, deed, runs, run_count);
-    g_rc_box_release(deed);
 }
 
 static bool attach(const struct step *step)
@@ -159,7 +108,7 @@ static bool detach(const struct step *step)
     if (!region)
         return true;
     /* To the other ranks, taking the memory away is like writing all of it. */
-    access_locally(step, true, &region->range, 1);
+    race_check_local(step, true, &region->range, 1);
     remove_region(step->self, region);
     return true;
 }
@@ -189,12 +138,12 @@ static void part_clear(struct part *part)
 {
     while (part->memory.root)
         remove_region(part, part->memory.root);
-    ledger_clear(&part->ledger);
+    access_table_clear(&part->accesses);
     clock_clear(&part->flags_set);
     clock_clear(&part->unlocked[0]);
     clock_clear(&part->unlocked[1]);
     clock_clear(&part->posted);
-    deeds_end(&part->awaiting_wait, (struct moment){0});
+    g_slist_free_full(g_steal_pointer(&part->awaiting_wait), g_rc_box_release);
 }
 
 static bool close_part(const struct step *step)
@@ -222,8 +171,8 @@ static bool touch(const struct step *step)
     g_autofree struct range *runs = step_runs(step);
     if (!runs)
         return false;
-    self->ledger.owner_polls |= fields->flags & STEP_POLLS;
-    access_locally(step, fields->flags & STEP_WRITES, runs, fields->run_count);
+    self->owner_polls |= fields->flags & STEP_POLLS;
+    race_check_local(step, fields->flags & STEP_WRITES, runs, fields->run_count);
     return true;
 }
 
@@ -242,6 +191,7 @@ static step_handler *const handlers[STEP_KINDS] = {
     [STEP_POST] = active_commit_post,
     [STEP_START] = active_commit_start,
     [STEP_COMPLETE] = active_commit_complete,
+    [STEP_FETCHED] = transfer_commit_fetched,
 };
 
 bool window_commit(struct world *world, struct thread *thread, struct entry *entry)
@@ -268,8 +218,6 @@ void window_destroy(struct communicator *communicator)
     if (!window)
         return;
     for (struct part *part = window->parts; part < window->parts + communicator->size; part++) {
-        for (struct pair *pair = part->unflushed; pair; pair = pair->next_unflushed)
-            deeds_end(&pair->unflushed, (struct moment){0});
         part_clear(part);
         g_clear_pointer(&part->exposure.pairs, g_ptr_array_unref);
         g_clear_pointer(&part->access.pairs, g_ptr_array_unref);

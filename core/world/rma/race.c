@@ -1,0 +1,112 @@
+#include "core/world/rma/state.h"
+
+struct window_judge {
+    struct race_judge base;
+    const struct world *world;
+    const struct part *target;
+    const struct window_access *later;
+    struct fetched_value fetched; /* the latest of the later one's process */
+};
+
+/* An owner that was told of a write by other means is not polling for it: it lacks a flush. */
+static bool is_polling(const struct window_judge *judge, const struct window_access *earlier)
+{
+    const struct window_access *later = judge->later;
+    if (!(earlier->base.kind.local && later->sets_flag) &&
+        !(later->base.kind.local && earlier->sets_flag))
+        return false;
+    return judge->target->owner_polls ||
+           (judge->target->owner_syncs &&
+            !causality_knows(judge->world, later->base.process, earlier->issued));
+}
+
+static enum race_verdict verdict(const struct race_judge *base, const struct data_access *access,
+                                 struct range bytes)
+{
+    const struct window_judge *judge = CONTAINER_OF(base, struct window_judge, base);
+    const struct window_access *earlier = CONTAINER_OF(access, struct window_access, base);
+    const struct data_access *later = &judge->later->base;
+    if (is_polling(judge, earlier))
+        return RACE_EXCUSED;
+    if (causality_knows(judge->world, later->process, access->completion->end))
+        return RACE_ORDERED;
+    if (earlier->update > 0 && earlier->update <= judge->fetched.update &&
+        ranges_meet(bytes, judge->fetched.range))
+        return RACE_ORDERED_NOW;
+    if (!later->kind.atomic_group || later->kind.atomic_group != access->kind.atomic_group)
+        return RACE_ERROR;
+    /* Atomic calls of one type never race, so it is enough to know that the earlier was made. */
+    return causality_knows(judge->world, later->process, earlier->began) ? RACE_ORDERED_NOW
+                                                                         : RACE_WARNING;
+}
+
+static enum rule_id rule_of(struct access_kind a, struct access_kind b)
+{
+    if (a.local)
+        return RULE_RMA_LOCAL_CONFLICT;
+    if (!a.atomic_group || !b.atomic_group)
+        return RULE_RMA_CONFLICT;
+    return a.atomic_group == b.atomic_group ? RULE_RMA_ATOMIC_OPS_DIFFER
+                                            : RULE_RMA_ATOMIC_TYPES_DIFFER;
+}
+
+static const char *name_of(const struct data_access *access)
+{
+    if (access->site && *access->site->call)
+        return access->site->call;
+    return access->kind.writes ? "a store" : "a load";
+}
+
+static void report(struct world *world, const struct part *target, const struct data_access *later,
+                   struct race race)
+{
+    const struct data_access *first = race.earlier->kind.local ? race.earlier : later;
+    const struct data_access *second = race.earlier->kind.local ? later : race.earlier;
+    struct location locations[] = {
+        process_location(first->process, first->site, 0),
+        process_location(second->process, second->site, first->kind.local)};
+    /* An address would differ between machines, so bytes count from their region's start. */
+    const struct interval *region = intervals_find(&target->memory, race.bytes);
+    intptr_t base = region ? region->range.start : race.bytes.start;
+    const char *const *arguments =
+        ARGUMENTS(name_of(first), DECIMAL(first->process->rank), name_of(second),
+                  DECIMAL(second->process->rank), DECIMAL(target->process->rank),
+                  DECIMAL(race.bytes.start - base), DECIMAL(race.bytes.end - 1 - base));
+    world_report(world, &(struct finding){rule_of(first->kind, second->kind), arguments, locations,
+                                          COUNT_OF(locations)});
+}
+
+void race_check(const struct step *step, struct part *target, struct window_access *access,
+                const struct range *runs, size_t run_count)
+{
+    if (step->self->fences > target->accesses_fences) {
+        access_table_clear(&target->accesses);
+        target->accesses_fences = step->self->fences;
+    }
+    struct window_judge judge = {{verdict, step->self->rank},
+                                 step->world,
+                                 target,
+                                 access,
+                                 step_pair(step, step->self->rank, target->rank)->fetched};
+    struct race race =
+        access_table_add(&target->accesses, &access->base, runs, run_count, &judge.base);
+    if (race.earlier) {
+        report(step->world, target, &access->base, race);
+        access_release(race.earlier);
+    }
+}
+
+void race_check_local(const struct step *step, bool writes, const struct range *runs,
+                      size_t run_count)
+{
+    struct period *moment = NULL;
+    struct window_access *access = g_new(struct window_access, 1);
+    *access = (struct window_access){{.references = 1,
+                                      .kind = {.writes = writes, .local = true},
+                                      .process = step->self->process,
+                                      .site = step->site,
+                                      .completion = period_join(&moment)}};
+    period_end(&moment, step->world, step->self->process);
+    race_check(step, step->self, access, runs, run_count);
+    window_access_release(access);
+}

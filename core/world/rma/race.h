@@ -1,0 +1,40 @@
+/* race.h: races on one member's window memory.
+ * Two accesses race if they share a byte, one writes, they are not both atomic on the same type,
+ * and the earlier one's end does not happen before the later one's start (12.7). Atomic ones on one
+ * type conflict only if their arithmetic differs (12.2.1). */
+#ifndef MPISIM_WORLD_RMA_RACE_H
+#define MPISIM_WORLD_RMA_RACE_H
+
+#include "core/world/access_table.h"
+
+struct part;
+struct step;
+
+/* What an atomic fetch has shown: the atomic updates of these bytes, up to that one, are done. */
+struct fetched_value {
+    struct range range;
+    uint64_t update;
+};
+
+struct window_access {
+    struct data_access base; /* its atomic group is the datatype */
+    bool sets_flag;          /* a remote write that is small enough to poll for */
+    struct moment began;     /* of one with arithmetic; whoever fetches its result learns of it */
+    struct moment issued;    /* of one that sets a flag; the flag itself does not tell of it */
+    uint64_t update;         /* of an atomic flag: its number at the target, once it is applied */
+};
+
+static inline void window_access_release(struct window_access *access)
+{
+    access_release(&access->base);
+}
+
+/* Records an access of the step to the target's memory, and reports a race. */
+void race_check(const struct step *step, struct part *target, struct window_access *access,
+                const struct range *runs, size_t run_count);
+
+/* The same for a load or store of the owner. */
+void race_check_local(const struct step *step, bool writes, const struct range *runs,
+                      size_t run_count);
+
+#endif
