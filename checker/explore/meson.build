@@ -14,6 +14,7 @@ checker_sources += files(
   'progress.c',
   'queues.c',
   'record.c',
+  'senders.c',
   'shrink.c',
   'startall.c',
   'steps.c',

@@ -1,6 +1,6 @@
 // Questions about a run. Each is answered in one pass over its moments.
 /* global NONE, Kind, Flag */
-/* exported stateAfter, otherSenders, firstDifference, momentsOfFinding, waitsOf */
+/* exported stateAfter, firstDifference, momentsOfFinding, waitsOf */
 "use strict";
 
 // Lists of the moments that began what is still there after a step.
@@ -35,58 +35,6 @@ function stateAfter(run, step) {
   }
   Object.values(state).forEach((list) => list.reverse());
   return state;
-}
-
-// Marks the calls that can start only after a receive has matched. It errs on the side of marking.
-function consequencesOf(run, receive) {
-  const later = new Uint8Array(run.length);
-  const laneIsLater = new Uint8Array(run.lanes.length);
-  const laterMembers = new Map(); // by collective
-  const finishing = new Map(); // the operations that complete at each step
-
-  const waitedForLater = (operation) => {
-    const partner = run.partner[operation];
-    if (run.kind[operation] === Kind.RECEIVE) return operation === receive || later[partner];
-    if (run.kind[operation] === Kind.SEND) {
-      return run.has(operation, Flag.SYNCHRONOUS) && (partner === receive || later[partner]);
-    }
-    const members = laterMembers.get(run.tag[operation]);
-    return members && !run.has(operation, Flag.INDEPENDENT)
-      && (run.peer[operation] === NONE || members.has(run.peer[operation]));
-  };
-
-  for (let i = 0; i < run.length; i++) {
-    later[i] = laneIsLater[run.lane[i]];
-    if (run.kind[i] === Kind.COLLECTIVE && later[i]) {
-      laterMembers.set(run.tag[i], (laterMembers.get(run.tag[i]) || new Set()).add(run.lane[i]));
-    }
-    const end = run.ended[i];
-    if (run.kind[i] <= Kind.COLLECTIVE && end >= receive) {
-      if (!finishing.has(end)) finishing.set(end, []);
-      finishing.get(end).push(i);
-    }
-    for (const operation of finishing.get(i) || []) {
-      if (waitedForLater(operation)) laneIsLater[run.lane[operation]] = 1;
-    }
-    finishing.delete(i);
-  }
-  return later;
-}
-
-// The sends that a wildcard receive could have taken in place of the one that it did take.
-function otherSenders(run, receive) {
-  if (run.kind[receive] !== Kind.RECEIVE || !run.has(receive, Flag.ANY_SOURCE)) return [];
-  const later = consequencesOf(run, receive);
-  const firstOfLane = new Map();
-  for (let send = 0; send < run.length; send++) {
-    const fits = run.kind[send] === Kind.SEND && run.peer[send] === run.lane[receive]
-      && run.communicator[send] === run.communicator[receive]
-      && (run.has(receive, Flag.ANY_TAG) || run.tag[send] === run.tag[receive]);
-    if (!fits || firstOfLane.has(run.lane[send])) continue;
-    const takenEarlier = run.has(send, Flag.MATCHED) && run.partner[send] < receive;
-    if (!takenEarlier) firstOfLane.set(run.lane[send], send);
-  }
-  return [...firstOfLane.values()].filter((send) => !later[send] && send !== run.partner[receive]);
 }
 
 // The earliest pair of calls, one from each run, at which a lane's story parts; or null.

@@ -1,5 +1,5 @@
 // What is selected, and the buttons and keys that change it.
-/* global d3, NONE, Run, View, describeTime, firstDifference, momentsOfFinding, otherSenders,
+/* global d3, NONE, Run, View, describeTime, firstDifference, momentsOfFinding,
    showAccount, showCandidates, showFindings, showGraph, showMatrix, showSource, showState,
    showSummary, waitsOf */
 "use strict";
@@ -64,7 +64,7 @@ class Page {
     this.view = view;
     view.step = step;
     view.marks.selected = moment;
-    view.marks.candidates = call === NONE ? [] : otherSenders(run, call);
+    view.marks.candidates = run.otherSenders[call] || [];
     view.reveal(moment);
 
     d3.select("#slider").property({ max: run.length - 1, value: step });

@@ -80,8 +80,10 @@ function showSource(sources, { file, line }, locations) {
 function showCandidates(run, call, candidates, onSelect) {
   const panel = emptied("#candidates");
   if (call === NONE || !run.has(call, Flag.ANY_SOURCE) || run.partner[call] === NONE) return;
+  const none = run.knowsAllSenders ? "No other could have come first."
+    : "The run is too long to tell whether another could have come first.";
   panel.append("span").text(`It took the message of ${run.laneName(run.partner[call])}. ${
-    candidates.length ? "It could have taken that of" : "No other could have come first."}`);
+    candidates.length ? "It could have taken that of" : none}`);
   panel.selectAll("button").data(candidates.slice(0, ITEMS_LISTED)).enter().append("button")
     .text((send) => run.laneName(send)).on("click", onSelect);
   if (candidates.length > ITEMS_LISTED) {

@@ -13,7 +13,7 @@ const Kind = {
 
 const Flag = {
   BLOCKING: 1, PROBE: 2, ANY_SOURCE: 4, ANY_TAG: 8, SYNCHRONOUS: 16, UNRETURNED: 32, IN_VAIN: 64,
-  CANCELLED: 128, INDEPENDENT: 256, MATCHED: 512,
+  CANCELLED: 128, MATCHED: 512,
 };
 
 async function inflate(base64) {

@@ -1,4 +1,5 @@
 /* The page of checker/html, with a report's data in it. checker/html/run.js reads that data. */
+#include "checker/explore/senders.h"
 #include "checker/report/formats.h"
 #include "checker/report/source.h"
 #include "checker/report/text.h"
@@ -15,8 +16,6 @@ enum column {
     COLUMN_FLAGS,
     COLUMN_LANE,
     COLUMN_PEER,
-    COLUMN_COMMUNICATOR,
-    COLUMN_TAG,
     COLUMN_SITE,
     COLUMN_TEXT,
     COLUMN_TIME,
@@ -30,8 +29,8 @@ enum column {
 };
 
 static const char *const column_names[COLUMNS] = {
-    "kind", "flags",   "lane",   "peer",      "communicator", "tag",     "site",  "text",
-    "time", "endTime", "column", "endColumn", "call",         "partner", "ended",
+    "kind",    "flags",  "lane",      "peer", "site",    "text",  "time",
+    "endTime", "column", "endColumn", "call", "partner", "ended",
 };
 
 /* What the moments of all runs refer to by index. */
@@ -97,8 +96,6 @@ static double *tabulate(struct tables *tables, const struct timeline *timeline)
             [COLUMN_FLAGS] = moment->flags,
             [COLUMN_LANE] = position_of(timeline, moment->lane),
             [COLUMN_PEER] = position_of(timeline, moment->peer),
-            [COLUMN_COMMUNICATOR] = moment->communicator,
-            [COLUMN_TAG] = moment->tag,
             [COLUMN_SITE] = site_index(tables, moment->site),
             [COLUMN_TEXT] = text_index(tables, text->str),
             [COLUMN_TIME] = moment->time,
@@ -135,10 +132,32 @@ static json_t *lanes_to_json(const struct timeline *timeline)
     for (guint i = 0; i < timeline->lanes->len; i++) {
         const struct lane *lane = timeline_lane(timeline, (int)i);
         json_array_set_new(lanes, lane->position,
-                           json_pack("{s:s, s:i, s:i, s:i}", "name", lane->name, "job",
-                                     lane->id.job, "rank", lane->id.rank, "thread", lane->thread));
+                           json_pack("{s:s, s:i, s:i, s:i, s:b}", "name", lane->name, "job",
+                                     lane->id.job, "rank", lane->id.rank, "thread", lane->thread,
+                                     "isCause", lane->is_cause));
     }
     return lanes;
+}
+
+/* By the moment of a wildcard receive, those of the sends that it could have taken instead. */
+static json_t *senders_to_json(const struct timeline *timeline, bool *is_whole)
+{
+    g_autofree guint *moments = g_new0(guint, timeline->record->operations->len + 1);
+    for (guint i = 0; i < timeline->moments->len; i++)
+        moments[timeline_moment(timeline, i)->operation] = i + 1;
+    json_t *by_receive = json_object();
+    g_autoptr(GArray) senders = senders_find(timeline->record, is_whole);
+    for (guint i = 0; i < senders->len; i++) {
+        const struct other_sender *other = &g_array_index(senders, struct other_sender, i);
+        guint receive = moments[other->receive + 1], send = moments[other->send + 1];
+        if (!receive || !send)
+            continue;
+        if (!json_object_get(by_receive, DECIMAL(receive - 1)))
+            json_object_set_new(by_receive, DECIMAL(receive - 1), json_array());
+        json_array_append_new(json_object_get(by_receive, DECIMAL(receive - 1)),
+                              json_integer(send - 1));
+    }
+    return by_receive;
 }
 
 static json_t *timeline_to_json(struct tables *tables, const struct timeline *timeline)
@@ -156,10 +175,12 @@ static json_t *timeline_to_json(struct tables *tables, const struct timeline *ti
         json_array_append_new(awaiting, json_pack("[i, i]", position_of(timeline, edge->from),
                                                   position_of(timeline, edge->to)));
     }
-    return json_pack("{s:I, s:o, s:o, s:o, s:o, s:o}", "total", (json_int_t)timeline->total,
-                     "lanes", lanes_to_json(timeline), "moments", pack_moments(tables, timeline),
-                     "traffic", traffic, "awaiting", awaiting, "account",
-                     account_to_json(timeline->account));
+    bool is_whole;
+    json_t *senders = senders_to_json(timeline, &is_whole);
+    return json_pack("{s:o, s:b, s:I, s:o, s:o, s:o, s:o, s:o}", "otherSenders", senders,
+                     "knowsAllSenders", is_whole, "total", (json_int_t)timeline->total, "lanes",
+                     lanes_to_json(timeline), "moments", pack_moments(tables, timeline), "traffic",
+                     traffic, "awaiting", awaiting, "account", account_to_json(timeline->account));
 }
 
 static void add_sources_of(struct tables *tables, const GPtrArray *spans)

@@ -44,6 +44,7 @@ static void fill_message(struct timeline *timeline, struct moment *moment,
 {
     moment->tag = operation->tag;
     moment->count = operation->bytes;
+    moment->operation = GPOINTER_TO_UINT(operation->notes[timeline->record->observer.note]);
     if (operation->tag == MPI_ANY_TAG)
         moment->flags |= MOMENT_ANY_TAG;
     if (moment->kind == MOMENT_RECEIVE && operation->mode == RECEIVE_PROBE)
@@ -56,17 +57,6 @@ static void fill_message(struct timeline *timeline, struct moment *moment,
     moment->peer = member_lane(timeline, operation, peer);
     if (moment->kind == MOMENT_SEND)
         count_traffic(timeline, moment);
-}
-
-static void fill_collective(struct timeline *timeline, struct moment *moment,
-                            const struct operation *operation)
-{
-    struct collective_view view = collective_view(operation);
-    moment->tag = (int64_t)view.serial;
-    if (view.need == NEED_NONE)
-        moment->flags |= MOMENT_INDEPENDENT;
-    if (view.need == NEED_ROOT && view.root != ROOT_UNKNOWN)
-        moment->peer = member_lane(timeline, operation, view.root);
 }
 
 /* A loop of polls in vain is one call: this returns it, or MOMENT_NONE. */
@@ -146,7 +136,7 @@ static int64_t append_operation(struct timeline *timeline, const struct operatio
     if (moment.kind == MOMENT_SEND || moment.kind == MOMENT_RECEIVE)
         fill_message(timeline, &moment, operation);
     else if (moment.kind == MOMENT_COLLECTIVE)
-        fill_collective(timeline, &moment, operation);
+        moment.tag = (int64_t)collective_view(operation).serial;
     else if (moment.kind == MOMENT_FINALIZE)
         timeline->latest_gathering = larger(timeline->latest_gathering, moment.column);
     return append_call(timeline, &moment, operation->poll);
@@ -162,6 +152,7 @@ static void started(struct observer *observer, struct operation *operation)
     if (operation->class->kind == OPERATION_LOCAL)
         return;
     struct timeline *timeline = timeline_of(observer);
+    timeline->record->truncated |= timeline->record->events->len >= timeline->record->event_limit;
     const struct lane *lane = lane_of(timeline, operation->thread);
     bool compound =
         operation->internal || (operation->blocking && bar_so_far(timeline, lane, operation->site));
@@ -189,6 +180,7 @@ static void matched(struct observer *observer, struct operation *send, struct op
     match.time = match.end_time = larger(observer->world->now, match.time);
 
     if (taken) {
+        taken->operation = GPOINTER_TO_UINT(receive->notes[timeline->record->observer.note]);
         taken->partner = match.partner;
         taken->flags |= MOMENT_MATCHED;
     }

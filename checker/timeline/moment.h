@@ -39,7 +39,6 @@ enum moment_flag {
     MOMENT_UNRETURNED = 32,  /* the call had not returned when the run ended */
     MOMENT_IN_VAIN = 64,     /* `count` polls that found nothing */
     MOMENT_CANCELLED = 128,
-    MOMENT_INDEPENDENT = 256, /* in a collective, it needs nothing from the other members */
     MOMENT_MATCHED = 512,
     MOMENT_COMPOUND = 1024, /* it stands for all the operations of a call such as a spawn */
 };
@@ -49,8 +48,9 @@ enum { MOMENT_NONE = -1 };
 struct moment {
     uint16_t kind, flags;
     int32_t lane;
-    int32_t peer; /* the lane of the other side, or of the root that it needs; or MOMENT_NONE */
+    int32_t peer;         /* the lane of the other side, or MOMENT_NONE */
     int32_t communicator; /* its index in the timeline, or MOMENT_NONE */
+    uint32_t operation;   /* a message's index in the timeline's record, plus 1; or 0 */
     int64_t tag;          /* a collective's serial number; a finding's rule */
     int64_t count;        /* bytes, unless a kind or flag says otherwise */
     const struct site *site;

@@ -3,11 +3,13 @@
 
 #include "checker/timeline/account.h"
 #include "checker/timeline/excerpt.h"
+#include "core/world/causality/wait_graph.h"
 #include "core/world/operation.h"
 
 #include <string.h>
 
 enum { LONGEST_OUTPUT = 160, MOST_OUTPUT_OF_A_TURN = 1 << 16, AWAITED_SHOWN = 8 };
+enum { RECORD_EVENTS = 1 << 21 };
 
 static char *lane_name(struct rank_id id, int thread)
 {
@@ -208,6 +210,20 @@ static void note_awaiting(struct timeline *timeline, const struct thread *thread
     }
 }
 
+static void mark_causes(struct timeline *timeline)
+{
+    struct wait_graph awaited_by;
+    wait_graph_init(&awaited_by, (int)timeline->lanes->len);
+    for (guint i = 0; i < timeline->awaiting->len; i++) {
+        const struct awaiting *edge = &g_array_index(timeline->awaiting, struct awaiting, i);
+        wait_graph_add_edge(&awaited_by, edge->to, edge->from);
+    }
+    wait_graph_find_cycles(&awaited_by);
+    for (int i = 0; i < (int)timeline->lanes->len; i++)
+        timeline_lane(timeline, i)->is_cause = wait_graph_node(&awaited_by, i)->leads_to_cycle;
+    wait_graph_clear(&awaited_by);
+}
+
 static void run_ended(struct observer *observer)
 {
     struct timeline *timeline = timeline_of(observer);
@@ -220,6 +236,7 @@ static void run_ended(struct observer *observer)
                 note_awaiting(timeline, process_thread(process, index));
         }
     }
+    mark_causes(timeline);
     account_note_end(timeline->account, world);
 }
 
@@ -244,6 +261,7 @@ struct timeline *timeline_new(struct run_setup *setup)
         .traffic = g_ptr_array_new_with_free_func(g_free),
         .awaiting = g_array_new(false, false, sizeof(struct awaiting)),
         .account = account_new(),
+        .record = record_new(RECORD_EVENTS),
         .observer = {.process_ended = process_ended, .run_ended = run_ended},
         .finding_sink = {note_finding},
         .findings = setup->world.findings,
@@ -258,6 +276,7 @@ struct timeline *timeline_new(struct run_setup *setup)
     };
     timeline_watch_calls(&timeline->observer);
     timeline_watch_objects(&timeline->observer);
+    world_setup_add_observer(&setup->world, &timeline->record->observer);
     world_setup_add_observer(&setup->world, &timeline->observer);
     setup->world.settings.shown = true;
     setup->world.findings = &timeline->finding_sink;
@@ -318,5 +337,6 @@ void timeline_free(struct timeline *timeline)
     g_array_unref(timeline->moments);
     g_array_unref(timeline->awaiting);
     account_free(timeline->account);
+    record_free(timeline->record);
     g_free(timeline);
 }

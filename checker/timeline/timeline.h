@@ -3,6 +3,7 @@
 #ifndef MPISIM_TIMELINE_H
 #define MPISIM_TIMELINE_H
 
+#include "checker/explore/record.h"
 #include "checker/findings/ranks.h"
 #include "checker/timeline/moment.h"
 #include "core/sim/simulation.h"
@@ -11,8 +12,9 @@
 struct lane {
     struct rank_id id;
     int process, thread;
-    int position; /* from the top, in order of process and thread */
-    char *name;   /* "rank 3" */
+    int position;  /* from the top, in order of process and thread */
+    char *name;    /* "rank 3" */
+    bool is_cause; /* of a deadlock: it is on a wait cycle, or one waits for it */
 
     int64_t column;            /* of its next call */
     int64_t latest, open_call; /* its latest call, and the one that it is in */
@@ -45,6 +47,7 @@ struct timeline {
     GPtrArray *lanes, *communicators, *traffic;
     GArray *awaiting;
     struct account *account;
+    struct record *record; /* of the run's beginning, for the explorer's analyses */
 
     struct observer observer;
     struct finding_sink finding_sink, *findings;

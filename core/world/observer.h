@@ -16,7 +16,7 @@ struct site;
 struct thread;
 struct world;
 
-enum { OBSERVER_LIMIT = 12 };
+enum { OBSERVER_LIMIT = 14 };
 
 struct observer {
     struct world *world; /* set by the world */
