@@ -1,4 +1,5 @@
 /* probe.c: probes, and the receives of messages that a probe has matched. */
+#include "core/rank/link.h"
 #include "core/rank/memory.h"
 #include "core/rank/poll.h"
 #include "core/rank/status.h"
@@ -80,6 +81,19 @@ int impl_improbe(int source, int tag, struct comm *comm, int *flag, MPI_Message 
     return probe((struct envelope){comm, source, tag}, flag, message, status);
 }
 
+static void begin_receive(const struct message *message)
+{
+    if (message->contents.ticket == 0)
+        return;
+    struct entry receive = transfer_entry(
+        ENTRY_RECEIVE, (struct envelope){message->comm, message->contents.source, 0});
+    struct entry entry = link_entry(ENTRY_MRECV);
+    entry.mrecv.context = receive.message.context;
+    entry.mrecv.member = receive.message.member;
+    entry.mrecv.ticket = message->contents.ticket;
+    link_write(&entry);
+}
+
 int impl_mrecv(struct buffer buf, MPI_Message *message, struct form form)
 {
     if (*message == MPI_MESSAGE_NO_PROC) {
@@ -92,6 +106,7 @@ int impl_mrecv(struct buffer buf, MPI_Message *message, struct form form)
     if (error)
         return error;
     call_blame(&probed->comm->object);
+    begin_receive(probed);
     struct request *request = transfer_new_matched(buf, probed->comm, &probed->contents);
     object_unpublish(&probed->object);
     *message = MPI_MESSAGE_NULL;

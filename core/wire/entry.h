@@ -51,6 +51,7 @@ enum entry_type {
     ENTRY_FACT,
     ENTRY_WINDOW,
     ENTRY_FILE,
+    ENTRY_MRECV, /* the receive of a message that a matched probe has taken begins */
     ENTRY_TYPES,
 };
 
@@ -136,6 +137,11 @@ struct entry {
         struct {
             uint32_t count;
         } startall;
+        struct {
+            uint64_t context;
+            int32_t member;
+            uint32_t ticket;
+        } mrecv;
         struct share collective;
         struct file_step file;
         struct fact fact;
@@ -164,6 +170,7 @@ struct completion {
     struct place sender;
     int32_t error;     /* an MPI error class, whose finding the simulator has already made */
     uint32_t sequence; /* of a message that is received, as in its entry */
+    uint32_t ticket;   /* of a matched probe's message, for ENTRY_MRECV; 0 if none is needed */
     int64_t bytes;
     struct signature signature;
     struct payload payload;

@@ -8,6 +8,7 @@
 #include "core/world/finalize.h"
 #include "core/world/gate.h"
 #include "core/world/jobs/connection.h"
+#include "core/world/matching.h"
 #include "core/world/message.h"
 #include "core/world/turn.h"
 #include "core/world/wait.h"
@@ -101,6 +102,7 @@ static entry_handler *const handlers[ENTRY_TYPES] = {
     [ENTRY_CONNECTION] = connection_commit,
     [ENTRY_SEND] = message_commit_send,
     [ENTRY_RECEIVE] = message_commit_receive,
+    [ENTRY_MRECV] = matching_commit_mrecv,
     [ENTRY_WAIT] = wait_commit,
     [ENTRY_ABANDON] = wait_commit_abandon,
     [ENTRY_CANCEL] = message_commit_cancel,

@@ -43,6 +43,13 @@ static struct operation *first_offer(struct operation *receive)
     return first;
 }
 
+static void answer_sender(struct world *world, struct operation *send,
+                          const struct process *receiver, vtime at)
+{
+    operation_complete(world, send,
+                       at + world_route(world, receiver, send->thread->process).latency);
+}
+
 /* Both are matched, and the message's arrival is known. */
 static void deliver(struct world *world, struct operation *send, struct operation *receive)
 {
@@ -54,14 +61,17 @@ static void deliver(struct world *world, struct operation *send, struct operatio
         send->result.payload.bytes = 0;
         send->thread->process->backlog -= send->backlog;
     }
-    bool answers_sender = !send->done && receive->mode != RECEIVE_PROBE;
+    bool is_kept = matching_awaits_mrecv(send, receive);
+    if (is_kept)
+        receive->result.ticket = mailbox_keep_probed(send);
+    bool answers_sender =
+        !send->done && receive->mode != RECEIVE_PROBE && (!is_kept || send->cancel_seen);
     struct process *receiver = receive->thread->process;
     at = larger(at, world->now);
     operation_complete(world, receive, at);
     if (answers_sender)
-        operation_complete(world, send,
-                           at + world_route(world, receiver, send->thread->process).latency);
-    if (receive->mode != RECEIVE_PROBE)
+        answer_sender(world, send, receiver, at);
+    if (receive->mode != RECEIVE_PROBE && !is_kept)
         operation_drop(world, send);
     operation_drop(world, receive);
 }
@@ -209,6 +219,24 @@ void matching_add_receive(struct world *world, struct operation *receive)
     GQueue work = G_QUEUE_INIT;
     consider(world, receive, &work);
     consider_all(world, &work);
+}
+
+bool matching_commit_mrecv(struct world *world, struct thread *thread, struct entry *entry)
+{
+    int member = entry->mrecv.member;
+    const struct communicator *communicator =
+        communicator_find(world, entry->mrecv.context, member, thread->process);
+    struct mailbox *mailbox =
+        communicator && communicator->mailboxes ? communicator->mailboxes[member] : NULL;
+    struct operation *send = mailbox ? mailbox_take_probed(mailbox, entry->mrecv.ticket) : NULL;
+    if (!send || entry->slot != 0)
+        return false;
+    signal_once(world, thread, send,
+                send->mode == SEND_SYNCHRONOUS ? EDGE_REQUIRED : EDGE_UNBUFFERED);
+    if (!send->done)
+        answer_sender(world, send, thread->process, thread->clock);
+    operation_drop(world, send);
+    return true;
 }
 
 void matching_notice_arrival(struct world *world, struct operation *send)

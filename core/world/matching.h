@@ -10,6 +10,15 @@
 void matching_add_message(struct world *world, struct operation *send);
 void matching_add_receive(struct world *world, struct operation *receive);
 
+/* A matched probe takes the message, but the send goes on until MPI_Mrecv begins (3.8.2). */
+static inline bool matching_awaits_mrecv(const struct operation *send,
+                                         const struct operation *receive)
+{
+    return receive->mode == RECEIVE_MATCHED_PROBE && send->mode != SEND_BUFFERED && !send->internal;
+}
+
+entry_handler matching_commit_mrecv;
+
 /* Call when a message's arrival time has become known. */
 void matching_notice_arrival(struct world *world, struct operation *send);
 

@@ -148,7 +148,7 @@ static void started(struct observer *observer, struct operation *operation)
 static void matched(struct observer *observer, struct operation *send, struct operation *receive)
 {
     causality_deliver(observer->world, receive, note_of(observer, send)->at_start);
-    if (send->mode == SEND_SYNCHRONOUS && receive->mode != RECEIVE_PROBE)
+    if (send->mode == SEND_SYNCHRONOUS && receive->mode == RECEIVE_DATA)
         causality_deliver(observer->world, send, note_of(observer, receive)->at_start);
 }
 
