@@ -33,6 +33,7 @@
 ---@field large? boolean the kinds have their wide types
 ---@field nonblocking? string the name of that form, which takes a request in place of a status
 ---@field persistent? string the name of that form
+---@field waits? string words of waits.lua: whom it, or the completion of its request, may wait for
 ---@field same_as? string the function whose work it does, and whose parameters it has by default
 ---@field wide? boolean it has only the wide types, under its own name
 ---@field replaced_by? string it was removed from the standard, in favour of this one
@@ -59,6 +60,7 @@
 
 local kinds = require("kinds")
 local list = require("list")
+local waits = require("waits")
 
 local CHAPTERS = list.words([[point_to_point requests datatypes collectives communicators attributes
   topologies environment errors processes one_sided files tools removed]])
@@ -111,6 +113,24 @@ local function read_callback(row)
   return callback
 end
 
+--- Whether the row shows that the call involves other processes.
+---@param fn Function
+local function may_block(fn)
+  local shared = list.set("comm win file")
+  return fn.communicates or fn.nonblocking or fn.partitioned or fn.finalizes or fn.keeps_buffers
+    or list.find(fn.parameters or {}, function(parameter)
+      return shared[parameter.kind.name] and parameter.direction ~= "in"
+    end)
+end
+
+---@param fn Function
+local function check_waits(fn)
+  assert(fn.waits or not may_block(fn), fn.name .. " must say whom it waits for: see waits.lua")
+  for _, word in ipairs(list.words(fn.waits or "")) do
+    assert(waits[word], fn.name .. " waits for " .. word .. ", which is not in waits.lua")
+  end
+end
+
 ---@return Function
 local function read_row(row, chapter, defaults)
   local fn = list.merge(defaults, row, { name = row[1], chapter = chapter })
@@ -121,6 +141,7 @@ local function read_row(row, chapter, defaults)
     parameter.unchecked = parameter.unchecked or fn.unchecked or junk
     parameter.of_form = fn.form and parameter.kind.name == "status"
   end
+  check_waits(fn)
   return fn
 end
 

@@ -20,6 +20,7 @@ api_files = files(
   'functions/topologies.lua',
   'kinds.lua',
   'list.lua',
+  'waits.lua',
 )
 
 fortran_files = files(

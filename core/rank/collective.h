@@ -10,6 +10,7 @@
 enum meeting {
     MEETING_MAY_WAIT,  /* the call may or may not synchronise, like MPI_Comm_free */
     MEETING_MUST_WAIT, /* no member leaves before all, of both groups, have entered */
+    MEETING_OF_SIDES,  /* as MEETING_MAY_WAIT, but each group may be in a call of its own */
 };
 
 /* A collective with no data. If `same` is given, members that differ in it are reported, with

@@ -32,6 +32,7 @@ enum share_flag {
     SHARE_RECEIVE_TABLE = 8, /* a table stands in for `receive` */
     SHARE_DECLARES = 16,     /* the _init call of a persistent collective: nothing moves yet */
     SHARE_FIRST_FOLDS = 32,  /* a user's operation: only member 0 gets the operands */
+    SHARE_ANY_CALL = 64,     /* the members may be in different calls, such as accept and connect */
 };
 
 enum {

@@ -32,6 +32,8 @@ int collective_meet(struct comm *comm, enum meeting meeting, const struct agreem
 {
     struct meeting_request *request = request_new(&meeting_class, &comm->object);
     request->share = share_begin(comm, meeting == MEETING_MUST_WAIT ? PATTERN_JOIN : PATTERN_MEET);
+    if (meeting == MEETING_OF_SIDES)
+        request->share.flags = SHARE_ANY_CALL;
     if (agreement) {
         request->argument = agreement->argument;
         request->share.digest = XXH3_64bits(agreement->same, agreement->bytes);

@@ -84,6 +84,11 @@ static int bridge_build(const struct bridge *bridge, struct comm **result)
     if (!error)
         error = join_groups(local->group, context, &heard, result);
     payload_release(link_heap(), &heard);
+    /* The call is collective over both groups, so it may wait for any member of either. */
+    if (!error && (error = collective_meet(*result, MEETING_OF_SIDES, NULL, BLOCKING))) {
+        object_release(&(*result)->object);
+        *result = NULL;
+    }
     return error;
 }
 

@@ -1,4 +1,5 @@
 /* calls.c: MPI's thirty-odd ways to read and write a file, each as the access that it is. */
+#include "core/rank/collective.h"
 #include "core/rank/file/access.h"
 #include "impl.h"
 
@@ -24,6 +25,23 @@ static struct file_transfer together(struct file_transfer transfer)
     return transfer;
 }
 
+/* A library may do the whole of a split collective in either half (14.4.5). */
+static int begin_split(struct file *file, struct file_transfer transfer)
+{
+    int error = access_begin(file, transfer);
+    return error ? error : collective_meet(file->comm, MEETING_MAY_WAIT, NULL, BLOCKING);
+}
+
+static int end_split(struct file *file, struct file_transfer transfer, MPI_Status *status)
+{
+    bool begun = file->split;
+    int error = access_end(file, transfer, status);
+    if (!begun || file->split)
+        return error;
+    int meeting_error = collective_meet(file->comm, MEETING_MAY_WAIT, NULL, BLOCKING);
+    return error ? error : meeting_error;
+}
+
 int impl_file_read(struct file *fh, struct buffer buf, struct form form)
 {
     return access_perform(fh, reading(buf, AT_OWN_POINTER), form);
@@ -36,12 +54,12 @@ int impl_file_read_all(struct file *fh, struct buffer buf, struct form form)
 
 int impl_file_read_all_begin(struct file *fh, struct buffer buf)
 {
-    return access_begin(fh, together(reading(buf, AT_OWN_POINTER)));
+    return begin_split(fh, together(reading(buf, AT_OWN_POINTER)));
 }
 
 int impl_file_read_all_end(struct file *fh, void *buf, MPI_Status *status)
 {
-    return access_end(fh, reading((struct buffer){0}, AT_OWN_POINTER), status);
+    return end_split(fh, reading((struct buffer){0}, AT_OWN_POINTER), status);
 }
 
 int impl_file_read_at(struct file *fh, MPI_Offset offset, struct buffer buf, struct form form)
@@ -56,12 +74,12 @@ int impl_file_read_at_all(struct file *fh, MPI_Offset offset, struct buffer buf,
 
 int impl_file_read_at_all_begin(struct file *fh, MPI_Offset offset, struct buffer buf)
 {
-    return access_begin(fh, together(at(offset, reading(buf, AT_OFFSET))));
+    return begin_split(fh, together(at(offset, reading(buf, AT_OFFSET))));
 }
 
 int impl_file_read_at_all_end(struct file *fh, void *buf, MPI_Status *status)
 {
-    return access_end(fh, reading((struct buffer){0}, AT_OFFSET), status);
+    return end_split(fh, reading((struct buffer){0}, AT_OFFSET), status);
 }
 
 int impl_file_read_ordered(struct file *fh, struct buffer buf, MPI_Status *status)
@@ -72,12 +90,12 @@ int impl_file_read_ordered(struct file *fh, struct buffer buf, MPI_Status *statu
 
 int impl_file_read_ordered_begin(struct file *fh, struct buffer buf)
 {
-    return access_begin(fh, together(reading(buf, IN_RANK_ORDER)));
+    return begin_split(fh, together(reading(buf, IN_RANK_ORDER)));
 }
 
 int impl_file_read_ordered_end(struct file *fh, void *buf, MPI_Status *status)
 {
-    return access_end(fh, reading((struct buffer){0}, IN_RANK_ORDER), status);
+    return end_split(fh, reading((struct buffer){0}, IN_RANK_ORDER), status);
 }
 
 int impl_file_read_shared(struct file *fh, struct buffer buf, struct form form)
@@ -97,12 +115,12 @@ int impl_file_write_all(struct file *fh, struct buffer buf, struct form form)
 
 int impl_file_write_all_begin(struct file *fh, struct buffer buf)
 {
-    return access_begin(fh, together(writing(buf, AT_OWN_POINTER)));
+    return begin_split(fh, together(writing(buf, AT_OWN_POINTER)));
 }
 
 int impl_file_write_all_end(struct file *fh, const void *buf, MPI_Status *status)
 {
-    return access_end(fh, writing((struct buffer){0}, AT_OWN_POINTER), status);
+    return end_split(fh, writing((struct buffer){0}, AT_OWN_POINTER), status);
 }
 
 int impl_file_write_at(struct file *fh, MPI_Offset offset, struct buffer buf, struct form form)
@@ -117,12 +135,12 @@ int impl_file_write_at_all(struct file *fh, MPI_Offset offset, struct buffer buf
 
 int impl_file_write_at_all_begin(struct file *fh, MPI_Offset offset, struct buffer buf)
 {
-    return access_begin(fh, together(at(offset, writing(buf, AT_OFFSET))));
+    return begin_split(fh, together(at(offset, writing(buf, AT_OFFSET))));
 }
 
 int impl_file_write_at_all_end(struct file *fh, const void *buf, MPI_Status *status)
 {
-    return access_end(fh, writing((struct buffer){0}, AT_OFFSET), status);
+    return end_split(fh, writing((struct buffer){0}, AT_OFFSET), status);
 }
 
 int impl_file_write_ordered(struct file *fh, struct buffer buf, MPI_Status *status)
@@ -133,12 +151,12 @@ int impl_file_write_ordered(struct file *fh, struct buffer buf, MPI_Status *stat
 
 int impl_file_write_ordered_begin(struct file *fh, struct buffer buf)
 {
-    return access_begin(fh, together(writing(buf, IN_RANK_ORDER)));
+    return begin_split(fh, together(writing(buf, IN_RANK_ORDER)));
 }
 
 int impl_file_write_ordered_end(struct file *fh, const void *buf, MPI_Status *status)
 {
-    return access_end(fh, writing((struct buffer){0}, IN_RANK_ORDER), status);
+    return end_split(fh, writing((struct buffer){0}, IN_RANK_ORDER), status);
 }
 
 int impl_file_write_shared(struct file *fh, struct buffer buf, struct form form)

@@ -31,7 +31,8 @@ static const char *call_of(const struct member *member)
 static bool same_call(const struct member *a, const struct member *b)
 {
     return a->share.pattern == b->share.pattern &&
-           (a->share.series != 0 || call_of(a) == call_of(b));
+           (a->share.series != 0 || call_of(a) == call_of(b) ||
+            a->share.flags & b->share.flags & SHARE_ANY_CALL);
 }
 
 static bool check_call(struct world *world, const struct member *member)
