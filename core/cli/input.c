@@ -14,7 +14,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CHUNK_BYTES = 4096, SAVED_BYTES = INPUT_SAVED_MEBIBYTES << 20, READ_AHEAD_BYTES = 1 << 20 };
+enum {
+    SAVED_BYTES = INPUT_SAVED_MEBIBYTES << 20,
+    /* Small chunks keep what a rank does not ask for in the source. Once it has read much, speed
+     * matters more. */
+    SMALL_CHUNK_BYTES = 4096,
+    CHUNK_BYTES = 1 << 16,
+    READ_AHEAD_BYTES = 1 << 20,
+};
 
 /* Explore's workers share this, under a lock on the store. */
 struct progress {
@@ -111,6 +118,11 @@ struct input *input_new_named(const char *word)
     return input;
 }
 
+static size_t chunk_bytes_at(off_t position)
+{
+    return position < READ_AHEAD_BYTES ? SMALL_CHUNK_BYTES : CHUNK_BYTES;
+}
+
 static void take_peeked(struct input *input)
 {
     char chunk[CHUNK_BYTES];
@@ -125,8 +137,9 @@ static void store_chunk(struct input *input)
 {
     struct progress *progress = input->progress;
     char chunk[CHUNK_BYTES];
-    bool is_copy = tee(input->source, input->scratch[1], sizeof chunk, SPLICE_F_NONBLOCK) > 0;
-    ssize_t bytes = read(is_copy ? input->scratch[0] : input->source, chunk, sizeof chunk);
+    size_t most = chunk_bytes_at(progress->stored);
+    bool is_copy = tee(input->source, input->scratch[1], most, SPLICE_F_NONBLOCK) > 0;
+    ssize_t bytes = read(is_copy ? input->scratch[0] : input->source, chunk, most);
     if (bytes < 0 && errno == EAGAIN)
         return;
     if (bytes > 0 && pwrite(input->store, chunk, (size_t)bytes, progress->stored) == bytes) {
@@ -166,7 +179,8 @@ static void *feed(void *data)
     enum { LOOK_AGAIN_MS = 50 };
     struct input *input = data;
     struct pump *pump = &input->pump;
-    /* The pipe holds one chunk, so room in it means that the rank has read all. */
+    bool is_wide = false;
+    /* At first the pipe holds one chunk, so room in it means that the rank has read all. */
     while (await(pump, pump->ends[1], POLLOUT, -1)) {
         off_t at = pump->fed;
         bool has_ended = input->progress->has_ended;
@@ -175,12 +189,15 @@ static void *feed(void *data)
                 break;
             continue;
         }
+        if (at >= READ_AHEAD_BYTES && !is_wide)
+            is_wide = fcntl(pump->ends[1], F_SETPIPE_SZ, READ_AHEAD_BYTES) > 0;
         char chunk[CHUNK_BYTES];
-        ssize_t bytes =
-            pread(input->store, chunk, MIN(CHUNK_BYTES, input->progress->stored - at), at);
-        pump->fed += MAX(bytes, 0);
-        if (bytes <= 0 || write(pump->ends[1], chunk, (size_t)bytes) != bytes)
+        off_t most = smaller((off_t)chunk_bytes_at(at), input->progress->stored - at);
+        ssize_t bytes = pread(input->store, chunk, (size_t)most, at);
+        if (bytes <= 0)
             break;
+        pump->fed += bytes;
+        pump->fed = at + larger(write(pump->ends[1], chunk, (size_t)bytes), 0);
     }
     int end = pump->ends[1];
     pump->ends[1] = -1;
@@ -195,7 +212,8 @@ static int start_pump(struct input *input)
         return pump->ends[0];
     *pump = (struct pump){.stop = eventfd(0, EFD_CLOEXEC)};
     pump->is_running = pump->stop >= 0 && pipe2(pump->ends, O_CLOEXEC) == 0 &&
-                       fcntl(pump->ends[1], F_SETPIPE_SZ, CHUNK_BYTES) > 0 &&
+                       fcntl(pump->ends[1], F_SETPIPE_SZ, SMALL_CHUNK_BYTES) > 0 &&
+                       fcntl(pump->ends[1], F_SETFL, O_NONBLOCK) == 0 &&
                        helper_thread_start(&pump->thread, feed, input);
     input->progress->is_cut |= !pump->is_running;
     return pump->is_running ? pump->ends[0] : -1;

@@ -70,7 +70,9 @@ static void add_task(struct activity *activity, int pid, const char *task)
     char state = *fields_of(stat);
     if (state == 'Z')
         return;
-    if (state != 'S') {
+    /* A call that waits for the supervisor of its files is about to go on. */
+    g_autofree char *wait = state == 'S' ? read_text(pid, task, "wchan") : NULL;
+    if (!wait || strstr(wait, "seccomp")) {
         activity->kind = ACTIVITY_BUSY;
         return;
     }

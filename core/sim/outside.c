@@ -63,7 +63,7 @@ bool outside_holds_up(struct run *run, const struct process *process, struct vig
 {
     enum { MOST_HALVINGS = 8 };
     int pid = is_time_to_look(vigil) ? lanes_claimant(run->simulation->lanes, process->id) : 0;
-    if (pid <= 0 || supervisor_is_busy(run->simulation->supervisor))
+    if (pid <= 0)
         return false;
     struct activity activity = activity_of(pid);
     if (observe(vigil, activity) >= WAIT_LIMIT_MS[activity.kind])
@@ -77,8 +77,7 @@ bool outside_holds_up(struct run *run, const struct process *process, struct vig
 static struct activity survey(struct run *run, bool also_forbidden)
 {
     const GPtrArray *outsiders = run->world->outsiders;
-    bool awaits_files = supervisor_is_busy(run->simulation->supervisor);
-    struct activity all = {awaits_files ? ACTIVITY_BUSY : ACTIVITY_STUCK};
+    struct activity all = {ACTIVITY_STUCK};
     for (guint i = 0; i < outsiders->len && all.kind != ACTIVITY_BUSY; i++) {
         const struct process *process = g_ptr_array_index(outsiders, i);
         if (process->state != PROCESS_RUNNING || !(also_forbidden || process->helpers_may_call ||

@@ -7,13 +7,6 @@
 
 entry_handler file_commit;
 
-/* The path of the file that the operation may create, change or delete; NULL for any other
- * operation. When observers hear of its start, nothing has been done to the file yet. */
-const char *file_changed_by(const struct operation *operation);
-
-/* Whether the operation lets its rank at the files. */
-bool file_is_turn(const struct operation *operation);
-
 /* Call it after the operations are gone. */
 void files_destroy(struct world *world);
 

@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# shellcheck disable=SC2016 # the ranks' shells expand these
 # Every run that mpisim adds finds the files as they were at the start. Its calls give what they
 # give on the real files, and the files end as one run leaves them.
 cat >race.c <<'END'
@@ -112,7 +113,7 @@ confirms() {
 log=$PWD/log
 leaves_one_run confirms mpisim run -n 2 env ../../race "$check"
 
-# A large file that is appended to is not copied: the limit on sizes would forbid that.
+# A large file that is appended to is not copied, and its old size is known.
 truncate -s 3G large
 confirms mpisim run -n 2 ./race 'echo line >>large && test "$(stat -c %s large)" = 3221225477'
 rm large
@@ -121,9 +122,8 @@ rm large
 seq 200000 | confirms mpisim run -n 2 ./race 'test "$(wc -l)" = 200000'
 { seq 3000 && sleep 0.3 && echo last; } |
     mpisim explore -n 4 --jobs 2 ./race 'test "$(wc -l)" = 3001'
-counts='test "$(wc -l <"$0")" = 9'
 named() {
-    "$@" sh -c "exec ./race '${counts/\$0/\'\$0\'}'" <(seq 9)
+    "$@" sh -c 'exec ./race "test \$(wc -l <$0) = 9"' <(seq 9)
 }
 named mpisim explore -n 4
 named confirms mpisim run -n 2

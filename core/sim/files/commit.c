@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 static bool close_after(int file, bool succeeded)
@@ -47,6 +49,22 @@ static bool append(const char *path, const struct node *node, off_t size)
                                                      node->unfilled, size));
 }
 
+/* Many programs open their input for writing. On tmpfs, a store to a mapping leaves no time. */
+static bool is_unchanged(const char *path, const struct node *node, const struct stat *status,
+                         const struct stat *real)
+{
+    if (node->is_rewritten || !same_time(status->st_mtim, node->copied_time))
+        return false;
+    if (!same_time(real->st_mtim, node->copied_time))
+        return true;
+    g_autoptr(GMappedFile) old = g_mapped_file_new(path, false, NULL);
+    g_autoptr(GMappedFile) new = g_mapped_file_new(node->copy, false, NULL);
+    size_t bytes = (size_t)status->st_size;
+    return old && new &&g_mapped_file_get_length(old) == bytes &&
+           (bytes == 0 ||
+            memcmp(g_mapped_file_get_contents(old), g_mapped_file_get_contents(new), bytes) == 0);
+}
+
 static bool alter_contents(const char *path, const struct node *node, const struct stat *status)
 {
     struct stat real;
@@ -54,10 +72,9 @@ static bool alter_contents(const char *path, const struct node *node, const stru
         return false;
     if (node->unfilled > 0)
         return append(path, node, status->st_size);
-    if (!node->is_rewritten && real.st_size == status->st_size &&
-        same_time(real.st_mtim, status->st_mtim))
+    if (is_unchanged(path, node, status, &real))
         return true;
-    if (real.st_nlink == 1 && real.st_uid == status->st_uid) {
+    if (real.st_nlink == 1 && real.st_uid == status->st_uid && listxattr(path, NULL, 0) <= 0) {
         if (replace(path, node, status))
             return true;
         /* A folder that is closed to us, or a file that is a mount, leaves only the other way. */
@@ -80,13 +97,38 @@ static bool make(const char *path, const struct node *node, const struct stat *s
     return mknod(path, node->type | S_IRWXU, 0) == 0;
 }
 
+/* False if the run removed the file again. What the run did not set is left to the system, such as
+ * the group that a folder hands down. */
+static bool final_status(const struct change *change, struct stat *status)
+{
+    if (lstat(change->node->copy, status) != 0)
+        return false;
+    if (change->kind == CHANGE_MAKE && status->st_gid == getegid())
+        status->st_gid = (gid_t)-1;
+    return true;
+}
+
+static void set_metadata(const char *path, const struct node *node, struct stat status)
+{
+    struct stat real;
+    if (!node->is_rewritten)
+        status.st_atim = status.st_mtim = (struct timespec){.tv_nsec = UTIME_OMIT};
+    if (lstat(path, &real) != 0)
+        return;
+    if (S_ISDIR(node->type) && !node->origin)
+        status.st_mode |= real.st_mode & S_ISGID;
+    if (node->is_rewritten || real.st_mode != status.st_mode || real.st_uid != status.st_uid ||
+        real.st_gid != status.st_gid)
+        store_imitate(path, &status);
+}
+
 /* Permissions must not bar the changes that follow, so a folder gets its own at the end. */
 static bool apply_contents(const struct change *change)
 {
     const struct node *node = change->node;
     const char *path = change->path;
     struct stat status;
-    if (lstat(node->copy, &status) != 0)
+    if (!final_status(change, &status))
         return change->kind == CHANGE_ALTER || make(path, node, NULL);
     if (S_ISREG(node->type))
         chmod(node->copy, S_IRUSR);
@@ -94,7 +136,7 @@ static bool apply_contents(const struct change *change)
                        ? make(path, node, &status)
                        : !S_ISREG(node->type) || alter_contents(path, node, &status);
     if (applied && !S_ISDIR(node->type))
-        store_imitate(path, &status);
+        set_metadata(path, node, status);
     else if (applied && change->kind == CHANGE_ALTER)
         chmod(path, (status.st_mode & ALLPERMS) | S_IRWXU);
     return applied;
@@ -118,12 +160,10 @@ static void finish_folder(const struct change *change)
 {
     const struct node *node = change->node;
     struct stat status;
-    if (change->kind > CHANGE_ALTER || !S_ISDIR(node->type) || lstat(node->copy, &status) != 0)
+    if (change->kind > CHANGE_ALTER || !S_ISDIR(node->type) || !final_status(change, &status))
         return;
-    if (!node->is_rewritten)
-        status.st_atim = status.st_mtim = (struct timespec){.tv_nsec = UTIME_OMIT};
     g_autofree char *path = node_path(node);
-    store_imitate(path, &status);
+    set_metadata(path, node, status);
 }
 
 bool commit_view(const struct view *view, GError **error)

@@ -176,14 +176,6 @@ char *supervisor_locate(struct supervisor *supervisor, const char *folder)
     return g_strdup(is_found && place.node ? node_file(place.node) : folder);
 }
 
-bool supervisor_is_busy(struct supervisor *supervisor)
-{
-    if (!g_mutex_trylock(&supervisor->lock))
-        return true;
-    g_mutex_unlock(&supervisor->lock);
-    return false;
-}
-
 struct file_outcome supervisor_end_run(struct supervisor *supervisor, bool is_whole)
 {
     /* A process that could not be enrolled may be gone before the thread has heard why. */

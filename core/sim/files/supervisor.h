@@ -25,9 +25,6 @@ bool supervisor_enrol(const struct supervisor *supervisor);
 /* The real path of a folder that the present run names so. The caller frees it. */
 char *supervisor_locate(struct supervisor *supervisor, const char *folder);
 
-/* Whether a call is being answered, so that its thread is not idle, however it looks. */
-bool supervisor_is_busy(struct supervisor *supervisor);
-
 struct file_outcome {
     char *failure;    /* why the run could not be kept apart, or NULL */
     char *read_stale; /* as in struct emulator */

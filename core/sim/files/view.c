@@ -310,6 +310,7 @@ int view_make_copy(struct view *view, struct node *node, const struct stat *stat
     store_imitate(node->copy, status);
     node->unfilled = S_ISREG(node->type) ? status->st_size : 0;
     node->source = g_strdup(source);
+    node->copied_time = status->st_mtim;
     return 0;
 }
 

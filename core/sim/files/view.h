@@ -24,9 +24,10 @@ struct node {
     off_t unfilled;
     char *source; /* NULL if they are lost */
 
-    bool is_rewritten; /* its time of change does not tell whether it has changed */
-    GArray *readers;   /* the threads that have opened the real file, or NULL */
-    guint listing;     /* see listing.h: 0 if the folder has changed since its last */
+    struct timespec copied_time; /* when the real file had last changed, as it was copied */
+    bool is_rewritten;           /* its time of change does not tell whether it has changed */
+    GArray *readers;             /* the threads that have opened the real file, or NULL */
+    guint listing;               /* see listing.h: 0 if the folder has changed since its last */
 };
 
 /* Where a path leads. */

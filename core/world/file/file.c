@@ -143,18 +143,6 @@ static void destroy_errand(struct world *world, struct operation *operation)
 
 static const struct operation_class errand_class = {OPERATION_OTHER, awaited, destroy_errand};
 
-bool file_is_turn(const struct operation *operation)
-{
-    return operation->class == &errand_class &&
-           ((const struct errand *)operation->detail)->step.kind <= FILE_ACCESS;
-}
-
-const char *file_changed_by(const struct operation *operation)
-{
-    const struct errand *errand = operation->detail;
-    return file_is_turn(operation) && errand->step.flags & FILE_WRITES ? errand->path : NULL;
-}
-
 /* The rank is released at this very time, and no other turn begins at it. Since time stands still
  * until the rank blocks again, it has the files to itself. */
 static void begin_turn(struct world *world, struct timer *timer)
