@@ -70,7 +70,7 @@ prepare() {
     rm -rf top
     mkdir -p top/outside top/work/{tree/branch,forest/a/b,empty}
     (
-        cd top/work
+        cd top/work || exit
         for name in log ../outside/log short patched twin checkpoint doomed modest cut \
             tree/branch/leaf forest/a/b/c; do
             echo "old $name" >"$name"
