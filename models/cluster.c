@@ -4,14 +4,13 @@
 #include "core/sim/actors.h"
 #include "core/sim/engine.h"
 #include "core/sim/flows.h"
-#include "core/world/message.h"
 #include "models/placement.h"
 #include "models/platform.h"
+#include "models/routes.h"
 
 enum {
-    SPARE_HOSTS = 64,       /* for spawned processes */
-    HOSTFILE_HOSTS = 4096,  /* the least that the default cluster offers a hostfile */
-    KNOWN_ROUTES = 1 << 18, /* 6 MB if all are used; pages are touched as needed */
+    SPARE_HOSTS = 64,      /* for spawned processes */
+    HOSTFILE_HOSTS = 4096, /* the least that the default cluster offers a hostfile */
 };
 
 /* A copy through shared memory, for platforms that do not say. */
@@ -30,17 +29,12 @@ static const struct network_model network_models[] = {
     {"tcp", true, true, {"network/model:LV08"}},
 };
 
-struct known_route {
-    int from_host, to_host;
-    struct route route; /* all zeros while it is unused */
-};
-
 struct cluster {
     struct network network;
     struct flows *flows;
     struct placement placement;
     bool uniform, has_loopback;
-    struct known_route *routes; /* direct-mapped, so its size does not depend on the ranks */
+    struct routes *routes;
 };
 
 static struct cluster *cluster_of(struct network *network)
@@ -63,21 +57,6 @@ static double host_flops(struct network *network, int host)
     return engine_host_flops(host);
 }
 
-static bool recall_route(struct cluster *cluster, int from_host, int to_host, struct route *route)
-{
-    /* The routes from one host lie side by side, and those among 512 hosts never collide. */
-    unsigned position = (unsigned)from_host * 512 + (unsigned)(from_host >> 9) * 77 + to_host;
-    struct known_route *known = &cluster->routes[position % KNOWN_ROUTES];
-    bool is_unused = known->route.latency == 0 && known->route.ns_per_byte == 0;
-    if (is_unused || known->from_host != from_host || known->to_host != to_host) {
-        *known = (struct known_route){from_host, to_host};
-        if (!engine_route(from_host, to_host, &known->route))
-            known->route.latency = VTIME_NEVER;
-    }
-    *route = known->route;
-    return route->latency != VTIME_NEVER;
-}
-
 static bool find_route(struct network *network, int from_host, int to_host, struct route *route)
 {
     struct cluster *cluster = cluster_of(network);
@@ -86,22 +65,22 @@ static bool find_route(struct network *network, int from_host, int to_host, stru
         from_host = 0;
     }
     if (from_host != to_host)
-        return recall_route(cluster, from_host, to_host, route);
-    if (!cluster->has_loopback || !recall_route(cluster, from_host, to_host, route))
+        return routes_find(cluster->routes, from_host, to_host, route);
+    if (!cluster->has_loopback || !routes_find(cluster->routes, from_host, to_host, route))
         *route = within_host;
     return true;
 }
 
-static void carry(struct network *network, struct world *world, struct operation *send)
+static void carry(struct network *network, struct world *world,
+                  const struct network_transfer *transfer)
 {
-    const struct process *from = send->thread->process, *to = message_destination(world, send);
-    struct route route = world_route(world, from, to);
-    vtime leaves = larger(world->now, send->started_at);
-    if (from->host != to->host && world->end == WORLD_GOES_ON)
-        flows_carry(cluster_of(network)->flows, world, send, leaves);
+    struct route route = world_route(world, transfer->from, transfer->to);
+    if (transfer->from->host != transfer->to->host && world->end == WORLD_GOES_ON)
+        flows_carry(cluster_of(network)->flows, world, transfer);
     else
-        message_arrives(world, send,
-                        leaves + route.latency + (vtime)((double)send->bytes * route.ns_per_byte));
+        transfer->arrives(world, transfer->operation,
+                          transfer->leaves + transfer->delay + route.latency +
+                              (vtime)((double)transfer->bytes * route.ns_per_byte));
 }
 
 GOptionGroup *cluster_option_group(struct cluster_options *options)
@@ -187,7 +166,7 @@ struct cluster *cluster_open(const struct cluster_options *options, GError **err
                     .route = find_route,
                     .carry = model->flows ? carry : NULL},
         .flows = flows_new(),
-        .routes = g_new0(struct known_route, KNOWN_ROUTES),
+        .routes = routes_new(),
         .placement.ranks_per_host = MAX(options->ranks_per_host, 1),
     };
     struct placement *placement = &cluster->placement;

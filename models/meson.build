@@ -3,6 +3,7 @@ model_sources = files(
   'model.c',
   'placement.c',
   'platform.c',
+  'routes.c',
   'sandbox.c',
   'wifi.c',
 )

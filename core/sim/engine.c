@@ -86,6 +86,9 @@ static const char *const fixed_arguments[] = {
     "--cfg=debug/clean-atexit:off",
     ("--cfg=" TIME_PRECISION ":1e-10"),
     ("--cfg=contexts/stack-size:" G_STRINGIFY(STACK_KIB)),
+#ifdef __SANITIZE_ADDRESS__
+    "--cfg=contexts/guard-size:0", /* the leak checker would read the guard pages */
+#endif
 };
 
 static bool open_library(GError **error)
@@ -167,6 +170,25 @@ static bool refuse_platform(const struct engine_platform *platform, int line, co
                      complaint->str);
 }
 
+static void send_something(void *data)
+{
+    engine_transfer(0, 1, 1000);
+}
+
+static void try_flow(void *data)
+{
+    engine_wake(engine_actor_new(0, send_something, NULL));
+    engine_run();
+}
+
+/* SimGrid looks at some settings only when it times a flow. */
+static bool can_time_flows(void)
+{
+    struct route_batch first = {.from_host = 0, .first_host = 1, .count = 1};
+    return host_count < 2 || !engine_routes(&first) || first.routes[0].latency == VTIME_NEVER ||
+           probe_call(&probe, try_flow, &first, 0);
+}
+
 bool engine_start(const struct engine_platform *given, GError **error)
 {
     g_assert(hosts == NULL);
@@ -183,6 +205,8 @@ bool engine_start(const struct engine_platform *given, GError **error)
     load(&platform);
     if (host_count == 0)
         return refuse(error, "cannot pass %s to SimGrid: %s", platform.name, g_strerror(errno));
+    if (platform.settings_line && acknowledges && !can_time_flows())
+        return refuse_platform(&platform, platform.settings_line, "<config>", error);
     signals = simgrid.sg_sem_init(0);
     return true;
 }
@@ -207,32 +231,31 @@ double engine_host_flops(int host)
     return simgrid.sg_host_get_speed(hosts[host]);
 }
 
-struct route_query {
-    int from, to;
-    double seconds, bytes_per_second; /* the latter is negative if there are no links */
-};
-
-static void ask_route(void *data)
+static struct route route_between(sg_host_t from, sg_host_t to)
 {
-    struct route_query *query = data;
-    sg_host_t from = hosts[query->from], to = hosts[query->to];
-    query->seconds = simgrid.sg_host_get_route_latency(from, to);
-    query->bytes_per_second = simgrid.sg_host_get_route_bandwidth(from, to);
     if (acknowledges && !trusted)
         simgrid.sg_host_get_route_latency(to, from);
+    double seconds = simgrid.sg_host_get_route_latency(from, to);
+    double bandwidth = simgrid.sg_host_get_route_bandwidth(from, to); /* negative without links */
+    /* Between the hosts of a Vivaldi zone there is a distance, but no link. */
+    if (!(bandwidth > 0 || (bandwidth < 0 && seconds > 0)))
+        return (struct route){VTIME_NEVER};
+    return (struct route){llround(fmin(fmax(seconds, 0), LONGEST_LATENCY_S) * VTIME_SECOND),
+                          fmax(VTIME_SECOND / bandwidth, 0)};
 }
 
-bool engine_route(int from_host, int to_host, struct route *route)
+static void ask_routes(void *data)
 {
-    struct route_query query = {from_host, to_host};
+    struct route_batch *batch = data;
+    for (int i = 0; i < batch->count; i++)
+        batch->routes[i] = route_between(hosts[batch->from_host], hosts[batch->first_host + i]);
+}
+
+bool engine_routes(struct route_batch *batch)
+{
     if (trusted)
-        ask_route(&query);
-    else if (!probe_call(&probe, ask_route, &query, sizeof query))
-        return false;
-    route->latency = llround(fmin(fmax(query.seconds, 0), LONGEST_LATENCY_S) * VTIME_SECOND);
-    route->ns_per_byte = query.bytes_per_second > 0 ? VTIME_SECOND / query.bytes_per_second : 0;
-    /* Between the hosts of a Vivaldi zone there is a distance, but no link. */
-    return query.bytes_per_second > 0 || (query.bytes_per_second < 0 && query.seconds > 0);
+        ask_routes(batch);
+    return trusted || probe_call(&probe, ask_routes, batch, sizeof *batch);
 }
 
 /* AddressSanitizer cannot follow a change of stack that it is not told of. */

@@ -28,8 +28,16 @@ int engine_host_count(void);
 const char *engine_host_name(int host);
 double engine_host_flops(int host);
 
-/* The sum of the links' latencies and the least of their bandwidths; false if there is no route. */
-bool engine_route(int from_host, int to_host, struct route *route);
+enum { ENGINE_ROUTE_BATCH = 32 };
+
+struct route_batch {
+    int from_host, first_host, count;        /* the routes to so many hosts from the first on */
+    struct route routes[ENGINE_ROUTE_BATCH]; /* with a latency of VTIME_NEVER where there is none */
+};
+
+/* For each, the sum of the links' latencies and the least of their bandwidths. False if SimGrid
+ * failed on one of them, which is its other way of saying that there is none. */
+bool engine_routes(struct route_batch *batch);
 
 /* Actors are coroutines. Each calls its body once whenever it has been woken, and lasts as long as
  * the process. Other actors may run during each of the calls below. */

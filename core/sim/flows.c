@@ -1,12 +1,11 @@
 #include "core/sim/flows.h"
 
 #include "core/sim/engine.h"
-#include "core/world/message.h"
 
 #include <math.h>
 
 /* A flow in progress needs an actor, and SimGrid's solver looks at all those on a link whenever
- * one ends. So a process has a window of flows, and its later messages queue behind them. */
+ * one ends. So a process has a window of flows, and its later ones queue behind them. */
 enum { WIDEST_WINDOW = 64, CARRIER_LIMIT = 8192 };
 
 struct sender {
@@ -16,7 +15,7 @@ struct sender {
 
 struct flow {
     struct flows *flows;
-    struct operation *send;
+    struct network_transfer transfer;
     struct sender *sender;
     struct timer start;
     struct carrier *carrier; /* while it flies */
@@ -84,7 +83,7 @@ static void carry_flow(void *data)
 
 static void take_off(struct flows *flows, struct flow *flow)
 {
-    int from_host = flow->send->thread->process->host;
+    int from_host = flow->transfer.from->host;
     struct carrier *carrier = g_queue_pop_head(&flows->idle);
     if (!carrier) {
         carrier = g_new0(struct carrier, 1);
@@ -94,8 +93,8 @@ static void take_off(struct flows *flows, struct flow *flow)
     carrier->flow = flow;
     flow->carrier = carrier;
     carrier->from_host = from_host;
-    carrier->to_host = message_destination(flows->world, flow->send)->host;
-    carrier->bytes = flow->send->bytes;
+    carrier->to_host = flow->transfer.to->host;
+    carrier->bytes = flow->transfer.bytes;
     flow->sender->flying++;
     flows->flying++;
     engine_wake(carrier->actor);
@@ -125,19 +124,19 @@ static struct sender *sender_of(struct flows *flows, const struct process *proce
     return g_ptr_array_index(flows->senders, process->id);
 }
 
-void flows_carry(struct flows *flows, struct world *world, struct operation *send, vtime at)
+void flows_carry(struct flows *flows, struct world *world, const struct network_transfer *transfer)
 {
     struct flow *flow = g_new(struct flow, 1);
     *flow = (struct flow){
         .flows = flows,
-        .send = send,
-        .sender = sender_of(flows, send->thread->process),
+        .transfer = *transfer,
+        .sender = sender_of(flows, transfer->from),
         .start.fire = start,
         .link.data = flow,
     };
     flows->world = world;
     g_queue_push_tail_link(&flows->all, &flow->link);
-    world_schedule(world, &flow->start, at);
+    world_schedule(world, &flow->start, transfer->leaves);
 }
 
 static void land(struct flows *flows, struct flow *flow, vtime at)
@@ -148,7 +147,7 @@ static void land(struct flows *flows, struct flow *flow, vtime at)
     if (next)
         take_off(flows, next);
 
-    message_arrives(flows->world, flow->send, at);
+    flow->transfer.arrives(flows->world, flow->transfer.operation, at + flow->transfer.delay);
     g_queue_unlink(&flows->all, &flow->link);
     g_free(flow);
 }

@@ -74,9 +74,10 @@ static void read_complaint(struct probe *probe, int signal)
     char *text = probe->complaint;
     text[larger(pread(probe->log, text, sizeof probe->complaint - 1, 0), 0)] = '\0';
     text[strcspn(g_strchug(text), "\n")] = '\0';
-    if (!*text)
-        g_snprintf(text, sizeof probe->complaint, "it was ended by SIG%s",
-                   sigabbrev_np(signal ? signal : SIGKILL));
+    if (!*text && signal)
+        g_snprintf(text, sizeof probe->complaint, "it crashed with SIG%s", sigabbrev_np(signal));
+    else if (!*text)
+        g_strlcpy(text, "it ended without saying why", sizeof probe->complaint);
 }
 
 bool probe_call(struct probe *probe, void (*function)(void *data), void *data, size_t bytes)

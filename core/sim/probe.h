@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-enum { PROBE_DATA_BYTES = 64 };
+enum { PROBE_DATA_BYTES = 1024 };
 
 /* All zeros at first. */
 struct probe {

@@ -75,18 +75,28 @@ static void choose_withholding(struct world *world, struct operation *operation)
                           world_decide(world, CHOICE_WITHHOLD, operation, false);
 }
 
+static void arrives(struct world *world, struct operation *send, vtime at)
+{
+    send->arrival = at + send->delay;
+    world_progress(world, send->arrival);
+    matching_notice_arrival(world, send);
+    operation_drop(world, send);
+}
+
 /* Sets the arrival time, unless the network takes the message over. A process's messages leave
  * one after another, each at the bandwidth of its route. */
 static void depart(struct world *world, struct operation *send, vtime at)
 {
     struct network *network = world->setup.network;
+    struct process *sender = send->thread->process, *receiver = message_destination(world, send);
     if (network->carry) {
         operation_hold(send);
-        network->carry(network, world, send);
+        network->carry(network, world,
+                       &(struct network_transfer){sender, receiver, send->bytes,
+                                                  larger(world->now, at), send, arrives});
         return;
     }
-    struct process *sender = send->thread->process;
-    struct route route = world_route(world, sender, message_destination(world, send));
+    struct route route = world_route(world, sender, receiver);
     vtime transfer = (vtime)((double)send->bytes * route.ns_per_byte + 0.5);
     sender->link_free = larger(sender->link_free, at) + larger(transfer, 1);
     send->arrival = sender->link_free + route.latency + send->delay;
@@ -229,14 +239,6 @@ void message_release(struct world *world, struct operation *send)
     depart(world, send, larger(world->now, send->started_at));
     if (!world->setup.network->carry)
         matching_notice_arrival(world, send);
-}
-
-void message_arrives(struct world *world, struct operation *send, vtime at)
-{
-    send->arrival = at + send->delay;
-    world_progress(world, send->arrival);
-    matching_notice_arrival(world, send);
-    operation_drop(world, send);
 }
 
 static void report_unreceived(struct world *world, const struct operation *send)

@@ -12,9 +12,6 @@ struct process *message_destination(const struct world *world, const struct oper
 /* Lets go of a send that an observer held: it travels from now on. */
 void message_release(struct world *world, struct operation *send);
 
-/* A send that the network was carrying reaches its destination at `at`. */
-void message_arrives(struct world *world, struct operation *send, vtime at);
-
 /* Reports the messages on `communicator` that were never received. */
 void message_report_unreceived(struct world *world, const struct communicator *communicator);
 

@@ -5,11 +5,22 @@
 #include "core/common/base.h"
 
 struct operation;
+struct process;
 struct world;
 
 struct route {
     vtime latency;
     double ns_per_byte;
+};
+
+/* The data of a message, or a part of a collective's. */
+struct network_transfer {
+    const struct process *from, *to;
+    int64_t bytes;
+    vtime leaves; /* now or later */
+    struct operation *operation;
+    void (*arrives)(struct world *world, struct operation *operation, vtime at);
+    vtime delay; /* added to its arrival */
 };
 
 struct network {
@@ -21,8 +32,9 @@ struct network {
     /* False if the platform has no route between the hosts, which may be the same one. */
     bool (*route)(struct network *network, int from_host, int to_host, struct route *route);
 
-    /* Optional: takes over the timing of a message. The network then calls message_arrives. */
-    void (*carry)(struct network *network, struct world *world, struct operation *send);
+    /* Optional: takes over the timing of data, and calls `arrives`, maybe at once. */
+    void (*carry)(struct network *network, struct world *world,
+                  const struct network_transfer *transfer);
 };
 
 #endif

@@ -1,6 +1,6 @@
 #include "scenarios/director/slowdown.h"
 
-#include "core/world/message.h"
+#include "core/world/world.h"
 
 static const double greatest_slowdown = 1e6;
 
@@ -65,16 +65,18 @@ static bool find_route(struct network *network, int from_host, int to_host, stru
     return true;
 }
 
-/* A flow keeps its share of the links, and its message comes later by the difference. */
-static void carry(struct network *network, struct world *world, struct operation *send)
+/* A flow keeps its share of the links, and its data comes later by the difference. */
+static void carry(struct network *network, struct world *world,
+                  const struct network_transfer *transfer)
 {
     const struct slowdown *slowdown = slowdown_of(network);
-    int from = send->thread->process->host, to = message_destination(world, send)->host;
+    struct network_transfer slowed = *transfer;
+    int from = slowed.from->host, to = slowed.to->host;
     struct route route;
     if (from != to && slowdown->inner->route(slowdown->inner, from, to, &route))
-        send->delay += (vtime)((times_between(slowdown, from, to, true) - 1) *
-                               ((double)route.latency + (double)send->bytes * route.ns_per_byte));
-    slowdown->inner->carry(slowdown->inner, world, send);
+        slowed.delay += (vtime)((times_between(slowdown, from, to, true) - 1) *
+                                ((double)route.latency + (double)slowed.bytes * route.ns_per_byte));
+    slowdown->inner->carry(slowdown->inner, world, &slowed);
 }
 
 void slowdown_init(struct slowdown *slowdown)

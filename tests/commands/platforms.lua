@@ -119,6 +119,24 @@ refused("--network carrier-pigeon", "must be routes, flows or tcp")
 harness.write("hosts", "n1\nn7\n")
 refused("--platform p.xml --hostfile hosts", "hosts:2: the platform has no host 'n7'")
 
+harness.write("stuck.xml", (plain:gsub("<zone",
+  '<config><prop id="network/bandwidth-factor" value="0"/></config>%0')))
+refused("--platform stuck.xml --network tcp", "stuck.xml:2: SimGrid cannot load this <config>: ")
+
+-- A host with many peers is given its routes in batches, and one that fails spoils no other.
+harness.write("island.xml", [[<platform><zone id="z" routing="Floyd">
+  <cluster id="c" prefix="c" suffix="" radical="0-39" speed="1Gf" bw="1GBps" lat="1us"/>
+  <zone id="far" routing="None"><host id="island" speed="1Gf"/></zone></zone></platform>]])
+harness.write("star.lua", [[ranks(40, function(world)
+  if world.rank > 0 then return world:send(world:recv(), { to = 0 }) end
+  for peer = 1, 39 do
+    world:send("", { to = peer })
+    world:recv()
+  end
+  print(("%.0f"):format(mpi.wtime() * 1e6))
+end)]])
+harness.equal(harness.mpisim("run --platform island.xml star.lua").stdout, "156\n")
+
 for _, case in ipairs {
   { '"2Gf"', '"2Gx"', "bad.xml:4: SimGrid cannot load this platform: Parse error at bad.xml:4: \z
     unknown unit: Gx" },

@@ -4,4 +4,5 @@ world_sources += files(
   'cost.c',
   'progress.c',
   'result.c',
+  'traffic.c',
 )

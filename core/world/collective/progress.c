@@ -2,6 +2,7 @@
 
 #include "core/world/collective/agreement.h"
 #include "core/world/collective/result.h"
+#include "core/world/collective/traffic.h"
 
 static bool table_names_every_peer(const struct member *member)
 {
@@ -103,24 +104,20 @@ static vtime leaving_time(const struct cost *cost, const struct member *member)
     return larger(alone, awaited_until(member) + cost_whole(cost, member->share.pattern, volume));
 }
 
-static bool gets_data(const struct member *member)
-{
-    return (member->share.flags & (SHARE_RECEIVES | SHARE_DECLARES)) == SHARE_RECEIVES;
-}
-
 static void let_leave(struct world *world, const struct cost *cost, struct member *member)
 {
     struct operation *operation = g_steal_pointer(&member->operation);
     const struct record *record = member->record;
     if (!operation)
         return;
-    if (gets_data(member))
+    if (member_gets_data(member))
         agreement_check_sources(world, member);
-    if (gets_data(member) && !record->error)
+    if (member_gets_data(member) && !record->error)
         operation->result.payload = result_build(world, member);
     operation->result.error = record->error;
     operation->result.tag = (int32_t)((uint32_t)record->key + 1);
-    operation_complete(world, operation, leaving_time(cost, member));
+    traffic_complete(world, operation, larger(member->entered_at, awaited_until(member)),
+                     leaving_time(cost, member));
 }
 
 /* Lets the member leave if all its sources are in; else has it watch the first that is not. */

@@ -21,6 +21,8 @@ struct member {
     struct payload data;
     vtime entered_at;
     vtime sources_at; /* when the last of those that it needs entered, for LOWER and LISTED */
+    vtime leaves_at;  /* as far as is known while it waits for... */
+    int transfers;    /* ...so many to arrive: see traffic.h */
     enum need need;
     bool synchronises;
     uint32_t sources_seen;   /* how many of its sources are known to have entered */
@@ -106,6 +108,11 @@ static inline int member_rank(const struct member *member)
 static inline bool member_is_root(const struct member *member)
 {
     return member->share.root == member->share.member;
+}
+
+static inline bool member_gets_data(const struct member *member)
+{
+    return (member->share.flags & (SHARE_RECEIVES | SHARE_DECLARES)) == SHARE_RECEIVES;
 }
 
 static inline struct location member_location(const struct world *world,

@@ -1,0 +1,104 @@
+#include "core/world/collective/traffic.h"
+
+/* The transfers that one member waits for. */
+struct traffic {
+    struct world *world;
+    struct operation *operation;
+    struct member *member;
+    vtime leaves;
+};
+
+static void arrives(struct world *world, struct operation *operation, vtime at)
+{
+    struct member *member = operation->detail;
+    member->leaves_at = larger(member->leaves_at, at);
+    if (--member->transfers > 0)
+        return;
+    operation_complete(world, operation, member->leaves_at);
+    operation_drop(world, operation);
+}
+
+static void carry(const struct traffic *traffic, int from, int to, int64_t bytes)
+{
+    if (from == to || bytes == 0)
+        return;
+    struct world *world = traffic->world;
+    const int *processes = traffic->operation->communicator->processes;
+    traffic->member->transfers++;
+    world->setup.network->carry(world->setup.network, world,
+                                &(struct network_transfer){world_process(world, processes[from]),
+                                                           world_process(world, processes[to]),
+                                                           bytes, traffic->leaves,
+                                                           traffic->operation, arrives});
+}
+
+/* In a binomial tree; or the root itself, between the groups of an intercommunicator. */
+static int parent_of(const struct record *record, int member, int root)
+{
+    int distance = (member - root + record->size) % record->size;
+    return record_is_inter(record) ? root : ((distance & (distance - 1)) + root) % record->size;
+}
+
+/* Each level doubles the distance to the partner, and what that has collected if `collects`. */
+static void carry_by_doubling(const struct traffic *traffic, int64_t block, bool collects)
+{
+    const struct member *member = traffic->member;
+    struct span peers = record_group(member->record, member_peer_group(member));
+    int self = member->share.member, rank = member_rank(member) % peers.count;
+    int end = member->need == NEED_LOWER ? rank : peers.count;
+    carry(traffic, peers.first + rank, self, block); /* only from another group */
+    for (int distance = 1; distance < peers.count; distance *= 2)
+        if ((rank ^ distance) < end)
+            carry(traffic, peers.first + (rank ^ distance), self,
+                  collects ? block * distance : block);
+}
+
+static void carry_to_member(const struct traffic *traffic)
+{
+    const struct member *member = traffic->member;
+    const struct record *record = member->record;
+    const struct share *share = &member->share;
+    const struct table *table = &member->receives;
+    struct span peers = record_group(record, member_peer_group(member));
+    int self = share->member, root = share->root;
+    int64_t operand = larger(share->send.bytes, share->receive.bytes);
+    enum collective_pattern pattern = share->pattern;
+
+    if (pattern == PATTERN_BCAST || pattern == PATTERN_SPREAD) {
+        if (member->need == NEED_ROOT)
+            carry(traffic, parent_of(record, self, root), self,
+                  record->members[root].share.send.bytes);
+    } else if (pattern == PATTERN_SCATTER) {
+        if (member->need == NEED_ROOT)
+            carry(traffic, root, self, share->receive.bytes);
+    } else if (pattern == PATTERN_REDUCE) {
+        for (int peer = peers.first; peer < peers.first + peers.count; peer++)
+            carry(traffic, peer, parent_of(record, peer, self), operand);
+    } else if (pattern > PATTERN_REDUCE) {
+        bool scatters = pattern == PATTERN_REDUCE_SCATTER;
+        carry_by_doubling(traffic, scatters ? operand / peers.count : operand, scatters);
+    } else if (table->count > 0 && pattern != PATTERN_ALLGATHER && pattern != PATTERN_SHARE) {
+        for (const struct block *row = table->rows; row < table->rows + table->count; row++)
+            carry(traffic, row->peer, self, row->amount.bytes);
+    } else if (pattern == PATTERN_GATHER) {
+        for (int peer = peers.first; peer < peers.first + peers.count; peer++)
+            carry(traffic, peer, self, share->receive.bytes);
+    } else if (pattern != PATTERN_NEIGHBOUR) {
+        carry_by_doubling(traffic, table->count ? table->bytes / peers.count : share->receive.bytes,
+                          true);
+    }
+}
+
+void traffic_complete(struct world *world, struct operation *operation, vtime ready, vtime at)
+{
+    struct member *member = operation->detail;
+    if (!world->setup.network->carry || !member_gets_data(member) || member->record->error) {
+        operation_complete(world, operation, at);
+        return;
+    }
+    /* `at` counts as one more arrival, so that none before it is taken for the last. */
+    operation_hold(operation);
+    member->transfers = 1;
+    carry_to_member(&(struct traffic){world, operation, member, larger(ready, world->now)});
+    arrives(world, operation, at);
+}

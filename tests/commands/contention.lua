@@ -1,0 +1,38 @@
+-- Under --network flows and tcp, collectives share the links with messages and with each other.
+local harness = require("harness")
+
+local program = harness.quote(harness.root .. "/tests/commands/data/contention.c")
+
+--- When the last rank was done with the collective, and with its halo exchange, in ms.
+local function times(network, collective, halo, ranks)
+  local result = harness.mpisim(("run -n %d --platform two-sites --network %s %s %s %s"):format(
+    ranks or 8, network, program, collective, halo))
+  harness.equal(result.status, 0)
+  local first, second = result.stdout:match("(%d+) (%d+)")
+  return tonumber(first), tonumber(second)
+end
+
+-- A megabyte takes 8 ms between the sites, after 10 ms of latency. The halo sends four across, and
+-- the broadcast one. Polling sees an end up to 2 ms late.
+for _, case in ipairs {
+  { "routes", "bcast", "halo", ends = { 18, 18 } },
+  { "flows", "none", "halo", ends = { 0, 42 } },
+  { "flows", "bcast", "alone", ends = { 18, 0 } },
+  { "flows", "bcast", "halo", ends = { 50, 50 } },
+} do
+  for i, time in ipairs { times(table.unpack(case)) } do
+    harness.check(math.abs(time - case.ends[i] - 1) <= 1, "%s: expected %d ms, but got %d",
+      table.concat(case, " "), case.ends[i], time)
+  end
+end
+
+local _, quiet = times("tcp", "none", "halo")
+local together, loaded = times("tcp", "bcast", "halo")
+harness.check(loaded > quiet and together > times("tcp", "bcast", "alone"), "tcp did not share")
+
+_, quiet = times("flows", "none", "halo", 7)
+for collective in ("scatter gather gatherv allgather alltoall alltoallv neighbour reduce allreduce \z
+  reduce_scatter scan between_groups"):gmatch("%S+") do
+  _, loaded = times("flows", collective, "halo", 7)
+  harness.check(loaded >= quiet + 7, "%s took the halo from %d to %d ms", collective, quiet, loaded)
+end
