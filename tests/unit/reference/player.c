@@ -44,6 +44,9 @@ static void commit(struct play *play, struct rank *rank, struct entry entry, con
 {
     payload_from(play->world->setup.heap, &entry.payload, bytes > 0 ? data : "", bytes);
     entry.time = rank->reply.time;
+    if (rank->phase > 0 && rank->reply.advice.comparison == COMPARE_AGAIN &&
+        (entry.type == ENTRY_WAIT || entry.type == ENTRY_RECEIVE))
+        entry.flags |= ENTRY_REPEATS;
     if (play->troupe)
         troupe_watch(play->troupe, rank->process, &entry);
     world_commit(play->world, rank->process, &entry);
