@@ -102,6 +102,10 @@ vertex history_completion(struct history *history, int operation, vertex asked)
     bool after_cancel = known->cancel_called != NEVER && known->cancel_called < asked;
     if (recorded->kind == OPERATION_COLLECTIVE)
         return collective_completion(history, recorded);
+    if (history->opens_late && (recorded->opener == operation || recorded->is_buffered_access))
+        return ALWAYS;
+    if (history->opens_late && recorded->opener != RECORD_NONE)
+        return graph_join(&history->graph, known->started, known->settled);
     if (recorded->buffered)
         return after_cancel ? known->settled : ALWAYS;
     return graph_join(&history->graph, known->settled, after_cancel ? ALWAYS : known->signalled);

@@ -2,7 +2,8 @@
 
 struct thread_progress {
     vertex latest;
-    int open_poll; /* the last wait, if it was a poll that has not been made a point yet */
+    int open_poll;  /* the last wait, if it was a poll that has not been made a point yet */
+    vertex arrived; /* the accesses that it did not wait for */
 };
 
 /* The claims of a resource that were granted last, and commute with each other. */
@@ -194,10 +195,18 @@ static vertex *signal_of(struct builder *builder, int serial)
     return &g_array_index(builder->signals, vertex, serial);
 }
 
+/* What one who hears from the thread that its epoch is complete has to wait for. */
+static vertex with_accesses(struct builder *builder, int thread)
+{
+    const struct thread_progress *state = &builder->threads[thread];
+    return graph_join(&builder->history->graph, state->latest, state->arrived);
+}
+
 static void take_raise(struct builder *builder, const struct record_event *event)
 {
     close_polls(builder, event->thread);
-    vertex now = step(builder, event->thread, ALWAYS);
+    step(builder, event->thread, ALWAYS);
+    vertex now = with_accesses(builder, event->thread);
     vertex *raised = signal_of(builder, event->subject);
     *raised = graph_join(&builder->history->graph, *raised, now);
 }
@@ -209,6 +218,55 @@ static void take_dependency(struct builder *builder, const struct record_edge *d
     *signalled = graph_join(&history->graph, *signalled, *signal_of(builder, dependency->signal));
 }
 
+/* Of an access in a late history: the lock or start of its epoch. Otherwise NULL. */
+static struct operation_history *late_opener(const struct history *history, int operation)
+{
+    int opener = RECORD_AT(history->record, operation, operation)->opener;
+    bool is_access = opener != RECORD_NONE && opener != operation;
+    return history->opens_late && is_access ? &history->operations[opener] : NULL;
+}
+
+static void take_start(struct builder *builder, const struct record_event *event)
+{
+    struct history *history = builder->history;
+    if (!RECORD_AT(history->record, operation, event->subject)->poll)
+        close_polls(builder, event->thread);
+    vertex started = builder->latest_start = step(builder, event->thread, ALWAYS);
+    const struct operation_history *opener = late_opener(history, event->subject);
+    if (opener && opener->settled != NEVER)
+        started = graph_join(&history->graph, started,
+                             graph_join(&history->graph, opener->settled, opener->signalled));
+    history->operations[event->subject].started = started;
+}
+
+/* A late lock counts as finished once an access has shown that it is held. */
+static void take_finish(struct builder *builder, const struct record_event *event)
+{
+    struct history *history = builder->history;
+    const struct record_operation *recorded = RECORD_AT(history->record, operation, event->subject);
+    struct thread_progress *state = &builder->threads[event->thread];
+    struct operation_history *known = &history->operations[event->subject];
+    struct operation_history *opener = late_opener(history, event->subject);
+    if (opener && recorded->is_buffered_access)
+        state->arrived = graph_join(&history->graph, state->arrived, MAX(known->settled, ALWAYS));
+    else if (!history->opens_late || recorded->opener != event->subject)
+        known->finished = state->latest;
+    if (opener && opener->finished == NEVER)
+        opener->finished = known->finished;
+}
+
+static void take_release(struct builder *builder, const struct record_event *event)
+{
+    struct history *history = builder->history;
+    int lock = RECORD_AT(history->record, claim, event->subject)->operation;
+    vertex granted = history->operations[lock].settled;
+    close_polls(builder, event->thread);
+    history->claims[event->subject].released =
+        history->opens_late && RECORD_AT(history->record, operation, lock)->opener == lock
+            ? graph_join(&history->graph, step(builder, event->thread, ALWAYS), granted)
+            : step(builder, event->thread, granted);
+}
+
 static void take_event(struct builder *builder, const struct record_event *event)
 {
     struct history *history = builder->history;
@@ -216,10 +274,7 @@ static void take_event(struct builder *builder, const struct record_event *event
     int subject = event->subject;
     switch (event->type) {
     case EVENT_START:
-        if (!RECORD_AT(record, operation, subject)->poll)
-            close_polls(builder, event->thread);
-        builder->latest_start = history->operations[subject].started =
-            step(builder, event->thread, ALWAYS);
+        take_start(builder, event);
         break;
     case EVENT_MATCH:
         take_match(history, subject);
@@ -229,7 +284,7 @@ static void take_event(struct builder *builder, const struct record_event *event
         break;
     case EVENT_ENABLE:
         if (history->operations[subject].settled == NEVER)
-            history->operations[subject].settled = builder->threads[event->thread].latest;
+            history->operations[subject].settled = with_accesses(builder, event->thread);
         break;
     case EVENT_RAISE:
         take_raise(builder, event);
@@ -238,7 +293,7 @@ static void take_event(struct builder *builder, const struct record_event *event
         take_dependency(builder, RECORD_AT(record, edge, subject));
         break;
     case EVENT_FINISH:
-        history->operations[subject].finished = builder->threads[event->thread].latest;
+        take_finish(builder, event);
         break;
     case EVENT_BLOCK:
         if (!RECORD_AT(record, wait, subject)->poll)
@@ -261,10 +316,7 @@ static void take_event(struct builder *builder, const struct record_event *event
         take_grant(builder, subject);
         break;
     case EVENT_RELEASE:
-        close_polls(builder, event->thread);
-        history->claims[subject].released =
-            step(builder, event->thread,
-                 history->operations[RECORD_AT(record, claim, subject)->operation].settled);
+        take_release(builder, event);
         break;
     }
 }
@@ -281,7 +333,7 @@ static void take_events(struct history *history)
                               g_array_new(false, false, sizeof(struct epoch)), ALWAYS,
                               g_array_new(false, false, sizeof(vertex))};
     for (guint i = 0; i < record->threads->len; i++)
-        builder.threads[i] = (struct thread_progress){ALWAYS, RECORD_NONE};
+        builder.threads[i] = (struct thread_progress){ALWAYS, RECORD_NONE, ALWAYS};
     for (guint i = 0; i < record->events->len; i++)
         take_event(&builder, RECORD_AT(record, event, i));
     for (guint i = 0; i < record->threads->len; i++)
@@ -295,10 +347,11 @@ static void take_events(struct history *history)
     g_free(builder.threads);
 }
 
-void history_init(struct history *history, const struct record *record)
+static void build(struct history *history, const struct record *record, bool opens_late)
 {
     *history = (struct history){
         .record = record,
+        .opens_late = opens_late,
         .operations = g_new(struct operation_history, record->operations->len),
         .waits = g_new(struct wait_history, record->waits->len),
         .claims = g_new(struct claim_history, record->claims->len),
@@ -314,6 +367,16 @@ void history_init(struct history *history, const struct record *record)
         history->claims[i] = (struct claim_history){.after_all = NEVER, .released = NEVER};
     queues_init(&history->queues, record);
     take_events(history);
+}
+
+void history_init(struct history *history, const struct record *record)
+{
+    build(history, record, false);
+}
+
+void history_init_late(struct history *history, const struct record *record)
+{
+    build(history, record, true);
 }
 
 void history_clear(struct history *history)

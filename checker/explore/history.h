@@ -67,9 +67,14 @@ struct history {
     struct entered *entered; /* by collective */
     GArray *points;          /* at first in an order that extends happens-before */
     bool has_cancelled_sends;
+    bool opens_late; /* see history_init_late */
 };
 
 void history_init(struct history *history, const struct record *record);
+
+/* The same with fewer causes than any run can do with: MPI_Win_lock and MPI_Win_start return at
+ * once, and only the accesses of their epochs wait for the target (12.5.2, 12.5.3). */
+void history_init_late(struct history *history, const struct record *record);
 void history_clear(struct history *history);
 
 static inline struct point *history_point(const struct history *history, int position)

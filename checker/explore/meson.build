@@ -20,6 +20,7 @@ checker_sources += files(
   'steps.c',
   'summary.c',
   'task.c',
+  'unexplored.c',
   'walk.c',
   'witness.c',
   'worker.c',

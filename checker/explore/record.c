@@ -1,5 +1,6 @@
 #include "checker/explore/record.h"
 
+#include "checker/schedule/dice.h"
 #include "core/world/message.h"
 #include "core/world/resource.h"
 
@@ -112,6 +113,52 @@ static void describe_collective(struct record *record, struct record_operation *
     added->share = append(record->shares, &share);
 }
 
+/* For a window in shared memory, whose locks are held on return (12.5.3). */
+enum { EVERY_ORIGIN = -1 };
+
+static void *opener_key(const struct window_step *step, int origin, int target)
+{
+    return GSIZE_TO_POINTER(dice_mix(step->context, (uint64_t)origin << 32 | (uint32_t)target));
+}
+
+static int opener_for(const struct record *record, int origin, int target)
+{
+    void *key = opener_key(record->step, origin, target);
+    return GPOINTER_TO_INT(g_hash_table_lookup(record->openers, key)) - 1;
+}
+
+static void committed(struct observer *observer, const struct process *process,
+                      const struct entry *entry)
+{
+    struct record *record = CONTAINER_OF(observer, struct record, observer);
+    const struct window_step *step = entry->type == ENTRY_WINDOW ? &entry->window : NULL;
+    record->step = step;
+    if (step && step->kind == STEP_OPEN && step->flags & STEP_SHARED_MEMORY)
+        g_hash_table_insert(record->openers, opener_key(step, EVERY_ORIGIN, EVERY_TARGET),
+                            GINT_TO_POINTER(1));
+    else if (step && (step->kind == STEP_COMPLETE || step->kind == STEP_UNLOCK))
+        g_hash_table_remove(record->openers, opener_key(step, step->member, step->target));
+}
+
+static void describe_step(struct record *record, struct record_operation *added)
+{
+    const struct window_step *step = record->step;
+    bool locks_afar = step->kind == STEP_LOCK && step->target != step->member &&
+                      opener_for(record, EVERY_ORIGIN, EVERY_TARGET) == RECORD_NONE;
+    if (locks_afar || step->kind == STEP_START) {
+        added->opener = (int)record->operations->len;
+        g_hash_table_insert(
+            record->openers,
+            opener_key(step, step->member, locks_afar ? step->target : EVERY_TARGET),
+            GINT_TO_POINTER(added->opener + 1));
+    } else if (step->kind == STEP_TRANSFER) {
+        int start = opener_for(record, step->member, EVERY_TARGET);
+        added->opener = MAX(start, opener_for(record, step->member, step->target));
+        added->is_buffered_access = start != RECORD_NONE && !(step->flags & STEP_FETCHES);
+    }
+    record->step = NULL;
+}
+
 static void started(struct observer *observer, struct operation *operation)
 {
     struct record *record = record_of(observer);
@@ -133,11 +180,14 @@ static void started(struct observer *observer, struct operation *operation)
         .peer_member = RECORD_NONE,
         .partner = RECORD_NONE,
         .share = RECORD_NONE,
+        .opener = RECORD_NONE,
     };
     if (added.kind == OPERATION_SEND || added.kind == OPERATION_RECEIVE)
         describe_message(&added, operation);
     else if (added.kind == OPERATION_COLLECTIVE)
         describe_collective(record, &added, operation);
+    else if (record->step)
+        describe_step(record, &added);
 
     int index = append(record->operations, &added);
     operation->notes[observer->note] = GINT_TO_POINTER(index + 1);
@@ -326,7 +376,8 @@ struct record *record_new(size_t event_limit)
 {
     struct record *record = g_new(struct record, 1);
     *record = (struct record){
-        .observer = {.started = started,
+        .observer = {.committed = committed,
+                     .started = started,
                      .matched = matched,
                      .cancelled = cancelled,
                      .raised = raised,
@@ -353,6 +404,7 @@ struct record *record_new(size_t event_limit)
         .first_threads = g_array_new(false, true, sizeof(int)),
         .collective_of_serial = g_array_new(false, true, sizeof(int)),
         .indices = g_hash_table_new(NULL, NULL),
+        .openers = g_hash_table_new(NULL, NULL),
     };
     return record;
 }
@@ -374,5 +426,6 @@ void record_free(struct record *record)
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         g_array_unref(arrays[i]);
     g_hash_table_unref(record->indices);
+    g_hash_table_unref(record->openers);
     g_free(record);
 }

@@ -24,6 +24,7 @@ struct record_operation {
     int finished_in; /* the wait that returned it, or RECORD_NONE */
     uint8_t kind;    /* enum operation_kind */
     bool blocking : 1, poll : 1, buffered : 1, cancelled : 1;
+    bool is_buffered_access : 1; /* a write that MPI_Win_complete need not see arrive */
 
     /* Messages. */
     uint8_t mode;    /* enum send_mode or enum receive_mode */
@@ -33,6 +34,10 @@ struct record_operation {
     int partner; /* the receive that took a send; the send that a receive or probe found */
 
     int share; /* of a collective; otherwise RECORD_NONE */
+
+    /* Of a lock or start that may return before its target is ready, and of the accesses of its
+     * epoch: that lock or start. Otherwise RECORD_NONE. */
+    int opener;
 };
 
 /* One member's part in a collective. */
@@ -116,6 +121,8 @@ struct record {
     size_t event_limit;
     GArray *first_threads, *collective_of_serial; /* indices from 1, by process and by serial */
     GHashTable *indices;                          /* the same for further threads */
+    GHashTable *openers;                          /* the same, by origin, window and target */
+    const struct window_step *step;               /* of the entry that is being committed */
 };
 
 /* It stops after `event_limit` events, unless there has been a choice by then. */

@@ -1,6 +1,7 @@
 #include "checker/explore/walk.h"
 
 #include "checker/explore/guide.h"
+#include "checker/explore/unexplored.h"
 #include "checker/schedule/dice.h"
 
 /* A long run without choices needs no record. */
@@ -63,10 +64,13 @@ static void study(struct visit *visit, const struct plan *plan, const struct gui
         return;
 
     history_init(&visit->history, visit->record);
-    if (followed && plan_arrange(plan, &visit->history))
+    if (followed && plan_arrange(plan, &visit->history)) {
         visit->alternatives = alternatives_find(&visit->history, &visit->omissions);
-    else if (end != WORLD_STOPPED)
+        unexplored_report(plan, &visit->history, visit->alternatives,
+                          findings_sink(visit->trial->findings));
+    } else if (end != WORLD_STOPPED) {
         visit->kind = VISIT_STRAYED;
+    }
 }
 
 /* False if it is spoiled, or if it has choices and its record is not whole. */
