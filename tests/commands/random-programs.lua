@@ -15,7 +15,7 @@ end
 
 local checked, differences = 0, {}
 for seed = first, first + count - 1 do
-  local source = harness.run(harness.quote(harness.build .. "/tests/unit/standard") .. " " .. seed)
+  local source = harness.run(harness.quote(harness.build .. "/tests/unit/exploration") .. " " .. seed)
     .stdout
   local least, fewest = expected(source, "least")
   local most, outcomes = expected(source, "most")

@@ -1,205 +1,304 @@
-/* The explorer against a search that tries every answer to every choice, on random programs.
- * `exploration FIRST_SEED COUNT` checks other programs than the usual ones. */
-#include "checker/explore/explorer.h"
+/* The explorer against all that the standard allows, on random programs.
+ *   exploration FIRST_SEED COUNT [FEATURE...]   checks other programs, without those features
+ *   exploration SEED                            prints one, as C */
 #include "checker/explore/walk.h"
-#include "core/world/operation.h"
-#include "tests/unit/toy/toy.h"
+#include "checker/findings/gaps.h"
+#include "tests/unit/reference/player.h"
+#include "tests/unit/reference/standard.h"
 #include "tests/unit/unit.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { USUAL_PROGRAMS = 250, BRUTE_RUN_LIMIT = 3000, CLAIM_TURNS = 6 };
+enum { USUAL_PROGRAMS = 400, OUTCOME_LIMIT = 200, RUN_LIMIT = 5000, PRINTED_PROGRAMS = 3 };
+
+static const char *const FREEDOM_NAMES[FREEDOMS] = {
+    [FREEDOM_LATE_LOCK] = "a lock that is taken after MPI_Win_lock",
+    [FREEDOM_LATE_START] = "an MPI_Win_start or MPI_Win_complete that does not wait",
+    [FREEDOM_LATE_ACCESS] = "an access that is held back until its flush",
+    [FREEDOM_CANCEL_PROBED] = "a cancel of a message that was probed",
+    [FREEDOM_SLOW_LOCAL] = "a failed test of a request that needs no partner",
+};
+
+/* docs/exploration.md names these. The explorer need not find what only they bring about, but for
+ * all but the second set it must then report a gap or a fault. */
+static const unsigned UNEXPLORED = (1 << FREEDOMS) - 1;
+static const unsigned UNNOTICED = 1 << FREEDOM_SLOW_LOCAL | 1 << FREEDOM_LATE_ACCESS;
 
 static uint32_t first_seed = 1;
 static int program_count = USUAL_PROGRAMS;
+/* The search for hidden deadlocks does not follow these yet. */
+static unsigned allowed =
+    ~(1U << FEATURE_MATCHED_PROBES | 1U << FEATURE_LOCKS | 1U << FEATURE_LOCK_ALL |
+      1U << FEATURE_POST_START | 1U << FEATURE_ATOMICS | 1U << FEATURE_SPINS | 1U << FEATURE_READY |
+      1U << FEATURE_CANCELS);
 
-struct verdict {
-    GHashTable *outcomes;
-    bool faulty, reused;
-    int runs, finished_runs, strays;
+struct exploration {
+    struct behaviours found;
+    const char *mishap; /* or NULL */
+    int runs, finished_runs;
+    bool reused, has_gap;
 };
 
-static void add_run(struct verdict *verdict, const struct trial *trial)
-{
-    verdict->runs++;
-    if (trial->end == WORLD_UNSATISFIED)
-        return;
-    verdict->faulty |= findings_reach(trial->findings, SEVERITY_ERROR);
-    if (trial->end != WORLD_FINISHED)
-        return;
-    verdict->finished_runs++;
-    g_hash_table_add(verdict->outcomes, GSIZE_TO_POINTER(transcript_digest(&trial->transcript)));
-}
-
-/* An odometer: each digit is the answer to one choice, in the order in which they come. */
-struct brute {
-    struct chooser chooser;
-    const struct toy *toy;
-    struct digit {
-        int value, last;
-    } digits[256];
-    int length, position;
-};
-
-static struct digit range_of(const struct brute *brute, const struct choice *choice)
-{
-    const struct operation *operation = choice->operation;
-    const struct wait *wait = &choice->thread->wait;
-    switch (choice->kind) {
-    case CHOICE_MATCH:
-        return (struct digit){operation->poll ? CHOICE_NONE : 0, brute->toy->ranks - 1};
-    case CHOICE_ANY:
-        return (struct digit){wait->poll ? CHOICE_NONE : 0, (int)wait->operation_count - 1};
-    case CHOICE_WITHHOLD:
-        return (struct digit){
-            0, !!(toy_instruction_at(brute->toy, choice)->flags & TOY_CANCELLED_LATER)};
-    case CHOICE_TURN:
-        return (struct digit){0, CLAIM_TURNS - 1};
-    default:
-        return (struct digit){0, 1};
-    }
-}
-
-static int choose_in_turn(struct chooser *chooser, const struct choice *choice)
-{
-    struct brute *brute = CONTAINER_OF(chooser, struct brute, chooser);
-    if (brute->position == brute->length)
-        brute->digits[brute->length++] = range_of(brute, choice);
-    return brute->digits[brute->position++].value;
-}
-
-/* False if the program has too many behaviours. */
-static bool search_by_force(const struct toy *toy, struct verdict *verdict)
-{
-    struct toy_stage stage = toy_stage(toy, true);
-    struct brute brute = {{.kinds = ~0U, .choose = choose_in_turn}, toy};
-    do {
-        brute.position = 0;
-        struct trial *trial = trial_run(
-            &stage.stage, &(struct script){.chooser = &brute.chooser, .skips_search = true});
-        add_run(verdict, trial);
-        trial_free(trial);
-        while (brute.length > 0 &&
-               brute.digits[brute.length - 1].value++ == brute.digits[brute.length - 1].last)
-            brute.length--;
-    } while (brute.length > 0 && verdict->runs < BRUTE_RUN_LIMIT);
-    return brute.length == 0;
-}
-
-/* A deadlock that the buffering search reports must happen under the schedule that it gives. */
+/* A hidden deadlock must happen under the schedule that comes with it. */
 static bool is_borne_out(struct stage *stage, const struct trial *trial)
 {
     struct trial *replay =
         trial_run(stage, &(struct script){.answers = trial->deadlock, .skips_search = true});
     bool deadlocked = replay->end == WORLD_DEADLOCKED && follower_lost_at(&replay->follower) < 0;
-    for (guint i = 0; !deadlocked && i < trial->deadlock->len; i++) {
-        g_autoptr(GString) line = g_string_new(NULL);
-        answer_format(answers_at(trial->deadlock, i), line);
-        printf("%s%s\n", line->str, (int)i == follower_lost_at(&replay->follower) ? " (lost)" : "");
-    }
     trial_free(replay);
     return deadlocked;
 }
 
-static void explore_below(struct walk *walk, struct verdict *verdict)
+static void add_findings(struct exploration *exploration, const struct findings *findings)
+{
+    g_autoptr(GPtrArray) diagnostics = findings_diagnose(findings);
+    for (guint i = 0; i < diagnostics->len; i++) {
+        enum rule_id rule = ((const struct diagnostic *)diagnostics->pdata[i])->rule;
+        if (rule == RULE_MESSAGE_NEVER_RECEIVED)
+            exploration->found.loses_message = true;
+        else if (rule == RULE_READY_SEND_TOO_EARLY)
+            exploration->found.sends_early = true;
+        else if (rule == RULE_DEADLOCK || trial_hid(rule))
+            exploration->found.hangs = true;
+        else if (rules[rule].severity == SEVERITY_ERROR)
+            exploration->mishap = rules[rule].name;
+    }
+}
+
+static void add_run(struct exploration *exploration, struct player *player,
+                    const struct visit *visit)
+{
+    const struct trial *trial = visit->trial;
+    if (trial->end == WORLD_FINISHED && !visit->is_spot_check) {
+        exploration->finished_runs++;
+        behaviours_add(&exploration->found, &player->outcome);
+    }
+    if (trial->end == WORLD_GAVE_UP || trial->end == WORLD_FAILED)
+        exploration->mishap = "a run was given up";
+    g_autoptr(GArray) gaps = gaps_new();
+    findings_list_gaps(trial->findings, gaps);
+    exploration->has_gap |= gaps->len > 0;
+    if (findings_reach(trial->findings, SEVERITY_ERROR))
+        add_findings(exploration, trial->findings);
+    if (trial->deadlock && !is_borne_out(&player->stage, trial))
+        exploration->mishap = "the schedule of a hidden deadlock does not hang";
+}
+
+static void explore_below(struct walk *walk, struct exploration *exploration)
 {
     const struct visit *visit = walk_here(walk);
     guint depth = walk->visits->len - 1;
-    verdict->strays += visit->kind == VISIT_STRAYED;
-    if (visit->kind == VISIT_MADE && !visit->is_spot_check)
-        add_run(verdict, visit->trial);
-    if (visit->kind == VISIT_MADE && visit->trial->deadlock)
-        verdict->strays += !is_borne_out(walk->stage, visit->trial);
-    for (uint64_t child = 0; child < visit_children(visit); child++) {
+    if (++exploration->runs > RUN_LIMIT)
+        exploration->mishap = "the runs have no end";
+    if (visit->kind == VISIT_STRAYED)
+        exploration->mishap = "a schedule could not be followed";
+    if (visit->kind == VISIT_MADE)
+        add_run(exploration, CONTAINER_OF(walk->stage, struct player, stage), visit);
+    for (uint64_t child = 0; child < visit_children(visit) && !exploration->mishap; child++) {
         walk_descend(walk, child);
-        explore_below(walk, verdict);
+        explore_below(walk, exploration);
         walk_return(walk, depth);
     }
 }
 
-static void search_by_explorer(const struct toy *toy, struct verdict *verdict)
+static void explore_program(const struct toy *toy, struct exploration *exploration)
 {
-    struct toy_stage stage = toy_stage(toy, false);
-    /* A toy claim goes round the log, as a real one is a reason not to stand in. */
-    stage.troupe = toy->codes_used >> TOY_CLAIM & 1 ? NULL : troupe_new(toy->ranks);
+    struct player player;
+    player_init(&player, toy);
     struct walk walk;
-    walk_init(&walk, &stage.stage, (struct walk_options){.refusals = 2});
-    explore_below(&walk, verdict);
+    walk_init(&walk, &player.stage, (struct walk_options){.refusals = 2});
+    explore_below(&walk, exploration);
     walk_clear(&walk);
-    g_clear_pointer(&stage.troupe, troupe_free);
-    verdict->reused = stage.turns_stood_in > 0;
+    exploration->reused = player.reused_turns > 0;
+    player_clear(&player);
 }
 
-static bool is_subset(GHashTable *part, GHashTable *whole)
+/* What `part` has and `whole` lacks, in words that the caller frees; or NULL. */
+static char *excess(const struct toy *toy, const struct behaviours *part,
+                    const struct behaviours *whole)
 {
+    if (part->sends_early && !whole->sends_early)
+        return g_strdup("a ready send that comes too early");
+    if (part->loses_message && !whole->loses_message)
+        return g_strdup("a message that is never received");
+    /* A send that nobody receives would hang without a buffer, and is reported only once. */
+    if (part->hangs && !whole->hangs && !whole->loses_message)
+        return g_strdup(part->hangs_openly ? "a deadlock" : "a hidden deadlock");
     GHashTableIter iterator;
-    void *outcome;
-    g_hash_table_iter_init(&iterator, part);
-    while (g_hash_table_iter_next(&iterator, &outcome, NULL))
-        if (!g_hash_table_contains(whole, outcome))
-            return false;
-    return true;
-}
-
-static const char *difference(const struct toy *toy, const struct verdict *found,
-                              const struct verdict *truth)
-{
-    /* The ranks cannot see every difference between the runs of these. */
-    const unsigned blurring = 1 << TOY_CANCEL | 1 << TOY_STARTALL | 1 << TOY_CLAIM;
-    if (found->strays > 0)
-        return "a schedule could not be followed";
-    if (!is_subset(truth->outcomes, found->outcomes))
-        return "an outcome was missed";
-    if (!is_subset(found->outcomes, truth->outcomes))
-        return "an outcome is impossible";
-    if (found->faulty != truth->faulty)
-        return found->faulty ? "a false alarm" : "a fault was missed";
-    if (!(toy->codes_used & blurring) &&
-        found->finished_runs != (int)g_hash_table_size(found->outcomes))
-        return "a behaviour was run twice";
+    const struct outcome *outcome;
+    g_hash_table_iter_init(&iterator, part->outcomes);
+    while (g_hash_table_iter_next(&iterator, (void **)&outcome, NULL)) {
+        if (g_hash_table_contains(whole->outcomes, outcome))
+            continue;
+        GString *text = g_string_new("an outcome:");
+        for (int id = 0; id < toy->call_count; id++)
+            if (call_has_result(&toy->calls[id]))
+                g_string_append_printf(text, " x[%d]=%d", id, outcome->results[id]);
+        return g_string_free(text, false);
+    }
     return NULL;
 }
 
-static void explorer_agrees_with_brute_force(void **state)
+/* What the explorer misses of a library that does without those freedoms. */
+static char *missed(const struct toy *toy, unsigned left_out, const struct behaviours *found)
 {
-    int checked = 0, differences = 0, faulty = 0, racy = 0, reused = 0;
-    uint32_t seed = first_seed;
-    for (; checked < program_count; seed++) {
-        struct toy toy = toy_generate(seed);
-        g_autoptr(GHashTable) all = g_hash_table_new(NULL, NULL);
-        g_autoptr(GHashTable) explored = g_hash_table_new(NULL, NULL);
-        struct verdict truth = {all};
-        struct verdict found = {explored};
-        if (!search_by_force(&toy, &truth))
-            continue;
-        search_by_explorer(&toy, &found);
-        checked++;
-        reused += found.reused;
-        faulty += truth.faulty;
-        racy += g_hash_table_size(all) > 1;
-        const char *what = difference(&toy, &found, &truth);
-        if (what) {
-            differences++;
-            printf("seed %u: %s (%u of %u outcomes, in %d runs)\n", seed, what,
-                   g_hash_table_size(explored), g_hash_table_size(all), found.runs);
-            toy_print(&toy);
+    struct behaviours fewer;
+    behaviours_init(&fewer);
+    standard_search(toy, left_out, &fewer);
+    char *what = excess(toy, &fewer, found);
+    behaviours_clear(&fewer);
+    return what;
+}
+
+static bool is_correct(const struct behaviours *behaviours)
+{
+    return !behaviours->hangs && !behaviours->loses_message && !behaviours->sends_early;
+}
+
+struct tally {
+    int checked, too_big, differences;
+    int clean, hidden, racy, reused, runs, gaps, needless_gaps;
+    int features[FEATURES], freedoms[FREEDOMS];
+};
+
+/* With a gap for a probe of a cancelled send, the explorer may miss whatever that probe finds. */
+static bool is_exempt(const struct toy *toy, const struct exploration *exploration)
+{
+    const unsigned both = 1 << FEATURE_PROBES | 1 << FEATURE_CANCELS;
+    return exploration->has_gap && (toy->features & both) == both;
+}
+
+static char *difference(const struct toy *toy, const struct behaviours *truth,
+                        const struct exploration *exploration, struct tally *tally)
+{
+    /* The ranks cannot see every difference between the runs of these. */
+    const unsigned blurring = 1 << FEATURE_CANCELS | 1 << FEATURE_STARTALL;
+    const struct behaviours *found = &exploration->found;
+    if (exploration->mishap)
+        return g_strdup(exploration->mishap);
+    g_autofree char *impossible = excess(toy, found, truth);
+    if (impossible)
+        return g_strconcat("the standard rules out ", impossible, NULL);
+    g_autofree char *any = excess(toy, truth, found);
+    tally->gaps += exploration->has_gap;
+    tally->needless_gaps += exploration->has_gap && !any;
+    if (any && !is_exempt(toy, exploration)) {
+        unsigned excused = exploration->has_gap || !is_correct(found) ? UNEXPLORED : UNNOTICED;
+        g_autofree char *due = missed(toy, excused, found);
+        if (due)
+            return g_strconcat("the explorer misses ", due, NULL);
+        FOR_EACH_BIT (freedom, excused) {
+            g_autofree char *what = missed(toy, excused & ~(1U << freedom), found);
+            tally->freedoms[freedom] += what != NULL;
         }
     }
-    printf("%d programs (%d faulty, %d with several outcomes, %d with reuse); %u more were too "
-           "large\n",
-           checked, faulty, racy, reused, seed - first_seed - (uint32_t)checked);
-    assert_int_equal(differences, 0);
-    assert_true(checked < USUAL_PROGRAMS || (faulty > checked / 8 && faulty < checked * 7 / 8));
-    assert_true(checked < USUAL_PROGRAMS || (racy > checked / 5 && reused > checked / 10));
+    if (!(toy->features & blurring) && !toy_has_windows(toy) &&
+        exploration->finished_runs != (int)g_hash_table_size(found->outcomes))
+        return g_strdup("a behaviour was run twice");
+    return NULL;
+}
+
+static void check_program(uint32_t seed, const struct toy *toy, const struct behaviours *truth,
+                          struct tally *tally)
+{
+    struct exploration exploration = {0};
+    behaviours_init(&exploration.found);
+    explore_program(toy, &exploration);
+    tally->checked++;
+    tally->clean += is_correct(truth);
+    tally->hidden += truth->hangs && !truth->hangs_openly;
+    tally->racy += g_hash_table_size(truth->outcomes) > 1;
+    tally->reused += exploration.reused;
+    tally->runs += exploration.runs;
+    FOR_EACH_BIT (feature, toy->features)
+        tally->features[feature]++;
+
+    g_autofree char *what = difference(toy, truth, &exploration, tally);
+    if (what) {
+        printf("seed %u, with %d calls (", seed, toy->call_count);
+        FOR_EACH_BIT (feature, toy->features)
+            printf(" %s", feature_names[feature]);
+        printf(" ): %s\n", what);
+        if (tally->differences++ < PRINTED_PROGRAMS)
+            toy_print(toy);
+    }
+    behaviours_clear(&exploration.found);
+}
+
+static void print_tally(const struct tally *tally)
+{
+    printf("%d differences in %d programs and %d runs; %d more programs were too big\n"
+           "%6d are correct\n%6d have only a hidden deadlock\n%6d have several outcomes\n"
+           "%6d had ranks reused\n",
+           tally->differences, tally->checked, tally->runs, tally->too_big, tally->clean,
+           tally->hidden, tally->racy, tally->reused);
+    printf("%6d have a gap, of which %d hides nothing\n", tally->gaps, tally->needless_gaps);
+    for (int feature = 0; feature < FEATURES; feature++)
+        printf("%6d use %s\n", tally->features[feature], feature_names[feature]);
+    FOR_EACH_BIT (freedom, UNEXPLORED)
+        printf("%6d can do more with what is not explored: %s\n", tally->freedoms[freedom],
+               FREEDOM_NAMES[freedom]);
+}
+
+static void explorer_agrees_with_the_standard(void **state)
+{
+    struct tally tally = {0};
+    for (uint32_t seed = first_seed; tally.checked < program_count; seed++) {
+        struct toy toy;
+        toy_generate(&toy, seed, allowed);
+        struct behaviours truth;
+        behaviours_init(&truth);
+        if (standard_search(&toy, 0, &truth) && g_hash_table_size(truth.outcomes) <= OUTCOME_LIMIT)
+            check_program(seed, &toy, &truth, &tally);
+        else
+            tally.too_big++;
+        behaviours_clear(&truth);
+    }
+    print_tally(&tally);
+    assert_int_equal(tally.differences, 0);
+    if (program_count < USUAL_PROGRAMS)
+        return;
+    assert_true(tally.clean > tally.checked / 4 && tally.hidden > tally.checked / 20);
+    assert_true(tally.racy > tally.checked / 5 && tally.reused > 0);
+    assert_true(tally.too_big < tally.checked / 10);
+    FOR_EACH_BIT (feature, allowed & ((1U << FEATURES) - 1))
+        assert_true(tally.features[feature] > 0);
+}
+
+/* The header has what tests/commands/random-programs.lua expects of the real library. */
+static void print_program(uint32_t seed)
+{
+    struct toy toy;
+    toy_generate(&toy, seed, allowed);
+    const unsigned left_out[] = {UNEXPLORED, 0};
+    for (size_t i = 0; i < G_N_ELEMENTS(left_out); i++) {
+        struct behaviours truth;
+        behaviours_init(&truth);
+        if (standard_search(&toy, left_out[i], &truth))
+            printf("/* %s: %s, with %u outcomes */\n", left_out[i] ? "At least" : "At most",
+                   is_correct(&truth) ? "correct" : "faulty", g_hash_table_size(truth.outcomes));
+        behaviours_clear(&truth);
+    }
+    toy_print(&toy);
 }
 
 int main(int argc, char **argv)
 {
-    if (argc == 3) {
+    if (argc > 1) {
         first_seed = (uint32_t)strtoul(argv[1], NULL, 10);
-        program_count = (int)strtol(argv[2], NULL, 10);
+        allowed = ~0U;
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(explorer_agrees_with_brute_force)};
+    if (argc > 2)
+        program_count = (int)strtol(argv[2], NULL, 10);
+    for (int feature = 0; argc > 3 && feature < FEATURES; feature++)
+        if (g_strv_contains((const char *const *)argv + 3, feature_names[feature]))
+            allowed &= ~(1U << feature);
+    if (program_count == 0 || argc == 2) {
+        print_program(first_seed);
+        return 0;
+    }
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    const struct CMUnitTest tests[] = {cmocka_unit_test(explorer_agrees_with_the_standard)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,9 +10,7 @@ cmocka = dependency('cmocka')
 foreach name : unit_tests
   executable(name, name + '.c', dependencies: [cmocka, checker, models, scenarios])
 endforeach
-executable('exploration', 'exploration.c', 'toy/generate.c', 'toy/interpret.c',
-  dependencies: [cmocka, checker])
 executable('datatype', 'datatype.c', dependencies: [cmocka, common, glib],
   objects: libmpisim.extract_objects(typemap_sources))
-executable('standard', 'standard.c', 'reference/generate.c', 'reference/print.c',
+executable('exploration', 'exploration.c', 'reference/generate.c', 'reference/print.c',
   'reference/standard.c', 'reference/player.c', dependencies: [cmocka, checker])

@@ -441,13 +441,13 @@ static enum licence access_epoch_call_ends(const struct search *search, const st
 {
     call_set accesses = in_flight(search, state, call->rank, ACTIVE_WINDOW, call->group);
     if (call->code == CALL_START)
-        return is_exposed(search, state, call)          ? MUST
-               : is_free_to(search, FREEDOM_LATE_START) ? MAY
-                                                        : CANNOT;
+        accesses = 0;
     FOR_EACH_BIT (access, accesses)
         if (call_fetches(&search->calls[access]))
             return CANNOT;
-    return !accesses && is_exposed(search, state, call) ? MUST : MAY;
+    if (!accesses && is_exposed(search, state, call))
+        return MUST;
+    return is_free_to(search, FREEDOM_LATE_START) ? MAY : CANNOT;
 }
 
 /* 12.5.2: the wait ends when each origin has called complete, and its accesses have arrived. */
