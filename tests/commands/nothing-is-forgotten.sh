@@ -39,11 +39,16 @@ finds unpack-type-mismatch plain packed
 finds freed-handle plain handle
 finds buffer-too-small plain heap
 finds buffer-too-small plain stack
+finds struct-layout-differs plain fields
 
 leaves_gap 'calls up the stack' ./plain stack deeper right
 leaves_gap 'after its request was freed' ./plain freed_request any right
 leaves_gap 'lies in another window too' ./plain two_windows any right
 leaves_gap 'messages fill little' ./plain sparse any right
+leaves_gap 'only the first 256 fields' ./plain fields more right
+leaves_gap 'this shared window' ./watched shared_window any right
+expect 0 'no error' mpisim explore -n 1 --json report.json ./plain many_complete any right
+grep -q 'only the first 32 could be chosen' report.json || fail 'a choice is left out in silence'
 
 mpisim cc -g -shared -fPIC -Dmain=library_main "$source" -o liblate.so
 echo 'int library_main(int, char **); int main(int n, char **v) { library_main(n, v); }' >main.c

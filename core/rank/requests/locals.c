@@ -29,7 +29,8 @@ static struct request **with_proxies(struct request *const *requests, int count)
         else if (proxies++ < PROXY_LIMIT)
             list[i] = proxy_for(requests[i]);
     }
-    if (proxies > PROXY_LIMIT && link_settings()->steered)
+    /* Every search steers the order of starts. A plain run has no choice to miss. */
+    if (proxies > PROXY_LIMIT && link_settings()->starts_steered)
         call_gap("of the requests that were complete at once, only the first %d could be chosen",
                  PROXY_LIMIT);
     return list;

@@ -225,6 +225,44 @@ static void sparse(void)
     }
 }
 
+static void many_complete(void)
+{
+    MPI_Request requests[33];
+    for (int i = 0; i < 33; i++)
+        MPI_Isend(out, 1, MPI_INT, MPI_PROC_NULL, 0, MPI_COMM_SELF, &requests[i]);
+    MPI_Waitany(33, requests, &(int){0}, MPI_STATUS_IGNORE);
+    MPI_Waitall(33, requests, MPI_STATUSES_IGNORE);
+}
+
+static void shared_window(void)
+{
+    int *cell;
+    MPI_Win win;
+    MPI_Win_allocate_shared(sizeof *cell, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &cell, &win);
+    MPI_Win_free(&win);
+}
+
+/* The last field has the wrong type. */
+static void fields(void)
+{
+    enum { MOST = 300 };
+    static struct {
+        int values[2 * MOST];
+    } record;
+    int count = is("more") ? MOST : MOST / 3, lengths[MOST];
+    MPI_Aint offsets[MOST];
+    MPI_Datatype types[MOST], type;
+    for (int i = 0; i < count; i++) {
+        lengths[i] = 1;
+        offsets[i] = 2 * i * sizeof(int);
+        types[i] = wrong && i == count - 1 ? MPI_FLOAT : MPI_INT;
+    }
+    MPI_Type_create_struct(count, lengths, offsets, types, &type);
+    MPI_Type_commit(&type);
+    MPI_Bcast(&record, 1, type, 0, MPI_COMM_SELF);
+    MPI_Type_free(&type);
+}
+
 static void fence(void)
 {
     long_epoch(false);
@@ -248,7 +286,8 @@ int main(int argc, char **argv)
     } cases[] = {CASE(fence),  CASE(lock),          CASE(long_buffer),   CASE(columns),
                  CASE(file),   CASE(view),          CASE(packed),        CASE(handle),
                  CASE(heap),   CASE(shared_buffer), CASE(freed_request), CASE(two_windows),
-                 CASE(sparse), CASE(stack)};
+                 CASE(sparse), CASE(stack),         CASE(many_complete), CASE(shared_window),
+                 CASE(fields)};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     peer = 1 - rank;
