@@ -34,5 +34,6 @@ _, quiet = times("flows", "none", "halo", 7)
 for collective in ("scatter gather gatherv allgather alltoall alltoallv neighbour reduce allreduce \z
   reduce_scatter scan between_groups"):gmatch("%S+") do
   _, loaded = times("flows", collective, "halo", 7)
-  harness.check(loaded >= quiet + 7, "%s took the halo from %d to %d ms", collective, quiet, loaded)
+  harness.check(loaded >= quiet + 7, "%s: the halo took %d ms, and %d alone", collective, loaded,
+    quiet)
 end
