@@ -1,17 +1,33 @@
 #include "models/sandbox.h"
 
 #include "core/files/files.h"
+#include "core/files/interruption.h"
 #include "core/files/shipped.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <sys/time.h>
 
 enum {
     FILE_MEBIBYTES = 16,
     MEMORY_MEBIBYTES = 256,
     STEP_LIMIT = 100 * 1000 * 1000, /* Lua instructions in one call */
     STEPS_BETWEEN_CHECKS = 10000,
+    TICK_US = 50000,
+    SECONDS_LIMIT = 3, /* of computing in one call */
+    TICK_LIMIT = SECONDS_LIMIT * G_USEC_PER_SEC / TICK_US,
 };
+
+/* One instruction, such as a pattern match, can take for ever. So a timer watches the call too. */
+static struct watchdog {
+    bool is_set;                /* in this process */
+    lua_State *volatile worker; /* during a call */
+    volatile int ticks;
+    volatile bool allocates, is_overdue;
+    sigjmp_buf escape;
+} watchdog;
 
 /* The name under which models/lib/script.lua loads the user's text. */
 #define CHUNK "script"
@@ -25,14 +41,17 @@ static void *allocate(void *data, void *block, size_t old_bytes, size_t new_byte
         total > (size_t)MEMORY_MEBIBYTES * FILE_MEBIBYTE)
         return NULL;
     sandbox->bytes = total;
-    return g_realloc(block, new_bytes);
+    watchdog.allocates = true;
+    block = g_realloc(block, new_bytes);
+    watchdog.allocates = false;
+    return block;
 }
 
 static void count_steps(lua_State *lua, lua_Debug *event)
 {
     struct sandbox *sandbox = NULL;
     lua_getallocf(lua, (void **)&sandbox);
-    if (sandbox->steps_left > STEPS_BETWEEN_CHECKS) {
+    if (!watchdog.is_overdue && sandbox->steps_left > STEPS_BETWEEN_CHECKS) {
         sandbox->steps_left -= STEPS_BETWEEN_CHECKS;
         return;
     }
@@ -40,6 +59,47 @@ static void count_steps(lua_State *lua, lua_Debug *event)
     lua_sethook(lua, count_steps, LUA_MASKCOUNT, 1);
     lua_pushfstring(lua, "runaway loop: stopped after %d Lua instructions", STEP_LIMIT);
     lua_error(lua);
+}
+
+/* An overdue call fails at its next instruction. If that never comes, it is stuck in Lua's own
+ * library, which holds nothing that must be given back. */
+static void tick(int signal)
+{
+    if (!watchdog.worker || watchdog.allocates)
+        return;
+    if (watchdog.is_overdue)
+        siglongjmp(watchdog.escape, 1);
+    /* Short calls go on after a signal, since the report needs some. */
+    if (++watchdog.ticks > (interruption_signal() ? 2 : TICK_LIMIT)) {
+        watchdog.is_overdue = true;
+        lua_sethook(watchdog.worker, count_steps, LUA_MASKCOUNT, 1);
+    }
+}
+
+static void forget_timer(void)
+{
+    watchdog.is_set = false;
+}
+
+static void set_timer(void)
+{
+    watchdog.is_set = true;
+    pthread_atfork(NULL, NULL, forget_timer);
+    sigaction(SIGVTALRM,
+              &(struct sigaction){.sa_handler = tick, .sa_flags = SA_RESTART | SA_NODEFER}, NULL);
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){{0, TICK_US}, {0, TICK_US}}, NULL);
+}
+
+static int resume(struct sandbox *sandbox, int arguments)
+{
+    if (!watchdog.is_set)
+        set_timer();
+    watchdog.ticks = 0;
+    watchdog.is_overdue = false;
+    if (sigsetjmp(watchdog.escape, false) != 0)
+        return LUA_ERRRUN;
+    watchdog.worker = sandbox->worker;
+    return lua_resume(sandbox->worker, sandbox->lua, arguments, &(int){0});
 }
 
 char *sandbox_read(const char *path, GError **error)
@@ -116,9 +176,18 @@ bool sandbox_call(struct sandbox *sandbox, int arguments, int results, GError **
 {
     lua_xmove(sandbox->lua, sandbox->worker, arguments + 1);
     sandbox->steps_left = STEP_LIMIT;
-    int returned = 0;
-    int status = lua_resume(sandbox->worker, sandbox->lua, arguments, &returned);
+    int status = resume(sandbox, arguments);
+    watchdog.worker = NULL;
     sandbox->steps_left = 0;
+    if (watchdog.is_overdue && status != LUA_OK && interruption_signal())
+        return refuse_at(error, sandbox->path, MAX(script_line(sandbox->worker), 1),
+                         "the script was still computing: %s", interruption_reason());
+    if (watchdog.is_overdue && status != LUA_OK)
+        return refuse_at(error, sandbox->path, MAX(script_line(sandbox->worker), 1),
+                         "the script computes too long: stopped after %d seconds in one call",
+                         SECONDS_LIMIT);
+    if (watchdog.is_overdue)
+        lua_sethook(sandbox->worker, count_steps, LUA_MASKCOUNT, STEPS_BETWEEN_CHECKS);
     if (status != LUA_OK)
         return explain(sandbox, status, error);
     lua_settop(sandbox->worker, results);

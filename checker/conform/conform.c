@@ -5,6 +5,7 @@
 #include "checker/conform/violation.h"
 #include "checker/report/terminal.h"
 #include "core/files/files.h"
+#include "core/files/interruption.h"
 
 #include <sys/stat.h>
 
@@ -99,7 +100,7 @@ static json_t *report_examination(struct sitting *sitting, const struct examinat
     struct report *report = sitting->report;
     const char *name = examination->litmus->name;
     enum verdict verdict = examination->verdict;
-    bool was_dropped = verdict == VERDICT_UNDECIDED && subprocess_interruption();
+    bool was_dropped = verdict == VERDICT_UNDECIDED && interruption_signal();
     sitting->counts[verdict]++;
     report->runs += !was_dropped;
     if (sitting->options->table && !was_dropped)
@@ -124,7 +125,7 @@ static void sum_up(const struct sitting *sitting)
                   counts[VERDICT_UNDECIDED] ? undecided : "");
     if (sitting->library.refusal)
         report_remark(sitting->report, "%s", sitting->library.refusal);
-    if (counts[VERDICT_CONFORMS] + counts[VERDICT_VIOLATES] == 0 && !subprocess_interruption())
+    if (counts[VERDICT_CONFORMS] + counts[VERDICT_VIOLATES] == 0 && !interruption_signal())
         report_cut_short(sitting->report, "no litmus program could be judged");
 }
 
@@ -157,7 +158,7 @@ static bool measure_habits(struct sitting *sitting, GError **error)
         program->ranks = MIN(program->ranks, MAX(library->most_ranks, 2)); /* two will do */
         examination_measure(measurements->pdata[i], library);
     }
-    if (subprocess_interruption())
+    if (interruption_signal())
         return true;
 
     const char *path = sitting->options->model;
@@ -188,8 +189,8 @@ void conform(const GPtrArray *tests, const struct conform_options *options, stru
             measure_habits(&sitting, &error);
     }
     library_close(&sitting.library);
-    if (subprocess_interruption())
-        report_end_run(report, &(struct run_result){.signal = subprocess_interruption()});
+    if (interruption_signal())
+        report_end_run(report, &(struct run_result){.signal = interruption_signal()});
     else if (error)
         report_fail(report, "%s", error->message);
 }

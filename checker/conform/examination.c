@@ -1,6 +1,7 @@
 #include "checker/conform/examination.h"
 
 #include "checker/conform/oracle.h"
+#include "core/files/interruption.h"
 
 /* One launch that is out of time may be the machine's fault, so a hang has to show twice. */
 enum { TIMEOUTS_OF_A_HANG = 2, REPEATS_OF_A_SLEEPER = 2 };
@@ -30,7 +31,7 @@ void examination_free(struct examination *examination)
 /* Whatever an interruption makes of a launch says nothing about the library. */
 static void conclude(struct examination *examination, enum verdict verdict, const char *reason)
 {
-    bool interrupted = subprocess_interruption();
+    bool interrupted = interruption_signal();
     examination->verdict = interrupted ? VERDICT_UNDECIDED : verdict;
     examination->reason = g_strdup(interrupted ? "interrupted" : reason);
 }
@@ -94,7 +95,7 @@ static void launch_repeatedly(struct examination *examination, const struct libr
 static bool compile(struct examination *examination, const struct library *library)
 {
     g_autoptr(GError) error = NULL;
-    if (!subprocess_interruption() && library_compile(library, examination->litmus, &error))
+    if (!interruption_signal() && library_compile(library, examination->litmus, &error))
         return true;
     conclude(examination, VERDICT_UNSUPPORTED, error ? error->message : NULL);
     return false;
@@ -114,7 +115,7 @@ void examination_run(struct examination *examination, const struct library *libr
         return;
     }
     conclude(examination, VERDICT_UNDECIDED, "its allowed outcomes are not known");
-    if (!subprocess_interruption())
+    if (!interruption_signal())
         examination->failure = g_strdup(error->message);
 }
 

@@ -1,5 +1,7 @@
 #include "checker/explore/shrink.h"
 
+#include "core/files/interruption.h"
+
 enum { RUN_LIMIT = 400 };
 
 struct shrinker {
@@ -14,7 +16,9 @@ struct shrinker {
 static bool try_answers(struct shrinker *shrinker, const GArray *answers)
 {
     shrinker->runs++;
-    struct trial *trial = trial_run(shrinker->stage, &(struct script){.answers = answers});
+    struct trial *trial =
+        trial_run(shrinker->stage,
+                  &(struct script){.answers = answers, .deadline_us = interruption_deadline_us()});
     shrinker->latest_time = trial->virtual_time;
     bool shows =
         trial->end != WORLD_UNSATISFIED && shrinker->symptom->shows(shrinker->symptom, trial);
@@ -32,7 +36,7 @@ static bool try_answers(struct shrinker *shrinker, const GArray *answers)
 
 static bool may_go_on(const struct shrinker *shrinker)
 {
-    return shrinker->runs < RUN_LIMIT && !simulation_interruption();
+    return shrinker->runs < RUN_LIMIT && !interruption_is_due();
 }
 
 /* Tries to do without each stretch of `size` answers. True if one could go. */
@@ -53,15 +57,16 @@ static bool drop_stretches(struct shrinker *shrinker, guint size)
 GArray *shrink_answers(struct stage *stage, const GArray *answers, struct symptom *symptom)
 {
     struct shrinker shrinker = {stage, symptom};
-    if (!try_answers(&shrinker, answers))
+    if (interruption_is_due() || !try_answers(&shrinker, answers))
         return NULL;
     /* If the timing varies by itself, so do the defaults, and no answer can be left to them. */
     vtime time = shrinker.latest_time;
-    if (!try_answers(&shrinker, answers) || shrinker.latest_time != time) {
+    if ((!try_answers(&shrinker, answers) || shrinker.latest_time != time) &&
+        !interruption_is_due()) {
         g_array_unref(shrinker.best);
         return g_array_copy((GArray *)answers);
     }
-    for (guint size = shrinker.best->len; size > 1; size = (size + 1) / 2)
+    for (guint size = shrinker.best->len; size > 1 && may_go_on(&shrinker); size = (size + 1) / 2)
         drop_stretches(&shrinker, size);
     while (drop_stretches(&shrinker, 1))
         continue;

@@ -1,6 +1,7 @@
 #include "checker/explore/task.h"
 
 #include "checker/schedule/dice.h"
+#include "core/files/interruption.h"
 
 /* Shards deal out the subtrees at this depth, and each passes through the runs above. */
 enum { SHARD_DEPTH = 2 };
@@ -113,7 +114,7 @@ static bool visit_next(struct descent *descent)
     bool passes = descent->task->kind == TASK_DESCENDANTS && depth == 1;
     /* A run that passes was looked at before, but with unsteady timing it is a new one. */
     bool is_foreign = passes && visit->alternatives && descent->terms->shards > 1;
-    if (visit->kind == VISIT_VOID || is_foreign || simulation_interruption())
+    if (visit->kind == VISIT_VOID || is_foreign || interruption_signal())
         return true;
     descent->slice->runs += !passes && !visit->is_spot_check;
     if (is_notable(visit, descent->terms))
@@ -158,7 +159,7 @@ struct slice *task_work(const struct task *task, struct walk *walk, const struct
         range.end = MIN(range.end, range.first + 1);
     g_array_append_val(ranges, range);
     struct descent descent = {task, walk, terms, ranges, slice};
-    while (visit_next(&descent) && !slice->notable && !simulation_interruption() &&
+    while (visit_next(&descent) && !slice->notable && !interruption_is_due() &&
            g_get_monotonic_time() < end)
         continue;
     leave_rest(&descent);

@@ -2,6 +2,7 @@
 
 #include "checker/explore/shrink.h"
 #include "checker/explore/steps.h"
+#include "core/files/interruption.h"
 
 enum { NEIGHBOURS_TRIED = 16 };
 
@@ -26,7 +27,7 @@ static GArray *find_passing(struct walk *walk, struct fault *fault)
     struct walk aside = walk_branch(walk);
     GArray *passing = NULL;
     uint64_t tries = MIN(visit_children(walk_here(&aside)), NEIGHBOURS_TRIED);
-    for (uint64_t child = 0; !passing && child <= tries && !simulation_interruption(); child++) {
+    for (uint64_t child = 0; !passing && child <= tries && !interruption_is_due(); child++) {
         walk_return(&aside, 0);
         const struct visit *visit =
             child == 0 ? walk_here(&aside) : walk_descend(&aside, child - 1);
@@ -49,10 +50,13 @@ static char *save(struct witnesses *witnesses, const GArray *answers,
     return stage->save(stage, answers, transcript, suffix, finding);
 }
 
-/* Gives the diagnostics from `first` on, which are those of `trial`, their schedules. */
-static void save_schedules(struct witnesses *witnesses, guint first, const struct trial *trial)
+/* Gives the diagnostics from `first` on, which are those of `trial`, their schedules. `fewest` are
+ * other answers that show them, or NULL. */
+static void save_schedules(struct witnesses *witnesses, guint first, const struct trial *trial,
+                           const GArray *fewest)
 {
     const struct report *report = witnesses->report;
+    const GArray *answers = fewest ? fewest : trial->logger.answers;
     const char *paths[2] = {0};
     /* The gravest gets the plainest name. */
     for (int severity = SEVERITY_ERROR; severity <= SEVERITY_WARNING; severity++) {
@@ -63,8 +67,8 @@ static void save_schedules(struct witnesses *witnesses, guint first, const struc
                 continue;
             diagnostic->schedule =
                 paths[hid] ? g_strdup(paths[hid])
-                           : save(witnesses, hid ? trial->deadlock : trial->logger.answers,
-                                  hid ? NULL : &trial->transcript,
+                           : save(witnesses, hid ? trial->deadlock : answers,
+                                  hid || fewest ? NULL : &trial->transcript,
                                   report_fails_on(report, severity), diagnostic->identity);
             paths[hid] = diagnostic->schedule;
         }
@@ -73,7 +77,7 @@ static void save_schedules(struct witnesses *witnesses, guint first, const struc
 
 static void compare_with(struct witnesses *witnesses, const GArray *answers)
 {
-    if (report_wants_events(witnesses->report))
+    if (report_wants_events(witnesses->report) && !interruption_is_due())
         trial_free(trial_run(
             witnesses->walk->stage,
             &(struct script){.manner = TRIAL_COMPARED, .answers = answers, .skips_search = true}));
@@ -105,7 +109,7 @@ static void present(struct witnesses *witnesses, const GArray *answers, struct f
         else
             steps_tell_deviations(diagnostic, record);
     }
-    save_schedules(witnesses, first, trial);
+    save_schedules(witnesses, first, trial, NULL);
     if (shown && trial->deadlock)
         compare_with(witnesses, trial->deadlock);
     else if (shown && (passing || answers->len > 0))
@@ -116,14 +120,16 @@ static void present(struct witnesses *witnesses, const GArray *answers, struct f
 
 /* Of a finding that its own schedule does not bring back, only the run itself can tell. */
 static void present_unrepeated(struct witnesses *witnesses, struct diagnostic *diagnostic,
-                               const struct trial *trial)
+                               const struct trial *trial, const GArray *fewest)
 {
     guint first = witnesses->report->diagnostics->len;
-    if (!simulation_interruption())
+    if (interruption_is_due())
+        report_cut_short(witnesses->report, "%s", interruption_reason());
+    else
         g_ptr_array_add(diagnostic->notes,
                         g_strdup("its schedule did not show it again: " TRIAL_DIFFERS_BY_ITSELF));
     report_add(witnesses->report, diagnostic);
-    save_schedules(witnesses, first, trial);
+    save_schedules(witnesses, first, trial, interruption_is_due() ? fewest : NULL);
 }
 
 static bool is_new(const struct report *report, const struct diagnostic *diagnostic)
@@ -131,18 +137,20 @@ static bool is_new(const struct report *report, const struct diagnostic *diagnos
     return !g_hash_table_contains(report->identities, diagnostic->identity);
 }
 
-/* Returns whether it was found again. */
-static bool pursue(struct witnesses *witnesses, const struct diagnostic *diagnostic,
-                   const GArray *answers)
+/* Returns the fewest answers that were seen to bring it about, or NULL. */
+static GArray *pursue(struct witnesses *witnesses, const struct diagnostic *diagnostic,
+                      const GArray *answers)
 {
     struct fault fault = {{shows_fault}, diagnostic->identity};
-    g_autoptr(GArray) fewest =
-        answers->len == 0 ? answers_new()
-                          : shrink_answers(witnesses->walk->stage, answers, &fault.symptom);
-    if (fewest && !simulation_interruption())
-        present(witnesses, fewest, &fault,
+    GArray *fewest = answers->len == 0
+                         ? answers_new()
+                         : shrink_answers(witnesses->walk->stage, answers, &fault.symptom);
+    /* With no time to cut the schedule down, there may yet be enough to show it. */
+    const GArray *best = fewest || !interruption_is_due() ? fewest : answers;
+    if (best && !interruption_signal())
+        present(witnesses, best, &fault,
                 report_fails_on(witnesses->report, rules[diagnostic->rule].severity));
-    return !is_new(witnesses->report, diagnostic);
+    return fewest;
 }
 
 void witnesses_examine(struct witnesses *witnesses, const struct trial *trial)
@@ -155,13 +163,15 @@ void witnesses_examine(struct witnesses *witnesses, const struct trial *trial)
         struct diagnostic *diagnostic = g_steal_pointer(&diagnostics->pdata[i]);
         bool failed_before = report_has_failed(report);
         if (!is_new(report, diagnostic) || report_suppresses(report, diagnostic) ||
-            rules[diagnostic->rule].severity == SEVERITY_NOTE)
+            rules[diagnostic->rule].severity == SEVERITY_NOTE) {
             report_add(report, diagnostic);
+            continue;
+        }
+        g_autoptr(GArray) fewest = pursue(witnesses, diagnostic, trial->logger.answers);
         /* What other ranks met after one had died lies past the end of an ordinary run. */
-        else if (pursue(witnesses, diagnostic, trial->logger.answers) ||
-                 (trial->end == WORLD_STOPPED && failed_before))
+        if (!is_new(report, diagnostic) || (trial->end == WORLD_STOPPED && failed_before))
             diagnostic_free(diagnostic);
         else
-            present_unrepeated(witnesses, diagnostic, trial);
+            present_unrepeated(witnesses, diagnostic, trial, fewest);
     }
 }

@@ -1,5 +1,7 @@
 #include "checker/explore/worker.h"
 
+#include "core/files/interruption.h"
+
 #include <errno.h>
 #include <sched.h>
 #include <signal.h>
@@ -135,7 +137,7 @@ static bool serve_one(int socket, struct walk *walk, struct terms *terms)
     struct task *task = unpack_task(packed_task);
     struct slice *slice = task_work(task, walk, terms, duration_us);
     /* An interrupted slice may have skipped runs. */
-    bool goes_on = !simulation_interruption() && send_value(socket, pack_slice(slice));
+    bool goes_on = !interruption_signal() && send_value(socket, pack_slice(slice));
     slice_free(slice);
     task_free(task);
     return goes_on;
@@ -146,7 +148,7 @@ static _Noreturn void serve(int socket, struct walk *walk, struct terms terms, p
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent || !walk->stage->detach(walk->stage))
         _exit(EXIT_FAILURE);
-    while (!simulation_interruption() && serve_one(socket, walk, &terms))
+    while (!interruption_signal() && serve_one(socket, walk, &terms))
         continue;
     walk->stage->close(walk->stage);
     _exit(EXIT_SUCCESS);

@@ -4,6 +4,7 @@
 #include "checker/findings/symptoms.h"
 #include "checker/report/suppressions.h"
 #include "checker/timeline/timeline.h"
+#include "core/files/interruption.h"
 
 static void case_clear(void *data)
 {
@@ -163,7 +164,9 @@ void report_end_run(struct report *report, const struct run_result *result)
     if (result->unordered)
         report_gap(report, "the order of threads or of outside events was not controlled, so "
                            "another run may differ");
-    if (result->signal) {
+    if (result->signal == INTERRUPTION_TIME_LIMIT) {
+        report_cut_short(report, INTERRUPTION_LATE);
+    } else if (result->signal) {
         report->signal = result->signal;
         report_cut_short(report, "interrupted by SIG%s", sigabbrev_np(result->signal));
     } else if (result->end == WORLD_FAILED || result->end == WORLD_UNSATISFIED) {

@@ -1,6 +1,7 @@
 #include "checker/schedule/dialogue.h"
 
 #include "checker/schedule/question.h"
+#include "core/files/interruption.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -140,7 +141,7 @@ static GArray *run_once(struct dialogue *dialogue)
                                                     .observers = {&dialogue->logger.observer},
                                                     .output = &dialogue->sink,
                                                     .skips_search = true});
-    bool ended = dialogue->wish == WISH_ANSWER && !simulation_interruption();
+    bool ended = dialogue->wish == WISH_ANSWER && !interruption_signal();
     if (ended) {
         tell_end(trial);
         dialogue->takes_defaults = feof(dialogue->commands);

@@ -1,6 +1,9 @@
 #include "core/cli/command.h"
 
 #include "checker/report/text.h"
+#include "core/files/interruption.h"
+
+enum { ENDLESS_SECONDS = 1000000000 };
 
 GOptionGroup *command_options(const char *title, const GOptionEntry *entries)
 {
@@ -37,11 +40,23 @@ void command_misused(const struct command *command, const char *format, ...)
     _Exit(EXIT_UNABLE);
 }
 
-double command_time_limit(const struct command *command, double seconds)
+static GOptionGroup *limit_option_group(double *seconds)
+{
+    const GOptionEntry entries[] = {
+        {"max-time", 0, 0, G_OPTION_ARG_DOUBLE, seconds,
+         "Stop after so many seconds (default: never)", "S"},
+        G_OPTION_ENTRY_NULL,
+    };
+    return command_options("Time limit", entries);
+}
+
+static void heed_interruptions(const struct command *command, double seconds)
 {
     if (!(seconds > 0))
         command_misused(command, "--max-time takes a positive number of seconds");
-    return seconds < COMMAND_ENDLESS_SECONDS ? seconds : 0;
+    interruption_catch();
+    if (seconds < ENDLESS_SECONDS)
+        interruption_set_limit(seconds);
 }
 
 static void show_help(const struct command *command, GOptionContext *context)
@@ -63,6 +78,10 @@ char **command_parse(const struct command *command, char **argv, GOptionGroup **
     g_option_context_set_strict_posix(context, command->runs_program);
     for (; *groups; groups++)
         g_option_context_add_group(context, *groups);
+    double seconds = ENDLESS_SECONDS;
+    bool takes_time = command->simulates || command->launches;
+    if (takes_time)
+        g_option_context_add_group(context, limit_option_group(&seconds));
     g_option_context_add_group(
         context, command_options("Help", (GOptionEntry[]){{"help", 'h', 0, G_OPTION_ARG_NONE, &help,
                                                            "Show this help"},
@@ -81,6 +100,8 @@ char **command_parse(const struct command *command, char **argv, GOptionGroup **
         show_help(command, context);
         exit(EXIT_CLEAN);
     }
+    if (takes_time)
+        heed_interruptions(command, seconds);
 
     char **operands = argv + total - (left - 1);
     if (!command->runs_program)

@@ -12,13 +12,11 @@ struct command {
     const char *examples; /* indented lines, for the command's own --help */
     bool runs_program;    /* options stop at the first operand */
     bool simulates;       /* it starts ranks: see guardian.h */
+    bool launches;        /* it runs programs under a real library */
 
     /* argv[0] is the command's name. Returns the exit status. */
     int (*main)(const struct command *command, int argc, char **argv);
 };
-
-/* A --max-time of so many seconds, or more, is no limit. */
-enum { COMMAND_ENDLESS_SECONDS = 1000000000 };
 
 #define OPTION_GROUPS(...) ((GOptionGroup *[]){__VA_ARGS__, NULL})
 
@@ -27,15 +25,13 @@ enum { COMMAND_ENDLESS_SECONDS = 1000000000 };
 GOptionGroup *command_options(const char *title, const GOptionEntry *entries);
 
 /* Parses and frees the groups, and returns the operands: a NULL-terminated part of `argv`.
- * It exits after --help, and after a mistake. */
+ * It exits after --help, and after a mistake. A command that simulates or launches gets --max-time,
+ * and from here on heeds core/files/interruption.h. */
 char **command_parse(const struct command *command, char **argv, GOptionGroup **groups);
 
 /* Says what is wrong with the command line, and exits with EXIT_UNABLE. */
 _Noreturn void command_misused(const struct command *command, const char *format, ...)
     G_GNUC_PRINTF(2, 3);
-
-/* Checks the value of --max-time, and returns it, or 0 for no limit. */
-double command_time_limit(const struct command *command, double seconds);
 
 /* Prints the error and frees it. Returns EXIT_UNABLE. */
 int command_fail(GError *error);

@@ -90,7 +90,6 @@ static int test_library(const struct command *command, const GPtrArray *tests, s
 
     /* A library that crashes would leave core files in the user's folder. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    subprocess_catch_signals();
     g_autoptr(GError) error = NULL;
     if (report_prepare(report, &error) && check_outputs(given, &error))
         conform(tests, &given->options, report);
@@ -137,5 +136,6 @@ const struct command command_conform = {
     .examples = "  mpisim conform --mpicc mpicc --mpiexec 'mpiexec --oversubscribe'\n"
                 "  mpisim conform --mpicc cc --mpiexec 'srun --ntasks={n}' --build-in .\n"
                 "  mpisim conform --mpicc 'gcc -Istub stub/mpi.c' --mpiexec '' attributes\n",
+    .launches = true,
     .main = conform_main,
 };

@@ -10,7 +10,6 @@ enum { JOB_LIMIT = 1024, POLL_LIMIT = 1000 };
 struct given {
     gboolean keep_going, sample;
     gint64 max_runs;
-    double max_time;
     int jobs, polls;
     char *shard, *from;
 };
@@ -20,8 +19,6 @@ static GOptionGroup *explore_option_group(struct given *given)
     const GOptionEntry entries[] = {
         {"keep-going", 0, 0, G_OPTION_ARG_NONE, &given->keep_going, "Go on after the first error"},
         {"max-runs", 0, 0, G_OPTION_ARG_INT64, &given->max_runs, "Stop after so many runs", "K"},
-        {"max-time", 0, 0, G_OPTION_ARG_DOUBLE, &given->max_time, "Stop after so many seconds",
-         "S"},
         {"sample", 0, 0, G_OPTION_ARG_NONE, &given->sample,
          "Try random schedules that are close to the default one"},
         {"polls", 0, 0, G_OPTION_ARG_INT, &given->polls,
@@ -55,7 +52,6 @@ static struct explorer_options check(const struct command *command, const struct
     struct explorer_options options = {
         .keeps_going = given->keep_going,
         .max_runs = given->max_runs == G_MAXINT64 ? 0 : (uint64_t)given->max_runs,
-        .max_seconds = command_time_limit(command, given->max_time),
         .jobs = given->jobs,
         .polls = given->polls,
         .samples = given->sample,
@@ -94,6 +90,8 @@ static void explore_staged(struct staging *staging, struct explorer_options opti
     options.seeded = staging->seeded;
     options.seed = staging->seed;
     staging->seeded = false;
+    int64_t left_us = MAX(interruption_deadline_us() - g_get_monotonic_time(), 1);
+    options.max_seconds = interruption_deadline_us() ? (double)left_us / G_USEC_PER_SEC : 0;
     options.saves = staging->is_named;
     /* Shards may share a folder, and one that began late would find the files of another. */
     staging->shown_files = options.shards > 1 ? FILES_PRIVATE : FILES_KEPT;
@@ -135,7 +133,6 @@ static int explore_main(const struct command *command, int argc, char **argv)
     struct invocation invocation;
     invocation_init(&invocation, command);
     struct given given = {.max_runs = G_MAXINT64,
-                          .max_time = COMMAND_ENDLESS_SECONDS,
                           .jobs = (int)MIN(g_get_num_processors(), JOB_LIMIT),
                           .polls = EXPLORER_POLLS};
     invocation_parse(&invocation, argv,

@@ -10,6 +10,7 @@
 #include "core/cli/lua_program.h"
 #include "core/cli/program.h"
 #include "core/files/files.h"
+#include "core/files/interruption.h"
 
 #include <unistd.h>
 
@@ -134,7 +135,10 @@ struct launch *launch_open(const struct launch_options *options, struct report *
     launch->report = report;
     g_autoptr(GError) error = NULL;
     if (!report_prepare(report, &error) || !load(launch, &error)) {
-        report_fail(report, "%s", error->message);
+        if (interruption_signal())
+            report_end_run(report, &(struct run_result){.signal = interruption_signal()});
+        else
+            report_fail(report, "%s", error->message);
         launch_free(launch);
         return NULL;
     }
@@ -162,7 +166,7 @@ void launch_print(int stream, const char *data, size_t bytes)
     FILE *file = stream == STDERR_FILENO ? stderr : stdout;
     if (file == stderr)
         fflush(stdout);
-    if (!simulation_interruption() || !ferror(file))
+    if (!interruption_signal() || !ferror(file))
         fwrite(data, 1, bytes, file);
 }
 

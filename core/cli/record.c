@@ -5,6 +5,7 @@
 #include "core/cli/schedule_command.h"
 #include "core/cli/staging.h"
 #include "core/files/files.h"
+#include "core/files/interruption.h"
 #include "core/files/shipped.h"
 #include "core/files/subprocess.h"
 #include "record/environment.h"
@@ -121,7 +122,6 @@ static bool launch(struct subprocess *run, char **argv, const char *folder, GByt
 
     struct input *input = input_new(false);
     run->input = MAX(input_begin_run(input), STDIN_FILENO);
-    subprocess_catch_signals();
     bool started = subprocess_run(run, error);
     input_end_run(input);
     *consumed = input_consumed(input);
@@ -133,7 +133,9 @@ static bool launch(struct subprocess *run, char **argv, const char *folder, GByt
 static int status_of(const struct subprocess *run)
 {
     if (run->end == SUBPROCESS_INTERRUPTED)
-        return EXIT_SIGNALLED + subprocess_interruption();
+        return interruption_signal() == INTERRUPTION_TIME_LIMIT
+                   ? EXIT_INCONCLUSIVE
+                   : EXIT_SIGNALLED + interruption_signal();
     return subprocess_succeeded(run) ? EXIT_CLEAN : EXIT_FINDINGS;
 }
 
@@ -214,5 +216,6 @@ const struct command command_record = {
                 "  mpisim record --save hang.schedule --timeout 60 -- srun ./app input.dat\n"
                 "  mpisim record --save app.schedule --logs gathered-logs\n",
     .runs_program = true,
+    .launches = true,
     .main = record_main,
 };

@@ -2,33 +2,19 @@
 #include "core/cli/commands.h"
 #include "core/cli/invocation.h"
 
-static GOptionGroup *run_option_group(double *max_seconds)
-{
-    const GOptionEntry entries[] = {
-        {"max-time", 0, 0, G_OPTION_ARG_DOUBLE, max_seconds,
-         "Give the run up after so many seconds (default: never)", "S"},
-        G_OPTION_ENTRY_NULL,
-    };
-    return command_options("Run options", entries);
-}
-
 static int run_main(const struct command *command, int argc, char **argv)
 {
     struct invocation invocation;
     invocation_init(&invocation, command);
-    double max_seconds = COMMAND_ENDLESS_SECONDS;
-    invocation_parse(
-        &invocation, argv,
-        OPTION_GROUPS(run_option_group(&max_seconds),
-                      schedule_option_group(&invocation.schedules,
-                                            "Make every choice at random, from this seed")));
+    invocation_parse(&invocation, argv,
+                     OPTION_GROUPS(schedule_option_group(
+                         &invocation.schedules, "Make every choice at random, from this seed")));
     if (!invocation.launch.argv[0])
         command_misused(command, "name a program to run");
-    max_seconds = command_time_limit(command, max_seconds);
 
     bool saves = invocation.schedules.save != NULL;
     struct staging *staging = invocation_open(&invocation, input_new(saves));
-    struct script script = {.deadline_us = trial_deadline(max_seconds), .logs_briefly = !saves};
+    struct script script = {.deadline_us = interruption_deadline_us(), .logs_briefly = !saves};
     if (staging)
         trial_free(staging_run_once(staging, script, saves));
     return invocation_finish(&invocation);

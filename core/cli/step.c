@@ -2,6 +2,7 @@
 #include "checker/schedule/dialogue.h"
 #include "core/cli/commands.h"
 #include "core/cli/invocation.h"
+#include "core/files/interruption.h"
 
 static void step(struct staging *staging, bool races_only)
 {
@@ -11,7 +12,7 @@ static void step(struct staging *staging, bool races_only)
         report_end_run(staging->report,
                        &(struct run_result){.end = WORLD_GAVE_UP,
                                             .reason = "the run was left unfinished",
-                                            .signal = simulation_interruption()});
+                                            .signal = interruption_signal()});
         return;
     }
     /* The output has been seen already. */

@@ -2,7 +2,8 @@
 
 static uint64_t priority(const struct interval *interval)
 {
-    uint64_t mixed = interval->serial * UINT64_C(0x9e3779b97f4a7c15);
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t mixed = (interval->serial * odd + (uint64_t)interval->range.start) * odd;
     return (mixed ^ mixed >> 32) * UINT64_C(0xd6e8feb86659fd93);
 }
 
@@ -26,6 +27,8 @@ static struct interval *with(struct interval *node, struct interval *interval)
 {
     if (!node)
         return interval;
+    if (node->range.start == interval->range.start)
+        interval->serial = node->serial + 1;
     enum interval_side side = side_of(interval, node);
     struct interval *child = with(node->children[side], interval);
     if (child != interval || priority(child) <= priority(node)) {
@@ -62,7 +65,7 @@ static struct interval *without(struct interval *node, const struct interval *in
 void intervals_add(struct intervals *set, struct interval *interval)
 {
     interval->reach = interval->range.end;
-    interval->serial = ++set->added;
+    interval->serial = 0;
     interval->children[INTERVAL_LEFT] = interval->children[INTERVAL_RIGHT] = NULL;
     set->root = with(set->root, interval);
 }

@@ -47,15 +47,14 @@ enum interval_side { INTERVAL_LEFT, INTERVAL_RIGHT };
 /* Embed one in whatever the range belongs to, and set `range` before adding it. */
 struct interval {
     struct range range;
-    intptr_t reach; /* the largest end in this subtree */
-    uint64_t serial;
+    intptr_t reach;  /* the largest end in this subtree */
+    uint64_t serial; /* among those of its start: a counter would make a loop's memory ever new */
     struct interval *children[2];
 };
 
 /* All zeros is the empty set. It owns no memory. */
 struct intervals {
     struct interval *root;
-    uint64_t added;
 };
 
 void intervals_add(struct intervals *set, struct interval *interval);

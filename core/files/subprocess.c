@@ -1,11 +1,11 @@
 #include "core/files/subprocess.h"
 
 #include "core/files/files.h"
+#include "core/files/interruption.h"
 #include "core/files/keeper.h"
 
 #include <errno.h>
 #include <poll.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -13,26 +13,6 @@
 
 enum { LINE, OUT, ERR, SOURCES };
 enum { CHECK_MILLISECONDS = 50 };
-
-static atomic_int interruption;
-
-static void note_signal(int signal)
-{
-    interruption = signal;
-}
-
-void subprocess_catch_signals(void)
-{
-    const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(signals); i++)
-        if (signal(signals[i], note_signal) == SIG_IGN) /* as under nohup */
-            signal(signals[i], SIG_IGN);
-}
-
-int subprocess_interruption(void)
-{
-    return interruption;
-}
 
 static void take_output(struct pollfd *source, GString *text)
 {
@@ -52,7 +32,7 @@ static void stop_if_due(struct subprocess *subprocess, int line)
 {
     if (subprocess->end != SUBPROCESS_ENDED)
         return;
-    if (interruption)
+    if (interruption_signal())
         subprocess->end = SUBPROCESS_INTERRUPTED;
     else if (subprocess->limit_seconds > 0 && subprocess->seconds > subprocess->limit_seconds)
         subprocess->end = SUBPROCESS_TIMED_OUT;
@@ -76,7 +56,7 @@ static void attend(struct subprocess *subprocess, struct pollfd *sources)
 
     if (read(sources[LINE].fd, &subprocess->status, sizeof subprocess->status) <= 0)
         subprocess->status = W_EXITCODE(0, SIGKILL); /* the keeper itself was */
-    if (interruption)
+    if (interruption_signal())
         subprocess->end = SUBPROCESS_INTERRUPTED;
 }
 
@@ -107,7 +87,7 @@ bool subprocess_run(struct subprocess *subprocess, GError **error)
     close(line[1]);
     if (started) {
         attend(subprocess, sources);
-        waitpid(keeper, NULL, 0);
+        TEMP_FAILURE_RETRY(waitpid(keeper, NULL, 0));
     }
     for (int i = 0; i < SOURCES; i++)
         if (sources[i].fd >= 0)

@@ -38,10 +38,4 @@ bool subprocess_succeeded(const struct subprocess *subprocess);
 /* "exited with status 3", "did not end within 10 s" and the like. The caller frees it. */
 char *subprocess_describe_end(const struct subprocess *subprocess);
 
-/* From now on SIGINT, SIGTERM and SIGHUP end all commands, present and future, but not mpisim. */
-void subprocess_catch_signals(void);
-
-/* The signal that did, or 0. */
-int subprocess_interruption(void);
-
 #endif

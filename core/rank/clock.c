@@ -2,6 +2,7 @@
 
 #include "core/rank/lifecycle.h"
 #include "core/rank/link.h"
+#include "core/rank/python.h"
 #include "impl.h"
 
 #include <dlfcn.h>
@@ -122,6 +123,9 @@ EXPORT int clock_nanosleep(clockid_t id, int flags, const struct timespec *time,
         return NEXT(clock_nanosleep)(id, flags, time, left);
     vtime duration = nanoseconds(time);
     struct timespec now;
+    /* Python's time.sleep has read the clock, but does not tell the program. */
+    if (flags & TIMER_ABSTIME && python_is_loaded && __libc_single_threaded)
+        readings--;
     /* Rounding up hides the real time that has passed since the caller worked out the deadline. */
     if (flags & TIMER_ABSTIME && NEXT(clock_gettime)(id, &now) == 0)
         duration = (larger(duration - nanoseconds(&now), 1) + GRAIN_NS - 1) / GRAIN_NS * GRAIN_NS;

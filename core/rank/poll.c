@@ -105,7 +105,7 @@ bool poll_repeats(const struct entry *entry, enum poll_comparison comparison)
     uint64_t place = fingerprint_of_call(entry);
     /* Most loops that fetch are at work, so their memory is read only if they seem not to be. */
     bool is_test = entry->type == ENTRY_RECEIVE || (entry->type == ENTRY_WAIT && entry->wait.poll);
-    bool marks = !mark.has_repeated && (mark.calls == 0 || mark.calls == WARM_UP);
+    bool marks = !mark.has_repeated && (mark.calls <= 1 || mark.calls == WARM_UP);
     uint64_t memory = place == mark.place || (marks && is_test) ? fingerprint_of_process() : 0;
     mark.calls++;
     if (memory != 0 && place == mark.place && memory == mark.memory) {

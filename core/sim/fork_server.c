@@ -1,5 +1,7 @@
 #include "core/sim/fork_server.h"
 
+#include "core/files/interruption.h"
+
 #include <errno.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -52,7 +54,7 @@ void fork_server_start(struct fork_server *server, const struct command_base *ba
 
 static bool await_readiness(struct fork_server *server)
 {
-    while (server->state == SERVER_STARTING && !simulation_interruption())
+    while (server->state == SERVER_STARTING && !interruption_signal())
         events_await(server->events);
     if (server->state != SERVER_READY)
         fork_server_stop(server);

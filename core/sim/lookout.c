@@ -1,5 +1,6 @@
 #include "core/sim/lookout.h"
 
+#include "core/files/interruption.h"
 #include "core/sim/whereabouts.h"
 
 #include <string.h>
@@ -49,12 +50,12 @@ static int64_t silent_us(const struct run *run)
     return run->silence.since_us ? g_get_monotonic_time() - run->silence.since_us : 0;
 }
 
-static void give_up(struct run *run, const char *reason, const char *detail)
+static void give_up(struct run *run, const char *reason)
 {
     if (silent_us(run) < NOTEWORTHY_SILENCE_US)
         run->silence.awaited = NULL;
     report_silent(run, run->world->setup.findings, NO_ARGUMENTS);
-    world_stop(run->world, WORLD_GAVE_UP, "%s%s", reason, detail);
+    world_stop(run->world, WORLD_GAVE_UP, "%s", reason);
 }
 
 bool lookout_cuts_short(struct run *run)
@@ -62,12 +63,10 @@ bool lookout_cuts_short(struct run *run)
     const char *failure = launcher_failure(run->simulation->launcher);
     if (run->world->end != WORLD_GOES_ON)
         return true;
-    if (simulation_interruption())
-        give_up(run, "interrupted by SIG", sigabbrev_np(simulation_interruption()));
+    if (interruption_signal() || (run->setup->deadline_us && interruption_is_due()))
+        give_up(run, interruption_reason());
     else if (failure)
         world_stop(run->world, WORLD_FAILED, "%s", failure);
-    else if (run->setup->deadline_us && g_get_monotonic_time() > run->setup->deadline_us)
-        give_up(run, "--max-time was reached", "");
     return run->world->end != WORLD_GOES_ON;
 }
 

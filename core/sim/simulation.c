@@ -1,4 +1,5 @@
 #include "core/files/files.h"
+#include "core/files/interruption.h"
 #include "core/sim/outside.h"
 #include "core/sim/remote.h"
 #include "core/sim/resources.h"
@@ -6,41 +7,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-
-static volatile sig_atomic_t interruption;
-
-/* From an interruption on, alarms break any call that blocks, such as a write that nobody reads. */
-static void keep_ringing(int signal)
-{
-    alarm(1);
-}
-
-static void note_interruption(int signal)
-{
-    if (!interruption)
-        interruption = signal;
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = keep_ringing}, NULL);
-    alarm(1);
-}
-
-int simulation_interruption(void)
-{
-    return interruption;
-}
-
-static void catch_interruptions(void)
-{
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        struct sigaction before;
-        /* nohup's wish is respected. */
-        if (signals[i] == SIGHUP && sigaction(SIGHUP, NULL, &before) == 0 &&
-            before.sa_handler == SIG_IGN)
-            continue;
-        sigaction(signals[i], &(struct sigaction){.sa_handler = note_interruption}, NULL);
-    }
-}
 
 struct simulation *simulation_new(const struct program *program, int ranks, GError **error)
 {
@@ -57,7 +23,6 @@ struct simulation *simulation_new(const struct program *program, int ranks, GErr
     }
     simulation->supervisor = supervisor_new();
     patience_init(&simulation->patience, lanes_channel(simulation->lanes), ranks);
-    catch_interruptions();
     return g_steal_pointer(&simulation);
 }
 
@@ -190,10 +155,10 @@ static void launch_first_job(struct run *run)
         g_autoptr(GError) error = NULL;
         if (!start_process(run, world_process(run->world, rank), 0, (struct launch){0}, &error))
             world_stop(run->world, WORLD_FAILED, "%s", error ? error->message : "");
-        else if (simulation_interruption())
+        else if (interruption_signal())
             run_stalled(&run->stepper);
     }
-    while (launcher_backlog(simulation->launcher) > FEW_RANKS && !simulation_interruption())
+    while (launcher_backlog(simulation->launcher) > FEW_RANKS && !interruption_signal())
         events_await(&simulation->events);
 }
 
@@ -203,7 +168,7 @@ static void summarise(const struct run *run, struct run_result *result)
     result->end = world->end;
     result->reason = g_strdup(world->reason);
     result->virtual_time = world->now;
-    result->signal = world->end == WORLD_GAVE_UP ? interruption : 0;
+    result->signal = world->end == WORLD_GAVE_UP ? interruption_signal() : 0;
     result->unordered = world->unordered || output_is_unordered(run->output);
     for (guint id = 0; id < world->processes->len; id++) {
         const struct process *process = world_process(world, (int)id);

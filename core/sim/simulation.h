@@ -2,6 +2,7 @@
 #ifndef MPISIM_SIMULATION_H
 #define MPISIM_SIMULATION_H
 
+#include "core/files/interruption.h"
 #include "core/world/world.h"
 
 struct program {
@@ -95,7 +96,6 @@ void simulation_free(struct simulation *simulation);
 /* After a fork: a new simulation takes over what the parent's has learnt about the ranks. */
 void simulation_inherit(struct simulation *simulation, struct simulation *parents);
 
-/* The signal (SIGINT, SIGTERM, SIGHUP or SIGPIPE) caught since the first simulation_new, or 0. */
-int simulation_interruption(void);
+#define simulation_interruption interruption_signal
 
 #endif

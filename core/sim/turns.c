@@ -1,4 +1,5 @@
 /* turns.c: feeds a process's log to the world, and waits for it in real time when it is empty. */
+#include "core/files/interruption.h"
 #include "core/sim/lookout.h"
 #include "core/sim/outside.h"
 
@@ -111,7 +112,7 @@ static void outlast_turn(struct run *run, const struct process *process)
 {
     struct simulation *simulation = run->simulation;
     int64_t deadline_us = g_get_monotonic_time() + LAST_TURN_US;
-    while (!lanes_has_just_asked(simulation->lanes, process->id) && !simulation_interruption() &&
+    while (!lanes_has_just_asked(simulation->lanes, process->id) && !interruption_signal() &&
            g_get_monotonic_time() < deadline_us) {
         bool ended = launcher_has_ended(simulation->launcher, process->id, &(int){0});
         struct entry entry;
@@ -153,7 +154,7 @@ static void take_turn(struct run *run, struct process *process)
     output_end_turn(run->output);
     if (process->state != PROCESS_RUNNING)
         lanes_note_end(run->simulation->lanes, process->id);
-    if (simulation_interruption())
+    if (interruption_signal())
         lookout_cuts_short(run);
 }
 

@@ -76,12 +76,27 @@ static int64_t survey_requests(struct world *world, bool reports)
     return total;
 }
 
+static void report_all(struct world *world)
+{
+    survey_requests(world, true);
+    for (guint id = 0; id < world->processes->len; id++) {
+        const struct process *process = world_process(world, (int)id);
+        const GArray *counts = process->communicator_counts;
+        for (site_id site = 0; is_at_risk(process) && site < counts->len; site++)
+            if (g_array_index(counts, int, site) >= MANY_COMMUNICATORS)
+                report(world, process, RULE_COMMUNICATORS_PILING_UP, site,
+                       g_array_index(counts, int, site));
+    }
+}
+
 void piles_count_operation(struct world *world)
 {
-    if (++world->operations_allocated % OPERATION_LIMIT == 0 &&
-        survey_requests(world, false) > OPERATION_LIMIT / 2)
-        world_stop(world, WORLD_GAVE_UP, "over %d requests are pending, and still more are started",
-                   OPERATION_LIMIT / 2);
+    if (++world->operations_allocated % OPERATION_LIMIT != 0 ||
+        survey_requests(world, false) <= OPERATION_LIMIT / 2)
+        return;
+    report_all(world);
+    world_stop(world, WORLD_GAVE_UP, "over %d requests are pending, and still more are started",
+               OPERATION_LIMIT / 2);
 }
 
 void piles_count_communicators(struct world *world, struct process *process, site_id site,
@@ -93,23 +108,16 @@ void piles_count_communicators(struct world *world, struct process *process, sit
     if (site >= counts->len)
         g_array_set_size(counts, site + 1);
     g_array_index(counts, int, site) += change;
-    if (g_array_index(counts, int, site) > COMMUNICATOR_LIMIT)
-        world_stop(world, WORLD_GAVE_UP,
-                   "rank %d holds over %d communicators, and makes still more", process->rank,
-                   COMMUNICATOR_LIMIT);
+    if (g_array_index(counts, int, site) <= COMMUNICATOR_LIMIT)
+        return;
+    report_all(world);
+    world_stop(world, WORLD_GAVE_UP, "rank %d holds over %d communicators, and makes still more",
+               process->rank, COMMUNICATOR_LIMIT);
 }
 
+/* A run that was cut off might yet have completed them all. */
 void piles_report(struct world *world)
 {
-    if (world->end == WORLD_FINISHED || world->end == WORLD_UNSATISFIED)
-        return;
-    survey_requests(world, true);
-    for (guint id = 0; id < world->processes->len; id++) {
-        const struct process *process = world_process(world, (int)id);
-        const GArray *counts = process->communicator_counts;
-        for (site_id site = 0; is_at_risk(process) && site < counts->len; site++)
-            if (g_array_index(counts, int, site) >= MANY_COMMUNICATORS)
-                report(world, process, RULE_COMMUNICATORS_PILING_UP, site,
-                       g_array_index(counts, int, site));
-    }
+    if (world->end == WORLD_STOPPED || world->end == WORLD_DEADLOCKED || world->end == WORLD_FAILED)
+        report_all(world);
 }

@@ -83,8 +83,11 @@ static bool is_suspect(const struct world *world, const struct thread *thread)
 
 void polling_stir(struct world *world, const struct thread *thread)
 {
-    if (world->standstill.stage != STANDSTILL_UNKNOWN && !is_suspect(world, thread))
-        world_progress(world, 0);
+    if (world->standstill.stage == STANDSTILL_UNKNOWN || is_suspect(world, thread))
+        return;
+    if (world->standstill.stage == STANDSTILL_PROVED)
+        polling_wake(world);
+    world->standstill.stage = STANDSTILL_UNKNOWN;
 }
 
 /* Whether each thread is blocked, or has come back to its mark so often. */
@@ -115,8 +118,8 @@ static bool awaits_a_look(const struct thread *thread)
     const GPtrArray *slots = thread->process->slots;
     for (guint slot = 1; slot < slots->len; slot++) {
         const struct operation *each = slots->pdata[slot];
-        if (each && each->only_looks && !each->wanted && each->serial <= loop->serial &&
-            !(each->done && each->done_at <= loop->since))
+        if (each && each->only_looks && (!each->wanted || thread->wait.poll) &&
+            each->serial <= loop->serial && !(each->done && each->done_at <= loop->since))
             return true;
     }
     return false;
@@ -125,6 +128,16 @@ static bool awaits_a_look(const struct thread *thread)
 static bool stands_alone(const struct thread *thread)
 {
     return is_isolated(thread->process) && !thread->polling.loop.uses_window;
+}
+
+/* Only the circles from here on count towards the proof. */
+static void suspect_standstill(struct world *world)
+{
+    world->standstill.stage = STANDSTILL_SUSPECTED;
+    for (guint id = 0; id < world->processes->len; id++) {
+        struct loop *loop = &process_thread(world_process(world, (int)id), 0)->polling.loop;
+        loop->repeats = MIN(loop->repeats, 1);
+    }
 }
 
 /* Returns whether the thread is now known to go round until there is progress. */
@@ -140,7 +153,7 @@ static bool count_repeat(struct world *world, struct thread *thread)
     loop->repeats++;
     loop->asks_left = LONGEST_CIRCLE;
     if (standstill->stage == STANDSTILL_UNKNOWN && !stands_alone(thread) && all_repeat(world, 1))
-        standstill->stage = STANDSTILL_SUSPECTED;
+        suspect_standstill(world);
     else if (standstill->stage == STANDSTILL_SUSPECTED && loop->repeats == REPEATS_OF_PROOF &&
              all_repeat(world, REPEATS_OF_PROOF))
         standstill->stage = STANDSTILL_PROVED;
@@ -177,6 +190,7 @@ static void park(struct world *world, struct thread *thread)
     for (uint32_t i = 0; i < thread->wait.operation_count; i++)
         if (thread->wait.operations[i]->wanted)
             thread->wait.operations[i]->result.flags |= COMPLETION_NOTHING;
+    thread->wait.repeats = false;
     thread->polling.loop.is_parked = true;
     g_ptr_array_add(world->spinning, thread);
 }
@@ -187,18 +201,28 @@ static void advise(struct thread *thread)
     struct poll_advice *advice = &thread->reply.advice;
     uint64_t polls = ++polling->in_vain;
     advice->still = polls > STILL_AFTER;
-    bool is_inspected = polls - level_of(polls) <= INSPECTED_POLLS ||
-                        (advice->comparison != COMPARE_NOTHING && polling->loop.repeats > 0);
-    if (advice->still && !is_inspected)
+    if (advice->still && polls - level_of(polls) > INSPECTED_POLLS && polling->loop.repeats == 0)
         advice->refusals = (uint16_t)MIN(polls / REFUSAL_SHARE, MOST_REFUSALS);
     polling->unasked += advice->refusals;
+}
+
+/* A thread that sleeps, and is in no loop of its own, may yet do anything. */
+static bool others_sleep(const struct world *world)
+{
+    for (guint id = 0; id < world->processes->len; id++) {
+        const struct thread *thread = process_thread(world_process(world, (int)id), 0);
+        bool polls = thread->polling.seen_progress == world->progress && thread->polling.loop.calls;
+        if (thread->state != THREAD_BLOCKED && thread->clock > world->now && !polls)
+            return true;
+    }
+    return false;
 }
 
 static void give_up(struct world *world, const struct thread *thread)
 {
     if (resource_any_waits_for_turn(world)) {
         world_stop(world, WORLD_UNSATISFIED, NULL); /* the loop may wait for that very claim */
-    } else if (others_are_awake(world)) {
+    } else if (others_sleep(world) || others_are_awake(world)) {
         world_progress(world, 0);
     } else {
         struct location at = process_location(thread->process, thread->wait.site, 0);
@@ -224,6 +248,31 @@ static void fail(struct world *world, struct thread *thread)
         skip(world, thread);
 }
 
+/* So that few circles pass while another rank works or sleeps. */
+static void slow_down(const struct world *world, struct thread *thread, bool fruitful)
+{
+    vtime least = fruitful ? (vtime)FIRST_STEP_NS << MOST_DOUBLINGS : 0;
+    vtime share = (world->now - thread->polling.loop.since) / FIRST_LEVEL;
+    thread->clock = larger(thread->clock, world->now) + CLAMP(share, least, VTIME_SECOND);
+}
+
+void polling_inquire(struct thread *thread, const struct site *site, bool afresh)
+{
+    thread->inquiry.site = site;
+    if (thread->inquiry.wanted != COMPARE_AFRESH)
+        thread->inquiry.wanted = afresh ? COMPARE_AFRESH : COMPARE_AGAIN;
+}
+
+static void pursue_inquiry(struct thread *thread)
+{
+    struct inquiry *inquiry = &thread->inquiry;
+    if (thread->wait.repeats && inquiry->asked)
+        inquiry->in_circle = inquiry->asked;
+    if (thread->reply.advice.comparison == COMPARE_NOTHING)
+        thread->reply.advice.comparison = inquiry->wanted;
+    *inquiry = (struct inquiry){.asked = inquiry->site, .in_circle = inquiry->in_circle};
+}
+
 bool polling_admit(struct world *world, struct thread *thread, bool fruitful)
 {
     struct polling *polling = &thread->polling;
@@ -237,6 +286,7 @@ bool polling_admit(struct world *world, struct thread *thread, bool fruitful)
     if (fruitful)
         polling->streak = 0;
     if (learns) {
+        pursue_inquiry(thread);
         world_progress(world, 0);
         return true;
     }
@@ -251,10 +301,11 @@ bool polling_admit(struct world *world, struct thread *thread, bool fruitful)
         return false;
     }
     thread->reply.advice.comparison = inspect(world, thread);
+    pursue_inquiry(thread);
     if (!fruitful)
         fail(world, thread);
-    else if (polling->loop.repeats > 0) /* so that few circles pass while another rank works */
-        thread->clock += (vtime)FIRST_STEP_NS << MOST_DOUBLINGS;
+    if (polling->loop.repeats > 0)
+        slow_down(world, thread, fruitful);
     if (world->faulted && polling->in_vain >= FIRST_LEVEL)
         world_stop(world, WORLD_STOPPED, NULL);
     return true;
@@ -269,6 +320,7 @@ void polling_wake(struct world *world)
 {
     for (guint i = 0; i < world->spinning->len; i++) {
         struct thread *thread = g_ptr_array_index(world->spinning, i);
+        thread->polling.loop.is_parked = false;
         thread->wait.timer.fire = poll_again;
         world_schedule(world, &thread->wait.timer, world->now);
     }

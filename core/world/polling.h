@@ -33,6 +33,10 @@ void polling_stir(struct world *world, const struct thread *thread);
  * rank may be left to refuse some of those by itself; thread->skipped_polls says how many. */
 void polling_skip(struct thread *thread, uint32_t count);
 
+/* For an observer: has the rank compare its state, or mark it `afresh`, after this call in vain.
+ * If the state has come back, thread->inquiry.in_circle is `site` from the next call on. */
+void polling_inquire(struct thread *thread, const struct site *site, bool afresh);
+
 /* Something has happened: the spinning threads poll again. */
 void polling_wake(struct world *world);
 

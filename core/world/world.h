@@ -88,6 +88,10 @@ struct thread {
     struct reply reply;
     struct timer turn;
     struct polling polling;
+    struct inquiry { /* see polling_inquire */
+        enum poll_comparison wanted;
+        const struct site *site, *asked, *in_circle;
+    } inquiry;
     uint16_t skipped_polls; /* after the one that is being refused: see polling_skip */
 };
 

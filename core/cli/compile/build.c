@@ -5,6 +5,7 @@
 #include "core/cli/compile/make_rule.h"
 #include "core/cli/compile/watch.h"
 #include "core/files/files.h"
+#include "core/files/subprocess.h"
 
 /* -fopenmp is not for every program: it moves Fortran's local arrays to the stack. */
 static bool uses_openmp(const struct build *build)
@@ -51,16 +52,16 @@ static bool run_compiler(const struct build *build, const char *folder, const ch
     flags_add(line, outputs);
 
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", folder, true);
-    g_autofree char *messages = NULL;
-    int status = 0;
-    if (!g_spawn_sync(build->directory, (char **)line->pdata, environment,
-                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &messages,
-                      &status, error)) {
+    g_auto(Subprocess) compiler = {.argv = (const char *const *)line->pdata,
+                                   .directory = build->directory,
+                                   .environment = environment,
+                                   .captures = true};
+    if (!subprocess_run(&compiler, error)) {
         g_prefix_error(error, "cannot compile %s: ", build->source);
         return false;
     }
-    return status == 0 ||
-           refuse(error, "%s does not compile:\n%s", build->source, g_strchomp(messages));
+    return subprocess_succeeded(&compiler) ||
+           refuse(error, "%s does not compile:\n%s", build->source, g_strchomp(compiler.err->str));
 }
 
 static GStrv read_inputs(const struct build *build, const char *rule_file, const char *own_folder)

@@ -1,4 +1,5 @@
 /* isolation.c: gives a run the files and the descriptors that its setup asks for. */
+#include "core/files/interruption.h"
 #include "core/sim/inherited.h"
 #include "core/sim/run.h"
 
@@ -40,7 +41,7 @@ void isolation_end(struct run *run, bool is_confined, struct run_result *result)
         return;
     struct world *world = run->world;
     struct file_outcome outcome =
-        supervisor_end_run(run->simulation->supervisor, !simulation_interruption());
+        supervisor_end_run(run->simulation->supervisor, !interruption_signal());
     result->has_effects = outcome.changed || inherited_can_be_written();
     result->reaches_out = outcome.reaches_out;
     result->spoiled = outcome.read_stale && run->setup->may_spoil;
