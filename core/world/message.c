@@ -103,31 +103,52 @@ static void depart(struct world *world, struct operation *send, vtime at)
     world_progress(world, send->arrival);
 }
 
-/* Any rank may have used up the wildcards before it, so those get only the rough test. */
-static bool is_known_to(const struct world *world, const struct operation *receive,
-                        const struct process *sender)
+/* Whether another rank may have told it something in a way that MPI does not see. */
+static bool hears_outside_mpi(const struct world *world, const struct process *process)
 {
-    const struct process *receiver = receive->thread->process;
-    if (receiver == sender || sender->keeps_state || sender->exposures > 0)
-        return true;
-    if (receive->serial > sender->heard)
-        return false;
-    return receive->tick == 0 || receive->peer == MPI_ANY_SOURCE || world->has_windows ||
-           causality_knows(world, sender, (struct moment){receiver->id, receive->tick});
+    return process->keeps_state || process->exposures > 0 || world->has_windows;
 }
 
-/* A ready send needs a receive that the sender knows to have started (3.4). */
-static void check_ready(struct world *world, const struct operation *send)
+/* The rough test, for a receive whose match will not settle it. */
+static bool may_be_known_to(const struct world *world, const struct operation *receive,
+                            const struct process *sender)
 {
-    const struct operation *receive = mailbox_oldest_receive(send);
-    if (receive && is_known_to(world, receive, send->thread->process))
-        return;
+    return (receive->tick != 0 && !world->has_windows) || receive->thread->process == sender ||
+           sender->keeps_state || sender->exposures > 0 || receive->serial <= sender->heard;
+}
+
+static void report_early(struct world *world, struct operation *send,
+                         const struct operation *receive)
+{
+    send->is_early = true;
     struct location locations[2] = {operation_location(send, 0)};
     if (receive)
         locations[1] = operation_location(receive, 1);
     world_report(world, &(struct finding){RULE_READY_SEND_TOO_EARLY,
                                           ARGUMENTS(DECIMAL(send->peer), DECIMAL(send->tag)),
                                           locations, receive ? 2 : 1});
+}
+
+/* A ready send needs a receive that the sender knows to have started (3.4). */
+static void check_ready(struct world *world, struct operation *send)
+{
+    const struct operation *receive = mailbox_oldest_receive(send);
+    if (!receive || !may_be_known_to(world, receive, send->thread->process))
+        report_early(world, send, receive);
+}
+
+void message_note_unordered(struct world *world, struct operation *send,
+                            const struct operation *receive)
+{
+    struct location location = operation_location(send, 0);
+    if (send->is_early)
+        return;
+    if (hears_outside_mpi(world, send->thread->process))
+        finding_gap(world->setup.findings, &location,
+                    "whether this ready send always follows its receive was not settled: only "
+                    "memory or a file could order them");
+    else
+        report_early(world, send, receive);
 }
 
 static bool is_buffered(struct world *world, const struct operation *send)

@@ -60,6 +60,7 @@ struct operation {
     int mode; /* enum send_mode or enum receive_mode */
     int64_t bytes;
     bool poll, buffered, matched, withheld;
+    bool is_early;   /* a ready send that has been reported */
     int pinned;      /* the source that a chooser gave a receive, or MPI_ANY_SOURCE */
     bool held;       /* an observer may set it in `started`, and later call message_release */
     vtime delay;     /* an observer may add to it in `started` */

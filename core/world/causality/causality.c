@@ -1,6 +1,9 @@
 #include "core/world/causality.h"
 
 #include "core/world/collective.h"
+#include "core/world/message.h"
+
+#include <mpi.h>
 
 struct knowledge {
     struct clock *clock; /* its own entry may lag behind `tick` */
@@ -8,6 +11,7 @@ struct knowledge {
     struct clock *flags; /* that it has not read */
     const struct thread *reader;
     uint32_t reader_steps;
+    uint64_t covered; /* its latest tick before an older receive could be gone: see ready sends */
 };
 
 /* What the members of one collective knew when they entered it. */
@@ -145,11 +149,35 @@ static void started(struct observer *observer, struct operation *operation)
                           &note_of(observer, operation)->at_start);
 }
 
+/* A ready send may also take a receive that it has not heard of, if the wildcard that it had heard
+ * of went to a sender who had: then one of the two was posted all along. */
+static void order_ready_send(struct observer *observer, struct operation *send,
+                             const struct operation *receive)
+{
+    const struct process *receiver = receive->thread->process;
+    struct knowledge *knowledge = knowledge_of(observer->world, receiver);
+    uint64_t known = clock_get(note_of(observer, send)->at_start, receiver->id);
+    if (send->mode == SEND_READY && receive->tick > MAX(known, knowledge->covered))
+        message_note_unordered(observer->world, send, receive);
+    if (receive->peer == MPI_ANY_SOURCE)
+        knowledge->covered = MAX(knowledge->covered, known);
+}
+
 static void matched(struct observer *observer, struct operation *send, struct operation *receive)
 {
+    if (receive->mode != RECEIVE_PROBE)
+        order_ready_send(observer, send, receive);
     causality_deliver(observer->world, receive, note_of(observer, send)->at_start);
     if (send->mode == SEND_SYNCHRONOUS && receive->mode == RECEIVE_DATA)
         causality_deliver(observer->world, send, note_of(observer, receive)->at_start);
+}
+
+/* The same goes for receives that were posted before an older one was cancelled. */
+static void cancelled(struct observer *observer, struct thread *thread, struct operation *operation)
+{
+    struct knowledge *knowledge = knowledge_of(observer->world, thread->process);
+    if (operation->class->kind == OPERATION_RECEIVE)
+        knowledge->covered = knowledge->tick;
 }
 
 static void raised(struct observer *observer, struct thread *thread, struct signal *signal,
@@ -201,6 +229,7 @@ void causality_start(struct world *world)
     struct causality *causality = g_new0(struct causality, 1);
     causality->observer = (struct observer){.started = started,
                                             .matched = matched,
+                                            .cancelled = cancelled,
                                             .raised = raised,
                                             .depends = depends,
                                             .finished = finished,
