@@ -30,8 +30,7 @@ static int program_count = USUAL_PROGRAMS;
 /* The search for hidden deadlocks does not follow these yet. */
 static unsigned allowed =
     ~(1U << FEATURE_MATCHED_PROBES | 1U << FEATURE_LOCKS | 1U << FEATURE_LOCK_ALL |
-      1U << FEATURE_POST_START | 1U << FEATURE_ATOMICS | 1U << FEATURE_SPINS | 1U << FEATURE_READY |
-      1U << FEATURE_CANCELS);
+      1U << FEATURE_POST_START | 1U << FEATURE_ATOMICS | 1U << FEATURE_SPINS);
 
 struct exploration {
     struct behaviours found;
@@ -114,11 +113,17 @@ static void explore_program(const struct toy *toy, struct exploration *explorati
     player_clear(&player);
 }
 
+static bool is_correct(const struct behaviours *behaviours)
+{
+    return !behaviours->hangs && !behaviours->loses_message && !behaviours->sends_early;
+}
+
 /* What `part` has and `whole` lacks, in words that the caller frees; or NULL. */
 static char *excess(const struct toy *toy, const struct behaviours *part,
                     const struct behaviours *whole)
 {
-    if (part->sends_early && !whole->sends_early)
+    /* One that is never matched is reported as that. */
+    if (part->sends_early && is_correct(whole))
         return g_strdup("a ready send that comes too early");
     if (part->loses_message && !whole->loses_message)
         return g_strdup("a message that is never received");
@@ -151,22 +156,18 @@ static char *missed(const struct toy *toy, unsigned left_out, const struct behav
     return what;
 }
 
-static bool is_correct(const struct behaviours *behaviours)
-{
-    return !behaviours->hangs && !behaviours->loses_message && !behaviours->sends_early;
-}
-
 struct tally {
     int checked, too_big, differences;
     int clean, hidden, racy, reused, runs, gaps, needless_gaps;
     int features[FEATURES], freedoms[FREEDOMS];
 };
 
-/* With a gap for a probe of a cancelled send, the explorer may miss whatever that probe finds. */
+/* A probe of a cancelled send, or a ready send beside a window, may have only a gap to show. */
 static bool is_exempt(const struct toy *toy, const struct exploration *exploration)
 {
     const unsigned both = 1 << FEATURE_PROBES | 1 << FEATURE_CANCELS;
-    return exploration->has_gap && (toy->features & both) == both;
+    return exploration->has_gap && ((toy->features & both) == both ||
+                                    (toy->features >> FEATURE_READY & 1 && toy_has_windows(toy)));
 }
 
 static char *difference(const struct toy *toy, const struct behaviours *truth,
@@ -177,6 +178,8 @@ static char *difference(const struct toy *toy, const struct behaviours *truth,
     const struct behaviours *found = &exploration->found;
     if (exploration->mishap)
         return g_strdup(exploration->mishap);
+    if (found->sends_early && !truth->sends_early)
+        return g_strdup("the standard rules out a ready send that comes too early");
     g_autofree char *impossible = excess(toy, found, truth);
     if (impossible)
         return g_strconcat("the standard rules out ", impossible, NULL);

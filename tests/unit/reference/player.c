@@ -20,6 +20,7 @@ struct rank {
     call_set active;    /* requests that no wait has given to the program */
     call_set completed; /* by the latest reply */
     bool starts_second_first;
+    uint32_t tickets[TOY_CALLS]; /* of matched probes */
     site_id sites[ALL_CALLS], site_count;
     uint32_t slots[ALL_CALLS];
     int owners[ALL_CALLS + 1]; /* the call in each slot, plus 1; or 0 */
@@ -130,6 +131,18 @@ static bool play_message(struct play *play, struct rank *rank, int id)
         return true;
     transfer(play, rank, id, id);
     return false;
+}
+
+static bool play_mrecv(struct play *play, struct rank *rank, int id)
+{
+    const struct call *call = &play->toy->calls[id];
+    struct entry entry = entry_of(rank, ENTRY_MRECV, id);
+    entry.mrecv.context = (uint64_t)call->comm + 1;
+    entry.mrecv.member = member_of(&play->toy->comms[call->comm], call->rank);
+    entry.mrecv.ticket = rank->tickets[call->subject];
+    if (entry.mrecv.ticket)
+        commit(play, rank, entry, NULL, 0);
+    return true;
 }
 
 static bool play_startall(struct play *play, struct rank *rank, int id)
@@ -277,6 +290,14 @@ static bool drain(struct play *play, struct rank *rank, int id)
     return accesses != 0;
 }
 
+static void tell_fetched(struct play *play, struct rank *rank, int id)
+{
+    const struct call *call = &play->toy->calls[id];
+    bool is_for_all = call->code == CALL_COMPLETE || call->mode == MODE_LOCK_ALL;
+    int target = is_for_all ? EVERY_TARGET : call->peer;
+    commit(play, rank, step_of(rank, id, call->window, STEP_FETCHED, target), NULL, 0);
+}
+
 static void send_access(struct play *play, struct rank *rank, int id)
 {
     const struct call *call = &play->toy->calls[id];
@@ -305,6 +326,7 @@ static bool play_access(struct play *play, struct rank *rank, int id)
         return false;
     }
     if (rank->phase > 0) {
+        tell_fetched(play, rank, id);
         commit(play, rank, step_of(rank, id, call->window, STEP_FLUSH, call->peer), NULL, 0);
         if ((call->mode == MODE_READ) == (rank->outcome.results[id] != 0))
             return true;
@@ -318,6 +340,7 @@ static bool play_epoch_end(struct play *play, struct rank *rank, int id)
     const struct call *call = &play->toy->calls[id];
     if (drain(play, rank, id))
         return false;
+    tell_fetched(play, rank, id);
     if (call->code == CALL_COMPLETE) {
         commit(play, rank, step_of(rank, id, call->window, STEP_COMPLETE, EVERY_TARGET), NULL, 0);
         return true;
@@ -357,11 +380,6 @@ static bool play_win_wait(struct play *play, struct rank *rank, int id)
 }
 
 /* A rank's life */
-
-static bool play_mrecv(struct play *play, struct rank *rank, int id)
-{
-    return true;
-}
 
 static void play_call(struct play *play, struct rank *rank, int id)
 {
@@ -407,6 +425,7 @@ static void take_completion(struct play *play, struct rank *rank, struct complet
         g_assert(completion->source == comm_rank_of(&toy->comms[send->comm], send->rank));
         g_assert(completion->tag == send->tag);
         rank->outcome.results[id] = (uint8_t)completion->bytes;
+        rank->tickets[id] = completion->ticket;
     }
 }
 
