@@ -31,8 +31,8 @@ local together, loaded = times("tcp", "bcast", "halo")
 harness.check(loaded > quiet and together > times("tcp", "bcast", "alone"), "tcp did not share")
 
 _, quiet = times("flows", "none", "halo", 7)
-for collective in ("scatter gather gatherv allgather alltoall alltoallv neighbour reduce allreduce \z
-  reduce_scatter scan between_groups"):gmatch("%S+") do
+for collective in ("scatter gather gatherv allgather alltoall alltoallv neighbour reduce \z
+  allreduce reduce_scatter scan between_groups"):gmatch("%S+") do
   _, loaded = times("flows", collective, "halo", 7)
   harness.check(loaded >= quiet + 7, "%s: the halo took %d ms, and %d alone", collective, loaded,
     quiet)
