@@ -95,9 +95,11 @@ struct direct_note direct_note(const struct entry *entry)
     bool is_message = entry->type == ENTRY_SEND || entry->type == ENTRY_RECEIVE;
     if (!is_message || !peer_of(entry->message.peer_process))
         return (struct direct_note){DIRECT_UNKNOWN};
+    if (entry->type == ENTRY_RECEIVE && entry->message.mode != RECEIVE_DATA)
+        return (struct direct_note){DIRECT_UNKNOWN};
     if (entry->type == ENTRY_RECEIVE)
         return (struct direct_note){
-            entry->message.mode == RECEIVE_DATA ? DIRECT_RECEIVE : DIRECT_UNKNOWN, entry->slot,
+            DIRECT_RECEIVE, entry->slot,
             .wish = {entry->message.context, entry->message.peer_process, entry->message.tag},
             .posted = direct.receives++};
     if (!is_buffered(entry))
