@@ -7,7 +7,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { OWN_DESCRIPTORS = 64, OWN_PROCESSES = 16 };
+enum {
+    OWN_DESCRIPTORS = 64,
+    OWN_PROCESSES = 16,
+    RANKS_PER_DESCRIPTOR = 128, /* for the fork servers: a socket and a listener each */
+    RANK_ADDRESS_KIB = 1024, /* twice its actor's stack: the channel and the rest need room too */
+};
 
 static struct rlimit user_descriptors;
 
@@ -17,6 +22,13 @@ static int64_t read_limit(const char *path)
     g_autofree char *text = NULL;
     bool has_number = g_file_get_contents(path, &text, NULL, NULL) && g_ascii_isdigit(*text);
     return has_number ? strtoll(text, NULL, 10) : INT64_MAX;
+}
+
+static int64_t user_limit(int resource)
+{
+    struct rlimit limit;
+    getrlimit(resource, &limit);
+    return (int64_t)MIN(limit.rlim_cur, INT64_MAX);
 }
 
 static bool suffices(int ranks, int64_t needed, int64_t limit, const char *what,
@@ -41,9 +53,12 @@ int resources_claim(int ranks, bool forkable, GError **error)
     getrlimit(RLIMIT_NPROC, &user_processes);
 
     int64_t processes = (int64_t)ranks + OWN_PROCESSES;
-    int64_t reserved = OWN_DESCRIPTORS + (forkable ? 0 : 2 * (int64_t)ranks);
+    int64_t reserved =
+        OWN_DESCRIPTORS + ranks / RANKS_PER_DESCRIPTOR + (forkable ? 0 : 2 * (int64_t)ranks);
     bool enough =
         suffices(ranks, reserved + ranks + 1, descriptors, "open files", "`ulimit -Hn`", error) &&
+        suffices(ranks, (int64_t)ranks * RANK_ADDRESS_KIB, user_limit(RLIMIT_AS) / 1024,
+                 "KiB of address space", "`ulimit -v`", error) &&
         suffices(ranks, processes,
                  getuid() == 0 ? INT32_MAX : (int64_t)MIN(user_processes.rlim_cur, INT32_MAX),
                  "processes", "`ulimit -u`", error) &&
@@ -52,13 +67,6 @@ int resources_claim(int ranks, bool forkable, GError **error)
         suffices(ranks, processes, read_limit("/proc/sys/kernel/threads-max"), "processes",
                  "kernel.threads-max with sysctl", error);
     return enough ? (int)(descriptors - reserved) : 0;
-}
-
-static int64_t user_limit(int resource)
-{
-    struct rlimit limit;
-    getrlimit(resource, &limit);
-    return (int64_t)MIN(limit.rlim_cur, INT64_MAX);
 }
 
 int64_t resources_channel_bytes(void)
