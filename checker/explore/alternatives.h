@@ -45,6 +45,9 @@ enum { BUSY_ROUNDS = 2 };
 /* One thread's claims may be put ahead of another's so many times in a row. */
 enum { OVERTAKING_LIMIT = 4 };
 
+/* In a loop that only rereads one value, so many of the reads are overtaken by a write. */
+enum { REREADING_LIMIT = 16 };
+
 /* Lists the alternatives that belong to this run, whose points have their roles and final order.
  * A few of them may turn out to need the very decision that they replace. */
 GArray *alternatives_find(struct history *history, unsigned *omissions);

@@ -1,6 +1,8 @@
 /* contest.c: the other orders in which a resource could have been granted. */
 #include "checker/explore/finder.h"
 
+enum { STEPS_PER_READ = 2 }; /* the operation, and the wait for it */
+
 /* The claims of one thread on one resource, in the order in which it made them. */
 struct claimant {
     int thread;
@@ -25,8 +27,8 @@ struct precedent {
 struct contest {
     GArray *resources;
     struct precedent *precedents; /* by claim */
-    GPtrArray *by_thread;      /* arrays of claims */
-    struct reach in_any_order; /* from the current thread, whatever turns the claims get */
+    GPtrArray *by_thread;         /* arrays of claims */
+    struct reach in_any_order;    /* from the current thread, whatever turns the claims get */
 };
 
 static int thread_of(const struct record *record, int claim)
@@ -225,7 +227,21 @@ static vertex free_for(const struct finder *finder, int rival, int granted)
     return joins ? finder->history->claims[granted].after_all : precedent.released;
 }
 
-static void try_claim(struct finder *finder, int index)
+/* Whether the thread has done nothing since its claim `before`, but ask the same again in vain. */
+static bool rereads(const struct finder *finder, int before, int index)
+{
+    const struct record *record = finder->record;
+    const struct record_claim *earlier = RECORD_AT(record, claim, before);
+    const struct record_claim *claim = RECORD_AT(record, claim, index);
+    uint32_t steps = RECORD_AT(record, operation, claim->operation)->count -
+                     RECORD_AT(record, operation, earlier->operation)->count;
+    return claim->brief && claim->shared && steps <= STEPS_PER_READ &&
+           claim->purpose == earlier->purpose &&
+           site_of(record, index) == site_of(record, before) &&
+           finder->history->claims[index].epoch == finder->history->claims[before].epoch;
+}
+
+static void try_claim(struct finder *finder, int index, bool is_bounded)
 {
     const struct record_claim *claim = RECORD_AT(finder->record, claim, index);
     const struct contested *resource =
@@ -246,7 +262,7 @@ static void try_claim(struct finder *finder, int index)
         if (finder_comes_after(finder, history_of(finder, rival)->started, granted->finished))
             continue;
         matters = matters || has_conflict(finder, claimant, first, index);
-        if (overtakes_too_often(finder, claimant, rival) ||
+        if (is_bounded || overtakes_too_often(finder, claimant, rival) ||
             retries_too_soon(finder, claimant, first, index)) {
             finder->omissions |= OMITTED_OVERTAKING;
             continue;
@@ -271,7 +287,10 @@ void finder_try_claims(struct finder *finder)
     const GArray *claims = contest->by_thread->pdata[finder->thread.owner];
     contest->in_any_order = reach_make(finder->thread.owner, NEVER);
     contest->in_any_order.ignores_turns = true;
-    for (guint i = 0; i < claims->len; i++)
-        try_claim(finder, g_array_index(claims, int, i));
+    for (guint i = 0, rounds = 0; i < claims->len; i++) {
+        const int *claim = &g_array_index(claims, int, i);
+        rounds = i > 0 && rereads(finder, claim[-1], *claim) ? rounds + 1 : 0;
+        try_claim(finder, *claim, rounds >= REREADING_LIMIT);
+    }
     reach_clear(&contest->in_any_order);
 }

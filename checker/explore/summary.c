@@ -16,8 +16,9 @@ static void state_bounds(const struct summary *summary, struct report *report)
         report_remark(
             report,
             "bound: a lock or atomic call overtakes those of other ranks at most %d times, and\n"
-            "one that changed nothing is not retried early while its target stays the same",
-            OVERTAKING_LIMIT);
+            "one that changed nothing is not retried early while its target stays the same;\n"
+            "a loop that only repeats such a call is overtaken in its first %d rounds",
+            OVERTAKING_LIMIT, REREADING_LIMIT);
     if (summary->has_threads)
         report_gap(report, "the order of the threads within a rank was not explored");
 }
