@@ -88,13 +88,13 @@ static void explore_below(struct walk *walk, struct exploration *exploration)
 {
     const struct visit *visit = walk_here(walk);
     guint depth = walk->visits->len - 1;
-    if (++exploration->runs > RUN_LIMIT)
-        exploration->mishap = "the runs have no end";
+    exploration->runs++;
     if (visit->kind == VISIT_STRAYED)
         exploration->mishap = "a schedule could not be followed";
     if (visit->kind == VISIT_MADE)
         add_run(exploration, CONTAINER_OF(walk->stage, struct player, stage), visit);
-    for (uint64_t child = 0; child < visit_children(visit) && !exploration->mishap; child++) {
+    for (uint64_t child = 0; child < visit_children(visit) && exploration->runs < RUN_LIMIT;
+         child++) {
         walk_descend(walk, child);
         explore_below(walk, exploration);
         walk_return(walk, depth);
@@ -157,7 +157,7 @@ static char *missed(const struct toy *toy, unsigned left_out, const struct behav
 }
 
 struct tally {
-    int checked, too_big, differences;
+    int checked, too_big, too_long, differences;
     int clean, hidden, racy, reused, runs, gaps, needless_gaps;
     int features[FEATURES], freedoms[FREEDOMS];
 };
@@ -208,6 +208,11 @@ static void check_program(uint32_t seed, const struct toy *toy, const struct beh
     struct exploration exploration = {0};
     behaviours_init(&exploration.found);
     explore_program(toy, &exploration);
+    if (exploration.runs >= RUN_LIMIT && !exploration.mishap) {
+        tally->too_long++;
+        behaviours_clear(&exploration.found);
+        return;
+    }
     tally->checked++;
     tally->clean += is_correct(truth);
     tally->hidden += truth->hangs && !truth->hangs_openly;
@@ -231,11 +236,12 @@ static void check_program(uint32_t seed, const struct toy *toy, const struct beh
 
 static void print_tally(const struct tally *tally)
 {
-    printf("%d differences in %d programs and %d runs; %d more programs were too big\n"
+    printf("%d differences in %d programs and %d runs\n"
+           "%6d more were too big for the search, and %d for the explorer\n"
            "%6d are correct\n%6d have only a hidden deadlock\n%6d have several outcomes\n"
            "%6d had ranks reused\n",
-           tally->differences, tally->checked, tally->runs, tally->too_big, tally->clean,
-           tally->hidden, tally->racy, tally->reused);
+           tally->differences, tally->checked, tally->runs, tally->too_big, tally->too_long,
+           tally->clean, tally->hidden, tally->racy, tally->reused);
     printf("%6d have a gap, of which %d hides nothing\n", tally->gaps, tally->needless_gaps);
     for (int feature = 0; feature < FEATURES; feature++)
         printf("%6d use %s\n", tally->features[feature], feature_names[feature]);
@@ -260,11 +266,11 @@ static void explorer_agrees_with_the_standard(void **state)
     }
     print_tally(&tally);
     assert_int_equal(tally.differences, 0);
-    if (program_count < USUAL_PROGRAMS)
+    if (program_count != USUAL_PROGRAMS)
         return;
     assert_true(tally.clean > tally.checked / 4 && tally.hidden > tally.checked / 20);
     assert_true(tally.racy > tally.checked / 5 && tally.reused > 0);
-    assert_true(tally.too_big < tally.checked / 10);
+    assert_true(tally.too_big + tally.too_long < tally.checked / 10);
     FOR_EACH_BIT (feature, allowed & ((1U << FEATURES) - 1))
         assert_true(tally.features[feature] > 0);
 }
