@@ -1,6 +1,7 @@
 checker_sources = files(
   'explain/explain.c',
   'wildcards.c',
+  'report/baseline.c',
   'report/checks.c',
   'report/deliver.c',
   'report/html.c',

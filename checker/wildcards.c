@@ -53,7 +53,7 @@ static bool never_names_wildcard(const char *path)
 
 static bool is_suspect(const struct site *site)
 {
-    if (site->frame_count != 1 || site->frames[0].line)
+    if (site->frame_count == 0 || site->frames[0].line)
         return false;
     Dwarf_Addr address = site->frames[0].offset - 1;
     return never_names_wildcard(site->frames[0].path) &&

@@ -1,4 +1,5 @@
-/* From tallies, which are told apart by address, to diagnostics, which are by source line. */
+/* From tallies, which are told apart by address, to diagnostics, which are by source lines. */
+#include "checker/findings/callers.h"
 #include "checker/findings/consequences.h"
 #include "checker/findings/lines.h"
 #include "checker/findings/tally.h"
@@ -20,17 +21,16 @@ static void cause_free(void *data)
     g_free(cause);
 }
 
-static const char *line_of(const struct tally *tally, guint index)
+static const char *stack_of(const struct tally *tally, guint index)
 {
-    return line_name(symbols_frame(((struct sighting *)tally->sightings->pdata[index])->site));
+    const struct sighting *sighting = tally->sightings->pdata[index];
+    return stack_name(symbols_backtrace(sighting->site));
 }
 
 static const char *leaking_library(const struct tally *tally)
 {
-    if (!g_str_equal(rules[tally->rule].class, "leak") || tally->sightings->len == 0)
-        return NULL;
-    const struct sighting *first = tally->sightings->pdata[0];
-    return backtrace_library(symbols_backtrace(first->site));
+    const struct sighting *first = tally->sightings->len ? tally->sightings->pdata[0] : NULL;
+    return first ? backtrace_leaking_library(symbols_backtrace(first->site), tally->rule) : NULL;
 }
 
 static int compare_names(const void *a, const void *b)
@@ -45,7 +45,7 @@ static char *identity_of(const struct tally *tally)
 
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
     for (guint i = 0; i < tally->sightings->len; i++)
-        g_ptr_array_add(lines, (void *)line_of(tally, i));
+        g_ptr_array_add(lines, (void *)stack_of(tally, i));
     g_ptr_array_sort(lines, compare_names);
 
     GString *identity = g_string_new(rules[tally->rule].name);
@@ -79,9 +79,9 @@ static bool names_all_lines(const struct tally *wide, const struct tally *narrow
 {
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < wide->sightings->len; i++)
-        g_hash_table_add(named, (void *)line_of(wide, i));
+        g_hash_table_add(named, (void *)stack_of(wide, i));
     for (guint i = 0; i < narrow->sightings->len; i++)
-        if (!g_hash_table_contains(named, line_of(narrow, i)))
+        if (!g_hash_table_contains(named, stack_of(narrow, i)))
             return false;
     return true;
 }
@@ -92,7 +92,7 @@ static struct cause *find_cover(const struct lines *lines, const struct cause *p
     const struct tally *narrow = part->tallies->pdata[0];
     const GPtrArray *fewest = lines_find(lines, narrow->rule, NULL);
     for (guint i = 0; i < narrow->sightings->len; i++) {
-        const GPtrArray *there = lines_find(lines, narrow->rule, line_of(narrow, i));
+        const GPtrArray *there = lines_find(lines, narrow->rule, stack_of(narrow, i));
         fewest = there->len < fewest->len ? there : fewest;
     }
     for (guint i = 0; i < fewest->len; i++) {
@@ -114,7 +114,7 @@ static void merge_covered(const GPtrArray *causes)
             continue;
         lines_add(&lines, first->rule, NULL, cause);
         for (guint k = 0; k < first->sightings->len; k++)
-            lines_add(&lines, first->rule, line_of(first, k), cause);
+            lines_add(&lines, first->rule, stack_of(first, k), cause);
     }
     for (guint i = causes->len; i-- > 0;) {
         struct cause *part = causes->pdata[i];
@@ -126,7 +126,8 @@ static void merge_covered(const GPtrArray *causes)
     lines_clear(&lines);
 }
 
-/* Gives the diagnostic a span for each label, line and call. Returns the first sighting of each. */
+/* Gives the diagnostic a span for each label, stack and call. Returns the first sighting of each.
+ */
 static GPtrArray *gather_spans(struct diagnostic *diagnostic, const struct cause *cause)
 {
     GPtrArray *firsts = g_ptr_array_new();
@@ -138,7 +139,7 @@ static GPtrArray *gather_spans(struct diagnostic *diagnostic, const struct cause
             struct sighting *sighting = tally->sightings->pdata[j];
             const char *call = sighting->site ? sighting->site->call : "";
             g_autofree char *key = g_strjoin(" ", DECIMAL(sighting->label), call,
-                                             line_name(symbols_frame(sighting->site)), NULL);
+                                             stack_name(symbols_backtrace(sighting->site)), NULL);
             struct span *span = g_hash_table_lookup(spans, key);
             if (!span) {
                 span = span_new(call, symbols_backtrace(sighting->site), NULL);
@@ -230,7 +231,7 @@ static struct diagnostic *diagnose(const struct cause *cause)
     return diagnostic;
 }
 
-GPtrArray *tallies_diagnose(const GPtrArray *tallies)
+GPtrArray *tallies_diagnose(const GPtrArray *tallies, GHashTable *sites)
 {
     g_autoptr(GPtrArray) causes = group_by_cause(tallies);
     merge_covered(causes);
@@ -239,5 +240,6 @@ GPtrArray *tallies_diagnose(const GPtrArray *tallies)
         if (!((const struct cause *)causes->pdata[i])->is_merged)
             g_ptr_array_add(diagnostics, diagnose(causes->pdata[i]));
     consequences_drop(diagnostics);
+    callers_choose(diagnostics, sites);
     return diagnostics;
 }

@@ -44,6 +44,11 @@ const char *backtrace_library(const struct backtrace *backtrace)
     return inside ? innermost->module : NULL;
 }
 
+const char *backtrace_leaking_library(const struct backtrace *backtrace, enum rule_id rule)
+{
+    return g_str_equal(rules[rule].class, "leak") ? backtrace_library(backtrace) : NULL;
+}
+
 struct diagnostic *diagnostic_new(enum rule_id rule)
 {
     struct diagnostic *diagnostic = g_new0(struct diagnostic, 1);
@@ -52,6 +57,7 @@ struct diagnostic *diagnostic_new(enum rule_id rule)
     diagnostic->spans = g_ptr_array_new_with_free_func(span_free);
     diagnostic->steps = g_ptr_array_new_with_free_func(span_free);
     diagnostic->notes = g_ptr_array_new_with_free_func(g_free);
+    diagnostic->symptoms = diagnostics_new();
     return diagnostic;
 }
 
@@ -65,6 +71,7 @@ void diagnostic_free(struct diagnostic *diagnostic)
     g_ptr_array_unref(diagnostic->spans);
     g_ptr_array_unref(diagnostic->steps);
     g_ptr_array_unref(diagnostic->notes);
+    g_ptr_array_unref(diagnostic->symptoms);
     g_free(diagnostic->help);
     g_free(diagnostic->schedule);
     g_free(diagnostic);

@@ -26,11 +26,12 @@ struct diagnostic {
     char *message;
     GArray *ranks;
     uint64_t count;
-    GPtrArray *spans; /* the main one first */
-    GPtrArray *steps; /* spans whose labels tell, in order, how a schedule leads here */
-    GPtrArray *notes; /* of strings, which it owns */
-    char *help;       /* or NULL */
-    char *schedule;   /* the path of a schedule that shows it, or NULL; owned */
+    GPtrArray *spans;    /* the main one first */
+    GPtrArray *steps;    /* spans whose labels tell, in order, how a schedule leads here */
+    GPtrArray *notes;    /* of strings, which it owns */
+    GPtrArray *symptoms; /* the later diagnostics that have become notes of this one */
+    char *help;          /* or NULL */
+    char *schedule;      /* the path of a schedule that shows it, or NULL; owned */
 };
 
 struct diagnostic *diagnostic_new(enum rule_id rule);
@@ -69,5 +70,8 @@ const struct frame *span_caller(const struct span *span);
 
 /* The file name of the third-party library that made the call, or NULL. */
 const char *backtrace_library(const struct backtrace *backtrace);
+
+/* The same, but only if the rule is one of a leak. */
+const char *backtrace_leaking_library(const struct backtrace *backtrace, enum rule_id rule);
 
 #endif

@@ -30,10 +30,13 @@ void json_put_ranks(json_t *object, const GArray *ranks)
 
 static json_t *frame_to_json(const struct frame *frame)
 {
-    return json_pack("{s:o*, s:o*, s:o*, s:i, s:o*, s:b}", "function", json_text(frame->function),
-                     "file", json_text(frame->file), "path", json_text(frame->path), "line",
-                     frame->line, "module", json_text(frame->module), "third_party",
-                     frame->third_party);
+    bool has_offset = frame->module && !frame->line;
+    return json_pack("{s:o*, s:o*, s:o*, s:i, s:o*, s:o*, s:b, s:b}", "function",
+                     json_text(frame->function), "file", json_text(frame->file), "path",
+                     json_text(frame->path), "line", frame->line, "module",
+                     json_text(frame->module), "offset",
+                     has_offset ? json_integer((json_int_t)frame->offset) : NULL, "third_party",
+                     frame->third_party, "shown", frame->is_shown);
 }
 
 static json_t *location_to_json(const struct span *span, const struct frame *frame,
@@ -106,7 +109,9 @@ static struct frame frame_from_json(json_t *json)
                           .file = g_intern_string(text_member(json, "file")),
                           .path = g_intern_string(text_member(json, "path")),
                           .module = g_intern_string(text_member(json, "module")),
-                          .third_party = json_is_true(json_object_get(json, "third_party"))};
+                          .third_party = json_is_true(json_object_get(json, "third_party")),
+                          .offset = json_integer_value(json_object_get(json, "offset")),
+                          .is_shown = json_is_true(json_object_get(json, "shown"))};
     if (frame.file && frame.path)
         frame.line = (int)CLAMP(json_integer_value(json_object_get(json, "line")), 0, INT_MAX);
     return frame;

@@ -15,6 +15,7 @@ struct findings {
     struct finding_sink sink;
     GPtrArray *tallies, *gaps;
     GHashTable *by_spots; /* the bytes of a finding's sorted spots, to its tally */
+    GHashTable *sites;
     enum severity worst;
     uint64_t fingerprint;
 };
@@ -132,11 +133,17 @@ static void add(struct finding_sink *sink, const struct finding *finding)
     }
 }
 
+static void add_site(struct finding_sink *sink, const struct site *site)
+{
+    g_hash_table_add(CONTAINER_OF(sink, struct findings, sink)->sites, (void *)site);
+}
+
 struct findings *findings_new(void)
 {
     struct findings *findings = g_new(struct findings, 1);
     *findings = (struct findings){
-        .sink.add = add,
+        .sink = {add, add_site},
+        .sites = g_hash_table_new(NULL, NULL),
         .tallies = g_ptr_array_new_with_free_func(tally_free),
         .gaps = g_ptr_array_new_with_free_func(tally_free),
         .by_spots =
@@ -151,6 +158,7 @@ void findings_free(struct findings *findings)
     if (!findings)
         return;
     g_hash_table_unref(findings->by_spots);
+    g_hash_table_unref(findings->sites);
     g_ptr_array_unref(findings->tallies);
     g_ptr_array_unref(findings->gaps);
     g_free(findings);
@@ -173,7 +181,7 @@ uint64_t findings_fingerprint(const struct findings *findings)
 
 GPtrArray *findings_diagnose(const struct findings *findings)
 {
-    return tallies_diagnose(findings->tallies);
+    return tallies_diagnose(findings->tallies, findings->sites);
 }
 
 void findings_list_gaps(const struct findings *findings, GArray *gaps)

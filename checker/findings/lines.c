@@ -9,6 +9,15 @@ const char *line_name(const struct frame *frame)
     return g_intern_string(name);
 }
 
+const char *stack_name(const struct backtrace *backtrace)
+{
+    g_autoptr(GString) name = g_string_new(line_name(backtrace_frame(backtrace)));
+    for (int i = backtrace->nearest + 1;
+         i < backtrace->count && !frame_is_in_openmp(&backtrace->frames[i]); i++)
+        g_string_append_printf(name, "<%s", line_name(&backtrace->frames[i]));
+    return g_intern_string(name->str);
+}
+
 void lines_add(struct lines *lines, enum rule_id rule, const char *name, void *item)
 {
     if (!lines->by_rule[rule])

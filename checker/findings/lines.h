@@ -10,12 +10,15 @@
 /* Interned, and equal for the same source line. */
 const char *line_name(const struct frame *frame);
 
+/* Likewise for the same lines through the whole stack. All threads of an OpenMP team have one. */
+const char *stack_name(const struct backtrace *backtrace);
+
 /* All zeros is empty. */
 struct lines {
     GHashTable *by_rule[RULE_COUNT];
 };
 
-/* `name` is a line_name, or NULL. Add all the lines of one item in a row. */
+/* `name` is a line_name or a stack_name, or NULL. Add all the lines of one item in a row. */
 void lines_add(struct lines *lines, enum rule_id rule, const char *name, void *item);
 
 /* The items in the order of their adding, or NULL if there are none. */

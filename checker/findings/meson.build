@@ -1,5 +1,6 @@
 checker_sources += files(
   'blocks.c',
+  'callers.c',
   'consequences.c',
   'debug_info.c',
   'diagnose.c',

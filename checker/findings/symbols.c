@@ -36,6 +36,15 @@ static bool is_mpisim(const char *module)
                                          "libmpifort*", "MPI.*.so"));
 }
 
+/* Their lines say nothing about the program, and would make a report depend on which debug
+ * packages a machine has. */
+static bool is_system_runtime(const char *module)
+{
+    return matches_any(module,
+                       ARGUMENTS("libc.so*", "ld-linux*", "libstdc++*", "libgcc_s*", "libgfortran*",
+                                 "libgomp*", "libomp*", "lib?san.so*", "libpython*", "python*"));
+}
+
 const struct site_frame *symbols_caller(const struct site *site)
 {
     for (int i = 0; i < site->frame_count; i++) {
@@ -68,31 +77,46 @@ static void append_script_frame(const struct site_frame *given, GArray *frames)
 {
     g_autofree char *path = g_canonicalize_filename(given->path, shown_from);
     struct frame frame = {.path = g_intern_string(path),
+                          .function = given->function,
                           .line = given->line,
-                          .third_party = is_installed(given->path)};
+                          .third_party =
+                              is_installed(given->path) || !g_file_test(path, G_FILE_TEST_EXISTS)};
     name_file(&frame);
     g_array_append_val(frames, frame);
 }
 
-static void append_machine_frames(const struct site_frame *given, GArray *frames)
+static GArray *resolve_address(const struct site_frame *given)
 {
+    GArray *frames = g_array_new(false, false, sizeof(struct frame));
     g_autofree char *module = g_path_get_basename(given->path);
     if (is_mpisim(module))
-        return;
+        return frames;
 
-    /* A return address is just past its call. The lines of installed libraries are left out, so
-     * that a report does not depend on which debug packages a machine has. */
-    bool installed = is_installed(given->path);
-    guint first = frames->len;
-    debug_info_frames(given->path, given->offset - 1, installed, frames);
-    for (guint i = first; i < frames->len; i++) {
+    /* A return address is just past its call. */
+    debug_info_frames(given->path, given->offset - 1, is_system_runtime(module), frames);
+    for (guint i = 0; i < frames->len; i++) {
         struct frame *frame = &g_array_index(frames, struct frame, i);
         frame->module = g_intern_string(module);
         frame->offset = given->offset;
         name_file(frame);
         bool has_source = frame->path && g_file_test(frame->path, G_FILE_TEST_EXISTS);
-        frame->third_party |= installed || (frame_is_in_library(frame) && !has_source);
+        frame->third_party |=
+            is_installed(given->path) || (frame_is_in_library(frame) && !has_source);
     }
+    return frames;
+}
+
+/* Stacks share most of their addresses. */
+static void append_machine_frames(const struct site_frame *given, GArray *frames)
+{
+    static GHashTable *known;
+    if (!known)
+        known = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *key = g_strjoin(" ", DECIMAL(given->offset), given->path, NULL);
+    GArray *resolved = g_hash_table_lookup(known, key);
+    if (!resolved)
+        g_hash_table_insert(known, g_steal_pointer(&key), resolved = resolve_address(given));
+    g_array_append_vals(frames, resolved->data, resolved->len);
 }
 
 static void drop_start_up(GArray *frames)
@@ -103,6 +127,16 @@ static void drop_start_up(GArray *frames)
             break;
         g_array_set_size(frames, i);
     }
+}
+
+/* gfortran calls the main program from a main of its own making, which it puts at the last line. */
+static void drop_fortran_main(GArray *frames)
+{
+    const struct frame *last =
+        frames->len > 1 ? &g_array_index(frames, struct frame, frames->len - 1) : NULL;
+    if (last && g_strcmp0(last->function, "main") == 0 &&
+        (g_strcmp0(last[-1].function, "MAIN__") == 0 || frame_is_fortran(last)))
+        g_array_set_size(frames, frames->len - 1);
 }
 
 static int usefulness(const struct frame *frame)
@@ -122,6 +156,7 @@ static struct backtrace *resolve(const struct site *site)
             append_machine_frames(&site->frames[i], frames);
     }
     drop_start_up(frames);
+    drop_fortran_main(frames);
 
     struct backtrace *backtrace = backtrace_new((int)frames->len);
     for (int i = 0; i < backtrace->count; i++) {
@@ -163,6 +198,29 @@ const struct frame *backtrace_frame(const struct backtrace *backtrace)
     return backtrace->count ? &backtrace->frames[backtrace->nearest] : &nowhere;
 }
 
+int backtrace_call_frames(const struct backtrace *backtrace)
+{
+    int count = backtrace->nearest;
+    while (count < backtrace->count - 1 && frame_is_in_library(&backtrace->frames[count]))
+        count++;
+    const struct frame *last = &backtrace->frames[count];
+    while (++count < backtrace->count && last->module &&
+           backtrace->frames[count].module == last->module &&
+           backtrace->frames[count].offset == last->offset)
+        continue;
+    return MIN(count, backtrace->count);
+}
+
+bool frame_is_fortran(const struct frame *frame)
+{
+    return matches_any(frame->path, ARGUMENTS("*.[fF]", "*.[fF][0-9][0-9]", "*.for", "*.ftn"));
+}
+
+bool frame_is_in_openmp(const struct frame *frame)
+{
+    return matches_any(frame->module, ARGUMENTS("libgomp*", "libomp*", "libiomp*"));
+}
+
 bool frame_is_in_library(const struct frame *frame)
 {
     return matches_any(frame->module, ARGUMENTS("*.so", "*.so.*"));
@@ -172,5 +230,7 @@ char *frame_describe(const struct frame *frame)
 {
     if (frame->line)
         return g_strdup_printf("%s:%d", frame->file, frame->line);
+    if (frame->module && !frame->function && frame->offset)
+        return g_strdup_printf("%s+0x%" G_GINT64_MODIFIER "x", frame->module, frame->offset);
     return g_strdup(frame->module ? frame->module : "an unknown place");
 }

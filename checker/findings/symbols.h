@@ -14,6 +14,7 @@ struct frame {
     int line;             /* 0 if unknown */
     uint64_t offset;      /* in the module; tells apart places that have no line */
     bool third_party;     /* in an installed library or header, whose source is not the user's */
+    bool is_shown;        /* in a diagnostic: one of the callers that the text shows */
 };
 
 /* Innermost first, with inlined calls, and without the frames of mpisim and of program start-up. */
@@ -39,7 +40,15 @@ void symbols_show_from(const char *folder);
 struct backtrace *backtrace_new(int count);
 const struct frame *backtrace_frame(const struct backtrace *backtrace);
 
+/* How many frames are the call itself: they reach out to the nearest line of the program's own,
+ * and to the functions that this was inlined into. */
+int backtrace_call_frames(const struct backtrace *backtrace);
+
+bool frame_is_fortran(const struct frame *frame);
 bool frame_is_in_library(const struct frame *frame);
+
+/* Of the runtime that starts OpenMP threads. */
+bool frame_is_in_openmp(const struct frame *frame);
 
 /* "halo.c:41", or the best that is known. The caller frees it. */
 char *frame_describe(const struct frame *frame);

@@ -23,7 +23,7 @@ struct tally {
     GPtrArray *sightings; /* in the order of the first finding's locations */
 };
 
-/* As findings_diagnose. */
-GPtrArray *tallies_diagnose(const GPtrArray *tallies);
+/* As findings_diagnose. `sites` is the set of all those of the run. */
+GPtrArray *tallies_diagnose(const GPtrArray *tallies, GHashTable *sites);
 
 #endif

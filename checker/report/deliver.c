@@ -7,6 +7,12 @@
 #include "checker/timeline/chart.h"
 #include "core/files/files.h"
 
+/* A report that could not be made must not empty the file. */
+static GString *format_suppressions(const struct report *report)
+{
+    return report->failure ? NULL : suppressions_format(report->diagnostics);
+}
+
 static const struct format {
     const char *option, *description;
     size_t path_offset; /* in struct report_options */
@@ -20,6 +26,8 @@ static const struct format {
      format_html},
     {"perfetto", "Write a trace that Perfetto opens", offsetof(struct report_options, perfetto),
      format_perfetto},
+    {"write-suppressions", "Write suppressions that hide exactly these findings",
+     offsetof(struct report_options, baseline), format_suppressions},
 };
 
 static char **path_field(const struct report_options *options, const struct format *format)

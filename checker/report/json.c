@@ -1,4 +1,5 @@
 #include "checker/report/formats.h"
+#include "checker/report/suppressions.h"
 #include "checker/report/text.h"
 
 json_t *report_to_json(const struct report *report)
@@ -8,6 +9,7 @@ json_t *report_to_json(const struct report *report)
         json_array_append_new(findings, diagnostic_to_json(report->diagnostics->pdata[i]));
 
     g_autoptr(GPtrArray) remarks = text_remarks(report);
+    g_autoptr(GPtrArray) unused = suppressions_unused(report->suppressions);
     const struct {
         const char *name;
         json_t *value; /* NULL leaves the member out */
@@ -31,6 +33,7 @@ json_t *report_to_json(const struct report *report)
         {"checks", json_texts(report->checks->pdata, report->checks->len)},
         {"remarks", json_texts(remarks->pdata, remarks->len)},
         {"suppressed", json_integer((json_int_t)report->suppressed)},
+        {"unused_suppressions", json_texts(unused->pdata, unused->len)},
         {"findings", findings},
     };
     json_t *json = json_object();

@@ -16,7 +16,7 @@ enum exit_status {
 
 /* All zeros gives the text report alone. */
 struct report_options {
-    char *json, *html, *junit, *sarif, *perfetto; /* paths, or NULL */
+    char *json, *html, *junit, *sarif, *perfetto, *baseline; /* paths, or NULL */
     gboolean strict, trace, account, no_fixes;
     char **suppress;          /* lines of a suppression file */
     char **suppression_files; /* paths */

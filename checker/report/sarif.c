@@ -1,5 +1,9 @@
 /* SARIF 2.1.0, which code hosts show beside the source. */
+#include "checker/report/baseline.h"
 #include "checker/report/formats.h"
+
+/* GitHub takes no longer description. */
+enum { DESCRIPTION_LIMIT = 1024 };
 
 /* Brackets would make a link, and braces a placeholder (SARIF 3.11.5 and 3.11.6). */
 static json_t *message_to_json(const char *text)
@@ -15,49 +19,85 @@ static json_t *message_to_json(const char *text)
     return json_pack("{s:o}", "text", json_text(escaped->str));
 }
 
-static json_t *physical_location(const struct frame *frame)
+static json_t *physical_location(const char *file, int line)
 {
-    if (!frame->line)
-        return NULL;
-    g_autofree char *path = g_uri_escape_string(frame->file, "/", false);
+    g_autofree char *path = g_uri_escape_string(file, "/", false);
     g_autofree char *uri = g_strconcat(g_path_is_absolute(path) ? "file://" : "", path, NULL);
     return json_pack("{s:{s:s}, s:{s:i}}", "artifactLocation", "uri", uri, "region", "startLine",
-                     frame->line);
+                     line);
 }
 
-static json_t *location_to_json(const struct span *span)
+/* Code hosts refuse a location without a file, so the module or the program stands in. */
+static json_t *frame_to_json(const struct report *report, const struct frame *frame)
 {
-    const struct frame *frame = span_frame(span);
+    const char *program = report->program && *report->program ? *report->program : "mpisim";
+    json_t *place = frame->line ? physical_location(frame->file, frame->line)
+                                : physical_location(frame->module ? frame->module : program, 1);
+    json_t *function = frame->function ? json_pack("[{s:o, s:s}]", "name",
+                                                   json_text(frame->function), "kind", "function")
+                                       : NULL;
+    return json_pack("{s:o, s:o*}", "physicalLocation", place, "logicalLocations", function);
+}
+
+static json_t *describe_span(const struct span *span)
+{
     g_autoptr(GString) text = g_string_new(NULL);
     ranks_describe(span->ranks, text);
     if (span->label || *span->call)
         g_string_append_printf(text, ": %s", span->label ? span->label : span->call);
-    json_t *function = frame->function ? json_pack("[{s:o, s:s}]", "name",
-                                                   json_text(frame->function), "kind", "function")
-                                       : NULL;
-    return json_pack("{s:o*, s:o*, s:o}", "physicalLocation", physical_location(frame),
-                     "logicalLocations", function, "message", message_to_json(text->str));
+    return message_to_json(text->str);
 }
 
-static json_t *code_flows(const GPtrArray *steps)
+static json_t *location_to_json(const struct report *report, const struct span *span)
+{
+    json_t *location = frame_to_json(report, span_frame(span));
+    json_object_set_new(location, "message", describe_span(span));
+    return location;
+}
+
+static json_t *stack_to_json(const struct report *report, const struct span *span)
+{
+    json_t *frames = json_array();
+    for (int i = 0; i < span->backtrace->count; i++) {
+        const struct frame *frame = &span->backtrace->frames[i];
+        json_array_append_new(frames,
+                              json_pack("{s:o, s:o*}", "location", frame_to_json(report, frame),
+                                        "module", json_text(frame->module)));
+    }
+    return json_pack("{s:o, s:o}", "message", describe_span(span), "frames", frames);
+}
+
+static json_t *code_flows(const struct report *report, const GPtrArray *steps)
 {
     if (steps->len == 0)
         return NULL;
     json_t *locations = json_array();
     for (guint i = 0; i < steps->len; i++)
-        json_array_append_new(locations,
-                              json_pack("{s:o}", "location", location_to_json(steps->pdata[i])));
+        json_array_append_new(
+            locations, json_pack("{s:o}", "location", location_to_json(report, steps->pdata[i])));
     return json_pack("[{s:[{s:o}]}]", "threadFlows", "locations", locations);
 }
 
-static json_t *result_to_json(const struct diagnostic *diagnostic)
+/* Hosts tell results apart by their first line, which two callers of a wrapper share. */
+static json_t *fingerprints(const struct diagnostic *diagnostic)
 {
-    json_t *locations = json_array(), *related = json_array();
+    g_autofree char *stack = baseline_stack(diagnostic), *source = baseline_source(diagnostic);
+    g_autofree char *name = g_strconcat(stack, source, NULL);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
+    return json_pack("{s:s}", "primaryLocationLineHash", digest);
+}
+
+static json_t *result_to_json(const struct report *report, const struct diagnostic *diagnostic)
+{
+    json_t *locations = json_array(), *related = json_array(), *stacks = json_array();
     for (guint i = 0; i < diagnostic->spans->len; i++) {
-        json_t *location = location_to_json(diagnostic->spans->pdata[i]);
+        json_t *location = location_to_json(report, diagnostic->spans->pdata[i]);
         json_object_set_new(location, "id", json_integer(i));
         json_array_append_new(i == 0 ? locations : related, location);
+        json_array_append_new(stacks, stack_to_json(report, diagnostic->spans->pdata[i]));
     }
+    if (diagnostic->spans->len == 0)
+        json_array_append_new(locations, frame_to_json(report, &(struct frame){0}));
     g_autoptr(GString) text = g_string_new(diagnostic->message);
     for (guint i = 0; i < diagnostic->notes->len; i++)
         g_string_append_printf(text, "\nnote: %s", (const char *)diagnostic->notes->pdata[i]);
@@ -65,20 +105,34 @@ static json_t *result_to_json(const struct diagnostic *diagnostic)
         g_string_append_printf(text, "\nhelp: %s", diagnostic->help);
 
     const struct rule *rule = &rules[diagnostic->rule];
-    return json_pack("{s:s, s:s, s:o, s:o, s:o, s:o*, s:I}", "ruleId", rule->name, "level",
-                     severity_name(rule->severity), "message", message_to_json(text->str),
-                     "locations", locations, "relatedLocations", related, "codeFlows",
-                     code_flows(diagnostic->steps), "occurrenceCount",
+    return json_pack("{s:s, s:s, s:o, s:o, s:o, s:o, s:o*, s:o, s:I}", "ruleId", rule->name,
+                     "level", severity_name(rule->severity), "message", message_to_json(text->str),
+                     "locations", locations, "relatedLocations", related, "stacks", stacks,
+                     "codeFlows", code_flows(report, diagnostic->steps), "partialFingerprints",
+                     fingerprints(diagnostic), "occurrenceCount",
                      (json_int_t)MAX(diagnostic->count, 1));
 }
 
-/* The explanation teaches the fix, so --no-fixes leaves it out. */
+/* The explanation teaches the fix, so --no-fixes has only the name in its place. */
 static json_t *rule_to_json(const struct rule *rule, bool explained)
 {
-    return json_pack("{s:s, s:o*, s:{s:s}, s:{s:[s]}}", "id", rule->name, "fullDescription",
-                     explained ? message_to_json(rule->explanation) : NULL, "defaultConfiguration",
-                     "level", severity_name(rule->severity), "properties", "tags", rule->class);
+    g_autofree char *title = g_strdelimit(g_strdup(rule->name), "-", ' ');
+    title[0] = g_ascii_toupper(title[0]);
+    const char *help = explained ? rule->explanation : title;
+    g_autofree char *description = g_strndup(help, DESCRIPTION_LIMIT);
+    return json_pack("{s:s, s:o, s:o, s:o, s:{s:s}, s:{s:[s]}}", "id", rule->name,
+                     "shortDescription", message_to_json(title), "fullDescription",
+                     message_to_json(description), "help", message_to_json(help),
+                     "defaultConfiguration", "level", severity_name(rule->severity), "properties",
+                     "tags", rule->class);
 }
+
+static const struct rule unmet_expectation = {
+    .name = "expectation",
+    .class = "scenario",
+    .severity = SEVERITY_ERROR,
+    .explanation = "The run did not end as the scenario's expect statements say that it must.",
+};
 
 /* The remarks say which expectation it was. */
 static json_t *unmet_to_json(const struct report *report)
@@ -86,9 +140,9 @@ static json_t *unmet_to_json(const struct report *report)
     g_autoptr(GString) text = g_string_new(EXPECTATION_UNMET_TEXT);
     for (guint i = 0; i < report->remarks->len; i++)
         g_string_append_printf(text, "\n%s", (const char *)report->remarks->pdata[i]);
-    json_t *place = physical_location(&(struct frame){.file = report->judge->path, .line = 1});
-    return json_pack("{s:s, s:s, s:o, s:[{s:o}]}", "ruleId", "expectation", "level", "error",
-                     "message", message_to_json(text->str), "locations", "physicalLocation", place);
+    return json_pack("{s:s, s:s, s:o, s:[{s:o}]}", "ruleId", unmet_expectation.name, "level",
+                     "error", "message", message_to_json(text->str), "locations",
+                     "physicalLocation", physical_location(report->judge->path, 1));
 }
 
 static json_t *invocation_to_json(const struct report *report)
@@ -114,14 +168,16 @@ GString *format_sarif(const struct report *report)
     bool used[RULE_COUNT] = {false};
     for (guint i = 0; i < report->diagnostics->len; i++) {
         const struct diagnostic *diagnostic = report->diagnostics->pdata[i];
-        json_array_append_new(results, result_to_json(diagnostic));
+        json_array_append_new(results, result_to_json(report, diagnostic));
         if (!used[diagnostic->rule])
             json_array_append_new(
                 used_rules, rule_to_json(&rules[diagnostic->rule], !report->options->no_fixes));
         used[diagnostic->rule] = true;
     }
-    if (report->expectation == EXPECTATION_UNMET)
+    if (report->expectation == EXPECTATION_UNMET) {
         json_array_append_new(results, unmet_to_json(report));
+        json_array_append_new(used_rules, rule_to_json(&unmet_expectation, true));
+    }
     json_t *driver = json_pack("{s:s, s:s, s:o}", "name", "mpisim", "version", MPISIM_VERSION,
                                "rules", used_rules);
     return format_json_value(

@@ -1,15 +1,33 @@
 #include "checker/report/suppressions.h"
 
+#include "checker/report/baseline.h"
 #include "core/files/files.h"
 
-enum { FORMAT_VERSION = 1, FILE_LIMIT_MEBIBYTES = 4 };
+#define FORMAT_NAME "mpisim-suppressions"
 
-enum key { KEY_RULE, KEY_CLASS, KEY_FUNCTION, KEY_FILE, KEY_LIBRARY, KEYS };
-static const char *const key_names[KEYS] = {"rule", "class", "function", "file", "library"};
+/* Version 2 only adds keys. */
+enum { FORMAT_VERSION = 2, FILE_LIMIT_MEBIBYTES = 4 };
+
+enum key {
+    KEY_RULE,
+    KEY_CLASS,
+    KEY_FUNCTION,
+    KEY_FILE,
+    KEY_LIBRARY,
+    KEY_STACK,
+    KEY_SOURCE,
+    KEY_LIMIT,
+    KEYS
+};
+static const char *const key_names[KEYS] = {"rule",    "class", "function", "file",
+                                            "library", "stack", "source",   "limit"};
 
 /* A finding is suppressed if it meets every pattern that is given. They are in lower case. */
 struct suppression {
     char *patterns[KEYS];
+    guint64 limit;
+    char *described;    /* its origin and its text */
+    GHashTable *hidden; /* the identities of the findings */
 };
 
 struct suppressions {
@@ -21,6 +39,8 @@ static void suppression_clear(void *data)
     struct suppression *suppression = data;
     for (int key = 0; key < KEYS; key++)
         g_free(suppression->patterns[key]);
+    g_free(suppression->described);
+    g_hash_table_unref(suppression->hidden);
 }
 
 struct suppressions *suppressions_new(void)
@@ -74,13 +94,18 @@ static bool parse_word(struct suppression *suppression, const char *word, GError
     while (key < KEYS && !g_str_equal(name, key_names[key]))
         key++;
     if (key == KEYS)
-        return refuse(error, "'%s' is not a key: use rule, class, function, file or library", name);
+        return refuse(
+            error,
+            "'%s' is not a key: use rule, class, function, file, library, stack, source or limit",
+            name);
     if (suppression->patterns[key])
         return refuse(error, "%s is given twice: write KEY=PATTERN, one suppression a line", name);
     if (!*pattern)
         return refuse(error, "%s has no pattern", name);
     suppression->patterns[key] = fold(pattern);
-    return true;
+    return key != KEY_LIMIT ||
+           g_ascii_string_to_unsigned(pattern, 10, 1, G_MAXUINT, &suppression->limit, NULL) ||
+           refuse(error, "limit takes a number of findings, from 1 on");
 }
 
 static bool parse_line(struct suppression *suppression, const char *line, GError **error)
@@ -98,7 +123,10 @@ static bool parse_line(struct suppression *suppression, const char *line, GError
 bool suppressions_add(struct suppressions *suppressions, const char *line, const char *origin,
                       GError **error)
 {
-    struct suppression suppression = {0};
+    struct suppression suppression = {
+        .limit = G_MAXUINT,
+        .described = g_strconcat(origin, ": ", line, NULL),
+        .hidden = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     if (!parse_line(&suppression, line, error)) {
         suppression_clear(&suppression);
         g_prefix_error(error, "%s: ", origin);
@@ -111,14 +139,13 @@ bool suppressions_add(struct suppressions *suppressions, const char *line, const
 static bool add_file_line(struct suppressions *suppressions, char *line, const char *origin,
                           GError **error)
 {
-    static const char header[] = "mpisim-suppressions";
     if (!*line || *line == '#')
         return true;
-    if (g_ascii_strncasecmp(line, header, strlen(header)) != 0)
+    if (g_ascii_strncasecmp(line, FORMAT_NAME, strlen(FORMAT_NAME)) != 0)
         return suppressions_add(suppressions, line, origin, error);
-    const char *version = g_strchug(line + strlen(header));
-    return g_str_equal(version, DECIMAL(FORMAT_VERSION)) ||
-           refuse(error, "%s: this mpisim reads version %d of the format, not '%s'", origin,
+    const char *version = g_strchug(line + strlen(FORMAT_NAME));
+    return g_ascii_string_to_unsigned(version, 10, 1, FORMAT_VERSION, NULL, NULL) ||
+           refuse(error, "%s: this mpisim reads versions 1 to %d of the format, not '%s'", origin,
                   FORMAT_VERSION, version);
 }
 
@@ -172,21 +199,88 @@ static bool fits_fault(enum key key, const char *pattern, const struct diagnosti
     return false;
 }
 
-static bool covers(const struct suppression *suppression, const struct diagnostic *diagnostic)
+static bool fits_baseline(const struct suppression *suppression,
+                          const struct diagnostic *diagnostic)
 {
-    if (!covers_rule(suppression, &rules[diagnostic->rule]))
+    char *const *patterns = suppression->patterns;
+    g_autofree char *stack = patterns[KEY_STACK] ? baseline_stack(diagnostic) : NULL;
+    if (!fits(patterns[KEY_STACK], stack))
         return false;
-    for (int key = KEY_FUNCTION; key < KEYS; key++)
-        if (suppression->patterns[key] && !fits_fault(key, suppression->patterns[key], diagnostic))
-            return false;
-    return true;
+    /* Where the source is not at hand, the limit still keeps new callers from being hidden. */
+    g_autofree char *source = patterns[KEY_SOURCE] ? baseline_source(diagnostic) : NULL;
+    return !source || fits(patterns[KEY_SOURCE], source);
 }
 
-bool suppressions_match(const struct suppressions *suppressions,
-                        const struct diagnostic *diagnostic)
+static bool covers(const struct suppression *suppression, const struct diagnostic *diagnostic)
 {
-    for (guint i = 0; i < suppressions->list->len; i++)
-        if (covers(&g_array_index(suppressions->list, struct suppression, i), diagnostic))
-            return true;
+    if (g_hash_table_contains(suppression->hidden, diagnostic->identity))
+        return true;
+    if (!covers_rule(suppression, &rules[diagnostic->rule]) ||
+        g_hash_table_size(suppression->hidden) >= suppression->limit)
+        return false;
+    for (int key = KEY_FUNCTION; key <= KEY_LIBRARY; key++)
+        if (suppression->patterns[key] && !fits_fault(key, suppression->patterns[key], diagnostic))
+            return false;
+    return fits_baseline(suppression, diagnostic);
+}
+
+bool suppressions_match(struct suppressions *suppressions, const struct diagnostic *diagnostic)
+{
+    bool is_hidden = false;
+    for (guint i = 0; i < suppressions->list->len; i++) {
+        struct suppression *suppression = &g_array_index(suppressions->list, struct suppression, i);
+        if (covers(suppression, diagnostic)) {
+            g_hash_table_add(suppression->hidden, g_strdup(diagnostic->identity));
+            is_hidden = true;
+        }
+    }
+    return is_hidden;
+}
+
+GPtrArray *suppressions_unused(const struct suppressions *suppressions)
+{
+    GPtrArray *unused = g_ptr_array_new();
+    for (guint i = 0; i < suppressions->list->len; i++) {
+        struct suppression *suppression = &g_array_index(suppressions->list, struct suppression, i);
+        if (g_hash_table_size(suppression->hidden) == 0)
+            g_ptr_array_add(unused, suppression->described);
+    }
+    return unused;
+}
+
+static int compare_lines(const void *a, const void *b, void *unused)
+{
+    return strcmp(a, b);
+}
+
+/* Once a finding is hidden, its symptoms are findings of their own. */
+static void count_lines(GTree *counts, const GPtrArray *diagnostics)
+{
+    for (guint i = 0; i < diagnostics->len; i++) {
+        const struct diagnostic *diagnostic = diagnostics->pdata[i];
+        g_autofree char *stack = baseline_stack(diagnostic), *source = baseline_source(diagnostic);
+        g_autofree char *valid = g_utf8_make_valid(stack, -1);
+        g_autofree char *quoted = g_shell_quote(g_strdelimit(valid, "\r\n", '?'));
+        char *line = g_strconcat(rules[diagnostic->rule].name, *stack ? " stack=" : "",
+                                 *stack ? quoted : "", source ? " source=" : NULL, source, NULL);
+        g_tree_insert(counts, line,
+                      GUINT_TO_POINTER(GPOINTER_TO_UINT(g_tree_lookup(counts, line)) + 1));
+        count_lines(counts, diagnostic->symptoms);
+    }
+}
+
+static gboolean append_line(void *line, void *count, void *text)
+{
+    g_string_append_printf(text, "%s limit=%u\n", (const char *)line, GPOINTER_TO_UINT(count));
     return false;
+}
+
+GString *suppressions_format(const GPtrArray *diagnostics)
+{
+    g_autoptr(GTree) counts = g_tree_new_full(compare_lines, NULL, g_free, NULL);
+    count_lines(counts, diagnostics);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, FORMAT_NAME " %d\n", FORMAT_VERSION);
+    g_tree_foreach(counts, append_line, text);
+    return text;
 }

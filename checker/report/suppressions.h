@@ -16,7 +16,13 @@ bool suppressions_add(struct suppressions *suppressions, const char *line, const
 /* Adds the lines of a file. An error names the file and line. */
 bool suppressions_read(struct suppressions *suppressions, const char *path, GError **error);
 
-bool suppressions_match(const struct suppressions *suppressions,
-                        const struct diagnostic *diagnostic);
+/* It remembers what each line has hidden, and gives the same answer if it is asked again. */
+bool suppressions_match(struct suppressions *suppressions, const struct diagnostic *diagnostic);
+
+/* "known.supp:4: leak" for each line that has hidden nothing so far. */
+GPtrArray *suppressions_unused(const struct suppressions *suppressions);
+
+/* A file that hides exactly these diagnostics. */
+GString *suppressions_format(const GPtrArray *diagnostics);
 
 #endif

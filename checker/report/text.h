@@ -14,10 +14,10 @@ char *text_plain_diagnostic(const struct diagnostic *diagnostic);
 /* "1 error and 2 warnings in 1 run of 64 ranks". The caller frees it. */
 char *text_outcome(const struct report *report);
 
-/* The outcome, what limits it, and what to do next. */
 /* The lines under the outcome: what was proved, the remarks and the gaps. */
 GPtrArray *text_remarks(const struct report *report);
 
+/* The outcome, what limits it, and what to do next. */
 void text_summary(struct page *page, const struct report *report);
 
 /* Why mpisim could not do the job. */

@@ -1,3 +1,4 @@
+#include "checker/findings/callers.h"
 #include "checker/report/source.h"
 #include "checker/report/text.h"
 
@@ -111,6 +112,61 @@ static int compare_lines(const void *a, const void *b)
     return span_frame(*(struct span *const *)a)->line - span_frame(*(struct span *const *)b)->line;
 }
 
+static bool is_snapshot(const struct diagnostic *diagnostic)
+{
+    enum rule_id rule = diagnostic->rule;
+    return g_str_equal(rules[rule].class, "crash") || rule == RULE_RANK_OUTSIDE_MPI;
+}
+
+static void print_caller(const struct printer *printer, const char *lead, const struct frame *frame)
+{
+    print_margin(printer, "", "= ");
+    page_print(printer->page, STYLE_PLAIN, "%s ", lead);
+    print_place(printer->page, frame);
+    page_end_line(printer->page);
+    g_autofree char *line = shown_line(frame);
+    if (line) {
+        print_margin(printer, DECIMAL(frame->line), "| ");
+        page_line(printer->page, STYLE_PLAIN, "%s", line);
+    }
+}
+
+static void print_callers(const struct printer *printer, const struct backtrace *backtrace,
+                          const char *lead)
+{
+    for (int i = backtrace->nearest + 1; i < backtrace->count; i++) {
+        if (!backtrace->frames[i].is_shown)
+            continue;
+        print_caller(printer, lead, &backtrace->frames[i]);
+        lead = i + 1 < backtrace->count && backtrace->frames[i + 1].is_shown ? "called from"
+                                                                             : "further out, from";
+    }
+}
+
+/* Once if the spans have the same callers, and otherwise for each, saying whose they are. */
+static void print_all_callers(const struct printer *printer, const GPtrArray *spans)
+{
+    const struct span *first = spans->pdata[0];
+    bool are_same = true, share_line = true;
+    for (guint i = 1; i < spans->len; i++) {
+        const struct span *span = spans->pdata[i];
+        are_same &= callers_are_same(first->backtrace, span->backtrace);
+        share_line &= span_frame(span)->line == span_frame(first)->line;
+    }
+    for (guint i = 0; i < (are_same ? 1 : spans->len); i++) {
+        const struct span *span = spans->pdata[i];
+        g_autoptr(GString) lead = g_string_new(NULL);
+        if (!are_same) {
+            if (!share_line)
+                g_string_append_printf(lead, "line %d ", span_frame(span)->line);
+            g_string_append(lead, "on ");
+            ranks_describe(span->ranks, lead);
+            g_string_append(lead, ", ");
+        }
+        print_callers(printer, span->backtrace, g_string_append(lead, "called from")->str);
+    }
+}
+
 /* Spans of one function, under the heading of the first. */
 static void print_excerpt(const struct printer *printer, GPtrArray *spans, const char *arrow)
 {
@@ -133,6 +189,8 @@ static void print_excerpt(const struct printer *printer, GPtrArray *spans, const
         print_label(printer, spans->pdata[i], line);
         previous = frame->line;
     }
+    if (!is_snapshot(printer->diagnostic))
+        print_all_callers(printer, spans);
     print_empty_row(printer);
 }
 
@@ -190,22 +248,13 @@ static bool ends_in_sanitizer(const struct backtrace *backtrace)
 static void print_origin(const struct printer *printer, const struct span *span)
 {
     const struct backtrace *backtrace = span->backtrace;
-    enum rule_id rule = printer->diagnostic->rule;
-    bool is_snapshot = g_str_equal(rules[rule].class, "crash") || rule == RULE_RANK_OUTSIDE_MPI;
-    if (is_snapshot && backtrace->count > 1) {
+    if (is_snapshot(printer->diagnostic) && backtrace->count > 1) {
         print_backtrace(printer, backtrace);
     } else if (backtrace->nearest > 0 && !ends_in_sanitizer(backtrace)) {
         begin_note(printer, "note");
         page_print(printer->page, STYLE_PLAIN, "%s is made inside ",
                    *span->call ? "the MPI call" : "the access");
         print_place(printer->page, &backtrace->frames[0]);
-        page_end_line(printer->page);
-    }
-    if (span_caller(span)) {
-        begin_note(printer, "note");
-        page_print(printer->page, STYLE_PLAIN, "the program calls %s at ",
-                   span_frame(span)->module);
-        print_place(printer->page, span_caller(span));
         page_end_line(printer->page);
     }
     const struct frame *frame = span_frame(span);
@@ -232,8 +281,12 @@ static void print_steps(const struct printer *printer)
 static int margin_for(const GPtrArray *spans)
 {
     int last_line = 0;
-    for (guint i = 0; i < MIN(spans->len, SPANS_SHOWN); i++)
-        last_line = MAX(last_line, span_frame(spans->pdata[i])->line);
+    for (guint i = 0; i < MIN(spans->len, SPANS_SHOWN); i++) {
+        const struct backtrace *backtrace = ((struct span *)spans->pdata[i])->backtrace;
+        for (int k = backtrace->nearest; k < backtrace->count; k++)
+            if (k == backtrace->nearest || backtrace->frames[k].is_shown)
+                last_line = MAX(last_line, backtrace->frames[k].line);
+    }
     return MAX((int)strlen(DECIMAL(last_line)), 2);
 }
 

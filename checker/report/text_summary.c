@@ -1,8 +1,9 @@
+#include "checker/report/suppressions.h"
 #include "checker/report/text.h"
 
 #include <inttypes.h>
 
-enum { HINTS_SHOWN = 5, GAPS_SHOWN = 10 };
+enum { HINTS_SHOWN = 5, LINES_OF_A_KIND = 10 };
 
 static void append_counts(GString *text, const struct report *report)
 {
@@ -49,6 +50,15 @@ static char *describe_exhaustion(const struct report *report)
     return g_strconcat("explored: for this input and these ranks, ", matchings, NULL);
 }
 
+static void add_lines(GPtrArray *lines, const char *kind, const GPtrArray *texts)
+{
+    for (guint i = 0; i < MIN(texts->len, LINES_OF_A_KIND); i++)
+        g_ptr_array_add(lines, g_strconcat(kind, ": ", texts->pdata[i], NULL));
+    if (texts->len > LINES_OF_A_KIND)
+        g_ptr_array_add(lines, g_strdup_printf("%s: %u more, which --json lists", kind,
+                                               texts->len - LINES_OF_A_KIND));
+}
+
 GPtrArray *text_remarks(const struct report *report)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
@@ -59,13 +69,12 @@ GPtrArray *text_remarks(const struct report *report)
                                         "still hidden"));
     for (guint i = 0; i < report->remarks->len; i++)
         g_ptr_array_add(lines, g_strdup(report->remarks->pdata[i]));
-    for (guint i = 0; i < MIN(report->gaps->len, GAPS_SHOWN); i++) {
-        g_autofree char *gap = gap_describe(&g_array_index(report->gaps, struct gap, i));
-        g_ptr_array_add(lines, g_strconcat("not covered: ", gap, NULL));
-    }
-    if (report->gaps->len > GAPS_SHOWN)
-        g_ptr_array_add(lines, g_strdup_printf("not covered: %u more, which --json lists",
-                                               report->gaps->len - GAPS_SHOWN));
+    g_autoptr(GPtrArray) gaps = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < report->gaps->len; i++)
+        g_ptr_array_add(gaps, gap_describe(&g_array_index(report->gaps, struct gap, i)));
+    add_lines(lines, "not covered", gaps);
+    g_autoptr(GPtrArray) unused = suppressions_unused(report->suppressions);
+    add_lines(lines, "unused suppression", unused);
     return lines;
 }
 

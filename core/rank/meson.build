@@ -2,6 +2,7 @@ rank_sources = files(
   'binding.c',
   'abi.c',
   'call.c',
+  'call_chain.c',
   'check.c',
   'clock.c',
   'compatibility.c',

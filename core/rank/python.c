@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 #include <uthash.h>
@@ -49,23 +50,33 @@ enum { METH_NOARGS = 4 };
 #define DECLARE(result, name, parameters) static typeof(result parameters) *(name);
 PYTHON_FUNCTIONS(DECLARE)
 
-enum field_name { CO_FILENAME, F_BACK, TB_FRAME, TB_LINENO, TB_NEXT, FIELD_NAMES };
+enum field_name { CO_FILENAME, CO_NAME, F_BACK, TB_FRAME, TB_LINENO, TB_NEXT, FIELD_NAMES };
 
-struct source {
+/* What is known of a code object. It is kept alive, so that its address stays its own. */
+struct code {
     UT_hash_handle hh;
+    PyObject *object;
     bool is_installed;
-    char path[];
+    const char *path, *function;
+};
+
+struct name {
+    UT_hash_handle hh;
+    char text[];
 };
 
 /* Python's global lock guards these. */
 static struct {
     PyObject *none, *field_names[FIELD_NAMES];
     PyObject *script; /* the outermost frame, if that is the user's */
-    struct source *sources;
-    struct script_position ending; /* where the script stopped, once it has */
+    struct code *codes;
+    struct name *names;
+    struct script_stack *ending; /* where the script stopped, once it has */
 } python;
 
-static _Thread_local struct script_position noted;
+/* Allocated, since every thread of every program would pay for an array here. */
+static _Thread_local struct script_stack *noted;
+static pthread_key_t noted_key;
 
 bool python_is_loaded;
 
@@ -87,48 +98,64 @@ static PyObject *follow(PyObject *object, enum field_name link)
     return next;
 }
 
-static const struct source *source_named(const char *path)
+static const char *name_in(PyObject *code, enum field_name field)
 {
-    struct source *source;
-    HASH_FIND_STR(python.sources, path, source);
-    if (source)
-        return source;
-    source = memory_new(1, sizeof *source + strlen(path) + 1);
-    memcpy(source->path, path, strlen(path));
-    /* Frozen modules and Cython's name files that are not there. */
-    source->is_installed = strstr(path, "/lib/python3") || access(path, F_OK) != 0;
-    HASH_ADD_STR(python.sources, path, source);
-    return source;
-}
-
-static const struct source *source_of(PyObject *frame)
-{
-    PyObject *name = follow(PyFrame_GetCode(frame), CO_FILENAME);
-    const char *path = name ? PyUnicode_AsUTF8AndSize(name, NULL) : NULL;
-    const struct source *source = source_named(path ? path : "<unknown>");
-    Py_DecRef(name);
-    return source;
-}
-
-static struct script_position position_of(PyObject *frame)
-{
-    return (struct script_position){source_of(frame)->path, PyFrame_GetLineNumber(frame)};
-}
-
-/* The innermost line of the user's own, or failing that the innermost. */
-static struct script_position nearest_line(void *thread)
-{
-    struct script_position position = {0};
-    for (PyObject *frame = PyThreadState_GetFrame(thread); frame; frame = follow(frame, F_BACK)) {
-        bool is_users = !source_of(frame)->is_installed;
-        if (is_users || !position.file)
-            position = position_of(frame);
-        if (is_users) {
-            Py_DecRef(frame);
-            break;
-        }
+    PyObject *value = get(code, field);
+    const char *text = value ? PyUnicode_AsUTF8AndSize(value, NULL) : NULL;
+    text = text ? text : "<unknown>";
+    struct name *name;
+    HASH_FIND_STR(python.names, text, name);
+    if (!name) {
+        name = memory_new(1, sizeof *name + strlen(text) + 1);
+        memcpy(name->text, text, strlen(text));
+        HASH_ADD_STR(python.names, text, name);
     }
-    return position;
+    Py_DecRef(value);
+    return name->text;
+}
+
+static const struct code *code_of(PyObject *frame)
+{
+    PyObject *object = PyFrame_GetCode(frame);
+    struct code *code;
+    HASH_FIND_PTR(python.codes, &object, code);
+    if (code) {
+        Py_DecRef(object);
+        return code;
+    }
+    code = memory_new(1, sizeof *code);
+    const char *path = name_in(object, CO_FILENAME), *function = name_in(object, CO_NAME);
+    /* Frozen modules and Cython's name files that are not there. */
+    *code = (struct code){.object = object,
+                          .is_installed = strstr(path, "/lib/python3") || access(path, F_OK) != 0,
+                          .path = path,
+                          .function = strpbrk(function, "< ") ? NULL : function};
+    HASH_ADD_PTR(python.codes, object, code);
+    return code;
+}
+
+static void push(struct script_stack *stack, PyObject *frame, long line)
+{
+    const struct code *code = code_of(frame);
+    if (line > 0 && stack->count < SCRIPT_FRAME_LIMIT)
+        stack->frames[stack->count++] = (struct script_frame){code->path, code->function, line};
+}
+
+static void note_stack(void *thread)
+{
+    for (PyObject *frame = PyThreadState_GetFrame(thread); frame; frame = follow(frame, F_BACK))
+        push(noted, frame, PyFrame_GetLineNumber(frame));
+    if (noted->count == 0 && python.script)
+        push(noted, python.script, PyFrame_GetLineNumber(python.script));
+}
+
+/* A traceback begins with the outermost frame. */
+static void push_traceback(struct script_stack *stack, PyObject *traceback)
+{
+    if (!traceback)
+        return;
+    push_traceback(stack, get(traceback, TB_NEXT));
+    push(stack, get(traceback, TB_FRAME), PyLong_AsLong(get(traceback, TB_LINENO)));
 }
 
 /* Test runners record the exceptions that they catch in the same place, but those have callers. */
@@ -143,12 +170,7 @@ static bool reached_the_top(PyObject *traceback)
 /* Python has printed the exception. Left alone, the rank would now wait in MPI_Finalize. */
 static _Noreturn void report_exception(PyObject *exception, PyObject *traceback)
 {
-    for (; traceback; traceback = get(traceback, TB_NEXT)) {
-        const struct source *source = source_of(get(traceback, TB_FRAME));
-        if (!source->is_installed || !python.ending.file)
-            python.ending = (struct script_position){source->path,
-                                                     (int)PyLong_AsLong(get(traceback, TB_LINENO))};
-    }
+    push_traceback(python.ending, traceback);
     PyObject *text = PyUnicode_FromFormat("%.200R", exception);
     const char *message = text ? PyUnicode_AsUTF8AndSize(text, NULL) : NULL;
     mpisim_script_fails(message ? message : "an exception");
@@ -156,13 +178,14 @@ static _Noreturn void report_exception(PyObject *exception, PyObject *traceback)
 
 static PyObject *note_ending(PyObject *self, PyObject *unused)
 {
+    python.ending = memory_new(1, sizeof *python.ending);
     PyObject *exception = PySys_GetObject("last_value");
     PyObject *traceback = PySys_GetObject("last_traceback");
     bool is_interactive = PySys_GetObject("ps1");
     if (exception && traceback && !is_interactive && reached_the_top(traceback))
         report_exception(exception, traceback);
     if (python.script)
-        python.ending = position_of(python.script);
+        push(python.ending, python.script, PyFrame_GetLineNumber(python.script));
     Py_DecRef(python.script);
     python.script = NULL;
     PyErr_Clear();
@@ -174,7 +197,7 @@ static void keep_outermost_frame(void *thread)
     PyObject *frame = PyThreadState_GetFrame(thread);
     for (PyObject *caller; frame && (caller = get(frame, F_BACK)); frame = caller)
         Py_DecRef(frame);
-    if (frame && source_of(frame)->is_installed)
+    if (frame && code_of(frame)->is_installed)
         Py_DecRef(frame);
     else
         python.script = frame;
@@ -182,8 +205,8 @@ static void keep_outermost_frame(void *thread)
 
 static void meet_interpreter(void *thread)
 {
-    static const char *const names[FIELD_NAMES] = {"co_filename", "f_back", "tb_frame", "tb_lineno",
-                                                   "tb_next"};
+    static const char *const names[FIELD_NAMES] = {"co_filename", "co_name",   "f_back",
+                                                   "tb_frame",    "tb_lineno", "tb_next"};
     static struct method at_exit = {"mpisim", note_ending, METH_NOARGS};
     for (int i = 0; i < FIELD_NAMES; i++)
         python.field_names[i] = PyUnicode_InternFromString(names[i]);
@@ -198,7 +221,11 @@ static void meet_interpreter(void *thread)
 void python_note_line(void)
 {
     int saved_errno = errno;
-    noted.file = NULL;
+    if (!noted) {
+        noted = memory_new(1, sizeof *noted);
+        pthread_setspecific(noted_key, noted);
+    }
+    noted->count = 0;
     void *thread = Py_IsInitialized() ? PyGILState_GetThisThreadState() : NULL;
     if (!thread)
         return;
@@ -210,9 +237,7 @@ void python_note_line(void)
 
     if (!python.field_names[0])
         meet_interpreter(thread);
-    noted = nearest_line(thread);
-    if (!noted.file && python.script)
-        noted = position_of(python.script);
+    note_stack(thread);
 
     PyErr_Restore(type, value, traceback);
     if (collects)
@@ -221,10 +246,16 @@ void python_note_line(void)
     errno = saved_errno;
 }
 
-static bool locate(struct script_position *position)
+static struct script_stack *locate(void)
 {
-    *position = call_current() && noted.file ? noted : python.ending;
-    return position->file && position->line > 0;
+    struct script_stack *stack = call_current() && noted && noted->count ? noted : python.ending;
+    return stack && stack->count ? stack : NULL;
+}
+
+static void forget_noted(void *stack)
+{
+    free(stack);
+    noted = NULL;
 }
 
 void python_setup(void)
@@ -232,8 +263,10 @@ void python_setup(void)
     python.none = dlsym(RTLD_DEFAULT, "_Py_NoneStruct");
 #define LOOK_UP(result, name, parameters) &&((name) = dlsym(RTLD_DEFAULT, #name))
     python_is_loaded = python.none PYTHON_FUNCTIONS(LOOK_UP);
-    if (python_is_loaded)
-        mpisim_locate_scripts(locate, true);
+    if (python_is_loaded) {
+        pthread_key_create(&noted_key, forget_noted);
+        mpisim_locate_scripts(locate, Py_IsInitialized);
+    }
     /* The program must not see the failed look-up. */
     dlerror();
 }

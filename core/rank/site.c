@@ -1,5 +1,6 @@
 #include "core/rank/site.h"
 
+#include "core/rank/call_chain.h"
 #include "core/rank/link.h"
 #include "core/rank/memory.h"
 
@@ -10,51 +11,49 @@
 #include <unistd.h>
 #include <uthash.h>
 
-enum { TEXT_BYTES = 8192, RECENT_SITES = 64 };
+enum { TEXT_BYTES = 16384 };
 
+/* Only the frames that are in use count. */
 struct site_key {
-    const void *caller;
-    const struct call_info *info;
-    const void *detail; /* a library's depth on the stack, or a script's file */
-    intptr_t line;
+    const char *call_name;
+    const struct call_chain *chain;
+    struct script_frame script[SCRIPT_FRAME_LIMIT];
 };
 
 struct known_site {
-    struct site_key key;
-    site_id id;
-    /* For a call from a library: the program's frame that led to it, or a null slot. */
-    struct stack_frame origin;
-    struct known_site *other_origin;
     UT_hash_handle hh;
+    site_id id;
+    char key[];
 };
 
 static struct {
-    struct dl_find_object executable, library;
+    struct range library, interpreter;
     script_locator *locate;
-    bool keeps_caller;
     site_id count;
-    struct known_site *known, *recent[RECENT_SITES];
+    struct known_site *known;
 } sites;
 
 BULKY static char program_path[PATH_MAX];
+
+static struct range module_range(const void *address)
+{
+    struct dl_find_object module;
+    if (_dl_find_object((void *)address, &module) != 0)
+        return (struct range){0};
+    return (struct range){(intptr_t)module.dlfo_map_start, (intptr_t)module.dlfo_map_end};
+}
 
 void site_setup(void)
 {
     if (readlink("/proc/self/exe", program_path, sizeof program_path - 1) < 0)
         strcpy(program_path, "?");
-    _dl_find_object(_r_debug.r_map->l_ld, &sites.executable);
-    _dl_find_object(&sites, &sites.library);
+    sites.library = module_range(&sites);
 }
 
-void mpisim_locate_scripts(script_locator *locate, bool keeps_caller)
+void mpisim_locate_scripts(script_locator *locate, const void *interpreter)
 {
     sites.locate = locate;
-    sites.keeps_caller = keeps_caller;
-}
-
-static bool lies_in(const struct dl_find_object *module, const void *address)
-{
-    return address >= module->dlfo_map_start && address < module->dlfo_map_end;
+    sites.interpreter = module_range(interpreter);
 }
 
 struct text {
@@ -80,7 +79,8 @@ static void add_line(struct text *text, const char *const *words)
 static void add_frame(struct text *text, const char *address)
 {
     struct dl_find_object module;
-    if (lies_in(&sites.library, address) || _dl_find_object((void *)address, &module) != 0)
+    if (range_holds(sites.library, (intptr_t)address) ||
+        _dl_find_object((void *)address, &module) != 0)
         return;
     const struct link_map *map = module.dlfo_link_map;
     char offset[DECIMAL_BYTES];
@@ -88,16 +88,19 @@ static void add_frame(struct text *text, const char *address)
     add_line(text, ARGUMENTS(offset, " ", *map->l_name ? map->l_name : program_path));
 }
 
-static site_id define(const char *call_name, const struct stack *stack,
-                      const struct script_position *script)
+SELDOM static site_id define(const char *call_name, const char *const *addresses, int count,
+                             const struct script_stack *script)
 {
     struct text text;
     text.used = 0;
     add_line(&text, ARGUMENTS(call_name));
-    for (int i = 0; i < stack->count; i++)
-        add_frame(&text, stack->frames[i].address);
-    if (script)
-        add_line(&text, ARGUMENTS(":", DECIMAL(script->line), " ", script->file));
+    for (int i = 0; i < count; i++)
+        add_frame(&text, addresses[i]);
+    for (int i = 0; script && i < script->count; i++) {
+        const struct script_frame *frame = &script->frames[i];
+        add_line(&text, ARGUMENTS(":", DECIMAL(frame->line), ",",
+                                  frame->function ? frame->function : "", " ", frame->file));
+    }
 
     struct entry entry = {.type = ENTRY_SITE,
                           .site = ++sites.count,
@@ -108,80 +111,72 @@ static site_id define(const char *call_name, const struct stack *stack,
 
 site_id site_of_stack(const char *call_name, const struct stack *stack)
 {
-    return define(call_name, stack, NULL);
+    const char *addresses[STACK_FRAME_LIMIT];
+    for (int i = 0; i < stack->count; i++)
+        addresses[i] = stack->frames[i].address;
+    return define(call_name, addresses, stack->count, NULL);
 }
 
-/* The frames from a library's call out to the program's nearest one, which is the origin. */
-static struct stack_frame trace_origin(struct stack *stack, const void *caller)
+static site_id look_up(const char *call_name, const struct call_chain *chain,
+                       const struct script_stack *script)
 {
-    struct stack whole;
-    stack_capture(&whole, caller);
-    for (int i = 0; i < whole.count; i++) {
-        if (lies_in(&sites.executable, whole.frames[i].address)) {
-            *stack = whole;
-            stack->count = i + 1;
-            return whole.frames[i];
-        }
-    }
-    return (struct stack_frame){0};
-}
+    struct site_key key;
+    key.call_name = call_name;
+    key.chain = chain;
+    size_t script_bytes = script ? script->count * sizeof *script->frames : 0;
+    if (script)
+        memcpy(key.script, script->frames, script_bytes);
+    size_t bytes = offsetof(struct site_key, script) + script_bytes;
 
-static struct known_site *learn(const struct site_key *key, const struct script_position *script)
-{
-    struct known_site *site = memory_new(1, sizeof *site);
-    struct stack stack = {.frames[0].address = key->caller, .count = key->caller ? 1 : 0};
-    site->key = *key;
-    if (!script && key->detail)
-        site->origin = trace_origin(&stack, key->caller);
-    site->id = define(key->info ? key->info->name : "", &stack, script);
-    return site;
-}
-
-static site_id find(const struct site_key *key, const struct script_position *script)
-{
-    struct known_site **recent = &sites.recent[(uintptr_t)key->caller % RECENT_SITES];
-    if (!*recent || memcmp(&(*recent)->key, key, sizeof *key) != 0)
-        HASH_FIND(hh, sites.known, key, sizeof *key, *recent);
-    if (!*recent) {
-        *recent = learn(key, script);
-        HASH_ADD(hh, sites.known, key, sizeof *key, *recent);
-    }
-
-    /* At the same depth, the same return address in the same place means the same origin. */
-    struct known_site *site = *recent;
-    while (site->origin.return_slot && *site->origin.return_slot != site->origin.address) {
-        if (!site->other_origin)
-            site->other_origin = learn(key, script);
-        site = site->other_origin;
-    }
+    struct known_site *site;
+    HASH_FIND(hh, sites.known, &key, bytes, site);
+    if (site)
+        return site->id;
+    site = memory_new(1, sizeof *site + bytes);
+    memcpy(site->key, &key, bytes);
+    site->id = define(call_name, chain->addresses, chain->count, script);
+    HASH_ADD(hh, sites.known, key, bytes, site);
     return site->id;
+}
+
+static site_id site_of_chain(const char *call_name, struct call_chain *chain)
+{
+    if (chain->latest_call != call_name) {
+        chain->latest_site = look_up(call_name, chain, NULL);
+        chain->latest_call = call_name;
+    }
+    return chain->latest_site;
+}
+
+static const struct script_stack *locate_script(void)
+{
+    struct script_stack *script = sites.locate ? sites.locate() : NULL;
+    if (script)
+        script->count = frames_fold_recursion(script->frames, script->count, sizeof *script->frames,
+                                              sizeof *script->frames);
+    return script;
 }
 
 site_id site_of_call(const struct call *call)
 {
-    struct site_key key = {.caller = call->caller, .info = call->info};
-    struct script_position script;
-    if (sites.locate && sites.locate(&script)) {
-        key = (struct site_key){sites.keeps_caller ? call->caller : NULL, call->info, script.file,
-                                script.line};
-        return find(&key, &script);
-    }
-    if (!lies_in(&sites.executable, call->caller))
-        key.detail = call;
-    return find(&key, NULL);
+    const struct script_stack *script = locate_script();
+    if (!script)
+        return site_of_chain(call->info->name, call_chain_of(call, (struct range){0}));
+    return look_up(call->info->name,
+                   sites.interpreter.end ? call_chain_of(call, sites.interpreter)
+                                         : call_chain_at(NULL),
+                   script);
 }
 
 site_id site_of_address(const void *return_address)
 {
-    return find(&(struct site_key){.caller = return_address}, NULL);
+    return site_of_chain("", call_chain_at(return_address));
 }
 
 site_id site_of_script(void)
 {
-    struct script_position script;
-    if (!sites.locate || !sites.locate(&script))
-        return 0;
-    return find(&(struct site_key){.detail = script.file, .line = script.line}, &script);
+    const struct script_stack *script = locate_script();
+    return script ? look_up("", call_chain_at(NULL), script) : 0;
 }
 
 void mpisim_script_fails(const char *message)

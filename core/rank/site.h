@@ -1,5 +1,5 @@
 /* site.h: numbers the places from which this process calls MPI, and describes each to the
- * simulator once. A call from a library is told apart by the program's nearest frame too. */
+ * simulator once. A place is a whole call stack, so the callers of a wrapper are told apart. */
 #ifndef MPISIM_RANK_SITE_H
 #define MPISIM_RANK_SITE_H
 
@@ -16,17 +16,26 @@ site_id site_of_stack(const char *call_name, const struct stack *stack);
 /* The site of a code address that is not an MPI call, such as a load or a call of free. */
 site_id site_of_address(const void *return_address);
 
-struct script_position {
-    const char *file; /* must stay the same text for as long as it stays at this address */
-    int line;
+enum { SCRIPT_FRAME_LIMIT = 64 };
+
+/* The texts must stay the same for as long as they stay at these addresses. */
+struct script_frame {
+    const char *file, *function; /* the function may be NULL, and has no spaces */
+    intptr_t line;
 };
 
-/* For interpreters: `locate` says which line of script is calling, or returns false. With
- * `keeps_caller`, the machine code that made the call is shown as well. */
-typedef bool script_locator(struct script_position *position);
-EXPORT void mpisim_locate_scripts(script_locator *locate, bool keeps_caller);
+struct script_stack {
+    int count;
+    struct script_frame frames[SCRIPT_FRAME_LIMIT]; /* innermost first */
+};
 
-/* The script's line alone, or 0 if no script is running. */
+/* For interpreters: `locate` gives the lines of script that are calling, or NULL. `interpreter` is
+ * an address in the interpreter's module: the machine code that it has called is shown as well.
+ * If it is NULL, none is. */
+typedef struct script_stack *script_locator(void);
+EXPORT void mpisim_locate_scripts(script_locator *locate, const void *interpreter);
+
+/* The script's lines alone, or 0 if no script is running. */
 site_id site_of_script(void);
 
 /* For interpreters: the script has raised an error. Reports it, and ends the process. */

@@ -42,9 +42,9 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data)
         return _URC_END_OF_STACK;
 
     const char *const *slot = (const char *const *)_Unwind_GetCFA(context) - 1;
-    stack->frames[stack->count++] =
-        (struct stack_frame){address + interrupted, !interrupted && *slot == address ? slot : NULL,
-                             frame_pointer(context)};
+    stack->frames[stack->count++] = (struct stack_frame){
+        address + interrupted, !interrupted && *slot == address ? slot : NULL,
+        frame_pointer(context), as_pointer((intptr_t)_Unwind_GetRegionStart(context))};
     if ((intptr_t)(slot + 1) > walk->reach)
         return _URC_END_OF_STACK;
     if (stack->count == STACK_FRAME_LIMIT && walk->skippable > 0) {

@@ -10,6 +10,7 @@ struct stack_frame {
     const char *address; /* a return address; for an interrupted frame, one past the instruction */
     const char *const *return_slot; /* where on the stack that address lies, or NULL */
     uintptr_t frame_pointer;        /* what that register holds in the frame */
+    const void *function;
 };
 
 struct stack {

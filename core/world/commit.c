@@ -37,7 +37,10 @@ static bool commit_site(struct world *world, struct thread *thread, struct entry
     if (entry->site != sites->len || entry->payload.bytes > TEXT_LIMIT)
         return false;
     const char *text = payload_data(world->setup.heap, &entry->payload);
-    g_ptr_array_add(sites, (void *)site_intern(text, entry->payload.bytes));
+    const struct site *site = site_intern(text, entry->payload.bytes);
+    g_ptr_array_add(sites, (void *)site);
+    if (world->setup.findings->add_site)
+        world->setup.findings->add_site(world->setup.findings, site);
     return true;
 }
 

@@ -25,6 +25,8 @@ struct finding {
 
 struct finding_sink {
     void (*add)(struct finding_sink *sink, const struct finding *finding);
+    /* Optional: some process of the run has called from there. */
+    void (*add_site)(struct finding_sink *sink, const struct site *site);
 };
 
 /* Tells of a check that this run needed and did not get. `location` may be NULL. */

@@ -15,6 +15,11 @@ static struct site_frame parse_frame(const char *line)
         frame.line = (int)strtol(line + 1, &rest, 10);
     else
         frame.offset = strtoull(line, &rest, 16);
+    if (*rest == ',') {
+        g_autofree char *function = g_strndup(rest + 1, strcspn(rest + 1, " "));
+        frame.function = *function ? g_intern_string(function) : NULL;
+        rest += 1 + strlen(function);
+    }
     frame.path = g_intern_string(*rest == ' ' ? rest + 1 : rest);
     return frame;
 }

@@ -176,7 +176,7 @@ void event_push_choice(lua_State *lua, const struct world *world, const struct c
 
 void event_append_frames(lua_State *lua, const struct backtrace *backtrace)
 {
-    for (int i = 0; backtrace && i < backtrace->count; i++) {
+    for (int i = 0; backtrace && i < backtrace_call_frames(backtrace); i++) {
         if (!backtrace->frames[i].path)
             continue;
         lua_createtable(lua, 0, 2);

@@ -25,21 +25,22 @@ static struct {
     int64_t steps;
 } script;
 
-static int script_line(lua_State *lua)
+static struct script_stack *locate(void)
 {
-    lua_Debug frame;
-    for (int level = 0; level < DEEPEST_LOOK && lua_getstack(lua, level, &frame); level++)
-        if (lua_getinfo(lua, "S", &frame) && strcmp(frame.source, "=script") == 0 &&
-            lua_getinfo(lua, "l", &frame))
-            return frame.currentline;
-    return script.resting_line;
-}
-
-static bool locate(struct script_position *position)
-{
+    static struct script_stack stack;
     script.steps = 0;
-    *position = (struct script_position){script.path, script_line(binding_caller)};
-    return true;
+    stack.count = 0;
+    lua_Debug frame;
+    for (int level = 0; level < DEEPEST_LOOK && stack.count < SCRIPT_FRAME_LIMIT &&
+                        lua_getstack(binding_caller, level, &frame);
+         level++)
+        if (lua_getinfo(binding_caller, "S", &frame) && strcmp(frame.source, "=script") == 0 &&
+            lua_getinfo(binding_caller, "l", &frame))
+            stack.frames[stack.count++] =
+                (struct script_frame){script.path, NULL, frame.currentline};
+    if (stack.count == 0)
+        stack.frames[stack.count++] = (struct script_frame){script.path, NULL, script.resting_line};
+    return &stack;
 }
 
 static _Noreturn void fail_with(lua_State *lua, const char *message)
@@ -145,7 +146,7 @@ int main(int argc, char **argv)
     script.path = argv[2];
     script.resting_line = 1;
     lua_sethook(lua, count_steps, LUA_MASKCOUNT, STEPS_BETWEEN_CHECKS);
-    mpisim_locate_scripts(locate, false);
+    mpisim_locate_scripts(locate, NULL);
 
     bool is_loaded = lua_isfunction(lua, -1);
     if (is_loaded)

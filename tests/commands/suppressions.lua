@@ -23,7 +23,8 @@ local saved_otherwise = {
 for _, text in ipairs(saved_otherwise) do equal(select(2, run_with(text)).stderr, result.stderr) end
 
 local mistakes = {
-  ["mpisim-suppressions 2"] = "known.txt:1: this mpisim reads version 1",
+  ["mpisim-suppressions 3"] = "known.txt:1: this mpisim reads versions 1 to 2",
+  ["limit=0"] = "known.txt:1: limit takes a number",
   ["\nrule=no-such-rule"] = "known.txt:2: no rule fits",
   ["\n\nfunktion=main"] = "known.txt:3: 'funktion' is not a key",
   ["file='a.c"] = "known.txt:1: expected KEY=PATTERN",
