@@ -77,11 +77,16 @@ struct diagnostic *report_add(struct report *report, struct diagnostic *diagnost
     return diagnostic;
 }
 
-static bool absorb(const GPtrArray *causes, const struct diagnostic *later)
+/* Takes `later` if it returns true. */
+static bool absorb(const GPtrArray *causes, struct diagnostic *later)
 {
-    for (guint i = 0; i < causes->len; i++)
-        if (symptom_absorb(causes->pdata[i], later))
+    for (guint i = 0; i < causes->len; i++) {
+        struct diagnostic *cause = causes->pdata[i];
+        if (symptom_absorb(cause, later)) {
+            g_ptr_array_add(cause->symptoms, later);
             return true;
+        }
+    }
     return false;
 }
 
@@ -92,9 +97,9 @@ GPtrArray *report_diagnose(const struct report *report, const struct findings *f
     g_autoptr(GPtrArray) causes = g_ptr_array_new();
     GPtrArray *kept = diagnostics_new();
     for (guint i = 0; i < all->len; i++) {
-        if (absorb(causes, all->pdata[i]))
-            continue;
         struct diagnostic *diagnostic = g_steal_pointer(&all->pdata[i]);
+        if (absorb(causes, diagnostic))
+            continue;
         g_ptr_array_add(kept, diagnostic);
         /* An error that is suppressed absorbs nothing, or a run that failed could pass. */
         if (causes->len < CAUSE_LIMIT && rules[diagnostic->rule].severity == SEVERITY_ERROR &&
