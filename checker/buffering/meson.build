@@ -1,6 +1,10 @@
 checker_sources += files(
-  'knot.c',
-  'relief.c',
-  'search.c',
-  'shadow.c',
+  '../deadlock/candidate.c',
+  '../deadlock/confirm.c',
+  '../deadlock/cycle.c',
+  '../deadlock/early_locks.c',
+  '../deadlock/forcing.c',
+  '../deadlock/mailbox.c',
+  '../deadlock/replay.c',
+  '../deadlock/search.c',
 )

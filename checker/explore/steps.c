@@ -116,6 +116,10 @@ static void tell_choice(const struct teller *teller, const struct record_choice 
         tell(teller, choice->thread, choice->site, "'s %s gets its turn %s another rank's", call,
              choice->answer > other ? "after" : "before");
         break;
+    case CHOICE_EARLY:
+        tell(teller, choice->thread, choice->site, "'s %s takes all its locks before it returns",
+             call);
+        break;
     default:
         break;
     }

@@ -1,6 +1,6 @@
 // Questions about a run. Each is answered in one pass over its moments.
 /* global NONE, Kind, Flag */
-/* exported stateAfter, firstDifference, momentsOfFinding, waitsOf */
+/* exported stateAfter, firstDifference, momentsOfFinding */
 "use strict";
 
 // Lists of the moments that began what is still there after a step.
@@ -88,31 +88,4 @@ function momentsOfFinding(run, finding) {
     return [...latest.values()];
   });
   return { step, byLocation };
-}
-
-// Who waits for whom, as pairs of lanes, and the call that each is in. If the run did not hang,
-// this is the deadlock that would come about if the `blamed` calls did not return.
-function waitsOf(run, blamed) {
-  if (run.awaiting.length > 0) {
-    return { pairs: run.awaiting, callOf: run.calls.map((calls) => calls[calls.length - 1]) };
-  }
-  const callOf = run.lanes.map(() => undefined);
-  for (const call of blamed) callOf[run.lane[call]] = Math.max(call, callOf[run.lane[call]] || 0);
-  const unreached = (call) => call > callOf[run.lane[call]];
-
-  const absent = new Map(); // by collective, a few of the lanes that do not get to it
-  const awaited = [];
-  for (let i = 0; i < run.length; i++) {
-    if (run.kind[i] === Kind.COLLECTIVE && unreached(i)) {
-      absent.set(run.tag[i], (absent.get(run.tag[i]) || []).concat(run.lane[i]).slice(0, 8));
-    }
-    if (run.kind[i] <= Kind.COLLECTIVE && run.call[i] === callOf[run.lane[i]]) awaited.push(i);
-  }
-  const pairs = awaited.flatMap((operation) => {
-    const partner = run.partner[operation];
-    const lanes = run.kind[operation] === Kind.COLLECTIVE ? absent.get(run.tag[operation]) || []
-      : [partner].filter(unreached).map((call) => run.lane[call]);
-    return lanes.map((lane) => [run.lane[operation], lane]);
-  });
-  return { pairs, callOf };
 }

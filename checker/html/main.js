@@ -1,7 +1,7 @@
 // What is selected, and the buttons and keys that change it.
 /* global d3, NONE, Run, View, describeTime, firstDifference, momentsOfFinding,
    showAccount, showCandidates, showFindings, showGraph, showMatrix, showSource, showState,
-   showSummary, waitsOf */
+   showSummary */
 "use strict";
 
 class Page {
@@ -30,7 +30,7 @@ class Page {
     this.bindControls();
     this.bindKeys();
     showAccount(run.account);
-    this.findWaits([]);
+    this.showFirstPicture();
     this.selectInWhole(this.view, Math.max(0, run.kind.findIndex((_, each) => run.isCall(each))));
   }
 
@@ -98,7 +98,6 @@ class Page {
       const [own] = byLocation[position] || [];
       view.marks.blamed = byLocation.filter((_, each) => finding.locations[each].role !== "step")
         .flat();
-      this.findWaits(finding.class === "deadlock" ? view.marks.blamed : []);
       this.select(view, own === undefined ? step : own, step);
     }
     if (location) this.showLine(location);
@@ -120,10 +119,10 @@ class Page {
     this.select(this.view, call, Math.max(call, step));
   }
 
-  findWaits(blamed) {
-    this.waits = waitsOf(this.views[0].run, blamed);
-    d3.select("#show-graph").property("hidden", this.waits.pairs.length === 0);
-    this.showPicture(this.waits.pairs.length ? "graph" : "matrix");
+  showFirstPicture() {
+    const hangs = this.views[0].run.awaiting.length > 0;
+    d3.select("#show-graph").property("hidden", !hangs);
+    this.showPicture(hangs ? "graph" : "matrix");
   }
 
   showPicture(name) {
@@ -132,7 +131,7 @@ class Page {
     this.picture = name;
     d3.select("#show-graph").attr("aria-pressed", name === "graph");
     d3.select("#show-matrix").attr("aria-pressed", name === "matrix");
-    if (name === "graph") showGraph(view.run, this.waits, select);
+    if (name === "graph") showGraph(view.run, select);
     else showMatrix(view.run);
   }
 

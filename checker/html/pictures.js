@@ -7,31 +7,17 @@ const NODE = { width: 96, height: 32 };
 const SINGLE_NODES = 6;
 const MATRIX = { side: 170, mostCells: 512 };
 
-// Peels off the lanes that nobody waits for; what is left is the knot itself.
-function lanesInKnot(run, pairs) {
-  const targets = run.lanes.map(() => []);
-  const waiters = run.lanes.map(() => 0);
-  for (const [from, to] of pairs) {
-    targets[from].push(to);
-    waiters[to]++;
-  }
-  const peeled = d3.range(run.lanes.length).filter((lane) => waiters[lane] === 0);
-  for (const lane of peeled) {
-    for (const target of targets[lane]) if (--waiters[target] === 0) peeled.push(target);
-  }
-  return waiters.map((count) => count > 0);
-}
-
-// Lanes in the same call share a node, unless they are among the first of the knot.
-function graphOf(run, { pairs, callOf }) {
-  const inKnot = lanesInKnot(run, pairs);
+// Lanes in the same call share a node, unless they are among the first of the causes.
+function graphOf(run) {
+  const pairs = run.awaiting;
   const nodes = new Map();
   let singles = 0;
   const nodeOf = new Map([...new Set(pairs.flat())].sort(d3.ascending).map((lane) => {
-    const call = callOf[lane];
-    const single = inKnot[lane] && singles++ < SINGLE_NODES;
-    const key = single ? lane : `${inKnot[lane]} ${run.site[call]}`;
-    const node = { lanes: [], call, cause: inKnot[lane], index: nodes.size };
+    const call = run.calls[lane].at(-1);
+    const cause = run.lanes[lane].isCause;
+    const single = cause && singles++ < SINGLE_NODES;
+    const key = single ? lane : `${cause} ${run.site[call]}`;
+    const node = { lanes: [], call, cause, index: nodes.size };
     if (!nodes.has(key)) nodes.set(key, node);
     nodes.get(key).lanes.push(lane);
     return [lane, nodes.get(key)];
@@ -58,8 +44,8 @@ function edgePath({ from, to }) {
   return `M${border(from)}Q${bend.x},${bend.y} ${border(to)}`;
 }
 
-function showGraph(run, waits, onSelect) {
-  const { nodes, edges } = graphOf(run, waits);
+function showGraph(run, onSelect) {
+  const { nodes, edges } = graphOf(run);
   const radius = Math.max(78, nodes.length * 26);
   for (const node of nodes) {
     const angle = 2 * Math.PI * (node.index + 0.5) / nodes.length + Math.PI / 2;
@@ -86,7 +72,7 @@ function showGraph(run, waits, onSelect) {
   boxes.append("text").attr("y", 11)
     .text(({ call }) => (call === undefined ? "" : run.siteOf(call).call.replace(/^MPI_/, "in ")));
   panel.append("p").classed("faint", true)
-    .text(`A → B: A ${run.awaiting.length ? "waits" : "could wait"} for B.`);
+    .text("A → B: A waits for B.");
 }
 
 // In a large run, a cell adds up several lanes.

@@ -16,7 +16,6 @@ enum column {
     COLUMN_FLAGS,
     COLUMN_LANE,
     COLUMN_PEER,
-    COLUMN_TAG,
     COLUMN_SITE,
     COLUMN_TEXT,
     COLUMN_TIME,
@@ -30,8 +29,8 @@ enum column {
 };
 
 static const char *const column_names[COLUMNS] = {
-    "kind", "flags",   "lane",   "peer",      "tag",  "site",    "text",
-    "time", "endTime", "column", "endColumn", "call", "partner", "ended",
+    "kind",    "flags",  "lane",      "peer", "site",    "text",  "time",
+    "endTime", "column", "endColumn", "call", "partner", "ended",
 };
 
 /* What the moments of all runs refer to by index. */
@@ -97,7 +96,6 @@ static double *tabulate(struct tables *tables, const struct timeline *timeline)
             [COLUMN_FLAGS] = moment->flags,
             [COLUMN_LANE] = position_of(timeline, moment->lane),
             [COLUMN_PEER] = position_of(timeline, moment->peer),
-            [COLUMN_TAG] = moment->tag,
             [COLUMN_SITE] = site_index(tables, moment->site),
             [COLUMN_TEXT] = text_index(tables, text->str),
             [COLUMN_TIME] = moment->time,

@@ -5,6 +5,9 @@ local labels = {
   "this collective waits for {1} to enter it",
   "the operation that it waits for starts here",
   "{ranks} {ranks|waits|wait} behind them here",
+  "this waits for a lock that depends on {1}",
+  "this waits for a value that {1} has yet to write",
+  "this waits for {1}",
 }
 
 return {
@@ -36,6 +39,26 @@ mpisim runs with everything buffered, and then works out whether less would have
 A collective may let a rank go as soon as its own part is done, as the root of a small broadcast
 usually is. It may also hold every rank until all have entered. A correct program works either
 way, so no rank may need something that another does only after leaving the collective.]],
+  },
+  {
+    name = "deadlock-if-call-waits", class = "deadlock", severity = "error", standard = "2.4.2",
+    message = "{ranks} can never go on if these calls wait as long as MPI lets them",
+    labels = {
+      "{ranks}: waiting for a message from {1} (tag {2})",
+      "{ranks}: waiting for {1} to receive {3} bytes (tag {2})",
+      "{ranks}: waiting for {1}",
+      "{ranks}: already finalizing",
+      "{ranks}: the operation was started here",
+      "{ranks}: held up behind them, waiting for {1}",
+      "{ranks}: gone, after this call",
+      "{ranks}: sent a message that does not fit, {4}",
+    },
+    notes = { "this run finished only because a call returned sooner than MPI promises" },
+    help = "do not hold a lock, or rely on a buffer, while waiting for a rank that may need it",
+    explanation = [[
+MPI_Win_lock_all may take each lock when it is first needed, or take all of them before it returns,
+one by one and in any order. A send may wait for its receive, and a collective for every rank. This
+run finished, but a second one, in which such calls did wait, hung at the places shown.]],
   },
   {
     name = "output-depends-on-schedule", class = "unmatched", severity = "note", standard = "3.5",

@@ -59,7 +59,8 @@ static int choose(struct chooser *chooser, const struct choice *choice)
 
 struct dice dice_make(uint64_t seed)
 {
-    /* Whether a cancel may lose, or be waited for, depends on what the program does later. */
-    unsigned kinds = ~(1U << CHOICE_CANCEL | 1U << CHOICE_WITHHOLD);
+    /* Whether a cancel may lose, or be waited for, depends on what the program does later.
+     * Early locks get a run of their own where they matter. */
+    unsigned kinds = ~(1U << CHOICE_CANCEL | 1U << CHOICE_WITHHOLD | 1U << CHOICE_EARLY);
     return (struct dice){{.kinds = kinds, .choose = choose}, seed};
 }

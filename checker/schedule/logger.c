@@ -42,7 +42,8 @@ static bool extends_earlier(struct logger *logger, const struct answer *answer)
 static void chose(struct observer *observer, const struct choice *choice, int by_default)
 {
     enum {
-        TIMELESS = 1 << CHOICE_BUFFER | 1 << CHOICE_SYNC | 1 << CHOICE_WITHHOLD | 1 << CHOICE_START,
+        TIMELESS = 1 << CHOICE_BUFFER | 1 << CHOICE_SYNC | 1 << CHOICE_WITHHOLD |
+                   1 << CHOICE_START | 1 << CHOICE_EARLY,
     };
     struct logger *logger = CONTAINER_OF(observer, struct logger, observer);
     if ((TIMELESS >> choice->kind & 1 && choice->answer == by_default) ||

@@ -1,6 +1,8 @@
 #include "checker/schedule/trial.h"
 
-#include "checker/buffering/search.h"
+#include "checker/deadlock/confirm.h"
+#include "checker/deadlock/early_locks.h"
+#include "checker/deadlock/search.h"
 #include "checker/schedule/dice.h"
 
 enum { BRIEF_LOG_LIMIT = 1 << 14 };
@@ -12,6 +14,7 @@ static void run_ended(struct observer *observer)
     trial->end = world->end;
     trial->reason = g_strdup(world->reason);
     trial->unordered = world->unordered;
+    trial->operations = world->serial;
     for (guint id = 0; id < world->processes->len; id++) {
         const struct process *process = world_process(world, (int)id);
         trial->used_mpi |= process->last_site != NULL;
@@ -20,36 +23,15 @@ static void run_ended(struct observer *observer)
     }
 }
 
-/* If following the answers ends in a deadlock, all the answers of that run; else NULL. */
-static GArray *confirm(struct stage *stage, const struct script *script, const GArray *answers,
-                       bool *untried)
-{
-    struct trial *trial = trial_run(stage, &(struct script){.manner = TRIAL_REAL,
-                                                            .answers = answers,
-                                                            .seeded = script->seeded,
-                                                            .seed = script->seed,
-                                                            .skips_search = true});
-    GArray *confirmed = trial->end == WORLD_DEADLOCKED ? g_array_ref(trial->logger.answers) : NULL;
-    *untried |= trial->end == WORLD_FAILED;
-    trial_free(trial);
-    return confirmed;
-}
-
 static void judge(struct trial *trial, struct stage *stage, const struct script *script,
-                  const GPtrArray *suspects)
+                  GPtrArray *candidates)
 {
-    for (guint i = suspects->len; i-- > 0;) {
-        const struct suspect *suspect = suspects->pdata[i];
-        if (suspect->proved)
-            trial->deadlock = g_array_ref(suspect->answers);
-        else
-            trial->deadlock = confirm(stage, script, suspect->answers, &trial->has_doubts);
-        if (trial->deadlock) {
-            struct finding_sink *sink = findings_sink(trial->findings);
-            sink->add(sink, &suspect->finding);
-            return;
-        }
-    }
+    trial->hidden = confirm_candidates(trial, stage, script, candidates);
+    if (!trial->hidden)
+        return;
+    trial->deadlock = trial->hidden->answers;
+    struct finding_sink *sink = findings_sink(trial->findings);
+    sink->add(sink, &trial->hidden->finding);
 }
 
 static void steer(struct trial *trial, struct world_setup *setup, const struct script *script,
@@ -93,19 +75,27 @@ struct trial *trial_run(struct stage *stage, const struct script *script)
     world_setup_add_observer(&setup.world, &trial->observer);
     world_setup_add_observer(&setup.world, &trial->logger.observer);
     struct search *search = search_new(&trial->logger, script->guesses_loops);
-    if (!script->skips_search)
+    struct early_locks early;
+    early_locks_init(&early);
+    if (script->locking == LOCKING_EARLY)
+        world_setup_add_chooser(&setup.world, &early.chooser);
+    if (!script->skips_search) {
         world_setup_add_observer(&setup.world, search_observer(search));
+        world_setup_add_observer(&setup.world, &early.observer);
+    }
 
     struct run_result result = stage->run(stage, &setup, trial->findings, script->manner);
     trial->spoiled = result.spoiled;
     trial->virtual_time = result.virtual_time;
     trial->keeps_state |= result.has_effects;
     trial->reaches_out = result.reaches_out;
+    trial->early_locks_matter = early.matter;
+    early_locks_clear(&early);
     if (result.lacks_files) {
         findings_free(trial->findings);
         trial->findings = findings_new();
     } else if (!trial->spoiled)
-        judge(trial, stage, script, search_suspects(search));
+        judge(trial, stage, script, search_candidates(search));
     search_free(search);
     return trial;
 }
@@ -119,7 +109,7 @@ void trial_free(struct trial *trial)
         follower_clear(&trial->follower);
     logger_clear(&trial->logger);
     transcript_clear(&trial->transcript);
-    g_clear_pointer(&trial->deadlock, g_array_unref);
+    g_clear_pointer(&trial->hidden, candidate_free);
     g_free(trial->reason);
     g_free(trial);
 }
@@ -132,5 +122,5 @@ int64_t trial_deadline(double seconds)
 bool trial_hid(enum rule_id rule)
 {
     return rule == RULE_DEADLOCK_WITHOUT_BUFFERING ||
-           rule == RULE_DEADLOCK_IF_COLLECTIVE_SYNCHRONISES;
+           rule == RULE_DEADLOCK_IF_COLLECTIVE_SYNCHRONISES || rule == RULE_DEADLOCK_IF_CALL_WAITS;
 }

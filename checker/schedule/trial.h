@@ -43,6 +43,13 @@ struct stage {
 
 enum { TRIAL_OBSERVERS = 2 };
 
+/* When MPI_Win_lock_all takes its locks: see checker/deadlock/early_locks.h. */
+enum locking {
+    LOCKING_BOTH_WAYS, /* as told, and then early in a further run, if that could hang */
+    LOCKING_AS_TOLD,
+    LOCKING_EARLY,
+};
+
 /* All zeros is a silent run with every default. */
 struct script {
     enum trial_manner manner;
@@ -61,6 +68,8 @@ struct script {
     bool skips_search;
     bool skips_polls;   /* as in struct follower; the transcript then lacks those calls */
     bool guesses_loops; /* as in search_new */
+    enum locking locking;
+    int confirms; /* how many runs, one inside another, wait for this one's verdict */
 };
 
 struct trial {
@@ -70,7 +79,11 @@ struct trial {
     struct logger logger;
     struct transcript transcript;
     GArray *deadlock; /* the answers that bring about the deadlock that was hidden, or NULL */
-    bool has_doubts;  /* one is suspected, but the run that would tell could not be made */
+    struct candidate *hidden; /* the same, with its finding */
+    bool early_locks_matter;
+    uint64_t operations;
+    bool has_doubts; /* one is suspected, but the run that would tell could not be made, or not end
+                      */
 
     enum world_end end;
     char *reason;

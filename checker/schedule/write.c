@@ -18,6 +18,7 @@ const struct choice_words choice_words[CHOICE_KINDS] = {
     [CHOICE_CANCEL] = {"cancel", .yes_or_no = true, .has_parts = true},
     [CHOICE_START] = {"start", .has_parts = true},
     [CHOICE_TURN] = {"turn"},
+    [CHOICE_EARLY] = {"early", .yes_or_no = true},
 };
 
 /* Not printf, since a record has millions of lines. */

@@ -236,7 +236,14 @@ struct trial *staging_run_once(struct staging *staging, struct script script, bo
         report_add_findings(report, trial->findings);
     else if (trial->has_doubts)
         report_cut_short(report, "it may hang with less buffering, but the run that would tell "
-                                 "could not be made; try --model strict");
+                                 "could not be made or did not end; try --model strict");
+
+    if (trial->deadlock && report_wants_events(report))
+        trial_free(trial_run(stage, &(struct script){.manner = TRIAL_COMPARED,
+                                                     .answers = trial->deadlock,
+                                                     .seeded = script.seeded,
+                                                     .seed = script.seed,
+                                                     .skips_search = true}));
 
     /* A run that was interrupted has no end to repeat. */
     bool repeatable = trial->end != WORLD_GAVE_UP;

@@ -20,6 +20,7 @@ struct settings {
     bool shown; /* a timeline is being kept, so ranks tell of their objects */
     bool steered,
         starts_steered; /* set by the world: a chooser may overrule buffering, start order */
+    bool locks_steered; /* or when MPI_Win_lock_all takes its locks */
     bool direct;        /* set by the simulator: a receive may foresee its match */
     bool roomy;         /* and each rank has a processor to wait for it on */
 };

@@ -23,7 +23,8 @@ enum step_kind {
                  */
     STEP_START, /* * done when all targets have posted; the payload is the same */
     STEP_COMPLETE,
-    STEP_FETCHED, /* the program may use what it has fetched from `target` without a request */
+    STEP_FETCHED,   /* the program may use what it has fetched from `target` without a request */
+    STEP_ASK_EARLY, /* the reply counts 1 if MPI_Win_lock_all is to take every lock now */
     STEP_KINDS,
 };
 
@@ -37,6 +38,7 @@ enum step_flag {
     STEP_DYNAMIC = 64,
     STEP_POLLS = 128, /* the owner calls MPI_Win_sync right after the access */
     STEP_HAS_REQUEST = 256,
+    STEP_LOCKS_ALL = 4096, /* a lock of an MPI_Win_lock_all that could have taken the others too */
 };
 
 enum { EVERY_TARGET = -1 };

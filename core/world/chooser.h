@@ -20,6 +20,7 @@ enum choice_kind {
     CHOICE_CANCEL,   /* the cancel of an operation that is unmatched so far: 1 lets it win */
     CHOICE_START,    /* MPI_Startall: which of the requests that are left goes `part`-th */
     CHOICE_TURN,     /* a claim on a resource: how many claims are granted before it */
+    CHOICE_EARLY,    /* MPI_Win_lock_all: 1 takes every lock before it returns */
     CHOICE_KINDS,
 };
 

@@ -81,6 +81,7 @@ struct world *world_new(const struct world_setup *setup)
         causality_start(world);
     world->setup.settings.directed = setup->checkpoint != NULL;
     world->setup.settings.steered = (world->chosen_kinds >> CHOICE_BUFFER & 1) || setup->checkpoint;
+    world->setup.settings.locks_steered = world->chosen_kinds >> CHOICE_EARLY & 1;
     world->setup.settings.starts_steered = world->chosen_kinds >> CHOICE_START & 1;
     return world;
 }

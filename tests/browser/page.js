@@ -43,7 +43,7 @@ const tests = {
   async hidden(browser) {
     assert.deepEqual(await browser.inPage(all, "#picture .node"),
       ["rank 0in Send", "rank 1in Send", "2 other ranksin Barrier"]);
-    assert.match(await browser.text("#picture p"), /could wait/);
+    assert.match(await browser.text("#picture p"), /A waits for B/);
   },
 
   async unhidden(browser) {

@@ -78,21 +78,54 @@ void epoch_close(struct win *win)
     win->stored_at = 0;
 }
 
-void epoch_acquire(struct win *win, int rank, int lock_type, int assertion)
+static struct entry lock_entry(struct win *win, int rank, int lock_type, int assertion)
 {
-    struct target *target = epoch_add_target(win, rank);
     struct entry entry = win_entry(win, STEP_LOCK);
-    if (win->epoch == EPOCH_LOCK_ALL)
-        entry.site = win->opened_at;
     entry.window.target = rank;
     entry.window.assertion = assertion;
     entry.window.flags = lock_type == MPI_LOCK_EXCLUSIVE ? STEP_EXCLUSIVE : 0;
+    if (win->epoch == EPOCH_LOCK_ALL) {
+        entry.site = win->opened_at;
+        entry.window.flags = assertion & MPI_MODE_NOCHECK ? 0 : STEP_LOCKS_ALL;
+    }
+    return entry;
+}
+
+void epoch_acquire(struct win *win, int rank, int lock_type, int assertion)
+{
+    struct target *target = epoch_add_target(win, rank);
+    struct entry entry = lock_entry(win, rank, lock_type, assertion);
     target->acquiring = true;
     request_perform(&entry);
     target->acquiring = false;
 }
 
-/* MPI_Win_lock_all takes each lock when it is first needed, as the standard allows (12.5.3). */
+/* The locks are asked for side by side, so that they can be granted in any order. */
+bool epoch_acquire_early(struct win *win)
+{
+    static const struct request_class lock_class = {.size = sizeof(struct request)};
+    struct entry question = win_entry(win, STEP_ASK_EARLY);
+    if (!link_settings()->locks_steered || win->assertion & MPI_MODE_NOCHECK ||
+        link_ask(&question)->count == 0)
+        return false;
+    int size = win->comm->size;
+    struct request **locks = memory_new(size, sizeof *locks);
+    for (int rank = 0; rank < size; rank++) {
+        epoch_add_target(win, rank);
+        struct entry entry = lock_entry(win, rank, MPI_LOCK_SHARED, win->assertion);
+        locks[rank] = request_new(&lock_class, NULL);
+        request_submit(locks[rank], &entry);
+    }
+    while (requests_ask(locks, size, WAIT_ALL, false))
+        continue;
+    for (int rank = 0; rank < size; rank++)
+        object_release(&locks[rank]->object);
+    free((void *)locks);
+    return true;
+}
+
+/* By default MPI_Win_lock_all takes each lock when it is first needed, as the standard allows
+ * (12.5.3). */
 static struct target *target_in_epoch(struct win *win, int rank)
 {
     if (win->epoch == EPOCH_LOCK_ALL && !epoch_find_target(win, rank))

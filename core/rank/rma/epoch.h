@@ -30,4 +30,7 @@ void epoch_close(struct win *win);
 /* Takes the lock on a new target, and blocks until it has it. */
 void epoch_acquire(struct win *win, int rank, int lock_type, int assertion);
 
+/* For MPI_Win_lock_all: takes every lock, if the run is steered that way. False if it is not. */
+bool epoch_acquire_early(struct win *win);
+
 #endif

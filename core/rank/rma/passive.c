@@ -64,6 +64,8 @@ int impl_win_lock_all(int assertion, struct win *win)
     win->epoch = EPOCH_LOCK_ALL;
     win->opened_at = call_site();
     win->assertion = assertion;
+    if (epoch_acquire_early(win))
+        return MPI_SUCCESS;
     /* The locks on memory that the caller can load and store are held on return. */
     bool reaches_all = win->flavor == MPI_WIN_FLAVOR_SHARED && !(assertion & MPI_MODE_NOCHECK);
     for (int rank = reaches_all ? 0 : own; rank < (reaches_all ? win->comm->size : own + 1); rank++)

@@ -78,7 +78,7 @@ static void meet_post(struct world *world, struct pair *pair)
     pair->awaits_post = false;
     if (!access->operation)
         return;
-    causality_deliver(world, access->operation, pair->target->posted);
+    signal_depend(world, access->operation, &pair->target->posted, EDGE_REQUIRED);
     epoch_advance(world, access, pair->target->posted_at + pair->route.latency);
 }
 
@@ -120,7 +120,7 @@ bool active_commit_post(const struct step *step)
     self->in_exposure = true;
     self->posted_at = step->thread->clock;
     self->post_moment = causality_mark(step->world, self->process);
-    causality_publish(step->world, self->process, &self->posted);
+    signal_raise(step->world, step->thread, &self->posted, EDGE_REQUIRED);
     for (guint i = 0; i < self->exposure.pairs->len; i++) {
         struct pair *pair = g_ptr_array_index(self->exposure.pairs, i);
         pair->posted = true;
@@ -169,14 +169,14 @@ bool active_commit_start(const struct step *step)
     return true;
 }
 
-static void complete_pair(const struct step *step, struct pair *pair, struct clock *known)
+static void complete_pair(const struct step *step, struct pair *pair)
 {
     struct part *target = pair->target;
     pair->posted = false;
     if (pair->unflushed)
         target->awaiting_wait =
             g_slist_prepend(target->awaiting_wait, g_steal_pointer(&pair->unflushed));
-    causality_deliver(step->world, target->exposure.operation, known);
+    signal_depend(step->world, target->exposure.operation, &step->self->completed, EDGE_REQUIRED);
     epoch_advance(step->world, &target->exposure, step->thread->clock + pair->route.latency);
 }
 
@@ -185,14 +185,12 @@ bool active_commit_complete(const struct step *step)
     struct epoch *access = &step->self->access;
     if (!access->pairs || access->operation)
         return false;
-    struct clock *known = NULL;
-    causality_publish(step->world, step->self->process, &known);
+    signal_raise(step->world, step->thread, &step->self->completed, EDGE_REQUIRED);
     for (guint i = 0; i < access->pairs->len; i++) {
         struct pair *pair = g_ptr_array_index(access->pairs, i);
         if (pair->posted && pair->target->exposure.operation)
-            complete_pair(step, pair, known);
+            complete_pair(step, pair);
     }
-    clock_clear(&known);
     g_clear_pointer(&access->pairs, g_ptr_array_unref);
     return true;
 }

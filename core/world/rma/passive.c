@@ -1,5 +1,7 @@
 /* passive.c: locks and MPI_Win_sync (12.5.3, 12.5.4). A lock is held when its call returns. */
+#include "core/world/naming.h"
 #include "core/world/rma/state.h"
+#include "core/world/turn.h"
 
 #include <mpi.h>
 
@@ -44,9 +46,9 @@ static void check_promise(const struct step *step, const struct pair *pair)
 static void lock_granted(struct world *world, struct claim *claim)
 {
     const struct pair *pair = CONTAINER_OF(claim, struct pair, claim);
-    causality_deliver(world, claim->operation, pair->target->unlocked[EXCLUSIVE]);
+    signal_depend(world, claim->operation, &pair->target->unlocked[EXCLUSIVE], EDGE_LOCK);
     if (!claim->shared)
-        causality_deliver(world, claim->operation, pair->target->unlocked[SHARED]);
+        signal_depend(world, claim->operation, &pair->target->unlocked[SHARED], EDGE_LOCK);
     operation_complete(world, claim->operation, world->now + pair->route.latency);
 }
 
@@ -101,6 +103,24 @@ bool passive_commit_lock(const struct step *step)
     return true;
 }
 
+bool passive_commit_ask_early(const struct step *step)
+{
+    static const int both[] = {0, 1};
+    struct thread *thread = step->thread;
+    if (step->entry->slot != 0)
+        return false;
+    struct choice choice = {.kind = CHOICE_EARLY,
+                            .thread = thread,
+                            .name = naming_next(thread, step->site, NAMING_THE_CALL, false),
+                            .count = thread->count,
+                            .site = step->site,
+                            .options = both,
+                            .option_count = COUNT_OF(both)};
+    thread->reply.count = world_choose(step->world, &choice) == 1;
+    thread_answer(step->world, thread);
+    return true;
+}
+
 bool passive_commit_unlock(const struct step *step)
 {
     struct pair *pair = step_pair(step, step->self->rank, step->fields->target);
@@ -110,11 +130,11 @@ bool passive_commit_unlock(const struct step *step)
     transfer_flush(step->world, pair);
     target->last_lock = pair->lock;
     target->last_unlock = causality_mark(step->world, step->self->process);
-    causality_publish(step->world, step->self->process, &target->unlocked[mode_of(pair)]);
     count_locker(pair, -1);
     g_queue_unlink(&target->lockers, &pair->locker_link);
     pair->lock = (struct sync_call){0};
     resource_release(step->world, &pair->claim, step->thread);
+    signal_raise(step->world, step->thread, &target->unlocked[mode_of(pair)], EDGE_LOCK);
     return true;
 }
 
@@ -138,6 +158,8 @@ bool passive_commit_sync(const struct step *step)
     self->updates_seen = self->updates;
     operation_announce(step->world, operation);
     causality_read_flags(step->world, operation);
+    if (!operation->only_looks)
+        signal_depend(step->world, operation, &self->written, EDGE_DATA);
     if (self->shared) { /* any store between two of these calls may have been a flag */
         causality_deliver(step->world, operation, self->window->synced);
         causality_publish(step->world, self->process, &self->window->synced);

@@ -63,6 +63,7 @@ struct part {
     bool owner_polls;        /* it loads, and then calls MPI_Win_sync */
     struct clock *flags_set; /* what those knew whose atomic or small writes have been applied */
     uint64_t updates, updates_seen;
+    struct signal written; /* by each transfer that a loop could be waiting for */
     struct resource atomics;
 
     struct pair *unflushed; /* pairs in which it is the origin */
@@ -73,7 +74,7 @@ struct part {
     struct resource lock;
     GQueue lockers;
     int locks[2], unchecked_locks[2]; /* held or asked for: shared ones, then exclusive ones */
-    struct clock *unlocked[2];        /* the same, for what their past holders knew */
+    struct signal unlocked[2];        /* the same, raised by their past holders */
     struct sync_call last_lock;
     struct moment last_unlock;
 
@@ -81,7 +82,7 @@ struct part {
     bool in_exposure;
     vtime posted_at;
     struct moment post_moment;
-    struct clock *posted;
+    struct signal posted, completed;
     GSList *awaiting_wait; /* struct period, held */
     struct moment exposure_end;
 };
@@ -110,7 +111,8 @@ struct step {
 typedef bool step_handler(const struct step *step);
 
 step_handler transfer_commit, transfer_commit_flush, transfer_commit_fetched;
-step_handler passive_commit_lock, passive_commit_unlock, passive_commit_sync;
+step_handler passive_commit_lock, passive_commit_unlock, passive_commit_sync,
+    passive_commit_ask_early;
 step_handler active_commit_fence, active_commit_post, active_commit_start, active_commit_complete;
 
 /* NULL if either is no rank of the window. */

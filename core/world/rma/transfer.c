@@ -86,6 +86,8 @@ static bool move_data(struct world *world, struct transfer *transfer)
     note_in_spins(transfer, changes || !(fields->flags & STEP_FETCHES) ? NULL : old);
     if (fields->type && fields->flags & STEP_FETCHES)
         causality_deliver(world, operation, transfer->pair->target->flags_set);
+    if (fields->flags & STEP_FETCHES && !(fields->flags & STEP_IN_FENCE))
+        signal_depend(world, operation, &transfer->pair->target->written, EDGE_DATA);
     return !changes || access_memory(world, transfer, true, data);
 }
 
@@ -291,6 +293,8 @@ static void record_access(const struct step *step, struct transfer *transfer)
     if (!access->base.kind.writes)
         return;
     active_check_write(step, transfer->pair);
+    if (transfer->pair->lock.process)
+        signal_raise(step->world, step->thread, &transfer->pair->target->written, EDGE_DATA);
     if ((access->sets_flag || fields->type) && !(fields->flags & STEP_IN_FENCE))
         causality_publish(step->world, step->self->process, &transfer->stamp);
     if (access->sets_flag)

@@ -140,9 +140,10 @@ static void part_clear(struct part *part)
         remove_region(part, part->memory.root);
     access_table_clear(&part->accesses);
     clock_clear(&part->flags_set);
-    clock_clear(&part->unlocked[0]);
-    clock_clear(&part->unlocked[1]);
-    clock_clear(&part->posted);
+    signal_clear(&part->unlocked[0]);
+    signal_clear(&part->unlocked[1]);
+    signal_clear(&part->posted);
+    signal_clear(&part->completed);
     g_slist_free_full(g_steal_pointer(&part->awaiting_wait), g_rc_box_release);
 }
 
@@ -188,6 +189,7 @@ static step_handler *const handlers[STEP_KINDS] = {
     [STEP_LOCK] = passive_commit_lock,
     [STEP_UNLOCK] = passive_commit_unlock,
     [STEP_SYNC] = passive_commit_sync,
+    [STEP_ASK_EARLY] = passive_commit_ask_early,
     [STEP_POST] = active_commit_post,
     [STEP_START] = active_commit_start,
     [STEP_COMPLETE] = active_commit_complete,

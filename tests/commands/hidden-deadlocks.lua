@@ -1,0 +1,24 @@
+-- A deadlock that buffering hides is found through every kind of wait, and its schedule hangs.
+local harness = require("harness")
+local equal, contains = harness.equal, harness.contains
+
+equal(harness.mpisim({ "cc", harness.root .. "/tests/commands/data/hidden.c", "-o", "app" }).status, 0)
+
+for _, case in ipairs({
+  "post", "complete", "fence", "atomic", "get", "sync", "ordered", "write_all", "pointer",
+  "partition", "poll", "cancel", "busy", "lock", "order", "improbe",
+}) do
+  local program = (" -n %d ./app %s"):format(case == "busy" and 4 or 2, case)
+  for _, command in ipairs(case == "busy" and { "run" } or { "run", "explore" }) do
+    print(command .. program)
+    local report, result = harness.report(command .. program)
+    equal(result.status, 1)
+    equal(report.findings[1].class, "deadlock")
+    contains(result.stderr, "// blamed")
+    equal(harness.report({ "replay", report.findings[1].schedule }).findings[1].rule, "deadlock")
+
+    report, result = harness.report(command .. program .. " right")
+    equal(result.status, 0)
+    equal(#report.findings, 0)
+  end
+end
