@@ -325,6 +325,16 @@ void replay_raise(struct replay *replay, const struct thread *thread, uint64_t s
     queue(replay, operation->thread, &operation->start);
 }
 
+void replay_see(struct replay *replay, const struct thread *thread, struct replay_operation *signal)
+{
+    struct replay_operation *operation = new_operation(replay, thread, OPERATION_OTHER);
+    operation->site = thread->wait.site;
+    operation->posted = operation->reads = true;
+    operation->await = (struct replay_step){.site = operation->site, .count = thread->count + 1};
+    replay_depend(operation, signal);
+    replay_await(replay, operation->thread, operation);
+}
+
 void replay_unlock(struct replay *replay, const struct thread *thread,
                    struct replay_operation *lock)
 {

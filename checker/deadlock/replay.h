@@ -138,6 +138,10 @@ void replay_raise(struct replay *replay, const struct thread *thread, uint64_t s
 void replay_unlock(struct replay *replay, const struct thread *thread,
                    struct replay_operation *lock);
 
+/* Queues a wait, at the thread's latest call, for a signal that it may have seen. */
+void replay_see(struct replay *replay, const struct thread *thread,
+                struct replay_operation *signal);
+
 /* The latest raising of the signal, or NULL if the replay is past all of them. */
 struct replay_operation *replay_signal(const struct replay *replay, uint64_t signal);
 void replay_depend(struct replay_operation *operation, struct replay_operation *signal);

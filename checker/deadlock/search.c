@@ -234,6 +234,14 @@ static void depends(struct observer *observer, struct operation *real, struct si
     replay_advance(&search->replay);
 }
 
+static void may_see(struct observer *observer, struct thread *thread, struct signal *signal)
+{
+    struct search *search = search_of(observer);
+    struct replay_operation *cause = search ? replay_signal(&search->replay, signal->serial) : NULL;
+    if (cause)
+        replay_see(&search->replay, thread, cause);
+}
+
 static void completed(struct observer *observer, struct operation *real)
 {
     struct search *search = search_of(observer);
@@ -424,6 +432,7 @@ struct search *search_new(const struct logger *logger, bool guesses_loops)
                      .matched = matched,
                      .raised = raised,
                      .depends = depends,
+                     .may_see = may_see,
                      .completed = completed,
                      .claim_changed = claim_changed,
                      .cancelled = cancelled,

@@ -73,6 +73,8 @@ static void examine(struct explorer *explorer, const struct visit *visit)
         return;
     progress_hide(&explorer->progress);
     explorer->omissions |= visit->omissions;
+    if (trial && trial->has_doubts && !must_stop(explorer))
+        report_cut_short(explorer->report, TRIAL_HAS_DOUBTS);
     if (trial && (trial->reaches_out || trial->unordered) && explorer->agenda)
         agenda_dismiss_workers(explorer->agenda);
     explorer->is_unordered |= trial && trial->unordered;

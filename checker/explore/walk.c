@@ -73,6 +73,14 @@ static void study(struct visit *visit, const struct plan *plan, const struct gui
     }
 }
 
+static enum locking locking_of(const struct walk *walk, const struct visit *visit)
+{
+    const struct visit *root = walk->visits->len > 0 ? walk->visits->pdata[0] : NULL;
+    return visit->locks_early               ? LOCKING_EARLY
+           : !root || root->has_early_child ? LOCKING_AS_TOLD
+                                            : LOCKING_BOTH_WAYS;
+}
+
 /* False if it is spoiled, or if it has choices and its record is not whole. */
 static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
 {
@@ -88,9 +96,11 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
                                       .chooser = &guide.chooser,
                                       .observers = {&guide.observer, &visit->record->observer},
                                       .deadline_us = walk->options.deadline,
+                                      .locking = locking_of(walk, visit),
                                       .outlasts_faults = true,
                                       .may_spoil = true});
     visit->omissions = guide.saw_poll ? OMITTED_POLLS : 0;
+    visit->has_early_child = is_root && visit->trial->early_locks_matter;
     walk->options.has_choices |= visit->record->has_choices;
     bool counts =
         !visit->trial->spoiled && !(visit->record->has_choices && visit->record->truncated);
@@ -133,11 +143,14 @@ void walk_clear(struct walk *walk)
     g_ptr_array_unref(walk->visits);
 }
 
+/* NULL for the child that takes its locks early. */
 static const struct alternative *alternative_of(const struct visit *visit, uint64_t child)
 {
     uint64_t children = visit_children(visit);
     uint64_t index = (child % children * visit->stride + visit->offset) % children;
-    return &g_array_index(visit->alternatives, struct alternative, index);
+    return index < visit->alternatives->len
+               ? &g_array_index(visit->alternatives, struct alternative, index)
+               : NULL;
 }
 
 struct visit *walk_descend(struct walk *walk, uint64_t child)
@@ -147,11 +160,13 @@ struct visit *walk_descend(struct walk *walk, uint64_t child)
     visit->child = child;
     struct plan plan;
     plan_init(&plan);
-    visit->is_spot_check =
-        visit_children(parent) > 0 && alternative_of(parent, child)->is_spot_check;
+    const struct alternative *alternative =
+        visit_children(parent) > 0 ? alternative_of(parent, child) : NULL;
+    visit->is_spot_check = alternative && alternative->is_spot_check;
+    visit->locks_early = parent->locks_early || !alternative;
     if (visit_children(parent) == 0)
         visit->kind = VISIT_STRAYED;
-    else if (plan_alternative(&plan, &parent->history, alternative_of(parent, child)))
+    else if (!alternative || plan_alternative(&plan, &parent->history, alternative))
         make_run(walk, visit, &plan);
     else
         visit->kind = VISIT_VOID;
@@ -225,7 +240,9 @@ double visit_estimate(struct visit *visit, uint64_t first, uint64_t end)
         estimate_positions(visit);
     uint64_t step = (end - first) / SAMPLES + 1;
     double runs = 0;
-    for (uint64_t child = first; child < end; child += step)
-        runs += visit->runs_below[alternative_of(visit, child)->position] * (double)step;
+    for (uint64_t child = first; child < end; child += step) {
+        const struct alternative *alternative = alternative_of(visit, child);
+        runs += (alternative ? visit->runs_below[alternative->position] : 1) * (double)step;
+    }
     return runs;
 }

@@ -21,10 +21,12 @@ struct waypoint {
 
 struct visit {
     enum visit_kind kind;
-    bool is_spot_check;  /* as in struct alternative */
-    uint64_t child;      /* its number among its parent's */
-    uint64_t digest;     /* of its order of events and its findings; 0 until a path needs it */
-    struct trial *trial; /* NULL if it was void without a run */
+    bool is_spot_check;   /* as in struct alternative */
+    bool locks_early;     /* as LOCKING_EARLY, and so do all runs below it */
+    bool has_early_child; /* the root has a last child that starts afresh with `locks_early` */
+    uint64_t child;       /* its number among its parent's */
+    uint64_t digest;      /* of its order of events and its findings; 0 until a path needs it */
+    struct trial *trial;  /* NULL if it was void without a run */
     struct record *record;
     struct history history;
     GArray *alternatives; /* NULL if it has none */
@@ -65,7 +67,7 @@ static inline struct visit *walk_here(const struct walk *walk)
 
 static inline uint64_t visit_children(const struct visit *visit)
 {
-    return visit->alternatives ? visit->alternatives->len : 0;
+    return visit->alternatives ? visit->alternatives->len + visit->has_early_child : 0;
 }
 
 /* Goes on to a child of this run. A number past the last child starts again from the first. */

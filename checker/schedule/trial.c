@@ -27,10 +27,12 @@ static void judge(struct trial *trial, struct stage *stage, const struct script 
                   GPtrArray *candidates)
 {
     trial->hidden = confirm_candidates(trial, stage, script, candidates);
+    struct finding_sink *sink = findings_sink(trial->findings);
+    if (trial->has_doubts)
+        finding_gap(sink, NULL, "a suspected deadlock was neither confirmed nor ruled out");
     if (!trial->hidden)
         return;
     trial->deadlock = trial->hidden->answers;
-    struct finding_sink *sink = findings_sink(trial->findings);
     sink->add(sink, &trial->hidden->finding);
 }
 

@@ -11,6 +11,10 @@
     "the program is nondeterministic: it differs between runs by itself (time, random seeds, "     \
     "threads)"
 
+#define TRIAL_HAS_DOUBTS                                                                           \
+    "it may hang with less buffering, but the run that would tell could not be made or did not "   \
+    "end; try --model strict"
+
 /* Every run finds the files and the input as the first did. Only a shown one leaves files. */
 enum trial_manner {
     TRIAL_REAL,     /* silent */

@@ -235,8 +235,7 @@ struct trial *staging_run_once(struct staging *staging, struct script script, bo
     if (trial->deadlock)
         report_add_findings(report, trial->findings);
     else if (trial->has_doubts)
-        report_cut_short(report, "it may hang with less buffering, but the run that would tell "
-                                 "could not be made or did not end; try --model strict");
+        report_cut_short(report, TRIAL_HAS_DOUBTS);
 
     if (trial->deadlock && report_wants_events(report))
         trial_free(trial_run(stage, &(struct script){.manner = TRIAL_COMPARED,

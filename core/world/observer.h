@@ -33,11 +33,12 @@ struct observer {
     /* MPI_Cancel was called on it, and result.flags says whether that has won. */
     void (*cancelled)(struct observer *observer, struct thread *thread,
                       struct operation *operation);
-    /* As signal_raise and signal_depend. */
+    /* As signal_raise, signal_depend and signal_show. */
     void (*raised)(struct observer *observer, struct thread *thread, struct signal *signal,
                    enum edge edge);
     void (*depends)(struct observer *observer, struct operation *operation, struct signal *signal,
                     enum edge edge);
+    void (*may_see)(struct observer *observer, struct thread *thread, struct signal *signal);
     /* Its result is fixed. */
     void (*completed)(struct observer *observer, struct operation *operation);
     /* `thread` learns that the operation is complete: in thread->wait, if that is active. */

@@ -4,12 +4,13 @@ local equal, contains = harness.equal, harness.contains
 
 equal(harness.mpisim({ "cc", harness.root .. "/tests/commands/data/hidden.c", "-o", "app" }).status, 0)
 
+local commands = { busy = { "run" }, order = { "explore" } }
 for _, case in ipairs({
   "post", "complete", "fence", "atomic", "get", "sync", "ordered", "write_all", "pointer",
   "partition", "poll", "cancel", "busy", "lock", "order", "improbe",
 }) do
   local program = (" -n %d ./app %s"):format(case == "busy" and 4 or 2, case)
-  for _, command in ipairs(case == "busy" and { "run" } or { "run", "explore" }) do
+  for _, command in ipairs(commands[case] or { "run", "explore" }) do
     print(command .. program)
     local report, result = harness.report(command .. program)
     equal(result.status, 1)

@@ -34,6 +34,11 @@ void signal_depend(struct world *world, struct operation *operation, struct sign
         WORLD_NOTIFY(world, depends, operation, signal, edge);
 }
 
+void signal_show(struct world *world, struct thread *thread, struct signal *signal)
+{
+    WORLD_NOTIFY(world, may_see, thread, signal);
+}
+
 void signal_once(struct world *world, struct thread *thread, struct operation *operation,
                  enum edge edge)
 {

@@ -62,6 +62,9 @@ void signal_raise(struct world *world, struct thread *thread, struct signal *sig
 void signal_depend(struct world *world, struct operation *operation, struct signal *signal,
                    enum edge edge);
 
+/* The thread may have seen, with loads of its own, what those wrote who have raised the signal. */
+void signal_show(struct world *world, struct thread *thread, struct signal *signal);
+
 /* An edge from the thread, as it is now, to the operation. */
 void signal_once(struct world *world, struct thread *thread, struct operation *operation,
                  enum edge edge);

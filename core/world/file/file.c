@@ -29,6 +29,7 @@ struct opening {
     struct file_state *state;
     int64_t pointer;
     struct resource pointer_order, atomic_order;
+    struct signal changed; /* by a move of the pointer, or an atomic write */
     int size, closed;
     struct handle *handles; /* by member */
 };
@@ -159,8 +160,16 @@ static void queue_for_disk(struct world *world, struct timer *timer)
     world_schedule(world, timer, files->disk_free);
 }
 
+static void note_read(struct world *world, const struct claim *claim)
+{
+    const struct errand *errand = claim->operation->detail;
+    if (claim->shared)
+        signal_depend(world, claim->operation, &errand->opening->changed, EDGE_DATA);
+}
+
 static void grant_atomic_access(struct world *world, struct claim *claim)
 {
+    note_read(world, claim);
     queue_for_disk(world, &claim->operation->timer);
 }
 
@@ -178,6 +187,7 @@ static void move_pointer(struct world *world, struct operation *operation, vtime
 
 static void grant_pointer(struct world *world, struct claim *claim)
 {
+    note_read(world, claim);
     move_pointer(world, claim->operation, world->now);
 }
 
@@ -194,16 +204,20 @@ static bool start_errand(struct world *world, struct thread *thread, const struc
     struct errand *kept = operation->detail = g_memdup2(&errand, sizeof errand);
     if (errand.opening)
         g_rc_box_acquire(errand.opening);
+    bool is_claim =
+        step.kind == FILE_ADVANCE || (step.kind == FILE_ACCESS && step.flags & FILE_ATOMIC);
+    kept->claim.shared = step.kind == FILE_ADVANCE ? step.amount == 0 : !(step.flags & FILE_WRITES);
+    operation->only_looks = is_claim && kept->claim.shared;
     operation_announce(world, operation);
+    if (is_claim && !kept->claim.shared)
+        signal_raise(world, thread, &errand.opening->changed, EDGE_DATA);
 
     if (step.kind == FILE_SEEK) {
         move_pointer(world, operation, thread->clock);
     } else if (step.kind == FILE_ADVANCE) {
-        kept->claim.shared = step.amount == 0;
         kept->claim.granted = grant_pointer;
         resource_claim(world, &errand.opening->pointer_order, &kept->claim, thread->clock);
-    } else if (step.kind == FILE_ACCESS && step.flags & FILE_ATOMIC) {
-        kept->claim.shared = !(step.flags & FILE_WRITES);
+    } else if (is_claim) {
         kept->claim.granted = grant_atomic_access;
         resource_claim(world, &errand.opening->atomic_order, &kept->claim, thread->clock);
     } else {
