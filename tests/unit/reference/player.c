@@ -8,13 +8,14 @@
 enum { HEAP_BYTES = 1 << 24, WINDOW_ADDRESS = 4096 };
 
 /* Calls that the program does not list. */
-enum { SETUP = TOY_CALLS, FINALIZE, ALL_CALLS };
+enum { SETUP = TOY_CALLS, FINALIZE, FIRST_LOCK, ALL_CALLS = FIRST_LOCK + TOY_RANKS };
 
 struct rank {
     struct process *process;
     int position;
     int phase; /* how often the call in hand has been worked on */
     bool is_answered, is_finalizing;
+    bool has_asked; /* a question whose reply has no completions */
     struct reply reply;
     call_set pending;   /* operations that the world has yet to complete */
     call_set active;    /* requests that no wait has given to the program */
@@ -256,13 +257,15 @@ static bool access_cells(struct world_host *host, const struct process *process,
     return true;
 }
 
-static void acquire(struct play *play, struct rank *rank, int id, int target)
+static void acquire(struct play *play, struct rank *rank, int id, int target, bool blocks)
 {
     const struct call *lock = &play->toy->calls[id];
     struct entry entry = step_of(rank, id, lock->window, STEP_LOCK, target);
-    entry.window.flags = lock->mode == MODE_EXCLUSIVE ? STEP_EXCLUSIVE : 0;
+    entry.window.flags = lock->mode == MODE_EXCLUSIVE  ? STEP_EXCLUSIVE
+                         : lock->mode == MODE_LOCK_ALL ? STEP_LOCKS_ALL
+                                                       : 0;
     rank->locked[lock->window] |= 1U << target;
-    commit(play, rank, starting(rank, entry, SETUP, true), NULL, 0);
+    commit(play, rank, starting(rank, entry, FIRST_LOCK + target, blocks), NULL, 0);
 }
 
 /* The latest call with that code on the same window. */
@@ -321,7 +324,7 @@ static bool play_access(struct play *play, struct rank *rank, int id)
 {
     const struct call *call = &play->toy->calls[id];
     if (call->window != ACTIVE_WINDOW && !(rank->locked[call->window] & call->group)) {
-        acquire(play, rank, opener_of(play->toy, call, CALL_LOCK), call->peer);
+        acquire(play, rank, opener_of(play->toy, call, CALL_LOCK), call->peer, true);
         rank->phase--;
         return false;
     }
@@ -353,13 +356,29 @@ static bool play_epoch_end(struct play *play, struct rank *rank, int id)
     return true;
 }
 
+static bool play_lock(struct play *play, struct rank *rank, int id)
+{
+    const struct call *call = &play->toy->calls[id];
+    bool locks_all = call->mode == MODE_LOCK_ALL;
+    if (locks_all && play->world->setup.settings.locks_steered && rank->phase == 0) {
+        commit(play, rank, step_of(rank, id, call->window, STEP_ASK_EARLY, 0), NULL, 0);
+        rank->has_asked = true;
+        return false;
+    }
+    if (rank->phase == 0 || rank->reply.count == 0) {
+        acquire(play, rank, id, locks_all ? call->rank : call->peer, true);
+        return true;
+    }
+    for (int target = 0; target < play->toy->ranks; target++)
+        acquire(play, rank, id, target, false);
+    commit(play, rank, entry_of(rank, ENTRY_WAIT, id), &rank->slots[FIRST_LOCK],
+           (size_t)play->toy->ranks * sizeof *rank->slots);
+    return true;
+}
+
 static bool play_epoch_start(struct play *play, struct rank *rank, int id)
 {
     const struct call *call = &play->toy->calls[id];
-    if (call->code == CALL_LOCK) {
-        acquire(play, rank, id, call->mode == MODE_LOCK_ALL ? call->rank : call->peer);
-        return true;
-    }
     int32_t ranks[TOY_RANKS];
     size_t count = 0;
     FOR_EACH_BIT (other, call->group)
@@ -388,7 +407,7 @@ static void play_call(struct play *play, struct rank *rank, int id)
         [CALL_PROBE] = play_message,     [CALL_MPROBE] = play_message,
         [CALL_MRECV] = play_mrecv,       [CALL_COLLECTIVE] = play_collective,
         [CALL_STARTALL] = play_startall, [CALL_WAIT] = play_wait,
-        [CALL_CANCEL] = play_cancel,     [CALL_LOCK] = play_epoch_start,
+        [CALL_CANCEL] = play_cancel,     [CALL_LOCK] = play_lock,
         [CALL_UNLOCK] = play_epoch_end,  [CALL_FLUSH] = play_epoch_end,
         [CALL_ACCESS] = play_access,     [CALL_POST] = play_epoch_start,
         [CALL_START] = play_epoch_start, [CALL_COMPLETE] = play_epoch_end,
@@ -438,10 +457,11 @@ static void take_reply(struct play *play, struct rank *rank)
     rank->completed = 0;
     rank->starts_second_first = reply->count == 0 && reply->payload.bytes > 0 && *(int *)many == 1;
     struct completion *completions = reply->count > REPLY_COMPLETIONS ? many : reply->completions;
-    for (uint32_t i = 0; i < reply->count; i++) {
+    for (uint32_t i = 0; !rank->has_asked && i < reply->count; i++) {
         take_completion(play, rank, &completions[i]);
         payload_release(heap, &completions[i].payload);
     }
+    rank->has_asked = false;
     payload_release(heap, &reply->payload);
 }
 
