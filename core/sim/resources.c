@@ -11,7 +11,7 @@ enum {
     OWN_DESCRIPTORS = 64,
     OWN_PROCESSES = 16,
     RANKS_PER_DESCRIPTOR = 128, /* for the fork servers: a socket and a listener each */
-    RANK_ADDRESS_KIB = 1024, /* twice its actor's stack: the channel and the rest need room too */
+    RANK_ADDRESS_KIB = 2048,    /* the actors' stacks may take a quarter of `ulimit -v` */
 };
 
 static struct rlimit user_descriptors;

@@ -37,3 +37,13 @@ for collective in ("scatter gather gatherv allgather alltoall alltoallv neighbou
   harness.check(loaded >= quiet + 7, "%s: the halo took %d ms, and %d alone", collective, loaded,
     quiet)
 end
+
+-- The tree would join the two outer hosts, which have no route.
+harness.write("star.xml", [[<platform><zone id="z" routing="Full"><host id="a" speed="1Gf"/>
+  <host id="b" speed="1Gf"/><host id="c" speed="1Gf"/><link id="l" bandwidth="1GBps"/>
+  <route src="a" dst="b"><link_ctn id="l"/></route><route src="a" dst="c"><link_ctn id="l"/></route>
+  </zone></platform>]])
+harness.write("hosts", "a:2\nb\nc\n")
+harness.write("sum.lua", "ranks(4, function(world) assert(world:allreduce(1) == 4) end)")
+harness.equal(harness.mpisim("run --platform star.xml --hostfile hosts --network flows sum.lua")
+  .status, 0)

@@ -20,6 +20,7 @@ repeated() {
 
 refused 'at most 1048576 ranks' run -n 2000000000 ./app
 expect 2 'ulimit -Hn' limited -n 256 mpisim run -n 1000 ./app
+! can_limit_memory || refused 'ulimit -v' run -n 1000 ./app
 mapfile -t spawns < <(repeated 70 spawn)
 refused generations run -n 2 ./app "${spawns[@]}"
 

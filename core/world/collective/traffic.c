@@ -20,16 +20,19 @@ static void arrives(struct world *world, struct operation *operation, vtime at)
 
 static void carry(const struct traffic *traffic, int from, int to, int64_t bytes)
 {
-    if (from == to || bytes == 0)
-        return;
     struct world *world = traffic->world;
+    struct network *network = world->setup.network;
     const int *processes = traffic->operation->communicator->processes;
+    const struct process *sender = world_process(world, processes[from]);
+    const struct process *receiver = world_process(world, processes[to]);
+    /* The program has not asked for this tree, so a route that it lacks is no error. */
+    if (from == to || bytes == 0 ||
+        !network->route(network, sender->host, receiver->host, &(struct route){0}))
+        return;
     traffic->member->transfers++;
-    world->setup.network->carry(world->setup.network, world,
-                                &(struct network_transfer){world_process(world, processes[from]),
-                                                           world_process(world, processes[to]),
-                                                           bytes, traffic->leaves,
-                                                           traffic->operation, arrives});
+    network->carry(network, world,
+                   &(struct network_transfer){sender, receiver, bytes, traffic->leaves,
+                                              traffic->operation, arrives});
 }
 
 /* In a binomial tree; or the root itself, between the groups of an intercommunicator. */
