@@ -27,10 +27,7 @@ static const unsigned UNNOTICED = 1 << FREEDOM_SLOW_LOCAL | 1 << FREEDOM_LATE_AC
 
 static uint32_t first_seed = 1;
 static int program_count = USUAL_PROGRAMS;
-/* The search for hidden deadlocks does not follow these yet. */
-static unsigned allowed =
-    ~(1U << FEATURE_MATCHED_PROBES | 1U << FEATURE_LOCKS | 1U << FEATURE_LOCK_ALL |
-      1U << FEATURE_POST_START | 1U << FEATURE_ATOMICS | 1U << FEATURE_SPINS);
+static unsigned allowed = ~0U;
 
 struct exploration {
     struct behaviours found;
@@ -294,10 +291,8 @@ static void print_program(uint32_t seed)
 
 int main(int argc, char **argv)
 {
-    if (argc > 1) {
+    if (argc > 1)
         first_seed = (uint32_t)strtoul(argv[1], NULL, 10);
-        allowed = ~0U;
-    }
     if (argc > 2)
         program_count = (int)strtol(argv[2], NULL, 10);
     for (int feature = 0; argc > 3 && feature < FEATURES; feature++)
