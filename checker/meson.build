@@ -26,9 +26,9 @@ checker_sources = files(
 )
 subdir('html')
 checker_sources += [rule_table, html_page]
-subdir('buffering')
 subdir('buffers')
 subdir('conform')
+subdir('deadlock')
 subdir('explore')
 subdir('findings')
 subdir('schedule')

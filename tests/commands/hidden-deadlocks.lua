@@ -6,7 +6,7 @@ equal(harness.mpisim({ "cc", harness.root .. "/tests/commands/data/hidden.c", "-
 
 local commands = { busy = { "run" }, order = { "explore" } }
 for _, case in ipairs({
-  "post", "complete", "fence", "atomic", "get", "ordered", "write_all", "pointer",
+  "post", "complete", "fence", "atomic", "get", "sync", "ordered", "write_all", "pointer",
   "partition", "poll", "cancel", "busy", "lock", "order", "improbe",
 }) do
   local program = (" -n %d ./app %s"):format(case == "busy" and 4 or 2, case)

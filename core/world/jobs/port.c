@@ -82,6 +82,9 @@ static void pair_or_wait(struct world *world, struct operation *operation, GQueu
         g_queue_push_tail(own, operation);
         return;
     }
+    /* Another partner might have done, so this is like reading a flag. */
+    signal_once(world, other->thread, operation, EDGE_DATA);
+    signal_once(world, operation->thread, other, EDGE_DATA);
     operation->result.source = other->thread->process->id;
     other->result.source = operation->thread->process->id;
     connection_answer(world, other, MPI_SUCCESS);

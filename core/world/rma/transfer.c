@@ -112,7 +112,7 @@ static void apply(struct world *world, struct transfer *transfer)
     causality_set_flag(world, target->process, transfer->stamp);
     /* An owner that is polling may leave its loop without a further call. */
     struct thread *owner = process_thread(target->process, 0);
-    if (transfer->stamp && owner->polling.streak > 0)
+    if (transfer->access->sets_flag && owner->polling.streak > 0)
         signal_show(world, owner, &target->written);
     target->updates += transfer->access->base.kind.writes;
     if (transfer->fields.type && transfer->access->sets_flag)

@@ -283,7 +283,7 @@ static void dawdles(void)
     require(fan_in() != number || rank > 0);
 }
 
-/* The receiver wants the last message first, so far on that the shadow has to catch up. */
+/* The receiver wants the last message first, so far on that the replay has to catch up. */
 static void last_first(void)
 {
     for (int tag = 0; rank > 0 && tag < number; tag++)
