@@ -190,10 +190,22 @@ a fence, or the target's MPI_Win_wait.]],
     message = "{1} of rank {2} races with {3} of rank {4} in the window of rank {5}",
     labels = { "the owner uses bytes {6} to {7} of its window", "this may reach them at the same time" },
     help = "let the owner use these bytes only between epochs, or under a lock that keeps the other out",
+    supersedes_here = { "rma-flag-polled" },
     explanation = [[
 A transfer may reach its target at any moment of its epoch. The owner's own loads and stores, and
 the buffers of its MPI calls, must stay off those bytes until it knows that the epoch has ended.
-Polling a flag is allowed, in a loop that calls MPI_Win_sync.]],
+Polling a flag is allowed: see rma-flag-polled.]],
+  },
+  {
+    name = "rma-flag-polled", class = "rma", severity = "warning", standard = "12.7",
+    message = "rank {2} reads its window without MPI_Win_sync while {3} of rank {4} may arrive",
+    labels = { "the owner loads bytes {6} to {7} of its window", "this may write them at the same time" },
+    help = "if this polls a flag, call MPI_Win_sync in the loop; otherwise read after the epoch",
+    explanation = [[
+In the unified memory model, the owner of a window may poll a location for another rank's write.
+But nothing else is promised: the bytes of the flag, and the data that it announces, may become
+visible in any order. MPI_Win_sync orders them, and makes the loop correct in the separate model
+too. A load that turns out to be no poll is reported as rma-local-conflict.]],
   },
   {
     name = "rma-atomic-types-differ", class = "rma", severity = "error", standard = "12.7.1",

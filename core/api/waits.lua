@@ -2,7 +2,7 @@
 -- the call waits for them or not. tests/waits/ makes a test of each call and role from these.
 return {
   nobody = "no other process",
-  members = "every member of its communicator, group, window or file, or of its session's communicators",
+  members = "every member of its communicator, group, window, file or session",
   groups = "every member of its communicator, and of both groups of an intercommunicator",
   sides = "every member of both groups of the intercommunicator that it makes",
   connected = "every connected process",

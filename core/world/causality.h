@@ -36,8 +36,8 @@ void causality_deliver(struct world *world, struct operation *operation, struct 
 /* A flag has been set in the process's memory, by one that knew `clock`. */
 void causality_set_flag(struct world *world, const struct process *process, struct clock *clock);
 
-/* The operation's process learns what its flags tell, and goes on doing so for as long as its
- * thread is in that blocking call. */
-void causality_read_flags(struct world *world, const struct operation *operation);
+/* The thread's process learns what its flags tell, and goes on doing so for as long as the thread
+ * is in its current blocking call. */
+void causality_read_flags(struct world *world, const struct thread *thread);
 
 #endif

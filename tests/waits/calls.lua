@@ -22,10 +22,10 @@ local BY_NAME = {
 }
 
 local BY_KIND = {
-  buffer = "out", location = "out", count = "1", int_count = "1", length = "1", datatype = "MPI_INT",
+  buffer = "out", location = "out", count = "1", int_count = "1", length = "1",
   op = "MPI_SUM", root = "root", dest = "peer", source = "peer", tag = "0", any_tag = "0",
   hints = "MPI_INFO_NULL", errhandler = "MPI_ERRORS_ARE_FATAL", status = "MPI_STATUS_IGNORE",
-  weight = "MPI_UNWEIGHTED",
+  datatype = "MPI_INT", weight = "MPI_UNWEIGHTED",
 }
 
 local HANDLES = list.set("comm group win file session request message")

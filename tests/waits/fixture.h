@@ -1,7 +1,7 @@
 /* fixture.h: what the generated cases of scenes.lua run in, on four ranks.
  *
  * In each case one rank, the waiter, sends a token once its call has returned. Another, the late
- * one, receives that token: before its own part if the case is to hang, and otherwise at the end. */
+ * one, receives that token: before its own part if the case is to hang, and else at the end. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -37,7 +37,8 @@ local function timed(code) return "arrive();" .. code .. "leave();" end
 --- The waiter and the late rank each have a part of their own, and the others none.
 ---@return Scene
 local function duet(role, setup, waiter, late, blamed)
-  local code = ("%s if (rank == waiter) { %s } if (rank == late) { %s }"):format(setup, waiter, late)
+  local code = ("%s if (rank == waiter) { %s } if (rank == late) { %s }")
+    :format(setup, waiter, late)
   return { role = role, waiter = 1, late = 2, code = code, blamed = blamed }
 end
 
@@ -52,7 +53,8 @@ end
 local ROLES = {
   plain = { { "one for a higher rank", 1, 3 } },
   rooted = { { "root for another", 0, 2 }, { "another for root", 2, 0 }, { "neither root", 1, 3 } },
-  inter = { { "own group", 1, 0 }, { "first group for second", 1, 3 }, { "second for first", 3, 1 } },
+  inter = { { "own group", 1, 0 }, { "first group for second", 1, 3 },
+    { "second for first", 3, 1 } },
   rooted_inter = { { "root for other group", 0, 3 }, { "bystander for other group", 1, 3 },
     { "other group for bystander", 3, 1 } },
   sides = { { "leader for own member", 0, 1 }, { "leader for other leader", 0, 2 },
@@ -69,7 +71,9 @@ end
 
 local function collective(fn, setup, roles)
   local begin, ending = fn.name:match("(.*)_begin$"), fn.name:match("(.*)_end$")
-  if begin then return in_roles(roles, setup .. timed(call(fn)) .. call(by_name[begin .. "_end"])) end
+  if begin then
+    return in_roles(roles, setup .. timed(call(fn)) .. call(by_name[begin .. "_end"]))
+  end
   if ending then
     return in_roles(roles, setup .. call(by_name[ending .. "_begin"]) .. timed(call(fn)))
   end

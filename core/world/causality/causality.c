@@ -70,13 +70,13 @@ void causality_set_flag(struct world *world, const struct process *process, stru
     clock_join(is_read ? &knowledge->clock : &knowledge->flags, clock);
 }
 
-void causality_read_flags(struct world *world, const struct operation *operation)
+void causality_read_flags(struct world *world, const struct thread *thread)
 {
-    struct knowledge *knowledge = knowledge_of(world, operation->thread->process);
+    struct knowledge *knowledge = knowledge_of(world, thread->process);
     clock_join(&knowledge->clock, knowledge->flags);
     clock_clear(&knowledge->flags);
-    knowledge->reader = operation->thread;
-    knowledge->reader_steps = thread_steps(operation->thread) + 1; /* its wait is still to come */
+    knowledge->reader = thread;
+    knowledge->reader_steps = thread_steps(thread) + 1; /* its wait is still to come */
 }
 
 static struct note *note_of(const struct observer *observer, struct operation *operation)

@@ -1,5 +1,6 @@
 world_sources += files(
   'active.c',
+  'flags.c',
   'passive.c',
   'race.c',
   'spin.c',

@@ -157,7 +157,7 @@ bool passive_commit_sync(const struct step *step)
     operation->result.flags = operation->poll ? COMPLETION_NOTHING : 0;
     self->updates_seen = self->updates;
     operation_announce(step->world, operation);
-    causality_read_flags(step->world, operation);
+    causality_read_flags(step->world, step->thread);
     if (!operation->only_looks)
         signal_depend(step->world, operation, &self->written, EDGE_DATA);
     if (self->shared) { /* any store between two of these calls may have been a flag */

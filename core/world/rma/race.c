@@ -20,6 +20,17 @@ static bool is_polling(const struct window_judge *judge, const struct window_acc
             !causality_knows(judge->world, later->base.process, earlier->issued));
 }
 
+/* A load or store of the program's own, and no buffer of a call. */
+static bool is_instruction(const struct data_access *access)
+{
+    return access->kind.local && access->site && !*access->site->call;
+}
+
+static bool may_poll(const struct window_access *load, const struct window_access *write)
+{
+    return is_instruction(&load->base) && !load->base.kind.writes && write->may_be_polled;
+}
+
 static enum race_verdict verdict(const struct race_judge *base, const struct data_access *access,
                                  struct range bytes)
 {
@@ -33,6 +44,11 @@ static enum race_verdict verdict(const struct race_judge *base, const struct dat
     if (earlier->update > 0 && earlier->update <= judge->fetched.update &&
         ranges_meet(bytes, judge->fetched.range))
         return RACE_ORDERED_NOW;
+    /* The owner has seen the flag, and may clear it. */
+    if (earlier->is_polled && is_instruction(later) && later->kind.writes)
+        return RACE_EXCUSED;
+    if (may_poll(earlier, judge->later) || may_poll(judge->later, earlier))
+        return RACE_WARNING;
     if (!later->kind.atomic_group || later->kind.atomic_group != access->kind.atomic_group)
         return RACE_ERROR;
     /* Atomic calls of one type never race, so it is enough to know that the earlier was made. */
@@ -58,7 +74,7 @@ static const char *name_of(const struct data_access *access)
 }
 
 static void report(struct world *world, const struct part *target, const struct data_access *later,
-                   struct race race)
+                   struct race race, bool polls)
 {
     const struct data_access *first = race.earlier->kind.local ? race.earlier : later;
     const struct data_access *second = race.earlier->kind.local ? later : race.earlier;
@@ -72,8 +88,36 @@ static void report(struct world *world, const struct part *target, const struct 
         ARGUMENTS(name_of(first), DECIMAL(first->process->rank), name_of(second),
                   DECIMAL(second->process->rank), DECIMAL(target->process->rank),
                   DECIMAL(race.bytes.start - base), DECIMAL(race.bytes.end - 1 - base));
-    world_report(world, &(struct finding){rule_of(first->kind, second->kind), arguments, locations,
-                                          COUNT_OF(locations)});
+    enum rule_id rule = polls ? RULE_RMA_FLAG_POLLED : rule_of(first->kind, second->kind);
+    world_report(world, &(struct finding){rule, arguments, locations, COUNT_OF(locations)});
+}
+
+/* Returns whether the race may be a poll. */
+static bool note_poll(const struct world *world, struct part *target, struct window_access *later,
+                      struct race race)
+{
+    struct window_access *earlier = CONTAINER_OF(race.earlier, struct window_access, base);
+    bool loads_later = may_poll(later, earlier);
+    if (!loads_later && !may_poll(earlier, later))
+        return false;
+    struct flag_race poll = {earlier, later, race.bytes};
+    if (loads_later)
+        poll = (struct flag_race){later, earlier, race.bytes,
+                                  .told = causality_knows(world, target->process, earlier->issued),
+                                  .seen = target->updates > earlier->updates_before};
+    flags_note_race(&target->readers, poll);
+    return true;
+}
+
+void race_conclude(const struct step *step)
+{
+    const GPtrArray *readers = step->self->readers.in_order;
+    for (guint i = 0; readers && i < readers->len; i++) {
+        const struct flag_reader *reader = readers->pdata[i];
+        if (flags_reader_races(reader))
+            report(step->world, step->self, &reader->race.write->base,
+                   (struct race){&reader->race.load->base, reader->race.bytes}, false);
+    }
 }
 
 void race_check(const struct step *step, struct part *target, struct window_access *access,
@@ -83,6 +127,8 @@ void race_check(const struct step *step, struct part *target, struct window_acce
         access_table_clear(&target->accesses);
         target->accesses_fences = step->self->fences;
     }
+    access->may_be_polled = access->sets_flag && !(step->fields->flags & STEP_IN_FENCE);
+    access->updates_before = target->updates;
     struct window_judge judge = {{verdict, step->self->rank},
                                  step->world,
                                  target,
@@ -91,7 +137,8 @@ void race_check(const struct step *step, struct part *target, struct window_acce
     struct race race =
         access_table_add(&target->accesses, &access->base, runs, run_count, &judge.base);
     if (race.earlier) {
-        report(step->world, target, &access->base, race);
+        report(step->world, target, &access->base, race,
+               note_poll(step->world, target, access, race));
         access_release(race.earlier);
     }
 }
@@ -107,6 +154,13 @@ void race_check_local(const struct step *step, bool writes, const struct range *
                                       .site = step->site,
                                       .completion = period_join(&moment)}};
     period_end(&moment, step->world, step->self->process);
+    const struct flag_reader *reader =
+        is_instruction(&access->base) && !writes
+            ? flags_note_load(&step->self->readers, step->site,
+                              ranges_joined(runs[0], runs[run_count - 1]))
+            : NULL;
     race_check(step, step->self, access, runs, run_count);
+    if (reader && reader->polls)
+        causality_read_flags(step->world, step->thread);
     window_access_release(access);
 }

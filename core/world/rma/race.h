@@ -17,11 +17,14 @@ struct fetched_value {
 };
 
 struct window_access {
-    struct data_access base; /* its atomic group is the datatype */
-    bool sets_flag;          /* a remote write that is small enough to poll for */
-    struct moment began;     /* of one with arithmetic; whoever fetches its result learns of it */
-    struct moment issued;    /* of one that sets a flag; the flag itself does not tell of it */
-    uint64_t update;         /* of an atomic flag: its number at the target, once it is applied */
+    struct data_access base;    /* its atomic group is the datatype */
+    bool sets_flag;             /* a remote write that is small enough to poll for */
+    bool may_be_polled;         /* it does, and no fence is needed to complete it */
+    bool was_loaded, is_polled; /* see flags.h */
+    uint64_t updates_before;    /* how many writes the target had had when it was made */
+    struct moment began;  /* of one with arithmetic; whoever fetches its result learns of it */
+    struct moment issued; /* of one that sets a flag; the flag itself does not tell of it */
+    uint64_t update;      /* of an atomic flag: its number at the target, once it is applied */
 };
 
 static inline void window_access_release(struct window_access *access)
@@ -36,5 +39,8 @@ void race_check(const struct step *step, struct part *target, struct window_acce
 /* The same for a load or store of the owner. */
 void race_check_local(const struct step *step, bool writes, const struct range *runs,
                       size_t run_count);
+
+/* The owner frees the window: reports its loads that were no polls after all. */
+void race_conclude(const struct step *step);
 
 #endif

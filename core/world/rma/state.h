@@ -4,7 +4,7 @@
 
 #include "core/wire/window.h"
 #include "core/world/resource.h"
-#include "core/world/rma/race.h"
+#include "core/world/rma/flags.h"
 #include "core/world/rma/spin.h"
 #include "core/world/window.h"
 
@@ -62,6 +62,7 @@ struct part {
     bool owner_syncs;        /* it may be a loop whose first round succeeded */
     bool owner_polls;        /* it loads, and then calls MPI_Win_sync */
     struct clock *flags_set; /* what those knew whose atomic or small writes have been applied */
+    struct flag_readers readers;
     uint64_t updates, updates_seen;
     struct signal written; /* by each transfer that a loop could be waiting for */
     struct resource atomics;

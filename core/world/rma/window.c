@@ -139,6 +139,7 @@ static void part_clear(struct part *part)
     while (part->memory.root)
         remove_region(part, part->memory.root);
     access_table_clear(&part->accesses);
+    flags_clear(&part->readers);
     clock_clear(&part->flags_set);
     signal_clear(&part->unlocked[0]);
     signal_clear(&part->unlocked[1]);
@@ -159,6 +160,7 @@ static bool close_part(const struct step *step)
             (struct sync_call){self->process, process_site(self->process, fields->fence_site)},
             NO_ARGUMENTS);
     }
+    race_conclude(step);
     self->process->exposures -= self->exposed;
     self->open = self->exposed = false;
     part_clear(self);

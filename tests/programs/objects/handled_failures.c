@@ -1,6 +1,6 @@
 // ranks: 2
 // expect: failure-returned
-// Calls that fail through no fault of the program's. It hears of each, in every member, and goes on.
+// Calls that fail through no fault of the program's. Every member hears of it, and goes on.
 #include <assert.h>
 #include <mpi.h>
 
