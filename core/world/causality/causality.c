@@ -28,12 +28,21 @@ struct note {
     struct clock *at_start;
     struct clock *to_learn;
     struct gathering *gathering;
+    GList link; /* in its struct wildcards, if the data is set */
+};
+
+/* Nonblocking wildcard receives of one pattern that are matched but not retired, oldest first. */
+struct wildcards {
+    const struct mailbox *mailbox;
+    int tag;
+    GQueue receives;
 };
 
 struct causality {
     struct observer observer;
     GArray *processes;      /* struct knowledge, by id */
     GHashTable *gatherings; /* by serial */
+    GHashTable *wildcards;  /* a set */
 };
 
 static struct knowledge *knowledge_of(const struct world *world, const struct process *process)
@@ -149,6 +158,61 @@ static void started(struct observer *observer, struct operation *operation)
                           &note_of(observer, operation)->at_start);
 }
 
+static guint wildcards_hash(const void *key)
+{
+    const struct wildcards *wildcards = key;
+    return g_direct_hash(wildcards->mailbox) + (guint)wildcards->tag;
+}
+
+static gboolean wildcards_equal(const void *one, const void *other)
+{
+    const struct wildcards *a = one;
+    const struct wildcards *b = other;
+    return a->mailbox == b->mailbox && a->tag == b->tag;
+}
+
+static struct wildcards *wildcards_of(const struct world *world, const struct operation *receive,
+                                      int tag)
+{
+    return g_hash_table_lookup(world->causality->wildcards,
+                               &(struct wildcards){receive->mailbox, tag});
+}
+
+/* An older wildcard that fits the message must have taken another one first (3.5), so the receive
+ * tells of that one too, even if nobody has waited for it. */
+static void follow_wildcards(struct observer *observer, const struct operation *send,
+                             struct operation *receive)
+{
+    struct world *world = observer->world;
+    const int tags[] = {send->tag, MPI_ANY_TAG};
+    for (size_t i = 0; i < COUNT_OF(tags); i++) {
+        const struct wildcards *older = wildcards_of(world, receive, tags[i]);
+        const GList *link = older ? older->receives.tail : NULL;
+        while (link && ((const struct operation *)link->data)->serial > receive->serial)
+            link = link->prev;
+        if (link)
+            causality_deliver(world, receive, note_of(observer, link->data)->to_learn);
+    }
+    if (receive->peer != MPI_ANY_SOURCE || receive->blocking)
+        return;
+    struct wildcards *own = wildcards_of(world, receive, receive->tag);
+    if (!own) {
+        own = g_memdup2(&(struct wildcards){receive->mailbox, receive->tag}, sizeof *own);
+        g_hash_table_add(world->causality->wildcards, own);
+    }
+    GList *link = &note_of(observer, receive)->link;
+    link->data = receive;
+    g_queue_push_tail_link(&own->receives, link);
+}
+
+static void forget_wildcard(struct world *world, const struct operation *receive, GList *link)
+{
+    struct wildcards *own = wildcards_of(world, receive, receive->tag);
+    g_queue_unlink(&own->receives, link);
+    if (own->receives.length == 0)
+        g_hash_table_remove(world->causality->wildcards, own);
+}
+
 /* A ready send may also take a receive that it has not heard of, if the wildcard that it had heard
  * of went to a sender who had: then one of the two was posted all along. */
 static void order_ready_send(struct observer *observer, struct operation *send,
@@ -167,6 +231,7 @@ static void matched(struct observer *observer, struct operation *send, struct op
 {
     if (receive->mode != RECEIVE_PROBE)
         order_ready_send(observer, send, receive);
+    follow_wildcards(observer, send, receive);
     causality_deliver(observer->world, receive, note_of(observer, send)->at_start);
     if (send->mode == SEND_SYNCHRONOUS && receive->mode == RECEIVE_DATA)
         causality_deliver(observer->world, send, note_of(observer, receive)->at_start);
@@ -211,6 +276,8 @@ static void retired(struct observer *observer, struct operation *operation)
         return;
     if (note->gathering && ++note->gathering->retired == note->gathering->size)
         g_hash_table_remove(observer->world->causality->gatherings, &note->gathering->serial);
+    if (note->link.data)
+        forget_wildcard(observer->world, operation, &note->link);
     clock_clear(&note->at_start);
     clock_clear(&note->to_learn);
     g_free(note);
@@ -238,6 +305,7 @@ void causality_start(struct world *world)
     g_array_set_clear_func(causality->processes, knowledge_clear);
     causality->gatherings =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, gathering_free);
+    causality->wildcards = g_hash_table_new_full(wildcards_hash, wildcards_equal, g_free, NULL);
     world->causality = causality;
     world_add_observer(world, &causality->observer);
     /* Members that are waiting already will learn what the later ones bring. */
@@ -253,5 +321,6 @@ void causality_destroy(struct world *world)
         return;
     g_array_unref(causality->processes);
     g_hash_table_unref(causality->gatherings);
+    g_hash_table_unref(causality->wildcards);
     g_free(causality);
 }
