@@ -70,20 +70,15 @@ for _, model in ipairs({ "", STRICT }) do
     list.filter(cases, function(case) return not ends_mpi(case) end), list.filter(cases, ends_mpi)))
   expect_clean(model, "hang", list.filter(cases, is_local))
 end
--- Waits that are not yet followed: by any model, and by the search.
-local UNMODELLED = list.set("Win_lock_all Win_unlock_all Win_flush_all Win_flush_local_all")
-local UNSEARCHED = list.set("Comm_accept Comm_connect File_read_ordered_end File_write_ordered_end")
-
-local waiting = list.filter(cases, function(case)
-  return not is_local(case) and not UNMODELLED[case.fn.name]
-end)
-for _, case in ipairs(waiting) do
-  if not UNSEARCHED[case.fn.name] then expect_deadlock("", case) end
-end
+local waiting = list.filter(cases, function(case) return not is_local(case) end)
+for _, case in ipairs(waiting) do expect_deadlock("", case) end
 
 -- Under the strict model they really hang, so one run shows it for all, side by side.
 for _, case in ipairs(list.filter(waiting, ends_mpi)) do expect_deadlock(STRICT, case) end
-local together = list.filter(waiting, function(case) return not ends_mpi(case) end)
+-- That model takes the locks of MPI_Win_lock_all only as they are needed.
+local together = list.filter(waiting, function(case)
+  return not ends_mpi(case) and case.blamed ~= "Win_lock_all"
+end)
 local result = run(STRICT, "hang", together, 4 * #together)
 harness.check(result.stderr:find("^error%[deadlock"), "no deadlock under the strict model")
 for number in result.stdout:gmatch("returned in case (%d+)") do
