@@ -103,6 +103,9 @@ static void force(struct search *search, struct replay_operation *goal, struct c
             candidate_deny(cycle ? cycle : candidate, next);
         replay_complete(replay, next);
         replay_advance(replay);
+        /* Each state on the way may have a loop of its own that would never end. */
+        if (candidate && search->graphs < GRAPH_LIMIT)
+            break;
     }
     replay_drop(replay, goal);
 }
@@ -277,11 +280,9 @@ static void cancelled(struct observer *observer, struct thread *thread, struct o
     if (!operation)
         return;
     operation->soft = true;
-    bool has_won = real->result.flags & COMPLETION_CANCELLED;
-    /* A replay that has yet to come to the cancel may see a match that the run never had. */
-    search->replay.inexact |=
-        !real->matched && (!has_won || replay_thread_of(&search->replay, thread)->head);
-    if (!has_won)
+    /* Under another timing, it may find a match that the run never had. */
+    search->replay.inexact |= !real->matched;
+    if (!(real->result.flags & COMPLETION_CANCELLED))
         return;
     replay_withdraw(&search->replay, operation);
     replay_advance(&search->replay);

@@ -2,7 +2,8 @@
 local harness = require("harness")
 local equal, contains = harness.equal, harness.contains
 
-equal(harness.mpisim({ "cc", harness.root .. "/tests/commands/data/hidden.c", "-o", "app" }).status, 0)
+local source = harness.root .. "/tests/commands/data/hidden.c"
+equal(harness.mpisim({ "cc", source, "-o", "app" }).status, 0)
 
 local commands = { busy = { "run" }, order = { "explore" } }
 for _, case in ipairs({
