@@ -498,7 +498,8 @@ static void enter(struct search *search, const struct state *state, int id)
     }
     /* 2.4.2, 12.5.2: these are local. An access may block, but no longer than its epoch's start. */
     if (call->nonblocking || call->code == CALL_POST ||
-        (call->code == CALL_ACCESS && call->polling == POLL_NEVER))
+        (call->code == CALL_ACCESS && call->polling == POLL_NEVER &&
+         (call->window == ACTIVE_WINDOW || is_free_to(search, FREEDOM_LATE_LOCK))))
         to.next[call->rank]++;
     step(search, MUST, &to);
 }
@@ -540,7 +541,11 @@ static void try_to_leave(struct search *search, const struct state *state, int i
         licence = exposure_ends(search, state, call);
         break;
     case CALL_ACCESS:
-        licence = in_flight(search, state, call->rank, call->window, call->group) ? CANNOT : MUST;
+        if (call->polling == POLL_NEVER)
+            licence = locks_held(state, call) ? MUST : CANNOT;
+        else
+            licence =
+                in_flight(search, state, call->rank, call->window, call->group) ? CANNOT : MUST;
         break;
     default:
         licence = operation_ends(search, state, (uint64_t)id);

@@ -9,7 +9,7 @@
 
 /* Freedoms of a library that a search can leave out, to tell which one a behaviour needs. */
 enum freedom {
-    FREEDOM_LATE_LOCK,     /* MPI_Win_lock returns before it has another rank's lock */
+    FREEDOM_LATE_LOCK,     /* MPI_Win_lock, or an access, returns before the lock is held */
     FREEDOM_LATE_START,    /* MPI_Win_start or MPI_Win_complete does not wait for its targets */
     FREEDOM_LATE_ACCESS,   /* an access is held back for as long as its origin does not flush */
     FREEDOM_CANCEL_PROBED, /* a probe sees a message that is then cancelled */
