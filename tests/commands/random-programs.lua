@@ -2,6 +2,7 @@
 -- FIRST_SEED and PROGRAMS in the environment pick others.
 local harness = require("harness")
 
+local generator = harness.quote(harness.build .. "/tests/unit/exploration")
 local first = tonumber(os.getenv("FIRST_SEED")) or 1
 local count = tonumber(os.getenv("PROGRAMS")) or 8
 
@@ -15,8 +16,7 @@ end
 
 local checked, differences = 0, {}
 for seed = first, first + count - 1 do
-  local source = harness.run(harness.quote(harness.build .. "/tests/unit/exploration") .. " " .. seed)
-    .stdout
+  local source = harness.run(generator .. " " .. seed).stdout
   local least, fewest = expected(source, "least")
   local most, outcomes = expected(source, "most")
   if least and least == most and outcomes <= 200 then
