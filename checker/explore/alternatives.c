@@ -1,4 +1,5 @@
 #include "checker/explore/finder.h"
+#include "core/files/interruption.h"
 
 enum {
     ALTERNATIVE_LIMIT = 1 << 21,
@@ -223,9 +224,9 @@ static void try_threads(struct finder *finder)
         next[i] = first[RECORD_AT(record, event, i)->thread];
         first[RECORD_AT(record, event, i)->thread] = i;
     }
-    for (int thread = 0; thread < (int)record->threads->len; thread++) {
+    for (int thread = 0; thread < (int)record->threads->len && !interruption_is_due(); thread++) {
         finder->thread = reach_make(thread, NEVER);
-        for (int i = first[thread]; i != RECORD_NONE; i = next[i]) {
+        for (int i = first[thread]; i != RECORD_NONE && !interruption_signal(); i = next[i]) {
             if (is_full(finder))
                 finder->omissions |= OMITTED_TOO_MANY;
             else

@@ -262,8 +262,12 @@ static void try_claim(struct finder *finder, int index, bool is_bounded)
         if (finder_comes_after(finder, history_of(finder, rival)->started, granted->finished))
             continue;
         matters = matters || has_conflict(finder, claimant, first, index);
-        if (is_bounded || overtakes_too_often(finder, claimant, rival) ||
-            retries_too_soon(finder, claimant, first, index)) {
+        bool retries = retries_too_soon(finder, claimant, first, index);
+        if (retries || is_bounded || overtakes_too_often(finder, claimant, rival)) {
+            struct bound bound = {is_bounded ? BOUND_REREADING : BOUND_OVERTAKING,
+                                  site_of(finder->record, is_bounded ? index : rival)};
+            if (!retries && has_conflict(finder, claimant, first, index))
+                bounds_add(finder->history->bounds, bound);
             finder->omissions |= OMITTED_OVERTAKING;
             continue;
         }

@@ -5,6 +5,7 @@
 #include "checker/explore/progress.h"
 #include "checker/explore/summary.h"
 #include "checker/explore/witness.h"
+#include "core/files/interruption.h"
 
 #include <inttypes.h>
 
@@ -26,26 +27,22 @@ struct explorer {
     bool is_unsteady;   /* its timing, and so its defaults, vary: no run may be made twice */
     bool output_varies; /* by itself */
     unsigned omissions;
+    GArray *bounds;
+    struct loops *loops;
     bool stopped, is_complete;
 };
 
-static bool is_late(const struct explorer *explorer)
-{
-    gint64 deadline = explorer->walk.options.deadline;
-    return deadline != 0 && g_get_monotonic_time() >= deadline;
-}
-
 static bool must_stop(const struct explorer *explorer)
 {
-    return explorer->stopped || explorer->report->failure || simulation_interruption() ||
+    return explorer->stopped || explorer->report->failure || interruption_signal() ||
            (report_has_failed(explorer->report) && !explorer->options->keeps_going);
 }
 
 static void note_straying(struct explorer *explorer)
 {
     /* A run that the deadline has cut short does not lead to those that were planned below it. */
-    if (is_late(explorer))
-        report_cut_short(explorer->report, "--max-time was reached");
+    if (interruption_is_due())
+        report_cut_short(explorer->report, "%s", interruption_reason());
     else if (explorer->is_unordered)
         report_cut_short(explorer->report, "some schedules could not be followed, since the order "
                                            "of the program's threads is not controlled");
@@ -67,12 +64,14 @@ static void examine(struct explorer *explorer, const struct visit *visit)
 {
     const struct trial *trial = visit->trial;
     /* Of a run that was interrupted, this tells where it was. */
-    if (simulation_interruption() && trial && trial->end == WORLD_GAVE_UP && !trial->spoiled)
+    if (interruption_signal() && trial && trial->end == WORLD_GAVE_UP && !trial->spoiled)
         report_add_findings(explorer->report, trial->findings);
-    if (simulation_interruption() || visit->kind == VISIT_VOID)
+    if (interruption_signal() || visit->kind == VISIT_VOID)
         return;
     progress_hide(&explorer->progress);
     explorer->omissions |= visit->omissions;
+    for (guint i = 0; visit->bounds && i < visit->bounds->len; i++)
+        bounds_add(&explorer->bounds, g_array_index(visit->bounds, struct bound, i));
     if (trial && trial->has_doubts && !must_stop(explorer))
         report_cut_short(explorer->report, TRIAL_HAS_DOUBTS);
     if (trial && (trial->reaches_out || trial->unordered) && explorer->agenda)
@@ -107,7 +106,7 @@ static bool is_repeat(const struct trial *first, const struct trial *trial)
 static void compare_repeat(struct explorer *explorer, const struct trial *first,
                            const struct trial *repeat)
 {
-    if (simulation_interruption() || repeat->end == WORLD_GAVE_UP || is_repeat(first, repeat))
+    if (interruption_signal() || repeat->end == WORLD_GAVE_UP || is_repeat(first, repeat))
         return;
     if (first->transcript.calls != repeat->transcript.calls) {
         note_straying(explorer);
@@ -123,17 +122,17 @@ static void compare_repeat(struct explorer *explorer, const struct trial *first,
 static void check_repeats(struct explorer *explorer, const struct trial *first,
                           const struct trial *second)
 {
-    if (explorer->is_unordered || simulation_interruption() || second->end == WORLD_GAVE_UP ||
+    if (explorer->is_unordered || interruption_signal() || second->end == WORLD_GAVE_UP ||
         first->end != WORLD_FINISHED || is_repeat(first, second))
         return;
     if (first->logger.answers->len == 0) {
         compare_repeat(explorer, first, second);
         return;
     }
-    struct trial *pinned = trial_run(
-        explorer->walk.stage, &(struct script){.answers = first->logger.answers,
-                                               .deadline_us = explorer->walk.options.deadline,
-                                               .skips_search = true});
+    struct trial *pinned =
+        trial_run(explorer->walk.stage, &(struct script){.answers = first->logger.answers,
+                                                         .deadline_us = interruption_deadline_us(),
+                                                         .skips_search = true});
     explorer->is_unsteady |= is_repeat(first, pinned);
     compare_repeat(explorer, first, pinned);
     trial_free(pinned);
@@ -151,7 +150,7 @@ static void plan_tasks(struct explorer *explorer)
 
     uint64_t children = visit_children(root);
     double estimate = visit_estimate(root, 0, children);
-    bool bounded = options->max_runs > 0 || options->max_seconds > 0;
+    bool bounded = options->max_runs > 0 || interruption_deadline_us() != 0;
     if (options->samples && !bounded)
         explorer->max_runs = EXPLORER_SAMPLES;
     explorer->samples = options->samples
@@ -171,7 +170,7 @@ static void plan_tasks(struct explorer *explorer)
 /* A path has not led to the same run again, so the runs so far may not add up to a whole. */
 static void start_over(struct explorer *explorer)
 {
-    if (explorer->is_unsteady || is_late(explorer)) {
+    if (explorer->is_unsteady || interruption_is_due()) {
         note_straying(explorer);
         explorer->stopped = true;
         return;
@@ -196,18 +195,14 @@ static void take_slice(struct explorer *explorer, const struct slice *slice)
         slice->notable ? walk_seek(&explorer->walk, slice->notable) : NULL;
     if (notable)
         examine(explorer, notable);
-    else if ((slice->notable || slice->is_lost) && !simulation_interruption())
+    else if ((slice->notable || slice->is_lost) && !interruption_signal())
         start_over(explorer);
 }
 
 static void search(struct explorer *explorer)
 {
     plan_tasks(explorer);
-    while (!agenda_is_done(explorer->agenda) && !must_stop(explorer)) {
-        if (is_late(explorer)) {
-            report_cut_short(explorer->report, "--max-time was reached");
-            break;
-        }
+    while (!agenda_is_done(explorer->agenda) && !must_stop(explorer) && !interruption_is_due()) {
         struct slice *slice = agenda_work(explorer->agenda);
         if (slice)
             take_slice(explorer, slice);
@@ -219,6 +214,9 @@ static void search(struct explorer *explorer)
                                             : MIN(agenda_estimate(explorer->agenda), allowed));
         }
     }
+    /* Even the last run may have been cut off, or the list of its alternatives. */
+    if (interruption_is_due())
+        report_cut_short(explorer->report, "%s", interruption_reason());
     explorer->is_complete = agenda_is_done(explorer->agenda) && !explorer->stopped;
     g_clear_pointer(&explorer->agenda, agenda_free);
     progress_hide(&explorer->progress);
@@ -233,7 +231,7 @@ static struct walk begin(struct explorer *explorer, struct stage *stage)
                                         .seed = options->seed,
                                         .start = options->start,
                                         .is_first = true,
-                                        .deadline = trial_deadline(options->max_seconds)};
+                                        .loops = explorer->loops};
     walk_init(&explorer->walk, stage, walk_options);
     struct walk plain = walk_branch(&explorer->walk);
     const struct visit *first = walk_here(&plain);
@@ -247,7 +245,7 @@ static struct walk begin(struct explorer *explorer, struct stage *stage)
     walk_options = explorer->walk.options;
     walk_options.refusals = options->polls;
     walk_options.is_first = false;
-    if (!must_stop(explorer) && (visit_children(first) > 0 || polls)) {
+    if (!must_stop(explorer) && !interruption_is_due() && (visit_children(first) > 0 || polls)) {
         walk_clear(&explorer->walk);
         visit_keep_only_trial(walk_here(&plain));
         walk_init(&explorer->walk, stage, walk_options);
@@ -290,12 +288,20 @@ static void show_default_run(struct explorer *explorer, const struct visit *firs
     trial_free(again);
 }
 
+static void report_bounds(const struct explorer *explorer)
+{
+    struct findings *gaps = findings_new();
+    bounds_report(explorer->bounds, explorer->loops, explorer->options->polls, findings_sink(gaps));
+    report_add_findings(explorer->report, gaps);
+    findings_free(gaps);
+}
+
 static void conclude(struct explorer *explorer, const struct visit *first)
 {
     struct report *report = explorer->report;
-    int signal = simulation_interruption();
+    int signal = interruption_signal();
     if (!explorer->witnesses.has_shown && !signal && !report->failure &&
-        (first->trial->end != WORLD_GAVE_UP || !is_late(explorer)))
+        (first->trial->end != WORLD_GAVE_UP || !interruption_is_due()))
         show_default_run(explorer, first);
     if (!report_has_failed(explorer->report) && !report->failure && !explorer->output_varies)
         outcomes_report(&explorer->outcomes, report);
@@ -307,6 +313,8 @@ static void conclude(struct explorer *explorer, const struct visit *first)
                                  "may leave some schedules out");
     if (explorer->omissions & OMITTED_TOO_MANY)
         report_cut_short(report, "one run had more alternatives than can be listed");
+    if (explorer->is_complete)
+        report_bounds(explorer);
 
     summary_report(&(struct summary){.runs = explorer->runs,
                                      .complete = explorer->is_complete,
@@ -328,6 +336,7 @@ void explore(struct stage *stage, const struct explorer_options *options, struct
                   g_hash_table_new(NULL, NULL)},
         .witnesses = {&explorer.walk, report},
         .progress = progress_start(),
+        .loops = loops_new(),
         .max_runs = options->max_runs > 0 ? options->max_runs : UINT64_MAX,
     };
     outcomes_init(&explorer.outcomes, stage);
@@ -339,5 +348,7 @@ void explore(struct stage *stage, const struct explorer_options *options, struct
     walk_clear(&plain);
     walk_clear(&explorer.walk);
     outcomes_clear(&explorer.outcomes);
+    g_clear_pointer(&explorer.bounds, g_array_unref);
+    loops_free(explorer.loops);
     g_hash_table_unref(explorer.terms.known);
 }

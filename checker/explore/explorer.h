@@ -8,9 +8,8 @@
 enum { EXPLORER_POLLS = 16, EXPLORER_SAMPLES = 10000 };
 
 struct explorer_options {
-    bool keeps_going;   /* past the first error */
-    uint64_t max_runs;  /* or 0 */
-    double max_seconds; /* or 0 */
+    bool keeps_going;  /* past the first error */
+    uint64_t max_runs; /* or 0 */
     int jobs;
     int shard, shards; /* from 1 */
     int polls;         /* how often in a row a poll that could succeed is refused */

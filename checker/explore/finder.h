@@ -3,6 +3,7 @@
 #define MPISIM_FINDER_H
 
 #include "checker/explore/alternatives.h"
+#include "checker/explore/bounds.h"
 
 struct finder {
     struct history *history;

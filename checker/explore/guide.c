@@ -1,5 +1,6 @@
 #include "checker/explore/guide.h"
 
+#include "checker/explore/alternatives.h"
 #include "checker/schedule/dice.h"
 #include "core/world/communicator.h"
 #include "core/world/resource.h"
@@ -61,6 +62,15 @@ static bool has_only_polled(const struct thread *thread, const struct poll *poll
            count - poll->count <= 2 * (thread->polling.streak - poll->streak);
 }
 
+static void inspect_loop(struct guide *guide, const struct choice *choice)
+{
+    struct poll *place =
+        poll_for(guide, dice_mix((uintptr_t)choice->site, (uintptr_t)choice->thread));
+    /* Only a second call shows that there may be a loop. */
+    if (guide->loops && place->count++ > 0)
+        loops_inspect(guide->loops, choice->thread, choice->site, place->count == 2);
+}
+
 /* Counts a refusal of a poll that could succeed. False if there have been enough. */
 static bool may_refuse(struct guide *guide, const struct choice *choice)
 {
@@ -78,8 +88,12 @@ static bool may_refuse(struct guide *guide, const struct choice *choice)
         poll->spent += others_succeed ? 1 : BUSY_ROUND_COST;
         poll->refusals_left = poll->spent <= ROUND_BUDGET;
     }
-    if (poll->refusals_left == 0)
+    if (poll->refusals_left == 0) {
+        enum bound_kind kind = poll->spent > ROUND_BUDGET ? BOUND_BUSY_ROUNDS : BOUND_POLLS;
+        bounds_add(guide->bounds, (struct bound){kind, choice->site});
         return false;
+    }
+    inspect_loop(guide, choice);
     poll->refusals_left--;
     poll->count = choice->count;
     poll->streak = choice->thread->polling.streak;
@@ -127,6 +141,8 @@ static void chose(struct observer *observer, const struct choice *choice, int by
 {
     struct guide *guide = CONTAINER_OF(observer, struct guide, observer);
     guide->saw_poll |= is_poll(choice);
+    if (choice->kind == CHOICE_TURN && choice->operation->only_looks)
+        inspect_loop(guide, choice);
     const struct order *order = plan_find(guide->plan, choice);
     if (!order || !order->given)
         return;
@@ -138,7 +154,8 @@ static void chose(struct observer *observer, const struct choice *choice, int by
         world_stop(observer->world, WORLD_UNSATISFIED, NULL);
 }
 
-void guide_init(struct guide *guide, struct plan *plan, int refusals)
+void guide_init(struct guide *guide, struct plan *plan, int refusals, struct loops *loops,
+                GArray **bounds)
 {
     /* A run is quickest with few kinds, but an MPI_Startall is a choice only if one is asked for.
      */
@@ -147,7 +164,9 @@ void guide_init(struct guide *guide, struct plan *plan, int refusals)
     *guide = (struct guide){.chooser = {.kinds = kinds, .choose = choose},
                             .observer = {.chose = chose},
                             .plan = plan,
-                            .refusals = refusals};
+                            .refusals = refusals,
+                            .loops = loops,
+                            .bounds = bounds};
     for (guint i = 0; i < plan->orders->len; i++) {
         struct order *order = &g_array_index(plan->orders, struct order, i);
         order->given = false;

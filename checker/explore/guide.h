@@ -4,6 +4,7 @@
 #ifndef MPISIM_GUIDE_H
 #define MPISIM_GUIDE_H
 
+#include "checker/explore/bounds.h"
 #include "checker/explore/plan.h"
 
 /* Add both the chooser and the observer to the setup of one run. */
@@ -17,9 +18,12 @@ struct guide {
     bool strayed;     /* a planned choice came up in another place */
     bool saw_poll;
     GHashTable *polls;
+    struct loops *loops; /* or NULL */
+    GArray **bounds;     /* that this run meets */
 };
 
-void guide_init(struct guide *guide, struct plan *plan, int refusals);
+void guide_init(struct guide *guide, struct plan *plan, int refusals, struct loops *loops,
+                GArray **bounds);
 void guide_clear(struct guide *guide);
 
 #endif

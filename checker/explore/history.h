@@ -67,6 +67,7 @@ struct history {
     struct entered *entered; /* by collective */
     GArray *points;          /* at first in an order that extends happens-before */
     bool has_cancelled_sends;
+    GArray **bounds; /* gets those that a search for alternatives meets; or NULL */
     bool opens_late; /* see history_init_late */
 };
 

@@ -1,6 +1,7 @@
 checker_sources += files(
   'agenda.c',
   'alternatives.c',
+  'bounds.c',
   'causes.c',
   'contest.c',
   'explorer.c',

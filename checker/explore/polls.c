@@ -19,6 +19,19 @@ static void *question_of(const struct record *record, int index)
     return GSIZE_TO_POINTER(question);
 }
 
+/* Leaves the poll's success out, which meets a bound if it was possible. */
+static void leave_out(struct finder *finder, int wait, enum bound_kind kind)
+{
+    struct bound bound = {kind, RECORD_AT(finder->record, wait, wait)->site};
+    if (!finder->history->bounds || bounds_have(*finder->history->bounds, bound))
+        return;
+    guint before = finder->alternatives->len;
+    finder_try_wait(finder, wait);
+    if (finder->alternatives->len > before)
+        bounds_add(finder->history->bounds, bound);
+    g_array_set_size(finder->alternatives, before);
+}
+
 /* A loop that makes other calls too has a row for each round, and may go on for long. */
 static void try_unless_overdone(struct finder *finder, int wait, bool gave_up)
 {
@@ -29,6 +42,8 @@ static void try_unless_overdone(struct finder *finder, int wait, bool gave_up)
     uint64_t possible = finder->possible;
     if (!gave_up || rounds < BUSY_ROUNDS)
         finder_try_wait(finder, wait);
+    else
+        leave_out(finder, wait, BOUND_BUSY_ROUNDS);
     if (gave_up)
         g_hash_table_insert(finder->busy_rounds, question,
                             GINT_TO_POINTER(rounds + (finder->possible > possible)));
@@ -69,6 +84,8 @@ void finder_try_polls(struct finder *finder, int last)
             try_unless_overdone(finder, wait, gave_up);
         else if (is_first && gave_up) /* so it does count its tries */
             finder_try_wait(finder, wait);
+        else if (gave_up && wait == waits[last].earlier_poll)
+            leave_out(finder, wait, BOUND_COUNTED_TRIES);
         else if (is_first)
             check_spot(finder, wait);
     }

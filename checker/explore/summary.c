@@ -1,27 +1,6 @@
 #include "checker/explore/summary.h"
 
-#include "checker/explore/alternatives.h"
-
 #define SUMMARY_FORMAT "{s:b, s:i, s:i, s:i, s:{s:b, s:b, s:b}}"
-
-static void state_bounds(const struct summary *summary, struct report *report)
-{
-    if (summary->bounds_polls)
-        report_remark(report,
-                      "bound: a poll that could succeed fails at most %d times in a row (--polls), "
-                      "and in at most\n%d rounds of a loop that makes other MPI calls; a loop that "
-                      "only polls counts as a wait",
-                      summary->polls, BUSY_ROUNDS);
-    if (summary->bounds_overtaking)
-        report_remark(
-            report,
-            "bound: a lock or atomic call overtakes those of other ranks at most %d times, and\n"
-            "one that changed nothing is not retried early while its target stays the same;\n"
-            "a loop that only repeats such a call is overtaken in its first %d rounds",
-            OVERTAKING_LIMIT, REREADING_LIMIT);
-    if (summary->has_threads)
-        report_gap(report, "the order of the threads within a rank was not explored");
-}
 
 void summary_report(const struct summary *summary, struct report *report)
 {
@@ -32,8 +11,8 @@ void summary_report(const struct summary *summary, struct report *report)
         report_remark(report,
                       "this is shard %d of %d: `mpisim merge` joins the JSON reports of all",
                       summary->shard, summary->shards);
-    if (complete)
-        state_bounds(summary, report);
+    if (complete && summary->has_threads)
+        report_gap(report, "the order of the threads within a rank was not explored");
     json_object_set_new(report->extra, "exploration",
                         json_pack(SUMMARY_FORMAT, "complete", complete, "shard", summary->shard,
                                   "shards", summary->shards, "polls", summary->polls, "bounds",

@@ -55,7 +55,8 @@ uint64_t visit_fault_signature(const struct visit *visit)
     bool troubled = trial && (trial->end == WORLD_GAVE_UP || trial->end == WORLD_FAILED);
     uint64_t trouble = visit->omissions << 3 | (trial && trial->reaches_out) << 2 |
                        (visit->kind == VISIT_STRAYED) << 1 | troubled;
-    return dice_mix(trial ? findings_fingerprint(trial->findings) : 0, trouble);
+    return dice_mix(trial ? findings_fingerprint(trial->findings) : 0,
+                    trouble + bounds_digest(visit->bounds));
 }
 
 uint64_t visit_output_signature(const struct visit *visit)

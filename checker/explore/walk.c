@@ -3,6 +3,7 @@
 #include "checker/explore/guide.h"
 #include "checker/explore/unexplored.h"
 #include "checker/schedule/dice.h"
+#include "core/files/interruption.h"
 
 /* A long run without choices needs no record. */
 enum { FIRST_RECORD_EVENTS = 1 << 18 };
@@ -21,6 +22,7 @@ static void visit_clear(void *pointer)
 {
     struct visit *visit = pointer;
     visit_keep_only_trial(visit);
+    g_clear_pointer(&visit->bounds, g_array_unref);
     trial_free(visit->trial);
 }
 
@@ -64,11 +66,12 @@ static void study(struct visit *visit, const struct plan *plan, const struct gui
         return;
 
     history_init(&visit->history, visit->record);
+    visit->history.bounds = &visit->bounds;
     if (followed && plan_arrange(plan, &visit->history)) {
         visit->alternatives = alternatives_find(&visit->history, &visit->omissions);
         unexplored_report(plan, &visit->history, visit->alternatives,
                           findings_sink(visit->trial->findings));
-    } else if (end != WORLD_STOPPED) {
+    } else if (end != WORLD_STOPPED && !(followed && end == WORLD_DEADLOCKED)) {
         visit->kind = VISIT_STRAYED;
     }
 }
@@ -87,7 +90,7 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
     bool is_root = walk->visits->len == 0;
     bool is_first = is_root && walk->options.is_first;
     struct guide guide;
-    guide_init(&guide, plan, walk->options.refusals);
+    guide_init(&guide, plan, walk->options.refusals, walk->options.loops, &visit->bounds);
     visit->record = record_new(walk->options.has_choices ? SIZE_MAX : FIRST_RECORD_EVENTS);
     visit->trial = trial_run(
         walk->stage, &(struct script){.manner = is_first ? TRIAL_REAL : TRIAL_QUICK,
@@ -95,7 +98,7 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
                                       .keeps = is_first ? KEEP_ONE_STREAM : KEEP_NOTHING,
                                       .chooser = &guide.chooser,
                                       .observers = {&guide.observer, &visit->record->observer},
-                                      .deadline_us = walk->options.deadline,
+                                      .deadline_us = interruption_deadline_us(),
                                       .locking = locking_of(walk, visit),
                                       .outlasts_faults = true,
                                       .may_spoil = true});
@@ -115,6 +118,7 @@ static void make_run(struct walk *walk, struct visit *visit, struct plan *plan)
     while (!try_run(walk, visit, plan)) {
         trial_free(visit->trial);
         record_free(visit->record);
+        g_clear_pointer(&visit->bounds, g_array_unref);
     }
     shuffle(visit, walk);
 }

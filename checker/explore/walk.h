@@ -6,6 +6,7 @@
 #define MPISIM_WALK_H
 
 #include "checker/explore/alternatives.h"
+#include "checker/explore/bounds.h"
 #include "checker/schedule/trial.h"
 
 enum visit_kind {
@@ -31,6 +32,7 @@ struct visit {
     struct history history;
     GArray *alternatives; /* NULL if it has none */
     unsigned omissions;
+    GArray *bounds;
     uint64_t stride, offset; /* of the shuffle of its children */
     double *runs_below;      /* an estimate, for a child at each position */
 };
@@ -42,8 +44,8 @@ struct walk_options {
     const GArray *start; /* answers that replace the defaults of the root's run, or NULL */
     bool is_first; /* no run came before the root's: all its ranks are real, and its output is kept
                     */
-    bool has_choices; /* as far as is known */
-    gint64 deadline;  /* on the monotonic clock, or 0 */
+    bool has_choices;    /* as far as is known */
+    struct loops *loops; /* or NULL */
 };
 
 struct walk {

@@ -116,11 +116,6 @@ void trial_free(struct trial *trial)
     g_free(trial);
 }
 
-int64_t trial_deadline(double seconds)
-{
-    return seconds > 0 ? g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC) : 0;
-}
-
 bool trial_hid(enum rule_id rule)
 {
     return rule == RULE_DEADLOCK_WITHOUT_BUFFERING ||

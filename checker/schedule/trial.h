@@ -102,9 +102,6 @@ struct trial {
 struct trial *trial_run(struct stage *stage, const struct script *script);
 void trial_free(struct trial *trial);
 
-/* The deadline of a script that has so long from now on. Both are 0 for no limit. */
-int64_t trial_deadline(double seconds);
-
 /* Whether a finding of that rule is the one that trial->deadlock is for. */
 bool trial_hid(enum rule_id rule);
 

@@ -90,8 +90,6 @@ static void explore_staged(struct staging *staging, struct explorer_options opti
     options.seeded = staging->seeded;
     options.seed = staging->seed;
     staging->seeded = false;
-    int64_t left_us = MAX(interruption_deadline_us() - g_get_monotonic_time(), 1);
-    options.max_seconds = interruption_deadline_us() ? (double)left_us / G_USEC_PER_SEC : 0;
     options.saves = staging->is_named;
     /* Shards may share a folder, and one that began late would find the files of another. */
     staging->shown_files = options.shards > 1 ? FILES_PRIVATE : FILES_KEPT;

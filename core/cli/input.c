@@ -1,6 +1,7 @@
 #include "core/cli/input.h"
 
 #include "checker/report/text.h"
+#include "core/files/interruption.h"
 #include "core/files/thread.h"
 #include "core/sim/simulation.h"
 
@@ -319,7 +320,7 @@ bool input_install(struct input *input, bool is_repeated)
     if (input->runs++ > 0)
         return !progress->is_cut;
     stop_pump(input);
-    while (!progress->has_ended && !simulation_interruption())
+    while (!progress->has_ended && !interruption_signal())
         if (!fetch(input, progress->stored))
             poll(&(struct pollfd){input->source, POLLIN, 0}, 1, -1);
     int file = open_store(input);

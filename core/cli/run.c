@@ -1,6 +1,7 @@
 /* mpisim run: one checked run. */
 #include "core/cli/commands.h"
 #include "core/cli/invocation.h"
+#include "core/files/interruption.h"
 
 static int run_main(const struct command *command, int argc, char **argv)
 {

@@ -2,6 +2,7 @@
 
 #include "core/rank/call.h"
 #include "core/rank/clock.h"
+#include "core/rank/dict_versions.h"
 #include "core/rank/rma/win.h"
 #include "core/rank/stack.h"
 #include "core/rank/watch.h"
@@ -85,6 +86,7 @@ static uint64_t hash_range(uint64_t hash, char *start, const char *end)
         if (process_vm_readv(getpid(), &local, 1, &(struct iovec){start, local.iov_len}, 1, 0) < 0)
             return 0;
         blank_processor_number(start, local.iov_len);
+        dict_versions_blank(piece, local.iov_len);
         hash = XXH3_64bits_withSeed(piece, local.iov_len, hash);
     }
     return hash;
@@ -159,6 +161,8 @@ uint64_t fingerprint_of_process(void)
     struct stack stack;
     stack_capture(&stack, call_current()->caller);
     int program_errno = errno;
+    if (__libc_single_threaded)
+        dict_versions_mark();
     uint64_t hash = hash_registers(&stack) + bytes_of_input();
     bool is_known = __libc_single_threaded && stack.bottom && !may_be_roused() &&
                     read_text("/proc/self/maps") && *text;

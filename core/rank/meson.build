@@ -9,6 +9,7 @@ rank_sources = files(
   'completion.c',
   'confinement.c',
   'crash.c',
+  'dict_versions.c',
   'fact.c',
   'fingerprint.c',
   'forking.c',

@@ -2,7 +2,6 @@
 #ifndef MPISIM_SIMULATION_H
 #define MPISIM_SIMULATION_H
 
-#include "core/files/interruption.h"
 #include "core/world/world.h"
 
 struct program {
@@ -61,7 +60,7 @@ struct run_setup {
     enum reuse_wish reuse;      /* only for FILES_PRIVATE */
     enum file_use files;
     bool may_spoil;               /* the caller makes a spoiled run again; reuse needs that */
-    int64_t deadline_us;          /* on the monotonic clock, at which the run is given up; or 0 */
+    int64_t deadline_us;          /* interruption_deadline_us; 0 if it has the second of grace */
     struct finding_sink *notices; /* hears at once of a rank that is silent for... */
     double notice_seconds;        /* ...so long, and then ten times as long; or NULL */
 };
@@ -95,7 +94,5 @@ void simulation_free(struct simulation *simulation);
 
 /* After a fork: a new simulation takes over what the parent's has learnt about the ranks. */
 void simulation_inherit(struct simulation *simulation, struct simulation *parents);
-
-#define simulation_interruption interruption_signal
 
 #endif

@@ -54,7 +54,6 @@ struct window_step {
     uint32_t run_count;
     uint32_t fence_site, lock_site; /* STEP_CLOSE: a lock epoch that lay between two fences */
     struct range range;
-    uint64_t state; /* STEP_SYNC: as in a wait */
 };
 
 static inline uint64_t window_step_table_bytes(const struct window_step *step)

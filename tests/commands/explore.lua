@@ -35,7 +35,7 @@ passes("-n 4 ./app completions 0", 6)
 passes("-n 4 ./app completions 1", 13)
 passes("-n 2 ./app startall 1", 1)
 passes("-n 4 ./app idle_window", 6)
-contains(select(2, passes("-n 2 ./app polling_loops", 1)).stderr, "fails at most 16 times")
+passes("-n 2 ./app polling_loops", 1)
 for exclusive = 0, 1 do equal(passes("-n 3 ./app locks " .. exclusive, 6).outcomes.count, 6) end
 
 equal(passes("-n 2 ./app locals 9", 6).outcomes.count, 6)
