@@ -54,7 +54,7 @@ equal(harness.mpisim({ "replay", unsteady.findings[1].schedule }).status, 1)
 
 finds("-n 5 ./app late_sender")
 finds("-n 2 ./app gives_up 10")
-passes("--polls 5 -n 2 ./app gives_up 10", 1)
+contains(harness.report("explore --polls 5 -n 2 ./app gives_up 10").gaps[1].what, "at most 5")
 finds("-n 2 ./app counts_on_waiting")
 finds("-n 2 ./app cancel")
 finds("-n 2 ./app startall 0")
