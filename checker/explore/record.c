@@ -132,7 +132,9 @@ static void committed(struct observer *observer, const struct process *process,
 {
     struct record *record = CONTAINER_OF(observer, struct record, observer);
     const struct window_step *step = entry->type == ENTRY_WINDOW ? &entry->window : NULL;
-    record->step = step;
+    /* A lock that does not block is one of an MPI_Win_lock_all that was told to wait for all. */
+    bool is_early = step && step->kind == STEP_LOCK && !(entry->flags & ENTRY_THEN_WAIT);
+    record->step = is_early ? NULL : step;
     if (step && step->kind == STEP_OPEN && step->flags & STEP_SHARED_MEMORY)
         g_hash_table_insert(record->openers, opener_key(step, EVERY_ORIGIN, EVERY_TARGET),
                             GINT_TO_POINTER(1));
