@@ -32,7 +32,7 @@ if get_option('libfuzzer')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif
 
-# Each folder may use only the targets of those above it.
+# In the order of the layers, which .ci/layers checks.
 subdir('core/api')
 subdir('checker/rules')
 subdir('core/common')
@@ -40,23 +40,21 @@ subdir('core/wire')
 subdir('core/rank')
 subdir('core/abi')
 subdir('core/watch')
-subdir('core/files')
+subdir('core/system')
 subdir('core/world')
-subdir('core/sim')
+subdir('core/runtime')
 subdir('checker')
 subdir('models')
 subdir('scenarios')
-subdir('litmus')
-subdir('record')
-subdir('core/cli')
+subdir('tools')
 
 # Defined here so that it is build/mpisim.
 mpisim = executable('mpisim', cli_sources, dependencies: cli_needs, install: true,
   link_args: '-Wl,--export-dynamic')
-custom_target('man_page', input: 'core/cli/man_page.lua', output: 'mpisim.1', capture: true,
+custom_target('man_page', input: 'tools/cli/man_page.lua', output: 'mpisim.1', capture: true,
   command: [lua_program, '@INPUT@', mpisim.full_path()], depends: mpisim,
   install: true, install_dir: get_option('mandir') / 'man1')
-install_data('core/cli/completion.bash', rename: 'mpisim',
+install_data('tools/cli/completion.bash', rename: 'mpisim',
   install_dir: get_option('datadir') / 'bash-completion/completions')
 
 subdir('tests')

@@ -1,6 +1,6 @@
 #include "checker/buffers/globals.h"
 
-#include "checker/findings/debug_info.h"
+#include "checker/symbols/debug_info.h"
 
 static struct intervals *read_globals(const char *path)
 {

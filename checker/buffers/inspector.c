@@ -15,10 +15,10 @@ struct holder {
     struct element element;
 };
 
-static void report(struct world *world, const struct sighting *sighting, enum rule_id rule,
-                   const char *const *arguments)
+static void report(struct world *world, const struct resolved_buffer *resolved_buffer,
+                   enum rule_id rule, const char *const *arguments)
 {
-    struct location location = process_location(sighting->process, sighting->site, 0);
+    struct location location = process_location(resolved_buffer->process, resolved_buffer->site, 0);
     world_report(world, &(struct finding){rule, arguments, &location, 1});
 }
 
@@ -46,24 +46,26 @@ static struct holder find_variable(const struct scope *scope, const int64_t offs
     return holder;
 }
 
-static struct holder find_local(const struct sighting *sighting)
+static struct holder find_local(const struct resolved_buffer *resolved_buffer)
 {
-    return find_variable(scope_at(sighting->owner), sighting->use.offsets, STORAGE_STACK);
+    return find_variable(scope_at(resolved_buffer->owner), resolved_buffer->use.offsets,
+                         STORAGE_STACK);
 }
 
 /* The symbol table has the size. The type is known if one of the callers can see the variable. */
-static struct holder find_global(const struct sighting *sighting)
+static struct holder find_global(const struct resolved_buffer *resolved_buffer)
 {
-    int64_t offset = (int64_t)sighting->owner->offset + sighting->use.offsets[ORIGIN_MODULE];
-    const struct global *global = global_at(sighting->owner->path, offset);
+    int64_t offset =
+        (int64_t)resolved_buffer->owner->offset + resolved_buffer->use.offsets[ORIGIN_MODULE];
+    const struct global *global = global_at(resolved_buffer->owner->path, offset);
     if (!global)
         return (struct holder){0};
 
     struct range range = global->interval.range;
     struct holder holder = {global->symbol, range.end - range.start, range.end - offset};
-    for (int i = 0; i < sighting->site->frame_count; i++) {
-        const struct site_frame *frame = &sighting->site->frames[i];
-        if (frame->path != sighting->owner->path)
+    for (int i = 0; i < resolved_buffer->site->frame_count; i++) {
+        const struct site_frame *frame = &resolved_buffer->site->frames[i];
+        if (frame->path != resolved_buffer->owner->path)
             continue;
         struct holder declared = find_variable(
             scope_at(frame), (int64_t[ORIGINS]){[ORIGIN_MODULE] = offset}, STORAGE_STATIC);
@@ -74,128 +76,135 @@ static struct holder find_global(const struct sighting *sighting)
 }
 
 /* A routine that takes the datatype from its caller declares its buffer with any type it likes. */
-static bool fixes_datatype(const struct spelling *spelling, const struct sighting *sighting)
+static bool fixes_datatype(const struct spelling *spelling,
+                           const struct resolved_buffer *resolved_buffer)
 {
-    return !g_str_has_prefix(sighting->datatype, "MPI_") ||
-           g_str_has_prefix(sighting->datatype, "MPI_Type_") ||
+    return !g_str_has_prefix(resolved_buffer->datatype, "MPI_") ||
+           g_str_has_prefix(resolved_buffer->datatype, "MPI_Type_") ||
            g_ascii_strncasecmp(spelling->datatype, "MPI_", 4) == 0;
 }
 
 /* Old Fortran carves integers out of an array of reals, and passes them down as what they are. */
-static bool may_be_pool(const struct sighting *sighting, struct holder holder, struct element given)
+static bool may_be_pool(const struct resolved_buffer *resolved_buffer, struct holder holder,
+                        struct element given)
 {
     if (holder.bytes >= POOL_BYTES)
         return true;
     if (holder.element.kind != ELEMENT_REAL || given.kind == ELEMENT_REAL ||
         holder.bytes == holder.element.bytes)
         return false;
-    const struct spelling *spelling = spelling_of(sighting->site, sighting->argument);
+    const struct spelling *spelling = spelling_of(resolved_buffer->site, resolved_buffer->argument);
     return spelling->expression && type_element(spelling->type).kind == given.kind;
 }
 
-static void check_type(struct world *world, const struct sighting *sighting, struct holder holder)
+static void check_type(struct world *world, const struct resolved_buffer *resolved_buffer,
+                       struct holder holder)
 {
-    struct element given = element_of_datatype(sighting->use.basic);
+    struct element given = element_of_datatype(resolved_buffer->use.basic);
     if (given.kind == ELEMENT_UNKNOWN)
         return;
     /* A descriptor has the type that the caller declares, which outranks that of the storage. */
-    struct element described = element_of_fortran(sighting->use.described);
+    struct element described = element_of_fortran(resolved_buffer->use.described);
     if (described.kind != ELEMENT_UNKNOWN) {
-        if (element_fit(described, given, sighting->use.data_bytes) == ELEMENT_FITS)
+        if (element_fit(described, given, resolved_buffer->use.data_bytes) == ELEMENT_FITS)
             return;
-        const struct spelling *spelling = spelling_of(sighting->site, sighting->argument);
-        if (spelling->text && fixes_datatype(spelling, sighting))
+        const struct spelling *spelling =
+            spelling_of(resolved_buffer->site, resolved_buffer->argument);
+        if (spelling->text && fixes_datatype(spelling, resolved_buffer))
             holder = (struct holder){.name = spelling->text, .element = described};
     }
-    if (holder.element.kind == ELEMENT_UNKNOWN || may_be_pool(sighting, holder, given)) {
-        const struct spelling *spelling = spelling_of(sighting->site, sighting->argument);
-        if (!spelling->expression || !fixes_datatype(spelling, sighting))
+    if (holder.element.kind == ELEMENT_UNKNOWN || may_be_pool(resolved_buffer, holder, given)) {
+        const struct spelling *spelling =
+            spelling_of(resolved_buffer->site, resolved_buffer->argument);
+        if (!spelling->expression || !fixes_datatype(spelling, resolved_buffer))
             return;
         holder =
             (struct holder){.name = spelling->expression, .element = type_element(spelling->type)};
     }
-    enum element_fit fit = element_fit(holder.element, given, sighting->use.data_bytes);
+    enum element_fit fit = element_fit(holder.element, given, resolved_buffer->use.data_bytes);
     if (fit != ELEMENT_FITS)
-        report(world, sighting,
+        report(world, resolved_buffer,
                fit == ELEMENT_DIFFERS ? RULE_BUFFER_TYPE_DIFFERS : RULE_BUFFER_TYPE_LOOSE,
-               ARGUMENTS(sighting->argument, holder.name, holder.element.name, given.name));
+               ARGUMENTS(resolved_buffer->argument, holder.name, holder.element.name, given.name));
 }
 
-static void check_members(struct world *world, const struct sighting *sighting)
+static void check_members(struct world *world, const struct resolved_buffer *resolved_buffer)
 {
-    const struct spelling *spelling = spelling_of(sighting->site, sighting->argument);
+    const struct spelling *spelling = spelling_of(resolved_buffer->site, resolved_buffer->argument);
     if (!spelling->expression)
         return;
-    struct misfit misfit =
-        members_compare(spelling->type, sighting->fields, (int)sighting->use.field_count);
+    struct misfit misfit = members_compare(spelling->type, resolved_buffer->fields,
+                                           (int)resolved_buffer->use.field_count);
     const char *member = misfit.member ? misfit.member : spelling->expression;
     if (misfit.is_partial) {
-        struct location location = process_location(sighting->process, sighting->site, 0);
+        struct location location =
+            process_location(resolved_buffer->process, resolved_buffer->site, 0);
         finding_gap(world->setup.findings, &location,
                     "only the first %d fields of the datatype were compared with the members of %s",
                     BUFFER_FIELDS, spelling->expression);
     }
     if (misfit.fit == ELEMENT_FITS_LOOSELY)
-        report(world, sighting, RULE_BUFFER_TYPE_LOOSE,
-               ARGUMENTS(sighting->argument, member, misfit.declared, misfit.given));
+        report(world, resolved_buffer, RULE_BUFFER_TYPE_LOOSE,
+               ARGUMENTS(resolved_buffer->argument, member, misfit.declared, misfit.given));
     else if (misfit.fit == ELEMENT_DIFFERS)
-        report(world, sighting, RULE_STRUCT_LAYOUT_DIFFERS,
+        report(world, resolved_buffer, RULE_STRUCT_LAYOUT_DIFFERS,
                ARGUMENTS(spelling->expression, misfit.given, DECIMAL(misfit.offset),
                          misfit.declared ? member : "", misfit.declared ? misfit.declared : ""));
 }
 
 /* Reports `&p` for `p`, or a table of rows for the rows. Addresses may be sent on purpose, as
  * bytes or as integers of their size. */
-static bool check_pointers(struct world *world, const struct sighting *sighting,
+static bool check_pointers(struct world *world, const struct resolved_buffer *resolved_buffer,
                            struct holder holder, bool overruns)
 {
-    struct element given = element_of_datatype(sighting->use.basic);
+    struct element given = element_of_datatype(resolved_buffer->use.basic);
     bool may_be_addresses = given.kind == ELEMENT_UNKNOWN || given.kind == ELEMENT_CHARACTER ||
                             (given.kind != ELEMENT_REAL && given.bytes == sizeof(void *));
     if ((may_be_addresses && !overruns) || holder.element.kind != ELEMENT_UNKNOWN ||
-        sighting->use.footprint.element_bytes > 0)
+        resolved_buffer->use.footprint.element_bytes > 0)
         return false;
-    const struct spelling *spelling = spelling_of(sighting->site, sighting->argument);
-    if (!spelling->holds_pointers || !fixes_datatype(spelling, sighting))
+    const struct spelling *spelling = spelling_of(resolved_buffer->site, resolved_buffer->argument);
+    if (!spelling->holds_pointers || !fixes_datatype(spelling, resolved_buffer))
         return false;
-    report(world, sighting, RULE_BUFFER_IS_POINTER,
-           ARGUMENTS(sighting->argument, spelling->expression, sighting->datatype));
+    report(world, resolved_buffer, RULE_BUFFER_IS_POINTER,
+           ARGUMENTS(resolved_buffer->argument, spelling->expression, resolved_buffer->datatype));
     return true;
 }
 
-static void judge(struct world *world, const struct sighting *sighting, struct holder holder)
+static void judge(struct world *world, const struct resolved_buffer *resolved_buffer,
+                  struct holder holder)
 {
-    const struct buffer_use *use = &sighting->use;
+    const struct buffer_use *use = &resolved_buffer->use;
     bool overruns = holder.name && footprint_overruns(use->footprint, holder.room);
     if (use->purpose == PURPOSE_ARGUMENT) {
         if (overruns)
-            report(world, sighting, RULE_ARGUMENT_TOO_SMALL,
-                   ARGUMENTS(sighting->argument, DECIMAL(use->footprint.bytes),
+            report(world, resolved_buffer, RULE_ARGUMENT_TOO_SMALL,
+                   ARGUMENTS(resolved_buffer->argument, DECIMAL(use->footprint.bytes),
                              DECIMAL(holder.room), holder.name));
         return;
     }
     if (use->purpose != PURPOSE_MESSAGE) {
-        if (check_pointers(world, sighting, holder, overruns))
+        if (check_pointers(world, resolved_buffer, holder, overruns))
             return;
-        check_type(world, sighting, holder);
+        check_type(world, resolved_buffer, holder);
         if (use->field_count > 0)
-            check_members(world, sighting);
+            check_members(world, resolved_buffer);
     }
     if (overruns)
-        report(world, sighting,
+        report(world, resolved_buffer,
                use->purpose == PURPOSE_RECEIVE ? RULE_RECEIVE_COUNT_TOO_LARGE
                                                : RULE_BUFFER_TOO_SMALL,
-               ARGUMENTS(sighting->argument, DECIMAL(use->count), sighting->datatype,
+               ARGUMENTS(resolved_buffer->argument, DECIMAL(use->count), resolved_buffer->datatype,
                          DECIMAL(use->footprint.bytes), DECIMAL(holder.room), holder.name));
 }
 
-void inspect_buffer(struct world *world, const struct sighting *sighting)
+void inspect_buffer(struct world *world, const struct resolved_buffer *resolved_buffer)
 {
-    const struct buffer_use *use = &sighting->use;
-    struct holder holder = use->storage == STORAGE_STACK    ? find_local(sighting)
-                           : use->storage == STORAGE_STATIC ? find_global(sighting)
+    const struct buffer_use *use = &resolved_buffer->use;
+    struct holder holder = use->storage == STORAGE_STACK    ? find_local(resolved_buffer)
+                           : use->storage == STORAGE_STATIC ? find_global(resolved_buffer)
                                                             : (struct holder){0};
     if (use->purpose != PURPOSE_QUESTION)
-        judge(world, sighting, holder);
-    *sighting->room = holder.room;
+        judge(world, resolved_buffer, holder);
+    *resolved_buffer->room = holder.room;
 }

@@ -2,9 +2,9 @@
 #ifndef MPISIM_INSPECTOR_H
 #define MPISIM_INSPECTOR_H
 
-#include "core/world/buffer.h"
+#include "core/world/interface/buffer.h"
 
 /* For world_setup. It stays silent wherever the debug information leaves a doubt. */
-void inspect_buffer(struct world *world, const struct sighting *sighting);
+void inspect_buffer(struct world *world, const struct resolved_buffer *resolved_buffer);
 
 #endif

@@ -1,13 +1,13 @@
 #include "checker/buffers/members.h"
 
-#include "checker/findings/debug_info.h"
+#include "checker/symbols/debug_info.h"
 
 #include <dwarf.h>
 
 enum { NESTING_LIMIT = 64 };
 
 /* What lies at some offset of a struct. */
-struct spot {
+struct struct_position {
     enum { SPOT_UNKNOWN, SPOT_PADDING, SPOT_MEMBER } kind;
     const char *member;
     Dwarf_Die type;
@@ -28,31 +28,31 @@ static bool is_struct(Dwarf_Die *type)
 }
 
 /* Padding at the end is unknown ground: a derived class or an open array may use it. */
-static struct spot enter_struct(struct spot outer)
+static struct struct_position enter_struct(struct struct_position outer)
 {
-    struct spot result = {SPOT_UNKNOWN};
+    struct struct_position result = {SPOT_UNKNOWN};
     Dwarf_Die child;
     for (int end = dwarf_child(&outer.type, &child); !end; end = dwarf_siblingof(&child, &child)) {
         if (dwarf_hasattr(&child, DW_AT_bit_size))
-            return (struct spot){SPOT_UNKNOWN};
+            return (struct struct_position){SPOT_UNKNOWN};
         Dwarf_Die type = child;
         if (!dwarf_hasattr(&child, DW_AT_data_member_location) || !type_follow(&type))
             continue;
         int64_t offset =
             outer.offset - (int64_t)debug_info_number(&child, DW_AT_data_member_location);
         if (offset >= 0 && offset < size_of(&type))
-            return (struct spot){SPOT_MEMBER, dwarf_diename(&child), type, offset};
+            return (struct struct_position){SPOT_MEMBER, dwarf_diename(&child), type, offset};
         if (size_of(&type) == 0 || dwarf_tag(&type) == DW_TAG_reference_type)
-            return (struct spot){SPOT_UNKNOWN};
+            return (struct struct_position){SPOT_UNKNOWN};
         if (offset < 0)
             result.kind = SPOT_PADDING;
     }
     return result;
 }
 
-static struct spot spot_at(Dwarf_Die type, int64_t offset)
+static struct struct_position spot_at(Dwarf_Die type, int64_t offset)
 {
-    struct spot spot = {SPOT_MEMBER, NULL, type, offset};
+    struct struct_position spot = {SPOT_MEMBER, NULL, type, offset};
     for (int depth = 0; depth < NESTING_LIMIT && spot.kind == SPOT_MEMBER; depth++) {
         if (is_struct(&spot.type)) {
             spot = enter_struct(spot);
@@ -73,7 +73,7 @@ static struct spot spot_at(Dwarf_Die type, int64_t offset)
 static struct misfit compare_value(Dwarf_Die type, int64_t offset, struct element given,
                                    int64_t *alike)
 {
-    struct spot spot = spot_at(type, offset % size_of(&type));
+    struct struct_position spot = spot_at(type, offset % size_of(&type));
     struct misfit misfit = {ELEMENT_FITS, offset, given.name, spot.member};
     *alike = larger(spot.array_bytes / given.bytes, 1) * given.bytes;
     if (spot.kind == SPOT_PADDING)

@@ -1,7 +1,7 @@
 #include "checker/buffers/scopes.h"
 
-#include "checker/findings/blocks.h"
-#include "checker/findings/debug_info.h"
+#include "checker/symbols/blocks.h"
+#include "checker/symbols/debug_info.h"
 
 #include <dwarf.h>
 

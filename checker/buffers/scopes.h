@@ -4,7 +4,7 @@
 
 #include "checker/buffers/elements.h"
 #include "core/wire/buffer_use.h"
-#include "core/world/site.h"
+#include "core/world/interface/site.h"
 
 #include <elfutils/libdw.h>
 #include <glib.h>

@@ -1,7 +1,7 @@
 #include "checker/buffers/spelling.h"
 
 #include "checker/buffers/scopes.h"
-#include "checker/report/source.h"
+#include "checker/symbols/source.h"
 
 #include <dwarf.h>
 #include <string.h>
@@ -12,7 +12,7 @@ static const struct parameter {
     const char *call, *name;
     unsigned position, datatype_position;
 } PARAMETERS[] = {
-#include "checker/buffers/buffer_positions.h"
+#include "checker/buffer_positions.h"
 };
 
 static const struct parameter *find_parameter(const char *call, const char *name)
@@ -113,12 +113,12 @@ static bool enter_container(Dwarf_Die *type)
 }
 
 /* An expression's type so far. One array type has all the dimensions, so count those used up. */
-struct value {
+struct expression_type {
     Dwarf_Die type;
     int subscripts;
 };
 
-static bool dereference(struct value *value)
+static bool dereference(struct expression_type *value)
 {
     if (!type_peel(&value->type))
         return false;
@@ -132,7 +132,7 @@ static bool dereference(struct value *value)
     return type_follow(&value->type);
 }
 
-static bool take_suffixes(const char **text, struct value *value, bool fortran)
+static bool take_suffixes(const char **text, struct expression_type *value, bool fortran)
 {
     for (bool known = true; known;) {
         if (take(text, fortran ? "(" : "[")) {
@@ -170,7 +170,7 @@ static bool find_type(const char *text, const struct scope *scope, Dwarf_Die *ty
     if (!variable)
         return false;
 
-    struct value value = {variable->type};
+    struct expression_type value = {variable->type};
     bool known = take_suffixes(&text, &value, scope->fortran) &&
                  (*text == '\0' || (*text == '+' && !scope->fortran)) &&
                  (by_address || dereference(&value));

@@ -1,7 +1,7 @@
 #include "checker/deadlock/candidate.h"
 
 #include "checker/findings/ranks.h"
-#include "checker/schedule/dice.h"
+#include "core/common/hash.h"
 
 enum {
     LABEL_SENDS,
@@ -244,7 +244,7 @@ uint64_t stuck_state_lines(const struct stuck_state *stuck)
     for (guint i = 0; i < stuck->replay->threads->len; i++) {
         const struct replay_thread *thread = stuck->replay->threads->pdata[i];
         if (node_of(stuck, thread)->on_cycle && g_hash_table_add(sites, (void *)thread->head->site))
-            digest += dice_mix((uintptr_t)thread->head->site, 1);
+            digest += hash_mix((uintptr_t)thread->head->site, 1);
     }
     return digest;
 }

@@ -5,7 +5,7 @@
 #define MPISIM_CYCLE_H
 
 #include "checker/deadlock/replay.h"
-#include "core/world/causality/wait_graph.h"
+#include "core/world/order/wait_graph.h"
 
 /* Whether the thread's call would return all the same, but with another result: a test, a probe
  * that may find nothing, a read of a flag, or a lock that is free. It may be in a loop. */

@@ -1,13 +1,13 @@
 #include "checker/deadlock/early_locks.h"
 
-#include "core/world/causality.h"
+#include "core/world/order/causality.h"
 
 enum { ALL, EXCLUSIVE, EPOCH_KINDS };
 
 struct locker {
     bool is_open[EPOCH_KINDS];
     int held;
-    struct moment ended[EPOCH_KINDS];
+    struct process_tick ended[EPOCH_KINDS];
     uint64_t epochs_seen[EPOCH_KINDS];
 };
 

@@ -6,8 +6,8 @@
 #define MPISIM_REPLAY_H
 
 #include "core/common/envelope.h"
-#include "core/world/collective.h"
-#include "core/world/resource.h"
+#include "core/world/collective/collective.h"
+#include "core/world/engine/resource.h"
 
 /* A start, or a wait for one operation. */
 struct replay_step {

@@ -2,7 +2,7 @@
 
 #include "checker/deadlock/forcing.h"
 #include "checker/deadlock/mailbox.h"
-#include "core/world/matching.h"
+#include "core/world/p2p/matching.h"
 
 enum {
     /* How many steps the replay may lag before it is made to catch up. */

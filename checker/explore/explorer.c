@@ -1,11 +1,11 @@
 #include "checker/explore/explorer.h"
 
-#include "checker/explore/agenda.h"
 #include "checker/explore/outcomes.h"
 #include "checker/explore/progress.h"
 #include "checker/explore/summary.h"
+#include "checker/explore/tree/work_queue.h"
 #include "checker/explore/witness.h"
-#include "core/files/interruption.h"
+#include "core/system/interruption.h"
 
 #include <inttypes.h>
 
@@ -16,8 +16,8 @@ struct explorer {
     const struct explorer_options *options;
     struct report *report;
     struct walk walk;
-    struct terms terms;
-    struct agenda *agenda;
+    struct task_options task_options;
+    struct work_queue *work_queue;
     struct witnesses witnesses;
     struct outcomes outcomes;
     struct progress progress;
@@ -54,17 +54,18 @@ static void note_straying(struct explorer *explorer)
 static void note_output(struct explorer *explorer, const struct visit *visit)
 {
     void *signature = GSIZE_TO_POINTER(visit_output_signature(visit));
-    if (!explorer->terms.compares_output || !g_hash_table_add(explorer->terms.known, signature))
+    if (!explorer->task_options.compares_output ||
+        !g_hash_table_add(explorer->task_options.known, signature))
         return;
     outcomes_add(&explorer->outcomes, visit->trial);
-    explorer->terms.compares_output = explorer->outcomes.count < OUTCOMES_COUNTED;
+    explorer->task_options.compares_output = explorer->outcomes.count < OUTCOMES_COUNTED;
 }
 
 static void examine(struct explorer *explorer, const struct visit *visit)
 {
     const struct trial *trial = visit->trial;
     /* Of a run that was interrupted, this tells where it was. */
-    if (interruption_signal() && trial && trial->end == WORLD_GAVE_UP && !trial->spoiled)
+    if (interruption_signal() && trial && trial->end == WORLD_GAVE_UP && !trial->cache_missed)
         report_add_findings(explorer->report, trial->findings);
     if (interruption_signal() || visit->kind == VISIT_VOID)
         return;
@@ -74,17 +75,18 @@ static void examine(struct explorer *explorer, const struct visit *visit)
         bounds_add(&explorer->bounds, g_array_index(visit->bounds, struct bound, i));
     if (trial && trial->has_doubts && !must_stop(explorer))
         report_cut_short(explorer->report, TRIAL_HAS_DOUBTS);
-    if (trial && (trial->reaches_out || trial->unordered) && explorer->agenda)
-        agenda_dismiss_workers(explorer->agenda);
+    if (trial && (trial->reaches_out || trial->unordered) && explorer->work_queue)
+        work_queue_dismiss_workers(explorer->work_queue);
     explorer->is_unordered |= trial && trial->unordered;
-    if (g_hash_table_add(explorer->terms.known, GSIZE_TO_POINTER(visit_fault_signature(visit))) &&
+    if (g_hash_table_add(explorer->task_options.known,
+                         GSIZE_TO_POINTER(visit_fault_signature(visit))) &&
         trial)
         witnesses_examine(&explorer->witnesses, trial);
 
     if (visit->kind == VISIT_STRAYED && !report_has_failed(explorer->report))
         note_straying(explorer);
     else if (visit->kind == VISIT_STRAYED || report_has_failed(explorer->report))
-        explorer->terms.compares_output = false;
+        explorer->task_options.compares_output = false;
     if (visit->kind == VISIT_STRAYED)
         return;
     if (trial->end == WORLD_FAILED)
@@ -112,7 +114,7 @@ static void compare_repeat(struct explorer *explorer, const struct trial *first,
         note_straying(explorer);
         return;
     }
-    explorer->terms.compares_output = false;
+    explorer->task_options.compares_output = false;
     explorer->output_varies = true;
     report_remark(explorer->report, "outcomes were not compared, since the same schedule led to "
                                     "different output\n" TRIAL_DIFFERS_BY_ITSELF);
@@ -145,7 +147,8 @@ static void plan_tasks(struct explorer *explorer)
     struct visit *root = walk_here(&explorer->walk);
     /* Runs that use a port get in each other's way, and workers have to repeat some runs. */
     bool alone = root->trial->reaches_out || root->trial->unordered || explorer->is_unsteady;
-    explorer->agenda = agenda_new(&explorer->walk, &explorer->terms, alone ? 1 : options->jobs);
+    explorer->work_queue =
+        work_queue_new(&explorer->walk, &explorer->task_options, alone ? 1 : options->jobs);
     explorer->runs = options->shard == 1;
 
     uint64_t children = visit_children(root);
@@ -159,11 +162,13 @@ static void plan_tasks(struct explorer *explorer)
 
     g_autoptr(GArray) path = walk_path(&explorer->walk, 0);
     if (explorer->samples) {
-        agenda_add(explorer->agenda, task_new(TASK_SAMPLES, g_array_ref(path), 0, UINT64_MAX, 0));
+        work_queue_add(explorer->work_queue,
+                       task_new(TASK_SAMPLES, g_array_ref(path), 0, UINT64_MAX, 0));
     } else if (children > 0) {
-        agenda_add(explorer->agenda, task_new(TASK_CHILDREN, g_array_ref(path), 0, children, 0));
-        agenda_add(explorer->agenda, task_new(TASK_DESCENDANTS, g_array_ref(path), 0, children,
-                                              estimate / options->shards));
+        work_queue_add(explorer->work_queue,
+                       task_new(TASK_CHILDREN, g_array_ref(path), 0, children, 0));
+        work_queue_add(explorer->work_queue, task_new(TASK_DESCENDANTS, g_array_ref(path), 0,
+                                                      children, estimate / options->shards));
     }
 }
 
@@ -176,7 +181,7 @@ static void start_over(struct explorer *explorer)
         return;
     }
     explorer->is_unsteady = true;
-    agenda_free(explorer->agenda);
+    work_queue_free(explorer->work_queue);
     plan_tasks(explorer);
 }
 
@@ -202,23 +207,25 @@ static void take_slice(struct explorer *explorer, const struct slice *slice)
 static void search(struct explorer *explorer)
 {
     plan_tasks(explorer);
-    while (!agenda_is_done(explorer->agenda) && !must_stop(explorer) && !interruption_is_due()) {
-        struct slice *slice = agenda_work(explorer->agenda);
+    while (!work_queue_is_done(explorer->work_queue) && !must_stop(explorer) &&
+           !interruption_is_due()) {
+        struct slice *slice = work_queue_work(explorer->work_queue);
         if (slice)
             take_slice(explorer, slice);
         slice_free(slice);
         if (progress_is_due(&explorer->progress)) {
             double allowed = (double)(explorer->max_runs - explorer->runs);
             progress_show(&explorer->progress, explorer->runs,
-                          explorer->samples ? allowed
-                                            : MIN(agenda_estimate(explorer->agenda), allowed));
+                          explorer->samples
+                              ? allowed
+                              : MIN(work_queue_estimate(explorer->work_queue), allowed));
         }
     }
     /* Even the last run may have been cut off, or the list of its alternatives. */
     if (interruption_is_due())
         report_cut_short(explorer->report, "%s", interruption_reason());
-    explorer->is_complete = agenda_is_done(explorer->agenda) && !explorer->stopped;
-    g_clear_pointer(&explorer->agenda, agenda_free);
+    explorer->is_complete = work_queue_is_done(explorer->work_queue) && !explorer->stopped;
+    g_clear_pointer(&explorer->work_queue, work_queue_free);
     progress_hide(&explorer->progress);
 }
 
@@ -332,8 +339,8 @@ void explore(struct stage *stage, const struct explorer_options *options, struct
     struct explorer explorer = {
         .options = options,
         .report = report,
-        .terms = {(uint64_t)options->shard - 1, (uint64_t)options->shards, true,
-                  g_hash_table_new(NULL, NULL)},
+        .task_options = {(uint64_t)options->shard - 1, (uint64_t)options->shards, true,
+                         g_hash_table_new(NULL, NULL)},
         .witnesses = {&explorer.walk, report},
         .progress = progress_start(),
         .loops = loops_new(),
@@ -350,5 +357,5 @@ void explore(struct stage *stage, const struct explorer_options *options, struct
     outcomes_clear(&explorer.outcomes);
     g_clear_pointer(&explorer.bounds, g_array_unref);
     loops_free(explorer.loops);
-    g_hash_table_unref(explorer.terms.known);
+    g_hash_table_unref(explorer.task_options.known);
 }

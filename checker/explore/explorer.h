@@ -3,7 +3,7 @@
 #define MPISIM_EXPLORER_H
 
 #include "checker/report/report.h"
-#include "checker/schedule/trial.h"
+#include "checker/runner/trial.h"
 
 enum { EXPLORER_POLLS = 16, EXPLORER_SAMPLES = 10000 };
 

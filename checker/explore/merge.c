@@ -4,7 +4,7 @@
 #include "checker/explore/summary.h"
 #include "checker/report/checks.h"
 #include "checker/report/formats.h"
-#include "core/files/files.h"
+#include "core/system/files.h"
 
 enum { REPORT_LIMIT_MEBIBYTES = 256, SHARDS_NAMED = 10 };
 

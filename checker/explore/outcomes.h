@@ -3,7 +3,7 @@
 #define MPISIM_OUTCOMES_H
 
 #include "checker/report/report.h"
-#include "checker/schedule/trial.h"
+#include "checker/runner/trial.h"
 
 enum { OUTCOMES_LISTED = 24, OUTCOMES_COUNTED = 1000 };
 

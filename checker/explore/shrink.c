@@ -1,6 +1,6 @@
 #include "checker/explore/shrink.h"
 
-#include "core/files/interruption.h"
+#include "core/system/interruption.h"
 
 enum { RUN_LIMIT = 400 };
 
@@ -25,7 +25,7 @@ static bool try_answers(struct shrinker *shrinker, const GArray *answers)
     if (shows) {
         GArray *overruling = answers_new();
         for (guint i = 0; i < answers->len; i++)
-            if (trial->follower.followed[i].fate == FATE_OVERRULING)
+            if (trial->schedule_chooser.followed[i].fate == FATE_OVERRULING)
                 g_array_append_vals(overruling, answers_at(answers, i), 1);
         g_clear_pointer(&shrinker->best, g_array_unref);
         shrinker->best = overruling;

@@ -2,7 +2,7 @@
 #ifndef MPISIM_SHRINK_H
 #define MPISIM_SHRINK_H
 
-#include "checker/schedule/trial.h"
+#include "checker/runner/trial.h"
 
 /* What a schedule has to go on showing. */
 struct symptom {

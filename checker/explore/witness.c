@@ -2,18 +2,18 @@
 
 #include "checker/explore/shrink.h"
 #include "checker/explore/steps.h"
-#include "core/files/interruption.h"
+#include "core/system/interruption.h"
 
 enum { NEIGHBOURS_TRIED = 16 };
 
-struct fault {
+struct wanted_finding {
     struct symptom symptom;
     const char *identity;
 };
 
 static bool shows_fault(struct symptom *symptom, const struct trial *trial)
 {
-    const struct fault *fault = CONTAINER_OF(symptom, struct fault, symptom);
+    const struct wanted_finding *fault = CONTAINER_OF(symptom, struct wanted_finding, symptom);
     g_autoptr(GPtrArray) diagnostics = findings_diagnose(trial->findings);
     for (guint i = 0; i < diagnostics->len; i++)
         if (g_str_equal(((struct diagnostic *)diagnostics->pdata[i])->identity, fault->identity))
@@ -22,7 +22,7 @@ static bool shows_fault(struct symptom *symptom, const struct trial *trial)
 }
 
 /* For a fault of the default run: the answers of a run close to it that passes, or NULL. */
-static GArray *find_passing(struct walk *walk, struct fault *fault)
+static GArray *find_passing(struct walk *walk, struct wanted_finding *fault)
 {
     struct walk aside = walk_branch(walk);
     GArray *passing = NULL;
@@ -83,18 +83,18 @@ static void compare_with(struct witnesses *witnesses, const GArray *answers)
             &(struct script){.manner = TRIAL_COMPARED, .answers = answers, .skips_search = true}));
 }
 
-static void present(struct witnesses *witnesses, const GArray *answers, struct fault *fault,
-                    bool fails)
+static void present(struct witnesses *witnesses, const GArray *answers,
+                    struct wanted_finding *fault, bool fails)
 {
     struct report *report = witnesses->report;
     bool shown = fails && !witnesses->has_shown;
     witnesses->has_shown |= shown;
     guint first = report->diagnostics->len;
-    struct record *record = record_new(witnesses->walk->options.has_choices ? SIZE_MAX : 0);
+    struct event_log *event_log = log_new(witnesses->walk->options.has_choices ? SIZE_MAX : 0);
     struct trial *trial = trial_run(witnesses->walk->stage,
                                     &(struct script){.manner = shown ? TRIAL_SHOWN : TRIAL_REAL,
                                                      .answers = answers,
-                                                     .observers = {&record->observer}});
+                                                     .observers = {&event_log->observer}});
     report_add_findings(report, trial->findings);
 
     g_autoptr(GArray) passing =
@@ -105,9 +105,9 @@ static void present(struct witnesses *witnesses, const GArray *answers, struct f
             !report_fails_on(report, rules[diagnostic->rule].severity))
             continue;
         if (passing)
-            steps_tell_contrast(diagnostic, record, passing);
+            steps_tell_contrast(diagnostic, event_log, passing);
         else
-            steps_tell_deviations(diagnostic, record);
+            steps_tell_deviations(diagnostic, event_log);
     }
     save_schedules(witnesses, first, trial, NULL);
     if (shown && trial->deadlock)
@@ -115,7 +115,7 @@ static void present(struct witnesses *witnesses, const GArray *answers, struct f
     else if (shown && (passing || answers->len > 0))
         compare_with(witnesses, passing);
     trial_free(trial);
-    record_free(record);
+    log_free(event_log);
 }
 
 /* Of a finding that its own schedule does not bring back, only the run itself can tell. */
@@ -141,7 +141,7 @@ static bool is_new(const struct report *report, const struct diagnostic *diagnos
 static GArray *pursue(struct witnesses *witnesses, const struct diagnostic *diagnostic,
                       const GArray *answers)
 {
-    struct fault fault = {{shows_fault}, diagnostic->identity};
+    struct wanted_finding fault = {{shows_fault}, diagnostic->identity};
     GArray *fewest = answers->len == 0
                          ? answers_new()
                          : shrink_answers(witnesses->walk->stage, answers, &fault.symptom);

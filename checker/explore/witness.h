@@ -3,7 +3,7 @@
 #ifndef MPISIM_WITNESS_H
 #define MPISIM_WITNESS_H
 
-#include "checker/explore/walk.h"
+#include "checker/explore/tree/walk.h"
 #include "checker/report/report.h"
 
 struct witnesses {

@@ -23,13 +23,14 @@ static void cause_free(void *data)
 
 static const char *stack_of(const struct tally *tally, guint index)
 {
-    const struct sighting *sighting = tally->sightings->pdata[index];
-    return stack_name(symbols_backtrace(sighting->site));
+    const struct tallied_site *tallied_site = tally->tallied_sites->pdata[index];
+    return stack_name(symbols_backtrace(tallied_site->site));
 }
 
 static const char *leaking_library(const struct tally *tally)
 {
-    const struct sighting *first = tally->sightings->len ? tally->sightings->pdata[0] : NULL;
+    const struct tallied_site *first =
+        tally->tallied_sites->len ? tally->tallied_sites->pdata[0] : NULL;
     return first ? backtrace_leaking_library(symbols_backtrace(first->site), tally->rule) : NULL;
 }
 
@@ -44,7 +45,7 @@ static char *identity_of(const struct tally *tally)
         return g_strjoin(" ", rules[tally->rule].name, leaking_library(tally), NULL);
 
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
-    for (guint i = 0; i < tally->sightings->len; i++)
+    for (guint i = 0; i < tally->tallied_sites->len; i++)
         g_ptr_array_add(lines, (void *)stack_of(tally, i));
     g_ptr_array_sort(lines, compare_names);
 
@@ -78,9 +79,9 @@ static GPtrArray *group_by_cause(const GPtrArray *tallies)
 static bool names_all_lines(const struct tally *wide, const struct tally *narrow)
 {
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < wide->sightings->len; i++)
+    for (guint i = 0; i < wide->tallied_sites->len; i++)
         g_hash_table_add(named, (void *)stack_of(wide, i));
-    for (guint i = 0; i < narrow->sightings->len; i++)
+    for (guint i = 0; i < narrow->tallied_sites->len; i++)
         if (!g_hash_table_contains(named, stack_of(narrow, i)))
             return false;
     return true;
@@ -91,7 +92,7 @@ static struct cause *find_cover(const struct lines *lines, const struct cause *p
 {
     const struct tally *narrow = part->tallies->pdata[0];
     const GPtrArray *fewest = lines_find(lines, narrow->rule, NULL);
-    for (guint i = 0; i < narrow->sightings->len; i++) {
+    for (guint i = 0; i < narrow->tallied_sites->len; i++) {
         const GPtrArray *there = lines_find(lines, narrow->rule, stack_of(narrow, i));
         fewest = there->len < fewest->len ? there : fewest;
     }
@@ -113,7 +114,7 @@ static void merge_covered(const GPtrArray *causes)
         if (cause->library)
             continue;
         lines_add(&lines, first->rule, NULL, cause);
-        for (guint k = 0; k < first->sightings->len; k++)
+        for (guint k = 0; k < first->tallied_sites->len; k++)
             lines_add(&lines, first->rule, stack_of(first, k), cause);
     }
     for (guint i = causes->len; i-- > 0;) {
@@ -126,7 +127,8 @@ static void merge_covered(const GPtrArray *causes)
     lines_clear(&lines);
 }
 
-/* Gives the diagnostic a span for each label, stack and call. Returns the first sighting of each.
+/* Gives the diagnostic a span for each label, stack and call. Returns the first tallied site of
+ * each.
  */
 static GPtrArray *gather_spans(struct diagnostic *diagnostic, const struct cause *cause)
 {
@@ -135,20 +137,21 @@ static GPtrArray *gather_spans(struct diagnostic *diagnostic, const struct cause
     for (guint i = 0; i < cause->tallies->len; i++) {
         const struct tally *tally = cause->tallies->pdata[i];
         diagnostic->count += tally->count;
-        for (guint j = 0; j < tally->sightings->len; j++) {
-            struct sighting *sighting = tally->sightings->pdata[j];
-            const char *call = sighting->site ? sighting->site->call : "";
-            g_autofree char *key = g_strjoin(" ", DECIMAL(sighting->label), call,
-                                             stack_name(symbols_backtrace(sighting->site)), NULL);
+        for (guint j = 0; j < tally->tallied_sites->len; j++) {
+            struct tallied_site *tallied_site = tally->tallied_sites->pdata[j];
+            const char *call = tallied_site->site ? tallied_site->site->call : "";
+            g_autofree char *key =
+                g_strjoin(" ", DECIMAL(tallied_site->label), call,
+                          stack_name(symbols_backtrace(tallied_site->site)), NULL);
             struct span *span = g_hash_table_lookup(spans, key);
             if (!span) {
-                span = span_new(call, symbols_backtrace(sighting->site), NULL);
+                span = span_new(call, symbols_backtrace(tallied_site->site), NULL);
                 g_hash_table_insert(spans, g_steal_pointer(&key), span);
                 g_ptr_array_add(diagnostic->spans, span);
-                g_ptr_array_add(firsts, sighting);
+                g_ptr_array_add(firsts, tallied_site);
             }
-            ranks_add_all(span->ranks, sighting->ranks);
-            ranks_add_all(diagnostic->ranks, sighting->ranks);
+            ranks_add_all(span->ranks, tallied_site->ranks);
+            ranks_add_all(diagnostic->ranks, tallied_site->ranks);
         }
     }
     return firsts;
@@ -170,22 +173,23 @@ static char *label_by_example(const char *pattern, struct rank_id example, struc
     return g_string_free(label, false);
 }
 
-static void label_spans(struct diagnostic *diagnostic, const GPtrArray *sightings,
+static void label_spans(struct diagnostic *diagnostic, const GPtrArray *tallied_sites,
                         struct wording wording)
 {
     const char *const *labels = rules[diagnostic->rule].labels;
-    for (guint i = 0; i < sightings->len; i++) {
-        const struct sighting *first = sightings->pdata[0], *sighting = sightings->pdata[i];
+    for (guint i = 0; i < tallied_sites->len; i++) {
+        const struct tallied_site *first = tallied_sites->pdata[0],
+                                  *tallied_site = tallied_sites->pdata[i];
         struct span *span = diagnostic->spans->pdata[i];
-        span->primary = sighting->label == first->label;
-        wording.arguments = sighting->arguments;
+        span->primary = tallied_site->label == first->label;
+        wording.arguments = tallied_site->arguments;
         wording.own_call = span->call;
         wording.ranks = span->ranks;
-        if ((guint)sighting->label >= g_strv_length((char **)labels))
+        if ((guint)tallied_site->label >= g_strv_length((char **)labels))
             continue;
-        const char *pattern = labels[sighting->label];
-        span->label = sighting->varies && span->ranks->len > 1 && strstr(pattern, "{ranks}")
-                          ? label_by_example(pattern, sighting->first, wording)
+        const char *pattern = labels[tallied_site->label];
+        span->label = tallied_site->varies && span->ranks->len > 1 && strstr(pattern, "{ranks}")
+                          ? label_by_example(pattern, tallied_site->first, wording)
                           : wording_fill_optional(pattern, &wording);
     }
 }
@@ -208,12 +212,12 @@ static struct diagnostic *diagnose(const struct cause *cause)
     const struct rule *rule = &rules[first->rule];
     struct diagnostic *diagnostic = diagnostic_new(first->rule);
     diagnostic->identity = g_strdup(cause->identity);
-    g_autoptr(GPtrArray) sightings = gather_spans(diagnostic, cause);
+    g_autoptr(GPtrArray) tallied_sites = gather_spans(diagnostic, cause);
 
-    const struct span *main_span = sightings->len ? diagnostic->spans->pdata[0] : NULL;
+    const struct span *main_span = tallied_sites->len ? diagnostic->spans->pdata[0] : NULL;
     const char *call = main_span ? main_span->call : "";
     struct wording wording = {first->arguments, call, call, diagnostic->ranks, diagnostic->count};
-    label_spans(diagnostic, sightings, wording);
+    label_spans(diagnostic, tallied_sites, wording);
     g_autofree char *functions = related_functions(diagnostic);
     wording.functions = functions;
     diagnostic->message = wording_fill(rule->message, &wording);

@@ -3,8 +3,8 @@
 #define MPISIM_DIAGNOSTIC_H
 
 #include "checker/findings/ranks.h"
-#include "checker/findings/symbols.h"
 #include "checker/rules/rule.h"
+#include "checker/symbols/symbols.h"
 
 #include <jansson.h>
 

@@ -1,4 +1,4 @@
-/* A diagnostic as a finding of the JSON report. docs/reports.md describes the members. */
+/* A diagnostic as a finding of the JSON report. docs/reference/reports.md describes the members. */
 #include "checker/findings/diagnostic.h"
 
 json_t *json_text(const char *text)

@@ -6,7 +6,7 @@
 #include <assert.h>
 
 /* One of a finding's distinct locations. It has no padding, since its bytes are hashed. */
-struct spot {
+struct site_and_label {
     const struct site *site;
     int32_t label, rule;
 };
@@ -20,25 +20,25 @@ struct findings {
     uint64_t fingerprint;
 };
 
-static void sighting_free(void *data)
+static void tallied_site_free(void *data)
 {
-    struct sighting *sighting = data;
-    g_strfreev(sighting->arguments);
-    g_array_unref(sighting->ranks);
-    g_free(sighting);
+    struct tallied_site *tallied_site = data;
+    g_strfreev(tallied_site->arguments);
+    g_array_unref(tallied_site->ranks);
+    g_free(tallied_site);
 }
 
 static void tally_free(void *data)
 {
     struct tally *tally = data;
     g_strfreev(tally->arguments);
-    g_ptr_array_unref(tally->sightings);
+    g_ptr_array_unref(tally->tallied_sites);
     g_free(tally);
 }
 
 static int compare_spots(const void *a, const void *b)
 {
-    return memcmp(a, b, sizeof(struct spot));
+    return memcmp(a, b, sizeof(struct site_and_label));
 }
 
 /* Gaps share a rule, so their words tell them apart. No label is negative. */
@@ -51,11 +51,12 @@ static int32_t text_key(enum rule_id rule, const char *const *arguments)
 static GBytes *spots_of(const struct finding *finding)
 {
     int count = finding->location_count, distinct = 1;
-    struct spot *spots = g_new(struct spot, count + 1);
-    spots[0] =
-        (struct spot){.label = text_key(finding->rule, finding->arguments), .rule = finding->rule};
+    struct site_and_label *spots = g_new(struct site_and_label, count + 1);
+    spots[0] = (struct site_and_label){.label = text_key(finding->rule, finding->arguments),
+                                       .rule = finding->rule};
     for (int i = 0; i < count; i++)
-        spots[i + 1] = (struct spot){finding->locations[i].site, finding->locations[i].label};
+        spots[i + 1] =
+            (struct site_and_label){finding->locations[i].site, finding->locations[i].label};
     qsort(spots + 1, count, sizeof *spots, compare_spots);
     for (int i = 1; i <= count; i++)
         if (compare_spots(&spots[i], &spots[distinct - 1]) != 0)
@@ -68,15 +69,15 @@ static char **copy_arguments(const char *const *arguments)
     return g_strdupv((char **)(arguments ? arguments : NO_ARGUMENTS));
 }
 
-static struct sighting *sighting_at(struct tally *tally, const struct location *location)
+static struct tallied_site *tallied_site_at(struct tally *tally, const struct location *location)
 {
-    for (guint i = 0; i < tally->sightings->len; i++) {
-        struct sighting *sighting = tally->sightings->pdata[i];
-        if (sighting->site == location->site && sighting->label == location->label)
-            return sighting;
+    for (guint i = 0; i < tally->tallied_sites->len; i++) {
+        struct tallied_site *tallied_site = tally->tallied_sites->pdata[i];
+        if (tallied_site->site == location->site && tallied_site->label == location->label)
+            return tallied_site;
     }
-    struct sighting *sighting = g_new(struct sighting, 1);
-    *sighting = (struct sighting){
+    struct tallied_site *tallied_site = g_new(struct tallied_site, 1);
+    *tallied_site = (struct tallied_site){
         .site = location->site,
         .label = location->label,
         .arguments =
@@ -84,8 +85,8 @@ static struct sighting *sighting_at(struct tally *tally, const struct location *
         .first = {location->job, location->rank},
         .ranks = ranks_new(),
     };
-    g_ptr_array_add(tally->sightings, sighting);
-    return sighting;
+    g_ptr_array_add(tally->tallied_sites, tallied_site);
+    return tallied_site;
 }
 
 /* From the sites' texts and not their addresses, so that separate processes agree. */
@@ -93,10 +94,10 @@ static uint64_t fingerprint_of(const struct tally *tally)
 {
     const uint64_t odd = UINT64_C(0x9E3779B97F4A7C15);
     uint64_t sum = (tally->rule - (uint64_t)text_key(tally->rule, (void *)tally->arguments)) * odd;
-    for (guint i = 0; i < tally->sightings->len; i++) {
-        const struct sighting *sighting = tally->sightings->pdata[i];
-        uint64_t place = sighting->site ? g_str_hash(sighting->site->text) : 0;
-        sum += (place + ((uint64_t)sighting->label << 32)) * odd ^ place;
+    for (guint i = 0; i < tally->tallied_sites->len; i++) {
+        const struct tallied_site *tallied_site = tally->tallied_sites->pdata[i];
+        uint64_t place = tallied_site->site ? g_str_hash(tallied_site->site->text) : 0;
+        sum += (place + ((uint64_t)tallied_site->label << 32)) * odd ^ place;
     }
     return (sum ^ sum >> 29) * odd | 1;
 }
@@ -113,7 +114,7 @@ static void add(struct finding_sink *sink, const struct finding *finding)
         tally = g_new(struct tally, 1);
         *tally = (struct tally){.rule = finding->rule,
                                 .arguments = copy_arguments(finding->arguments),
-                                .sightings = g_ptr_array_new_with_free_func(sighting_free)};
+                                .tallied_sites = g_ptr_array_new_with_free_func(tallied_site_free)};
         g_ptr_array_add(finding->rule == RULE_NOT_COVERED ? findings->gaps : findings->tallies,
                         tally);
         g_hash_table_insert(findings->by_spots, g_bytes_ref(spots), tally);
@@ -122,10 +123,10 @@ static void add(struct finding_sink *sink, const struct finding *finding)
     tally->count += MAX(finding->count, 1);
     for (int i = 0; i < finding->location_count; i++) {
         const struct location *location = &finding->locations[i];
-        struct sighting *sighting = sighting_at(tally, location);
-        ranks_add(sighting->ranks, (struct rank_id){location->job, location->rank});
-        sighting->varies |=
-            location->arguments && !g_strv_equal(location->arguments, (void *)sighting->arguments);
+        struct tallied_site *tallied_site = tallied_site_at(tally, location);
+        ranks_add(tallied_site->ranks, (struct rank_id){location->job, location->rank});
+        tallied_site->varies |= location->arguments &&
+                                !g_strv_equal(location->arguments, (void *)tallied_site->arguments);
     }
     if (first) {
         findings->worst = MIN(findings->worst, rules[finding->rule].severity);
@@ -188,7 +189,8 @@ void findings_list_gaps(const struct findings *findings, GArray *gaps)
 {
     for (guint i = 0; i < findings->gaps->len; i++) {
         const struct tally *tally = findings->gaps->pdata[i];
-        const struct sighting *first = tally->sightings->len ? tally->sightings->pdata[0] : NULL;
+        const struct tallied_site *first =
+            tally->tallied_sites->len ? tally->tallied_sites->pdata[0] : NULL;
         const struct frame *frame = symbols_frame(first ? first->site : NULL);
         gaps_add(gaps, *tally->arguments ? *tally->arguments : "", frame->file, frame->line);
     }

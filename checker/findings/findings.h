@@ -5,7 +5,7 @@
 #define MPISIM_FINDINGS_H
 
 #include "checker/findings/diagnostic.h"
-#include "core/world/finding.h"
+#include "core/world/interface/finding.h"
 
 struct findings;
 

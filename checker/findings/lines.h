@@ -2,8 +2,8 @@
 #ifndef MPISIM_LINES_H
 #define MPISIM_LINES_H
 
-#include "checker/findings/symbols.h"
 #include "checker/rules/rule.h"
+#include "checker/symbols/symbols.h"
 
 #include <glib.h>
 

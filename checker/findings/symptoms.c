@@ -1,7 +1,7 @@
 #include "checker/findings/symptoms.h"
 
 static const char *const constructors[] = {
-#include "checker/findings/constructors.h"
+#include "checker/constructors.h"
     NULL};
 
 static bool is_of_class(const struct diagnostic *diagnostic, const char *const *classes)

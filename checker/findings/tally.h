@@ -3,10 +3,10 @@
 #define MPISIM_TALLY_H
 
 #include "checker/findings/diagnostic.h"
-#include "core/world/finding.h"
+#include "core/world/interface/finding.h"
 
 /* The ranks that were at one site under one label, and the arguments of the first. */
-struct sighting {
+struct tallied_site {
     const struct site *site;
     int label;
     char **arguments;
@@ -20,7 +20,7 @@ struct tally {
     enum rule_id rule;
     char **arguments;
     uint64_t count;
-    GPtrArray *sightings; /* in the order of the first finding's locations */
+    GPtrArray *tallied_sites; /* in the order of the first finding's locations */
 };
 
 /* As findings_diagnose. `sites` is the set of all those of the run. */

@@ -1,6 +1,6 @@
 #include "checker/report/baseline.h"
 
-#include "checker/report/source.h"
+#include "checker/symbols/source.h"
 
 enum { DIGEST_DIGITS = 8 };
 

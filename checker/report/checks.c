@@ -1,6 +1,6 @@
 #include "checker/report/checks.h"
 
-#include "checker/findings/debug_info.h"
+#include "checker/symbols/debug_info.h"
 
 enum { MODULES_NAMED = 3 };
 

@@ -5,7 +5,7 @@
 #include "checker/report/text.h"
 #include "checker/timeline/account.h"
 #include "checker/timeline/chart.h"
-#include "core/files/files.h"
+#include "core/system/files.h"
 
 /* A report that could not be made must not empty the file. */
 static GString *format_suppressions(const struct report *report)

@@ -1,17 +1,18 @@
-/* The page of checker/html, with a report's data in it. checker/html/run.js reads that data. */
-#include "checker/explore/senders.h"
+/* The page of checker/report/page, with a report's data in it. checker/report/page/run.js reads
+ * that data. */
+#include "checker/alternatives/senders.h"
 #include "checker/report/formats.h"
-#include "checker/report/source.h"
 #include "checker/report/text.h"
+#include "checker/symbols/source.h"
 #include "checker/timeline/account.h"
 #include "checker/timeline/timeline.h"
 
 #include <zlib.h>
 
-/* Made by checker/html/bundle.lua: the page before and after its data. */
+/* Made by checker/report/page/bundle.lua: the page before and after its data. */
 extern const char html_before_data[], html_after_data[];
 
-enum column {
+enum event_column {
     COLUMN_KIND,
     COLUMN_FLAGS,
     COLUMN_LANE,
@@ -130,7 +131,7 @@ static json_t *lanes_to_json(const struct timeline *timeline)
     for (guint i = 0; i < timeline->lanes->len; i++)
         json_array_append_new(lanes, json_null());
     for (guint i = 0; i < timeline->lanes->len; i++) {
-        const struct lane *lane = timeline_lane(timeline, (int)i);
+        const struct track *lane = timeline_lane(timeline, (int)i);
         json_array_set_new(lanes, lane->position,
                            json_pack("{s:s, s:i, s:i, s:i, s:b}", "name", lane->name, "job",
                                      lane->id.job, "rank", lane->id.rank, "thread", lane->thread,
@@ -142,11 +143,11 @@ static json_t *lanes_to_json(const struct timeline *timeline)
 /* By the moment of a wildcard receive, those of the sends that it could have taken instead. */
 static json_t *senders_to_json(const struct timeline *timeline, bool *is_whole)
 {
-    g_autofree guint *moments = g_new0(guint, timeline->record->operations->len + 1);
+    g_autofree guint *moments = g_new0(guint, timeline->event_log->operations->len + 1);
     for (guint i = 0; i < timeline->moments->len; i++)
         moments[timeline_moment(timeline, i)->operation] = i + 1;
     json_t *by_receive = json_object();
-    g_autoptr(GArray) senders = senders_find(timeline->record, is_whole);
+    g_autoptr(GArray) senders = senders_find(timeline->event_log, is_whole);
     for (guint i = 0; i < senders->len; i++) {
         const struct other_sender *other = &g_array_index(senders, struct other_sender, i);
         guint receive = moments[other->receive + 1], send = moments[other->send + 1];

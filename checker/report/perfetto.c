@@ -9,7 +9,7 @@ static int append_bytes(const char *bytes, size_t count, void *text)
 }
 
 /* One at a time, since a tree of a million events would take gigabytes. Takes the reference. */
-static void append_event(GString *text, const struct lane *lane, json_t *event)
+static void append_event(GString *text, const struct track *lane, json_t *event)
 {
     json_object_set_new(event, "pid", json_integer(lane->id.job + 1));
     json_object_set_new(event, "tid", json_integer(lane->position + 1));
@@ -18,7 +18,7 @@ static void append_event(GString *text, const struct lane *lane, json_t *event)
     json_decref(event);
 }
 
-static void append_names(GString *text, const struct lane *lane)
+static void append_names(GString *text, const struct track *lane)
 {
     g_autofree char *job = g_strdup_printf("job %d", lane->id.job);
     const char *format = "{s:s, s:s, s:{s:s}}";

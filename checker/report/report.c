@@ -4,7 +4,7 @@
 #include "checker/findings/symptoms.h"
 #include "checker/report/suppressions.h"
 #include "checker/timeline/timeline.h"
-#include "core/files/interruption.h"
+#include "core/system/interruption.h"
 
 static void case_clear(void *data)
 {

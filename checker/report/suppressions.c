@@ -1,7 +1,7 @@
 #include "checker/report/suppressions.h"
 
 #include "checker/report/baseline.h"
-#include "core/files/files.h"
+#include "core/system/files.h"
 
 #define FORMAT_NAME "mpisim-suppressions"
 

@@ -1,4 +1,5 @@
-/* suppressions.h: findings that a user has asked not to hear of. docs/reports.md has the format. */
+/* suppressions.h: findings that a user has asked not to hear of. docs/reference/reports.md has the
+ * format. */
 #ifndef MPISIM_SUPPRESSIONS_H
 #define MPISIM_SUPPRESSIONS_H
 

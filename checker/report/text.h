@@ -3,7 +3,7 @@
 #define MPISIM_TEXT_H
 
 #include "checker/report/report.h"
-#include "checker/report/terminal.h"
+#include "checker/text/terminal.h"
 
 /* The headline, the labelled source lines, the notes and the help. */
 void text_diagnostic(struct page *page, const struct diagnostic *diagnostic);
@@ -22,7 +22,5 @@ void text_summary(struct page *page, const struct report *report);
 
 /* Why mpisim could not do the job. */
 void text_failure(struct page *page, const char *reason);
-
-enum style severity_style(enum severity severity);
 
 #endif

@@ -1,42 +1,37 @@
 #include "checker/findings/callers.h"
-#include "checker/report/source.h"
 #include "checker/report/text.h"
+#include "checker/symbols/source.h"
 
 #include <inttypes.h>
 
 enum { SPANS_SHOWN = 8, FRAMES_SHOWN = 16, LONGEST_LINE = 240 };
 
-struct printer {
+struct diagnostic_printer {
     struct page *page;
     const struct diagnostic *diagnostic;
     int margin; /* the width of the line numbers */
 };
 
-enum style severity_style(enum severity severity)
-{
-    static const enum style styles[SEVERITIES] = {STYLE_RED, STYLE_YELLOW, STYLE_GREEN};
-    return styles[severity];
-}
-
-static void print_margin(const struct printer *printer, const char *number, const char *bar)
+static void print_margin(const struct diagnostic_printer *printer, const char *number,
+                         const char *bar)
 {
     page_print(printer->page, STYLE_BLUE, "%*s %s", printer->margin, number, bar);
 }
 
-static void print_empty_row(const struct printer *printer)
+static void print_empty_row(const struct diagnostic_printer *printer)
 {
     print_margin(printer, "", "|");
     page_end_line(printer->page);
 }
 
-static void begin_note(const struct printer *printer, const char *kind)
+static void begin_note(const struct diagnostic_printer *printer, const char *kind)
 {
     print_margin(printer, "", "= ");
     page_print(printer->page, STYLE_BOLD, "%s", kind);
     page_print(printer->page, STYLE_PLAIN, ": ");
 }
 
-static void print_note(const struct printer *printer, const char *kind, const char *text)
+static void print_note(const struct diagnostic_printer *printer, const char *kind, const char *text)
 {
     begin_note(printer, kind);
     page_paragraph(printer->page, printer->margin + (int)strlen(" = note: "), text);
@@ -82,7 +77,8 @@ static bool mentions(const char *text, const char *words)
     return found && !g_ascii_isdigit(found[strlen(words)]);
 }
 
-static void print_label(const struct printer *printer, const struct span *span, const char *line)
+static void print_label(const struct diagnostic_printer *printer, const struct span *span,
+                        const char *line)
 {
     struct page *page = printer->page;
     enum style style =
@@ -118,7 +114,8 @@ static bool is_snapshot(const struct diagnostic *diagnostic)
     return g_str_equal(rules[rule].class, "crash") || rule == RULE_RANK_OUTSIDE_MPI;
 }
 
-static void print_caller(const struct printer *printer, const char *lead, const struct frame *frame)
+static void print_caller(const struct diagnostic_printer *printer, const char *lead,
+                         const struct frame *frame)
 {
     print_margin(printer, "", "= ");
     page_print(printer->page, STYLE_PLAIN, "%s ", lead);
@@ -131,8 +128,8 @@ static void print_caller(const struct printer *printer, const char *lead, const 
     }
 }
 
-static void print_callers(const struct printer *printer, const struct backtrace *backtrace,
-                          const char *lead)
+static void print_callers(const struct diagnostic_printer *printer,
+                          const struct backtrace *backtrace, const char *lead)
 {
     for (int i = backtrace->nearest + 1; i < backtrace->count; i++) {
         if (!backtrace->frames[i].is_shown)
@@ -144,7 +141,7 @@ static void print_callers(const struct printer *printer, const struct backtrace 
 }
 
 /* Once if the spans have the same callers, and otherwise for each, saying whose they are. */
-static void print_all_callers(const struct printer *printer, const GPtrArray *spans)
+static void print_all_callers(const struct diagnostic_printer *printer, const GPtrArray *spans)
 {
     const struct span *first = spans->pdata[0];
     bool are_same = true, share_line = true;
@@ -168,7 +165,8 @@ static void print_all_callers(const struct printer *printer, const GPtrArray *sp
 }
 
 /* Spans of one function, under the heading of the first. */
-static void print_excerpt(const struct printer *printer, GPtrArray *spans, const char *arrow)
+static void print_excerpt(const struct diagnostic_printer *printer, GPtrArray *spans,
+                          const char *arrow)
 {
     page_print(printer->page, STYLE_BLUE, "%*s%s ", printer->margin, "", arrow);
     print_place(printer->page, span_frame(spans->pdata[0]));
@@ -200,7 +198,7 @@ static bool share_excerpt(const struct frame *a, const struct frame *b)
            (a->line == b->line || source_line(a));
 }
 
-static void print_excerpts(const struct printer *printer)
+static void print_excerpts(const struct diagnostic_printer *printer)
 {
     const GPtrArray *spans = printer->diagnostic->spans;
     guint shown = MIN(spans->len, SPANS_SHOWN);
@@ -224,7 +222,8 @@ static void print_excerpts(const struct printer *printer)
     }
 }
 
-static void print_backtrace(const struct printer *printer, const struct backtrace *backtrace)
+static void print_backtrace(const struct diagnostic_printer *printer,
+                            const struct backtrace *backtrace)
 {
     print_note(printer, "note", "the calls that led here, innermost first:");
     for (int i = 0; i < MIN(backtrace->count, FRAMES_SHOWN); i++) {
@@ -245,7 +244,7 @@ static bool ends_in_sanitizer(const struct backtrace *backtrace)
 }
 
 /* How the main span's line relates to the call itself. */
-static void print_origin(const struct printer *printer, const struct span *span)
+static void print_origin(const struct diagnostic_printer *printer, const struct span *span)
 {
     const struct backtrace *backtrace = span->backtrace;
     if (is_snapshot(printer->diagnostic) && backtrace->count > 1) {
@@ -262,7 +261,7 @@ static void print_origin(const struct printer *printer, const struct span *span)
         print_note(printer, "note", "compile with -g to see source lines");
 }
 
-static void print_steps(const struct printer *printer)
+static void print_steps(const struct diagnostic_printer *printer)
 {
     const GPtrArray *steps = printer->diagnostic->steps;
     if (steps->len)
@@ -293,7 +292,7 @@ static int margin_for(const GPtrArray *spans)
 void text_diagnostic(struct page *page, const struct diagnostic *diagnostic)
 {
     const struct rule *rule = &rules[diagnostic->rule];
-    struct printer printer = {page, diagnostic, margin_for(diagnostic->spans)};
+    struct diagnostic_printer printer = {page, diagnostic, margin_for(diagnostic->spans)};
     page_print(page, severity_style(rule->severity), "%s[%s]", severity_name(rule->severity),
                rule->name);
     page_line(page, STYLE_BOLD, ": %s", diagnostic->message);

@@ -1,9 +1,9 @@
 # Every Lua file in this folder is read, so a new area needs no entry here.
 rule_files = custom_target('rules',
-  input: 'generate.lua',
+  input: 'generator/generate.lua',
   output: ['rule_ids.h', 'rule_errors.c', 'rule_table.c'],
   depfile: 'rules.d',
-  command: ['sh', '-c', '"$0" "$1" "$2" "${1%/*}"/*.lua', lua_program, '@INPUT@', '@OUTDIR@'])
+  command: ['sh', '-c', '"$0" "$1" "$2" "${1%/*}"/../*.lua', lua_program, '@INPUT@', '@OUTDIR@'])
 
 rule_ids = declare_dependency(sources: rule_files[0],
   include_directories: [root, include_directories('.')],

@@ -15,3 +15,9 @@ const char *severity_name(enum severity severity)
     static const char *const names[SEVERITIES] = {"error", "warning", "note"};
     return names[severity];
 }
+
+enum style severity_style(enum severity severity)
+{
+    static const enum style styles[SEVERITIES] = {STYLE_RED, STYLE_YELLOW, STYLE_GREEN};
+    return styles[severity];
+}

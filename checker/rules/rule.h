@@ -2,7 +2,7 @@
 #ifndef MPISIM_RULE_H
 #define MPISIM_RULE_H
 
-#include "core/common/base.h"
+#include "checker/text/terminal.h"
 #include "rule_ids.h"
 
 enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE, SEVERITIES };
@@ -46,5 +46,6 @@ extern const struct rule_class rule_classes[];
 enum rule_id rule_named(const char *name);
 
 const char *severity_name(enum severity severity);
+enum style severity_style(enum severity severity);
 
 #endif

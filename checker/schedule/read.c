@@ -1,13 +1,13 @@
 /* read.c: a schedule from text. */
 #include "checker/schedule/schedule.h"
 #include "checker/schedule/words.h"
-#include "core/files/files.h"
+#include "core/system/files.h"
 
 #include <string.h>
 
 enum { SCHEDULE_LIMIT_MEBIBYTES = 512, ANSWER_LIMIT = 30000000, WORD_LIMIT = 64 };
 
-struct reader {
+struct schedule_reader {
     const char *path;
     int line;
     const char *at;
@@ -16,7 +16,7 @@ struct reader {
     GError **error;
 };
 
-static G_GNUC_PRINTF(2, 3) bool mistake(struct reader *reader, const char *format, ...)
+static G_GNUC_PRINTF(2, 3) bool mistake(struct schedule_reader *reader, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -25,18 +25,18 @@ static G_GNUC_PRINTF(2, 3) bool mistake(struct reader *reader, const char *forma
     return refuse_at(reader->error, reader->path, reader->line, "%s", cause);
 }
 
-static bool at_line_end(struct reader *reader)
+static bool at_line_end(struct schedule_reader *reader)
 {
     reader->at += strspn(reader->at, " \t");
     return strchr("#\n", *reader->at);
 }
 
-static size_t word_length(struct reader *reader)
+static size_t word_length(struct schedule_reader *reader)
 {
     return at_line_end(reader) ? 0 : strcspn(reader->at, " \t\n#:");
 }
 
-static bool expected(struct reader *reader, const char *what)
+static bool expected(struct schedule_reader *reader, const char *what)
 {
     if (at_line_end(reader))
         return mistake(reader, "expected %s, but the line ends", what);
@@ -45,7 +45,7 @@ static bool expected(struct reader *reader, const char *what)
     return mistake(reader, "expected %s, but found \"%s\"", what, shown);
 }
 
-static bool take_word(struct reader *reader, const char *word)
+static bool take_word(struct schedule_reader *reader, const char *word)
 {
     size_t length = word_length(reader);
     if (length != strlen(word) || g_ascii_strncasecmp(reader->at, word, length) != 0)
@@ -54,7 +54,7 @@ static bool take_word(struct reader *reader, const char *word)
     return true;
 }
 
-static bool take_mark(struct reader *reader, char mark)
+static bool take_mark(struct schedule_reader *reader, char mark)
 {
     if (at_line_end(reader) || *reader->at != mark)
         return false;
@@ -62,7 +62,8 @@ static bool take_mark(struct reader *reader, char mark)
     return true;
 }
 
-static bool read_wide(struct reader *reader, uint64_t least, uint64_t most, uint64_t *number)
+static bool read_wide(struct schedule_reader *reader, uint64_t least, uint64_t most,
+                      uint64_t *number)
 {
     size_t length = at_line_end(reader) ? 0 : strspn(reader->at, "0123456789");
     g_autofree char *digits = g_strndup(reader->at, MIN(length, WORD_LIMIT));
@@ -75,7 +76,7 @@ static bool read_wide(struct reader *reader, uint64_t least, uint64_t most, uint
     return true;
 }
 
-static bool read_count(struct reader *reader, uint32_t least, uint32_t *count)
+static bool read_count(struct schedule_reader *reader, uint32_t least, uint32_t *count)
 {
     uint64_t wide = 0;
     bool read = read_wide(reader, least, UINT32_MAX, &wide);
@@ -83,7 +84,7 @@ static bool read_count(struct reader *reader, uint32_t least, uint32_t *count)
     return read;
 }
 
-static bool read_int(struct reader *reader, int least, int *number)
+static bool read_int(struct schedule_reader *reader, int least, int *number)
 {
     uint64_t wide = 0;
     bool read = read_wide(reader, (uint64_t)least, INT_MAX, &wide);
@@ -92,7 +93,7 @@ static bool read_int(struct reader *reader, int least, int *number)
 }
 
 /* A word, or text in double quotes with C's escapes. */
-static bool read_text(struct reader *reader, char **text)
+static bool read_text(struct schedule_reader *reader, char **text)
 {
     if (at_line_end(reader))
         return expected(reader, "a value");
@@ -109,7 +110,7 @@ static bool read_text(struct reader *reader, char **text)
     return true;
 }
 
-static bool read_item(struct reader *reader, GPtrArray *list)
+static bool read_item(struct schedule_reader *reader, GPtrArray *list)
 {
     char *text = NULL;
     if (!read_text(reader, &text))
@@ -118,7 +119,7 @@ static bool read_item(struct reader *reader, GPtrArray *list)
     return true;
 }
 
-static bool read_input(struct reader *reader, bool encoded)
+static bool read_input(struct schedule_reader *reader, bool encoded)
 {
     g_autofree char *text = NULL;
     if (!read_text(reader, &text))
@@ -130,7 +131,7 @@ static bool read_input(struct reader *reader, bool encoded)
     return true;
 }
 
-static bool read_thread(struct reader *reader, struct answer *answer)
+static bool read_thread(struct schedule_reader *reader, struct answer *answer)
 {
     if (take_word(reader, "job") && !read_int(reader, 0, &answer->job))
         return false;
@@ -144,7 +145,7 @@ static bool read_thread(struct reader *reader, struct answer *answer)
     return !take_word(reader, "thread") || read_int(reader, 0, &answer->thread);
 }
 
-static bool read_name(struct reader *reader, struct answer *answer)
+static bool read_name(struct schedule_reader *reader, struct answer *answer)
 {
     size_t length = word_length(reader);
     if (length == 0 || length > WORD_LIMIT || !g_ascii_isalpha(*reader->at))
@@ -163,7 +164,7 @@ static bool read_name(struct reader *reader, struct answer *answer)
     return !take_word(reader, "part") || read_count(reader, 0, &answer->part);
 }
 
-static bool read_kind(struct reader *reader, struct answer *answer)
+static bool read_kind(struct schedule_reader *reader, struct answer *answer)
 {
     while (answer->kind < CHOICE_KINDS && !take_word(reader, choice_words[answer->kind].name))
         answer->kind++;
@@ -175,7 +176,7 @@ static bool read_kind(struct reader *reader, struct answer *answer)
            mistake(reader, "a \"%s\" choice has no parts", words->name);
 }
 
-static bool read_value(struct reader *reader, struct answer *answer)
+static bool read_value(struct schedule_reader *reader, struct answer *answer)
 {
     const struct choice_words *words = &choice_words[answer->kind];
     if (words->yes_or_no) {
@@ -186,7 +187,7 @@ static bool read_value(struct reader *reader, struct answer *answer)
     return (words->may_be_none && take_word(reader, "none")) || read_int(reader, 0, &answer->value);
 }
 
-static bool read_answer(struct reader *reader)
+static bool read_answer(struct schedule_reader *reader)
 {
     struct answer answer = {.line = reader->line};
     if (!read_thread(reader, &answer) || !read_name(reader, &answer))
@@ -206,7 +207,7 @@ static bool read_answer(struct reader *reader)
     return true;
 }
 
-static bool read_ranks(struct reader *reader)
+static bool read_ranks(struct schedule_reader *reader)
 {
     int *ranks = &reader->schedule->ranks, earlier = *ranks;
     if (!read_int(reader, 1, ranks))
@@ -217,7 +218,7 @@ static bool read_ranks(struct reader *reader)
            mistake(reader, "a run may have at most %d ranks", WORLD_PROCESS_LIMIT);
 }
 
-static bool read_statement(struct reader *reader)
+static bool read_statement(struct schedule_reader *reader)
 {
     struct schedule *schedule = reader->schedule;
     const struct {
@@ -259,7 +260,7 @@ static bool read_statement(struct reader *reader)
     return read_answer(reader);
 }
 
-static bool read_version(struct reader *reader)
+static bool read_version(struct schedule_reader *reader)
 {
     int version = 0;
     if (!take_word(reader, "mpisim") || !take_word(reader, "schedule"))
@@ -271,9 +272,9 @@ static bool read_version(struct reader *reader)
                     version, SCHEDULE_VERSION));
 }
 
-static bool read_lines(struct reader *reader)
+static bool read_lines(struct schedule_reader *reader)
 {
-    bool (*read)(struct reader *) = read_version;
+    bool (*read)(struct schedule_reader *) = read_version;
     while (*reader->at) {
         reader->line++;
         if (!at_line_end(reader)) {
@@ -292,7 +293,7 @@ static bool read_lines(struct reader *reader)
     return true;
 }
 
-static bool check_once_each(struct reader *reader)
+static bool check_once_each(struct schedule_reader *reader)
 {
     g_autoptr(GArray) sorted = answers_sorted(reader->schedule->answers);
     for (guint i = 1; i < sorted->len; i++) {
@@ -308,11 +309,11 @@ static bool check_once_each(struct reader *reader)
 
 struct schedule *schedule_parse(const char *text, const char *path, GError **error)
 {
-    struct reader reader = {.path = path,
-                            .at = text,
-                            .schedule = schedule_new(),
-                            .input = g_byte_array_new(),
-                            .error = error};
+    struct schedule_reader reader = {.path = path,
+                                     .at = text,
+                                     .schedule = schedule_new(),
+                                     .input = g_byte_array_new(),
+                                     .error = error};
     bool sound = read_lines(&reader) && check_once_each(&reader);
     for (guint i = 0; reader.schedule->recorded && i < reader.schedule->answers->len; i++)
         answers_at(reader.schedule->answers, i)->recorded = true;

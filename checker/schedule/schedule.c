@@ -1,6 +1,6 @@
 #include "checker/schedule/schedule.h"
 
-#include "core/world/operation.h"
+#include "core/world/engine/operation.h"
 
 #include <string.h>
 

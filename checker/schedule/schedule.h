@@ -1,9 +1,10 @@
 /* schedule.h: a run, written down: the command, its input, and answers to its choices.
- * A choice that a schedule does not name takes its default. docs/schedules.md has the text form. */
+ * A choice that a schedule does not name takes its default. docs/reference/schedules.md has the
+ * text form. */
 #ifndef MPISIM_SCHEDULE_H
 #define MPISIM_SCHEDULE_H
 
-#include "core/world/world.h"
+#include "core/world/engine/world.h"
 
 enum { SCHEDULE_VERSION = 1 };
 

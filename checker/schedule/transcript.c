@@ -1,7 +1,7 @@
 #include "checker/schedule/transcript.h"
 
-#include "checker/schedule/dice.h"
-#include "core/world/operation.h"
+#include "core/common/hash.h"
+#include "core/world/engine/operation.h"
 
 #include <string.h>
 #define XXH_INLINE_ALL
@@ -9,16 +9,16 @@
 
 enum { KEPT_BYTES = 1 << 22, SHOWN_CHARACTERS = 60 };
 
-struct stream {
+struct rank_output {
     XXH64_state_t *state; /* NULL while it is empty */
     GString *text;
     int rank;
 };
 
-static struct stream *stream_at(const struct transcript *transcript, guint index)
+static struct rank_output *stream_at(const struct transcript *transcript, guint index)
 {
     return index < transcript->streams->len
-               ? &g_array_index(transcript->streams, struct stream, index)
+               ? &g_array_index(transcript->streams, struct rank_output, index)
                : NULL;
 }
 
@@ -26,7 +26,7 @@ static uint64_t tally_of(const char *data, size_t bytes)
 {
     static uint64_t weights[UCHAR_MAX + 1];
     for (int byte = UCHAR_MAX; weights[0] == 0; byte--)
-        weights[byte] = dice_mix(0, (uint64_t)byte);
+        weights[byte] = hash_mix(0, (uint64_t)byte);
     uint64_t tally = 0;
     for (size_t i = 0; i < bytes; i++)
         tally += weights[(unsigned char)data[i]];
@@ -51,9 +51,9 @@ static void write_down(struct output_sink *sink, const struct process *process, 
     guint index = 2 * (guint)process->id + (number == 2);
     if (index >= transcript->streams->len)
         g_array_set_size(transcript->streams, index + 1);
-    struct stream *stream = stream_at(transcript, index);
+    struct rank_output *stream = stream_at(transcript, index);
     if (!stream->state) {
-        *stream = (struct stream){g_new(XXH64_state_t, 1), g_string_new(NULL), process->rank};
+        *stream = (struct rank_output){g_new(XXH64_state_t, 1), g_string_new(NULL), process->rank};
         XXH64_reset(stream->state, index);
     }
     XXH64_update(stream->state, data, bytes);
@@ -84,14 +84,14 @@ void transcript_init(struct transcript *transcript, struct output_sink *next, en
         .next = next,
         .keeps = keeps,
         .whole = keeps == KEEP_ONE_STREAM ? g_string_new(NULL) : NULL,
-        .streams = g_array_new(false, true, sizeof(struct stream)),
+        .streams = g_array_new(false, true, sizeof(struct rank_output)),
     };
 }
 
 void transcript_clear(struct transcript *transcript)
 {
     for (guint i = 0; i < transcript->streams->len; i++) {
-        struct stream *stream = stream_at(transcript, i);
+        struct rank_output *stream = stream_at(transcript, i);
         if (stream->state)
             g_string_free(stream->text, true);
         g_free(stream->state);
@@ -117,7 +117,7 @@ char *transcript_digest_text(uint64_t digest)
 
 static const char *text_at(const struct transcript *transcript, guint index)
 {
-    const struct stream *stream = stream_at(transcript, index);
+    const struct rank_output *stream = stream_at(transcript, index);
     return stream && stream->state ? stream->text->str : "";
 }
 

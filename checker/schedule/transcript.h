@@ -3,7 +3,7 @@
 #ifndef MPISIM_TRANSCRIPT_H
 #define MPISIM_TRANSCRIPT_H
 
-#include "core/sim/simulation.h"
+#include "core/runtime/simulation.h"
 
 /* Text is kept up to a limit. */
 enum keeping {

@@ -2,7 +2,7 @@
 #ifndef MPISIM_SCHEDULE_WORDS_H
 #define MPISIM_SCHEDULE_WORDS_H
 
-#include "core/world/chooser.h"
+#include "core/world/interface/chooser.h"
 
 struct choice_words {
     const char *name;

@@ -1,7 +1,7 @@
 /* write.c: a schedule as text. */
-#include "checker/findings/symbols.h"
 #include "checker/schedule/schedule.h"
 #include "checker/schedule/words.h"
+#include "checker/symbols/symbols.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "checker/timeline/account.h"
 
 #include "checker/findings/diagnostic.h"
-#include "core/world/communicator.h"
+#include "core/world/engine/communicator.h"
 
 #include <inttypes.h>
 
@@ -16,7 +16,7 @@ static const struct {
 };
 
 /* Things of one kind from one site. */
-struct row {
+struct account_row {
     enum section section;
     const char *what; /* interned */
     const struct site *site;
@@ -42,19 +42,19 @@ static int compare_holdings(const void *a, const void *b, void *unused)
 
 static guint row_hash(const void *data)
 {
-    const struct row *row = data;
+    const struct account_row *row = data;
     return g_direct_hash(row->what) ^ g_direct_hash(row->site);
 }
 
 static gboolean row_equal(const void *a, const void *b)
 {
-    const struct row *one = a, *other = b;
+    const struct account_row *one = a, *other = b;
     return one->what == other->what && one->site == other->site;
 }
 
 static void row_free(void *data)
 {
-    g_array_unref(((struct row *)data)->ranks);
+    g_array_unref(((struct account_row *)data)->ranks);
     g_free(data);
 }
 
@@ -91,11 +91,11 @@ void account_drop(struct account *account, struct holding *holding)
     g_tree_remove(account->holdings, holding);
 }
 
-static struct row *count_in_row(struct account *account, enum section section, const char *what,
-                                const struct site *site)
+static struct account_row *count_in_row(struct account *account, enum section section,
+                                        const char *what, const struct site *site)
 {
-    struct row key = {section, g_intern_string(what), site};
-    struct row *row = g_hash_table_lookup(account->known_rows, &key);
+    struct account_row key = {section, g_intern_string(what), site};
+    struct account_row *row = g_hash_table_lookup(account->known_rows, &key);
     if (!row) {
         row = g_memdup2(&key, sizeof key);
         row->ranks = ranks_new();
@@ -106,7 +106,7 @@ static struct row *count_in_row(struct account *account, enum section section, c
     return row;
 }
 
-static void add_rank(struct row *row, const struct process *process)
+static void add_rank(struct account_row *row, const struct process *process)
 {
     ranks_add(row->ranks, (struct rank_id){process->job->index, process->rank});
 }
@@ -139,7 +139,7 @@ void account_note_end(struct account *account, const struct world *world)
         const struct communicator *communicator = world->communicator_list->pdata[i];
         if (!communicator->linked_jobs)
             continue;
-        struct row *row = count_in_row(
+        struct account_row *row = count_in_row(
             account, SECTION_CONNECTED,
             communicator->freed ? "communicator, freed but not disconnected" : "communicator",
             communicator->made_at);
@@ -148,7 +148,7 @@ void account_note_end(struct account *account, const struct world *world)
     }
 }
 
-static json_t *row_to_json(const struct row *row)
+static json_t *row_to_json(const struct account_row *row)
 {
     const struct frame *frame = symbols_frame(row->site);
     json_t *json =
@@ -165,13 +165,13 @@ json_t *account_to_json(const struct account *account)
     for (int section = 0; section < SECTIONS; section++)
         json_object_set_new(json, sections[section].key, json_array());
     for (guint i = 0; i < account->rows->len; i++) {
-        const struct row *row = account->rows->pdata[i];
+        const struct account_row *row = account->rows->pdata[i];
         json_array_append_new(json_object_get(json, sections[row->section].key), row_to_json(row));
     }
     return json;
 }
 
-static void print_row(const struct row *row, struct page *page)
+static void print_row(const struct account_row *row, struct page *page)
 {
     g_autoptr(GString) ranks = g_string_new(NULL);
     ranks_describe(row->ranks, ranks);
@@ -190,7 +190,7 @@ void account_print(const struct account *account, struct page *page)
         int printed = 0;
         page_print(page, STYLE_PLAIN, "  %s:", sections[section].heading);
         for (guint i = 0; i < account->rows->len; i++) {
-            const struct row *row = account->rows->pdata[i];
+            const struct account_row *row = account->rows->pdata[i];
             if (row->section != section)
                 continue;
             if (printed++ == 0)

@@ -2,9 +2,9 @@
 #ifndef MPISIM_ACCOUNT_H
 #define MPISIM_ACCOUNT_H
 
-#include "checker/report/terminal.h"
+#include "checker/text/terminal.h"
 #include "core/wire/fact.h"
-#include "core/world/world.h"
+#include "core/world/engine/world.h"
 
 #include <jansson.h>
 
@@ -34,7 +34,7 @@ void account_note_callback(struct account *account, const struct process *proces
 
 void account_note_end(struct account *account, const struct world *world);
 
-/* {"alive": ROWS, "connected": ROWS, "callbacks": ROWS}, as docs/reports.md describes. */
+/* {"alive": ROWS, "connected": ROWS, "callbacks": ROWS}, as docs/reference/reports.md describes. */
 json_t *account_to_json(const struct account *account);
 void account_print(const struct account *account, struct page *page);
 

@@ -1,7 +1,7 @@
 /* The moments of operations and waits. */
 #include "checker/timeline/excerpt.h"
 #include "checker/timeline/timeline.h"
-#include "core/world/collective.h"
+#include "core/world/collective/collective.h"
 
 #include <mpi.h>
 
@@ -15,7 +15,7 @@ static struct moment *moment_of(struct observer *observer, const struct operatio
     return excerpt_at(timeline_of(observer)->excerpt, number_of(observer, operation));
 }
 
-static struct lane *lane_of(struct timeline *timeline, const struct thread *thread)
+static struct track *lane_of(struct timeline *timeline, const struct thread *thread)
 {
     return timeline_lane(timeline, timeline_lane_of(timeline, thread->process, thread->index));
 }
@@ -44,7 +44,7 @@ static void fill_message(struct timeline *timeline, struct moment *moment,
 {
     moment->tag = operation->tag;
     moment->count = operation->bytes;
-    moment->operation = GPOINTER_TO_UINT(operation->notes[timeline->record->observer.note]);
+    moment->operation = GPOINTER_TO_UINT(operation->notes[timeline->event_log->observer.note]);
     if (operation->tag == MPI_ANY_TAG)
         moment->flags |= MOMENT_ANY_TAG;
     if (moment->kind == MOMENT_RECEIVE && operation->mode == RECEIVE_PROBE)
@@ -62,7 +62,7 @@ static void fill_message(struct timeline *timeline, struct moment *moment,
 /* A loop of polls in vain is one call: this returns it, or MOMENT_NONE. */
 static int64_t repeated_poll(struct timeline *timeline, const struct moment *poll)
 {
-    const struct lane *lane = timeline_lane(timeline, poll->lane);
+    const struct track *lane = timeline_lane(timeline, poll->lane);
     const struct moment *latest = excerpt_at(timeline->excerpt, lane->latest);
     bool repeats = latest && latest->flags & MOMENT_IN_VAIN && latest->site == poll->site &&
                    latest->peer == poll->peer && latest->tag == poll->tag;
@@ -84,7 +84,7 @@ static void committed(struct observer *observer, const struct process *process,
 }
 
 /* The bar that the thread's current MPI call already has, unless that is a message. */
-static struct moment *bar_so_far(struct timeline *timeline, const struct lane *lane,
+static struct moment *bar_so_far(struct timeline *timeline, const struct track *lane,
                                  const struct site *site)
 {
     struct moment *bar = lane->in_call ? excerpt_at(timeline->excerpt, lane->latest) : NULL;
@@ -97,7 +97,7 @@ static struct moment *bar_so_far(struct timeline *timeline, const struct lane *l
  * waits for every such call before it. */
 static int64_t join_compound_call(struct timeline *timeline, const struct operation *operation)
 {
-    struct lane *lane = lane_of(timeline, operation->thread);
+    struct track *lane = lane_of(timeline, operation->thread);
     struct moment *bar = bar_so_far(timeline, lane, operation->site);
     if (!bar) {
         struct moment moment =
@@ -152,8 +152,9 @@ static void started(struct observer *observer, struct operation *operation)
     if (operation->class->kind == OPERATION_LOCAL)
         return;
     struct timeline *timeline = timeline_of(observer);
-    timeline->record->truncated |= timeline->record->events->len >= timeline->record->event_limit;
-    const struct lane *lane = lane_of(timeline, operation->thread);
+    timeline->event_log->truncated |=
+        timeline->event_log->events->len >= timeline->event_log->event_limit;
+    const struct track *lane = lane_of(timeline, operation->thread);
     bool compound =
         operation->internal || (operation->blocking && bar_so_far(timeline, lane, operation->site));
     int64_t number =
@@ -180,7 +181,7 @@ static void matched(struct observer *observer, struct operation *send, struct op
     match.time = match.end_time = larger(observer->world->now, match.time);
 
     if (taken) {
-        taken->operation = GPOINTER_TO_UINT(receive->notes[timeline->record->observer.note]);
+        taken->operation = GPOINTER_TO_UINT(receive->notes[timeline->event_log->observer.note]);
         taken->partner = match.partner;
         taken->flags |= MOMENT_MATCHED;
     }
@@ -198,7 +199,7 @@ static void blocked(struct observer *observer, struct thread *thread)
 {
     struct timeline *timeline = timeline_of(observer);
     const struct wait *wait = &thread->wait;
-    struct lane *lane = lane_of(timeline, thread);
+    struct track *lane = lane_of(timeline, thread);
     const struct operation *last = wait->operations[wait->operation_count - 1];
     if (bar_so_far(timeline, lane, wait->site) ||
         (last->site == wait->site && number_of(observer, last) == lane->latest)) {
@@ -254,7 +255,7 @@ static void resumed(struct observer *observer, struct thread *thread)
 {
     struct timeline *timeline = timeline_of(observer);
     const struct wait *wait = &thread->wait;
-    struct lane *lane = lane_of(timeline, thread);
+    struct track *lane = lane_of(timeline, thread);
     for (uint32_t i = 0; i < wait->operation_count; i++)
         if (wait->operations[i]->wanted)
             lane->column = larger(lane->column, awaited_column(observer, wait->operations[i]) + 1);

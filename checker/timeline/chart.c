@@ -1,6 +1,6 @@
 #include "checker/timeline/chart.h"
 
-#include "checker/report/text.h"
+#include "checker/rules/rule.h"
 
 /* With more lanes than fit, the chart is a list. */
 enum { LANES_DRAWN = 12, LANE_WIDTH = 4, TIME_WIDTH = 9 };
@@ -24,7 +24,7 @@ static void print_heading(const struct chart *chart)
     const char *names[LANES_DRAWN];
     g_autoptr(GStringChunk) texts = g_string_chunk_new(64);
     for (int i = 0; i < chart->drawn; i++) {
-        const struct lane *lane = timeline_lane(chart->timeline, i);
+        const struct track *lane = timeline_lane(chart->timeline, i);
         g_autofree char *name =
             lane->id.job ? g_strdup_printf("%d:%d", lane->id.job, lane->id.rank)
                          : g_strdup_printf("%d%s", lane->id.rank, lane->thread ? "'" : "");

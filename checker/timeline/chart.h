@@ -2,7 +2,7 @@
 #ifndef MPISIM_CHART_H
 #define MPISIM_CHART_H
 
-#include "checker/report/terminal.h"
+#include "checker/text/terminal.h"
 #include "checker/timeline/timeline.h"
 
 void chart_print(const struct timeline *timeline, struct page *page);

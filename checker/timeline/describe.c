@@ -1,7 +1,7 @@
 /* The words for a moment, which every picture of a run shares. */
-#include "checker/findings/symbols.h"
-#include "checker/report/terminal.h"
 #include "checker/rules/rule.h"
+#include "checker/symbols/symbols.h"
+#include "checker/text/terminal.h"
 #include "checker/timeline/timeline.h"
 
 #include <inttypes.h>

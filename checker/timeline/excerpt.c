@@ -1,6 +1,6 @@
 #include "checker/timeline/excerpt.h"
 
-struct stretch {
+struct moment_range {
     struct moment *moments; /* NULL once it is dropped */
     bool wanted;
     int64_t first_index; /* in the closed excerpt; of its gap, if it is dropped */
@@ -16,7 +16,7 @@ struct excerpt {
 struct excerpt *excerpt_new(void)
 {
     struct excerpt *excerpt = g_new0(struct excerpt, 1);
-    excerpt->stretches = g_array_new(false, true, sizeof(struct stretch));
+    excerpt->stretches = g_array_new(false, true, sizeof(struct moment_range));
     return excerpt;
 }
 
@@ -25,11 +25,11 @@ int64_t excerpt_total(const struct excerpt *excerpt)
     return excerpt->total;
 }
 
-static struct stretch *stretch_at(const struct excerpt *excerpt, int64_t index)
+static struct moment_range *stretch_at(const struct excerpt *excerpt, int64_t index)
 {
     if (index >= excerpt->stretches->len)
         g_array_set_size(excerpt->stretches, (guint)index + 1);
-    return &g_array_index(excerpt->stretches, struct stretch, index);
+    return &g_array_index(excerpt->stretches, struct moment_range, index);
 }
 
 static void moment_clear(void *moment)
@@ -45,7 +45,7 @@ static struct moment *take_room(struct excerpt *excerpt)
     }
     while (stretch_at(excerpt, excerpt->oldest)->wanted)
         excerpt->oldest++;
-    struct stretch *dropped = stretch_at(excerpt, excerpt->oldest++);
+    struct moment_range *dropped = stretch_at(excerpt, excerpt->oldest++);
     for (int i = 0; i < EXCERPT_STRETCH; i++)
         moment_clear(&dropped->moments[i]);
     return g_steal_pointer(&dropped->moments);
@@ -53,7 +53,7 @@ static struct moment *take_room(struct excerpt *excerpt)
 
 int64_t excerpt_append(struct excerpt *excerpt, const struct moment *moment)
 {
-    struct stretch *stretch = stretch_at(excerpt, excerpt->total / EXCERPT_STRETCH);
+    struct moment_range *stretch = stretch_at(excerpt, excerpt->total / EXCERPT_STRETCH);
     if (!stretch->moments)
         stretch->moments = take_room(excerpt);
     stretch->moments[excerpt->total % EXCERPT_STRETCH] = *moment;
@@ -72,7 +72,7 @@ void excerpt_keep(struct excerpt *excerpt, bool vital)
 {
     int64_t latest = (excerpt->total - 1) / EXCERPT_STRETCH;
     for (int64_t index = larger(latest - vital, 0); index <= latest + vital; index++) {
-        struct stretch *stretch = stretch_at(excerpt, index);
+        struct moment_range *stretch = stretch_at(excerpt, index);
         if (!stretch->wanted && excerpt->wanted < EXCERPT_STRETCHES / (vital ? 2 : 4)) {
             stretch->wanted = true;
             excerpt->wanted++;
@@ -104,7 +104,7 @@ static int64_t index_of(const struct excerpt *excerpt, int64_t number, bool or_g
 {
     if (number == MOMENT_NONE)
         return MOMENT_NONE;
-    const struct stretch *stretch = stretch_at(excerpt, number / EXCERPT_STRETCH);
+    const struct moment_range *stretch = stretch_at(excerpt, number / EXCERPT_STRETCH);
     if (stretch->moments)
         return stretch->first_index + number % EXCERPT_STRETCH;
     return or_gap ? stretch->first_index : MOMENT_NONE;
@@ -136,7 +136,7 @@ GArray *excerpt_close(struct excerpt *excerpt)
 {
     GArray *kept = g_array_new(false, false, sizeof(struct moment));
     for (int64_t first = 0; first < excerpt->total; first += EXCERPT_STRETCH) {
-        struct stretch *stretch = stretch_at(excerpt, first / EXCERPT_STRETCH);
+        struct moment_range *stretch = stretch_at(excerpt, first / EXCERPT_STRETCH);
         if (!stretch->moments)
             append_gap(kept);
         stretch->first_index = kept->len - !stretch->moments;

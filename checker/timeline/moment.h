@@ -5,7 +5,7 @@
 #ifndef MPISIM_MOMENT_H
 #define MPISIM_MOMENT_H
 
-#include "core/world/site.h"
+#include "core/world/interface/site.h"
 
 enum moment_kind {
     /* Calls, which are drawn as bars. */

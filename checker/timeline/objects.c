@@ -2,7 +2,7 @@
 #include "checker/timeline/account.h"
 #include "checker/timeline/excerpt.h"
 #include "checker/timeline/timeline.h"
-#include "core/world/communicator.h"
+#include "core/world/engine/communicator.h"
 
 /* Takes the text. */
 static int64_t append_text(struct timeline *timeline, enum moment_kind kind,

@@ -3,13 +3,13 @@
 
 #include "checker/timeline/account.h"
 #include "checker/timeline/excerpt.h"
-#include "core/world/causality/wait_graph.h"
-#include "core/world/operation.h"
+#include "core/world/engine/operation.h"
+#include "core/world/order/wait_graph.h"
 
 #include <string.h>
 
 enum { LONGEST_OUTPUT = 160, MOST_OUTPUT_OF_A_TURN = 1 << 16, AWAITED_SHOWN = 8 };
-enum { RECORD_EVENTS = 1 << 21 };
+enum { LOG_EVENTS = 1 << 21 };
 
 static char *lane_name(struct rank_id id, int thread)
 {
@@ -29,15 +29,15 @@ int timeline_lane_of(struct timeline *timeline, const struct process *process, i
     if (g_hash_table_lookup_extended(timeline->lane_of_thread, key, NULL, &known))
         return GPOINTER_TO_INT(known);
 
-    struct lane *lane = g_new(struct lane, 1);
+    struct track *lane = g_new(struct track, 1);
     struct rank_id id = {process->job->index, process->rank};
-    *lane = (struct lane){.id = id,
-                          .process = process->id,
-                          .thread = thread,
-                          .name = lane_name(id, thread),
-                          .latest = MOMENT_NONE,
-                          .open_call = MOMENT_NONE,
-                          .printed = {g_string_new(NULL), g_string_new(NULL)}};
+    *lane = (struct track){.id = id,
+                           .process = process->id,
+                           .thread = thread,
+                           .name = lane_name(id, thread),
+                           .latest = MOMENT_NONE,
+                           .open_call = MOMENT_NONE,
+                           .printed = {g_string_new(NULL), g_string_new(NULL)}};
     /* A spawned rank or a further thread begins no earlier than what has happened so far. */
     const struct moment *last = excerpt_at(timeline->excerpt, excerpt_total(timeline->excerpt) - 1);
     if (last && (id.job > 0 || thread > 0))
@@ -50,7 +50,7 @@ int timeline_lane_of(struct timeline *timeline, const struct process *process, i
 
 static void lane_free(void *data)
 {
-    struct lane *lane = data;
+    struct track *lane = data;
     g_free(lane->name);
     g_string_free(lane->printed[0], true);
     g_string_free(lane->printed[1], true);
@@ -98,7 +98,7 @@ struct moment timeline_draft(struct timeline *timeline, enum moment_kind kind,
 
 int64_t timeline_append(struct timeline *timeline, struct moment *moment)
 {
-    struct lane *lane = timeline_lane(timeline, moment->lane);
+    struct track *lane = timeline_lane(timeline, moment->lane);
     if (moment_is_call(moment)) {
         lane->in_call = true;
         moment->end_column = ++lane->column;
@@ -261,7 +261,7 @@ struct timeline *timeline_new(struct run_setup *setup)
         .traffic = g_ptr_array_new_with_free_func(g_free),
         .awaiting = g_array_new(false, false, sizeof(struct awaiting)),
         .account = account_new(),
-        .record = record_new(RECORD_EVENTS),
+        .event_log = log_new(LOG_EVENTS),
         .observer = {.process_ended = process_ended, .run_ended = run_ended},
         .finding_sink = {note_finding},
         .findings = setup->world.findings,
@@ -276,7 +276,7 @@ struct timeline *timeline_new(struct run_setup *setup)
     };
     timeline_watch_calls(&timeline->observer);
     timeline_watch_objects(&timeline->observer);
-    world_setup_add_observer(&setup->world, &timeline->record->observer);
+    world_setup_add_observer(&setup->world, &timeline->event_log->observer);
     world_setup_add_observer(&setup->world, &timeline->observer);
     setup->world.settings.shown = true;
     setup->world.findings = &timeline->finding_sink;
@@ -286,14 +286,14 @@ struct timeline *timeline_new(struct run_setup *setup)
 
 static int compare_lanes(const void *a, const void *b)
 {
-    const struct lane *one = *(struct lane *const *)a, *other = *(struct lane *const *)b;
+    const struct track *one = *(struct track *const *)a, *other = *(struct track *const *)b;
     return one->process != other->process ? one->process - other->process
                                           : one->thread - other->thread;
 }
 
 static void order_lanes(const GPtrArray *lanes)
 {
-    g_autofree struct lane **sorted = g_memdup2(lanes->pdata, lanes->len * sizeof *sorted);
+    g_autofree struct track **sorted = g_memdup2(lanes->pdata, lanes->len * sizeof *sorted);
     if (sorted)
         qsort(sorted, lanes->len, sizeof *sorted, compare_lanes);
     for (guint i = 0; i < lanes->len; i++)
@@ -337,6 +337,6 @@ void timeline_free(struct timeline *timeline)
     g_array_unref(timeline->moments);
     g_array_unref(timeline->awaiting);
     account_free(timeline->account);
-    record_free(timeline->record);
+    log_free(timeline->event_log);
     g_free(timeline);
 }

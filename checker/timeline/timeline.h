@@ -3,13 +3,13 @@
 #ifndef MPISIM_TIMELINE_H
 #define MPISIM_TIMELINE_H
 
-#include "checker/explore/record.h"
 #include "checker/findings/ranks.h"
+#include "checker/order/event_log.h"
 #include "checker/timeline/moment.h"
-#include "core/sim/simulation.h"
+#include "core/runtime/simulation.h"
 
 /* A thread of a rank. */
-struct lane {
+struct track {
     struct rank_id id;
     int process, thread;
     int position;  /* from the top, in order of process and thread */
@@ -47,7 +47,7 @@ struct timeline {
     GPtrArray *lanes, *communicators, *traffic;
     GArray *awaiting;
     struct account *account;
-    struct record *record; /* of the run's beginning, for the explorer's analyses */
+    struct event_log *event_log; /* of the run's beginning, for the explorer's analyses */
 
     struct observer observer;
     struct finding_sink finding_sink, *findings;
@@ -68,7 +68,7 @@ static inline struct moment *timeline_moment(const struct timeline *timeline, in
     return &g_array_index(timeline->moments, struct moment, index);
 }
 
-static inline struct lane *timeline_lane(const struct timeline *timeline, int index)
+static inline struct track *timeline_lane(const struct timeline *timeline, int index)
 {
     return timeline->lanes->pdata[index];
 }

@@ -66,7 +66,7 @@ function c.entry_call(fn, arguments)
   return ("mpisim_%s(%s)"):format(fn.name, table.concat(all, ", "))
 end
 
---- The constant of core/rank/object_kind.h.
+--- The constant of core/rank/call/object_kind.h.
 ---@param kind Kind
 function c.object_kind(kind)
   return "OBJECT_" .. kind.object:upper()

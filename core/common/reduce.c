@@ -5,7 +5,7 @@
 #include <mpi.h>
 #include <string.h>
 
-enum operation { SUM, PROD, MIN, MAX, BAND, BOR, BXOR, LAND, LOR, LXOR, COMPLEX_PROD, KERNELS };
+enum kernel { SUM, PROD, MIN, MAX, BAND, BOR, BXOR, LAND, LOR, LXOR, COMPLEX_PROD, KERNELS };
 
 enum {
     ANY_INTEGER = 1 << FAMILY_C_INTEGER | 1 << FAMILY_FORTRAN_INTEGER | 1 << FAMILY_MULTI_LANGUAGE,
@@ -19,8 +19,8 @@ enum {
 
 #define NAMED(handle) #handle, handle
 
-/* The first rows are indexed by enum operation. Those with no families are special cases. */
-static const struct reduction {
+/* The first rows are indexed by enum kernel. Those with no families are special cases. */
+static const struct predefined_op {
     const char *name;
     MPI_Op handle;
     unsigned families;
@@ -130,7 +130,7 @@ static const struct arithmetic *const arithmetics[FORMATS] = {
     [FORMAT_QUAD] = &quad_arithmetic,
 };
 
-static const struct reduction *find_reduction(uint32_t op)
+static const struct predefined_op *find_reduction(uint32_t op)
 {
     for (size_t i = 0; i < COUNT_OF(reductions); i++)
         if (abi_value(reductions[i].handle) == op)
@@ -138,7 +138,7 @@ static const struct reduction *find_reduction(uint32_t op)
     return NULL;
 }
 
-static kernel *find_kernel(const struct reduction *reduction, const struct basic *basic)
+static kernel *find_kernel(const struct predefined_op *reduction, const struct basic *basic)
 {
     bool complex_product = reduction->handle == MPI_PROD && basic->family == FAMILY_COMPLEX;
     return arithmetics[basic->format]
@@ -152,7 +152,7 @@ static bool is_ordered(const struct basic *basic)
 
 static bool works_on(uint32_t op, uint32_t type, unsigned further_families)
 {
-    const struct reduction *reduction = find_reduction(op);
+    const struct predefined_op *reduction = find_reduction(op);
     const struct basic *basic = basic_find(type), *value, *index;
     if (!reduction)
         return false;
@@ -178,7 +178,7 @@ bool reduce_defined(uint32_t op, uint32_t type)
 
 const char *reduce_name(uint32_t op)
 {
-    const struct reduction *reduction = find_reduction(op);
+    const struct predefined_op *reduction = find_reduction(op);
     return reduction ? reduction->name : NULL;
 }
 
@@ -202,7 +202,7 @@ static void locate(bool minimum, uint32_t type, const char *in, char *inout, siz
 
 void reduce_apply(uint32_t op, uint32_t type, const void *in, void *inout, size_t bytes)
 {
-    const struct reduction *reduction = find_reduction(op);
+    const struct predefined_op *reduction = find_reduction(op);
     if (reduction->families)
         find_kernel(reduction, basic_find(type))(in, inout, bytes);
     else if (reduction->handle == MPI_REPLACE)

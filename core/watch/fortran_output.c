@@ -4,15 +4,15 @@
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 
 /* The start of gfortran's array descriptor. */
-struct descriptor {
+struct descriptor_head {
     const void *first;
     size_t offset, element_bytes;
 };
 
 void __real__gfortran_transfer_integer_write(void *unit, const void *item, int kind);
 void __real__gfortran_transfer_real_write(void *unit, const void *item, int kind);
-void __real__gfortran_transfer_array_write(void *unit, const struct descriptor *array, int kind,
-                                           size_t text_length);
+void __real__gfortran_transfer_array_write(void *unit, const struct descriptor_head *array,
+                                           int kind, size_t text_length);
 
 void __wrap__gfortran_transfer_integer_write(void *unit, const void *item, int kind)
 {
@@ -26,8 +26,8 @@ void __wrap__gfortran_transfer_real_write(void *unit, const void *item, int kind
     __real__gfortran_transfer_real_write(unit, item, kind);
 }
 
-void __wrap__gfortran_transfer_array_write(void *unit, const struct descriptor *array, int kind,
-                                           size_t text_length)
+void __wrap__gfortran_transfer_array_write(void *unit, const struct descriptor_head *array,
+                                           int kind, size_t text_length)
 {
     hook_range(array->first, array->element_bytes, false, CALLER);
     __real__gfortran_transfer_array_write(unit, array, kind, text_length);

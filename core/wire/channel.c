@@ -64,14 +64,14 @@ bool channel_yield(const struct channel *channel, struct yielding *yielding)
 {
     /* The simulator may be held up, as by a reader of its output. */
     enum { YIELDS_PER_ROUND = 16 };
-    uint32_t patience = atomic_load_explicit(&channel->patience, memory_order_relaxed);
-    if (yielding->yields >= smaller(patience, CHANNEL_MOST_PATIENCE) * YIELDS_PER_ROUND)
+    uint32_t spin_rounds = atomic_load_explicit(&channel->spin_rounds, memory_order_relaxed);
+    if (yielding->yields >= smaller(spin_rounds, CHANNEL_MOST_SPIN_ROUNDS) * YIELDS_PER_ROUND)
         return false;
     /* Most waits end after one yield, and so never miss the cache for this word. */
     if (yielding->yields == 1)
         yielding->first_round = atomic_load(&channel->rounds);
-    if (yielding->yields > patience &&
-        atomic_load(&channel->rounds) - yielding->first_round >= patience)
+    if (yielding->yields > spin_rounds &&
+        atomic_load(&channel->rounds) - yielding->first_round >= spin_rounds)
         return false;
     yielding->yields++;
     sched_yield();

@@ -22,7 +22,7 @@
 
 /* Its low bits count the layouts of core/wire: raise them after a release, at the first change. */
 #define CHANNEL_MAGIC UINT64_C(0x6d706973696d0004)
-enum { CHANNEL_MOST_PATIENCE = 1024, CHANNEL_HEADER_BYTES = 4096, DIRECT_RANK_LIMIT = 16384 };
+enum { CHANNEL_MOST_SPIN_ROUNDS = 1024, CHANNEL_HEADER_BYTES = 4096, DIRECT_RANK_LIMIT = 16384 };
 
 /* A counter that one side advances and the other may sleep on. */
 struct signal_word {
@@ -31,8 +31,8 @@ struct signal_word {
 };
 
 /* Where a rank that stays from run to run is given its next lane. */
-enum { BERTH_LIMIT = 64 };
-struct berth {
+enum { REUSE_SLOT_LIMIT = 64 };
+struct reuse_slot {
     struct signal_word calls;
     uint64_t lane;
 };
@@ -42,13 +42,13 @@ struct channel {
     struct settings settings;
     _Atomic int32_t lanes_made; /* those of the first job lie side by side, after this header */
     _Atomic bool is_watched;    /* a rank has mapped the table of watch_filter.h, in any run */
-    _Alignas(64) _Atomic uint32_t patience; /* see channel_yield */
-    _Alignas(64) _Atomic uint32_t rounds;   /* how often the simulator has yielded */
-    _Alignas(64) _Atomic uint32_t doorbell; /* the simulator sleeps on it */
+    _Alignas(64) _Atomic uint32_t spin_rounds; /* see channel_yield */
+    _Alignas(64) _Atomic uint32_t rounds;      /* how often the simulator has yielded */
+    _Alignas(64) _Atomic uint32_t doorbell;    /* the simulator sleeps on it */
     _Atomic uint32_t asleep;
     _Alignas(64) _Atomic uint64_t used;
     _Alignas(64) _Atomic uint64_t returns; /* the simulator's */
-    _Alignas(64) struct berth berths[BERTH_LIMIT];
+    _Alignas(64) struct reuse_slot reuse_slots[REUSE_SLOT_LIMIT];
 };
 _Static_assert(sizeof(struct channel) <= CHANNEL_HEADER_BYTES, "the heap follows the header");
 
@@ -66,7 +66,7 @@ struct reply_box {
     struct reply reply;
 };
 
-/* For core/rank/direct/offer.h. The version is odd until it may be taken. */
+/* For core/rank/transport/direct/offer.h. The version is odd until it may be taken. */
 struct offer {
     _Alignas(64) _Atomic uint32_t version;
     int32_t destination;
@@ -90,9 +90,13 @@ struct offers {
 };
 
 /* Why a process may not be a function of its replies. */
-enum habit { HABIT_UNCONFINED = 1, HABIT_READS_REAL_CLOCK = 2, HABIT_READS_VIRTUAL_CLOCK = 4 };
+enum impurity {
+    IMPURITY_UNCONFINED = 1,
+    IMPURITY_READS_REAL_CLOCK = 2,
+    IMPURITY_READS_VIRTUAL_CLOCK = 4
+};
 
-/* The long receive that a process waits in, for core/rank/direct/handoff.h. */
+/* The long receive that a process waits in, for core/rank/transport/direct/handoff.h. */
 struct handoff {
     _Atomic uint32_t state;
     _Atomic uint32_t halves[2]; /* how the receiver's copy went, and the sender's */
@@ -108,13 +112,13 @@ struct lane {
     uint32_t capacity; /* of the log; a power of two */
     vtime start_time;
     _Atomic int32_t claimant; /* the pid of the one process that may use it */
-    _Atomic uint32_t habits;
+    _Atomic uint32_t impurities;
     _Atomic uint32_t foreseen;     /* `written` as of the last reply that it went on without */
     _Atomic uint64_t child_called; /* CHANNEL_MAGIC if a child of its fork has called MPI */
     _Alignas(64) _Atomic uint32_t written;
     _Atomic uint32_t asked; /* `written` as of the last entry that wants a reply */
     _Atomic uint32_t reader_sleeps;
-    _Atomic uint32_t has_ended; /* in place of an exit with status 0, if it has a berth */
+    _Atomic uint32_t has_ended; /* in place of an exit with status 0, if it has a reuse slot */
     _Alignas(64) _Atomic uint32_t self_serving; /* it does not need the simulator until it rings */
     _Atomic uint32_t has_printed; /* the simulator holds output of a turn that is not over */
     _Atomic uint32_t
@@ -186,7 +190,7 @@ struct yielding {
 };
 
 /* Yields the processor once, or returns false if the rank should now sleep: that is when both it
- * and the simulator have yielded `patience` times. Either count alone runs fast on a processor
+ * and the simulator have yielded `spin_rounds` times. Either count alone runs fast on a processor
  * that has little else to do. */
 bool channel_yield(const struct channel *channel, struct yielding *yielding);
 

@@ -23,7 +23,7 @@ struct place {
 };
 
 enum entry_type {
-    ENTRY_SITE,    /* defines `site`; the payload is its text (see core/world/site.h) */
+    ENTRY_SITE,    /* defines `site`; the payload is its text (see core/world/interface/site.h) */
     ENTRY_THREAD,  /* a further thread begins to use MPI */
     ENTRY_FINDING, /* the payload is the arguments, each ended by a NUL */
     ENTRY_STOP,    /* the process cannot go on; no reply comes */
@@ -42,12 +42,12 @@ enum entry_type {
     ENTRY_CANCEL,
     ENTRY_STARTALL, /* asks in which order to start `startall.count` requests */
     ENTRY_COLLECTIVE,
-    ENTRY_BUFFER,    /* see core/wire/buffer_use.h */
-    ENTRY_RECLAIM,   /* the reply counts 1 if the buffered send in `slot` has left its buffer */
-    ENTRY_GATE,      /* an operation that is done at... */
-    ENTRY_GATE_OPEN, /* ...this entry, with the same slot */
-    ENTRY_LOCAL,     /* an operation that stands for a complete request in one wait */
-    ENTRY_COMPANY,   /* the process has further threads, which may never have called MPI */
+    ENTRY_BUFFER,        /* see core/wire/buffer_use.h */
+    ENTRY_RECLAIM,       /* the reply counts 1 if the buffered send in `slot` has left its buffer */
+    ENTRY_GATE,          /* an operation that is done at... */
+    ENTRY_GATE_OPEN,     /* ...this entry, with the same slot */
+    ENTRY_LOCAL,         /* an operation that stands for a complete request in one wait */
+    ENTRY_EXTRA_THREADS, /* the process has further threads, which may never have called MPI */
     ENTRY_FACT,
     ENTRY_WINDOW,
     ENTRY_FILE,
@@ -125,7 +125,7 @@ struct entry {
             uint16_t poll; /* a probe that may find nothing */
             int64_t capacity;
             struct signature signature;
-            /* For core/rank/direct.h. */
+            /* For core/rank/transport/direct/direct.h. */
             int32_t peer_process; /* -1 for a wildcard, or on an intercommunicator */
             uint32_t sequence;    /* of a send, among those to that process; or 0 */
             bool irrevocable;     /* a send that can be neither cancelled nor held back */
@@ -148,7 +148,7 @@ struct entry {
         struct buffer_use buffer;
         struct {
             uint32_t may_call; /* the thread level lets them */
-        } company;
+        } extra_threads;
         struct window_step window;
         unsigned char fields[ENTRY_FIELD_BYTES];
     };

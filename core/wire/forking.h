@@ -12,7 +12,8 @@
 
 #define FORKING_VARIABLE "MPISIM_FORK"
 
-/* If this is set too, the copy confines itself and so its ranks: see core/rank/confinement.h. */
+/* If this is set too, the copy confines itself and so its ranks: see
+ * core/rank/startup/confinement.h. */
 #define CONFINING_VARIABLE "MPISIM_CONFINE"
 
 /* Comes with descriptors: the new rank's standard streams, and then its watcher. That is an epoll
@@ -20,7 +21,7 @@
 struct fork_request {
     uint64_t lane;
     int32_t process;
-    int32_t stays; /* for later runs: see core/rank/resident.h */
+    int32_t stays; /* for later runs: see core/rank/startup/reused_process.h */
 };
 
 enum { FORK_STREAMS = 3, FORK_WATCHER = FORK_STREAMS, FORK_DESCRIPTORS };

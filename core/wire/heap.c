@@ -11,7 +11,7 @@ enum {
 };
 
 /* A block of class c is 2^c bytes, this header included. Untouched pages cost nothing. */
-struct block {
+struct heap_block {
     _Alignas(64) _Atomic uint32_t references;
     uint32_t class;
     uint64_t owner; /* its `returns` */
@@ -19,9 +19,9 @@ struct block {
     _Atomic uint64_t progress;
 };
 
-static struct block *block_at(const struct heap *heap, uint64_t position)
+static struct heap_block *block_at(const struct heap *heap, uint64_t position)
 {
-    return (struct block *)(heap->base + position);
+    return (struct heap_block *)(heap->base + position);
 }
 
 static bool spans(const struct heap *heap, uint64_t position, uint64_t bytes)
@@ -31,7 +31,8 @@ static bool spans(const struct heap *heap, uint64_t position, uint64_t bytes)
 
 static bool holds_block(const struct heap *heap, uint64_t position)
 {
-    return position % sizeof(struct block) == 0 && spans(heap, position, sizeof(struct block));
+    return position % sizeof(struct heap_block) == 0 &&
+           spans(heap, position, sizeof(struct heap_block));
 }
 
 uint64_t heap_reserve(struct heap *heap, uint64_t bytes)
@@ -53,7 +54,7 @@ const char *heap_complaint(const struct heap *heap)
 
 static void keep(struct heap *heap, uint64_t position)
 {
-    struct block *block = block_at(heap, position);
+    struct heap_block *block = block_at(heap, position);
     uint32_t class = block->class;
     if (class >= HEAP_CLASSES)
         return;
@@ -112,13 +113,13 @@ void *payload_new(struct heap *heap, struct payload *payload, uint64_t bytes)
     }
     if (bytes > heap->end)
         return NULL;
-    uint32_t class = 64 - (uint32_t)__builtin_clzll(bytes + sizeof(struct block) - 1);
+    uint32_t class = 64 - (uint32_t)__builtin_clzll(bytes + sizeof(struct heap_block) - 1);
     class = class < SMALLEST_CLASS ? SMALLEST_CLASS : class;
     uint64_t position = class < HEAP_CLASSES ? take_block(heap, class) : 0;
     if (position == 0)
         return NULL;
 
-    struct block *block = block_at(heap, position);
+    struct heap_block *block = block_at(heap, position);
     atomic_store_explicit(&block->references, 1, memory_order_relaxed);
     atomic_store_explicit(&block->progress, bytes, memory_order_relaxed);
     block->class = class;
@@ -140,7 +141,8 @@ bool payload_is_sound(const struct heap *heap, const struct payload *payload)
 {
     return payload->bytes <= PAYLOAD_INLINE_BYTES ||
            (holds_block(heap, payload->block) && payload->skip <= heap->end &&
-            spans(heap, payload->block + sizeof(struct block) + payload->skip, payload->bytes));
+            spans(heap, payload->block + sizeof(struct heap_block) + payload->skip,
+                  payload->bytes));
 }
 
 void *payload_data(const struct heap *heap, const struct payload *payload)
@@ -153,7 +155,8 @@ void *payload_data(const struct heap *heap, const struct payload *payload)
 void payload_prefetch(const struct heap *heap, const struct payload *payload)
 {
     const char *data = payload_data(heap, payload);
-    for (uint64_t at = 0; at < payload->bytes && at < HEAP_PAGE_BYTES; at += sizeof(struct block))
+    for (uint64_t at = 0; at < payload->bytes && at < HEAP_PAGE_BYTES;
+         at += sizeof(struct heap_block))
         __builtin_prefetch(data + at);
 }
 
@@ -173,7 +176,7 @@ struct payload payload_slice(const struct heap *heap, const struct payload *whol
 
 static void send_back(struct heap *heap, uint64_t position)
 {
-    struct block *block = block_at(heap, position);
+    struct heap_block *block = block_at(heap, position);
     uint64_t owner = block->owner;
     uint32_t class = block->class;
     if (class > LARGEST_KEPT_CLASS && class < HEAP_CLASSES &&

@@ -22,7 +22,7 @@ struct settings {
         starts_steered; /* set by the world: a chooser may overrule buffering, start order */
     bool locks_steered; /* or when MPI_Win_lock_all takes its locks */
     bool direct;        /* set by the simulator: a receive may foresee its match */
-    bool roomy;         /* and each rank has a processor to wait for it on */
+    bool core_per_rank; /* and each rank has a processor to wait for it on */
 };
 
 /* The `standard` model: every send is buffered, and a collective waits only for its data. */

@@ -1,7 +1,7 @@
 #include "scenarios/director/director.h"
 
 #include "checker/schedule/words.h"
-#include "core/files/files.h"
+#include "core/system/files.h"
 #include "scenarios/director/event.h"
 #include "scenarios/director/host.h"
 #include "scenarios/director/ticket.h"
@@ -38,7 +38,7 @@ static bool start(struct director *director, int results)
 }
 
 /* Makes way for an event. Whatever the script remembers of an earlier run is dropped first. */
-static lua_State *attend(struct director *director, struct order order)
+static lua_State *attend(struct director *director, struct directive order)
 {
     director->order = order;
     if (director->used)
@@ -52,7 +52,7 @@ static void see_message(struct observer *observer, struct operation *send)
     struct director *director = CONTAINER_OF(observer, struct director, observer);
     if (!director->sees_messages || send->class->kind != OPERATION_SEND || send->internal)
         return;
-    lua_State *lua = attend(director, (struct order){.thread = send->thread, .send = send});
+    lua_State *lua = attend(director, (struct directive){.thread = send->thread, .send = send});
     event_push_operation(lua, observer->world, send);
     director_call(director, "message", 1, 0);
     send->delay += director->order.delay;
@@ -70,8 +70,8 @@ static bool admit_call(struct checkpoint *checkpoint, struct thread *thread,
     struct director *director = CONTAINER_OF(checkpoint, struct director, checkpoint);
     struct world *world = director->observer.world;
     struct process *process = thread->process;
-    struct order *order = &director->order;
-    lua_State *lua = attend(director, (struct order){.thread = thread});
+    struct directive *order = &director->order;
+    lua_State *lua = attend(director, (struct directive){.thread = thread});
 
     if (director->sees_calls) {
         event_push_call(lua, world, thread, entry);
@@ -95,7 +95,7 @@ static void see_entry(struct checkpoint *checkpoint, struct thread *thread,
     struct director *director = CONTAINER_OF(checkpoint, struct director, checkpoint);
     if (!director->sees_entries)
         return;
-    lua_State *lua = attend(director, (struct order){.thread = thread});
+    lua_State *lua = attend(director, (struct directive){.thread = thread});
     event_push_call(lua, director->observer.world, thread, entry);
     director_call(director, "entry", 1, 0);
 }
@@ -106,7 +106,8 @@ static int choose(struct chooser *chooser, const struct choice *choice)
     /* It will be asked again, and the rules must count it only once. */
     if (choice->answer == CHOICE_LATER && !choice->last_call)
         return CHOICE_LATER;
-    lua_State *lua = attend(director, (struct order){.thread = choice->thread, .choice = choice});
+    lua_State *lua =
+        attend(director, (struct directive){.thread = choice->thread, .choice = choice});
     event_push_choice(lua, director->observer.world, choice);
     if (!director_call(director, "choose", 1, 1))
         return choice->answer;
@@ -165,7 +166,7 @@ static void end_run(struct observer *observer)
     struct world *world = observer->world;
     bool held = world->end != WORLD_STOPPED && world->end != WORLD_FAILED &&
                 tickets_hold_back(&director->tickets);
-    director->order = (struct order){0};
+    director->order = (struct directive){0};
     if (!held && world->end != WORLD_UNSATISFIED)
         director->tally->completed = true;
     else if (take_blame(director, world, held) && !world->reason)

@@ -3,8 +3,8 @@
 #ifndef MPISIM_DIRECTOR_H
 #define MPISIM_DIRECTOR_H
 
-#include "core/world/checkpoint.h"
-#include "models/sandbox.h"
+#include "core/world/interface/checkpoint.h"
+#include "models/sandbox/sandbox.h"
 #include "scenarios/director/slowdown.h"
 
 enum { DIRECTOR_RULE_LIMIT = 1 << 20, DIRECTOR_MISTAKE_BYTES = 8192 };
@@ -18,7 +18,7 @@ struct director_tally {
 };
 
 /* What the rules want done with the call or message at hand. */
-struct order {
+struct directive {
     const struct thread *thread;
     struct operation *send;      /* NULL for a call */
     const struct choice *choice; /* NULL unless it is a choice */
@@ -40,7 +40,7 @@ struct director {
     bool started;          /* the script has been run before */
     bool used;             /* by a run, so it must start afresh for the next */
     char *failure;         /* of the script, which is then not called again */
-    struct order order;
+    struct directive order;
     GQueue tickets;
 };
 

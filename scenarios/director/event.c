@@ -2,14 +2,14 @@
 
 #include "checker/schedule/words.h"
 #include "core/wire/collective.h"
-#include "core/world/communicator.h"
+#include "core/world/engine/communicator.h"
 
 #include <mpi.h>
 
 enum { EVENT_FIELDS = 16 };
 
 /* A send or a receive, as its call gave it. */
-struct envelope {
+struct message_arguments {
     const struct communicator *communicator;
     int member, peer, tag;
     int64_t bytes;
@@ -69,7 +69,8 @@ static void set_communicator(lua_State *lua, const struct communicator *communic
         field_set_string(lua, "comm", communicator->size > 1 ? "world" : "self");
 }
 
-static void set_envelope(lua_State *lua, const struct world *world, const struct envelope *envelope)
+static void set_envelope(lua_State *lua, const struct world *world,
+                         const struct message_arguments *envelope)
 {
     const struct communicator *communicator = envelope->communicator;
     const int *processes = communicator->processes;
@@ -93,7 +94,7 @@ static void set_message_entry(lua_State *lua, struct world *world, const struct 
                               const struct entry *entry)
 {
     bool receives = entry->type == ENTRY_RECEIVE;
-    struct envelope envelope = {
+    struct message_arguments envelope = {
         .communicator = communicator_find(world, entry->message.context, entry->message.member,
                                           thread->process),
         .member = entry->message.member,
@@ -128,9 +129,9 @@ void event_push_operation(lua_State *lua, const struct world *world,
     enum operation_kind kind = operation->class->kind;
     if (kind == OPERATION_SEND || kind == OPERATION_RECEIVE)
         set_envelope(lua, world,
-                     &(struct envelope){operation->communicator, operation->member, operation->peer,
-                                        operation->tag, operation->bytes,
-                                        kind == OPERATION_RECEIVE});
+                     &(struct message_arguments){operation->communicator, operation->member,
+                                                 operation->peer, operation->tag, operation->bytes,
+                                                 kind == OPERATION_RECEIVE});
     else if (operation->communicator)
         set_communicator(lua, operation->communicator);
 }

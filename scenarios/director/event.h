@@ -3,8 +3,8 @@
 #ifndef MPISIM_EVENT_H
 #define MPISIM_EVENT_H
 
-#include "checker/findings/symbols.h"
-#include "core/world/operation.h"
+#include "checker/symbols/symbols.h"
+#include "core/world/engine/operation.h"
 
 #include <lua.h>
 

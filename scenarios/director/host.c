@@ -2,7 +2,7 @@
 
 #include "checker/rules/rule.h"
 #include "checker/schedule/words.h"
-#include "core/world/communicator.h"
+#include "core/world/engine/communicator.h"
 #include "scenarios/director/event.h"
 #include "scenarios/director/ticket.h"
 
@@ -47,7 +47,7 @@ static int kill_process(lua_State *lua)
 static int hold(lua_State *lua)
 {
     struct director *director = director_of(lua);
-    struct order *order = &director->order;
+    struct directive *order = &director->order;
     if (!order->ticket)
         order->ticket = ticket_new(&director->tickets, order->thread->process, order->send);
     order->ticket->holds++;

@@ -1,7 +1,7 @@
 #include "scenarios/director/scenario.h"
 
-#include "core/files/files.h"
-#include "models/model.h"
+#include "core/system/files.h"
+#include "models/libraries/model.h"
 #include "scenarios/director/director.h"
 #include "scenarios/director/event.h"
 

@@ -3,7 +3,7 @@
 #define MPISIM_SCENARIO_H
 
 #include "checker/report/report.h"
-#include "core/files/shipped.h"
+#include "core/system/shipped.h"
 
 struct scenario {
     struct judge judge; /* adds its own mistakes to a report, and checks its expectations */

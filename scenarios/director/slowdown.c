@@ -1,6 +1,6 @@
 #include "scenarios/director/slowdown.h"
 
-#include "core/world/world.h"
+#include "core/world/engine/world.h"
 
 static const double greatest_slowdown = 1e6;
 

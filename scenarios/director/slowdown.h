@@ -2,7 +2,7 @@
 #ifndef MPISIM_SLOWDOWN_H
 #define MPISIM_SLOWDOWN_H
 
-#include "core/world/operation.h"
+#include "core/world/engine/operation.h"
 
 /* A host by name, or if that is NULL, the host of a rank of the first job. */
 struct host_name {

@@ -1,7 +1,7 @@
 #include "scenarios/director/ticket.h"
 
-#include "core/world/checkpoint.h"
-#include "core/world/message.h"
+#include "core/world/interface/checkpoint.h"
+#include "core/world/p2p/message.h"
 
 static void ticket_free(struct world *world, struct ticket *ticket)
 {

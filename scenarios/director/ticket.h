@@ -2,7 +2,7 @@
 #ifndef MPISIM_TICKET_H
 #define MPISIM_TICKET_H
 
-#include "core/world/operation.h"
+#include "core/world/engine/operation.h"
 
 struct ticket {
     struct operation *send; /* or NULL, for `process` at the checkpoint */

@@ -1,8 +1,8 @@
 #include "scenarios/interpreter/binding.h"
 
-#include "core/rank/callback.h"
-#include "core/rank/poll.h"
-#include "core/rank/support/compute.h"
+#include "core/rank/languages/callback.h"
+#include "core/rank/process/compute.h"
+#include "core/rank/request/poll.h"
 #include "scenarios/interpreter/pool.h"
 
 #include <dlfcn.h>

@@ -1,8 +1,8 @@
 /* mpisim-lua DATA SCRIPT JOB [ARGS]: one rank of a scenario. It is an ordinary MPI program, whose
  * calls DATA/scenarios/lib/rank.lua makes. JOB is "" for the first job. */
-#include "core/files/files.h"
-#include "core/rank/site.h"
-#include "core/rank/startup.h"
+#include "core/rank/call/site.h"
+#include "core/rank/startup/startup.h"
+#include "core/system/files.h"
 #include "scenarios/interpreter/binding.h"
 #include "scenarios/interpreter/pool.h"
 

@@ -1,6 +1,6 @@
 -- The statements that give a scenario a program of its own. The simulator and the ranks
 -- both read them.
-local script = require "models.lib.script"
+local script = require "models.sandbox.script"
 
 local declarations = {}
 

@@ -2,8 +2,8 @@
 local declarations = require "scenarios.lib.declarations"
 local expectation = require "scenarios.lib.director.expectation"
 local runs = require "scenarios.lib.director.run"
-local schema = require "models.lib.schema"
-local script = require "models.lib.script"
+local schema = require "models.sandbox.schema"
+local script = require "models.sandbox.script"
 local statements = require "scenarios.lib.director.statements"
 
 local director = {}

@@ -1,5 +1,5 @@
 -- The kind of value that is a time, such as "5ms" or a number of seconds. It reads as nanoseconds.
-local schema = require "models.lib.schema"
+local schema = require "models.sandbox.schema"
 
 local NANOSECONDS = { ns = 1, us = 1e3, ["µs"] = 1e3, ms = 1e6, s = 1e9, min = 60e9, h = 3600e9 }
 local LONGEST = 24 * NANOSECONDS.h

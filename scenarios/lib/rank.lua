@@ -4,8 +4,8 @@ local comms = require "scenarios.lib.rank.comm"
 local declarations = require "scenarios.lib.declarations"
 local mpi = require "scenarios.lib.rank.mpi"
 local process = require "mpisim.process"
-local schema = require "models.lib.schema"
-local script = require "models.lib.script"
+local schema = require "models.sandbox.schema"
+local script = require "models.sandbox.script"
 local statements = require "scenarios.lib.director.statements"
 
 local function ignore() end

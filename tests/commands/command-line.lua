@@ -52,7 +52,7 @@ contains(harness.read(harness.build .. "/mpisim.1"), "\n.SS explore\n")
 
 local function completions(line)
   return harness.run({ "bash", "-c", [[
-    . "$ROOT/core/cli/completion.bash"
+    . "$ROOT/tools/cli/completion.bash"
     COMP_WORDS=($0) COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
     _mpisim mpisim "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
     echo -n "${COMPREPLY[@]}"]], line }).stdout

@@ -1,8 +1,8 @@
--- docs/coverage.md is current, and everything that it lists exists.
+-- docs/reference/coverage.md is current, and everything that it lists exists.
 local harness = require("harness")
 
 harness.run({ "lua5.4", harness.root .. "/core/api/generate.lua", ".", "writers.coverage" })
-harness.matches_file(harness.read("coverage.md"), harness.root .. "/docs/coverage.md")
+harness.matches_file(harness.read("coverage.md"), harness.root .. "/docs/reference/coverage.md")
 
 local function defined_in(files)
   local names = {}

@@ -83,7 +83,7 @@ for text, expected in pairs {
 end
 
 -- A hold is to blame for the loop of polls that is given up.
-local example = require("checker.explain.example")
+local example = require("checker.rules.generator.example")
 local polls = harness.read(harness.root .. "/tests/rules/polling-given-up.c")
 harness.write("polls.c", example.version(polls, "right").text)
 local for_ever = 'hold { from = 1, till = { rank = 0, call = "Recv" } }'

@@ -10,7 +10,7 @@ end
 local missing = {}
 -- No program can break the rules of library.lua, which are about the MPI library itself,
 -- and a gap is no fault.
-local rule_files = "ls checker/rules/*.lua | grep -v -e /generate.lua -e /library.lua -e /gap.lua"
+local rule_files = "ls checker/rules/*.lua | grep -v -e /library.lua -e /gap.lua"
 for _, file in ipairs(shell.lines(rule_files, harness.root)) do
   for _, rule in ipairs(dofile(harness.root .. "/" .. file)) do
     if not examples[rule.name] then missing[#missing + 1] = file .. ": " .. rule.name end

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What lies past a limit of docs/limits.md is refused at once, and in little memory.
+# What lies past a limit of docs/reference/limits.md is refused at once, and in little memory.
 # shellcheck source=tests/commands/faults/checks.bash
 source "$ROOT/tests/commands/faults/checks.bash"
 mpisim cc "$ROOT/tests/commands/faults/misbehave.c" -o app

@@ -1,9 +1,9 @@
 -- Every litmus program is correct: its exploration finds nothing but what it provokes on purpose.
-local example = require("checker.explain.example")
+local example = require("checker.rules.generator.example")
 local harness = require("harness")
 local shell = require("shell")
 
-for _, path in ipairs(shell.lines("ls litmus/*/*.c | grep -v /habits/", harness.root)) do
+for _, path in ipairs(shell.lines("ls tools/conform/litmus/*/*.c | grep -v /habits/", harness.root)) do
   local file = harness.root .. "/" .. path
   local header = example.header(harness.read(file))
   harness.check(header.standard and header.rule, "%s does not say what it tests", path)

@@ -1,6 +1,6 @@
 -- Programs that the vendors' own compilers have built run unchanged, however they find their MPI.
 local checked = require("checked")
-local example = require("checker.explain.example")
+local example = require("checker.rules.generator.example")
 local harness = require("harness")
 
 local tests = harness.root .. "/tests/"

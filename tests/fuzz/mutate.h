@@ -7,11 +7,11 @@
 #include <glib.h>
 
 /* From 0 to `count` - 1; or 0 if there are none. */
-guint mutate_pick(GRand *dice, size_t count);
+guint mutate_pick(GRand *random_chooser, size_t count);
 
 /* Changes one number of 1, 2, 4 or 8 bytes, mostly to a value at some edge. */
-void mutate_number(void *data, size_t bytes, GRand *dice);
+void mutate_number(void *data, size_t bytes, GRand *random_chooser);
 
-void mutate_text(GByteArray *text, GRand *dice);
+void mutate_text(GByteArray *text, GRand *random_chooser);
 
 #endif

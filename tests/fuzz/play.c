@@ -1,7 +1,7 @@
 /* play.c: stands in for the processes of a run, by committing their logs. */
 #include "checker/buffers/inspector.h"
-#include "checker/schedule/trial.h"
-#include "checker/wildcards.h"
+#include "checker/buffers/wildcards.h"
+#include "checker/runner/trial.h"
 #include "tests/fuzz/tape.h"
 #include "tests/fuzz/target.h"
 

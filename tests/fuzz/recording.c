@@ -1,6 +1,6 @@
 #include "tests/fuzz/recording.h"
 
-#include "record/transcribe.h"
+#include "tools/record/transcribe.h"
 
 enum { NOTES = 2 * NOTE_KINDS };
 

@@ -23,11 +23,11 @@ static void fuzz(const struct target *target, int count, char *const *paths, int
 {
     int last_input = open("last-input", O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     for (int round = 0; round < path_count + count; round++) {
-        g_autoptr(GRand) dice = g_rand_new_with_seed(round);
+        g_autoptr(GRand) random_chooser = g_rand_new_with_seed(round);
         g_autoptr(GByteArray) input = target_read_seed(paths[round % path_count]);
-        for (guint left = round < path_count ? 0 : 1 + mutate_pick(dice, MOST_MUTATIONS); left > 0;
-             left--)
-            target->mutate(input, dice);
+        for (guint left = round < path_count ? 0 : 1 + mutate_pick(random_chooser, MOST_MUTATIONS);
+             left > 0; left--)
+            target->mutate(input, random_chooser);
         g_assert_no_errno((int)pwrite(last_input, input->data, input->len, 0));
         g_assert_no_errno(ftruncate(last_input, input->len));
         target->feed(input);

@@ -1,9 +1,9 @@
 #include "tests/fuzz/tape.h"
 
 #include "checker/findings/findings.h"
-#include "core/cli/program.h"
-#include "models/cluster.h"
+#include "models/platforms/cluster.h"
 #include "tests/fuzz/mutate.h"
+#include "tools/compile/program.h"
 
 #include <string.h>
 
@@ -33,18 +33,19 @@ static void append(GByteArray *output, const struct row *row, const void *data)
 }
 
 /* Most of an entry is unused, so the fields that come first are hit more often. */
-static void mutate_entry(struct entry *entry, GRand *dice)
+static void mutate_entry(struct entry *entry, GRand *random_chooser)
 {
     static const size_t reaches[] = {16, 48, 64, 96, offsetof(struct entry, payload)};
-    mutate_number(entry, reaches[mutate_pick(dice, COUNT_OF(reaches))], dice);
+    mutate_number(entry, reaches[mutate_pick(random_chooser, COUNT_OF(reaches))], random_chooser);
 }
 
-static void mutate_rows(GPtrArray *rows, GRand *dice)
+static void mutate_rows(GPtrArray *rows, GRand *random_chooser)
 {
-    guint index = mutate_pick(dice, rows->len), other = mutate_pick(dice, rows->len);
+    guint index = mutate_pick(random_chooser, rows->len),
+          other = mutate_pick(random_chooser, rows->len);
     struct row *row = rows->pdata[index];
     const struct row *model = rows->pdata[other];
-    switch (mutate_pick(dice, 16)) {
+    switch (mutate_pick(random_chooser, 16)) {
     case 0:
         g_ptr_array_remove_index(rows, index);
         break;
@@ -55,40 +56,40 @@ static void mutate_rows(GPtrArray *rows, GRand *dice)
         g_ptr_array_insert(rows, (int)other, g_ptr_array_steal_index(rows, index));
         break;
     case 3:
-        row->data_bytes = mutate_pick(dice, row->data_bytes);
+        row->data_bytes = mutate_pick(random_chooser, row->data_bytes);
         break;
     case 4:
     case 5:
-        mutate_number(row->data, row->data_bytes, dice);
+        mutate_number(row->data, row->data_bytes, random_chooser);
         break;
     case 6:
         row->forgery = FORGERY_PAYLOAD;
         row->entry.payload = model->entry.payload;
         row->entry.payload.block %= 1 << 15;
-        mutate_number(&row->entry.payload, 3 * sizeof(uint64_t), dice);
+        mutate_number(&row->entry.payload, 3 * sizeof(uint64_t), random_chooser);
         break;
     case 7:
         row->forgery = FORGERY_HEADER;
-        row->stray_offset = (uint16_t)g_rand_int(dice);
-        mutate_number(&row->stray_value, sizeof row->stray_value, dice);
+        row->stray_offset = (uint16_t)g_rand_int(random_chooser);
+        mutate_number(&row->stray_value, sizeof row->stray_value, random_chooser);
         break;
     case 8:
         row->entry.slot = model->entry.slot;
-        row->entry.flags ^= 1 << mutate_pick(dice, 4);
+        row->entry.flags ^= 1 << mutate_pick(random_chooser, 4);
         break;
     default:
-        mutate_entry(&row->entry, dice);
+        mutate_entry(&row->entry, random_chooser);
     }
 }
 
-void tape_mutate(GByteArray *input, GRand *dice)
+void tape_mutate(GByteArray *input, GRand *random_chooser)
 {
     struct tape_header header;
     g_autoptr(GPtrArray) rows = tape_read(input, &header);
-    if (mutate_pick(dice, 4) == 0)
-        mutate_number(&header, sizeof header, dice);
+    if (mutate_pick(random_chooser, 4) == 0)
+        mutate_number(&header, sizeof header, random_chooser);
     if (rows->len > 0)
-        mutate_rows(rows, dice);
+        mutate_rows(rows, random_chooser);
     g_byte_array_append(g_byte_array_set_size(input, 0), (const guint8 *)&header, sizeof header);
     for (guint i = 0; i < rows->len; i++)
         append(input, rows->pdata[i], ((const struct row *)rows->pdata[i])->data);

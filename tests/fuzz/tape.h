@@ -34,7 +34,7 @@ struct row {
 /* Copies of the rows that are whole. */
 GPtrArray *tape_read(const GByteArray *input, struct tape_header *header);
 
-void tape_mutate(GByteArray *input, GRand *dice);
+void tape_mutate(GByteArray *input, GRand *random_chooser);
 
 /* Runs a real program, and returns its logs; NULL if it cannot be run. */
 GByteArray *tape_record(char *const *argv, int ranks, GError **error);

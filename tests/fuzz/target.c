@@ -1,6 +1,5 @@
 #include "tests/fuzz/target.h"
 
-#include "checker/conform/habits.h"
 #include "checker/explore/merge.h"
 #include "checker/findings/findings.h"
 #include "checker/report/formats.h"
@@ -9,17 +8,18 @@
 #include "checker/schedule/schedule.h"
 #include "checker/timeline/account.h"
 #include "checker/timeline/chart.h"
-#include "core/cli/compile/make_rule.h"
-#include "core/cli/mpiexec.h"
-#include "core/sim/engine.h"
-#include "models/model.h"
-#include "models/placement.h"
-#include "models/platform.h"
+#include "models/libraries/model.h"
+#include "models/platforms/placement.h"
+#include "models/platforms/platform.h"
+#include "models/simgrid/engine.h"
 #include "scenarios/director/scenario.h"
 #include "tests/fuzz/mutate.h"
 #include "tests/fuzz/recording.h"
 #include "tests/fuzz/source.h"
 #include "tests/fuzz/tape.h"
+#include "tools/compile/make_rule.h"
+#include "tools/compile/mpiexec.h"
+#include "tools/conform/habits.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -184,7 +184,7 @@ static void feed_litmus(const GByteArray *input)
 static void feed_outcome(const GByteArray *input)
 {
     g_autofree char *output = as_text(input);
-    struct examination *measurement = examination_new(&(struct litmus){.name = "input"});
+    struct litmus_test *measurement = litmus_test_new(&(struct litmus){.name = "input"});
     g_autoptr(GPtrArray) measurements = g_ptr_array_new();
     g_ptr_array_add(measurements, measurement);
     outcome_set_count(measurement->seen, outcome_parse(output));
@@ -196,7 +196,7 @@ static void feed_outcome(const GByteArray *input)
     struct library library = {&(struct library_options){.compiler = "cc", .launcher = ""}};
     json_auto_t *habits = habits_gather(measurements, &library);
     g_free(habits_to_model(habits, measurements, &library));
-    examination_free(measurement);
+    litmus_test_free(measurement);
 }
 
 static void feed_make_rule(const GByteArray *input)

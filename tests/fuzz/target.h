@@ -7,7 +7,7 @@
 struct target {
     const char *name;
     void (*feed)(const GByteArray *input);
-    void (*mutate)(GByteArray *input, GRand *dice);
+    void (*mutate)(GByteArray *input, GRand *random_chooser);
 };
 
 /* Exits with the list of names if there is none such. */

@@ -1,5 +1,5 @@
 -- Running a program as its header says, and looking at the findings.
-local example = require("checker.explain.example")
+local example = require("checker.rules.generator.example")
 local harness = require("harness")
 
 local checked = {}

@@ -1,7 +1,7 @@
 -- tests/programs/AREA/NAME.c: the header's "expect" is "clean", or the rules or classes to find
 -- ("a|b" for either, "a, b" for both). NAME.stdout, if there is one, is the whole output.
 local checked = require("checked")
-local example = require("checker.explain.example")
+local example = require("checker.rules.generator.example")
 local harness = require("harness")
 
 local path = arg[1]

@@ -1,7 +1,7 @@
 -- tests/rules/RULE.c, or RULE.MORE.c: the wrong version breaks the rule, in the words of the
 -- .expected file, and the right version is clean.
 local checked = require("checked")
-local example = require("checker.explain.example")
+local example = require("checker.rules.generator.example")
 local harness = require("harness")
 
 local PATIENT_TRIES = 3

@@ -1,5 +1,5 @@
 /* Holds the access table against a list of every access that was ever made. */
-#include "core/world/access_table.h"
+#include "core/world/access/access_table.h"
 #include "tests/unit/unit.h"
 
 enum { PROCESSES = 12, BYTES = 6000, STEPS = 2500, MOST_RUNS = 3, TRIALS = 12 };

@@ -1,5 +1,5 @@
 /* Shared clocks against plain vectors, under a seeded mix of raises, joins and copies. */
-#include "core/world/causality/clock.h"
+#include "core/world/order/clock.h"
 #include "tests/unit/unit.h"
 
 #include <glib.h>
@@ -11,13 +11,13 @@ static const int PROCESSES[] = {0, 1, 15, 16, 17, 255, 256, 4095, 4096, 9999, (1
 
 static void behaves_like_vectors(void **state)
 {
-    g_autoptr(GRand) dice = g_rand_new_with_seed(SEED);
+    g_autoptr(GRand) random_chooser = g_rand_new_with_seed(SEED);
     struct clock *clocks[CLOCKS] = {0};
     uint64_t vectors[CLOCKS][COUNT_OF(PROCESSES)] = {0};
     for (int step = 0; step < STEPS; step++) {
-        int own = g_rand_int_range(dice, 0, CLOCKS);
-        int other = g_rand_int_range(dice, 0, CLOCKS);
-        int action = g_rand_int_range(dice, 0, 8);
+        int own = g_rand_int_range(random_chooser, 0, CLOCKS);
+        int other = g_rand_int_range(random_chooser, 0, CLOCKS);
+        int action = g_rand_int_range(random_chooser, 0, 8);
         if (action == 0) {
             clock_clear(&clocks[own]);
             memset(vectors[own], 0, sizeof vectors[own]);
@@ -26,8 +26,8 @@ static void behaves_like_vectors(void **state)
             for (size_t i = 0; i < COUNT_OF(PROCESSES); i++)
                 vectors[own][i] = MAX(vectors[own][i], vectors[other][i]);
         } else {
-            int at = g_rand_int_range(dice, 0, COUNT_OF(PROCESSES));
-            uint64_t tick = step + g_rand_int_range(dice, 0, 100);
+            int at = g_rand_int_range(random_chooser, 0, COUNT_OF(PROCESSES));
+            uint64_t tick = step + g_rand_int_range(random_chooser, 0, 100);
             clock_raise(&clocks[own], PROCESSES[at], tick);
             vectors[own][at] = MAX(vectors[own][at], tick);
         }

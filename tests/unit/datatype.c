@@ -1,7 +1,7 @@
 /* Random datatypes, against the standard's own definition: a plain list of (type, displacement). */
+#include "core/rank/call/memory.h"
 #include "core/rank/datatype/recipe.h"
 #include "core/rank/datatype/typemap.h"
-#include "core/rank/memory.h"
 
 #include "tests/unit/unit.h"
 
@@ -261,7 +261,7 @@ static struct twin make_twin(int depth)
 
 static void check_bounds(struct twin twin)
 {
-    struct span data = {INT64_MAX, INT64_MIN}, marks = data;
+    struct byte_span data = {INT64_MAX, INT64_MIN}, marks = data;
     int64_t size = 0, alignment = 1;
     LIST_FOREACH (entry, twin.map) {
         const struct basic *basic = basic_find(entry->basic);
@@ -270,14 +270,14 @@ static void check_bounds(struct twin twin)
         } else if (entry->basic == UPPER_MARK) {
             marks.end = larger(marks.end, entry->at);
         } else {
-            data = (struct span){smaller(data.start, entry->at),
-                                 larger(data.end, entry->at + basic->size)};
+            data = (struct byte_span){smaller(data.start, entry->at),
+                                      larger(data.end, entry->at + basic->size)};
             size += basic->size;
             alignment = larger(alignment, basic->size);
         }
     }
     if (size == 0)
-        data = (struct span){0, 0};
+        data = (struct byte_span){0, 0};
     if (marks.start == INT64_MAX)
         for (marks = data; (marks.end - marks.start) % alignment != 0;)
             marks.end++;
@@ -312,7 +312,7 @@ static bool compare_run(void *context, intptr_t address, int64_t bytes, uint32_t
 static void check_copies(struct buffer buffer, const struct place_in_map *part, int64_t skip,
                          int64_t bytes)
 {
-    struct span span = buffer_span(buffer);
+    struct byte_span span = buffer_span(buffer);
     size_t room = (size_t)(span.end - span.start);
     char *memory = memory_new(room, 1), *expected = memory_new(room, 1);
     char *stream = memory_new((size_t)bytes, 1);

@@ -1,7 +1,7 @@
 /* The explorer against all that the standard allows, on random programs.
  *   exploration FIRST_SEED COUNT [FEATURE...]   checks other programs, without those features
  *   exploration SEED                            prints one, as C */
-#include "checker/explore/walk.h"
+#include "checker/explore/tree/walk.h"
 #include "checker/findings/gaps.h"
 #include "tests/unit/reference/player.h"
 #include "tests/unit/reference/standard.h"
@@ -20,8 +20,8 @@ static const char *const FREEDOM_NAMES[FREEDOMS] = {
     [FREEDOM_SLOW_LOCAL] = "a failed test of a request that needs no partner",
 };
 
-/* docs/exploration.md names these. The explorer need not find what only they bring about, but for
- * all but the second set it must then report a gap or a fault. */
+/* docs/guide/exploration.md names these. The explorer need not find what only they bring about, but
+ * for all but the second set it must then report a gap or a fault. */
 static const unsigned UNEXPLORED = (1 << FREEDOMS) - 1;
 static const unsigned UNNOTICED = 1 << FREEDOM_SLOW_LOCAL | 1 << FREEDOM_LATE_ACCESS;
 
@@ -41,7 +41,8 @@ static bool is_borne_out(struct stage *stage, const struct trial *trial)
 {
     struct trial *replay =
         trial_run(stage, &(struct script){.answers = trial->deadlock, .skips_search = true});
-    bool deadlocked = replay->end == WORLD_DEADLOCKED && follower_lost_at(&replay->follower) < 0;
+    bool deadlocked =
+        replay->end == WORLD_DEADLOCKED && schedule_chooser_lost_at(&replay->schedule_chooser) < 0;
     trial_free(replay);
     return deadlocked;
 }

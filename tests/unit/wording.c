@@ -1,5 +1,5 @@
 #include "checker/findings/wording.h"
-#include "checker/report/terminal.h"
+#include "checker/text/terminal.h"
 #include "tests/unit/unit.h"
 
 static void expect_ranks(const char *expected, const struct rank_id *ids, size_t count)

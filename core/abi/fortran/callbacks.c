@@ -1,33 +1,35 @@
 #include "core/abi/fortran/callbacks.h"
 
 #include "core/abi/fortran/dialect.h"
-#include "core/rank/binding.h"
-#include "core/rank/op.h"
+#include "core/rank/collective/op.h"
+#include "core/rank/languages/binding.h"
 
 #include <stdlib.h>
 
 /* An attribute's value and state are INTEGERs in MPI-1's calls, and address-sized in the others. */
-union number {
+union attribute_integer {
     int narrow;
     MPI_Aint wide;
 };
 
-typedef void copy_procedure(int *object, int *keyval, union number *state, union number *value,
-                            union number *copy, int *keep, int *ierror);
-typedef void delete_procedure(int *object, int *keyval, union number *value, union number *state,
-                              int *ierror);
+typedef void copy_procedure(int *object, int *keyval, union attribute_integer *state,
+                            union attribute_integer *value, union attribute_integer *copy,
+                            int *keep, int *ierror);
+typedef void delete_procedure(int *object, int *keyval, union attribute_integer *value,
+                              union attribute_integer *state, int *ierror);
 typedef void errhandler_procedure(int *object, int *error);
-typedef void op_procedure(void *in, void *inout, union number *count, int *datatype);
+typedef void op_procedure(void *in, void *inout, union attribute_integer *count, int *datatype);
 typedef void query_procedure(MPI_Aint *state, int *status, int *ierror);
 typedef void release_procedure(MPI_Aint *state, int *ierror);
 typedef void cancel_procedure(MPI_Aint *state, int *complete, int *ierror);
-typedef void convert_procedure(void *user, int *datatype, union number *count, void *file,
-                               MPI_Offset *position, MPI_Aint *state, int *ierror);
+typedef void convert_procedure(void *user, int *datatype, union attribute_integer *count,
+                               void *file, MPI_Offset *position, MPI_Aint *state, int *ierror);
 typedef void extent_procedure(int *datatype, MPI_Aint *extent, MPI_Aint *state, int *ierror);
 
-static union number number_of(intptr_t value, bool wide)
+static union attribute_integer number_of(intptr_t value, bool wide)
 {
-    return wide ? (union number){.wide = value} : (union number){.narrow = (int)value};
+    return wide ? (union attribute_integer){.wide = value}
+                : (union attribute_integer){.narrow = (int)value};
 }
 
 static int error_in(int ierror)
@@ -35,36 +37,39 @@ static int error_in(int ierror)
     return convert(DIALECT_IMPORTER(error), ierror);
 }
 
-static void copy_nothing(int *object, int *keyval, union number *state, union number *value,
-                         union number *copy, int *keep, int *ierror)
+static void copy_nothing(int *object, int *keyval, union attribute_integer *state,
+                         union attribute_integer *value, union attribute_integer *copy, int *keep,
+                         int *ierror)
 {
     *keep = false;
     *ierror = MPI_SUCCESS;
 }
 
-static void copy_wide(int *object, int *keyval, union number *state, union number *value,
-                      union number *copy, int *keep, int *ierror)
+static void copy_wide(int *object, int *keyval, union attribute_integer *state,
+                      union attribute_integer *value, union attribute_integer *copy, int *keep,
+                      int *ierror)
 {
     copy->wide = value->wide;
     *keep = true;
     *ierror = MPI_SUCCESS;
 }
 
-static void copy_narrow(int *object, int *keyval, union number *state, union number *value,
-                        union number *copy, int *keep, int *ierror)
+static void copy_narrow(int *object, int *keyval, union attribute_integer *state,
+                        union attribute_integer *value, union attribute_integer *copy, int *keep,
+                        int *ierror)
 {
     copy->narrow = value->narrow;
     *keep = true;
     *ierror = MPI_SUCCESS;
 }
 
-static void delete_nothing(int *object, int *keyval, union number *value, union number *state,
-                           int *ierror)
+static void delete_nothing(int *object, int *keyval, union attribute_integer *value,
+                           union attribute_integer *state, int *ierror)
 {
     *ierror = MPI_SUCCESS;
 }
 
-static void convert_nothing(void *user, int *datatype, union number *count, void *file,
+static void convert_nothing(void *user, int *datatype, union attribute_integer *count, void *file,
                             MPI_Offset *position, MPI_Aint *state, int *ierror)
 {
     *ierror = MPI_SUCCESS;
@@ -102,7 +107,7 @@ any_function *callback_in(any_function *procedure)
 
 struct attribute_arguments {
     int object, keyval;
-    union number value, state;
+    union attribute_integer value, state;
     int ierror;
 };
 
@@ -119,7 +124,7 @@ static struct attribute_arguments arguments_of(const struct attribute_callback *
 static int run_copy(const struct attribute_callback *callback, bool wide, intptr_t *copy, int *keep)
 {
     struct attribute_arguments given = arguments_of(callback, wide);
-    union number result = {.wide = 0};
+    union attribute_integer result = {.wide = 0};
     ((copy_procedure *)callback->function)(&given.object, &given.keyval, &given.state, &given.value,
                                            &result, keep, &given.ierror);
     *copy = wide ? result.wide : result.narrow;
@@ -179,7 +184,8 @@ void adapt_errhandler(int errhandler)
     mpisim_errhandler_adapt(dialect_handle_in(OBJECT_ERRHANDLER, errhandler), run_errhandler);
 }
 
-static void run_op(any_function *function, void *in, void *inout, union number count, void *type)
+static void run_op(any_function *function, void *in, void *inout, union attribute_integer count,
+                   void *type)
 {
     int datatype = dialect_handle_out(OBJECT_DATATYPE, type);
     ((op_procedure *)function)(in, inout, &count, &datatype);
@@ -206,7 +212,7 @@ void adapt_op_c(int op)
 }
 
 /* The callbacks get the program's own variable, since they often keep their progress in it. */
-struct request_closure {
+struct fortran_request_closure {
     query_procedure *query;
     release_procedure *release;
     cancel_procedure *cancel;
@@ -216,15 +222,15 @@ struct request_closure {
 void *closure_to_query(any_function *query, any_function *release, any_function *cancel,
                        MPI_Aint *state)
 {
-    struct request_closure *closure = mpisim_binding_memory(1, sizeof *closure);
-    *closure = (struct request_closure){(query_procedure *)query, (release_procedure *)release,
-                                        (cancel_procedure *)cancel, state};
+    struct fortran_request_closure *closure = mpisim_binding_memory(1, sizeof *closure);
+    *closure = (struct fortran_request_closure){
+        (query_procedure *)query, (release_procedure *)release, (cancel_procedure *)cancel, state};
     return closure;
 }
 
 int relay_query_fn(void *extra_state, MPI_Status *status)
 {
-    const struct request_closure *closure = extra_state;
+    const struct fortran_request_closure *closure = extra_state;
     int theirs[DIALECT_STATUS_SIZE], ierror = MPI_SUCCESS;
     dialect_status_out(status, theirs);
     closure->query(closure->state, theirs, &ierror);
@@ -234,7 +240,7 @@ int relay_query_fn(void *extra_state, MPI_Status *status)
 
 int relay_free_fn(void *extra_state)
 {
-    struct request_closure *closure = extra_state;
+    struct fortran_request_closure *closure = extra_state;
     int ierror = MPI_SUCCESS;
     closure->release(closure->state, &ierror);
     free(closure);
@@ -243,14 +249,14 @@ int relay_free_fn(void *extra_state)
 
 int relay_cancel_fn(void *extra_state, int complete)
 {
-    const struct request_closure *closure = extra_state;
+    const struct fortran_request_closure *closure = extra_state;
     int ierror = MPI_SUCCESS;
     closure->cancel(closure->state, &(int){complete != 0}, &ierror);
     return error_in(ierror);
 }
 
 /* It lasts as long as its data representation, which MPI never frees. */
-struct datarep_closure {
+struct fortran_datarep_closure {
     convert_procedure *read, *write;
     extent_procedure *extent;
     MPI_Aint state;
@@ -259,9 +265,9 @@ struct datarep_closure {
 void *closure_to_convert(any_function *read, any_function *write, any_function *extent,
                          const MPI_Aint *state)
 {
-    struct datarep_closure *closure = mpisim_binding_memory(1, sizeof *closure);
-    *closure = (struct datarep_closure){(convert_procedure *)read, (convert_procedure *)write,
-                                        (extent_procedure *)extent, *state};
+    struct fortran_datarep_closure *closure = mpisim_binding_memory(1, sizeof *closure);
+    *closure = (struct fortran_datarep_closure){
+        (convert_procedure *)read, (convert_procedure *)write, (extent_procedure *)extent, *state};
     return closure;
 }
 
@@ -269,9 +275,9 @@ void *closure_to_convert(any_function *read, any_function *write, any_function *
     int name(void *userbuf, MPI_Datatype datatype, count_type count, void *filebuf,                \
              MPI_Offset position, void *extra_state)                                               \
     {                                                                                              \
-        struct datarep_closure *closure = extra_state;                                             \
+        struct fortran_datarep_closure *closure = extra_state;                                     \
         int type = dialect_handle_out(OBJECT_DATATYPE, datatype), ierror = MPI_SUCCESS;            \
-        union number number = number_of(count, wide);                                              \
+        union attribute_integer number = number_of(count, wide);                                   \
         closure->way(userbuf, &type, &number, filebuf, &position, &closure->state, &ierror);       \
         return error_in(ierror);                                                                   \
     }
@@ -283,7 +289,7 @@ RELAY_CONVERSION(relay_write_conversion_fn_c, write, MPI_Count, true)
 
 int relay_dtype_file_extent_fn(MPI_Datatype datatype, MPI_Aint *extent, void *extra_state)
 {
-    struct datarep_closure *closure = extra_state;
+    struct fortran_datarep_closure *closure = extra_state;
     int type = dialect_handle_out(OBJECT_DATATYPE, datatype), ierror = MPI_SUCCESS;
     closure->extent(&type, extent, &closure->state, &ierror);
     return error_in(ierror);

@@ -2,7 +2,7 @@
 #ifndef MPISIM_FORTRAN_CALLBACKS_H
 #define MPISIM_FORTRAN_CALLBACKS_H
 
-#include "core/rank/callback.h"
+#include "core/rank/languages/callback.h"
 
 #include <mpi.h>
 

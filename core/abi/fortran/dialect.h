@@ -4,7 +4,7 @@
 #ifndef MPISIM_DIALECT_H
 #define MPISIM_DIALECT_H
 
-#include "core/rank/object_kind.h"
+#include "core/rank/call/object_kind.h"
 
 #include <mpi.h>
 

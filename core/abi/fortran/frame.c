@@ -1,6 +1,6 @@
 #include "core/abi/fortran/frame.h"
 
-#include "core/rank/status.h"
+#include "core/rank/request/status.h"
 #include "rule_ids.h"
 
 #include <assert.h>
@@ -12,12 +12,12 @@
 
 enum { PAGE_BYTES = 4096, DEAD_STACK_BYTES = 16384, NEAR_STACK_BYTES = 1 << 20, KNOWN_PAGES = 16 };
 
-static bool is_f08(enum style style)
+static bool is_f08(enum binding_style style)
 {
     return style == STYLE_F08 || style == STYLE_F08_ADDRESSES;
 }
 
-static bool has_descriptors(enum style style)
+static bool has_descriptors(enum binding_style style)
 {
     return style == STYLE_DESCRIPTORS || style == STYLE_F08;
 }
@@ -48,8 +48,8 @@ static bool could_be_variable(int *word)
     return address - stack < NEAR_STACK_BYTES || is_writable(word);
 }
 
-bool frame_open(struct frame *frame, enum style style, const char *name, const void *caller,
-                int *ierror)
+bool frame_open(struct fortran_frame *frame, enum binding_style style, const char *name,
+                const void *caller, int *ierror)
 {
     if (!is_f08(style) && !could_be_variable(ierror)) {
         mpisim_binding_fault(caller, name, RULE_MISSING_IERROR);
@@ -63,7 +63,7 @@ bool frame_open(struct frame *frame, enum style style, const char *name, const v
     return true;
 }
 
-int frame_close(struct frame *frame, int error)
+int frame_close(struct fortran_frame *frame, int error)
 {
     for (struct loan *loan = frame->loans; loan < frame->loans + frame->loan_count; loan++) {
         if (loan->settle)
@@ -81,7 +81,7 @@ int frame_close(struct frame *frame, int error)
     return error;
 }
 
-struct loan *frame_lend(struct frame *frame, void *theirs, int64_t length, size_t size)
+struct loan *frame_lend(struct fortran_frame *frame, void *theirs, int64_t length, size_t size)
 {
     assert(frame->loan_count < FRAME_LOANS);
     struct loan *loan = &frame->loans[frame->loan_count++];
@@ -93,7 +93,7 @@ struct loan *frame_lend(struct frame *frame, void *theirs, int64_t length, size_
     return loan;
 }
 
-void *frame_location(const struct frame *frame, void *location)
+void *frame_location(const struct fortran_frame *frame, void *location)
 {
     void *address = has_descriptors(frame->style) ? descriptor_base(location) : location;
     if (!address || DIALECT_IS(BOTTOM, address))
@@ -103,7 +103,7 @@ void *frame_location(const struct frame *frame, void *location)
     return DIALECT_IS(BUFFER_AUTOMATIC, address) ? MPI_BUFFER_AUTOMATIC : address;
 }
 
-void *frame_buffer(struct frame *frame, void *buffer, unsigned flags)
+void *frame_buffer(struct fortran_frame *frame, void *buffer, unsigned flags)
 {
     void *address = frame_location(frame, buffer);
     if (!has_descriptors(frame->style) || !address || address != descriptor_base(buffer))
@@ -115,7 +115,7 @@ void *frame_buffer(struct frame *frame, void *buffer, unsigned flags)
 }
 
 /* Only mpi_f08 has a pointer to return the address in. */
-void *frame_detached(struct frame *frame, void *address)
+void *frame_detached(struct fortran_frame *frame, void *address)
 {
     return is_f08(frame->style) ? address : frame_lend(frame, NULL, 1, sizeof address)->ours;
 }
@@ -140,8 +140,8 @@ static void settle_changed_handles(const struct loan *loan)
     }
 }
 
-void *frame_handles(struct frame *frame, int *handles, int64_t length, enum object_kind kind,
-                    enum travel travel)
+void *frame_handles(struct fortran_frame *frame, int *handles, int64_t length,
+                    enum object_kind kind, enum travel travel)
 {
     struct loan *loan = frame_lend(frame, handles, length, sizeof(intptr_t));
     intptr_t *ours = loan->ours;
@@ -163,7 +163,7 @@ static void settle_integers(const struct loan *loan)
     }
 }
 
-int *frame_integers(struct frame *frame, int *integers, int64_t length, converter *importer,
+int *frame_integers(struct fortran_frame *frame, int *integers, int64_t length, converter *importer,
                     converter *exporter, enum travel travel)
 {
     if (!(travel & TRAVEL_OUT ? exporter : importer))
@@ -184,7 +184,8 @@ static void settle_narrowed(const struct loan *loan)
         *(int *)loan->theirs = (int)*(MPI_Aint *)loan->ours;
 }
 
-MPI_Aint *frame_widened(struct frame *frame, int *integers, int64_t length, enum travel travel)
+MPI_Aint *frame_widened(struct fortran_frame *frame, int *integers, int64_t length,
+                        enum travel travel)
 {
     struct loan *loan = frame_lend(frame, integers, length, sizeof(MPI_Aint));
     MPI_Aint *ours = loan->ours;
@@ -201,7 +202,8 @@ static void settle_statuses(const struct loan *loan)
                            (int *)loan->theirs + i * DIALECT_STATUS_SIZE);
 }
 
-MPI_Status *frame_statuses(struct frame *frame, int *statuses, int64_t length, enum travel travel)
+MPI_Status *frame_statuses(struct fortran_frame *frame, int *statuses, int64_t length,
+                           enum travel travel)
 {
     if (DIALECT_IS(STATUS_IGNORE, statuses) || DIALECT_IS(STATUSES_IGNORE, statuses))
         return MPI_STATUS_IGNORE;
@@ -232,7 +234,7 @@ int *frame_error_codes(int *codes)
     return DIALECT_IS(ERRCODES_IGNORE, codes) ? MPI_ERRCODES_IGNORE : codes;
 }
 
-void *frame_wide(const struct frame *frame, void *integer, const char *argument)
+void *frame_wide(const struct fortran_frame *frame, void *integer, const char *argument)
 {
     if (frame->style == STYLE_ADDRESSES) /* the modules have the compiler check it */
         mpisim_binding_check_room(frame->caller, frame->name, integer, sizeof(int64_t), argument);
@@ -260,7 +262,8 @@ static void settle_old_attribute(const struct loan *loan)
         *(int *)loan->theirs = (int)dialect_attribute_out(loan->keyval, value);
 }
 
-void *frame_attribute_out(struct frame *frame, void *value, enum attribute_form form, int keyval)
+void *frame_attribute_out(struct fortran_frame *frame, void *value, enum attribute_form form,
+                          int keyval)
 {
     mpisim_attribute_form(form);
     struct loan *loan = frame_lend(frame, value, 1, sizeof(intptr_t));

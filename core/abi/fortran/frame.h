@@ -5,8 +5,8 @@
 #define MPISIM_FRAME_H
 
 #include "core/abi/fortran/dialect.h"
-#include "core/rank/binding.h"
-#include "core/rank/callback.h"
+#include "core/rank/languages/binding.h"
+#include "core/rank/languages/callback.h"
 #include "entries.h"
 
 #include <limits.h>
@@ -15,7 +15,7 @@
 #define ENTRY __attribute__((zero_call_used_regs("all-gpr-arg")))
 #define WORKER static __attribute__((noinline)) void
 
-enum style {
+enum binding_style {
     STYLE_ADDRESSES,     /* mpif.h */
     STYLE_DESCRIPTORS,   /* the same, but each buffer is a struct descriptor */
     STYLE_F08,           /* descriptors, array sections everywhere, and an optional IERROR */
@@ -43,8 +43,8 @@ struct loan {
     _Alignas(intptr_t) char small[LOAN_SMALL_BYTES];
 };
 
-struct frame {
-    enum style style;
+struct fortran_frame {
+    enum binding_style style;
     const char *name;
     const void *caller;
     int *ierror;
@@ -54,44 +54,49 @@ struct frame {
 };
 
 /* Returns false if the call must not be made, having reported why. */
-bool frame_open(struct frame *frame, enum style style, const char *name, const void *caller,
-                int *ierror);
+bool frame_open(struct fortran_frame *frame, enum binding_style style, const char *name,
+                const void *caller, int *ierror);
 
 /* Sets IERROR, and returns `error`. */
-int frame_close(struct frame *frame, int error);
+int frame_close(struct fortran_frame *frame, int error);
 
 /* Lends room for `length` items. It is not zeroed. */
-struct loan *frame_lend(struct frame *frame, void *theirs, int64_t length, size_t size);
+struct loan *frame_lend(struct fortran_frame *frame, void *theirs, int64_t length, size_t size);
 
 /* `flags` are enum buffer_flag. */
-void *frame_buffer(struct frame *frame, void *buffer, unsigned flags);
-void *frame_location(const struct frame *frame, void *location);
-void *frame_detached(struct frame *frame, void *address);
+void *frame_buffer(struct fortran_frame *frame, void *buffer, unsigned flags);
+void *frame_location(const struct fortran_frame *frame, void *location);
+void *frame_detached(struct fortran_frame *frame, void *address);
 
-void *frame_handles(struct frame *frame, int *handles, int64_t length, enum object_kind kind,
-                    enum travel travel);
-int *frame_integers(struct frame *frame, int *integers, int64_t length, converter *importer,
+void *frame_handles(struct fortran_frame *frame, int *handles, int64_t length,
+                    enum object_kind kind, enum travel travel);
+int *frame_integers(struct fortran_frame *frame, int *integers, int64_t length, converter *importer,
                     converter *exporter, enum travel travel);
-MPI_Aint *frame_widened(struct frame *frame, int *integers, int64_t length, enum travel travel);
-MPI_Status *frame_statuses(struct frame *frame, int *statuses, int64_t length, enum travel travel);
+MPI_Aint *frame_widened(struct fortran_frame *frame, int *integers, int64_t length,
+                        enum travel travel);
+MPI_Status *frame_statuses(struct fortran_frame *frame, int *statuses, int64_t length,
+                           enum travel travel);
 int *frame_weights(int *weights);
 int *frame_error_codes(int *codes);
 
 /* Returns `integer`, having checked that it is no default INTEGER in place of one of 8 bytes. */
-void *frame_wide(const struct frame *frame, void *integer, const char *argument);
+void *frame_wide(const struct fortran_frame *frame, void *integer, const char *argument);
 
 void *frame_attribute_in(const void *value, enum attribute_form form);
-void *frame_attribute_out(struct frame *frame, void *value, enum attribute_form form, int keyval);
+void *frame_attribute_out(struct fortran_frame *frame, void *value, enum attribute_form form,
+                          int keyval);
 
 converter logical_out, index_out;
 
 /* Fortran's strings are padded with blanks to `length`, and have no NUL. */
-char *frame_string_in(struct frame *frame, const char *string, size_t length, bool verbatim);
-char *frame_string_out(struct frame *frame, char *string, size_t length, int most_written);
-int *frame_string_room(struct frame *frame, int *room);
+char *frame_string_in(struct fortran_frame *frame, const char *string, size_t length,
+                      bool verbatim);
+char *frame_string_out(struct fortran_frame *frame, char *string, size_t length, int most_written);
+int *frame_string_room(struct fortran_frame *frame, int *room);
 
 /* `count` may be UNTIL_BLANK. The lists are the rows of a matrix, and each ends with a blank. */
-char **frame_strings(struct frame *frame, const char *strings, size_t length, int count);
-char ***frame_string_lists(struct frame *frame, const char *lists, size_t length, int count);
+char **frame_strings(struct fortran_frame *frame, const char *strings, size_t length, int count);
+char ***frame_string_lists(struct fortran_frame *frame, const char *lists, size_t length,
+                           int count);
 
 #endif

@@ -1,5 +1,5 @@
 /* inquiries.c: the two routines that only the Fortran modules have. */
-#include "core/rank/fortran/descriptor.h"
+#include "core/rank/languages/descriptor.h"
 
 #include <mpi.h>
 

@@ -15,7 +15,7 @@ static char *put_trimmed(char *room, const char *string, size_t length, bool ver
     return room + length + 1;
 }
 
-char *frame_string_in(struct frame *frame, const char *string, size_t length, bool verbatim)
+char *frame_string_in(struct fortran_frame *frame, const char *string, size_t length, bool verbatim)
 {
     char *ours = frame_lend(frame, NULL, (int64_t)length + 1, 1)->ours;
     put_trimmed(ours, string, length, verbatim);
@@ -30,7 +30,7 @@ static void settle_string(const struct loan *loan)
     memcpy(loan->theirs, loan->ours, strnlen(loan->ours, (size_t)loan->length));
 }
 
-char *frame_string_out(struct frame *frame, char *string, size_t length, int most_written)
+char *frame_string_out(struct fortran_frame *frame, char *string, size_t length, int most_written)
 {
     struct loan *loan =
         frame_lend(frame, string, larger(most_written, 0) + (int)sizeof UNSET_TEXT, 1);
@@ -44,7 +44,7 @@ static void settle_room(const struct loan *loan)
     *(int *)loan->theirs = *(int *)loan->ours - (*(int *)loan->ours > 0);
 }
 
-int *frame_string_room(struct frame *frame, int *room)
+int *frame_string_room(struct fortran_frame *frame, int *room)
 {
     struct loan *loan = frame_lend(frame, room, 1, sizeof *room);
     *(int *)loan->ours = *room + (*room > 0);
@@ -53,7 +53,7 @@ int *frame_string_room(struct frame *frame, int *room)
 }
 
 /* Strings that lie `stride` bytes apart. */
-struct row {
+struct string_array {
     const char *first;
     size_t length, stride;
 };
@@ -65,7 +65,7 @@ static bool is_blank(const char *string, size_t length)
     return length == 0;
 }
 
-static size_t count_until_blank(struct row row)
+static size_t count_until_blank(struct string_array row)
 {
     size_t count = 0;
     while (!is_blank(row.first + count * row.stride, row.length))
@@ -74,12 +74,12 @@ static size_t count_until_blank(struct row row)
 }
 
 /* In pointers: a list of `count` strings, its final NULL, and then their text. */
-static size_t list_size(struct row row, size_t count)
+static size_t list_size(struct string_array row, size_t count)
 {
     return count + 2 + count * (row.length + 1) / sizeof(char *);
 }
 
-static char **put_list(char **list, struct row row, size_t count)
+static char **put_list(char **list, struct string_array row, size_t count)
 {
     char *text = (char *)(list + count + 1);
     for (size_t i = 0; i < count; i++) {
@@ -90,34 +90,34 @@ static char **put_list(char **list, struct row row, size_t count)
     return list;
 }
 
-char **frame_strings(struct frame *frame, const char *strings, size_t length, int count)
+char **frame_strings(struct fortran_frame *frame, const char *strings, size_t length, int count)
 {
     if (DIALECT_IS(ARGV_NULL, strings))
         return MPI_ARGV_NULL;
-    struct row row = {strings, length, length};
+    struct string_array row = {strings, length, length};
     size_t known = count == UNTIL_BLANK ? count_until_blank(row) : (size_t)larger(count, 0);
     return put_list(frame_lend(frame, NULL, (int64_t)list_size(row, known), sizeof(char *))->ours,
                     row, known);
 }
 
-static struct row row_of(const char *matrix, size_t length, int rows, int index)
+static struct string_array row_of(const char *matrix, size_t length, int rows, int index)
 {
-    return (struct row){matrix + (size_t)index * length, length, (size_t)rows * length};
+    return (struct string_array){matrix + (size_t)index * length, length, (size_t)rows * length};
 }
 
-char ***frame_string_lists(struct frame *frame, const char *lists, size_t length, int count)
+char ***frame_string_lists(struct fortran_frame *frame, const char *lists, size_t length, int count)
 {
     if (DIALECT_IS(ARGVS_NULL, lists) || count <= 0)
         return MPI_ARGVS_NULL;
     size_t size = (size_t)count;
     for (int i = 0; i < count; i++) {
-        struct row row = row_of(lists, length, count, i);
+        struct string_array row = row_of(lists, length, count, i);
         size += list_size(row, count_until_blank(row));
     }
     char ***ours = frame_lend(frame, NULL, (int64_t)size, sizeof(char *))->ours;
     char **room = (char **)(ours + count);
     for (int i = 0; i < count; i++) {
-        struct row row = row_of(lists, length, count, i);
+        struct string_array row = row_of(lists, length, count, i);
         size_t words = count_until_blank(row);
         ours[i] = put_list(room, row, words);
         room += list_size(row, words);

@@ -1,4 +1,4 @@
--- Writes docs/coverage.md.
+-- Writes docs/reference/coverage.md.
 local api = require("api")
 local binding = require("fortran.binding")
 local list = require("list")

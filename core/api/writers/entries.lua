@@ -68,13 +68,13 @@ return {
   ["entries.h"] = header("MPISIM_ENTRIES_H", '#include "core/common/base.h"\n\n#include <mpi.h>\n',
     list.map(api.functions, function(fn) return "EXPORT " .. c.entry_prototype(fn) .. ";" end)),
   ["impl.h"] = header("MPISIM_IMPL_H", [[
-#include "core/rank/callback.h"
-#include "core/rank/datatype.h"
+#include "core/rank/languages/callback.h"
+#include "core/rank/datatype/datatype.h"
 
 struct comm; struct errhandler; struct file; struct group; struct info; struct message; struct op;
 struct request; struct session; struct win;
 ]], list.map(api.impls, function(row) return passing.impl_prototype(row) .. ";" end)),
   ["entries.c"] = list.append(
-    { c.BANNER, '#include "entries.h"', '#include "core/rank/check.h"', '#include "impl.h"' },
+    { c.BANNER, '#include "entries.h"', '#include "core/rank/call/check.h"', '#include "impl.h"' },
     list.map(api.functions, definition_of)),
 }

@@ -1,8 +1,8 @@
 #include "core/rank/collective/exchange.h"
 
+#include "core/rank/call/memory.h"
 #include "core/rank/collective/overlap.h"
-#include "core/rank/link.h"
-#include "core/rank/memory.h"
+#include "core/rank/transport/link.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,9 +4,9 @@
 #ifndef MPISIM_RANK_COLLECTIVE_EXCHANGE_H
 #define MPISIM_RANK_COLLECTIVE_EXCHANGE_H
 
-#include "core/rank/collective.h"
+#include "core/rank/collective/internal.h"
+#include "core/rank/collective/op.h"
 #include "core/rank/collective/side.h"
-#include "core/rank/op.h"
 
 struct exchange {
     struct request request;

@@ -1,6 +1,7 @@
-/* internal.c: the collectives of core/rank/collective.h, which move no data of the program's. */
+/* internal.c: the collectives of core/rank/collective/internal.h, which move no data of the
+ * program's. */
 #include "core/rank/collective/exchange.h"
-#include "core/rank/link.h"
+#include "core/rank/transport/link.h"
 
 #include <string.h>
 

@@ -1,29 +1,29 @@
 #include "core/rank/collective/overlap.h"
 
-#include "core/rank/guard/claims.h"
-#include "core/rank/memory.h"
+#include "core/rank/buffers/claims.h"
+#include "core/rank/call/memory.h"
 
 #include <stdlib.h>
 
 struct held_region {
-    struct claim claim;
+    struct buffer_claim claim;
     const struct side *side;
 };
 
-struct search {
+struct overlap_search {
     struct claims claims;
     struct held_region *held;
     int held_count;
 };
 
 /* Adds the side's regions one by one, until one clashes with those added before. */
-static int add_side(struct search *search, const struct side *side, enum access treated_as)
+static int add_side(struct overlap_search *search, const struct side *side, enum access treated_as)
 {
     for (int i = 0; i < side->region_count; i++) {
         struct buffer buffer = side->regions[i].buffer;
         if (buffer_bytes(buffer) == 0)
             continue;
-        struct claim *clash = claims_clash(&search->claims, buffer, treated_as);
+        struct buffer_claim *clash = claims_clash(&search->claims, buffer, treated_as);
         if (clash && CONTAINER_OF(clash, struct held_region, claim)->side != side)
             return guard_check_apart(clash->buffer, buffer);
         if (clash)
@@ -44,7 +44,7 @@ int overlap_check(const struct side *send, const struct side *receive, bool read
                    ? guard_check_apart(send->regions->buffer, receive->regions->buffer)
                    : MPI_SUCCESS;
 
-    struct search search = {
+    struct overlap_search search = {
         .held = memory_new(send->region_count + receive->region_count, sizeof *search.held)};
     int error = add_side(&search, send, reads_once ? ACCESS_WRITE : ACCESS_READ);
     if (!error)

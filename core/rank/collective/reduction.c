@@ -1,9 +1,9 @@
 /* reduction.c: the collectives that combine data (6.9 to 6.11).
  * The simulator folds predefined operations. For a user's, it hands over the operands. */
-#include "core/rank/check.h"
+#include "core/rank/call/check.h"
 #include "core/rank/collective/exchange.h"
 #include "core/rank/comm/construct.h"
-#include "core/rank/link.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 static const struct side_names OPERAND_NAMES = {"sendbuf", "count", NULL, "datatype"};

@@ -1,8 +1,8 @@
 #include "core/rank/collective/side.h"
 
-#include "core/rank/check.h"
-#include "core/rank/memory.h"
-#include "core/rank/watch.h"
+#include "core/rank/buffers/watch.h"
+#include "core/rank/call/check.h"
+#include "core/rank/call/memory.h"
 
 #include <stdlib.h>
 
@@ -142,7 +142,7 @@ static void name_edges(struct side *side, bool cartesian)
         side->parts[i].block.edge ^= 1;
     qsort(side->parts, side->part_count, sizeof *side->parts, block_compare);
     for (int i = 0; !cartesian && i < side->part_count; i++) {
-        struct part *part = &side->parts[i];
+        struct peer_block *part = &side->parts[i];
         part->block.edge =
             i > 0 && part[-1].block.peer == part->block.peer ? part[-1].block.edge + 1 : 0;
     }
@@ -152,7 +152,7 @@ static void lay_out_parts(struct side *side, bool keeps_empty)
 {
     int kept = 0;
     for (int i = 0; i < side->part_count; i++) {
-        struct part part = side->parts[i];
+        struct peer_block part = side->parts[i];
         if (part.block.amount.bytes == 0 && !keeps_empty)
             continue;
         part.block.offset = side->bytes;
@@ -176,8 +176,8 @@ int side_set_listed(struct side *side, const struct layout *layout, const struct
         int peer = peers->ranks ? peers->ranks[i] : peers->first + i;
         if (peer == MPI_PROC_NULL || i + 1 == peers->left_out)
             continue;
-        struct part *part = &side->parts[side->part_count++];
-        *part = (struct part){{.peer = peer, .edge = peers->ranks ? i : 0}, common};
+        struct peer_block *part = &side->parts[side->part_count++];
+        *part = (struct peer_block){{.peer = peer, .edge = peers->ranks ? i : 0}, common};
         if ((error = resolve_block(layout, i, &part->buffer)))
             return error;
         if (part->buffer.count > 0 && part->buffer.type->size > 0) {
@@ -250,7 +250,7 @@ void side_pack(const struct side *side, unsigned char *stream)
     if (!side->listed && side->bytes > 0)
         buffer_pack(side->whole, 0, side->bytes, stream);
     for (int i = 0; i < side->part_count; i++) {
-        const struct part *part = &side->parts[i];
+        const struct peer_block *part = &side->parts[i];
         if (part->block.amount.bytes > 0)
             buffer_pack(part->buffer, 0, part->block.amount.bytes, stream + part->block.offset);
     }
@@ -264,7 +264,7 @@ void side_unpack(const struct side *side, const unsigned char *stream)
     if (!side->listed && side->bytes > 0)
         buffer_unpack(side->whole, 0, side->bytes, stream);
     for (int i = 0; i < side->part_count; i++) {
-        const struct part *part = &side->parts[i];
+        const struct peer_block *part = &side->parts[i];
         if (part->block.amount.bytes > 0)
             buffer_unpack(part->buffer, 0, part->block.amount.bytes, stream + part->block.offset);
     }

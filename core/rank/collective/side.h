@@ -3,9 +3,9 @@
 #ifndef MPISIM_RANK_COLLECTIVE_SIDE_H
 #define MPISIM_RANK_COLLECTIVE_SIDE_H
 
-#include "core/rank/guard.h"
+#include "core/rank/buffers/guard.h"
 
-struct part {
+struct peer_block {
     struct block block;
     struct buffer buffer;
 };
@@ -31,7 +31,7 @@ struct side {
     struct buffer whole; /* of a regular side; its type is NULL otherwise */
     struct amount block; /* of a regular side */
     bool listed;
-    struct part *parts; /* in the order of a table's rows */
+    struct peer_block *parts; /* in the order of a table's rows */
     int part_count;
     struct region *regions; /* none if the side only borrows from the other, as for MPI_IN_PLACE */
     int region_count;

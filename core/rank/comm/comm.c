@@ -1,14 +1,14 @@
 /* comm.c: the life of a communicator, and the calls that examine one. */
-#include "core/rank/attribute.h"
+#include "core/rank/attribute/attribute.h"
+#include "core/rank/call/memory.h"
 #include "core/rank/comm/construct.h"
-#include "core/rank/errhandler.h"
-#include "core/rank/link.h"
-#include "core/rank/memory.h"
+#include "core/rank/errors/errhandler.h"
+#include "core/rank/p2p/channels.h"
+#include "core/rank/p2p/send_buffer.h"
 #include "core/rank/process/leaks.h"
 #include "core/rank/process/session.h"
-#include "core/rank/requests/channels.h"
-#include "core/rank/send_buffer.h"
 #include "core/rank/topology/topology.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 #include <stdlib.h>

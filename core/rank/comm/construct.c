@@ -1,11 +1,11 @@
 /* construct.c: communicators made from one communicator or group (MPI 5.0, 7.4.2). */
 #include "core/rank/comm/construct.h"
 
-#include "core/rank/attribute.h"
-#include "core/rank/check.h"
-#include "core/rank/errhandler.h"
-#include "core/rank/link.h"
+#include "core/rank/attribute/attribute.h"
+#include "core/rank/call/check.h"
+#include "core/rank/errors/errhandler.h"
 #include "core/rank/topology/topology.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 #include <string.h>

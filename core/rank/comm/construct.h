@@ -2,9 +2,9 @@
 #ifndef MPISIM_CONSTRUCT_H
 #define MPISIM_CONSTRUCT_H
 
-#include "core/rank/collective.h"
+#include "core/rank/attribute/info.h"
+#include "core/rank/collective/internal.h"
 #include "core/rank/comm/context.h"
-#include "core/rank/info.h"
 
 /* The name of a host, as a kind of hardware resource. */
 #define HOST_RESOURCE "mpisim://host"

@@ -1,6 +1,6 @@
 #include "core/rank/comm/context.h"
 
-#include "core/rank/memory.h"
+#include "core/rank/call/memory.h"
 
 #include <uthash.h>
 #define XXH_INLINE_ALL

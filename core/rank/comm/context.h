@@ -3,7 +3,7 @@
 #ifndef MPISIM_CONTEXT_H
 #define MPISIM_CONTEXT_H
 
-#include "core/rank/comm.h"
+#include "core/rank/comm/comm.h"
 
 uint64_t context_mix(uint64_t context, uint64_t detail);
 uint64_t context_of_text(const char *text);

@@ -1,7 +1,7 @@
-#include "core/rank/group.h"
+#include "core/rank/comm/group.h"
 
-#include "core/rank/link.h"
-#include "core/rank/memory.h"
+#include "core/rank/call/memory.h"
+#include "core/rank/transport/link.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* group_calls.c: the MPI calls that make and examine groups (MPI 5.0, 7.3). */
-#include "core/rank/check.h"
-#include "core/rank/group.h"
-#include "core/rank/memory.h"
+#include "core/rank/call/check.h"
+#include "core/rank/call/memory.h"
+#include "core/rank/comm/group.h"
 #include "impl.h"
 
 #include <stdlib.h>

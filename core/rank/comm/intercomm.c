@@ -1,10 +1,10 @@
 #include "core/rank/comm/intercomm.h"
 
-#include "core/rank/check.h"
+#include "core/rank/call/check.h"
+#include "core/rank/call/memory.h"
 #include "core/rank/comm/construct.h"
-#include "core/rank/errhandler.h"
-#include "core/rank/link.h"
-#include "core/rank/memory.h"
+#include "core/rank/errors/errhandler.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 #include <stdlib.h>

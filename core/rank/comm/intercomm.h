@@ -2,7 +2,7 @@
 #ifndef MPISIM_INTERCOMM_H
 #define MPISIM_INTERCOMM_H
 
-#include "core/rank/transfer.h"
+#include "core/rank/p2p/transfer.h"
 
 /* One group's half of an intercommunicator that is being made. */
 struct bridge {

@@ -1,8 +1,8 @@
 /* build.c: turns each constructor's arguments into blocks. */
-#include "core/rank/binding.h"
+#include "core/rank/call/memory.h"
 #include "core/rank/datatype/recipe.h"
 #include "core/rank/datatype/typemap.h"
-#include "core/rank/memory.h"
+#include "core/rank/languages/binding.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* construct.c: the datatype constructors, which check their arguments and write the recipe. */
-#include "core/rank/attribute.h"
-#include "core/rank/check.h"
+#include "core/rank/attribute/attribute.h"
+#include "core/rank/call/check.h"
+#include "core/rank/call/memory.h"
 #include "core/rank/datatype/recipe.h"
-#include "core/rank/memory.h"
 #include "impl.h"
 
 #include <inttypes.h>
@@ -13,23 +13,23 @@ enum { LABEL_BYTES = 64 };
 #define UNBOUNDED INT64_MAX
 
 /* One number in an array that a constructor was given. */
-struct item {
+struct array_item {
     const char *argument;
     int64_t index, value;
 };
 
-static struct item item_of(const char *argument, struct numbers array, int64_t index)
+static struct array_item item_of(const char *argument, struct numbers array, int64_t index)
 {
-    return (struct item){argument, index, numbers_at(array, index)};
+    return (struct array_item){argument, index, numbers_at(array, index)};
 }
 
-static const char *label(char text[LABEL_BYTES], struct item item)
+static const char *label(char text[LABEL_BYTES], struct array_item item)
 {
     snprintf(text, LABEL_BYTES, "%s[%" PRId64 "]", item.argument, item.index);
     return text;
 }
 
-static int check_item(struct item item, int64_t least, int64_t most)
+static int check_item(struct array_item item, int64_t least, int64_t most)
 {
     if (item.value >= least && item.value <= most)
         return MPI_SUCCESS;
@@ -184,7 +184,7 @@ static int check_shape(int ndims, int order)
     return check_range(ndims, 1, INT_MAX, "ndims");
 }
 
-static int check_slice(struct item size, struct item subsize, struct item start)
+static int check_slice(struct array_item size, struct array_item subsize, struct array_item start)
 {
     int error;
     if ((error = check_item(size, subsize.value == 0 ? 0 : 1, UNBOUNDED)) ||
@@ -213,8 +213,8 @@ int impl_type_create_subarray(int ndims, struct numbers sizes, struct numbers su
     return error ? error : derive(draft, oldtype, newtype);
 }
 
-static int check_distribution(struct item size, struct item distribution, struct item argument,
-                              struct item processes)
+static int check_distribution(struct array_item size, struct array_item distribution,
+                              struct array_item argument, struct array_item processes)
 {
     int error;
     if ((error = check_item(size, 1, UNBOUNDED)) || (error = check_item(processes, 1, UNBOUNDED)))

@@ -1,5 +1,5 @@
 /* datatype.c: the life of a datatype, and the questions that a program asks about one. */
-#include "core/rank/attribute.h"
+#include "core/rank/attribute/attribute.h"
 #include "core/rank/datatype/recipe.h"
 #include "impl.h"
 

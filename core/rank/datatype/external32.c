@@ -12,7 +12,7 @@ struct conversion {
 };
 
 /* One number: a basic value, or half of a complex one. */
-struct number {
+struct external_number {
     enum basic_format format;
     int size, external_size;
 };
@@ -24,7 +24,8 @@ static void reverse(unsigned char *to, const unsigned char *from, int size)
 }
 
 /* An integer that is too wide keeps its low bytes. */
-static void pack_number(struct number number, const unsigned char *memory, unsigned char *stream)
+static void pack_number(struct external_number number, const unsigned char *memory,
+                        unsigned char *stream)
 {
     quad widened;
     if (number.format == FORMAT_LONG_DOUBLE) {
@@ -36,7 +37,8 @@ static void pack_number(struct number number, const unsigned char *memory, unsig
     reverse(stream, memory, number.external_size);
 }
 
-static void unpack_number(struct number number, unsigned char *memory, const unsigned char *stream)
+static void unpack_number(struct external_number number, unsigned char *memory,
+                          const unsigned char *stream)
 {
     if (number.format == FORMAT_LONG_DOUBLE) {
         typedef long double unaligned __attribute__((aligned(1), may_alias));
@@ -55,8 +57,8 @@ static bool convert_run(void *context, intptr_t address, int64_t bytes, uint32_t
 {
     struct conversion *conversion = context;
     const struct basic *basic = basic_find(type);
-    struct number number = {basic->format, basic->size / basic_parts(basic),
-                            basic->external32_size / basic_parts(basic)};
+    struct external_number number = {basic->format, basic->size / basic_parts(basic),
+                                     basic->external32_size / basic_parts(basic)};
     unsigned char *memory = (unsigned char *)address; /* NOLINT(performance-no-int-to-ptr) */
     unsigned char *stream = conversion->stream;
     for (int64_t at = 0; at < bytes; at += number.size, stream += number.external_size) {

@@ -2,7 +2,7 @@
 #ifndef MPISIM_EXTERNAL32_H
 #define MPISIM_EXTERNAL32_H
 
-#include "core/rank/datatype.h"
+#include "core/rank/datatype/datatype.h"
 
 /* The size of one element in it. */
 int64_t external32_size(const struct datatype *type);

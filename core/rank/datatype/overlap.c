@@ -40,12 +40,12 @@ static bool runs_overlap(struct buffer buffer)
 static bool blocks_lie_apart(const struct typemap *map, int64_t *reach)
 {
     struct runs spans = {0};
-    struct span all = {INT64_MAX, INT64_MIN};
+    struct byte_span all = {INT64_MAX, INT64_MIN};
     bool apart = true;
     for (int64_t i = 0; i < map->block_count && apart; i++) {
         const struct type_block *block = &map->blocks[i];
         struct buffer buffer = {NULL, block->count, block->type};
-        struct span span = buffer_span(buffer);
+        struct byte_span span = buffer_span(buffer);
         all.start = smaller(all.start, block->displacement + span.start);
         all.end = larger(all.end, block->displacement + span.end);
         runs_add(&spans,
@@ -103,7 +103,7 @@ bool buffer_overlaps_itself(struct buffer buffer)
     if (map->overlapping_count > 0 && buffer.count >= map->overlapping_count)
         return true;
 
-    struct span span = buffer_span(buffer);
+    struct byte_span span = buffer_span(buffer);
     bool overlaps = buffer_bytes(buffer) > span.end - span.start ||
                     (!grid_lies_apart(buffer) && runs_overlap(buffer));
     *(overlaps ? &map->overlapping_count : &map->apart_count) = buffer.count;

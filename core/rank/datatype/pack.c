@@ -1,7 +1,7 @@
 /* pack.c: MPI_Pack and MPI_Unpack, in the machine's representation and in external32. */
+#include "core/rank/buffers/guard.h"
 #include "core/rank/datatype/external32.h"
 #include "core/rank/datatype/packing.h"
-#include "core/rank/guard.h"
 #include "impl.h"
 
 #include <string.h>

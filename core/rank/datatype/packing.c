@@ -1,7 +1,7 @@
 #include "core/rank/datatype/packing.h"
 
+#include "core/rank/call/memory.h"
 #include "core/rank/datatype/typemap.h"
-#include "core/rank/memory.h"
 
 #include <uthash.h>
 

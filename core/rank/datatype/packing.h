@@ -4,7 +4,7 @@
 #ifndef MPISIM_PACKING_H
 #define MPISIM_PACKING_H
 
-#include "core/rank/datatype.h"
+#include "core/rank/datatype/datatype.h"
 
 /* The current call has moved `data` to or from this position of a packed buffer of `room` bytes. */
 void packing_note_packed(const void *packed, int64_t position, struct buffer data);

@@ -1,10 +1,10 @@
 /* predefined.c: the named datatypes, and the unnamed ones that are made on request. */
 #include "core/common/reduce.h"
-#include "core/rank/check.h"
+#include "core/rank/call/check.h"
+#include "core/rank/call/memory.h"
+#include "core/rank/collective/op.h"
 #include "core/rank/datatype/recipe.h"
 #include "core/rank/datatype/typemap.h"
-#include "core/rank/memory.h"
-#include "core/rank/op.h"
 #include "impl.h"
 
 #include <uthash.h>

@@ -4,7 +4,7 @@
 #ifndef MPISIM_RECIPE_H
 #define MPISIM_RECIPE_H
 
-#include "core/rank/datatype.h"
+#include "core/rank/datatype/datatype.h"
 
 /* Where MPI_Type_get_contents puts a field. The large-count constructors have only integers and
  * large counts; the others only integers and addresses. */

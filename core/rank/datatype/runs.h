@@ -3,7 +3,7 @@
 #define MPISIM_RUNS_H
 
 #include "core/common/stripes.h"
-#include "core/rank/datatype.h"
+#include "core/rank/datatype/datatype.h"
 
 /* All zeros is the empty list. Its owner frees `items`. */
 struct runs {

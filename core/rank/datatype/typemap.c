@@ -1,8 +1,8 @@
 #include "core/rank/datatype/typemap.h"
 
+#include "core/rank/call/memory.h"
 #include "core/rank/datatype/recipe.h"
 #include "core/rank/datatype/runs.h"
-#include "core/rank/memory.h"
 
 #include <stdlib.h>
 
@@ -22,7 +22,7 @@ struct measure {
     struct bound true_lb, true_ub, lb, ub;
 };
 
-struct allocation {
+struct type_with_map {
     struct datatype type;
     struct typemap map;
 };
@@ -48,7 +48,7 @@ static void destroy(struct object *object)
 
 static struct datatype *allocate(void)
 {
-    struct allocation *both = memory_new(1, sizeof *both);
+    struct type_with_map *both = memory_new(1, sizeof *both);
     object_init(&both->type.object, OBJECT_DATATYPE, destroy);
     both->type.map = &both->map;
     both->map.alignment = 1;
@@ -181,12 +181,12 @@ static void sum_up_types(struct typemap *map)
 static bool append_run(void *context, intptr_t address, int64_t bytes)
 {
     struct typemap *map = context;
-    struct run *last = map->run_count > 0 ? &map->runs[map->run_count - 1] : NULL;
+    struct byte_run *last = map->run_count > 0 ? &map->runs[map->run_count - 1] : NULL;
     if (last && last->displacement + last->bytes == address)
         last->bytes += bytes;
     else
         map->runs[map->run_count++] =
-            (struct run){last ? last->position + last->bytes : 0, address, bytes};
+            (struct byte_run){last ? last->position + last->bytes : 0, address, bytes};
     return true;
 }
 

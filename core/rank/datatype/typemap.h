@@ -7,7 +7,7 @@
 
 #include "core/common/basic.h"
 #include "core/common/sequence.h"
-#include "core/rank/datatype.h"
+#include "core/rank/datatype/datatype.h"
 
 struct type_block {
     int64_t position; /* of its first byte in the packed round */
@@ -15,7 +15,7 @@ struct type_block {
     struct datatype *type; /* held */
 };
 
-struct run {
+struct byte_run {
     int64_t position, displacement, bytes;
 };
 
@@ -29,7 +29,7 @@ struct typemap {
 
     enum flatness flatness;
     int64_t run_count;
-    struct run *runs;
+    struct byte_run *runs;
     int64_t most_runs; /* an element has no more than this */
 
     struct sequence sequence;  /* of an element */

@@ -8,7 +8,7 @@
 
 enum action { PACK, UNPACK, VISIT };
 
-struct walk {
+struct typemap_walk {
     enum action action;
     char *stream;
 
@@ -25,7 +25,7 @@ struct walk {
 };
 
 /* A part of a packed stream. */
-struct stretch {
+struct stream_range {
     int64_t skip, bytes;
 };
 
@@ -35,7 +35,7 @@ struct series {
     int64_t stride, size;
 };
 
-static void release_held(struct walk *walk)
+static void release_held(struct typemap_walk *walk)
 {
     if (walk->held.bytes == 0 || walk->stopped)
         return;
@@ -44,7 +44,7 @@ static void release_held(struct walk *walk)
                                                      walk->held.bytes, walk->held.basic);
 }
 
-static void visit_run(struct walk *walk, intptr_t address, int64_t bytes)
+static void visit_run(struct typemap_walk *walk, intptr_t address, int64_t bytes)
 {
     if (address == walk->held.address + walk->held.bytes && walk->basic == walk->held.basic) {
         walk->held.bytes += bytes;
@@ -96,7 +96,7 @@ ALWAYS_INLINE char *move(enum action action, char *stream, intptr_t address, int
     return stream + bytes;
 }
 
-static void take_run(struct walk *walk, intptr_t address, int64_t bytes)
+static void take_run(struct typemap_walk *walk, intptr_t address, int64_t bytes)
 {
     if (walk->action == VISIT)
         visit_run(walk, address, bytes);
@@ -114,7 +114,7 @@ ALWAYS_INLINE char *move_strided(enum action action, char *stream, struct series
 
 /* Moves `count` units of these runs. The common sizes each get a loop of their own. */
 ALWAYS_INLINE char *move_units(enum action action, char *stream, struct series series,
-                               int64_t count, const struct run *runs, int64_t run_count)
+                               int64_t count, const struct byte_run *runs, int64_t run_count)
 {
     if (run_count == 1) {
         series.address += runs->displacement;
@@ -130,13 +130,13 @@ ALWAYS_INLINE char *move_units(enum action action, char *stream, struct series s
         }
     }
     for (int64_t i = 0; i < count; i++, series.address += series.stride)
-        for (const struct run *run = runs; run < runs + run_count; run++)
+        for (const struct byte_run *run = runs; run < runs + run_count; run++)
             stream = move(action, stream, series.address + run->displacement, run->bytes);
     return stream;
 }
 
-static void take_units(struct walk *walk, struct series series, int64_t count,
-                       const struct run *runs, int64_t run_count)
+static void take_units(struct typemap_walk *walk, struct series series, int64_t count,
+                       const struct byte_run *runs, int64_t run_count)
 {
     if (walk->action == PACK) {
         walk->stream = move_units(PACK, walk->stream, series, count, runs, run_count);
@@ -155,12 +155,12 @@ static int64_t run_at(const struct typemap *map, int64_t position)
 }
 
 /* A part of the unit at `address`, which may begin and end inside runs. */
-static void take_part(struct walk *walk, const struct typemap *map, intptr_t address,
-                      struct stretch range)
+static void take_part(struct typemap_walk *walk, const struct typemap *map, intptr_t address,
+                      struct stream_range range)
 {
     int64_t end = range.skip + range.bytes;
-    const struct run *first = &map->runs[run_at(map, range.skip)];
-    const struct run *last = &map->runs[run_at(map, end - 1)];
+    const struct byte_run *first = &map->runs[run_at(map, range.skip)];
+    const struct byte_run *last = &map->runs[run_at(map, end - 1)];
     int64_t into = range.skip - first->position;
 
     take_run(walk, address + first->displacement + into, smaller(first->bytes - into, range.bytes));
@@ -171,23 +171,23 @@ static void take_part(struct walk *walk, const struct typemap *map, intptr_t add
 }
 
 /* Moves the series on to the unit in which the range begins, and returns its part of that. */
-static struct stretch first_part(struct series *series, struct stretch range)
+static struct stream_range first_part(struct series *series, struct stream_range range)
 {
     if (range.skip >= series->size) {
         series->address += range.skip / series->size * series->stride;
         range.skip %= series->size;
     }
-    return (struct stretch){range.skip, smaller(range.bytes, series->size - range.skip)};
+    return (struct stream_range){range.skip, smaller(range.bytes, series->size - range.skip)};
 }
 
-static void walk_flat(struct walk *walk, const struct typemap *map, struct series series,
-                      struct stretch range)
+static void walk_flat(struct typemap_walk *walk, const struct typemap *map, struct series series,
+                      struct stream_range range)
 {
     if (map->run_count == 1 && series.stride == series.size) {
         take_run(walk, series.address + map->runs->displacement + range.skip, range.bytes);
         return;
     }
-    struct stretch head = first_part(&series, range);
+    struct stream_range head = first_part(&series, range);
     if (head.bytes < series.size) {
         take_part(walk, map, series.address, head);
         series.address += series.stride;
@@ -196,26 +196,27 @@ static void walk_flat(struct walk *walk, const struct typemap *map, struct serie
     int64_t whole = range.bytes / series.size, tail = range.bytes % series.size;
     take_units(walk, series, whole, map->runs, map->run_count);
     if (tail > 0)
-        take_part(walk, map, series.address + whole * series.stride, (struct stretch){0, tail});
+        take_part(walk, map, series.address + whole * series.stride,
+                  (struct stream_range){0, tail});
 }
 
-typedef void unit_walker(struct walk *walk, const struct typemap *map, intptr_t address,
-                         struct stretch range);
+typedef void unit_walker(struct typemap_walk *walk, const struct typemap *map, intptr_t address,
+                         struct stream_range range);
 
-static void walk_series(struct walk *walk, const struct typemap *map, struct series series,
-                        struct stretch range, unit_walker *walk_unit)
+static void walk_series(struct typemap_walk *walk, const struct typemap *map, struct series series,
+                        struct stream_range range, unit_walker *walk_unit)
 {
-    struct stretch part = first_part(&series, range);
+    struct stream_range part = first_part(&series, range);
     while (range.bytes > 0 && !walk->stopped) {
         walk_unit(walk, map, series.address, part);
         series.address += series.stride;
         range.bytes -= part.bytes;
-        part = (struct stretch){0, smaller(range.bytes, series.size)};
+        part = (struct stream_range){0, smaller(range.bytes, series.size)};
     }
 }
 
 /* Runs do not tell basic types apart, so a typed walk may use them only if there is just one. */
-static bool may_use_runs(struct walk *walk, const struct typemap *map)
+static bool may_use_runs(struct typemap_walk *walk, const struct typemap *map)
 {
     if (!walk->visit_typed)
         return true;
@@ -223,25 +224,25 @@ static bool may_use_runs(struct walk *walk, const struct typemap *map)
     return walk->basic != 0;
 }
 
-static void walk_elements(struct walk *walk, const struct datatype *type, intptr_t address,
-                          struct stretch range);
+static void walk_elements(struct typemap_walk *walk, const struct datatype *type, intptr_t address,
+                          struct stream_range range);
 
-static void walk_round(struct walk *walk, const struct typemap *map, intptr_t address,
-                       struct stretch range)
+static void walk_round(struct typemap_walk *walk, const struct typemap *map, intptr_t address,
+                       struct stream_range range)
 {
     const struct type_block *block =
         &map->blocks[typemap_search(map->blocks, map->block_count, sizeof *block, range.skip)];
     for (int64_t into = range.skip - block->position; range.bytes > 0 && !walk->stopped; block++) {
         int64_t bytes = smaller(range.bytes, block->count * block->type->size - into);
         walk_elements(walk, block->type, address + block->displacement,
-                      (struct stretch){into, bytes});
+                      (struct stream_range){into, bytes});
         range.bytes -= bytes;
         into = 0;
     }
 }
 
-static void walk_element(struct walk *walk, const struct typemap *map, intptr_t address,
-                         struct stretch range)
+static void walk_element(struct typemap_walk *walk, const struct typemap *map, intptr_t address,
+                         struct stream_range range)
 {
     struct series rounds = {address, map->stride, map->round_size};
     if (map->flatness == FLAT_ROUND && may_use_runs(walk, map))
@@ -250,8 +251,8 @@ static void walk_element(struct walk *walk, const struct typemap *map, intptr_t 
         walk_series(walk, map, rounds, range, walk_round);
 }
 
-static void walk_elements(struct walk *walk, const struct datatype *type, intptr_t address,
-                          struct stretch range)
+static void walk_elements(struct typemap_walk *walk, const struct datatype *type, intptr_t address,
+                          struct stream_range range)
 {
     struct series elements = {address, type->extent, type->size};
     if (range.bytes <= 0)
@@ -264,53 +265,54 @@ static void walk_elements(struct walk *walk, const struct datatype *type, intptr
         walk_series(walk, type->map, elements, range, walk_element);
 }
 
-static bool walk_buffer(struct walk *walk, struct buffer buffer, int64_t skip, int64_t bytes)
+static bool walk_buffer(struct typemap_walk *walk, struct buffer buffer, int64_t skip,
+                        int64_t bytes)
 {
-    walk_elements(walk, buffer.type, (intptr_t)buffer.address, (struct stretch){skip, bytes});
+    walk_elements(walk, buffer.type, (intptr_t)buffer.address, (struct stream_range){skip, bytes});
     release_held(walk);
     return !walk->stopped;
 }
 
-ALWAYS_INLINE void move_buffer(enum action action, struct buffer buffer, struct stretch range,
+ALWAYS_INLINE void move_buffer(enum action action, struct buffer buffer, struct stream_range range,
                                char *stream)
 {
     intptr_t start = (intptr_t)buffer.address + buffer.type->true_lb;
     if (buffer.type->dense && range.bytes > 0)
         move(action, stream, start + range.skip, range.bytes);
     else
-        walk_buffer(&(struct walk){action, stream}, buffer, range.skip, range.bytes);
+        walk_buffer(&(struct typemap_walk){action, stream}, buffer, range.skip, range.bytes);
 }
 
 void buffer_pack(struct buffer buffer, int64_t skip, int64_t bytes, void *stream)
 {
-    move_buffer(PACK, buffer, (struct stretch){skip, bytes}, stream);
+    move_buffer(PACK, buffer, (struct stream_range){skip, bytes}, stream);
 }
 
 void buffer_unpack(struct buffer buffer, int64_t skip, int64_t bytes, const void *stream)
 {
-    move_buffer(UNPACK, buffer, (struct stretch){skip, bytes}, (char *)stream);
+    move_buffer(UNPACK, buffer, (struct stream_range){skip, bytes}, (char *)stream);
 }
 
 bool buffer_visit(struct buffer buffer, int64_t skip, int64_t bytes, run_visitor *visit,
                   void *context)
 {
-    struct walk walk = {VISIT, .visit = visit, .context = context};
+    struct typemap_walk walk = {VISIT, .visit = visit, .context = context};
     return walk_buffer(&walk, buffer, skip, bytes);
 }
 
 bool buffer_visit_typed(struct buffer buffer, int64_t skip, int64_t bytes, typed_run_visitor *visit,
                         void *context)
 {
-    struct walk walk = {VISIT, .visit_typed = visit, .context = context};
+    struct typemap_walk walk = {VISIT, .visit_typed = visit, .context = context};
     return walk_buffer(&walk, buffer, skip, bytes);
 }
 
-struct span buffer_span(struct buffer buffer)
+struct byte_span buffer_span(struct buffer buffer)
 {
     const struct datatype *type = buffer.type;
     if (buffer.count == 0 || type->size == 0)
-        return (struct span){0, 0};
+        return (struct byte_span){0, 0};
     int64_t across = (buffer.count - 1) * type->extent;
-    return (struct span){type->true_lb + smaller(across, 0),
-                         type->true_lb + type->true_extent + larger(across, 0)};
+    return (struct byte_span){type->true_lb + smaller(across, 0),
+                              type->true_lb + type->true_extent + larger(across, 0)};
 }

@@ -1,12 +1,12 @@
 #include "core/rank/file/access.h"
 
+#include "core/rank/buffers/guard.h"
+#include "core/rank/call/memory.h"
 #include "core/rank/collective/exchange.h"
+#include "core/rank/collective/op.h"
 #include "core/rank/datatype/typemap.h"
-#include "core/rank/guard.h"
-#include "core/rank/link.h"
-#include "core/rank/memory.h"
-#include "core/rank/op.h"
-#include "core/rank/status.h"
+#include "core/rank/request/status.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 #include <stdlib.h>
@@ -25,7 +25,7 @@ struct access_request {
 };
 
 /* The data of one access, as the file holds it. */
-struct stream {
+struct file_data {
     struct datatype *type;
     int64_t bytes;
     char *data;
@@ -68,7 +68,7 @@ static int check_transfer(const struct file *file, const struct file_transfer *t
     return guard_check(transfer->buffer, use_of_buffer(transfer), "buf");
 }
 
-static int open_stream(const struct view *view, struct buffer buffer, struct stream *stream)
+static int open_stream(const struct file_view *view, struct buffer buffer, struct file_data *stream)
 {
     int error = representation_type(view->representation, buffer.type, &stream->type);
     if (error)
@@ -82,7 +82,7 @@ static int open_stream(const struct view *view, struct buffer buffer, struct str
     return MPI_SUCCESS;
 }
 
-static void close_stream(struct stream *stream)
+static void close_stream(struct file_data *stream)
 {
     if (stream->type)
         object_release(&stream->type->object);
@@ -124,7 +124,7 @@ static int place(struct file *file, struct file_transfer *transfer, int64_t byte
 }
 
 static void await_turn(const struct access_request *access, struct runs extents,
-                       const struct stream *stream)
+                       const struct file_data *stream)
 {
     const struct file *file = file_of(access);
     size_t listed = extents.count * sizeof *extents.items;
@@ -140,7 +140,7 @@ static void await_turn(const struct access_request *access, struct runs extents,
 }
 
 /* Sets `*moved` to how much of the stream went to or came from the file. */
-static int move_stream(const struct access_request *access, const struct stream *stream,
+static int move_stream(const struct access_request *access, const struct file_data *stream,
                        int64_t *moved)
 {
     const struct file *file = file_of(access);
@@ -156,7 +156,7 @@ static int move_stream(const struct access_request *access, const struct stream 
 }
 
 /* How many bytes of the program's buffer the first `moved` of the stream stand for. */
-static int64_t bytes_in_memory(struct buffer buffer, const struct stream *stream, int64_t moved)
+static int64_t bytes_in_memory(struct buffer buffer, const struct file_data *stream, int64_t moved)
 {
     if (stream->type == buffer.type)
         return moved;
@@ -166,7 +166,7 @@ static int64_t bytes_in_memory(struct buffer buffer, const struct stream *stream
     return bytes;
 }
 
-static int transfer_data(struct access_request *access, const struct stream *stream)
+static int transfer_data(struct access_request *access, const struct file_data *stream)
 {
     struct file *file = file_of(access);
     const struct representation *representation = file->view.representation;
@@ -191,7 +191,7 @@ static int start(struct request *request)
     struct access_request *access = CONTAINER_OF(request, struct access_request, request);
     struct file *file = file_of(access);
     struct file_transfer *transfer = &access->transfer;
-    struct stream stream = {0};
+    struct file_data stream = {0};
     int error = open_stream(&file->view, transfer->buffer, &stream);
     if (error)
         return error;

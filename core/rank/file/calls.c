@@ -1,5 +1,5 @@
 /* calls.c: MPI's thirty-odd ways to read and write a file, each as the access that it is. */
-#include "core/rank/collective.h"
+#include "core/rank/collective/internal.h"
 #include "core/rank/file/access.h"
 #include "impl.h"
 

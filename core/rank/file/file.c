@@ -1,9 +1,9 @@
 /* file.c: what the calls on an open file share, and those that ask for or set its properties. */
 #include "core/rank/file/file.h"
 
-#include "core/rank/group.h"
-#include "core/rank/info.h"
-#include "core/rank/link.h"
+#include "core/rank/attribute/info.h"
+#include "core/rank/comm/group.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #ifndef MPISIM_FILE_H
 #define MPISIM_FILE_H
 
-#include "core/rank/collective.h"
+#include "core/rank/collective/internal.h"
 #include "core/rank/file/view.h"
 
 struct file {
@@ -16,7 +16,7 @@ struct file {
     bool atomic;
     bool is_device; /* such as /dev/null */
     struct info *hints;
-    struct view view;
+    struct file_view view;
     int64_t position; /* the individual pointer */
 
     /* Nonblocking and split accesses that the program has not completed. */
@@ -40,7 +40,7 @@ int file_failure(const char *name);
 int file_size(const struct file *file, int64_t *size);
 
 /* Reports an access that the file's mode forbids. `seeks` means at a place of its own choice. */
-enum file_use { USE_READS = 1, USE_WRITES = 2, USE_SEEKS = 4 };
+enum access_kind { USE_READS = 1, USE_WRITES = 2, USE_SEEKS = 4 };
 int file_check_mode(const struct file *file, unsigned uses);
 
 /* Reports a nonblocking or split access that is still going on. The call may go ahead. */

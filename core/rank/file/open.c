@@ -1,13 +1,13 @@
 /* open.c: opening, closing and deleting files. Opening and closing wait for all members, as they
  * do in real libraries, so that all agree on the outcome. */
-#include "core/rank/check.h"
+#include "core/rank/attribute/info.h"
+#include "core/rank/call/check.h"
+#include "core/rank/call/memory.h"
+#include "core/rank/collective/op.h"
 #include "core/rank/comm/construct.h"
-#include "core/rank/errhandler.h"
+#include "core/rank/errors/errhandler.h"
 #include "core/rank/file/file.h"
-#include "core/rank/info.h"
-#include "core/rank/link.h"
-#include "core/rank/memory.h"
-#include "core/rank/op.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 #include <errno.h>
@@ -109,7 +109,7 @@ static struct file *new_file(struct comm *comm, const char *name, int mode, cons
         info_put(file->hints, "file_perm", info_value(info, "file_perm"));
     info_put_memory_kinds(file->hints);
     struct datatype *byte = datatype_predefined(MPI_BYTE);
-    file->view = (struct view){0, representation_find("native"), byte, byte};
+    file->view = (struct file_view){0, representation_find("native"), byte, byte};
     view_open(&file->view, true);
     return file;
 }

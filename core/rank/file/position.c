@@ -1,5 +1,5 @@
 /* position.c: the calls on a file's view, and on its individual and shared pointers. */
-#include "core/rank/check.h"
+#include "core/rank/call/check.h"
 #include "core/rank/datatype/recipe.h"
 #include "core/rank/file/file.h"
 #include "impl.h"
@@ -24,7 +24,7 @@ static int check_displacement(const struct file *file, int64_t displacement)
     return file_check_mode(file, displacement == MPI_DISPLACEMENT_CURRENT ? 0 : USE_SEEKS);
 }
 
-static int agree_on_view(struct file *file, const struct view *view, int64_t *shared_byte)
+static int agree_on_view(struct file *file, const struct file_view *view, int64_t *shared_byte)
 {
     struct {
         int64_t extent;
@@ -39,7 +39,7 @@ static int agree_on_view(struct file *file, const struct view *view, int64_t *sh
 int impl_file_set_view(struct file *fh, MPI_Offset disp, struct datatype *etype,
                        struct datatype *filetype, const char *datarep, struct info *info)
 {
-    struct view view = {disp, representation_find(datarep), etype, filetype};
+    struct file_view view = {disp, representation_find(datarep), etype, filetype};
     if (!view.representation)
         return call_fault(RULE_UNKNOWN_DATA_REPRESENTATION, ARGUMENTS(datarep));
     int error;

@@ -1,9 +1,9 @@
 #include "core/rank/file/representation.h"
 
+#include "core/rank/call/memory.h"
 #include "core/rank/datatype/external32.h"
 #include "core/rank/datatype/recipe.h"
 #include "core/rank/datatype/typemap.h"
-#include "core/rank/memory.h"
 #include "impl.h"
 
 #include <limits.h>

@@ -3,7 +3,7 @@
 #ifndef MPISIM_REPRESENTATION_H
 #define MPISIM_REPRESENTATION_H
 
-#include "core/rank/datatype.h"
+#include "core/rank/datatype/datatype.h"
 
 struct representation;
 

@@ -1,6 +1,6 @@
 #include "core/rank/file/storage.h"
 
-#include "core/rank/memory.h"
+#include "core/rank/call/memory.h"
 
 #include <errno.h>
 #include <stdlib.h>

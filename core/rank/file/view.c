@@ -1,8 +1,8 @@
 #include "core/rank/file/view.h"
 
 #include "core/common/basic.h"
+#include "core/rank/call/gap.h"
 #include "core/rank/datatype/typemap.h"
-#include "core/rank/gap.h"
 
 #include <stdlib.h>
 
@@ -86,7 +86,7 @@ static int check_order(struct datatype *type, bool writable, const char *argumen
     return MPI_SUCCESS;
 }
 
-int view_check_data(const struct view *view, struct buffer data, const char *argument)
+int view_check_data(const struct file_view *view, struct buffer data, const char *argument)
 {
     const struct datatype *etype = view->etype;
     int64_t bytes = buffer_bytes(data);
@@ -111,7 +111,7 @@ int view_check_data(const struct view *view, struct buffer data, const char *arg
                                            etype->size)));
 }
 
-int view_open(struct view *view, bool writable)
+int view_open(struct file_view *view, bool writable)
 {
     object_retain(&view->etype->object);
     object_retain(&view->filetype->object);
@@ -125,17 +125,17 @@ int view_open(struct view *view, bool writable)
     return error;
 }
 
-void view_close(struct view *view)
+void view_close(struct file_view *view)
 {
     struct datatype *held[] = {view->etype, view->filetype, view->stored_etype,
                                view->stored_filetype};
     for (size_t i = 0; i < COUNT_OF(held); i++)
         if (held[i])
             object_release(&held[i]->object);
-    *view = (struct view){0};
+    *view = (struct file_view){0};
 }
 
-static bool is_in_range(const struct view *view, int64_t offset, int64_t bytes)
+static bool is_in_range(const struct file_view *view, int64_t offset, int64_t bytes)
 {
     const struct datatype *tile = view->stored_filetype;
     __int128 end = (__int128)offset * view->stored_etype->size + bytes;
@@ -148,21 +148,21 @@ static bool is_in_range(const struct view *view, int64_t offset, int64_t bytes)
     return first >= 0 && last >= 0 && last + tile->true_extent + tile->extent <= INT64_MAX;
 }
 
-int view_check_range(const struct view *view, int64_t offset, int64_t bytes)
+int view_check_range(const struct file_view *view, int64_t offset, int64_t bytes)
 {
     if (is_in_range(view, offset, bytes))
         return MPI_SUCCESS;
     return call_fault(RULE_INVALID_FILE_POSITION, ARGUMENTS("the offset", DECIMAL(offset)));
 }
 
-struct runs view_extents(const struct view *view, int64_t offset, int64_t bytes)
+struct runs view_extents(const struct file_view *view, int64_t offset, int64_t bytes)
 {
     struct buffer tiles = {as_pointer(view->displacement), INT64_MAX, view->stored_filetype};
     return runs_of_buffer(tiles, offset * view->stored_etype->size,
                           tiles.type->size > 0 ? bytes : 0);
 }
 
-int64_t view_byte_of(const struct view *view, int64_t offset)
+int64_t view_byte_of(const struct file_view *view, int64_t offset)
 {
     struct runs extents = view_extents(view, offset, 1);
     int64_t byte = extents.count > 0 ? extents.items->start : view->displacement;
@@ -170,7 +170,7 @@ int64_t view_byte_of(const struct view *view, int64_t offset)
     return byte;
 }
 
-int64_t view_end(const struct view *view, int64_t size)
+int64_t view_end(const struct file_view *view, int64_t size)
 {
     int64_t low = 0, high = view->stored_filetype->size > 0 ? size : 0;
     while (low < high) {

@@ -7,7 +7,7 @@
 #include "core/rank/file/storage.h"
 
 /* It holds all four datatypes. */
-struct view {
+struct file_view {
     int64_t displacement;
     const struct representation *representation;
     struct datatype *etype, *filetype;               /* as the program gave them */
@@ -15,20 +15,20 @@ struct view {
 };
 
 /* Checks a view whose first four fields are set, and completes it. After an error it is empty. */
-int view_open(struct view *view, bool writable);
-void view_close(struct view *view);
+int view_open(struct file_view *view, bool writable);
+void view_close(struct file_view *view);
 
 /* Reports data that is not a whole number of etypes. */
-int view_check_data(const struct view *view, struct buffer data, const char *argument);
+int view_check_data(const struct file_view *view, struct buffer data, const char *argument);
 
 /* Reports `bytes` from `offset` on that would lie outside any file. */
-int view_check_range(const struct view *view, int64_t offset, int64_t bytes);
+int view_check_range(const struct file_view *view, int64_t offset, int64_t bytes);
 
 /* These need a range that passed that check. The caller frees the extents' items. */
-struct runs view_extents(const struct view *view, int64_t offset, int64_t bytes);
-int64_t view_byte_of(const struct view *view, int64_t offset);
+struct runs view_extents(const struct file_view *view, int64_t offset, int64_t bytes);
+int64_t view_byte_of(const struct file_view *view, int64_t offset);
 
 /* The offset of the first etype that starts at or after the end of a file of this size. */
-int64_t view_end(const struct view *view, int64_t size);
+int64_t view_end(const struct file_view *view, int64_t size);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef MPISIM_RANK_CONNECTION_H
 #define MPISIM_RANK_CONNECTION_H
 
-#include "core/rank/request.h"
+#include "core/rank/request/request.h"
 
 /* `words` ends with NULL. The caller releases the result's payload. */
 struct completion connection_ask(enum connection_action action, const char *const *words);

@@ -1,7 +1,7 @@
 /* environment.c: what a process can ask about the library and its host (MPI 5.0, 9.1 and 20). */
+#include "core/rank/attribute/text.h"
 #include "core/rank/comm/construct.h"
-#include "core/rank/link.h"
-#include "core/rank/support/text.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 int impl_get_version(int *version, int *subversion)

@@ -1,15 +1,15 @@
 #include "core/rank/process/leaks.h"
 
+#include "core/rank/attribute/keyval.h"
+#include "core/rank/call/memory.h"
 #include "core/rank/comm/construct.h"
-#include "core/rank/datatype.h"
-#include "core/rank/memory.h"
+#include "core/rank/datatype/datatype.h"
 #include "core/rank/rma/epoch.h"
-#include "core/rank/support/keyval.h"
 
 #include <uthash.h>
 
 /* Objects that break one rule at the same places, and are reported together. */
-struct pile {
+struct leak_group {
     struct pile_key {
         enum rule_id rule;
         enum object_kind kind;
@@ -21,9 +21,9 @@ struct pile {
 
 static bool unfreed_excused;
 
-static void pile_up(struct pile **piles, const struct pile_key *key)
+static void pile_up(struct leak_group **piles, const struct pile_key *key)
 {
-    struct pile *pile;
+    struct leak_group *pile;
     HASH_FIND(hh, *piles, key, sizeof *key, pile);
     if (!pile) {
         pile = memory_new(1, sizeof *pile);
@@ -33,11 +33,11 @@ static void pile_up(struct pile **piles, const struct pile_key *key)
     pile->count++;
 }
 
-static void report(struct pile *piles)
+static void report(struct leak_group *piles)
 {
-    struct pile *pile = piles;
+    struct leak_group *pile = piles;
     HASH_CLEAR(hh, piles);
-    for (struct pile *next; pile; pile = next) {
+    for (struct leak_group *next; pile; pile = next) {
         struct fault fault = {pile->key.rule, ARGUMENTS(object_type_name(pile->key.kind)),
                               .count = pile->count};
         for (int i = 0; i < FINDING_PLACES; i++)
@@ -94,7 +94,7 @@ void leaks_excuse_unfreed(void)
 static void check_kinds(const enum object_kind kinds[], const struct session *session,
                         bool of_session)
 {
-    struct pile *piles = NULL;
+    struct leak_group *piles = NULL;
     for (; *kinds; kinds++) {
         struct object *object;
         for (uint32_t cursor = 0; (object = object_next(*kinds, &cursor));) {
@@ -136,7 +136,7 @@ void leaks_check_disconnect(const struct comm *comm)
 {
     if (object_count(OBJECT_REQUEST) == 0)
         return;
-    struct pile *piles = NULL;
+    struct leak_group *piles = NULL;
     struct object *object;
     for (uint32_t cursor = 0; (object = object_next(OBJECT_REQUEST, &cursor));) {
         const struct request *request = (struct request *)object;

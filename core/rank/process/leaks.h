@@ -3,7 +3,7 @@
 #ifndef MPISIM_LEAKS_H
 #define MPISIM_LEAKS_H
 
-#include "core/rank/comm.h"
+#include "core/rank/comm/comm.h"
 
 /* A session ends, or for NULL the World Model: its objects may not be used any more. */
 void leaks_check_model(const struct session *session);

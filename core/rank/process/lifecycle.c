@@ -1,15 +1,15 @@
-#include "core/rank/lifecycle.h"
+#include "core/rank/process/lifecycle.h"
 
-#include "core/rank/attribute.h"
-#include "core/rank/check.h"
+#include "core/rank/attribute/attribute.h"
+#include "core/rank/call/check.h"
 #include "core/rank/comm/construct.h"
-#include "core/rank/errhandler.h"
-#include "core/rank/link.h"
+#include "core/rank/errors/errhandler.h"
+#include "core/rank/errors/error_code.h"
+#include "core/rank/p2p/send_buffer.h"
 #include "core/rank/process/connection.h"
 #include "core/rank/process/leaks.h"
 #include "core/rank/process/session.h"
-#include "core/rank/send_buffer.h"
-#include "core/rank/support/error_code.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 #include <pthread.h>

@@ -1,12 +1,12 @@
 /* port.c: ports, published names, and joining over a socket (MPI 5.0, 11.9 and 11.10.5). */
-#include "core/rank/check.h"
+#include "core/rank/attribute/text.h"
+#include "core/rank/call/check.h"
 #include "core/rank/comm/construct.h"
 #include "core/rank/comm/intercomm.h"
-#include "core/rank/errhandler.h"
-#include "core/rank/lifecycle.h"
-#include "core/rank/link.h"
+#include "core/rank/errors/errhandler.h"
 #include "core/rank/process/connection.h"
-#include "core/rank/support/text.h"
+#include "core/rank/process/lifecycle.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 #include <errno.h>

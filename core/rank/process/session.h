@@ -3,7 +3,7 @@
 #ifndef MPISIM_SESSION_H
 #define MPISIM_SESSION_H
 
-#include "core/rank/comm.h"
+#include "core/rank/comm/comm.h"
 
 struct session {
     struct object object;

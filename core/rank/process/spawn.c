@@ -1,12 +1,12 @@
 /* spawn.c: starting further jobs (MPI 5.0, 11.8). */
-#include "core/rank/binding.h"
-#include "core/rank/check.h"
+#include "core/rank/call/check.h"
+#include "core/rank/call/memory.h"
 #include "core/rank/comm/construct.h"
 #include "core/rank/comm/intercomm.h"
-#include "core/rank/errhandler.h"
-#include "core/rank/link.h"
-#include "core/rank/memory.h"
+#include "core/rank/errors/errhandler.h"
+#include "core/rank/languages/binding.h"
 #include "core/rank/process/connection.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 #include <stdio.h>
@@ -22,7 +22,7 @@ void mpisim_set_spawn_error(int code)
     spawn_error = code;
 }
 
-struct command {
+struct spawn_command {
     const char *program;
     char **arguments; /* may be NULL */
     int wanted, granted;
@@ -65,7 +65,7 @@ static bool is_program(char path[PATH_MAX], const char *folder, int folder_lengt
            access(path, X_OK) == 0;
 }
 
-static bool find_program(char path[PATH_MAX], const struct command *command)
+static bool find_program(char path[PATH_MAX], const struct spawn_command *command)
 {
     const char *lists[] = {info_value(command->info, "path"), ".",
                            info_value(command->info, "wdir"),
@@ -97,13 +97,13 @@ static int largest_soft_count(const char *list, int most)
     return (int)largest;
 }
 
-static int report_failure(const struct command *command, const char *cause)
+static int report_failure(const struct spawn_command *command, const char *cause)
 {
     return errhandler_report_failure(
         &(struct fault){RULE_SPAWN_FAILED, ARGUMENTS(command->program)}, cause);
 }
 
-static int describe(struct words *words, struct command *command)
+static int describe(struct words *words, struct spawn_command *command)
 {
     int error = check_pointer(command->program, "command");
     if (!error)
@@ -130,7 +130,7 @@ static int describe(struct words *words, struct command *command)
     return MPI_SUCCESS;
 }
 
-static int launch(struct command commands[], int count, int *first_child)
+static int launch(struct spawn_command commands[], int count, int *first_child)
 {
     struct words words = {0};
     int error = MPI_SUCCESS;
@@ -153,18 +153,19 @@ static int launch(struct command commands[], int count, int *first_child)
     return error;
 }
 
-struct tally {
+struct spawn_counts {
     int wanted, started;
 };
 
 /* Only the root knows how long the array is. */
-static int share_error_codes(const struct bridge *bridge, const struct command commands[],
+static int share_error_codes(const struct bridge *bridge, const struct spawn_command commands[],
                              int count, int *codes)
 {
     struct payload payload;
-    struct tally *tallies = link_payload(&payload, count * sizeof *tallies);
+    struct spawn_counts *tallies = link_payload(&payload, count * sizeof *tallies);
     for (int i = 0; i < count; i++)
-        tallies[i] = (struct tally){commands[i].wanted, bridge->error ? 0 : commands[i].granted};
+        tallies[i] =
+            (struct spawn_counts){commands[i].wanted, bridge->error ? 0 : commands[i].granted};
     int error = collective_spread(bridge->local, bridge->leader, &payload);
     tallies = payload_data(link_heap(), &payload);
     for (size_t i = 0; !error && codes && i < payload.bytes / sizeof *tallies; i++)
@@ -175,8 +176,8 @@ static int share_error_codes(const struct bridge *bridge, const struct command c
 }
 
 /* `count` is 0 except at the root. */
-static int spawn(struct bridge bridge, struct command commands[], int count, MPI_Comm *intercomm,
-                 int *codes)
+static int spawn(struct bridge bridge, struct spawn_command commands[], int count,
+                 MPI_Comm *intercomm, int *codes)
 {
     int error = comm_require_intra(bridge.local);
     if (error)
@@ -195,7 +196,7 @@ static int spawn(struct bridge bridge, struct command commands[], int count, MPI
 int impl_comm_spawn(const char *command, char **argv, int maxprocs, struct info *info, int root,
                     struct comm *comm, MPI_Comm *intercomm, int *array_of_errcodes)
 {
-    struct command only = {command, argv, maxprocs, .info = info};
+    struct spawn_command only = {command, argv, maxprocs, .info = info};
     return spawn((struct bridge){comm, root}, &only, comm->rank == root, intercomm,
                  array_of_errcodes);
 }
@@ -207,9 +208,9 @@ int impl_comm_spawn_multiple(int count, char **array_of_commands, char ***array_
     struct bridge bridge = {comm, root};
     if (comm->rank != root)
         count = 0;
-    struct command *commands = memory_new(count, sizeof *commands);
+    struct spawn_command *commands = memory_new(count, sizeof *commands);
     for (int i = 0; i < count; i++) {
-        commands[i] = (struct command){
+        commands[i] = (struct spawn_command){
             array_of_commands[i], array_of_argv ? array_of_argv[i] : NULL, array_of_maxprocs[i]};
         if (!bridge.error && array_of_info[i] != MPI_INFO_NULL)
             bridge.error =

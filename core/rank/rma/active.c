@@ -1,9 +1,9 @@
 /* active.c: fences, and post, start, complete and wait (12.5.1, 12.5.2). */
-#include "core/rank/collective.h"
+#include "core/rank/collective/internal.h"
+#include "core/rank/request/status.h"
 #include "core/rank/rma/epoch.h"
 #include "core/rank/rma/exposure.h"
 #include "core/rank/rma/pending.h"
-#include "core/rank/status.h"
 #include "impl.h"
 
 enum {
@@ -83,18 +83,19 @@ int impl_win_complete(struct win *win)
     return error;
 }
 
-struct post {
+struct post_request {
     struct request request;
     struct entry *entry; /* until it has started */
 };
 
 static int start_post(struct request *request)
 {
-    request_submit(request, ((struct post *)request)->entry);
+    request_submit(request, ((struct post_request *)request)->entry);
     return MPI_SUCCESS;
 }
 
-static const struct request_class post_class = {.size = sizeof(struct post), .start = start_post};
+static const struct request_class post_class = {.size = sizeof(struct post_request),
+                                                .start = start_post};
 
 int impl_win_post(struct group *group, int assertion, struct win *win)
 {
@@ -105,7 +106,7 @@ int impl_win_post(struct group *group, int assertion, struct win *win)
         (error = describe_epoch(win, group, assertion, &entry)))
         return error;
     check_own_memory(win, assertion);
-    struct post *post = request_new(&post_class, &win->object);
+    struct post_request *post = request_new(&post_class, &win->object);
     post->entry = &entry;
     win->posted = &post->request;
     return request_start(win->posted);

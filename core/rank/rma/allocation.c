@@ -1,8 +1,8 @@
 #include "core/rank/rma/allocation.h"
 
-#include "core/rank/errhandler.h"
-#include "core/rank/guard.h"
-#include "core/rank/memory.h"
+#include "core/rank/buffers/guard.h"
+#include "core/rank/call/memory.h"
+#include "core/rank/errors/errhandler.h"
 #include "impl.h"
 
 #include <stdalign.h>

@@ -2,7 +2,7 @@
 #ifndef MPISIM_RANK_RMA_ALLOCATION_H
 #define MPISIM_RANK_RMA_ALLOCATION_H
 
-#include "core/rank/info.h"
+#include "core/rank/attribute/info.h"
 
 /* Refuses a negative size of memory. */
 int allocation_check_size(MPI_Aint size);

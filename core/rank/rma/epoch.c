@@ -1,6 +1,6 @@
 #include "core/rank/rma/epoch.h"
 
-#include "core/rank/memory.h"
+#include "core/rank/call/memory.h"
 #include "core/rank/rma/pending.h"
 
 static const char *const OPENERS[] = {[EPOCH_FENCE] = "MPI_Win_fence",

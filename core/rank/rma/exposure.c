@@ -1,8 +1,8 @@
 #include "core/rank/rma/exposure.h"
 
-#include "core/rank/guard/storage.h"
-#include "core/rank/memory.h"
-#include "core/rank/watch.h"
+#include "core/rank/buffers/storage.h"
+#include "core/rank/buffers/watch.h"
+#include "core/rank/call/memory.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -111,28 +111,28 @@ void exposure_check_alive(const struct win *win)
         guard_is_alive(exposure_of(win->exposures.root)->pin);
 }
 
-struct search {
+struct exposure_search {
     struct range range;
     struct exposure *found;
 };
 
 static bool until_overlap(void *context, struct interval *interval)
 {
-    struct search *search = context;
+    struct exposure_search *search = context;
     search->found = exposure_of(interval);
     return is_empty(search->found) || search->found->freed;
 }
 
 static bool until_same_start(void *context, struct interval *interval)
 {
-    struct search *search = context;
+    struct exposure_search *search = context;
     search->found = exposure_of(interval);
     return interval->range.start != search->range.start;
 }
 
 int exposure_attach(struct win *win, void *base, MPI_Aint size)
 {
-    struct search search = {{(intptr_t)base, (intptr_t)base + size}};
+    struct exposure_search search = {{(intptr_t)base, (intptr_t)base + size}};
     if (size > 0 && !intervals_visit(&win->exposures, search.range, until_overlap, &search))
         return call_fault_with(RULE_RMA_ATTACHED_TWICE, search.found->made_at, NO_ARGUMENTS);
     tell(begin(win, base, size), STEP_ATTACH);
@@ -141,7 +141,7 @@ int exposure_attach(struct win *win, void *base, MPI_Aint size)
 
 int exposure_detach(struct win *win, const void *base)
 {
-    struct search search = {{(intptr_t)base, (intptr_t)base + 1}};
+    struct exposure_search search = {{(intptr_t)base, (intptr_t)base + 1}};
     if (intervals_visit(&win->exposures, search.range, until_same_start, &search))
         return call_fault(RULE_RMA_DETACH_UNKNOWN, NO_ARGUMENTS);
     tell(search.found, STEP_DETACH);

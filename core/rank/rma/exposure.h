@@ -4,7 +4,7 @@
 #ifndef MPISIM_RANK_RMA_EXPOSURE_H
 #define MPISIM_RANK_RMA_EXPOSURE_H
 
-#include "core/rank/guard.h"
+#include "core/rank/buffers/guard.h"
 #include "core/rank/rma/win.h"
 
 /* Checks the memory that the program offers. */

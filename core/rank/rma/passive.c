@@ -1,6 +1,6 @@
 /* passive.c: locks, flushes and MPI_Win_sync (12.5.3, 12.5.4). */
-#include "core/rank/check.h"
-#include "core/rank/poll.h"
+#include "core/rank/call/check.h"
+#include "core/rank/request/poll.h"
 #include "core/rank/rma/epoch.h"
 #include "core/rank/rma/pending.h"
 #include "impl.h"
@@ -92,9 +92,9 @@ static void look_for_updates(struct win *win)
         request_perform(&entry);
 }
 
-enum reach { AT_ORIGIN, AT_TARGET };
+enum completion_side { AT_ORIGIN, AT_TARGET };
 
-static int flush(struct win *win, int rank, enum reach reach)
+static int flush(struct win *win, int rank, enum completion_side reach)
 {
     if (win->epoch != EPOCH_LOCK && win->epoch != EPOCH_LOCK_ALL)
         return epoch_missing("MPI_Win_lock or MPI_Win_lock_all");
@@ -118,7 +118,7 @@ static int flush(struct win *win, int rank, enum reach reach)
     return error;
 }
 
-static int flush_one(struct win *win, int rank, enum reach reach)
+static int flush_one(struct win *win, int rank, enum completion_side reach)
 {
     int error = check_peer(rank, win->comm->size, "rank");
     return error ? error : flush(win, rank, reach);

@@ -1,8 +1,8 @@
 #include "core/rank/rma/pending.h"
 
-#include "core/rank/guard.h"
-#include "core/rank/memory.h"
-#include "core/rank/watch.h"
+#include "core/rank/buffers/guard.h"
+#include "core/rank/buffers/watch.h"
+#include "core/rank/call/memory.h"
 
 #include <utlist.h>
 

@@ -3,7 +3,7 @@
 #ifndef MPISIM_RANK_RMA_PENDING_H
 #define MPISIM_RANK_RMA_PENDING_H
 
-#include "core/rank/datatype.h"
+#include "core/rank/datatype/datatype.h"
 #include "core/rank/rma/win.h"
 
 /* The origin's memory in a transfer. A buffer that the call lacks has no type. */

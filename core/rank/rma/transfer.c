@@ -1,15 +1,15 @@
 /* transfer.c: the calls that read, write and update a target's memory (12.3). */
 #include "core/common/reduce.h"
-#include "core/rank/check.h"
-#include "core/rank/guard.h"
-#include "core/rank/op.h"
+#include "core/rank/buffers/guard.h"
+#include "core/rank/call/check.h"
+#include "core/rank/collective/op.h"
 #include "core/rank/rma/epoch.h"
 #include "core/rank/rma/pending.h"
 #include "impl.h"
 
 #include <stdlib.h>
 
-struct transfer {
+struct rma_call {
     struct win *win;
     struct origin_side origin;
     int rank;
@@ -43,7 +43,7 @@ static int check_fit(struct buffer from, const char *from_name, struct buffer to
                   signature_describe(to_text, datatype_signature(to.type, room), room), to_name));
 }
 
-static int check_types(const struct transfer *transfer)
+static int check_types(const struct rma_call *transfer)
 {
     const struct origin_side *origin = &transfer->origin;
     int error = MPI_SUCCESS;
@@ -59,7 +59,7 @@ static int check_types(const struct transfer *transfer)
     return error;
 }
 
-static int check_origin(const struct transfer *transfer)
+static int check_origin(const struct rma_call *transfer)
 {
     const struct origin_side *origin = &transfer->origin;
     int error = MPI_SUCCESS;
@@ -78,13 +78,13 @@ static int check_origin(const struct transfer *transfer)
 }
 
 /* Gives the target buffer its address. The simulator checks dynamic windows. */
-static int locate_target(struct transfer *transfer)
+static int locate_target(struct rma_call *transfer)
 {
     const struct win_part *part = win_part(transfer->win, transfer->rank);
     int64_t offset;
     bool wild = __builtin_mul_overflow(transfer->displacement, part->unit, &offset);
     if (transfer->win->flavor != MPI_WIN_FLAVOR_DYNAMIC) {
-        struct span span = buffer_span(transfer->target);
+        struct byte_span span = buffer_span(transfer->target);
         if (wild || offset < -span.start || offset > part->bytes - span.end)
             return call_fault(RULE_RMA_OUT_OF_BOUNDS,
                               ARGUMENTS(DECIMAL(transfer->rank), DECIMAL(transfer->displacement),
@@ -96,7 +96,7 @@ static int locate_target(struct transfer *transfer)
 }
 
 /* Describes `bytes` of the target, and packs as many of the origin's data after the description. */
-static void fill_payload(const struct transfer *transfer, int64_t bytes, struct entry *entry)
+static void fill_payload(const struct rma_call *transfer, int64_t bytes, struct entry *entry)
 {
     const struct origin_side *origin = &transfer->origin;
     struct runs runs = runs_of_buffer(transfer->target, 0, bytes);
@@ -109,7 +109,7 @@ static void fill_payload(const struct transfer *transfer, int64_t bytes, struct 
         buffer_pack(origin->compare, 0, bytes, to + bytes);
 }
 
-static struct entry describe(const struct transfer *transfer, int64_t bytes)
+static struct entry describe(const struct rma_call *transfer, int64_t bytes)
 {
     const struct origin_side *origin = &transfer->origin;
     struct entry entry = win_entry(transfer->win, STEP_TRANSFER);
@@ -126,7 +126,7 @@ static struct entry describe(const struct transfer *transfer, int64_t bytes)
     return entry;
 }
 
-static int launch(struct transfer *transfer, struct form form)
+static int launch(struct rma_call *transfer, struct form form)
 {
     struct win *win = transfer->win;
     const struct origin_side *origin = &transfer->origin;
@@ -149,7 +149,7 @@ int impl_put(struct buffer origin_addr, int target_rank, MPI_Aint target_disp,
              MPI_Count target_count, struct datatype *target_datatype, struct win *win,
              struct form form)
 {
-    struct transfer transfer = {win,
+    struct rma_call transfer = {win,
                                 {.data = origin_addr},
                                 target_rank,
                                 target_disp,
@@ -161,7 +161,7 @@ int impl_get(struct buffer origin_addr, int target_rank, MPI_Aint target_disp,
              MPI_Count target_count, struct datatype *target_datatype, struct win *win,
              struct form form)
 {
-    struct transfer transfer = {win,
+    struct rma_call transfer = {win,
                                 {.result = origin_addr},
                                 target_rank,
                                 target_disp,
@@ -169,7 +169,7 @@ int impl_get(struct buffer origin_addr, int target_rank, MPI_Aint target_disp,
     return launch(&transfer, form);
 }
 
-static int launch_atomic(struct transfer *transfer, struct form form)
+static int launch_atomic(struct rma_call *transfer, struct form form)
 {
     int error =
         op_check_accumulate(transfer->op, transfer->target.type, transfer->origin.result.type);
@@ -182,7 +182,7 @@ int impl_accumulate(struct buffer origin_addr, int target_rank, MPI_Aint target_
                     MPI_Count target_count, struct datatype *target_datatype, struct op *op,
                     struct win *win, struct form form)
 {
-    struct transfer transfer = {
+    struct rma_call transfer = {
         win, {.data = origin_addr}, target_rank, target_disp, {NULL, target_count, target_datatype},
         op};
     return launch_atomic(&transfer, form);
@@ -193,7 +193,7 @@ int impl_get_accumulate(struct buffer origin_addr, struct buffer result_addr, in
                         struct datatype *target_datatype, struct op *op, struct win *win,
                         struct form form)
 {
-    struct transfer transfer = {
+    struct rma_call transfer = {
         win,         {.data = origin_addr, .result = result_addr}, target_rank,
         target_disp, {NULL, target_count, target_datatype},        op};
     return launch_atomic(&transfer, form);
@@ -223,7 +223,7 @@ int impl_compare_and_swap(const void *origin_addr, const void *compare_addr, voi
         return call_fault(RULE_RMA_INVALID_ATOMIC_TYPE, ARGUMENTS(datatype_name(datatype)));
     struct origin_side origin = {element(origin_addr, datatype), element(compare_addr, datatype),
                                  element(result_addr, datatype)};
-    struct transfer transfer = {win,
+    struct rma_call transfer = {win,
                                 origin,
                                 target_rank,
                                 target_disp,

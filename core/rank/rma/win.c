@@ -1,14 +1,14 @@
 /* win.c: making and freeing windows, and what a program can ask of one (12.2). */
-#include "core/rank/attribute.h"
-#include "core/rank/check.h"
-#include "core/rank/collective.h"
+#include "core/rank/attribute/attribute.h"
+#include "core/rank/buffers/watch.h"
+#include "core/rank/call/check.h"
+#include "core/rank/call/gap.h"
+#include "core/rank/call/memory.h"
+#include "core/rank/collective/internal.h"
 #include "core/rank/comm/construct.h"
-#include "core/rank/gap.h"
-#include "core/rank/memory.h"
 #include "core/rank/rma/allocation.h"
 #include "core/rank/rma/epoch.h"
 #include "core/rank/rma/exposure.h"
-#include "core/rank/watch.h"
 #include "impl.h"
 
 #include <sys/mman.h>

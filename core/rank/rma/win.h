@@ -1,13 +1,13 @@
 /* win.h: a window, as one member sees it. The rank checks its own epochs; what concerns two
- * members is for the simulator (core/world/window.h). */
+ * members is for the simulator (core/world/rma/window.h). */
 #ifndef MPISIM_RANK_RMA_WIN_H
 #define MPISIM_RANK_RMA_WIN_H
 
-#include "core/rank/comm.h"
+#include "core/rank/attribute/info.h"
+#include "core/rank/comm/comm.h"
 #include "core/rank/datatype/runs.h"
-#include "core/rank/info.h"
-#include "core/rank/link.h"
-#include "core/rank/request.h"
+#include "core/rank/request/request.h"
+#include "core/rank/transport/link.h"
 
 #include <uthash.h>
 
@@ -29,7 +29,7 @@ struct target {
     UT_hash_handle hh;
 };
 
-enum epoch { EPOCH_NONE, EPOCH_FENCE, EPOCH_START, EPOCH_LOCK, EPOCH_LOCK_ALL };
+enum epoch_kind { EPOCH_NONE, EPOCH_FENCE, EPOCH_START, EPOCH_LOCK, EPOCH_LOCK_ALL };
 
 struct win {
     struct object object;
@@ -42,7 +42,7 @@ struct win {
     struct intervals exposures;
 
     /* A fence opens an epoch only if a transfer follows it. Until then `fenced_at` alone is set. */
-    enum epoch epoch;
+    enum epoch_kind epoch;
     site_id opened_at, fenced_at;
     int assertion; /* of MPI_Win_lock_all */
     struct target *targets;

@@ -1,7 +1,7 @@
 /* control.c: MPI_T's control variables. */
 #include "core/rank/file/storage.h"
-#include "core/rank/link.h"
 #include "core/rank/tool/tool.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 #include <limits.h>

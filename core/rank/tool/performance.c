@@ -1,8 +1,8 @@
 /* performance.c: MPI_T's performance variables, and the sessions that keep tools apart.
  * A level is always on and only read. The others add up what happens while they are started. */
 #include "core/rank/file/storage.h"
-#include "core/rank/link.h"
 #include "core/rank/tool/tool.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 #include <utlist.h>

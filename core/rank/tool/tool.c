@@ -1,6 +1,6 @@
 #include "core/rank/tool/tool.h"
 
-#include "core/rank/memory.h"
+#include "core/rank/call/memory.h"
 #include "impl.h"
 
 static int opened;

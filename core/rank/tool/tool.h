@@ -3,7 +3,7 @@
 #ifndef MPISIM_TOOL_H
 #define MPISIM_TOOL_H
 
-#include "core/rank/call.h"
+#include "core/rank/call/call.h"
 
 #include <uthash.h>
 

@@ -1,6 +1,6 @@
 /* cartesian.c: grids and tori, with ranks in row-major order (MPI 5.0, 8.5.1). */
-#include "core/rank/check.h"
-#include "core/rank/memory.h"
+#include "core/rank/call/check.h"
+#include "core/rank/call/memory.h"
 #include "core/rank/topology/topology.h"
 #include "impl.h"
 

@@ -1,5 +1,5 @@
 /* dimensions.c: MPI_Dims_create, by a search for the factors that lie closest together. */
-#include "core/rank/check.h"
+#include "core/rank/call/check.h"
 #include "impl.h"
 
 #include <limits.h>
@@ -8,14 +8,14 @@
 /* No int has more factors above 1, or more divisors. */
 enum { MOST_FACTORS = 31, MOST_DIVISORS = 1600 };
 
-struct search {
+struct factor_search {
     int divisors[MOST_DIVISORS], divisor_count; /* ascending */
     int count;
     int trial[MOST_FACTORS], best[MOST_FACTORS]; /* descending */
     int best_spread;
 };
 
-static void list_divisors(struct search *search, int number)
+static void list_divisors(struct factor_search *search, int number)
 {
     for (int divisor = 1; divisor <= number / divisor; divisor++)
         if (number % divisor == 0)
@@ -35,7 +35,7 @@ static int64_t capped_power(int64_t base, int exponent)
 }
 
 /* Of two with the same spread, the better has the larger factors at its small end. */
-static bool trial_is_better(const struct search *search, int spread)
+static bool trial_is_better(const struct factor_search *search, int spread)
 {
     int index = search->count - 1;
     while (index > 0 && search->trial[index] == search->best[index])
@@ -45,7 +45,7 @@ static bool trial_is_better(const struct search *search, int spread)
 }
 
 /* Splits `rest` over the factors from `index` on. */
-static void factorise(struct search *search, int index, int rest)
+static void factorise(struct factor_search *search, int index, int rest)
 {
     if (index == search->count) {
         int spread = search->trial[0] - search->trial[index - 1];
@@ -86,8 +86,8 @@ int impl_dims_create(int nnodes, int ndims, int dims[])
     if (open_count == 0)
         return MPI_SUCCESS;
 
-    struct search search = {.count = (int)smaller(open_count, MOST_FACTORS),
-                            .best_spread = INT_MAX};
+    struct factor_search search = {.count = (int)smaller(open_count, MOST_FACTORS),
+                                   .best_spread = INT_MAX};
     list_divisors(&search, (int)(nnodes / fixed));
     factorise(&search, 0, (int)(nnodes / fixed));
     for (int i = 0, next = 0; i < ndims; i++)

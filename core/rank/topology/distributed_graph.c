@@ -1,27 +1,27 @@
 /* distributed_graph.c: graphs of which each member knows only its own edges (MPI 5.0, 8.5.4). */
-#include "core/rank/check.h"
-#include "core/rank/link.h"
-#include "core/rank/memory.h"
-#include "core/rank/op.h"
+#include "core/rank/call/check.h"
+#include "core/rank/call/memory.h"
+#include "core/rank/collective/op.h"
 #include "core/rank/topology/topology.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct edge {
+struct weighted_edge {
     int source, destination, weight;
 };
 
 /* This member's edges in one direction. */
-struct side {
+struct adjacency {
     int count;
     const int *ranks, *weights;
 };
 
 static int check_side(const struct comm *comm, const char *ranks, const char *weights,
-                      struct side side)
+                      struct adjacency side)
 {
     int error = check_array(side.ranks, side.count, ranks);
     bool weighted = side.weights != MPI_UNWEIGHTED;
@@ -79,7 +79,7 @@ static int create_comm(struct comm *parent, struct topology *topology, const str
 }
 
 /* Each edge adds its hash at one end and takes it away at the other, so the total must be 0. */
-static int check_both_ends(struct comm *comm, struct side in, struct side out)
+static int check_both_ends(struct comm *comm, struct adjacency in, struct adjacency out)
 {
     uint64_t balance = 0;
     for (int i = 0; i < in.count; i++)
@@ -96,8 +96,8 @@ int impl_dist_graph_create_adjacent(struct comm *comm_old, int indegree, const i
                                     const int destinations[], const int destweights[],
                                     struct info *info, int reorder, MPI_Comm *comm_dist_graph)
 {
-    struct side in = {indegree, sources, sourceweights};
-    struct side out = {outdegree, destinations, destweights};
+    struct adjacency in = {indegree, sources, sourceweights};
+    struct adjacency out = {outdegree, destinations, destweights};
     int error = comm_require_intra(comm_old);
     if (!error)
         error = check_side(comm_old, "sources", "sourceweights", in);
@@ -118,24 +118,26 @@ int impl_dist_graph_create_adjacent(struct comm *comm_old, int indegree, const i
 }
 
 struct edge_list {
-    struct edge *edges;
+    struct weighted_edge *edges;
     int count;
 };
 
-static struct edge_list list_edges(struct side sources, const int degrees[], struct side targets)
+static struct edge_list list_edges(struct adjacency sources, const int degrees[],
+                                   struct adjacency targets)
 {
-    struct edge_list list = {memory_new(targets.count, sizeof(struct edge)), targets.count};
+    struct edge_list list = {memory_new(targets.count, sizeof(struct weighted_edge)),
+                             targets.count};
     for (int i = 0, next = 0; i < sources.count; i++)
         for (int end = next + degrees[i]; next < end; next++)
-            list.edges[next] = (struct edge){sources.ranks[i], targets.ranks[next],
-                                             weight_at(targets.weights, next)};
+            list.edges[next] = (struct weighted_edge){sources.ranks[i], targets.ranks[next],
+                                                      weight_at(targets.weights, next)};
     return list;
 }
 
 /* Rank 0 gets the edges of all. */
 static int gather_edges(struct comm *comm, struct edge_list own, struct edge_list *all)
 {
-    enum { INTS = sizeof(struct edge) / sizeof(int) };
+    enum { INTS = sizeof(struct weighted_edge) / sizeof(int) };
     int ranks = comm->rank == 0 ? comm->size : 0;
     int *counts = memory_new(2 * (size_t)ranks, sizeof *counts), *starts = counts + ranks;
     int own_ints = own.count * INTS;
@@ -144,7 +146,7 @@ static int gather_edges(struct comm *comm, struct edge_list own, struct edge_lis
         starts[rank] = all->count * INTS;
         all->count += counts[rank] / INTS;
     }
-    all->edges = memory_new(all->count, sizeof(struct edge));
+    all->edges = memory_new(all->count, sizeof(struct weighted_edge));
     if (!error)
         error = impl_gatherv(own.edges, own_ints, MPI_INT, all->edges, (struct numbers){counts},
                              (struct numbers){starts}, MPI_INT, 0, comm, BLOCKING);
@@ -153,7 +155,7 @@ static int gather_edges(struct comm *comm, struct edge_list own, struct edge_lis
 }
 
 /* The ranks that have to know of an edge; returns how many there are. */
-static int ends_of(struct edge edge, int ends[2])
+static int ends_of(struct weighted_edge edge, int ends[2])
 {
     int count = 0;
     if (edge.source != MPI_PROC_NULL)
@@ -168,8 +170,9 @@ static struct payload make_directory(struct edge_list all, int ranks)
 {
     struct payload directory;
     size_t index_bytes = (ranks + 1) * sizeof(int);
-    int *starts = link_payload(&directory, index_bytes + 2 * sizeof(struct edge) * all.count);
-    struct edge *sorted = (struct edge *)(starts + ranks + 1);
+    int *starts =
+        link_payload(&directory, index_bytes + 2 * sizeof(struct weighted_edge) * all.count);
+    struct weighted_edge *sorted = (struct weighted_edge *)(starts + ranks + 1);
     memset(starts, 0, index_bytes);
     int ends[2];
     for (int i = 0; i < all.count; i++)
@@ -186,7 +189,8 @@ static struct payload make_directory(struct edge_list all, int ranks)
 static struct topology *read_directory(const int *starts, const struct comm *comm, bool weighted)
 {
     int rank = comm->rank, count = starts[rank + 1] - starts[rank];
-    const struct edge *edges = (const struct edge *)(starts + comm->size + 1) + starts[rank];
+    const struct weighted_edge *edges =
+        (const struct weighted_edge *)(starts + comm->size + 1) + starts[rank];
     int in_count = 0, out_count = 0;
     for (int i = 0; i < count; i++) {
         in_count += edges[i].destination == rank;
@@ -216,7 +220,7 @@ int impl_dist_graph_create(struct comm *comm_old, int n, const int sources[], co
                            const int destinations[], const int weights[], struct info *info,
                            int reorder, MPI_Comm *comm_dist_graph)
 {
-    struct side starts = {n, sources, degrees}, targets = {0, destinations, weights};
+    struct adjacency starts = {n, sources, degrees}, targets = {0, destinations, weights};
     int error = comm_require_intra(comm_old);
     if (!error)
         error = check_side(comm_old, "sources", "degrees", starts);

@@ -1,5 +1,5 @@
 /* graph.c: graphs that every member knows in full (MPI 5.0, 8.5.3). */
-#include "core/rank/check.h"
+#include "core/rank/call/check.h"
 #include "core/rank/topology/topology.h"
 #include "impl.h"
 

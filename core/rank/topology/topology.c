@@ -1,6 +1,6 @@
 #include "core/rank/topology/topology.h"
 
-#include "core/rank/memory.h"
+#include "core/rank/call/memory.h"
 #include "impl.h"
 
 #include <stdlib.h>

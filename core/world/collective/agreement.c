@@ -37,7 +37,7 @@ static bool same_call(const struct member *a, const struct member *b)
 
 static bool check_call(struct world *world, const struct member *member)
 {
-    const struct member *earliest = member->record->earliest;
+    const struct member *earliest = member->instance->earliest;
     if (same_call(earliest, member))
         return true;
     bool fences = g_str_equal(call_of(earliest), "MPI_Win_fence") ||
@@ -52,37 +52,38 @@ static const char *describe_root(char text[DECIMAL_BYTES], const struct member *
 {
     if (member->share.root == ROOT_UNKNOWN)
         return "MPI_PROC_NULL";
-    if (member_is_root(member) && record_is_inter(member->record))
+    if (member_is_root(member) && instance_is_inter(member->instance))
         return "MPI_ROOT";
-    return decimal_write(text, communicator_rank(member->record->communicator, member->share.root));
+    return decimal_write(text,
+                         communicator_rank(member->instance->communicator, member->share.root));
 }
 
 /* An earlier member whose root argument rules out this one's, or NULL. */
 static const struct member *root_opponent(const struct member *member)
 {
-    const struct record *record = member->record;
-    int first_size = record->communicator->first_size;
+    const struct instance *instance = member->instance;
+    int first_size = instance->communicator->first_size;
     int root = member->share.root;
-    int agreed = record_root(record);
+    int agreed = instance_root(instance);
     if (root == ROOT_UNKNOWN) {
         bool outside_roots_group = (agreed >= first_size) != member_group(member);
         if (agreed != ROOT_UNKNOWN && (outside_roots_group || agreed == member->share.member))
-            return record->names_root;
-        return record->sides[!member_group(member)].bystander;
+            return instance->names_root;
+        return instance->sides[!member_group(member)].bystander;
     }
     if (agreed != ROOT_UNKNOWN)
-        return agreed == root ? NULL : record->names_root;
-    const struct member *named = &record->members[root];
-    if (named->record && !member_is_root(named))
+        return agreed == root ? NULL : instance->names_root;
+    const struct member *named = &instance->members[root];
+    if (named->instance && !member_is_root(named))
         return named;
-    return record->sides[root < first_size].bystander;
+    return instance->sides[root < first_size].bystander;
 }
 
 static bool check_root(struct world *world, const struct member *member)
 {
     if (!pattern_has_root(member->share.pattern))
         return true;
-    struct record *record = member->record;
+    struct instance *instance = member->instance;
     const struct member *opponent = root_opponent(member);
     if (opponent) {
         char theirs[DECIMAL_BYTES];
@@ -92,8 +93,8 @@ static bool check_root(struct world *world, const struct member *member)
         return false;
     }
     const struct member **first = member->share.root == ROOT_UNKNOWN
-                                      ? &record->sides[member_group(member)].bystander
-                                      : &record->names_root;
+                                      ? &instance->sides[member_group(member)].bystander
+                                      : &instance->names_root;
     if (!*first)
         *first = member;
     return true;
@@ -106,27 +107,28 @@ static const char *describe_op(const struct member *member)
 
 static void check_op(struct world *world, const struct member *member)
 {
-    struct record *record = member->record;
-    if (member->share.op == 0 || record->error)
+    struct instance *instance = member->instance;
+    if (member->share.op == 0 || instance->error)
         return;
-    if (!record->names_op)
-        record->names_op = member;
-    if (record->names_op->share.op != member->share.op)
-        record->error = report_pair(world, RULE_COLLECTIVE_OP_MISMATCH, record->names_op, member,
-                                    ARGUMENTS(describe_op(record->names_op), describe_op(member)));
+    if (!instance->names_op)
+        instance->names_op = member;
+    if (instance->names_op->share.op != member->share.op)
+        instance->error =
+            report_pair(world, RULE_COLLECTIVE_OP_MISMATCH, instance->names_op, member,
+                        ARGUMENTS(describe_op(instance->names_op), describe_op(member)));
 }
 
 static void check_digest(struct world *world, const struct member *member)
 {
-    struct record *record = member->record;
-    const struct member *earliest = record->sides[member_group(member)].earliest;
-    if (earliest->share.digest == member->share.digest || record->error)
+    struct instance *instance = member->instance;
+    const struct member *earliest = instance->sides[member_group(member)].earliest;
+    if (earliest->share.digest == member->share.digest || instance->error)
         return;
     g_autofree char *name =
         pattern_reduces(member->share.pattern)
             ? g_strdup("recvcounts")
             : g_strndup(payload_data(world->setup.heap, &member->data), member->data.bytes);
-    record->error =
+    instance->error =
         report_pair(world, RULE_COLLECTIVE_ARGUMENT_MISMATCH, earliest, member, ARGUMENTS(name));
 }
 
@@ -165,13 +167,13 @@ static const char *buffer_name(struct party party)
 
 static void check_transfer(struct world *world, struct party a, struct party b)
 {
-    struct record *record = a.member->record;
+    struct instance *instance = a.member->instance;
     enum rule_id rule = judge_amounts(a.amount, b.amount);
-    if (rule == RULE_COUNT || record->error)
+    if (rule == RULE_COUNT || instance->error)
         return;
     char text_a[SIGNATURE_TEXT_BYTES];
     char text_b[SIGNATURE_TEXT_BYTES];
-    record->error =
+    instance->error =
         report_pair(world, rule, a.member, b.member,
                     ARGUMENTS(signature_describe(text_a, a.amount.signature, a.amount.bytes),
                               signature_describe(text_b, b.amount.signature, b.amount.bytes),
@@ -179,7 +181,8 @@ static void check_transfer(struct world *world, struct party a, struct party b)
 }
 
 /* All blocks of a regular collective that leave one group are alike, so one stands for all. */
-static void check_against_model(struct world *world, struct side *from, struct party party)
+static void check_against_model(struct world *world, struct group_progress *from,
+                                struct party party)
 {
     if (from->model.member)
         check_transfer(world, from->model, party);
@@ -190,7 +193,7 @@ static void check_against_model(struct world *world, struct side *from, struct p
 static void check_regular_amounts(struct world *world, const struct member *member)
 {
     const struct share *share = &member->share;
-    struct side *sides = member->record->sides;
+    struct group_progress *sides = member->instance->sides;
     if (share->flags & (SHARE_SEND_TABLE | SHARE_RECEIVE_TABLE) || share->pattern == PATTERN_SPREAD)
         return;
     /* Both groups of a scattered reduction give operands of one size, and split them their way. */
@@ -219,8 +222,8 @@ void agreement_check_sources(struct world *world, const struct member *receiver)
 {
     for (uint32_t i = 0; i < receiver->receives.count; i++) {
         const struct block *row = &receiver->receives.rows[i];
-        const struct member *sender = &receiver->record->members[row->peer];
-        if (!sender->record)
+        const struct member *sender = &receiver->instance->members[row->peer];
+        if (!sender->instance)
             continue;
         struct block sent = member_block_for(sender, receiver->share.member, row->edge);
         check_transfer(world, (struct party){sender, true, sent.amount},
@@ -228,13 +231,13 @@ void agreement_check_sources(struct world *world, const struct member *receiver)
     }
 }
 
-void agreement_check_surplus(struct world *world, struct record *record)
+void agreement_check_surplus(struct world *world, struct instance *instance)
 {
-    for (int index = 0; index < record->size; index++) {
-        const struct member *sender = &record->members[index];
+    for (int index = 0; index < instance->size; index++) {
+        const struct member *sender = &instance->members[index];
         for (uint32_t i = 0; i < sender->sends.count; i++) {
             const struct block *row = &sender->sends.rows[i];
-            const struct member *receiver = &record->members[row->peer];
+            const struct member *receiver = &instance->members[row->peer];
             struct block expected = table_find(&receiver->receives, index, row->edge);
             if (expected.amount.bytes == 0)
                 check_transfer(world, (struct party){sender, true, row->amount},

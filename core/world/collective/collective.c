@@ -1,4 +1,4 @@
-#include "core/world/collective.h"
+#include "core/world/collective/collective.h"
 
 #include "core/world/collective/agreement.h"
 #include "core/world/collective/progress.h"
@@ -9,8 +9,8 @@
 struct collectives {
     struct cost cost;
     uint32_t *calls;  /* by member: how many collectives it has entered, persistent rounds aside */
-    GHashTable *open; /* struct record, by key */
-    struct record *recent; /* the open record that was used last, or NULL */
+    GHashTable *open; /* struct instance, by key */
+    struct instance *recent; /* the open instance that was used last, or NULL */
 };
 
 /* g_int64_hash would look only at the round. */
@@ -32,68 +32,68 @@ static struct collectives *collectives_of(struct world *world, struct communicat
     return communicator->collectives;
 }
 
-static struct record *record_for(struct world *world, struct communicator *communicator,
-                                 const struct share *share)
+static struct instance *instance_for(struct world *world, struct communicator *communicator,
+                                     const struct share *share)
 {
     struct collectives *collectives = collectives_of(world, communicator);
     uint64_t key = share->series ? (uint64_t)share->series << 32 | share->round
                                  : collectives->calls[share->member]++;
-    struct record *record = collectives->recent;
-    if (!record || record->key != key)
-        record = g_hash_table_lookup(collectives->open, &key);
-    if (!record) {
-        record = g_malloc0(sizeof *record + communicator->size * sizeof *record->members);
-        record->key = key;
-        record->serial = world->serial;
-        record->communicator = communicator;
-        record->size = communicator->size;
-        record->references = 1;
-        g_hash_table_insert(collectives->open, &record->key, record);
+    struct instance *instance = collectives->recent;
+    if (!instance || instance->key != key)
+        instance = g_hash_table_lookup(collectives->open, &key);
+    if (!instance) {
+        instance = g_malloc0(sizeof *instance + communicator->size * sizeof *instance->members);
+        instance->key = key;
+        instance->serial = world->serial;
+        instance->communicator = communicator;
+        instance->size = communicator->size;
+        instance->references = 1;
+        g_hash_table_insert(collectives->open, &instance->key, instance);
     }
-    collectives->recent = record;
-    return record;
+    collectives->recent = instance;
+    return instance;
 }
 
-static void table_clear(struct table *table)
+static void table_clear(struct block_table *table)
 {
     g_clear_pointer(&table->rows, g_rc_box_release);
 }
 
-static void record_release(struct record *record)
+static void instance_release(struct instance *instance)
 {
-    if (--record->references > 0)
+    if (--instance->references > 0)
         return;
-    for (int i = 0; i < record->size; i++) {
-        table_clear(&record->members[i].sends);
-        table_clear(&record->members[i].receives);
+    for (int i = 0; i < instance->size; i++) {
+        table_clear(&instance->members[i].sends);
+        table_clear(&instance->members[i].receives);
     }
-    g_free(record);
+    g_free(instance);
 }
 
-static void record_drop_data(struct world *world, struct record *record)
+static void instance_drop_data(struct world *world, struct instance *instance)
 {
-    for (int i = 0; i < record->size; i++)
-        payload_release(world->setup.heap, &record->members[i].data);
-    payload_release(world->setup.heap, &record->sides[0].combined);
-    payload_release(world->setup.heap, &record->sides[1].combined);
+    for (int i = 0; i < instance->size; i++)
+        payload_release(world->setup.heap, &instance->members[i].data);
+    payload_release(world->setup.heap, &instance->sides[0].combined);
+    payload_release(world->setup.heap, &instance->sides[1].combined);
 }
 
-static void record_close(struct world *world, struct record *record)
+static void instance_close(struct world *world, struct instance *instance)
 {
-    struct collectives *collectives = record->communicator->collectives;
-    g_hash_table_remove(collectives->open, &record->key);
+    struct collectives *collectives = instance->communicator->collectives;
+    g_hash_table_remove(collectives->open, &instance->key);
     collectives->recent = NULL;
-    record_drop_data(world, record);
-    record_release(record);
+    instance_drop_data(world, instance);
+    instance_release(instance);
 }
 
 static bool awaited(const struct world *world, const struct operation *operation, GArray *ids)
 {
     const struct member *member = operation->detail;
-    const struct record *record = member->record;
-    for (int other = 0; other < record->size; other++)
-        if (!record->members[other].record && progress_awaits(member, other))
-            g_array_append_val(ids, record->communicator->processes[other]);
+    const struct instance *instance = member->instance;
+    for (int other = 0; other < instance->size; other++)
+        if (!instance->members[other].instance && progress_awaits(member, other))
+            g_array_append_val(ids, instance->communicator->processes[other]);
     return false;
 }
 
@@ -101,7 +101,7 @@ static void destroy(struct world *world, struct operation *operation)
 {
     struct member *member = operation->detail;
     member->operation = NULL;
-    record_release(member->record);
+    instance_release(member->instance);
 }
 
 static const struct operation_class collective_class = {
@@ -113,8 +113,8 @@ static bool is_size(int64_t bytes)
 }
 
 /* Copies a table out of shared memory, unless `like` is the same. False if it makes no sense. */
-static bool table_read(struct table *table, const void *rows, uint32_t count, int size,
-                       const struct table *like)
+static bool table_read(struct block_table *table, const void *rows, uint32_t count, int size,
+                       const struct block_table *like)
 {
     size_t bytes = count * sizeof *table->rows;
     if (count == 0)
@@ -124,7 +124,7 @@ static bool table_read(struct table *table, const void *rows, uint32_t count, in
         g_rc_box_acquire(table->rows);
         return true;
     }
-    *table = (struct table){.rows = (g_rc_box_dup)(bytes, rows), .count = count};
+    *table = (struct block_table){.rows = (g_rc_box_dup)(bytes, rows), .count = count};
     for (const struct block *row = table->rows; row < table->rows + count; row++) {
         if (row->peer < 0 || row->peer >= size || !is_size(row->offset) ||
             !is_size(row->amount.bytes) || !is_size(table->bytes + row->amount.bytes))
@@ -135,8 +135,8 @@ static bool table_read(struct table *table, const void *rows, uint32_t count, in
 }
 
 /* Splits the entry's payload into the member's tables and data. */
-static bool take_payload(struct world *world, const struct record *record, struct member *member,
-                         struct entry *entry)
+static bool take_payload(struct world *world, const struct instance *instance,
+                         struct member *member, struct entry *entry)
 {
     const struct share *share = &entry->collective;
     uint64_t table_bytes =
@@ -151,8 +151,8 @@ static bool take_payload(struct world *world, const struct record *record, struc
     if (table_bytes > entry->payload.bytes)
         return false;
     const unsigned char *rows = payload_data(world->setup.heap, &entry->payload);
-    int size = record->size;
-    const struct table *like = record->previous ? &record->previous->receives : NULL;
+    int size = instance->size;
+    const struct block_table *like = instance->previous ? &instance->previous->receives : NULL;
     member->data = payload_slice(world->setup.heap, &entry->payload, table_bytes,
                                  entry->payload.bytes - table_bytes);
     return table_read(&member->sends, rows, share->send_rows, size, NULL) &&
@@ -170,28 +170,28 @@ static bool share_is_sound(const struct share *share, const struct communicator 
 
 static bool may_synchronise(const struct member *member)
 {
-    return member->need != NEED_ALL && member->record->size > 1;
+    return member->need != NEED_ALL && member->instance->size > 1;
 }
 
-static void join(struct record *record, struct member *member, struct operation *operation,
+static void join(struct instance *instance, struct member *member, struct operation *operation,
                  const struct share *share)
 {
-    operation_set_member(operation, record->communicator, share->member);
+    operation_set_member(operation, instance->communicator, share->member);
     operation->detail = member;
-    record->references++;
-    member->record = record;
+    instance->references++;
+    member->instance = instance;
     member->operation = operation;
     member->site = operation->site;
     member->share = *share;
     member->entered_at = operation->started_at;
     member->need = progress_need(member);
 
-    struct side *side = &record->sides[member_group(member)];
+    struct group_progress *side = &instance->sides[member_group(member)];
     if (!side->earliest)
         side->earliest = member;
-    if (!record->earliest)
-        record->earliest = member;
-    record->previous = member;
+    if (!instance->earliest)
+        instance->earliest = member;
+    instance->previous = member;
 }
 
 bool collective_commit(struct world *world, struct thread *thread, struct entry *entry)
@@ -201,15 +201,15 @@ bool collective_commit(struct world *world, struct thread *thread, struct entry 
         communicator_find(world, share->context, share->member, thread->process);
     if (!communicator || !share_is_sound(share, communicator))
         return false;
-    struct record *record = record_for(world, communicator, share);
-    struct member *member = &record->members[share->member];
-    if (member->record || !take_payload(world, record, member, entry))
+    struct instance *instance = instance_for(world, communicator, share);
+    struct member *member = &instance->members[share->member];
+    if (member->instance || !take_payload(world, instance, member, entry))
         return false;
     struct operation *operation = operation_new(world, thread, entry, &collective_class);
     if (!operation)
         return false;
 
-    join(record, member, operation, share);
+    join(instance, member, operation, share);
     operation_announce(world, operation);
     if (!agreement_admit(world, member))
         return true;
@@ -217,12 +217,12 @@ bool collective_commit(struct world *world, struct thread *thread, struct entry 
         may_synchronise(member) &&
         world_decide(world, CHOICE_SYNC, operation, world->setup.settings.collectives_synchronise);
     progress_enter(world, &communicator->collectives->cost, member);
-    if (record->entered == communicator->size)
-        record_close(world, record);
+    if (instance->entered == communicator->size)
+        instance_close(world, instance);
     return true;
 }
 
-static int64_t largest_block(const struct table *table)
+static int64_t largest_block(const struct block_table *table)
 {
     int64_t bytes = 0;
     for (uint32_t i = 0; i < table->count; i++)
@@ -233,15 +233,15 @@ static int64_t largest_block(const struct table *table)
 struct collective_view collective_view(const struct operation *operation)
 {
     const struct member *member = operation->detail;
-    const struct record *record = member->record;
+    const struct instance *instance = member->instance;
     const struct share *share = &member->share;
     bool listed = member->need == NEED_LISTED;
     return (struct collective_view){
-        .serial = record->serial,
+        .serial = instance->serial,
         .pattern = share->pattern,
         .root = share->root,
-        .size = record->size,
-        .first_size = record->communicator->first_size,
+        .size = instance->size,
+        .first_size = instance->communicator->first_size,
         .member = share->member,
         .bytes = larger(larger(share->send.bytes, largest_block(&member->sends)),
                         larger(share->receive.bytes, largest_block(&member->receives))),
@@ -253,15 +253,15 @@ struct collective_view collective_view(const struct operation *operation)
     };
 }
 
-static const struct record *oldest_open(const struct collectives *collectives)
+static const struct instance *oldest_open(const struct collectives *collectives)
 {
-    const struct record *oldest = NULL;
+    const struct instance *oldest = NULL;
     GHashTableIter open;
     g_hash_table_iter_init(&open, collectives->open);
     for (void *value; g_hash_table_iter_next(&open, NULL, &value);) {
-        const struct record *record = value;
-        if (record->earliest && (!oldest || record->serial < oldest->serial))
-            oldest = record;
+        const struct instance *instance = value;
+        if (instance->earliest && (!oldest || instance->serial < oldest->serial))
+            oldest = instance;
     }
     return oldest;
 }
@@ -273,22 +273,22 @@ bool collectives_are_open(const struct communicator *communicator)
 
 void collectives_report_unfinished(struct world *world, const struct communicator *communicator)
 {
-    const struct record *record =
+    const struct instance *instance =
         communicator->collectives ? oldest_open(communicator->collectives) : NULL;
-    if (!record)
+    if (!instance)
         return;
     g_autofree struct location *locations = g_new(struct location, communicator->size);
     int present = 0;
-    int absent = record->entered;
+    int absent = instance->entered;
     for (int i = 0; i < communicator->size; i++) {
         const struct process *process = world_process(world, communicator->processes[i]);
-        if (record->members[i].record)
-            locations[present++] = member_location(world, &record->members[i], 0);
+        if (instance->members[i].instance)
+            locations[present++] = member_location(world, &instance->members[i], 0);
         else
             locations[absent++] = process_location(process, process->finalized, 1);
     }
     world_report(world, &(struct finding){.rule = RULE_COLLECTIVE_NOT_ENTERED,
-                                          .arguments = ARGUMENTS(DECIMAL(record->entered),
+                                          .arguments = ARGUMENTS(DECIMAL(instance->entered),
                                                                  DECIMAL(communicator->size)),
                                           .locations = locations,
                                           .location_count = communicator->size});
@@ -301,9 +301,9 @@ void collectives_destroy(struct world *world, struct communicator *communicator)
         return;
     GHashTableIter open;
     g_hash_table_iter_init(&open, collectives->open);
-    for (void *record; g_hash_table_iter_next(&open, NULL, &record);) {
-        record_drop_data(world, record);
-        record_release(record);
+    for (void *instance; g_hash_table_iter_next(&open, NULL, &instance);) {
+        instance_drop_data(world, instance);
+        instance_release(instance);
     }
     g_hash_table_destroy(collectives->open);
     g_free(collectives->calls);

@@ -2,7 +2,7 @@
 #ifndef MPISIM_WORLD_COLLECTIVE_COST_H
 #define MPISIM_WORLD_COLLECTIVE_COST_H
 
-#include "core/world/collective.h"
+#include "core/world/collective/collective.h"
 
 struct cost {
     struct route tree; /* the sum over the levels */

@@ -6,20 +6,20 @@
 
 static bool table_names_every_peer(const struct member *member)
 {
-    const struct table *table = &member->receives;
+    const struct block_table *table = &member->receives;
     int others = 0;
     for (uint32_t i = 0; i < table->count; i++) {
         int peer = table->rows[i].peer;
         others += peer != member->share.member && (i == 0 || peer != table->rows[i - 1].peer);
     }
-    int peers = record_group(member->record, member_peer_group(member)).count;
-    return others == peers - !record_is_inter(member->record);
+    int peers = instance_group(member->instance, member_peer_group(member)).count;
+    return others == peers - !instance_is_inter(member->instance);
 }
 
 enum need progress_need(const struct member *member)
 {
     const struct share *share = &member->share;
-    enum need peers = record_is_inter(member->record) ? NEED_REMOTE : NEED_ALL;
+    enum need peers = instance_is_inter(member->instance) ? NEED_REMOTE : NEED_ALL;
     if (share->flags & SHARE_DECLARES)
         return NEED_NONE;
     if (share->pattern == PATTERN_JOIN || share->pattern == PATTERN_SHARE)
@@ -46,14 +46,14 @@ static enum need need_in_this_run(const struct member *member)
 
 bool progress_awaits(const struct member *member, int other)
 {
-    const struct record *record = member->record;
+    const struct instance *instance = member->instance;
     enum need need = need_in_this_run(member);
     for (uint32_t i = 0; need == NEED_LISTED && i < member->receives.count; i++)
         if (member->receives.rows[i].peer == other)
             return true;
     struct members needed =
-        order_needed(need, (struct seat){member->share.member, member->share.root, record->size,
-                                         record->communicator->first_size});
+        order_needed(need, (struct seat){member->share.member, member->share.root, instance->size,
+                                         instance->communicator->first_size});
     return needed.first <= other && other < needed.end;
 }
 
@@ -66,7 +66,7 @@ static int64_t volume_of(const struct member *member)
         return 0;
     int64_t block = larger(share->send.bytes, share->receive.bytes);
     int64_t listed = larger(member->sends.bytes, member->receives.bytes);
-    int size = member->record->size;
+    int size = member->instance->size;
     switch (share->pattern) {
     case PATTERN_GATHER:
     case PATTERN_SCATTER:
@@ -83,13 +83,13 @@ static int64_t volume_of(const struct member *member)
 /* When the last of the members that it waited for entered. */
 static vtime awaited_until(const struct member *member)
 {
-    const struct record *record = member->record;
+    const struct instance *instance = member->instance;
     if (member->synchronises)
-        return record->latest;
+        return instance->latest;
     if (member->need == NEED_ALL && !member_is_root(member))
-        return record->latest;
+        return instance->latest;
     if (member->need == NEED_ALL || member->need == NEED_REMOTE)
-        return record->sides[member_peer_group(member)].latest;
+        return instance->sides[member_peer_group(member)].latest;
     return member->sources_at;
 }
 
@@ -97,7 +97,7 @@ static vtime leaving_time(const struct cost *cost, const struct member *member)
 {
     enum need need = need_in_this_run(member);
     bool together = need == NEED_ALL || need == NEED_REMOTE;
-    int64_t volume = together ? member->record->volume : volume_of(member);
+    int64_t volume = together ? member->instance->volume : volume_of(member);
     vtime alone = member->entered_at + cost_own(cost, volume);
     if (need == NEED_NONE)
         return alone;
@@ -107,15 +107,15 @@ static vtime leaving_time(const struct cost *cost, const struct member *member)
 static void let_leave(struct world *world, const struct cost *cost, struct member *member)
 {
     struct operation *operation = g_steal_pointer(&member->operation);
-    const struct record *record = member->record;
+    const struct instance *instance = member->instance;
     if (!operation)
         return;
     if (member_gets_data(member))
         agreement_check_sources(world, member);
-    if (member_gets_data(member) && !record->error)
+    if (member_gets_data(member) && !instance->error)
         operation->result.payload = result_build(world, member);
-    operation->result.error = record->error;
-    operation->result.tag = (int32_t)((uint32_t)record->key + 1);
+    operation->result.error = instance->error;
+    operation->result.tag = (int32_t)((uint32_t)instance->key + 1);
     traffic_complete(world, operation, larger(member->entered_at, awaited_until(member)),
                      leaving_time(cost, member));
 }
@@ -127,8 +127,8 @@ static void follow_sources(struct world *world, const struct cost *cost, struct 
     uint32_t count = rooted ? 1 : member->receives.count;
     for (; member->sources_seen < count; member->sources_seen++) {
         int peer = rooted ? member->share.root : member->receives.rows[member->sources_seen].peer;
-        struct member *source = &member->record->members[peer];
-        if (!source->record) {
+        struct member *source = &member->instance->members[peer];
+        if (!source->instance) {
             member->next_watcher = source->watchers;
             source->watchers = member;
             return;
@@ -154,75 +154,75 @@ static void wake_watchers(struct world *world, const struct cost *cost, struct m
     }
 }
 
-static void advance_scan(struct world *world, const struct cost *cost, struct record *record)
+static void advance_scan(struct world *world, const struct cost *cost, struct instance *instance)
 {
-    for (; record->prefix < record->size; record->prefix++) {
-        struct member *member = &record->members[record->prefix];
-        if (!member->record)
+    for (; instance->prefix < instance->size; instance->prefix++) {
+        struct member *member = &instance->members[instance->prefix];
+        if (!member->instance)
             return;
-        if (record->prefix > 0)
+        if (instance->prefix > 0)
             member->sources_at = larger(member[-1].sources_at, member[-1].entered_at);
-        if (!record->error)
+        if (!instance->error)
             result_extend_scan(world, member);
         if (need_in_this_run(member) == NEED_LOWER)
             let_leave(world, cost, member);
     }
 }
 
-static void release_group(struct world *world, const struct cost *cost, struct record *record,
+static void release_group(struct world *world, const struct cost *cost, struct instance *instance,
                           int group, bool everyone)
 {
-    struct span span = record_group(record, group);
+    struct member_range span = instance_group(instance, group);
     for (int i = 0; i < span.count; i++) {
-        struct member *member = &record->members[span.first + i];
+        struct member *member = &instance->members[span.first + i];
         if (member->operation && (everyone || need_in_this_run(member) == NEED_REMOTE))
             let_leave(world, cost, member);
     }
 }
 
-static bool group_is_in(const struct record *record, int group)
+static bool group_is_in(const struct instance *instance, int group)
 {
-    return record->sides[group].entered == record_group(record, group).count;
+    return instance->sides[group].entered == instance_group(instance, group).count;
 }
 
 static void count_in(struct member *member)
 {
-    struct record *record = member->record;
-    struct side *side = &record->sides[member_group(member)];
-    record->entered++;
+    struct instance *instance = member->instance;
+    struct group_progress *side = &instance->sides[member_group(member)];
+    instance->entered++;
     side->entered++;
-    record->has_send_tables |= member->sends.count > 0;
-    record->latest = larger(record->latest, member->entered_at);
+    instance->has_send_tables |= member->sends.count > 0;
+    instance->latest = larger(instance->latest, member->entered_at);
     if (!member_is_root(member))
         side->latest = larger(side->latest, member->entered_at);
-    record->volume = larger(record->volume, volume_of(member));
+    instance->volume = larger(instance->volume, volume_of(member));
 }
 
 void progress_enter(struct world *world, const struct cost *cost, struct member *member)
 {
-    struct record *record = member->record;
+    struct instance *instance = member->instance;
     const struct share *share = &member->share;
     count_in(member);
-    bool last = record->entered == record->size;
-    if (last && record->has_send_tables)
-        agreement_check_surplus(world, record);
+    bool last = instance->entered == instance->size;
+    if (last && instance->has_send_tables)
+        agreement_check_surplus(world, instance);
 
     if ((share->pattern == PATTERN_SCAN || share->pattern == PATTERN_EXSCAN) &&
         !(share->flags & SHARE_DECLARES))
-        advance_scan(world, cost, record);
+        advance_scan(world, cost, instance);
     wake_watchers(world, cost, member);
 
     enum need need = need_in_this_run(member);
     if (need == NEED_ROOT || need == NEED_LISTED)
         follow_sources(world, cost, member);
     else if (need == NEED_NONE ||
-             (need == NEED_REMOTE && group_is_in(record, member_peer_group(member))))
+             (need == NEED_REMOTE && group_is_in(instance, member_peer_group(member))))
         let_leave(world, cost, member);
 
     if (last) {
-        release_group(world, cost, record, 0, true);
-        release_group(world, cost, record, 1, true);
-    } else if (group_is_in(record, member_group(member))) {
-        release_group(world, cost, record, member_peer_group(member), false);
+        release_group(world, cost, instance, 0, true);
+        release_group(world, cost, instance, 1, true);
+    } else if (group_is_in(instance, member_group(member))) {
+        release_group(world, cost, instance, member_peer_group(member), false);
     }
 }

@@ -4,7 +4,7 @@
 #define MPISIM_WORLD_COLLECTIVE_PROGRESS_H
 
 #include "core/world/collective/cost.h"
-#include "core/world/collective/record.h"
+#include "core/world/collective/instance.h"
 
 enum need progress_need(const struct member *member);
 

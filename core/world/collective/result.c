@@ -24,13 +24,13 @@ static void copy_out(const struct world *world, unsigned char *to, const struct 
 }
 
 /* The same part of each member's data, laid end to end. */
-static struct payload concatenate(struct world *world, const struct record *record,
-                                  struct span span, int64_t skip, int64_t bytes)
+static struct payload concatenate(struct world *world, const struct instance *instance,
+                                  struct member_range span, int64_t skip, int64_t bytes)
 {
     struct payload result = {0};
     unsigned char *to = world_payload(world, &result, span.count * bytes);
     for (int i = 0; to && i < span.count; i++)
-        copy_out(world, to + i * bytes, &record->members[span.first + i].data, skip, bytes);
+        copy_out(world, to + i * bytes, &instance->members[span.first + i].data, skip, bytes);
     return result;
 }
 
@@ -45,9 +45,10 @@ static void fold_into(const struct world *world, struct member *total, const str
 }
 
 /* Uses up the first member's operand. */
-static struct payload fold(const struct world *world, struct record *record, struct span span)
+static struct payload fold(const struct world *world, struct instance *instance,
+                           struct member_range span)
 {
-    struct member *total = &record->members[span.first];
+    struct member *total = &instance->members[span.first];
     for (int i = 1; i < span.count; i++)
         fold_into(world, total, total + i);
     return slice(world, &total->data, 0, (int64_t)total->data.bytes);
@@ -59,7 +60,7 @@ static struct payload gather_by_table(struct world *world, const struct member *
     unsigned char *to = world_payload(world, &result, receiver->receives.bytes);
     for (uint32_t i = 0; to && i < receiver->receives.count; i++) {
         const struct block *row = &receiver->receives.rows[i];
-        const struct member *sender = &receiver->record->members[row->peer];
+        const struct member *sender = &receiver->instance->members[row->peer];
         struct block sent = member_block_for(sender, receiver->share.member, row->edge);
         copy_out(world, to, &sender->data, sent.offset, row->amount.bytes);
         to += row->amount.bytes;
@@ -71,7 +72,7 @@ static struct payload irregular_result(struct world *world, const struct member 
 {
     if (member->share.pattern != PATTERN_ALLGATHER)
         return gather_by_table(world, member);
-    struct side *from = &member->record->sides[member_peer_group(member)];
+    struct group_progress *from = &member->instance->sides[member_peer_group(member)];
     if (from->layout != member->receives.rows) {
         payload_release(world->setup.heap, &from->combined);
         from->combined = gather_by_table(world, member);
@@ -83,16 +84,16 @@ static struct payload irregular_result(struct world *world, const struct member 
 /* The data of all the member's peers, side by side. */
 static struct payload all_blocks(struct world *world, const struct member *member)
 {
-    struct record *record = member->record;
+    struct instance *instance = member->instance;
     int group = member_peer_group(member);
-    struct span span = record_group(record, group);
+    struct member_range span = instance_group(instance, group);
     if (member->share.pattern == PATTERN_SHARE) {
         group = 0;
-        span = (struct span){0, record->size};
+        span = (struct member_range){0, instance->size};
     }
-    struct payload *combined = &record->sides[group].combined;
+    struct payload *combined = &instance->sides[group].combined;
     if (combined->bytes == 0)
-        *combined = concatenate(world, record, span, 0, member->share.receive.bytes);
+        *combined = concatenate(world, instance, span, 0, member->share.receive.bytes);
     return slice(world, combined, 0, (int64_t)combined->bytes);
 }
 
@@ -100,15 +101,15 @@ static struct payload reduction_result(struct world *world, const struct member 
 {
     const struct share *share = &member->share;
     int group = member_peer_group(member);
-    struct span peers = record_group(member->record, group);
+    struct member_range peers = instance_group(member->instance, group);
     if (share->op != OP_OF_USER) {
-        struct payload *combined = &member->record->sides[group].combined;
+        struct payload *combined = &member->instance->sides[group].combined;
         if (combined->bytes == 0)
-            *combined = fold(world, member->record, peers);
+            *combined = fold(world, member->instance, peers);
         return slice(world, combined, share->skip, share->receive.bytes);
     }
     if (share->pattern == PATTERN_REDUCE_SCATTER)
-        return concatenate(world, member->record, peers, share->skip, share->receive.bytes);
+        return concatenate(world, member->instance, peers, share->skip, share->receive.bytes);
     if (share->flags & SHARE_FIRST_FOLDS && share->member != 0)
         return (struct payload){0};
     return all_blocks(world, member);
@@ -122,10 +123,10 @@ void result_extend_scan(struct world *world, struct member *member)
             fold_into(world, member, member - 1);
         return;
     }
-    struct payload *operands = &member->record->sides[0].combined;
+    struct payload *operands = &member->instance->sides[0].combined;
     int64_t bytes = share->send.bytes;
     if (share->member == 0)
-        world_payload(world, operands, member->record->size * bytes);
+        world_payload(world, operands, member->instance->size * bytes);
     if (holds(operands, share->member * bytes, bytes)) {
         unsigned char *to = payload_data(world->setup.heap, operands);
         copy_out(world, to + share->member * bytes, &member->data, 0, bytes);
@@ -135,18 +136,18 @@ void result_extend_scan(struct world *world, struct member *member)
 static struct payload scan_result(const struct world *world, const struct member *member)
 {
     const struct share *share = &member->share;
-    const struct record *record = member->record;
+    const struct instance *instance = member->instance;
     int operands = share->member + (share->pattern == PATTERN_SCAN);
     if (share->op == OP_OF_USER || operands == 0)
-        return slice(world, &record->sides[0].combined, 0, operands * share->receive.bytes);
-    return slice(world, &record->members[operands - 1].data, 0, share->receive.bytes);
+        return slice(world, &instance->sides[0].combined, 0, operands * share->receive.bytes);
+    return slice(world, &instance->members[operands - 1].data, 0, share->receive.bytes);
 }
 
 struct payload result_build(struct world *world, const struct member *member)
 {
     const struct share *share = &member->share;
-    const struct record *record = member->record;
-    const struct payload *roots = &record->members[MAX(share->root, 0)].data;
+    const struct instance *instance = member->instance;
+    const struct payload *roots = &instance->members[MAX(share->root, 0)].data;
     int64_t bytes = share->receive.bytes;
     if (share->flags & SHARE_RECEIVE_TABLE)
         return irregular_result(world, member);
@@ -160,7 +161,7 @@ struct payload result_build(struct world *world, const struct member *member)
     case PATTERN_SCATTER:
         return slice(world, roots, member_rank(member) * bytes, bytes);
     case PATTERN_ALLTOALL:
-        return concatenate(world, record, record_group(record, member_peer_group(member)),
+        return concatenate(world, instance, instance_group(instance, member_peer_group(member)),
                            member_rank(member) * bytes, bytes);
     case PATTERN_SCAN:
     case PATTERN_EXSCAN:

@@ -2,7 +2,7 @@
 #ifndef MPISIM_WORLD_COLLECTIVE_RESULT_H
 #define MPISIM_WORLD_COLLECTIVE_RESULT_H
 
-#include "core/world/collective/record.h"
+#include "core/world/collective/instance.h"
 
 /* Takes a member into a scan. Call it in rank order, before the member's result is built. */
 void result_extend_scan(struct world *world, struct member *member);

@@ -1,7 +1,7 @@
 #include "core/world/collective/traffic.h"
 
 /* The transfers that one member waits for. */
-struct traffic {
+struct awaited_transfers {
     struct world *world;
     struct operation *operation;
     struct member *member;
@@ -18,7 +18,7 @@ static void arrives(struct world *world, struct operation *operation, vtime at)
     operation_drop(world, operation);
 }
 
-static void carry(const struct traffic *traffic, int from, int to, int64_t bytes)
+static void carry(const struct awaited_transfers *traffic, int from, int to, int64_t bytes)
 {
     struct world *world = traffic->world;
     struct network *network = world->setup.network;
@@ -36,17 +36,18 @@ static void carry(const struct traffic *traffic, int from, int to, int64_t bytes
 }
 
 /* In a binomial tree; or the root itself, between the groups of an intercommunicator. */
-static int parent_of(const struct record *record, int member, int root)
+static int parent_of(const struct instance *instance, int member, int root)
 {
-    int distance = (member - root + record->size) % record->size;
-    return record_is_inter(record) ? root : ((distance & (distance - 1)) + root) % record->size;
+    int distance = (member - root + instance->size) % instance->size;
+    return instance_is_inter(instance) ? root
+                                       : ((distance & (distance - 1)) + root) % instance->size;
 }
 
 /* Each level doubles the distance to the partner, and what that has collected if `collects`. */
-static void carry_by_doubling(const struct traffic *traffic, int64_t block, bool collects)
+static void carry_by_doubling(const struct awaited_transfers *traffic, int64_t block, bool collects)
 {
     const struct member *member = traffic->member;
-    struct span peers = record_group(member->record, member_peer_group(member));
+    struct member_range peers = instance_group(member->instance, member_peer_group(member));
     int self = member->share.member, rank = member_rank(member) % peers.count;
     int end = member->need == NEED_LOWER ? rank : peers.count;
     carry(traffic, peers.first + rank, self, block); /* only from another group */
@@ -56,27 +57,27 @@ static void carry_by_doubling(const struct traffic *traffic, int64_t block, bool
                   collects ? block * distance : block);
 }
 
-static void carry_to_member(const struct traffic *traffic)
+static void carry_to_member(const struct awaited_transfers *traffic)
 {
     const struct member *member = traffic->member;
-    const struct record *record = member->record;
+    const struct instance *instance = member->instance;
     const struct share *share = &member->share;
-    const struct table *table = &member->receives;
-    struct span peers = record_group(record, member_peer_group(member));
+    const struct block_table *table = &member->receives;
+    struct member_range peers = instance_group(instance, member_peer_group(member));
     int self = share->member, root = share->root;
     int64_t operand = larger(share->send.bytes, share->receive.bytes);
     enum collective_pattern pattern = share->pattern;
 
     if (pattern == PATTERN_BCAST || pattern == PATTERN_SPREAD) {
         if (member->need == NEED_ROOT)
-            carry(traffic, parent_of(record, self, root), self,
-                  record->members[root].share.send.bytes);
+            carry(traffic, parent_of(instance, self, root), self,
+                  instance->members[root].share.send.bytes);
     } else if (pattern == PATTERN_SCATTER) {
         if (member->need == NEED_ROOT)
             carry(traffic, root, self, share->receive.bytes);
     } else if (pattern == PATTERN_REDUCE) {
         for (int peer = peers.first; peer < peers.first + peers.count; peer++)
-            carry(traffic, peer, parent_of(record, peer, self), operand);
+            carry(traffic, peer, parent_of(instance, peer, self), operand);
     } else if (pattern > PATTERN_REDUCE) {
         bool scatters = pattern == PATTERN_REDUCE_SCATTER;
         carry_by_doubling(traffic, scatters ? operand / peers.count : operand, scatters);
@@ -95,13 +96,14 @@ static void carry_to_member(const struct traffic *traffic)
 void traffic_complete(struct world *world, struct operation *operation, vtime ready, vtime at)
 {
     struct member *member = operation->detail;
-    if (!world->setup.network->carry || !member_gets_data(member) || member->record->error) {
+    if (!world->setup.network->carry || !member_gets_data(member) || member->instance->error) {
         operation_complete(world, operation, at);
         return;
     }
     /* `at` counts as one more arrival, so that none before it is taken for the last. */
     operation_hold(operation);
     member->transfers = 1;
-    carry_to_member(&(struct traffic){world, operation, member, larger(ready, world->now)});
+    carry_to_member(
+        &(struct awaited_transfers){world, operation, member, larger(ready, world->now)});
     arrives(world, operation, at);
 }

@@ -3,7 +3,7 @@
 #ifndef MPISIM_WORLD_COLLECTIVE_TRAFFIC_H
 #define MPISIM_WORLD_COLLECTIVE_TRAFFIC_H
 
-#include "core/world/collective/record.h"
+#include "core/world/collective/instance.h"
 
 /* Completes a member's operation at time `at`, or later if its data, which can be sent from `ready`
  * on, takes longer. */

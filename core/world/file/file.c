@@ -1,9 +1,9 @@
-#include "core/world/file.h"
+#include "core/world/file/file.h"
 
 #include "core/wire/file.h"
-#include "core/world/communicator.h"
+#include "core/world/engine/communicator.h"
+#include "core/world/engine/resource.h"
 #include "core/world/file/race.h"
-#include "core/world/resource.h"
 
 #include <limits.h>
 
@@ -12,7 +12,7 @@ enum { TURN_NS = 10000 };
 #define LONGEST_TRANSFER_NS (1000000 * VTIME_SECOND)
 
 /* One rank's handle. */
-struct handle {
+struct file_handle {
     struct period *period; /* until it is synchronised; NULL while it is not open */
     struct clock *synced;
     GHashTable *pending; /* struct file_access, by ticket */
@@ -23,7 +23,8 @@ struct handle {
     uint32_t next_count;
 };
 
-/* The handles from one collective MPI_File_open. It is a GRcBox, which its errands hold too. */
+/* The handles from one collective MPI_File_open. It is a GRcBox, which its file requests hold too.
+ */
 struct opening {
     uint64_t context, serial;
     struct file_state *state;
@@ -31,7 +32,7 @@ struct opening {
     struct resource pointer_order, atomic_order;
     struct signal changed; /* by a move of the pointer, or an atomic write */
     int size, closed;
-    struct handle *handles; /* by member */
+    struct file_handle *handles; /* by member */
 };
 
 struct files {
@@ -43,7 +44,7 @@ struct files {
 };
 
 /* The detail of an operation. */
-struct errand {
+struct file_request {
     struct claim claim;
     struct file_step step;
     struct opening *opening;
@@ -56,7 +57,7 @@ static void release_access(void *access)
     access_release(&((struct file_access *)access)->base);
 }
 
-static void close_handle(struct handle *handle)
+static void close_handle(struct file_handle *handle)
 {
     g_clear_pointer(&handle->period, g_rc_box_release);
     g_clear_pointer(&handle->pending, g_hash_table_unref);
@@ -128,21 +129,22 @@ static struct file_state *state_named(struct world *world, const struct entry *e
 
 static bool awaited(const struct world *world, const struct operation *operation, GArray *ids)
 {
-    const struct errand *errand = operation->detail;
-    if (errand->claim.resource)
-        resource_awaited(&errand->claim, ids);
+    const struct file_request *file_request = operation->detail;
+    if (file_request->claim.resource)
+        resource_awaited(&file_request->claim, ids);
     return false;
 }
 
-static void destroy_errand(struct world *world, struct operation *operation)
+static void destroy_file_request(struct world *world, struct operation *operation)
 {
-    struct errand *errand = operation->detail;
-    world_unschedule(world, &errand->claim.timer);
-    g_clear_pointer(&errand->opening, release_opening);
-    g_free(errand);
+    struct file_request *file_request = operation->detail;
+    world_unschedule(world, &file_request->claim.timer);
+    g_clear_pointer(&file_request->opening, release_opening);
+    g_free(file_request);
 }
 
-static const struct operation_class errand_class = {OPERATION_OTHER, awaited, destroy_errand};
+static const struct operation_class file_request_class = {OPERATION_OTHER, awaited,
+                                                          destroy_file_request};
 
 /* The rank is released at this very time, and no other turn begins at it. Since time stands still
  * until the rank blocks again, it has the files to itself. */
@@ -153,18 +155,18 @@ static void begin_turn(struct world *world, struct timer *timer)
 
 static void queue_for_disk(struct world *world, struct timer *timer)
 {
-    const struct errand *errand = CONTAINER_OF(timer, struct operation, timer)->detail;
+    const struct file_request *file_request = CONTAINER_OF(timer, struct operation, timer)->detail;
     struct files *files = world->files;
-    files->disk_free = larger(files->disk_free, world->now) + errand->duration;
+    files->disk_free = larger(files->disk_free, world->now) + file_request->duration;
     timer->fire = begin_turn;
     world_schedule(world, timer, files->disk_free);
 }
 
 static void note_read(struct world *world, const struct claim *claim)
 {
-    const struct errand *errand = claim->operation->detail;
+    const struct file_request *file_request = claim->operation->detail;
     if (claim->shared)
-        signal_depend(world, claim->operation, &errand->opening->changed, EDGE_DATA);
+        signal_depend(world, claim->operation, &file_request->opening->changed, EDGE_DATA);
 }
 
 static void grant_atomic_access(struct world *world, struct claim *claim)
@@ -175,12 +177,12 @@ static void grant_atomic_access(struct world *world, struct claim *claim)
 
 static void move_pointer(struct world *world, struct operation *operation, vtime at)
 {
-    const struct errand *errand = operation->detail;
-    int64_t *pointer = &errand->opening->pointer;
+    const struct file_request *file_request = operation->detail;
+    int64_t *pointer = &file_request->opening->pointer;
     operation->result.bytes = *pointer;
-    if (errand->step.kind == FILE_SEEK)
-        *pointer = errand->step.amount;
-    else if (__builtin_add_overflow(*pointer, errand->step.amount, pointer))
+    if (file_request->step.kind == FILE_SEEK)
+        *pointer = file_request->step.amount;
+    else if (__builtin_add_overflow(*pointer, file_request->step.amount, pointer))
         *pointer = INT64_MAX;
     operation_complete(world, operation, at + TURN_NS);
 }
@@ -192,34 +194,34 @@ static void grant_pointer(struct world *world, struct claim *claim)
 }
 
 /* Starts the entry's operation. The order of shared-pointer and atomic accesses is a choice. */
-static bool start_errand(struct world *world, struct thread *thread, const struct entry *entry,
-                         struct errand errand)
+static bool start_file_request(struct world *world, struct thread *thread,
+                               const struct entry *entry, struct file_request file_request)
 {
-    struct operation *operation = operation_new(world, thread, entry, &errand_class);
+    struct operation *operation = operation_new(world, thread, entry, &file_request_class);
     if (!operation)
         return false;
-    struct file_step step = errand.step = entry->file;
-    errand.duration += TURN_NS;
-    errand.claim = (struct claim){.operation = operation, .brief = true};
-    struct errand *kept = operation->detail = g_memdup2(&errand, sizeof errand);
-    if (errand.opening)
-        g_rc_box_acquire(errand.opening);
+    struct file_step step = file_request.step = entry->file;
+    file_request.duration += TURN_NS;
+    file_request.claim = (struct claim){.operation = operation, .brief = true};
+    struct file_request *kept = operation->detail = g_memdup2(&file_request, sizeof file_request);
+    if (file_request.opening)
+        g_rc_box_acquire(file_request.opening);
     bool is_claim =
         step.kind == FILE_ADVANCE || (step.kind == FILE_ACCESS && step.flags & FILE_ATOMIC);
     kept->claim.shared = step.kind == FILE_ADVANCE ? step.amount == 0 : !(step.flags & FILE_WRITES);
     operation->only_looks = is_claim && kept->claim.shared;
     operation_announce(world, operation);
     if (is_claim && !kept->claim.shared)
-        signal_raise(world, thread, &errand.opening->changed, EDGE_DATA);
+        signal_raise(world, thread, &file_request.opening->changed, EDGE_DATA);
 
     if (step.kind == FILE_SEEK) {
         move_pointer(world, operation, thread->clock);
     } else if (step.kind == FILE_ADVANCE) {
         kept->claim.granted = grant_pointer;
-        resource_claim(world, &errand.opening->pointer_order, &kept->claim, thread->clock);
+        resource_claim(world, &file_request.opening->pointer_order, &kept->claim, thread->clock);
     } else if (is_claim) {
         kept->claim.granted = grant_atomic_access;
-        resource_claim(world, &errand.opening->atomic_order, &kept->claim, thread->clock);
+        resource_claim(world, &file_request.opening->atomic_order, &kept->claim, thread->clock);
     } else {
         operation->timer.fire = queue_for_disk;
         world_schedule(world, &operation->timer, thread->clock);
@@ -227,7 +229,8 @@ static bool start_errand(struct world *world, struct thread *thread, const struc
     return true;
 }
 
-static void synchronise(struct world *world, const struct process *process, struct handle *handle)
+static void synchronise(struct world *world, const struct process *process,
+                        struct file_handle *handle)
 {
     period_end(&handle->period, world, process);
     handle->period = g_rc_box_new0(struct period);
@@ -253,14 +256,14 @@ static struct opening *new_opening(struct world *world, const struct entry *entr
                                 .state = state,
                                 .pointer = entry->file.amount,
                                 .size = size,
-                                .handles = g_new0(struct handle, size)};
+                                .handles = g_new0(struct file_handle, size)};
     g_hash_table_insert(world->files->openings, &opening->context, opening);
     state->openings++;
     return opening;
 }
 
 static void detach(struct world *world, const struct process *process, struct opening *opening,
-                   struct handle *handle)
+                   struct file_handle *handle)
 {
     synchronise(world, process, handle);
     close_handle(handle);
@@ -273,7 +276,7 @@ static void detach(struct world *world, const struct process *process, struct op
 }
 
 /* One that no other pending access has. Blocking accesses have 0. */
-static uint32_t take_slot(struct handle *handle)
+static uint32_t take_slot(struct file_handle *handle)
 {
     if (!handle->free_slots)
         return g_hash_table_size(handle->pending) + 1;
@@ -286,7 +289,7 @@ static uint32_t take_slot(struct handle *handle)
 static struct file_access *access_for(struct world *world, const struct thread *thread,
                                       const struct entry *entry, const struct opening *opening)
 {
-    struct handle *handle = &opening->handles[entry->file.member];
+    struct file_handle *handle = &opening->handles[entry->file.member];
     const struct site *site = process_site(thread->process, entry->site);
     struct file_access *access = handle->latest;
     if (access && access->base.site == site && handle->next_count == thread->count &&
@@ -318,7 +321,7 @@ static struct file_access *access_for(struct world *world, const struct thread *
 }
 
 static bool commit_access(struct world *world, struct thread *thread, const struct entry *entry,
-                          struct errand errand)
+                          struct file_request file_request)
 {
     g_autofree struct range *runs =
         g_memdup2(payload_data(world->setup.heap, &entry->payload), entry->payload.bytes);
@@ -326,22 +329,23 @@ static bool commit_access(struct world *world, struct thread *thread, const stru
     for (size_t i = 0; i < run_count; i++) {
         if (runs[i].start < 0 || runs[i].start >= runs[i].end)
             return false;
-        errand.duration += smaller(range_bytes(runs[i]), LONGEST_TRANSFER_NS - errand.duration);
+        file_request.duration +=
+            smaller(range_bytes(runs[i]), LONGEST_TRANSFER_NS - file_request.duration);
     }
     if (!process_site(thread->process, entry->site))
         return false;
 
-    struct handle *handle = &errand.opening->handles[entry->file.member];
+    struct file_handle *handle = &file_request.opening->handles[entry->file.member];
     if (!(entry->file.flags & FILE_DEVICE))
-        file_race_check(world, errand.opening->state,
-                        access_for(world, thread, entry, errand.opening), handle->synced, runs,
-                        run_count);
+        file_race_check(world, file_request.opening->state,
+                        access_for(world, thread, entry, file_request.opening), handle->synced,
+                        runs, run_count);
     handle->next_count = thread->count + 2; /* this operation, and the wait for it */
-    return start_errand(world, thread, entry, errand);
+    return start_file_request(world, thread, entry, file_request);
 }
 
-static void finish_access(struct world *world, const struct process *process, struct handle *handle,
-                          uint64_t ticket)
+static void finish_access(struct world *world, const struct process *process,
+                          struct file_handle *handle, uint64_t ticket)
 {
     struct file_access *access = g_hash_table_lookup(handle->pending, GSIZE_TO_POINTER(ticket));
     if (!access)
@@ -354,8 +358,8 @@ static void finish_access(struct world *world, const struct process *process, st
 static bool commit_on_handle(struct world *world, struct thread *thread, const struct entry *entry,
                              struct opening *opening)
 {
-    struct handle *handle = &opening->handles[entry->file.member];
-    struct errand errand = {.opening = opening, .path = opening->state->path};
+    struct file_handle *handle = &opening->handles[entry->file.member];
+    struct file_request file_request = {.opening = opening, .path = opening->state->path};
     if ((handle->period == NULL) != (entry->file.kind == FILE_ATTACH))
         return false;
     switch (entry->file.kind) {
@@ -373,9 +377,9 @@ static bool commit_on_handle(struct world *world, struct thread *thread, const s
         finish_access(world, thread->process, handle, entry->file.ticket);
         return true;
     case FILE_ACCESS:
-        return commit_access(world, thread, entry, errand);
+        return commit_access(world, thread, entry, file_request);
     default:
-        return start_errand(world, thread, entry, errand);
+        return start_file_request(world, thread, entry, file_request);
     }
 }
 
@@ -388,7 +392,8 @@ bool file_commit(struct world *world, struct thread *thread, struct entry *entry
     thread->process->keeps_state = true;
     if (step.kind == FILE_REACH) {
         const struct file_state *state = state_named(world, entry);
-        return state && start_errand(world, thread, entry, (struct errand){.path = state->path});
+        return state &&
+               start_file_request(world, thread, entry, (struct file_request){.path = state->path});
     }
 
     const struct communicator *communicator =

@@ -12,7 +12,7 @@ struct file_judge {
 /* Sync, then something that orders the two ranks, then sync again (14.6.1, case 3). */
 static bool is_flushed(const struct file_judge *judge, const struct data_access *write)
 {
-    struct moment flush = write->sync_period->end;
+    struct process_tick flush = write->sync_period->end;
     return flush.tick != 0 && clock_get(judge->synced, flush.process) >= flush.tick;
 }
 

@@ -3,7 +3,7 @@
 #ifndef MPISIM_WORLD_FILE_RACE_H
 #define MPISIM_WORLD_FILE_RACE_H
 
-#include "core/world/access_table.h"
+#include "core/world/access/access_table.h"
 
 struct file_access {
     struct data_access base; /* in atomic mode, its atomic group stands for its opening */

@@ -1,6 +1,6 @@
 #include "core/world/jobs/connectedness.h"
 
-#include "core/world/finalize.h"
+#include "core/world/jobs/finalize.h"
 
 enum { LABEL_LIVE, LABEL_FREED };
 

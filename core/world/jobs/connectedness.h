@@ -4,7 +4,7 @@
 #ifndef MPISIM_CONNECTEDNESS_H
 #define MPISIM_CONNECTEDNESS_H
 
-#include "core/world/communicator.h"
+#include "core/world/engine/communicator.h"
 
 void connectedness_link(struct world *world, struct communicator *communicator);
 void connectedness_unlink(struct world *world, struct communicator *communicator);

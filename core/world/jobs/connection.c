@@ -4,12 +4,12 @@
 #define ANSWER_DELAY (VTIME_SECOND / 100000)
 
 /* Whether the order of an action among others on the same name is a choice. */
-enum rivalry { NO_RIVALS, EXCLUDES_OTHERS, ONLY_READS };
+enum contention { UNCONTENDED, EXCLUDES_OTHERS, ONLY_READS };
 
 static const struct {
     connection_action *perform;
     guint least_words;
-    enum rivalry rivalry;
+    enum contention contention;
 } actions[CONNECTION_ACTIONS] = {
     [CONNECTION_SPAWN] = {spawn_start, 4},
     [CONNECTION_FIND_PARENT] = {spawn_find_parent, 0},
@@ -25,30 +25,33 @@ static const struct {
 
 static void destroy(struct world *world, struct operation *operation)
 {
-    struct errand *errand = operation->detail;
-    world_unschedule(world, &errand->claim.timer);
-    g_strfreev(errand->words);
-    g_free(errand);
+    struct connection_request *connection_request = operation->detail;
+    world_unschedule(world, &connection_request->claim.timer);
+    g_strfreev(connection_request->words);
+    g_free(connection_request);
 }
 
 static const struct operation_class connection_class = {OPERATION_OTHER, port_awaited, destroy};
 
 static void take_turn(struct world *world, struct claim *claim)
 {
-    struct errand *errand = CONTAINER_OF(claim, struct errand, claim);
-    actions[claim->operation->mode].perform(world, claim->operation, errand->words);
+    struct connection_request *connection_request =
+        CONTAINER_OF(claim, struct connection_request, claim);
+    actions[claim->operation->mode].perform(world, claim->operation, connection_request->words);
 }
 
 static void await_turn(struct world *world, struct operation *operation, bool shared)
 {
-    struct errand *errand = operation->detail;
-    struct resource *name = g_hash_table_lookup(world->contested_names, errand->words[0]);
+    struct connection_request *connection_request = operation->detail;
+    struct resource *name =
+        g_hash_table_lookup(world->contested_names, connection_request->words[0]);
     if (!name) {
         name = g_new0(struct resource, 1);
-        g_hash_table_insert(world->contested_names, g_strdup(errand->words[0]), name);
+        g_hash_table_insert(world->contested_names, g_strdup(connection_request->words[0]), name);
     }
-    errand->claim = (struct claim){operation, shared, .brief = true, .granted = take_turn};
-    resource_claim(world, name, &errand->claim, operation->started_at);
+    connection_request->claim =
+        (struct claim){operation, shared, .brief = true, .granted = take_turn};
+    resource_claim(world, name, &connection_request->claim, operation->started_at);
 }
 
 bool connection_commit(struct world *world, struct thread *thread, struct entry *entry)
@@ -61,12 +64,13 @@ bool connection_commit(struct world *world, struct thread *thread, struct entry 
     if (!operation)
         return false;
     operation->mode = (int)action;
-    struct errand *errand = operation->detail = g_new0(struct errand, 1);
-    errand->words = g_steal_pointer(&words);
+    struct connection_request *connection_request = operation->detail =
+        g_new0(struct connection_request, 1);
+    connection_request->words = g_steal_pointer(&words);
     operation_announce(world, operation);
-    if (actions[action].rivalry == NO_RIVALS)
-        return actions[action].perform(world, operation, errand->words);
-    await_turn(world, operation, actions[action].rivalry == ONLY_READS);
+    if (actions[action].contention == UNCONTENDED)
+        return actions[action].perform(world, operation, connection_request->words);
+    await_turn(world, operation, actions[action].contention == ONLY_READS);
     return true;
 }
 

@@ -2,12 +2,12 @@
 #ifndef MPISIM_WORLD_CONNECTION_H
 #define MPISIM_WORLD_CONNECTION_H
 
-#include "core/world/resource.h"
+#include "core/world/engine/resource.h"
 
 entry_handler connection_commit;
 
 /* The `detail` of such an operation. */
-struct errand {
+struct connection_request {
     char **words;
     struct claim claim; /* on the port or service, if its turn among others there matters */
     struct port *port;  /* at which a connect waits */

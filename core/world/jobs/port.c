@@ -102,7 +102,7 @@ bool port_accept(struct world *world, struct operation *operation, char **words)
 static void time_out(struct world *world, struct timer *timer)
 {
     struct operation *operation = CONTAINER_OF(timer, struct operation, timer);
-    struct port *port = ((struct errand *)operation->detail)->port;
+    struct port *port = ((struct connection_request *)operation->detail)->port;
     g_queue_remove(&port->connects, operation);
     operation->result.flags = COMPLETION_CANCELLED;
     connection_answer(world, operation, MPI_ERR_PORT);
@@ -110,11 +110,11 @@ static void time_out(struct world *world, struct timer *timer)
 
 bool port_connect(struct world *world, struct operation *operation, char **words)
 {
-    struct errand *errand = operation->detail;
+    struct connection_request *connection_request = operation->detail;
     struct port *port = find_open(world, operation, words[0]);
     if (!port)
         return true;
-    errand->port = port;
+    connection_request->port = port;
     /* First, since an answer calls the timer off, and may be the end of the operation. */
     if (words[1] && *words[1]) {
         operation->timer.fire = time_out;
@@ -126,7 +126,7 @@ bool port_connect(struct world *world, struct operation *operation, char **words
 
 bool port_awaited(const struct world *world, const struct operation *operation, GArray *ids)
 {
-    const struct port *port = ((const struct errand *)operation->detail)->port;
+    const struct port *port = ((const struct connection_request *)operation->detail)->port;
     if (port)
         g_array_append_val(ids, port->owner->id);
     return !port;

@@ -5,7 +5,7 @@
 
 enum { SPAWNED_AT_ONCE_LIMIT = 4096, GENERATION_LIMIT = 64 };
 
-struct command {
+struct job_command {
     int count;
     const char *directory;
     char **argv;
@@ -23,7 +23,7 @@ static bool read_number(const char *word, int low, int *number)
 static bool read_commands(char **words, GArray *commands, int64_t *total)
 {
     for (int left = (int)g_strv_length(words); left > 0;) {
-        struct command command;
+        struct job_command command;
         if (left < 4 || !read_number(words[0], 0, &command.count) ||
             !read_number(words[2], 1, &command.argc) || command.argc > left - 3)
             return false;
@@ -59,7 +59,7 @@ static void launch(struct world *world, const struct job *job, const GArray *com
     struct world_host *host = world->setup.host;
     int first = job->first_process;
     for (guint i = 0; i < commands->len && world->end == WORLD_GOES_ON; i++) {
-        const struct command *command = &g_array_index(commands, struct command, i);
+        const struct job_command *command = &g_array_index(commands, struct job_command, i);
         g_autofree char **argv = g_new0(char *, command->argc + 1);
         memcpy(argv, command->argv, command->argc * sizeof *argv);
         if (command->count > 0 && !host->launch(host, world_process(world, first), command->count,
@@ -71,7 +71,7 @@ static void launch(struct world *world, const struct job *job, const GArray *com
 
 bool spawn_start(struct world *world, struct operation *operation, char **words)
 {
-    g_autoptr(GArray) commands = g_array_new(false, false, sizeof(struct command));
+    g_autoptr(GArray) commands = g_array_new(false, false, sizeof(struct job_command));
     int64_t total = 0;
     if (!read_commands(words, commands, &total))
         return false;

@@ -4,8 +4,8 @@
 
 #include <mpi.h>
 
-static void check_same_assertion(const struct step *step, struct sync_call other, uint32_t bit,
-                                 const char *name)
+static void check_same_assertion(const struct window_call *step, struct sync_call other,
+                                 uint32_t bit, const char *name)
 {
     if ((step->fields->assertion ^ other.assertion) & bit)
         step_report(
@@ -13,9 +13,9 @@ static void check_same_assertion(const struct step *step, struct sync_call other
             ARGUMENTS(name, DECIMAL(step->self->process->rank), DECIMAL(other.process->rank)));
 }
 
-bool active_commit_fence(const struct step *step)
+bool active_commit_fence(const struct window_call *step)
 {
-    struct part *self = step->self;
+    struct window_member *self = step->self;
     struct window *window = self->window;
     transfer_flush_all(step->world, self);
     self->fence[++self->fences % 2] = step_call(step);
@@ -28,9 +28,9 @@ bool active_commit_fence(const struct step *step)
     return true;
 }
 
-void active_check_write(const struct step *step, const struct pair *pair)
+void active_check_write(const struct window_call *step, const struct pair *pair)
 {
-    const struct part *target = pair->target;
+    const struct window_member *target = pair->target;
     struct sync_call opening = {0};
     if (step->fields->flags & STEP_IN_FENCE)
         opening = target->fence[step->self->fences % 2];
@@ -49,7 +49,7 @@ static void epoch_advance(struct world *world, struct epoch *epoch, vtime at)
 
 /* Begins an epoch with the ranks in the payload. One epoch_advance more than there are pairs
  * completes its operation. */
-static bool epoch_begin(const struct step *step, struct epoch *epoch,
+static bool epoch_begin(const struct window_call *step, struct epoch *epoch,
                         const struct operation_class *class)
 {
     struct operation *operation = epoch->operation ? NULL : step_operation(step, class, step->self);
@@ -84,7 +84,7 @@ static void meet_post(struct world *world, struct pair *pair)
 
 static bool post_awaited(const struct world *world, const struct operation *operation, GArray *ids)
 {
-    const GPtrArray *pairs = ((const struct part *)operation->detail)->exposure.pairs;
+    const GPtrArray *pairs = ((const struct window_member *)operation->detail)->exposure.pairs;
     for (guint i = 0; i < pairs->len; i++) {
         const struct pair *pair = g_ptr_array_index(pairs, i);
         if (pair->posted)
@@ -96,7 +96,7 @@ static bool post_awaited(const struct world *world, const struct operation *oper
 /* The program has seen the end of its exposure epoch: only now are the updates complete. */
 static void post_destroy(struct world *world, struct operation *operation)
 {
-    struct part *self = operation->detail;
+    struct window_member *self = operation->detail;
     self->exposure.operation = NULL;
     self->in_exposure = false;
     self->exposure_end = causality_mark(world, self->process);
@@ -108,9 +108,9 @@ static void post_destroy(struct world *world, struct operation *operation)
 static const struct operation_class post_class = {
     .kind = OPERATION_OTHER, .awaited = post_awaited, .destroy = post_destroy};
 
-bool active_commit_post(const struct step *step)
+bool active_commit_post(const struct window_call *step)
 {
-    struct part *self = step->self;
+    struct window_member *self = step->self;
     if (self->in_exposure || !epoch_begin(step, &self->exposure, &post_class))
         return false;
     if (self->lockers.length > 0 ||
@@ -135,7 +135,7 @@ bool active_commit_post(const struct step *step)
 
 static bool start_awaited(const struct world *world, const struct operation *operation, GArray *ids)
 {
-    const GPtrArray *pairs = ((const struct part *)operation->detail)->access.pairs;
+    const GPtrArray *pairs = ((const struct window_member *)operation->detail)->access.pairs;
     for (guint i = 0; i < pairs->len; i++) {
         const struct pair *pair = g_ptr_array_index(pairs, i);
         if (pair->awaits_post)
@@ -147,14 +147,14 @@ static bool start_awaited(const struct world *world, const struct operation *ope
 static const struct operation_class start_class = {.kind = OPERATION_OTHER,
                                                    .awaited = start_awaited};
 
-bool active_commit_start(const struct step *step)
+bool active_commit_start(const struct window_call *step)
 {
-    struct part *self = step->self;
+    struct window_member *self = step->self;
     if (!epoch_begin(step, &self->access, &start_class))
         return false;
     for (guint i = 0; i < self->access.pairs->len; i++) {
         struct pair *pair = g_ptr_array_index(self->access.pairs, i);
-        const struct part *target = pair->target;
+        const struct window_member *target = pair->target;
         if (step->fields->assertion & MPI_MODE_NOCHECK &&
             !(pair->posted && causality_knows(step->world, self->process, target->post_moment)))
             step_report(step, RULE_RMA_START_BEFORE_POST, (struct sync_call){0},
@@ -169,9 +169,9 @@ bool active_commit_start(const struct step *step)
     return true;
 }
 
-static void complete_pair(const struct step *step, struct pair *pair)
+static void complete_pair(const struct window_call *step, struct pair *pair)
 {
-    struct part *target = pair->target;
+    struct window_member *target = pair->target;
     pair->posted = false;
     if (pair->unflushed)
         target->awaiting_wait =
@@ -180,7 +180,7 @@ static void complete_pair(const struct step *step, struct pair *pair)
     epoch_advance(step->world, &target->exposure, step->thread->clock + pair->route.latency);
 }
 
-bool active_commit_complete(const struct step *step)
+bool active_commit_complete(const struct window_call *step)
 {
     struct epoch *access = &step->self->access;
     if (!access->pairs || access->operation)

@@ -1,7 +1,7 @@
 /* passive.c: locks and MPI_Win_sync (12.5.3, 12.5.4). A lock is held when its call returns. */
-#include "core/world/naming.h"
+#include "core/world/engine/turn.h"
+#include "core/world/interface/naming.h"
 #include "core/world/rma/state.h"
-#include "core/world/turn.h"
 
 #include <mpi.h>
 
@@ -25,9 +25,9 @@ static void count_locker(struct pair *pair, int change)
 }
 
 /* A lock that is held or wanted when another is asked for did not end before that one began. */
-static void check_promise(const struct step *step, const struct pair *pair)
+static void check_promise(const struct window_call *step, const struct pair *pair)
 {
-    const struct part *target = pair->target;
+    const struct window_member *target = pair->target;
     const int *rivals = is_unchecked(pair) ? target->locks : target->unchecked_locks;
     if (rivals[EXCLUSIVE] == 0 && (pair->claim.shared || rivals[SHARED] == 0))
         return;
@@ -70,7 +70,7 @@ static bool lock_awaited(const struct world *world, const struct operation *oper
 
 static const struct operation_class lock_class = {.kind = OPERATION_OTHER, .awaited = lock_awaited};
 
-bool passive_commit_lock(const struct step *step)
+bool passive_commit_lock(const struct window_call *step)
 {
     struct pair *pair = step_pair(step, step->self->rank, step->fields->target);
     if (!pair || pair->lock.process)
@@ -81,7 +81,7 @@ bool passive_commit_lock(const struct step *step)
     operation->only_looks = true;
     operation_announce(step->world, operation);
 
-    struct part *target = pair->target;
+    struct window_member *target = pair->target;
     if (target->in_exposure ||
         (target->exposure_end.tick &&
          !causality_knows(step->world, step->self->process, target->exposure_end)))
@@ -103,7 +103,7 @@ bool passive_commit_lock(const struct step *step)
     return true;
 }
 
-bool passive_commit_ask_early(const struct step *step)
+bool passive_commit_ask_early(const struct window_call *step)
 {
     static const int both[] = {0, 1};
     struct thread *thread = step->thread;
@@ -121,12 +121,12 @@ bool passive_commit_ask_early(const struct step *step)
     return true;
 }
 
-bool passive_commit_unlock(const struct step *step)
+bool passive_commit_unlock(const struct window_call *step)
 {
     struct pair *pair = step_pair(step, step->self->rank, step->fields->target);
     if (!pair || !pair->lock.process || pair->claim.state != CLAIM_HELD)
         return false;
-    struct part *target = pair->target;
+    struct window_member *target = pair->target;
     transfer_flush(step->world, pair);
     target->last_lock = pair->lock;
     target->last_unlock = causality_mark(step->world, step->self->process);
@@ -140,9 +140,9 @@ bool passive_commit_unlock(const struct step *step)
 
 static const struct operation_class sync_class = {.kind = OPERATION_OTHER, .awaited = sync_awaited};
 
-bool passive_commit_sync(const struct step *step)
+bool passive_commit_sync(const struct window_call *step)
 {
-    struct part *self = step->self;
+    struct window_member *self = step->self;
     /* The explorer names later choices by the count, so that must not depend on timing. */
     step->thread->count -= STEPS_PER_CALL;
     step->thread->uncounted += STEPS_PER_CALL;

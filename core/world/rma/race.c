@@ -3,7 +3,7 @@
 struct window_judge {
     struct race_judge base;
     const struct world *world;
-    const struct part *target;
+    const struct window_member *target;
     const struct window_access *later;
     struct fetched_value fetched; /* the latest of the later one's process */
 };
@@ -73,8 +73,8 @@ static const char *name_of(const struct data_access *access)
     return access->kind.writes ? "a store" : "a load";
 }
 
-static void report(struct world *world, const struct part *target, const struct data_access *later,
-                   struct race race, bool polls)
+static void report(struct world *world, const struct window_member *target,
+                   const struct data_access *later, struct race race, bool polls)
 {
     const struct data_access *first = race.earlier->kind.local ? race.earlier : later;
     const struct data_access *second = race.earlier->kind.local ? later : race.earlier;
@@ -93,8 +93,8 @@ static void report(struct world *world, const struct part *target, const struct 
 }
 
 /* Returns whether the race may be a poll. */
-static bool note_poll(const struct world *world, struct part *target, struct window_access *later,
-                      struct race race)
+static bool note_poll(const struct world *world, struct window_member *target,
+                      struct window_access *later, struct race race)
 {
     struct window_access *earlier = CONTAINER_OF(race.earlier, struct window_access, base);
     bool loads_later = may_poll(later, earlier);
@@ -109,7 +109,7 @@ static bool note_poll(const struct world *world, struct part *target, struct win
     return true;
 }
 
-void race_conclude(const struct step *step)
+void race_conclude(const struct window_call *step)
 {
     const GPtrArray *readers = step->self->readers.in_order;
     for (guint i = 0; readers && i < readers->len; i++) {
@@ -120,8 +120,8 @@ void race_conclude(const struct step *step)
     }
 }
 
-void race_check(const struct step *step, struct part *target, struct window_access *access,
-                const struct range *runs, size_t run_count)
+void race_check(const struct window_call *step, struct window_member *target,
+                struct window_access *access, const struct range *runs, size_t run_count)
 {
     if (step->self->fences > target->accesses_fences) {
         access_table_clear(&target->accesses);
@@ -143,7 +143,7 @@ void race_check(const struct step *step, struct part *target, struct window_acce
     }
 }
 
-void race_check_local(const struct step *step, bool writes, const struct range *runs,
+void race_check_local(const struct window_call *step, bool writes, const struct range *runs,
                       size_t run_count)
 {
     struct period *moment = NULL;

@@ -5,10 +5,10 @@
 #ifndef MPISIM_WORLD_RMA_RACE_H
 #define MPISIM_WORLD_RMA_RACE_H
 
-#include "core/world/access_table.h"
+#include "core/world/access/access_table.h"
 
-struct part;
-struct step;
+struct window_member;
+struct window_call;
 
 /* What an atomic fetch has shown: the atomic updates of these bytes, up to that one, are done. */
 struct fetched_value {
@@ -22,9 +22,9 @@ struct window_access {
     bool may_be_polled;         /* it does, and no fence is needed to complete it */
     bool was_loaded, is_polled; /* see flags.h */
     uint64_t updates_before;    /* how many writes the target had had when it was made */
-    struct moment began;  /* of one with arithmetic; whoever fetches its result learns of it */
-    struct moment issued; /* of one that sets a flag; the flag itself does not tell of it */
-    uint64_t update;      /* of an atomic flag: its number at the target, once it is applied */
+    struct process_tick began; /* of one with arithmetic; whoever fetches its result learns of it */
+    struct process_tick issued; /* of one that sets a flag; the flag itself does not tell of it */
+    uint64_t update; /* of an atomic flag: its number at the target, once it is applied */
 };
 
 static inline void window_access_release(struct window_access *access)
@@ -33,14 +33,14 @@ static inline void window_access_release(struct window_access *access)
 }
 
 /* Records an access of the step to the target's memory, and reports a race. */
-void race_check(const struct step *step, struct part *target, struct window_access *access,
-                const struct range *runs, size_t run_count);
+void race_check(const struct window_call *step, struct window_member *target,
+                struct window_access *access, const struct range *runs, size_t run_count);
 
 /* The same for a load or store of the owner. */
-void race_check_local(const struct step *step, bool writes, const struct range *runs,
+void race_check_local(const struct window_call *step, bool writes, const struct range *runs,
                       size_t run_count);
 
 /* The owner frees the window: reports its loads that were no polls after all. */
-void race_conclude(const struct step *step);
+void race_conclude(const struct window_call *step);
 
 #endif

@@ -4,7 +4,7 @@
 #ifndef MPISIM_WORLD_RMA_SPIN_H
 #define MPISIM_WORLD_RMA_SPIN_H
 
-#include "core/world/operation.h"
+#include "core/world/engine/operation.h"
 
 enum { STEPS_PER_CALL = 2 }; /* an operation and the wait for it */
 

@@ -3,10 +3,10 @@
 #define MPISIM_WORLD_RMA_STATE_H
 
 #include "core/wire/window.h"
-#include "core/world/resource.h"
+#include "core/world/engine/resource.h"
 #include "core/world/rma/flags.h"
 #include "core/world/rma/spin.h"
-#include "core/world/window.h"
+#include "core/world/rma/window.h"
 
 /* A synchronisation call of one member. */
 struct sync_call {
@@ -18,7 +18,7 @@ struct sync_call {
 /* One origin's dealings with one target. */
 struct pair {
     uint64_t key;
-    struct part *origin, *target;
+    struct window_member *origin, *target;
     struct route route;
     vtime last_arrival;
     struct period *unflushed;     /* of its puts and accumulates */
@@ -48,7 +48,7 @@ struct epoch {
 };
 
 /* One member's part of the window, and that member as an origin. */
-struct part {
+struct window_member {
     struct window *window;
     struct process *process;
     int rank;
@@ -77,15 +77,15 @@ struct part {
     int locks[2], unchecked_locks[2]; /* held or asked for: shared ones, then exclusive ones */
     struct signal unlocked[2];        /* the same, raised by their past holders */
     struct sync_call last_lock;
-    struct moment last_unlock;
+    struct process_tick last_unlock;
 
     struct epoch exposure, access;
     bool in_exposure;
     vtime posted_at;
-    struct moment post_moment;
+    struct process_tick post_moment;
     struct signal posted, completed;
     GSList *awaiting_wait; /* struct period, held */
-    struct moment exposure_end;
+    struct process_tick exposure_end;
 };
 
 struct window {
@@ -95,21 +95,21 @@ struct window {
     uint64_t fences;             /* the most that any member has entered */
     struct sync_call last_fence; /* the first call of that one */
     struct clock *synced;        /* of a shared one: what the callers of MPI_Win_sync knew */
-    struct part parts[];
+    struct window_member parts[];
 };
 
 /* An entry that is being committed, from a member of an open window. */
-struct step {
+struct window_call {
     struct world *world;
     struct thread *thread;
     struct entry *entry;
     const struct window_step *fields;
-    struct part *self;
+    struct window_member *self;
     const struct site *site;
 };
 
 /* As an entry_handler. */
-typedef bool step_handler(const struct step *step);
+typedef bool step_handler(const struct window_call *step);
 
 step_handler transfer_commit, transfer_commit_flush, transfer_commit_fetched;
 step_handler passive_commit_lock, passive_commit_unlock, passive_commit_sync,
@@ -117,33 +117,33 @@ step_handler passive_commit_lock, passive_commit_unlock, passive_commit_sync,
 step_handler active_commit_fence, active_commit_post, active_commit_start, active_commit_complete;
 
 /* NULL if either is no rank of the window. */
-struct pair *step_pair(const struct step *step, int origin, int target);
+struct pair *step_pair(const struct window_call *step, int origin, int target);
 
 /* The operation that the entry begins, not yet announced; NULL if its slot is not free. */
-struct operation *step_operation(const struct step *step, const struct operation_class *class,
-                                 void *detail);
+struct operation *step_operation(const struct window_call *step,
+                                 const struct operation_class *class, void *detail);
 
-static inline struct sync_call step_call(const struct step *step)
+static inline struct sync_call step_call(const struct window_call *step)
 {
     return (struct sync_call){step->self->process, step->site, step->fields->assertion};
 }
 
 /* Reports the step, and then `other` if that has a site. Returns the error class. */
-int step_report(const struct step *step, enum rule_id rule, struct sync_call other,
+int step_report(const struct window_call *step, enum rule_id rule, struct sync_call other,
                 const char *const *arguments);
 
 /* The step's runs: those at the start of its payload, or else its one range. They are a copy, to
  * free with g_free. NULL unless each is a range of at least one byte. */
-struct range *step_runs(const struct step *step);
+struct range *step_runs(const struct window_call *step);
 
 /* From now on its process runs only in its turns, so it sees each transfer at a fixed point. */
-void part_expose(struct part *part);
+void part_expose(struct window_member *part);
 
 /* The origin has learnt that its transfers are done: to one target, or to all. */
 void transfer_flush(struct world *world, struct pair *pair);
-void transfer_flush_all(struct world *world, struct part *origin);
+void transfer_flush_all(struct world *world, struct window_member *origin);
 
 /* Reports a write that the target has promised would not come. */
-void active_check_write(const struct step *step, const struct pair *pair);
+void active_check_write(const struct window_call *step, const struct pair *pair);
 
 #endif

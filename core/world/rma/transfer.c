@@ -6,7 +6,7 @@
 
 enum { FLAG_BYTES = 8 };
 
-struct transfer {
+struct rma_transfer {
     struct operation *operation;
     struct pair *pair;
     struct window_step fields;
@@ -19,10 +19,10 @@ struct transfer {
     GList link;
 };
 
-static bool access_memory(struct world *world, const struct transfer *transfer, bool write,
+static bool access_memory(struct world *world, const struct rma_transfer *transfer, bool write,
                           unsigned char *data)
 {
-    const struct part *target = transfer->pair->target;
+    const struct window_member *target = transfer->pair->target;
     if (!target->shared)
         return target->exposed && target->process->state == PROCESS_RUNNING &&
                world->setup.host->access(world->setup.host, target->process, write, transfer->runs,
@@ -48,7 +48,7 @@ static bool combine(const struct window_step *fields, const unsigned char *old, 
 }
 
 /* `old` is NULL if the transfer changed the target. */
-static void note_in_spins(const struct transfer *transfer, const unsigned char *old)
+static void note_in_spins(const struct rma_transfer *transfer, const unsigned char *old)
 {
     struct pair *pair = transfer->pair;
     struct operation *operation = transfer->operation;
@@ -63,7 +63,7 @@ static void note_in_spins(const struct transfer *transfer, const unsigned char *
 }
 
 /* False if the target's memory is not there. */
-static bool move_data(struct world *world, struct transfer *transfer)
+static bool move_data(struct world *world, struct rma_transfer *transfer)
 {
     const struct window_step *fields = &transfer->fields;
     struct operation *operation = transfer->operation;
@@ -91,10 +91,10 @@ static bool move_data(struct world *world, struct transfer *transfer)
     return !changes || access_memory(world, transfer, true, data);
 }
 
-static void apply(struct world *world, struct transfer *transfer)
+static void apply(struct world *world, struct rma_transfer *transfer)
 {
     struct operation *operation = transfer->operation;
-    struct part *target = transfer->pair->target;
+    struct window_member *target = transfer->pair->target;
     bool fetches = transfer->fields.flags & STEP_FETCHES;
     /* The end of a target has been reported already, and its memory goes at a real time. */
     if (target->process->state != PROCESS_RUNNING && world->faulted)
@@ -135,7 +135,7 @@ static void send_first_atomic(struct world *world, struct pair *pair);
 
 static void atomic_granted(struct world *world, struct claim *claim)
 {
-    struct transfer *transfer = CONTAINER_OF(claim, struct transfer, claim);
+    struct rma_transfer *transfer = CONTAINER_OF(claim, struct rma_transfer, claim);
     struct pair *pair = transfer->pair;
     g_queue_unlink(&pair->atomics, &transfer->link);
     apply(world, transfer);
@@ -144,7 +144,7 @@ static void atomic_granted(struct world *world, struct claim *claim)
 }
 
 /* A digest of where it goes and of the start of its data, which for a swap is all of it. */
-static uint64_t purpose_of(const struct world *world, const struct transfer *transfer)
+static uint64_t purpose_of(const struct world *world, const struct rma_transfer *transfer)
 {
     const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
     uint64_t words[2] = {0};
@@ -157,7 +157,7 @@ static uint64_t purpose_of(const struct world *world, const struct transfer *tra
 /* Only the oldest atomic of a pair is on its way, so no choice can make one overtake another. */
 static void send_first_atomic(struct world *world, struct pair *pair)
 {
-    struct transfer *transfer = g_queue_peek_head(&pair->atomics);
+    struct rma_transfer *transfer = g_queue_peek_head(&pair->atomics);
     const struct window_step *fields = &transfer->fields;
     bool commutes = !(fields->flags & STEP_WRITES) ||
                     (!(fields->flags & STEP_FETCHES) && fields->op != (uintptr_t)MPI_REPLACE);
@@ -172,7 +172,7 @@ static void send_first_atomic(struct world *world, struct pair *pair)
 
 static bool awaited(const struct world *world, const struct operation *operation, GArray *ids)
 {
-    const struct transfer *transfer = operation->detail;
+    const struct rma_transfer *transfer = operation->detail;
     const struct communicator *communicator = operation->communicator;
     if (!operation->done && transfer->claim.resource)
         resource_awaited(&transfer->claim, ids);
@@ -183,7 +183,7 @@ static bool awaited(const struct world *world, const struct operation *operation
 
 static void destroy(struct world *world, struct operation *operation)
 {
-    struct transfer *transfer = operation->detail;
+    struct rma_transfer *transfer = operation->detail;
     /* A fetch with a request ends when the origin has the result. */
     if (transfer->access && transfer->access->base.slot != 0)
         transfer->access->base.completion->end = causality_mark(world, operation->thread->process);
@@ -198,7 +198,7 @@ static const struct operation_class transfer_class = {
     .kind = OPERATION_OTHER, .awaited = awaited, .destroy = destroy};
 
 /* Takes the runs and the data out of the entry. False if they do not fit together. */
-static bool take_payload(const struct step *step, struct transfer *transfer)
+static bool take_payload(const struct window_call *step, struct rma_transfer *transfer)
 {
     const struct window_step *fields = step->fields;
     const struct heap *heap = step->world->setup.heap;
@@ -221,7 +221,7 @@ static bool take_payload(const struct step *step, struct transfer *transfer)
 }
 
 /* A run may go on through regions that were attached side by side. */
-static bool all_attached(const struct transfer *transfer)
+static bool all_attached(const struct rma_transfer *transfer)
 {
     const struct intervals *memory = &transfer->pair->target->memory;
     const struct interval *region = NULL;
@@ -238,7 +238,7 @@ static bool all_attached(const struct transfer *transfer)
 }
 
 /* A new reference to the period at whose end the transfer is complete. */
-static struct period *completion_of(const struct transfer *transfer)
+static struct period *completion_of(const struct rma_transfer *transfer)
 {
     struct pair *pair = transfer->pair;
     bool fetches = transfer->fields.flags & STEP_FETCHES;
@@ -253,7 +253,7 @@ static struct period *completion_of(const struct transfer *transfer)
 }
 
 /* Plain transfers from one line that complete together count as one, unless they may set flags. */
-static bool is_like_latest(const struct transfer *transfer, const struct window_access *access)
+static bool is_like_latest(const struct rma_transfer *transfer, const struct window_access *access)
 {
     const struct window_access *latest = transfer->pair->latest;
     return latest && latest->base.completion == access->base.completion &&
@@ -262,7 +262,8 @@ static bool is_like_latest(const struct transfer *transfer, const struct window_
            (!access->sets_flag || transfer->fields.flags & STEP_IN_FENCE);
 }
 
-static struct window_access *access_for(const struct step *step, const struct transfer *transfer)
+static struct window_access *access_for(const struct window_call *step,
+                                        const struct rma_transfer *transfer)
 {
     const struct window_step *fields = step->fields;
     struct pair *pair = transfer->pair;
@@ -289,7 +290,7 @@ static struct window_access *access_for(const struct step *step, const struct tr
     return pair->latest;
 }
 
-static void record_access(const struct step *step, struct transfer *transfer)
+static void record_access(const struct window_call *step, struct rma_transfer *transfer)
 {
     const struct window_step *fields = step->fields;
     struct window_access *access = transfer->access = access_for(step, transfer);
@@ -305,7 +306,7 @@ static void record_access(const struct step *step, struct transfer *transfer)
         access->issued = causality_mark(step->world, step->self->process);
 }
 
-static void send(struct world *world, struct transfer *transfer, vtime delay)
+static void send(struct world *world, struct rma_transfer *transfer, vtime delay)
 {
     struct pair *pair = transfer->pair;
     struct operation *operation = transfer->operation;
@@ -325,7 +326,7 @@ static void send(struct world *world, struct transfer *transfer, vtime delay)
         send_first_atomic(world, pair);
 }
 
-static void note_use(const struct step *step)
+static void note_use(const struct window_call *step)
 {
     struct window *window = step->self->window;
     if (!window->used && step->self->shared)
@@ -335,14 +336,14 @@ static void note_use(const struct step *step)
     window->fence_epoch_used |= step->fields->flags & STEP_IN_FENCE;
 }
 
-bool transfer_commit(const struct step *step)
+bool transfer_commit(const struct window_call *step)
 {
     struct pair *pair = step_pair(step, step->self->rank, step->fields->target);
     struct operation *operation = pair ? step_operation(step, &transfer_class, NULL) : NULL;
     if (!operation)
         return false;
-    struct transfer *transfer = g_new(struct transfer, 1);
-    *transfer = (struct transfer){operation, pair, *step->fields};
+    struct rma_transfer *transfer = g_new(struct rma_transfer, 1);
+    *transfer = (struct rma_transfer){operation, pair, *step->fields};
     operation->detail = transfer;
     if (!take_payload(step, transfer))
         return false;
@@ -370,7 +371,7 @@ void transfer_flush(struct world *world, struct pair *pair)
     period_end(&pair->unfetched, world, pair->origin->process);
 }
 
-void transfer_flush_all(struct world *world, struct part *origin)
+void transfer_flush_all(struct world *world, struct window_member *origin)
 {
     for (; origin->unflushed; origin->unflushed = origin->unflushed->next_unflushed) {
         transfer_flush(world, origin->unflushed);
@@ -378,7 +379,7 @@ void transfer_flush_all(struct world *world, struct part *origin)
     }
 }
 
-bool transfer_commit_flush(const struct step *step)
+bool transfer_commit_flush(const struct window_call *step)
 {
     struct pair *pair = step_pair(step, step->self->rank, step->fields->target);
     if (pair)
@@ -388,7 +389,7 @@ bool transfer_commit_flush(const struct step *step)
     return true;
 }
 
-bool transfer_commit_fetched(const struct step *step)
+bool transfer_commit_fetched(const struct window_call *step)
 {
     struct pair *pair = step_pair(step, step->self->rank, step->fields->target);
     if (pair) {

@@ -24,7 +24,7 @@ static struct window *window_new(struct world *world, struct communicator *commu
     return window;
 }
 
-struct pair *step_pair(const struct step *step, int origin, int target)
+struct pair *step_pair(const struct window_call *step, int origin, int target)
 {
     struct window *window = step->self->window;
     int size = window->communicator->size;
@@ -42,8 +42,8 @@ struct pair *step_pair(const struct step *step, int origin, int target)
     return pair;
 }
 
-struct operation *step_operation(const struct step *step, const struct operation_class *class,
-                                 void *detail)
+struct operation *step_operation(const struct window_call *step,
+                                 const struct operation_class *class, void *detail)
 {
     struct operation *operation = operation_new(step->world, step->thread, step->entry, class);
     if (operation) {
@@ -54,7 +54,7 @@ struct operation *step_operation(const struct step *step, const struct operation
     return operation;
 }
 
-int step_report(const struct step *step, enum rule_id rule, struct sync_call other,
+int step_report(const struct window_call *step, enum rule_id rule, struct sync_call other,
                 const char *const *arguments)
 {
     struct location locations[2] = {process_location(step->self->process, step->site, 0)};
@@ -64,7 +64,7 @@ int step_report(const struct step *step, enum rule_id rule, struct sync_call oth
     return rule_error_class(rule);
 }
 
-struct range *step_runs(const struct step *step)
+struct range *step_runs(const struct window_call *step)
 {
     const struct window_step *fields = step->fields;
     const struct payload *payload = &step->entry->payload;
@@ -80,7 +80,7 @@ struct range *step_runs(const struct step *step)
     return g_steal_pointer(&runs);
 }
 
-static bool attach(const struct step *step)
+static bool attach(const struct window_call *step)
 {
     struct range range = step->fields->range;
     const struct heap *heap = step->world->setup.heap;
@@ -96,13 +96,13 @@ static bool attach(const struct step *step)
     return true;
 }
 
-static void remove_region(struct part *part, struct interval *region)
+static void remove_region(struct window_member *part, struct interval *region)
 {
     intervals_remove(&part->memory, region);
     g_free(region);
 }
 
-static bool detach(const struct step *step)
+static bool detach(const struct window_call *step)
 {
     struct interval *region = intervals_find(&step->self->memory, step->fields->range);
     if (!region)
@@ -113,7 +113,7 @@ static bool detach(const struct step *step)
     return true;
 }
 
-void part_expose(struct part *part)
+void part_expose(struct window_member *part)
 {
     part->process->exposures += part->open && !part->exposed;
     part->exposed = part->open;
@@ -121,9 +121,9 @@ void part_expose(struct part *part)
 
 /* Members of a shared window may wait for each other's stores outside MPI, so they are left to run
  * side by side unless they use transfers. */
-static bool open_part(const struct step *step)
+static bool open_part(const struct window_call *step)
 {
-    struct part *self = step->self;
+    struct window_member *self = step->self;
     const struct window_step *fields = step->fields;
     self->open = true;
     self->shared = fields->flags & STEP_SHARED_MEMORY;
@@ -134,7 +134,7 @@ static bool open_part(const struct step *step)
     return attach(step);
 }
 
-static void part_clear(struct part *part)
+static void part_clear(struct window_member *part)
 {
     while (part->memory.root)
         remove_region(part, part->memory.root);
@@ -148,12 +148,12 @@ static void part_clear(struct part *part)
     g_slist_free_full(g_steal_pointer(&part->awaiting_wait), g_rc_box_release);
 }
 
-static bool close_part(const struct step *step)
+static bool close_part(const struct window_call *step)
 {
-    struct part *self = step->self;
+    struct window_member *self = step->self;
     const struct window_step *fields = step->fields;
     if (fields->lock_site && !self->window->fence_epoch_used) {
-        struct step lock = *step;
+        struct window_call lock = *step;
         lock.site = process_site(self->process, fields->lock_site);
         step_report(
             &lock, RULE_RMA_LOCK_BETWEEN_FENCES,
@@ -167,9 +167,9 @@ static bool close_part(const struct step *step)
     return true;
 }
 
-static bool touch(const struct step *step)
+static bool touch(const struct window_call *step)
 {
-    struct part *self = step->self;
+    struct window_member *self = step->self;
     const struct window_step *fields = step->fields;
     g_autofree struct range *runs = step_runs(step);
     if (!runs)
@@ -207,12 +207,12 @@ bool window_commit(struct world *world, struct thread *thread, struct entry *ent
         return false;
     if (!communicator->window)
         communicator->window = window_new(world, communicator);
-    struct step step = {world,
-                        thread,
-                        entry,
-                        fields,
-                        &communicator->window->parts[fields->member],
-                        process_site(thread->process, entry->site)};
+    struct window_call step = {world,
+                               thread,
+                               entry,
+                               fields,
+                               &communicator->window->parts[fields->member],
+                               process_site(thread->process, entry->site)};
     return step.self->open != (fields->kind == STEP_OPEN) && handlers[fields->kind](&step);
 }
 
@@ -221,7 +221,8 @@ void window_destroy(struct communicator *communicator)
     struct window *window = g_steal_pointer(&communicator->window);
     if (!window)
         return;
-    for (struct part *part = window->parts; part < window->parts + communicator->size; part++) {
+    for (struct window_member *part = window->parts; part < window->parts + communicator->size;
+         part++) {
         part_clear(part);
         g_clear_pointer(&part->exposure.pairs, g_ptr_array_unref);
         g_clear_pointer(&part->access.pairs, g_ptr_array_unref);

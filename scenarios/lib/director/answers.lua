@@ -1,5 +1,5 @@
 -- Translates the answers to choices between a scenario's values and the simulator's numbers.
-local schema = require "models.lib.schema"
+local schema = require "models.sandbox.schema"
 
 local answers = {}
 

@@ -1,6 +1,6 @@
 -- `expect`: what a scenario says that its report will hold.
-local pairs = require "models.lib.ordered"
-local schema = require "models.lib.schema"
+local pairs = require "models.sandbox.ordered"
+local schema = require "models.sandbox.schema"
 local selector = require "scenarios.lib.director.selector"
 
 local expectation = {}

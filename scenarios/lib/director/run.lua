@@ -1,7 +1,7 @@
 -- The state of a director in one run: its rules, what it holds, and what it has forced.
 local answers = require "scenarios.lib.director.answers"
 local rulebook = require "scenarios.lib.director.rulebook"
-local script = require "models.lib.script"
+local script = require "models.sandbox.script"
 local selector = require "scenarios.lib.director.selector"
 
 ---@class Run

@@ -1,6 +1,6 @@
 -- Selectors: the part of a rule that says which calls, messages or choices it is about.
-local pairs = require "models.lib.ordered"
-local schema = require "models.lib.schema"
+local pairs = require "models.sandbox.ordered"
+local schema = require "models.sandbox.schema"
 
 local selector = {}
 

@@ -1,7 +1,7 @@
 -- The statements of a director. Each reads its table and files rules with the run.
 local duration = require "scenarios.lib.duration"
-local schema = require "models.lib.schema"
-local script = require "models.lib.script"
+local schema = require "models.sandbox.schema"
+local script = require "models.sandbox.script"
 local selector = require "scenarios.lib.director.selector"
 
 ---@class Statement

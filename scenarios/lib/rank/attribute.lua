@@ -2,7 +2,7 @@
 local C = require "scenarios.lib.rank.native"
 local comms = require "scenarios.lib.rank.comm"
 local options = require "scenarios.lib.rank.options"
-local schema = require "models.lib.schema"
+local schema = require "models.sandbox.schema"
 
 local attributes = {}
 

@@ -2,8 +2,8 @@
 -- A string travels as its own bytes, so that its length is the size of the message. Any other
 -- value is encoded behind a marker. With a `type`, numbers travel as a C array would.
 local C = require "scenarios.lib.rank.native"
-local pairs = require "models.lib.ordered"
-local schema = require "models.lib.schema"
+local pairs = require "models.sandbox.ordered"
+local schema = require "models.sandbox.schema"
 
 local data = {}
 

@@ -3,7 +3,7 @@ local C = require "scenarios.lib.rank.native"
 local data = require "scenarios.lib.rank.data"
 local options = require "scenarios.lib.rank.options"
 local requests = require "scenarios.lib.rank.request"
-local schema = require "models.lib.schema"
+local schema = require "models.sandbox.schema"
 
 local methods = {}
 

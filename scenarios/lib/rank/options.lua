@@ -1,5 +1,5 @@
 -- The table of named arguments that a method takes.
-local schema = require "models.lib.schema"
+local schema = require "models.sandbox.schema"
 
 local options = {}
 

@@ -35,7 +35,7 @@ struct play {
     struct output_sink collector;
     struct output_sink *first_output, *last_output;
     const struct toy *toy;
-    struct troupe *troupe;
+    struct replay_cache *replay_cache;
     struct world *world;
     struct outcome outcome;
     struct rank ranks[TOY_RANKS];
@@ -49,8 +49,8 @@ static void commit(struct play *play, struct rank *rank, struct entry entry, con
     if (rank->phase > 0 && rank->reply.advice.comparison == COMPARE_AGAIN &&
         (entry.type == ENTRY_WAIT || entry.type == ENTRY_RECEIVE))
         entry.flags |= ENTRY_REPEATS;
-    if (play->troupe)
-        troupe_watch(play->troupe, rank->process, &entry);
+    if (play->replay_cache)
+        replay_cache_watch(play->replay_cache, rank->process, &entry);
     world_commit(play->world, rank->process, &entry);
 }
 
@@ -517,8 +517,8 @@ static void end(struct play *play, struct rank *rank)
 {
     play->first_output->write(play->first_output, rank->process, 1, (const char *)&rank->outcome,
                               sizeof rank->outcome);
-    if (play->troupe)
-        troupe_watch_exit(play->troupe, rank->process, 0);
+    if (play->replay_cache)
+        replay_cache_watch_exit(play->replay_cache, rank->process, 0);
     world_process_exited(play->world, rank->process, 0);
 }
 
@@ -552,7 +552,7 @@ static void deliver(struct world_host *host, const struct thread *thread, const 
 {
     struct play *play = CONTAINER_OF(host, struct play, host);
     struct rank *rank = &play->ranks[thread->process->id];
-    if (play->troupe && !troupe_hear(play->troupe, thread, reply))
+    if (play->replay_cache && !replay_cache_hear(play->replay_cache, thread, reply))
         return;
     rank->reply = *reply;
     rank->is_answered = true;
@@ -604,12 +604,12 @@ static struct run_result run(struct stage *stage, struct run_setup *setup,
                         .first_output = &play.collector,
                         .last_output = setup->output,
                         .toy = player->toy,
-                        .troupe = manner == TRIAL_QUICK ? player->troupe : NULL};
+                        .replay_cache = manner == TRIAL_QUICK ? player->replay_cache : NULL};
     setup->world.heap = &heap;
     setup->world.host = &play.host;
     struct world *world = play.world = world_new(&setup->world);
-    if (play.troupe)
-        play.first_output = troupe_begin_run(play.troupe, world, &play.collector);
+    if (play.replay_cache)
+        play.first_output = replay_cache_begin_run(play.replay_cache, world, &play.collector);
     world_add_job(world, play.toy->ranks);
     while (world->end == WORLD_GOES_ON) {
         if (world_next_time(world) == VTIME_NEVER) {
@@ -617,31 +617,32 @@ static struct run_result run(struct stage *stage, struct run_setup *setup,
             continue;
         }
         struct process *process = world_advance(world);
-        if (process && troupe_stands_in(play.troupe, process->id)) {
+        if (process && replay_cache_stands_in(play.replay_cache, process->id)) {
             player->reused_turns++;
-            troupe_play_turn(play.troupe, process);
+            replay_cache_play_turn(play.replay_cache, process);
         } else if (process) {
             take_turn(&play, process);
         }
     }
-    bool spoiled = play.troupe && !troupe_end_run(play.troupe);
+    bool cache_missed = play.replay_cache && !replay_cache_end_run(play.replay_cache);
     world_conclude(world);
     world_free(world);
     setup->world.heap = NULL;
     setup->world.host = NULL;
     if (manner == TRIAL_QUICK)
         player->outcome = play.outcome;
-    return (struct run_result){.spoiled = spoiled};
+    return (struct run_result){.cache_missed = cache_missed};
 }
 
 void player_init(struct player *player, const struct toy *toy)
 {
     /* Others change the memory of a rank with a window, so its replies do not define it. */
-    *player = (struct player){
-        {.set_up = set_up, .run = run}, toy, toy_has_windows(toy) ? NULL : troupe_new(toy->ranks)};
+    *player = (struct player){{.set_up = set_up, .run = run},
+                              toy,
+                              toy_has_windows(toy) ? NULL : replay_cache_new(toy->ranks)};
 }
 
 void player_clear(struct player *player)
 {
-    g_clear_pointer(&player->troupe, troupe_free);
+    g_clear_pointer(&player->replay_cache, replay_cache_free);
 }

@@ -2,15 +2,15 @@
 #ifndef MPISIM_PLAYER_H
 #define MPISIM_PLAYER_H
 
-#include "checker/schedule/trial.h"
-#include "core/sim/reuse/troupe.h"
+#include "checker/runner/trial.h"
+#include "core/runtime/reuse/replay_cache.h"
 #include "tests/unit/reference/toy.h"
 
 struct player {
     struct stage stage;
     const struct toy *toy;
-    struct troupe *troupe;  /* or NULL */
-    struct outcome outcome; /* what the ranks printed in the latest quick trial */
+    struct replay_cache *replay_cache; /* or NULL */
+    struct outcome outcome;            /* what the ranks printed in the latest quick trial */
     int reused_turns;
 };
 

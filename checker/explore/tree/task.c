@@ -1,0 +1,186 @@
+#include "checker/explore/tree/task.h"
+
+#include "core/common/hash.h"
+#include "core/system/interruption.h"
+
+/* Shards deal out the subtrees at this depth, and each passes through the runs above. */
+enum { SHARD_DEPTH = 2 };
+
+struct child_range {
+    uint64_t first, end;
+};
+
+struct descent {
+    const struct task *task;
+    struct walk *walk;
+    const struct task_options *task_options;
+    GArray *ranges; /* of the children left, at each depth from the task's on */
+    struct slice *slice;
+};
+
+struct task *task_new(enum task_kind kind, GArray *path, uint64_t first, uint64_t end,
+                      double estimate)
+{
+    struct task task = {kind, path, first, end, estimate};
+    return g_memdup2(&task, sizeof task);
+}
+
+void task_free(struct task *task)
+{
+    if (!task)
+        return;
+    g_array_unref(task->path);
+    g_free(task);
+}
+
+struct task *task_split(struct task *task)
+{
+    /* Workers stay close together, so that little is done past the first fault. */
+    enum { LONGEST_FIRST_PART = 64 };
+    uint64_t children = task->end - task->first;
+    if (children < 2)
+        return NULL;
+    uint64_t kept = MIN(children / 2, LONGEST_FIRST_PART);
+    double moved = task->estimate * (1 - (double)kept / (double)children);
+    struct task *later =
+        task_new(task->kind, g_array_ref(task->path), task->first + kept, task->end, moved);
+    task->end = later->first;
+    task->estimate *= (double)kept / (double)children;
+    return later;
+}
+
+uint64_t visit_fault_signature(const struct visit *visit)
+{
+    const struct trial *trial = visit->trial;
+    bool troubled = trial && (trial->end == WORLD_GAVE_UP || trial->end == WORLD_FAILED);
+    uint64_t trouble = visit->omissions << 3 | (trial && trial->reaches_out) << 2 |
+                       (visit->kind == VISIT_STRAYED) << 1 | troubled;
+    return hash_mix(trial ? findings_fingerprint(trial->findings) : 0,
+                    trouble + bounds_digest(visit->bounds));
+}
+
+uint64_t visit_output_signature(const struct visit *visit)
+{
+    return visit->trial && visit->trial->end == WORLD_FINISHED
+               ? transcript_digest(&visit->trial->transcript)
+               : visit_fault_signature(visit);
+}
+
+static bool is_notable(const struct visit *visit, const struct task_options *task_options)
+{
+    return !g_hash_table_contains(task_options->known,
+                                  GSIZE_TO_POINTER(visit_fault_signature(visit))) ||
+           (task_options->compares_output &&
+            !g_hash_table_contains(task_options->known,
+                                   GSIZE_TO_POINTER(visit_output_signature(visit))));
+}
+
+static bool is_ours(const struct descent *descent, guint depth, uint64_t child)
+{
+    const struct task_options *task_options = descent->task_options;
+    if (descent->task->kind != TASK_DESCENDANTS)
+        return depth > 1 || child % task_options->shards == task_options->shard;
+    return depth != SHARD_DEPTH ||
+           (walk_here(descent->walk)->child + child) % task_options->shards == task_options->shard;
+}
+
+static struct child_range children_to_visit(const struct descent *descent,
+                                            const struct visit *visit)
+{
+    uint64_t children = visit_children(visit);
+    if (descent->task->kind == TASK_DESCENDANTS)
+        return (struct child_range){0, children};
+    uint64_t throw = hash_mix(descent->walk->options.seed, visit->child);
+    if (descent->task->kind == TASK_CHILDREN || children == 0 || throw % 2 == 0)
+        return (struct child_range){0, 0};
+    /* The child's number seeds the next throw. */
+    uint64_t child = throw >> 2;
+    return (struct child_range){child, child + 1};
+}
+
+/* Returns false if the task is done. */
+static bool visit_next(struct descent *descent)
+{
+    struct child_range *range =
+        &g_array_index(descent->ranges, struct child_range, descent->ranges->len - 1);
+    if (range->first == range->end)
+        return g_array_set_size(descent->ranges, descent->ranges->len - 1)->len > 0;
+    guint depth = descent->task->path->len + descent->ranges->len;
+    uint64_t child = range->first++;
+    walk_return(descent->walk, depth - 1);
+    if (!is_ours(descent, depth, child))
+        return true;
+
+    const struct visit *visit = walk_descend(descent->walk, child);
+    struct child_range below = children_to_visit(descent, visit);
+    g_array_append_val(descent->ranges, below);
+    bool passes = descent->task->kind == TASK_DESCENDANTS && depth == 1;
+    /* A run that passes was looked at before, but with unsteady timing it is a new one. */
+    bool is_foreign = passes && visit->alternatives && descent->task_options->shards > 1;
+    if (visit->kind == VISIT_VOID || is_foreign || interruption_signal())
+        return true;
+    descent->slice->runs += !passes && !visit->is_spot_check;
+    if (is_notable(visit, descent->task_options))
+        descent->slice->notable = walk_path(descent->walk, depth);
+    return true;
+}
+
+static void leave_rest(struct descent *descent)
+{
+    enum task_kind kind = descent->task->kind;
+    for (guint i = descent->ranges->len; i-- > 0;) {
+        struct child_range range = g_array_index(descent->ranges, struct child_range, i);
+        guint depth = descent->task->path->len + i;
+        if (range.first == range.end)
+            continue;
+        double estimate =
+            kind == TASK_DESCENDANTS
+                ? visit_estimate(descent->walk->visits->pdata[depth], range.first, range.end) /
+                      (depth < SHARD_DEPTH ? (double)descent->task_options->shards : 1)
+                : 0;
+        g_ptr_array_add(descent->slice->rest, task_new(kind, walk_path(descent->walk, depth),
+                                                       range.first, range.end, estimate));
+    }
+}
+
+struct slice *task_work(const struct task *task, struct walk *walk,
+                        const struct task_options *task_options, gint64 duration_us)
+{
+    struct slice *slice = slice_new();
+    gint64 start = g_get_monotonic_time();
+    const struct visit *parent = walk_seek(walk, task->path);
+    slice->is_lost = !parent;
+    if (!parent)
+        return slice;
+    /* Finding the place again should be a small part of the work. */
+    gint64 now = g_get_monotonic_time();
+    gint64 end = now + MAX(duration_us, 4 * (now - start));
+
+    g_autoptr(GArray) ranges = g_array_new(false, false, sizeof(struct child_range));
+    struct child_range range = {task->first, task->end};
+    if (visit_children(parent) == 0)
+        range.end = MIN(range.end, range.first + 1);
+    g_array_append_val(ranges, range);
+    struct descent descent = {task, walk, task_options, ranges, slice};
+    while (visit_next(&descent) && !slice->notable && !interruption_is_due() &&
+           g_get_monotonic_time() < end)
+        continue;
+    leave_rest(&descent);
+    return slice;
+}
+
+struct slice *slice_new(void)
+{
+    struct slice *slice = g_new0(struct slice, 1);
+    slice->rest = g_ptr_array_new_with_free_func((GDestroyNotify)task_free);
+    return slice;
+}
+
+void slice_free(struct slice *slice)
+{
+    if (!slice)
+        return;
+    g_clear_pointer(&slice->notable, g_array_unref);
+    g_ptr_array_unref(slice->rest);
+    g_free(slice);
+}

@@ -1,0 +1,124 @@
+#include "checker/runner/confirm.h"
+
+#include "core/world/engine/operation.h"
+#include "core/world/stalls/deadlock.h"
+
+enum {
+    /* A loop that waits in a way that the world cannot see through must not go on for ever. */
+    OPERATIONS_AT_LEAST = 200000,
+    OPERATIONS_FACTOR = 4, /* on those of the run that is in doubt */
+    DEPTH_LIMIT = 2,       /* a run that goes another way has candidates of its own */
+};
+
+/* Watches a confirming run. */
+struct confirmation {
+    struct observer observer;
+    struct finding_sink sink;
+    uint64_t operations_left;
+    struct candidate *expected; /* or NULL */
+    struct candidate *other;    /* the deadlock, if it is not the one that `expected` describes */
+};
+
+static void started(struct observer *observer, struct operation *operation)
+{
+    struct confirmation *watch = CONTAINER_OF(observer, struct confirmation, observer);
+    if (!operation->poll && --watch->operations_left == 0)
+        world_stop(observer->world, WORLD_GAVE_UP, "it went on far longer than the first");
+}
+
+static void keep_finding(struct finding_sink *sink, const struct finding *finding)
+{
+    CONTAINER_OF(sink, struct confirmation, sink)->other = candidate_of_finding(finding);
+}
+
+static bool is_blocked_at(const struct world *world, const struct location *location)
+{
+    if ((guint)location->job >= world->jobs->len)
+        return false;
+    const struct job *job = world->jobs->pdata[location->job];
+    if (location->rank >= job->size)
+        return false;
+    const struct process *process = world_process(world, job->first_process + location->rank);
+    for (int i = 0; i < (int)process->threads->len; i++) {
+        const struct wait *wait = &process_thread(process, i)->wait;
+        if (wait->active && wait->site == location->site)
+            return true;
+    }
+    return false;
+}
+
+static void run_ended(struct observer *observer)
+{
+    struct confirmation *watch = CONTAINER_OF(observer, struct confirmation, observer);
+    const struct finding *expected = watch->expected ? &watch->expected->finding : NULL;
+    if (observer->world->end == WORLD_DEADLOCKED &&
+        !(expected && expected->location_count > 0 &&
+          is_blocked_at(observer->world, expected->locations)))
+        deadlock_describe(observer->world, RULE_DEADLOCK_IF_CALL_WAITS, &watch->sink);
+}
+
+/* Leaves only the answers that make a send or a collective wait. False if there were no others. */
+static bool drop_choices(GArray *answers)
+{
+    guint kept = 0;
+    guint before = answers->len;
+    for (guint i = 0; i < before; i++) {
+        enum choice_kind kind = answers_at(answers, i)->kind;
+        if (kind == CHOICE_BUFFER || kind == CHOICE_SYNC || kind == CHOICE_EARLY)
+            *answers_at(answers, kept++) = *answers_at(answers, i);
+    }
+    return g_array_set_size(answers, kept)->len < before;
+}
+
+/* Without a candidate, it tries MPI_Win_lock_all taking its locks early. */
+static struct candidate *try_run(struct trial *trial, struct stage *stage,
+                                 const struct script *script, struct candidate *candidate)
+{
+    struct confirmation watch = {{.started = started, .run_ended = run_ended},
+                                 {keep_finding},
+                                 OPERATIONS_AT_LEAST + OPERATIONS_FACTOR * trial->operations,
+                                 candidate};
+    struct trial *second =
+        trial_run(stage, &(struct script){.manner = TRIAL_REAL,
+                                          .answers = candidate ? candidate->answers : NULL,
+                                          .seeded = script->seeded,
+                                          .seed = script->seed,
+                                          .observers = {&watch.observer},
+                                          .deadline_us = script->deadline_us,
+                                          .guesses_loops = script->guesses_loops && !candidate,
+                                          .locking = candidate ? LOCKING_AS_TOLD : LOCKING_EARLY,
+                                          .confirms = script->confirms + (candidate != NULL)});
+    struct candidate *found = g_steal_pointer(&second->hidden);
+    if (second->end == WORLD_DEADLOCKED) {
+        found =
+            watch.other ? g_steal_pointer(&watch.other) : candidate_of_finding(&candidate->finding);
+        g_array_append_vals(found->answers, second->logger.answers->data,
+                            second->logger.answers->len);
+    }
+    g_clear_pointer(&watch.other, candidate_free);
+    bool is_lost = second->end == WORLD_UNSATISFIED;
+    bool tries_again = is_lost && candidate && drop_choices(candidate->answers);
+    trial->has_doubts |=
+        second->has_doubts || second->end == WORLD_GAVE_UP || second->end == WORLD_FAILED;
+    trial_free(second);
+    return tries_again ? try_run(trial, stage, script, candidate) : found;
+}
+
+struct candidate *confirm_candidates(struct trial *trial, struct stage *stage,
+                                     const struct script *script, GPtrArray *candidates)
+{
+    struct candidate *found = NULL;
+    guint count = candidates->len;
+    if (count > 0 && ((struct candidate *)candidates->pdata[count - 1])->proved)
+        found = g_ptr_array_steal_index(candidates, count - 1);
+    for (guint i = 0; !found && i < count && script->confirms < DEPTH_LIMIT; i++) {
+        struct candidate *candidate = candidates->pdata[i];
+        if (script->confirms == 0 || candidate->is_firm)
+            found = try_run(trial, stage, script, candidate);
+    }
+    if (!found && trial->early_locks_matter && trial->end == WORLD_FINISHED &&
+        script->locking == LOCKING_BOTH_WAYS)
+        found = try_run(trial, stage, script, NULL);
+    trial->has_doubts &= !found;
+    return found;
+}

@@ -1,9 +1,0 @@
-/* wrapper.h: the commands that stand in for mpicc and its kin. */
-#ifndef MPISIM_WRAPPER_H
-#define MPISIM_WRAPPER_H
-
-#include "core/cli/command.h"
-
-extern const struct command command_cc, command_cxx, command_fc;
-
-#endif

@@ -1,0 +1,104 @@
+#include "core/rank/buffers/frames.h"
+
+#include "core/rank/call/call.h"
+#include "core/rank/call/gap.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+enum { MEMO_SETS = 32, MEMO_WAYS = 2 };
+
+struct cached_activation {
+    const void *caller;
+    const struct call *depth;
+    struct activation activation;
+};
+
+extern void *__libc_stack_end; /* NOLINT(bugprone-reserved-identifier) */
+
+static THREAD_LOCAL struct range own_stack;
+
+/* For the first thread, pthread_getattr_np would read /proc; its stack has nothing else near. */
+static struct range find_stack(void)
+{
+    enum { REACH = 1 << 27 };
+    if (gettid() == getpid())
+        return (struct range){(intptr_t)__libc_stack_end - REACH, (intptr_t)__libc_stack_end};
+
+    pthread_attr_t attributes;
+    void *start = NULL;
+    size_t bytes = 1;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &start, &bytes);
+        pthread_attr_destroy(&attributes);
+    }
+    return (struct range){(intptr_t)start, (intptr_t)start + (intptr_t)bytes};
+}
+
+/* The part of the thread's stack that is in use; empty on a stack of the program's own making. */
+static struct range live_stack(void)
+{
+    if (!own_stack.end)
+        own_stack = find_stack();
+    intptr_t top = (intptr_t)__builtin_frame_address(0);
+    return (struct range){top >= own_stack.start ? top : own_stack.end, own_stack.end};
+}
+
+__attribute__((no_sanitize("address"))) static bool is_in_place(const struct stack_frame *frame)
+{
+    return *frame->return_slot == frame->address;
+}
+
+static bool unwind_to(intptr_t address, struct activation *activation)
+{
+    struct stack stack;
+    stack_capture_up_to(&stack, call_current()->caller, address);
+    for (int i = 0; i + 1 < stack.count; i++) {
+        *activation = (struct activation){stack.frames[i], stack.frames[i + 1], &own_stack};
+        if (activation->frame.return_slot && activation->caller.return_slot &&
+            range_holds(activation_range(activation), address))
+            return true;
+    }
+    if (stack.count == STACK_FRAME_LIMIT)
+        call_gap("an argument lies over %d calls up the stack, so its variable was not checked",
+                 STACK_SEARCH_LIMIT);
+    return false;
+}
+
+static bool is_current(const struct cached_activation *memo, const struct call *call,
+                       intptr_t address)
+{
+    const struct activation *activation = &memo->activation;
+    return memo->depth == call && memo->caller == call->caller &&
+           range_holds(activation_range(activation), address) && is_in_place(&activation->frame) &&
+           is_in_place(&activation->caller);
+}
+
+const struct activation *frames_find(intptr_t address)
+{
+    BULKY _Alignas(4096) static struct cached_activation memos[MEMO_SETS][MEMO_WAYS];
+    if (!range_holds(live_stack(), address))
+        return NULL;
+
+    const struct call *call = call_current();
+    struct cached_activation *set = memos[call_site() % MEMO_SETS];
+    for (int way = 0; way < MEMO_WAYS; way++)
+        if (is_current(&set[way], call, address))
+            return &set[way].activation;
+
+    struct activation activation;
+    if (!unwind_to(address, &activation))
+        return NULL;
+    set[1] = set[0];
+    set[0] = (struct cached_activation){call->caller, call, activation};
+    return &set[0].activation;
+}
+
+bool activation_has_returned(const struct activation *activation)
+{
+    if (activation->thread != &own_stack)
+        return false;
+    struct range live = live_stack();
+    return live.start < live.end && (!range_holds(live, (intptr_t)activation->caller.return_slot) ||
+                                     !is_in_place(&activation->caller));
+}

@@ -1,0 +1,28 @@
+/* frames.h: which of the calling thread's stack frames holds an address. */
+#ifndef MPISIM_FRAMES_H
+#define MPISIM_FRAMES_H
+
+#include "core/common/intervals.h"
+#include "core/rank/call/stack.h"
+
+/* One call of a function, for as long as it has not returned. All zeros is none. */
+struct activation {
+    struct stack_frame frame, caller;
+    const void *thread;
+};
+
+/* From its stack pointer to its canonical frame address. */
+static inline struct range activation_range(const struct activation *activation)
+{
+    return (struct range){(intptr_t)(activation->frame.return_slot + 1),
+                          (intptr_t)(activation->caller.return_slot + 1)};
+}
+
+/* The one among the current call's callers that holds the address, or NULL. It lasts until the
+ * next search. The stack is unwound only once for each caller and depth. */
+const struct activation *frames_find(intptr_t address);
+
+/* False unless that is certain. */
+bool activation_has_returned(const struct activation *activation);
+
+#endif

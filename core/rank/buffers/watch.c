@@ -1,0 +1,247 @@
+#include "core/rank/buffers/watch.h"
+
+#include "core/rank/buffers/claims.h"
+#include "core/rank/buffers/ownership.h"
+#include "core/rank/call/gap.h"
+#include "core/rank/call/site.h"
+#include "core/rank/transport/link.h"
+#include "core/wire/watch_filter.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The simulator takes scattered runs far faster when many of them come in order. */
+enum { TRAIL_RUNS = 1 << 20, KEPT_CAPACITY = 4096 };
+
+/* Runs that one instruction, or the current MPI call, has accessed in one region. */
+struct trail {
+    const void *caller; /* NULL for the call */
+    enum access access;
+    const struct interval *region;
+    struct runs runs;
+};
+
+bool watch_is_on;
+static struct intervals regions;
+
+/* In each slot, the streak is the latest run of an instruction, and the trail has the others. */
+static struct streak *const streaks = FILTER_STREAKS;
+BULKY static struct trail trails[STREAK_SLOTS];
+static uint64_t open_slots;
+
+void mpisim_watch_start(void)
+{
+    if (watch_is_on)
+        return;
+    void *wanted = filter_counter(0, false);
+    if (mmap(wanted, FILTER_BYTES, PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0) != wanted) {
+        perror("mpisim: cannot map the table of --watch-memory; build the program without it");
+        _exit(2);
+    }
+    watch_is_on = true;
+    if (link_is_open() && !link_channel()->is_watched)
+        link_channel()->is_watched = true;
+}
+
+/* What does not fit in a counter, for bytes that hundreds of sends read at once. */
+static uint32_t *excess_of(const unsigned char *counter)
+{
+    static uint32_t *excess;
+    if (!excess && !(excess = calloc(2 * (size_t)FILTER_HALF_BYTES, sizeof *excess)))
+        call_unsupported("there is no memory for the table of --watch-memory");
+    return &excess[counter - filter_counter(0, false)];
+}
+
+static void add_to_each(unsigned char *counters, size_t count, int change)
+{
+    for (unsigned char *counter = counters; counter < counters + count; counter++) {
+        if (*counter == UCHAR_MAX && (change > 0 || *excess_of(counter) > 0))
+            *excess_of(counter) += change;
+        else
+            *counter += change;
+    }
+}
+
+static void add_to_counters(unsigned char *counters, size_t count, int change)
+{
+    typedef unsigned char several __attribute__((vector_size(16), aligned(1), may_alias));
+    size_t plain = 0;
+    if (count >= sizeof(several) && !memchr(counters, UCHAR_MAX, count))
+        for (; plain + sizeof(several) <= count; plain += sizeof(several))
+            *(several *)(counters + plain) += (unsigned char)change;
+    add_to_each(counters + plain, count - plain, change);
+}
+
+static void mark(struct range range, bool store, int change)
+{
+    intptr_t first = range.start >> FILTER_GRANULE_BITS;
+    intptr_t count =
+        smaller(((range.end - 1) >> FILTER_GRANULE_BITS) + 1 - first, FILTER_HALF_BYTES);
+    intptr_t before_wrap = smaller(count, FILTER_HALF_BYTES - first % FILTER_HALF_BYTES);
+    add_to_counters(filter_counter(first << FILTER_GRANULE_BITS, store), before_wrap, change);
+    if (count > before_wrap)
+        add_to_counters(filter_counter(0, store), count - before_wrap, change);
+}
+
+struct marking {
+    enum access owned_for;
+    int change;
+};
+
+static bool mark_run(void *context, intptr_t address, int64_t bytes)
+{
+    const struct marking *marking = context;
+    struct range range = {address, address + bytes};
+    mark(range, true, marking->change);
+    if (marking->owned_for == ACCESS_WRITE)
+        mark(range, false, marking->change);
+    return true;
+}
+
+void watch_mark_buffer(struct buffer buffer, enum access access, int change)
+{
+    buffer_visit(buffer, 0, buffer_bytes(buffer), mark_run, &(struct marking){access, change});
+}
+
+static void mark_region(const struct watched *watched, int change)
+{
+    if (watch_is_on)
+        mark_run(&(struct marking){ACCESS_WRITE, change}, watched->range.start,
+                 watched->range.end - watched->range.start);
+}
+
+void watch_begin(struct watched *watched)
+{
+    if (watched->range.end <= watched->range.start)
+        return;
+    if (intervals_find(&regions, watched->range))
+        call_gap("this memory lies in another window too, and one-sided accesses through the two "
+                 "were not compared with each other");
+    watched->interval.range = watched->range;
+    intervals_add(&regions, &watched->interval);
+    mark_region(watched, 1);
+}
+
+void watch_end(struct watched *watched)
+{
+    if (watched->range.end <= watched->range.start)
+        return;
+    watch_flush();
+    intervals_remove(&regions, &watched->interval);
+    mark_region(watched, -1);
+}
+
+static struct watched *region_of(struct interval *interval)
+{
+    return CONTAINER_OF(interval, struct watched, interval);
+}
+
+static bool tell_region(void *context, struct interval *interval)
+{
+    const struct trail *trail = context;
+    struct watched *region = region_of(interval);
+    struct runs inside = {0};
+    for (size_t i = 0; i < trail->runs.count; i++)
+        if (ranges_meet(trail->runs.items[i], region->range))
+            runs_add(&inside, ranges_shared(trail->runs.items[i], region->range));
+    if (inside.count > 0)
+        region->touched(region, inside, trail->access,
+                        trail->caller ? site_of_address(trail->caller) : call_site());
+    free(inside.items);
+    return true;
+}
+
+static void hand_on(struct trail *trail)
+{
+    struct runs *runs = &trail->runs;
+    if (runs->count == 0)
+        return;
+    runs_sort(runs);
+    intervals_visit(&regions, (struct range){runs->items->start, runs->items[runs->count - 1].end},
+                    tell_region, trail);
+    runs->count = 0;
+    if (runs->capacity > KEPT_CAPACITY) {
+        free(runs->items);
+        *runs = (struct runs){0};
+    }
+}
+
+static bool extend_trail(void *context, intptr_t address, int64_t bytes)
+{
+    struct trail *trail = context;
+    struct range run = {address, address + bytes};
+    const struct interval *region = intervals_find(&regions, run);
+    if (!region)
+        return true;
+    if (region != trail->region || trail->runs.count == TRAIL_RUNS)
+        hand_on(trail);
+    trail->region = region;
+    runs_add(&trail->runs, run);
+    return true;
+}
+
+void watch_note_buffer(struct buffer buffer, int64_t bytes, enum access access)
+{
+    if (!regions.root || bytes == 0 || !intervals_find(&regions, buffer_range(buffer)))
+        return;
+    struct trail trail = {.access = access};
+    buffer_visit(buffer, 0, bytes, extend_trail, &trail);
+    hand_on(&trail);
+    free(trail.runs.items);
+}
+
+static void end_streak(const struct streak *streak, struct trail *trail)
+{
+    extend_trail(trail, streak->range.start, streak->range.end - streak->range.start);
+}
+
+static void close_slot(int slot)
+{
+    if (!streaks[slot].caller)
+        return;
+    end_streak(&streaks[slot], &trails[slot]);
+    hand_on(&trails[slot]);
+    streaks[slot].caller = NULL;
+}
+
+void watch_flush(void)
+{
+    for (; open_slots; open_slots &= open_slots - 1)
+        close_slot(__builtin_ctzl(open_slots));
+}
+
+static void note_access(int slot, struct range range, enum access access, const void *caller)
+{
+    struct streak *streak = &streaks[slot];
+    struct trail *trail = &trails[slot];
+    ownership_check_access(range, access);
+    if (!intervals_find(&regions, range))
+        return;
+    if (streak->caller != caller)
+        close_slot(slot);
+    else if (range.start <= streak->range.end && range.end >= streak->range.start)
+        range = ranges_joined(range, streak->range);
+    else
+        end_streak(streak, trail);
+    *streak = (struct streak){caller, range, ownership_next_clash(range.end, access)};
+    trail->caller = caller;
+    trail->access = access;
+    open_slots |= UINT64_C(1) << slot;
+}
+
+void mpisim_watch_access(const void *address, size_t bytes, bool store, const void *caller)
+{
+    if (streak_extend(address, bytes, store, caller) || call_current() || !link_is_open())
+        return;
+    struct call call;
+    call_begin_aside(&call, caller);
+    note_access(streak_slot(caller, store),
+                (struct range){(intptr_t)address, (intptr_t)address + (intptr_t)bytes},
+                store ? ACCESS_WRITE : ACCESS_READ, caller);
+    call_end(&call, MPI_SUCCESS);
+}

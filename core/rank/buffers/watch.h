@@ -1,0 +1,36 @@
+/* watch.h: the loads and stores of a program that was compiled with --watch-memory. */
+#ifndef MPISIM_WATCH_H
+#define MPISIM_WATCH_H
+
+#include "core/rank/buffers/guard.h"
+#include "core/rank/datatype/runs.h"
+
+extern bool watch_is_on;
+
+/* The file name of the library or executable that holds the address, if that is not watched while
+ * some other is. Otherwise NULL. */
+const char *watch_unwatched_module(const void *address);
+
+/* Memory whose local accesses matter to its owner, such as a window's. Set `range` and `touched`.
+ * The accesses of one instruction arrive together, at the start of the process's next MPI call at
+ * the latest. */
+struct watched {
+    struct range range;
+    void (*touched)(struct watched *watched, struct runs runs, enum access access, site_id site);
+    struct interval interval;
+};
+
+/* In a program that is not watched, only the accesses of watch_note_buffer arrive. */
+void watch_begin(struct watched *watched);
+void watch_end(struct watched *watched);
+
+/* The current MPI call reads or writes the first `bytes` of the buffer on the program's behalf. */
+void watch_note_buffer(struct buffer buffer, int64_t bytes, enum access access);
+
+/* Hands on the accesses that have been held back. */
+void watch_flush(void);
+
+/* Has the accesses that would clash with MPI's own checked (`change` is 1), or no longer (-1). */
+void watch_mark_buffer(struct buffer buffer, enum access access, int change);
+
+#endif

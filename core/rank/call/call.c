@@ -1,0 +1,120 @@
+#include "core/rank/call/call.h"
+
+#include "core/rank/buffers/watch.h"
+#include "core/rank/call/site.h"
+#include "core/rank/call/threads.h"
+#include "core/rank/collective/op.h"
+#include "core/rank/errors/errhandler.h"
+#include "core/rank/languages/python.h"
+#include "core/rank/process/compute.h"
+#include "core/rank/process/lifecycle.h"
+#include "core/rank/startup/startup.h"
+#include "core/rank/transport/link.h"
+
+#include <string.h>
+#include <sys/single_threaded.h>
+
+static THREAD_LOCAL struct call *current;
+
+int call_begin(struct call *call, const struct call_info *info, const void *caller)
+{
+    *call = (struct call){.info = info, .caller = caller, .outer = current};
+    if (!current && python_is_loaded && caller)
+        python_note_line();
+    if (!current)
+        link_lock();
+    current = call;
+    startup_finish();
+    if (watch_is_on)
+        watch_flush();
+    if (!__libc_single_threaded && !call->outer)
+        threads_enter(call);
+    if (compute_blocks)
+        compute_charge_blocks();
+    if (call->outer && info->flags & CALL_COMMUNICATES && op_is_running())
+        call_fault(RULE_COMMUNICATION_IN_OP, NO_ARGUMENTS);
+    return lifecycle_admit(call);
+}
+
+void call_begin_aside(struct call *call, const void *caller)
+{
+    static const struct call_info no_call = {""};
+    *call = (struct call){.info = &no_call, .caller = caller};
+    current = call;
+    link_lock();
+}
+
+int call_end(struct call *call, int error)
+{
+    if (error != MPI_SUCCESS && !(call->info->flags & CALL_NO_HANDLER))
+        error = errhandler_raise(call->error_target, error);
+    if (call->error_target)
+        object_release(call->error_target);
+    if (call->has_extra_threads)
+        threads_leave(call);
+    current = call->outer;
+    if (!current)
+        link_unlock();
+    return error;
+}
+
+void call_blame(struct object *object)
+{
+    struct object *before = current->error_target;
+    if (object)
+        object_retain(object);
+    current->error_target = object;
+    if (before)
+        object_release(before);
+    else if (current->has_extra_threads && current->info->flags & CALL_COLLECTIVE)
+        threads_check_collective(current);
+}
+
+struct call *call_current(void)
+{
+    return current;
+}
+
+site_id call_site(void)
+{
+    if (!current)
+        return 0;
+    if (current->site == 0)
+        current->site = site_of_call(current);
+    return current->site;
+}
+
+struct place place_here(site_id site)
+{
+    return (struct place){link_identity()->process, site};
+}
+
+int fault_report(const struct fault *fault)
+{
+    struct entry entry = link_entry(ENTRY_FINDING);
+    entry.finding.rule = fault->rule;
+    entry.finding.count = fault->count;
+    for (int i = 0; i < FINDING_PLACES && fault->places[i].site != 0; i++)
+        entry.finding.places[entry.finding.place_count++] = fault->places[i];
+    entry.payload = link_payload_of_words(fault->arguments);
+    link_write(&entry);
+    return rule_error_class(fault->rule);
+}
+
+int call_fault_with(enum rule_id rule, site_id related, const char *const *arguments)
+{
+    return fault_report(
+        &(struct fault){rule, arguments, {place_here(call_site()), place_here(related)}});
+}
+
+int call_fault(enum rule_id rule, const char *const *arguments)
+{
+    return call_fault_with(rule, 0, arguments);
+}
+
+void call_unsupported(const char *what)
+{
+    struct entry entry = {.type = ENTRY_STOP, .stop.cause = STOP_UNSUPPORTED};
+    payload_from(link_heap(), &entry.payload, what, strlen(what));
+    link_end(&entry);
+}

@@ -1,0 +1,114 @@
+/* call.h: the MPI call that a thread is in, and the faults found in it.
+ * A generated entry point calls call_begin, checks and converts its arguments, calls the impl_
+ * function, and returns through call_end. In between it holds the library's one lock, which is
+ * let go only while the thread waits for the simulator. */
+#ifndef MPISIM_CALL_H
+#define MPISIM_CALL_H
+
+#include "core/rank/call/object.h"
+#include "rule_ids.h"
+
+#include <mpi.h>
+
+enum call_flag {
+    CALL_ANY_TIME = 1,    /* legal before MPI_Init and after MPI_Finalize, from any thread */
+    CALL_STARTS_MPI = 2,  /* MPI_Init, MPI_Init_thread and MPI_Session_init */
+    CALL_WORLD_MODEL = 4, /* a session is not enough */
+    CALL_ANY_THREAD = 8,  /* legal from any thread at any thread level */
+    CALL_COMMUNICATES = 16,
+    CALL_NO_HANDLER = 32, /* MPI_T: errors are only returned */
+    CALL_COLLECTIVE = 64,
+    CALL_FINALIZES = 128,
+    CALL_RECEIVES = 256, /* a message may fill less than the buffer that it writes */
+};
+
+struct call_info {
+    const char *name; /* "MPI_Send", also for MPI_Send_c */
+    unsigned flags;
+};
+
+struct call {
+    const struct call_info *info;
+    const void *caller;          /* the return address into the program */
+    site_id site;                /* 0 until call_site is asked */
+    struct object *error_target; /* whose handler hears of an error; NULL for MPI_COMM_SELF's */
+    bool large;                  /* the large-count form */
+    bool logged;                 /* it has written an entry; kept only in a directed run */
+    struct call *outer;          /* the call whose callback made this one */
+    bool has_extra_threads;      /* see threads.h */
+    struct call *prev, *next;
+};
+
+/* An array argument that is int[] in one form of a call, and MPI_Count[] or MPI_Aint[] in
+ * the other. */
+struct numbers {
+    const void *base;
+    bool wide;
+};
+
+static inline int64_t numbers_at(struct numbers numbers, int64_t index)
+{
+    return numbers.wide ? ((const int64_t *)numbers.base)[index]
+                        : ((const int *)numbers.base)[index];
+}
+
+/* One impl_ function serves the blocking, nonblocking and persistent forms of an operation. */
+enum form_kind { FORM_BLOCKING, FORM_NONBLOCKING, FORM_PERSISTENT };
+
+struct form {
+    enum form_kind kind;
+    MPI_Request *request; /* NULL if blocking */
+    MPI_Status *status;   /* of a blocking form that has one; may be MPI_STATUS_IGNORE */
+};
+
+#define BLOCKING ((struct form){.kind = FORM_BLOCKING})
+
+/* Returns MPI_SUCCESS if the call may go ahead. Either way, call_end must follow. */
+int call_begin(struct call *call, const struct call_info *info, const void *caller);
+
+/* The same, for work on the library's state that is no MPI call. */
+static inline void call_begin_quietly(struct call *call)
+{
+    static const struct call_info nameless = {"", CALL_ANY_TIME | CALL_NO_HANDLER};
+    call_begin(call, &nameless, NULL);
+}
+
+/* The same for something that is not an MPI call, such as a store or a call of free. */
+void call_begin_aside(struct call *call, const void *caller);
+
+/* Hands `error`, if it is one, to the error handler, and returns it. The call holds a reference
+ * to its error target, so set that through call_blame. */
+int call_end(struct call *call, int error);
+
+/* Makes `object`'s handler the one that hears of an error in the current call. */
+void call_blame(struct object *object);
+
+struct call *call_current(void);
+
+/* Where the program made the current call. */
+site_id call_site(void);
+
+/* Reports a rule as broken by the current call, and returns the rule's MPI error class, which is
+ * MPI_SUCCESS for a rule that lets the call go on:
+ *     return call_fault(RULE_INVALID_TAG, ARGUMENTS(DECIMAL(tag))); */
+SELDOM int call_fault(enum rule_id rule, const char *const *arguments);
+
+/* The same, with an earlier call of this process as the second location. */
+SELDOM int call_fault_with(enum rule_id rule, site_id related, const char *const *arguments);
+
+/* The general form. The places take the rule's labels in order; the first with site 0 ends them. */
+struct fault {
+    enum rule_id rule;
+    const char *const *arguments;
+    struct place places[FINDING_PLACES];
+    uint64_t count; /* 0 means 1 */
+};
+SELDOM int fault_report(const struct fault *fault);
+
+/* A site of this process. */
+struct place place_here(site_id site);
+
+/* Stops the run with exit status 2: mpisim cannot do `what`. */
+_Noreturn void call_unsupported(const char *what);
+
+#endif

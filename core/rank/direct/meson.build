@@ -1,7 +1,0 @@
-rank_sources += files(
-  'direct.c',
-  'handoff.c',
-  'offer.c',
-  'sight.c',
-  'spread.c',
-)

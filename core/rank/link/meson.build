@@ -1,7 +1,0 @@
-rank_sources += files(
-  'attach.c',
-  'log.c',
-  'payload.c',
-  'stop.c',
-  'thread.c',
-)

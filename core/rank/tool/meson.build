@@ -1,6 +1,0 @@
-rank_sources += files(
-  'control.c',
-  'events.c',
-  'performance.c',
-  'tool.c',
-)

@@ -1,0 +1,83 @@
+/* log.c: writes the process's log, and wakes the simulator to read it. */
+#include "core/rank/call/call.h"
+#include "core/rank/transport/state.h"
+
+#include <signal.h>
+
+struct entry link_entry(enum entry_type type)
+{
+    return (struct entry){.type = type, .site = call_site()};
+}
+
+static void mark_if_first_of_call(struct entry *entry)
+{
+    /* These depend on which checks and reports are on, and say nothing of what the call does. */
+    bool aside = entry->type < ENTRY_INIT || entry->type == ENTRY_BUFFER ||
+                 entry->type == ENTRY_RECLAIM || entry->type == ENTRY_EXTRA_THREADS ||
+                 entry->type == ENTRY_FACT;
+    struct call *call = call_current();
+    if (aside || !call || call->logged || entry->site != call->site)
+        return;
+    call->logged = true;
+    entry->flags |= ENTRY_OPENS_CALL;
+}
+
+void link_rouse(void)
+{
+    struct channel *channel = link_state.channel;
+    if (link_state.settings.core_per_rank && atomic_load(&channel->asleep) &&
+        atomic_exchange(&channel->asleep, 0))
+        channel_ring(channel);
+}
+
+void link_wake_reader(void)
+{
+    struct lane *lane = link_state.lane;
+    if (!link_state.self_serving &&
+        atomic_load_explicit(&lane->reader_sleeps, memory_order_relaxed) &&
+        atomic_exchange(&lane->reader_sleeps, 0))
+        channel_ring(link_state.channel);
+}
+
+void link_append(struct entry *entry)
+{
+    struct lane *lane = link_state.lane;
+    while (link_state.written - link_state.read == link_state.capacity) {
+        link_rouse();
+        signal_word_await(&lane->read, link_state.read, link_state.channel);
+        link_state.read = atomic_load(&lane->read.value);
+        if (link_state.written - link_state.read > link_state.capacity)
+            link_stop_for_damage();
+    }
+    if (link_state.debug_stop != 0 && link_state.written + 1 == link_state.debug_stop)
+        raise(SIGTRAP);
+    if (link_state.settings.directed || link_state.settings.shown)
+        mark_if_first_of_call(entry);
+    link_state.latest_clock = larger(link_state.latest_clock, entry->time);
+    struct entry *logged = &lane->log[link_state.written & (link_state.capacity - 1)];
+    entry->flags |= link_state.is_ahead ? ENTRY_AHEAD : 0;
+    memcpy(logged, entry, sizeof *entry);
+    logged->seal = entry_seal(entry, link_state.written);
+    entry->flags &= ~ENTRY_AHEAD;
+    link_state.is_ahead = false;
+    atomic_store_explicit(&lane->written, ++link_state.written, memory_order_release);
+    link_wake_reader();
+    entry_prefetch(&lane->log[link_state.written & (link_state.capacity - 1)], true);
+}
+
+bool link_is_self_serving(void)
+{
+    return link_state.self_serving;
+}
+
+void link_set_self_serving(bool self_serving)
+{
+    if (link_state.self_serving != self_serving)
+        atomic_store(&link_state.lane->self_serving, self_serving);
+    link_state.self_serving = self_serving;
+}
+
+uint32_t link_position(void)
+{
+    return link_state.written;
+}

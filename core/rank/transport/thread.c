@@ -1,0 +1,217 @@
+/* thread.c: each thread's clock, and its questions to the simulator. */
+#include "core/rank/call/memory.h"
+#include "core/rank/request/poll.h"
+#include "core/rank/transport/state.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+struct thread_link {
+    uint32_t index;
+    vtime clock;
+    struct reply_box *box;
+    uint32_t replies;    /* how many it has asked for */
+    bool clock_is_stale; /* it went on without its last reply */
+    struct poll_advice advice;
+    enum poll_comparison comparison;
+    struct thread_link *next_vacant;
+};
+
+static struct {
+    uint32_t count;
+    struct thread_link first;
+    struct thread_link *vacant; /* those whose threads have ended */
+} threads;
+
+static THREAD_LOCAL struct thread_link *own_link;
+
+static void append(struct thread_link *thread, struct entry *entry)
+{
+    if (entry->type != ENTRY_PAUSE)
+        thread->advice = (struct poll_advice){0};
+    entry->thread = thread->index;
+    entry->time = thread->clock;
+    link_append(entry);
+}
+
+static struct thread_link *add_thread(void)
+{
+    struct thread_link *thread = &threads.first;
+    if (threads.count > 0)
+        thread = memory_new(1, sizeof *thread);
+    *thread = (struct thread_link){.index = threads.count++,
+                                   .clock = link_state.latest_clock,
+                                   .box = &link_state.lane->box,
+                                   .replies = atomic_load(&link_state.lane->box.replies.value)};
+    own_link = thread;
+    if (thread->index > 0) {
+        uint64_t box = heap_reserve(&link_state.heap, sizeof *thread->box);
+        if (box == 0)
+            link_stop_for_memory();
+        thread->box = (struct reply_box *)(link_state.heap.base + box);
+        thread->replies = atomic_load(&thread->box->replies.value);
+        append(thread, &(struct entry){.type = ENTRY_THREAD, .new_thread.box = box});
+    }
+    return thread;
+}
+
+static void vacate(void *link)
+{
+    struct thread_link *thread = link;
+    link_lock();
+    thread->next_vacant = threads.vacant;
+    threads.vacant = thread;
+    own_link = NULL;
+    link_unlock();
+}
+
+/* A program may start threads without end, so a new one takes the place of one that has ended. */
+static struct thread_link *seat_thread(void)
+{
+    static pthread_key_t seat;
+    if (threads.count == 0 && pthread_key_create(&seat, vacate) != 0)
+        link_refuse("cannot follow the program's threads", "it has used up their keys");
+    own_link = threads.vacant;
+    if (own_link)
+        threads.vacant = own_link->next_vacant;
+    else
+        add_thread();
+    pthread_setspecific(seat, own_link);
+    return own_link;
+}
+
+static struct thread_link *this_thread(void)
+{
+    return own_link ? own_link : seat_thread();
+}
+
+bool link_knows_thread(void)
+{
+    return own_link != NULL;
+}
+
+void link_write(struct entry *entry)
+{
+    append(this_thread(), entry);
+}
+
+void link_post(struct entry *entry)
+{
+    struct thread_link *thread = this_thread();
+    if (thread->comparison != COMPARE_NOTHING && entry->type != ENTRY_PAUSE) {
+        entry->flags |= poll_repeats(entry, thread->comparison) ? ENTRY_REPEATS : 0;
+        thread->comparison = COMPARE_NOTHING;
+    }
+    append(thread, entry);
+    atomic_store_explicit(&link_state.lane->asked, link_state.written, memory_order_release);
+    /* Only now must a reader that is just falling asleep be sure to hear. */
+    atomic_thread_fence(memory_order_seq_cst);
+    link_wake_reader();
+    thread->replies++;
+    thread->clock_is_stale = false;
+}
+
+void link_forgo_reply(void)
+{
+    this_thread()->clock_is_stale = true;
+    link_state.is_ahead = true;
+    atomic_store_explicit(&link_state.lane->foreseen, link_state.written, memory_order_relaxed);
+}
+
+bool link_is_answered(void)
+{
+    const struct thread_link *thread = this_thread();
+    return atomic_load(&thread->box->replies.value) == thread->replies;
+}
+
+/* Waits for the reply to the thread's last question. */
+static void await_reply(const struct thread_link *thread)
+{
+    int program_errno = errno;
+    link_rouse();
+    uint32_t seen;
+    while ((seen = atomic_load(&thread->box->replies.value)) != thread->replies) {
+        /* Each reply that is owed is for an entry that the log still has, or has just passed on. */
+        if (thread->replies - seen > 2 * link_state.capacity)
+            link_stop_for_damage();
+        signal_word_await(&thread->box->replies, seen, link_state.channel);
+    }
+    errno = program_errno;
+}
+
+static void take_time_of_reply(struct thread_link *thread)
+{
+    thread->clock = thread->box->reply.time;
+    thread->clock_is_stale = false;
+    link_state.latest_clock = larger(link_state.latest_clock, thread->clock);
+}
+
+struct reply *link_collect(void)
+{
+    struct thread_link *thread = this_thread();
+    link_unlock();
+    await_reply(thread);
+    link_lock();
+    take_time_of_reply(thread);
+    if (thread->box->reply.advice.comparison != COMPARE_NOTHING)
+        thread->comparison = thread->box->reply.advice.comparison;
+    return &thread->box->reply;
+}
+
+struct reply *link_ask(struct entry *entry)
+{
+    /* A pause for fairness is no reason to keep the simulator awake. */
+    if (entry->type != ENTRY_PAUSE && link_state.self_serving)
+        link_set_self_serving(false);
+    link_post(entry);
+    struct reply *reply = link_collect();
+    if (reply->advice.binding)
+        poll_owe_refusals(reply->advice.refusals);
+    else if (entry->type != ENTRY_PAUSE)
+        this_thread()->advice = reply->advice;
+    return reply;
+}
+
+struct poll_advice *link_poll_advice(void)
+{
+    return &this_thread()->advice;
+}
+
+enum poll_comparison link_poll_comparison(void)
+{
+    return own_link ? own_link->comparison : COMPARE_NOTHING;
+}
+
+/* Only the first thread forgoes replies, while it is alone. Later ones start from its time. */
+static struct thread_link *timely_thread(void)
+{
+    if (threads.first.clock_is_stale) {
+        await_reply(&threads.first);
+        take_time_of_reply(&threads.first);
+    }
+    return this_thread();
+}
+
+vtime link_clock(void)
+{
+    link_admit(IMPURITY_READS_VIRTUAL_CLOCK);
+    return timely_thread()->clock;
+}
+
+void link_catch_up(void)
+{
+    struct thread_link *thread = timely_thread();
+    thread->clock = larger(thread->clock, link_state.latest_clock);
+}
+
+uint32_t link_thread_count(void)
+{
+    return threads.count;
+}
+
+void link_spend(vtime duration)
+{
+    const vtime horizon = VTIME_NEVER / 8;
+    struct thread_link *thread = timely_thread();
+    thread->clock = smaller(thread->clock + smaller(duration, horizon), horizon);
+}

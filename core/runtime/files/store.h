@@ -1,0 +1,34 @@
+/* store.h: the temporary folder that holds what runs write, and what a real run overwrote. */
+#ifndef MPISIM_STORE_H
+#define MPISIM_STORE_H
+
+#include "core/system/scratch.h"
+
+#include <sys/stat.h>
+
+/* All zeros is an empty one. The folder is made when it is first needed. */
+struct store {
+    struct scratch scratch;
+    uint64_t names;
+};
+
+/* An unused path in the folder, which the caller frees; or NULL, with errno set. */
+char *store_name(struct store *store);
+void store_close(struct store *store);
+
+/* Copies the bytes from `start` to `end` of the file at `from` into `to`, at the offset `at`.
+ * Holes are passed over. On failure errno says why. */
+bool store_copy(int to, off_t at, const char *from, off_t start, off_t end);
+
+/* Gives a file the owner, if that is allowed, the permissions and the times of `status`. */
+void store_imitate(const char *path, const struct stat *status);
+
+/* A key that is the same for all names of a file. The caller frees it. */
+char *store_identity(const struct stat *status);
+
+static inline bool same_time(struct timespec a, struct timespec b)
+{
+    return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
+}
+
+#endif

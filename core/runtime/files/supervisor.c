@@ -1,0 +1,212 @@
+#include "core/runtime/files/supervisor.h"
+
+#include "core/runtime/files/commit.h"
+#include "core/runtime/files/emulator.h"
+#include "core/runtime/files/journal.h"
+#include "core/system/thread.h"
+#include "core/wire/forking.h"
+
+#include <errno.h>
+#include <sys/epoll.h>
+#include <sys/resource.h>
+
+#define NO_LISTENER "this system does not let mpisim hear of file calls (seccomp's notifications)"
+
+struct supervisor {
+    /* Each new process sends its listener to door[0], with the `is_real` that it was made for. */
+    int door[2];
+    int events;
+    GHashTable *listeners; /* to whether each is for real runs */
+    pthread_t thread;
+    bool is_started;
+    GMutex lock; /* for what follows */
+
+    enum file_use use;
+    struct store store;
+    struct journal *journal;
+    struct emulator emulator;
+    struct view *kept;
+};
+
+struct supervisor *supervisor_new(void)
+{
+    struct supervisor *supervisor = g_new0(struct supervisor, 1);
+    supervisor->listeners = g_hash_table_new(NULL, NULL);
+    supervisor->journal = journal_new(&supervisor->store);
+    emulator_init(&supervisor->emulator);
+    g_mutex_init(&supervisor->lock);
+    return supervisor;
+}
+
+static void close_listener(void *listener, void *is_real, void *unused)
+{
+    close(GPOINTER_TO_INT(listener));
+}
+
+void supervisor_free(struct supervisor *supervisor)
+{
+    if (supervisor->is_started) {
+        shutdown(supervisor->door[1], SHUT_RDWR);
+        pthread_join(supervisor->thread, NULL);
+        close(supervisor->door[0]);
+        close(supervisor->door[1]);
+        close(supervisor->events);
+    }
+    g_hash_table_foreach(supervisor->listeners, close_listener, NULL);
+    g_hash_table_unref(supervisor->listeners);
+    emulator_clear(&supervisor->emulator);
+    view_free(supervisor->kept);
+    journal_free(supervisor->journal);
+    store_close(&supervisor->store);
+    g_mutex_clear(&supervisor->lock);
+    g_free(supervisor);
+}
+
+static bool watch(const struct supervisor *supervisor, int descriptor)
+{
+    return epoll_ctl(supervisor->events, EPOLL_CTL_ADD, descriptor,
+                     &(struct epoll_event){EPOLLIN, {.fd = descriptor}}) == 0;
+}
+
+/* False once the door is shut. */
+static bool admit(struct supervisor *supervisor)
+{
+    bool is_real;
+    int listener = -1;
+    if (!descriptors_receive(supervisor->door[0], &is_real, sizeof is_real, &listener, 1))
+        return false;
+    if (listener >= 0 && watch(supervisor, listener))
+        g_hash_table_insert(supervisor->listeners, GINT_TO_POINTER(listener),
+                            GINT_TO_POINTER(is_real));
+    else if (is_real)
+        journal_abandon(supervisor->journal, NO_LISTENER);
+    else if (supervisor->emulator.view)
+        view_fail(supervisor->emulator.view, NO_LISTENER);
+    return true;
+}
+
+static void hear(struct supervisor *supervisor, int listener, bool has_call)
+{
+    struct caller caller;
+    if (!has_call) {
+        epoll_ctl(supervisor->events, EPOLL_CTL_DEL, listener, NULL);
+        g_hash_table_remove(supervisor->listeners, GINT_TO_POINTER(listener));
+        close(listener);
+    } else if (!caller_receive(&caller, listener)) {
+        return;
+    } else if (g_hash_table_lookup(supervisor->listeners, GINT_TO_POINTER(listener))) {
+        caller_answer(&caller, journal_serve(supervisor->journal, &caller));
+    } else {
+        /* Without a view, the caller has outlived its run. */
+        struct emulator *emulator = &supervisor->emulator;
+        caller_answer(&caller, emulator->view ? emulator_serve(emulator, &caller) : EIO);
+    }
+}
+
+static void *serve(void *data)
+{
+    struct supervisor *supervisor = data;
+    for (bool is_open = true; is_open;) {
+        struct epoll_event event;
+        if (epoll_wait(supervisor->events, &event, 1, -1) != 1)
+            continue;
+        g_mutex_lock(&supervisor->lock);
+        if (event.data.fd == supervisor->door[0])
+            is_open = admit(supervisor);
+        else
+            hear(supervisor, event.data.fd, event.events & EPOLLIN);
+        g_mutex_unlock(&supervisor->lock);
+    }
+    return NULL;
+}
+
+static bool start(struct supervisor *supervisor)
+{
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, supervisor->door) != 0)
+        return false;
+    supervisor->events = epoll_create1(EPOLL_CLOEXEC);
+    return watch(supervisor, supervisor->door[0]) &&
+           helper_thread_start(&supervisor->thread, serve, supervisor);
+}
+
+bool supervisor_is_pristine(const struct supervisor *supervisor)
+{
+    return journal_is_empty(supervisor->journal);
+}
+
+bool supervisor_begin_run(struct supervisor *supervisor, enum file_use use)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&supervisor->lock);
+    supervisor->use = use;
+    if (!supervisor->is_started && !(supervisor->is_started = start(supervisor)))
+        journal_abandon(supervisor->journal, "mpisim cannot start a thread");
+    if (use == FILES_REAL)
+        return true;
+    struct view *view = supervisor->emulator.view = view_new(&supervisor->store);
+    journal_rewind(supervisor->journal, view);
+    g_array_set_size(view->changes, 0);
+    return !view->failure;
+}
+
+bool supervisor_enrol(const struct supervisor *supervisor)
+{
+    bool is_real = supervisor->use == FILES_REAL;
+    if (!supervisor->is_started)
+        return is_real;
+    /* The kernel would write a core dump past the filter. */
+    if (!is_real)
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    int listener = calls_hold(!is_real);
+    bool is_sent = descriptors_send(supervisor->door[1], &is_real, sizeof is_real, &listener,
+                                    listener >= 0, 0);
+    if (listener < 0)
+        return is_real;
+    close(listener);
+    return is_sent;
+}
+
+char *supervisor_locate(struct supervisor *supervisor, const char *folder)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&supervisor->lock);
+    struct view *view = supervisor->emulator.view;
+    struct lookup place;
+    bool is_found =
+        view && folder && view->differs &&
+        !view_find(view, getpid(), view_node_behind(view, "/proc/self/cwd"), folder, true, &place);
+    return g_strdup(is_found && place.node ? node_file(place.node) : folder);
+}
+
+struct file_outcome supervisor_end_run(struct supervisor *supervisor, bool is_whole)
+{
+    /* A process that could not be enrolled may be gone before the thread has heard why. */
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&supervisor->lock);
+    while (supervisor->is_started &&
+           recv(supervisor->door[0], &(bool){0}, 1, MSG_PEEK | MSG_DONTWAIT) > 0) {
+        g_mutex_unlock(&supervisor->lock);
+        g_thread_yield();
+        g_mutex_lock(&supervisor->lock);
+    }
+    struct emulator *emulator = &supervisor->emulator;
+    struct view *view = g_steal_pointer(&emulator->view);
+    if (!view)
+        return (struct file_outcome){.changed = !journal_is_empty(supervisor->journal)};
+    struct file_outcome outcome = {g_strdup(view->failure), g_strdup(emulator->read_stale),
+                                   view->changes->len > 0, emulator->reaches_out};
+    emulator->read_stale = NULL;
+    if (supervisor->use == FILES_KEPT && is_whole && !view->failure) {
+        view_free(supervisor->kept);
+        supervisor->kept = view;
+    } else {
+        view_free(view);
+    }
+    return outcome;
+}
+
+bool supervisor_commit(struct supervisor *supervisor, GError **error)
+{
+    struct view *kept = g_steal_pointer(&supervisor->kept);
+    g_assert(!kept || journal_is_empty(supervisor->journal));
+    bool committed = !kept || commit_view(kept, error);
+    view_free(kept);
+    return committed;
+}

@@ -1,0 +1,170 @@
+#include "core/runtime/launch/exec.h"
+
+#include "core/runtime/launch/inherited.h"
+#include "core/runtime/launch/resources.h"
+#include "core/wire/channel.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/personality.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+/* Each applies unless the user has set it. */
+static const char *const default_variables[][2] = {
+    {"PYTHONHASHSEED", "0"},
+    {"PYTHONUNBUFFERED", "1"},
+    {"OMP_NUM_THREADS", "1"},
+    {"OPENBLAS_NUM_THREADS", "1"},
+    {"MKL_NUM_THREADS", "1"},
+    {"BLIS_NUM_THREADS", "1"},
+    {"OMP_WAIT_POLICY", "passive"},
+    {"GFORTRAN_UNBUFFERED_PRECONNECTED", "y"},
+    /* Debian's h5py takes its serial build unless it has this or knows the launcher. */
+    {"H5PY_ALWAYS_USE_MPI", "1"},
+};
+
+static GStrv add_variables(GStrv environment, char *const *added)
+{
+    for (; added && *added; added++) {
+        g_auto(GStrv) parts = g_strsplit(*added, "=", 2);
+        environment = g_environ_setenv(environment, parts[0], parts[1], true);
+    }
+    return environment;
+}
+
+static GStrv make_environment(const struct program *program, const char *channel_path,
+                              uint64_t lane, int rank)
+{
+    GStrv environment = g_environ_unsetenv(g_get_environ(), FORKING_VARIABLE);
+    for (size_t i = 0; i < COUNT_OF(default_variables); i++)
+        environment =
+            g_environ_setenv(environment, default_variables[i][0], default_variables[i][1], false);
+    environment = add_variables(environment, program->environment);
+    environment = g_environ_setenv(environment, RANK_VARIABLE, DECIMAL(rank), true);
+    /* The fixed width keeps the stack, which lies below the environment, at one address. */
+    g_autofree char *channel = g_strdup_printf("%s %0*" G_GUINT64_FORMAT, channel_path,
+                                               40 - (int)strlen(channel_path), lane);
+    return g_environ_setenv(environment, CHANNEL_VARIABLE, channel, true);
+}
+
+struct start {
+    char **argv, **environment;
+    const char *directory;
+    const int *streams;
+    int socket; /* or -1 */
+    bool in_foreground;
+    int niceness;
+    pid_t simulator;
+    struct supervisor *supervisor;
+};
+
+/* The simulator needs time in proportion to the ranks. With no more weight than one of them, it
+ * would wait for a round of them all after each time slice. 3 steps halve a weight. */
+static int niceness_for(int ranks)
+{
+    enum { EQUAL_RANKS = 128, STEPS_PER_DOUBLING = 3 };
+    return ranks <= EQUAL_RANKS ? 0 : STEPS_PER_DOUBLING * (int)g_bit_storage(ranks / EQUAL_RANKS);
+}
+
+/* Runs between fork and exec. */
+static void prepare_child(void *data)
+{
+    const struct start *start = data;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != start->simulator)
+        _exit(1);
+    personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + start->niceness);
+    if (start->supervisor && !supervisor_enrol(start->supervisor))
+        _exit(1);
+    resources_restore();
+    if (!start->in_foreground)
+        rank_leave_terminal();
+}
+
+/* The number at which a fork server finds its socket. */
+static int server_socket(void)
+{
+    const GArray *inherited = inherited_numbers();
+    int number = FORK_STREAMS;
+    for (guint i = 0; i < inherited->len; i++)
+        number += g_array_index(inherited, int, i) == number;
+    return number;
+}
+
+static pid_t spawn(const struct command_base *base, struct start start, GError **error)
+{
+    start.niceness = niceness_for(base->ranks);
+    start.simulator = getpid();
+    start.supervisor = base->supervisor;
+    g_autoptr(GArray) sources = g_array_copy((GArray *)inherited_numbers());
+    g_autoptr(GArray) targets = g_array_copy(sources);
+    for (guint i = 0; i < sources->len; i++)
+        g_array_index(sources, int, i) = g_array_index(base->inherited, int, i);
+    if (start.socket >= 0) {
+        g_array_append_val(sources, start.socket);
+        g_array_append_vals(targets, &(int){server_socket()}, 1);
+    }
+    /* GLib closes a source that is already its own target, so it is given copies. */
+    int copies[FORK_STREAMS];
+    for (int i = 0; i < FORK_STREAMS; i++)
+        copies[i] = fcntl(start.streams[i], F_DUPFD_CLOEXEC, server_socket() + 1);
+    const char *named = start.directory ? start.directory : base->program->directory;
+    g_autofree char *directory =
+        base->supervisor ? supervisor_locate(base->supervisor, named) : g_strdup(named);
+    GPid pid = 0;
+    g_spawn_async_with_pipes_and_fds(
+        directory, (const char *const *)start.argv, (const char *const *)start.environment,
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, prepare_child, &start, copies[0],
+        copies[1], copies[2], (int *)sources->data, (int *)targets->data, sources->len, &pid, NULL,
+        NULL, NULL, error);
+    for (int i = 0; i < FORK_STREAMS; i++)
+        close(copies[i]);
+    return pid;
+}
+
+pid_t command_start_rank(const struct command_base *base, const struct process_launch *launch,
+                         GError **error)
+{
+    const struct program *program = base->program;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (launch->wrapper)
+        g_strv_builder_addv(builder, (const char **)launch->wrapper);
+    g_strv_builder_addv(builder, (const char **)(launch->argv ? launch->argv : program->argv));
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    g_auto(GStrv) environment =
+        make_environment(program, base->channel_path, launch->lane, launch->rank);
+    if (launch->argv && program->environment_of_spawned) {
+        g_auto(GStrv) added = program->environment_of_spawned(launch->argv[0]);
+        environment = add_variables(environment, added);
+    }
+    return spawn(base,
+                 (struct start){argv, environment, launch->directory, launch->streams, .socket = -1,
+                                .in_foreground = launch->wrapper != NULL},
+                 error);
+}
+
+pid_t command_start_server(const struct command_base *base, int socket)
+{
+    g_auto(GStrv) environment = g_environ_setenv(
+        make_environment(base->program, base->channel_path, 0, WORLD_PROCESS_LIMIT),
+        FORKING_VARIABLE, DECIMAL(server_socket()), true);
+    /* gfortran's library notes which files its units are before the fork. Were they /dev/null, it
+     * would take a rank's opening of that as done already. */
+    int empty[2];
+    if (pipe2(empty, O_CLOEXEC) != 0)
+        return 0;
+    close(empty[1]);
+    int nothing = open("/dev/zero", O_WRONLY | O_CLOEXEC);
+    /* It stays in our process group, so that rank 0 can inherit the terminal. */
+    pid_t pid = spawn(base,
+                      (struct start){(char **)base->program->argv, environment,
+                                     .streams = (const int[]){empty[0], nothing, nothing},
+                                     .socket = socket, .in_foreground = true},
+                      NULL);
+    close(empty[0]);
+    close(nothing);
+    return pid;
+}

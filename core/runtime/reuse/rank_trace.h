@@ -1,0 +1,54 @@
+/* rank_trace.h: what one rank has been seen to do, after each series of replies that it has had.
+ * A segment is what it logs between two replies. Times are kept relative to the reply before. */
+#ifndef MPISIM_RANK_TRACE_H
+#define MPISIM_RANK_TRACE_H
+
+#include "core/wire/entry.h"
+
+#include <glib.h>
+
+/* Stands for all the replies so far. All zeros is the start. */
+struct reply_hash {
+    uint64_t hash[2];
+};
+
+/* Moves the reply hash on by a reply. False if that is too large to be worth comparing. */
+bool reply_hash_take(struct reply_hash *reply_hash, const struct reply *reply,
+                     const struct heap *heap);
+
+/* For a rank that reads the virtual clock, the time of a reply counts too. */
+void reply_hash_take_time(struct reply_hash *reply_hash, vtime time);
+
+struct segment {
+    struct reply_hash reply_hash;
+    GByteArray *entries; /* each followed by the bytes of a long payload */
+    bool exits;          /* the process ends after them... */
+    int status;
+    GByteArray *printed[2]; /* ...having printed this, in its whole life; or NULL */
+};
+
+struct segment *segment_new(struct reply_hash reply_hash);
+void segment_free(struct segment *segment);
+
+/* False if the entry is too large. */
+bool segment_add(struct segment *segment, const struct entry *entry, vtime since,
+                 const struct heap *heap);
+
+/* The entry at `*position`, with a payload of its own. False at the end, or if the heap is full. */
+bool segment_read(const struct segment *segment, guint *position, vtime since, struct heap *heap,
+                  struct entry *entry);
+
+struct rank_trace {
+    GHashTable *segments; /* by reply hash; NULL while there are none */
+    size_t bytes;
+};
+
+const struct segment *rank_trace_find(const struct rank_trace *rank_trace,
+                                      struct reply_hash reply_hash);
+
+/* Takes the segment. Returns whether it was new, or went further than the one that was known. */
+bool rank_trace_learn(struct rank_trace *rank_trace, struct segment *segment);
+
+void rank_trace_forget(struct rank_trace *rank_trace);
+
+#endif

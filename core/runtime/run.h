@@ -1,0 +1,56 @@
+/* run.h: the state that the parts of core/runtime share. */
+#ifndef MPISIM_SIM_RUN_H
+#define MPISIM_SIM_RUN_H
+
+#include "core/runtime/channel/lanes.h"
+#include "core/runtime/channel/output.h"
+#include "core/runtime/channel/spin_policy.h"
+#include "core/runtime/launch/launcher.h"
+#include "core/runtime/reuse/process_pool.h"
+#include "core/runtime/reuse/reuse.h"
+
+struct simulation {
+    const struct program *program;
+    int ranks;
+    int output_descriptors;
+    struct events events;
+    struct lanes *lanes;
+    struct supervisor *supervisor;
+    struct launcher *launcher; /* NULL until the first run */
+    enum file_use use;         /* that the launcher was made for... */
+    GArray *inherited;         /* ...and what its processes inherit */
+    struct spin_policy spin_policy;
+    struct reuse *reuse;    /* NULL until a run asks for it */
+    double noticed_seconds; /* the silence of the last notice */
+};
+
+struct silence {
+    int64_t since_us; /* 0 while entries come */
+    const struct process *awaited;
+};
+
+struct run {
+    struct simulation *simulation;
+    const struct run_setup *setup;
+    struct world *world;
+    struct output *output;
+    struct replay_cache *replay_cache; /* NULL if every rank is real and free */
+    struct process_pool *process_pool; /* likewise */
+    struct world_host host;
+    struct stepper stepper;
+    struct silence silence;
+    guint entries;
+    guint casualties_seen;
+    guint next_outsider; /* to be heard between turns */
+    int spins_seen;      /* see outside.c */
+};
+
+/* Around a run, in core/runtime/files/isolation.c. The first says whether ranks may start. */
+bool isolation_begin(struct run *run, bool is_confined);
+void isolation_end(struct run *run, bool is_confined, struct run_result *result);
+
+/* The stepper's two functions, in turns.c. */
+void run_take_turn(struct stepper *stepper, struct process *process);
+void run_stalled(struct stepper *stepper);
+
+#endif

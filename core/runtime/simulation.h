@@ -1,0 +1,98 @@
+/* simulation.h: runs a program's real processes against the state machine, as often as asked. */
+#ifndef MPISIM_SIMULATION_H
+#define MPISIM_SIMULATION_H
+
+#include "core/world/engine/world.h"
+
+struct program {
+    char *const *argv;
+    const char *directory;                              /* NULL for the current one */
+    char *const *environment;                           /* "NAME=value" additions, or NULL */
+    char **(*environment_of_spawned)(const char *path); /* optional: further ones, to be freed */
+    bool forkable; /* an executable that links MPI itself: ranks may be forked before its main */
+};
+
+/* Gets the program's output in its final order. `stream` is 1 or 2. */
+struct output_sink {
+    void (*write)(struct output_sink *sink, const struct process *process, int stream,
+                  const char *data, size_t bytes);
+    /* If mpisim's own two streams are one file, all output may come as stream 1, in its true
+     * order. Otherwise only the order within each stream is fixed, and not the pieces. */
+    bool may_join_streams;
+    /* Optional: all of a turn's output has been written. Unlike the writes, this comes at the same
+     * point among the observers' events in every run. */
+    void (*turn_ended)(struct output_sink *sink, const struct process *process);
+};
+
+/* The steps of a run, for whoever keeps its time. */
+struct stepper {
+    struct world *world;
+    /* Commits the turn that world_advance returned. */
+    void (*take_turn)(struct stepper *stepper, struct process *process);
+    /* Call when world_next_time is VTIME_NEVER and no message is being carried. */
+    void (*stalled)(struct stepper *stepper);
+};
+
+struct driver {
+    /* Steps until world->end is set. */
+    void (*drive)(struct driver *driver, struct stepper *stepper);
+};
+
+enum reuse_mode {
+    REUSE_NEVER,
+    REUSE_IF_POSSIBLE, /* see core/runtime/reuse/replay_cache.h */
+};
+
+/* Every run but a real one finds the files as they were before the simulation's first run. */
+enum file_use {
+    FILES_PRIVATE, /* what it writes is dropped */
+    FILES_KEPT,    /* what it writes waits for simulation_commit_files, or for the next such run */
+    FILES_REAL,    /* it writes the real files as it goes; only private runs may follow */
+};
+
+struct run_setup {
+    struct world_setup world;   /* the simulation supplies `heap` and `host` */
+    struct driver *driver;      /* keeps its time */
+    struct output_sink *output; /* NULL drops the output */
+    int input;                  /* the descriptor that rank 0 reads, or -1 */
+    char *const *wrapper;       /* NULL, or a command such as gdb to put before one rank's... */
+    int wrapped_rank;           /* ...which then keeps mpisim's own terminal */
+    enum reuse_mode reuse;      /* only for FILES_PRIVATE */
+    enum file_use files;
+    bool may_spoil;               /* the caller makes a void run again; reuse needs that */
+    int64_t deadline_us;          /* interruption_deadline_us; 0 if it has the second of grace */
+    struct finding_sink *notices; /* hears at once of a rank that is silent for... */
+    double notice_seconds;        /* ...so long, and then ten times as long; or NULL */
+};
+
+struct run_result {
+    enum world_end end;
+    char *reason; /* the caller frees it */
+    vtime virtual_time;
+    int signal;     /* that interrupted mpisim, or 0; `end` is then WORLD_GAVE_UP */
+    bool unordered; /* as in struct world */
+    bool used_mpi;
+    bool cache_missed; /* all that it has reported is void, and another try gets further */
+    bool has_effects;  /* ranks write files or the like */
+    bool reaches_out;  /* they use what no view covers, such as a port: runs must not overlap */
+    bool lacks_files;  /* it failed for want of files of its own, so its findings are void */
+};
+
+struct simulation;
+
+/* Checks the system's limits and sets up the channel. The program must outlive the result. */
+struct simulation *simulation_new(const struct program *program, int ranks, GError **error);
+
+/* One run, from launch until no process of it is left. */
+struct run_result simulation_run(struct simulation *simulation, const struct run_setup *setup);
+
+/* Leaves the real files as the last whole run with FILES_KEPT did, if there was one. No run may
+ * follow. */
+bool simulation_commit_files(struct simulation *simulation, GError **error);
+
+void simulation_free(struct simulation *simulation);
+
+/* After a fork: a new simulation takes over what the parent's has learnt about the ranks. */
+void simulation_inherit(struct simulation *simulation, struct simulation *parents);
+
+#endif

@@ -1,0 +1,120 @@
+#include "core/system/subprocess.h"
+
+#include "core/system/files.h"
+#include "core/system/interruption.h"
+#include "core/system/keeper.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { LINE, OUT, ERR, SOURCES };
+enum { CHECK_MILLISECONDS = 50 };
+
+static void take_output(struct pollfd *source, GString *text)
+{
+    char bytes[BUFSIZ];
+    if (!source->revents)
+        return;
+    ssize_t count = read(source->fd, bytes, sizeof bytes);
+    if (count > 0 && text->len < FILE_MEBIBYTE)
+        g_string_append_len(text, bytes, count);
+    if (count <= 0) {
+        close(source->fd);
+        source->fd = -1;
+    }
+}
+
+static void stop_if_due(struct subprocess *subprocess, int line)
+{
+    if (subprocess->end != SUBPROCESS_ENDED)
+        return;
+    if (interruption_signal())
+        subprocess->end = SUBPROCESS_INTERRUPTED;
+    else if (subprocess->limit_seconds > 0 && subprocess->seconds > subprocess->limit_seconds)
+        subprocess->end = SUBPROCESS_TIMED_OUT;
+    else
+        return;
+    shutdown(line, SHUT_WR);
+}
+
+/* Until the keeper has spoken and the pipes are empty. */
+static void attend(struct subprocess *subprocess, struct pollfd *sources)
+{
+    g_autoptr(GTimer) timer = g_timer_new();
+    do {
+        subprocess->seconds = g_timer_elapsed(timer, NULL);
+        stop_if_due(subprocess, sources[LINE].fd);
+        if (poll(sources, SOURCES, CHECK_MILLISECONDS) < 0)
+            continue;
+        take_output(&sources[OUT], subprocess->out);
+        take_output(&sources[ERR], subprocess->err);
+    } while (!sources[LINE].revents || sources[OUT].revents || sources[ERR].revents);
+
+    if (read(sources[LINE].fd, &subprocess->status, sizeof subprocess->status) <= 0)
+        subprocess->status = W_EXITCODE(0, SIGKILL); /* the keeper itself was */
+    if (interruption_signal())
+        subprocess->end = SUBPROCESS_INTERRUPTED;
+}
+
+static void insert_keeper(void *line)
+{
+    keeper_insert(*(int *)line);
+}
+
+bool subprocess_run(struct subprocess *subprocess, GError **error)
+{
+    subprocess_clear(subprocess);
+    subprocess->end = SUBPROCESS_ENDED;
+    subprocess->out = g_string_new(NULL);
+    subprocess->err = g_string_new(NULL);
+    int line[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) != 0)
+        return refuse(error, "cannot run %s: %s", subprocess->argv[0], g_strerror(errno));
+
+    struct pollfd sources[SOURCES] = {{line[0], POLLIN}, {-1, POLLIN}, {-1, POLLIN}};
+    bool captures = subprocess->captures;
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES;
+    GPid keeper;
+    bool started = g_spawn_async_with_pipes_and_fds(
+        subprocess->directory, subprocess->argv, (const char *const *)subprocess->environment,
+        flags, insert_keeper, &line[1], captures ? -1 : subprocess->input, -1, -1, NULL, NULL, 0,
+        &keeper, NULL, captures ? &sources[OUT].fd : NULL, captures ? &sources[ERR].fd : NULL,
+        error);
+    close(line[1]);
+    if (started) {
+        attend(subprocess, sources);
+        TEMP_FAILURE_RETRY(waitpid(keeper, NULL, 0));
+    }
+    for (int i = 0; i < SOURCES; i++)
+        if (sources[i].fd >= 0)
+            close(sources[i].fd);
+    return started;
+}
+
+void subprocess_clear(struct subprocess *subprocess)
+{
+    if (subprocess->out) {
+        g_string_free(g_steal_pointer(&subprocess->out), true);
+        g_string_free(g_steal_pointer(&subprocess->err), true);
+    }
+}
+
+bool subprocess_succeeded(const struct subprocess *subprocess)
+{
+    return subprocess->end == SUBPROCESS_ENDED && subprocess->status == 0;
+}
+
+char *subprocess_describe_end(const struct subprocess *subprocess)
+{
+    if (subprocess->end == SUBPROCESS_INTERRUPTED)
+        return g_strdup("was interrupted");
+    if (subprocess->end == SUBPROCESS_TIMED_OUT)
+        return g_strdup_printf("did not end within %g s", subprocess->limit_seconds);
+    if (WIFSIGNALED(subprocess->status))
+        return g_strdup_printf("was killed by signal %d", WTERMSIG(subprocess->status));
+    return g_strdup_printf("exited with status %d", WEXITSTATUS(subprocess->status));
+}

@@ -1,0 +1,162 @@
+#include "core/world/engine/turn.h"
+
+#include "core/world/interface/checkpoint.h"
+
+/* At one time, other timers come first, then all releases, then the turns by rank. */
+#define ORDER_RELEASE (UINT64_C(2) << 60)
+#define ORDER_TURN (UINT64_C(3) << 60)
+
+/* A sender that is far ahead of its receivers is slowed, which bounds the run's memory. */
+enum { FREE_BACKLOG = 1024, BACKLOG_DELAY_NS = 100 };
+
+static void begin_turn(struct world *world, struct timer *timer)
+{
+    struct process *process = CONTAINER_OF(timer, struct thread, turn)->process;
+    if (process->detained)
+        return;
+    /* The threads share one log, so all that are released take part. */
+    for (guint i = 0; i < process->threads->len; i++)
+        if (process_thread(process, (int)i)->state == THREAD_RELEASED)
+            thread_run(world, process_thread(process, (int)i));
+    world->turn = process;
+    if (process->kept)
+        checkpoint_commit_kept(world, process);
+}
+
+static void set_turn_timer(struct world *world, struct thread *thread, uint64_t phase)
+{
+    uint64_t order = phase + (uint64_t)thread->process->id * WORLD_THREAD_LIMIT + thread->index;
+    timers_set(&world->timers, &thread->turn, thread->clock, order);
+}
+
+void thread_await_turn(struct world *world, struct thread *thread)
+{
+    thread->state = THREAD_RELEASED;
+    thread->turn.fire = begin_turn;
+    set_turn_timer(world, thread, ORDER_TURN);
+}
+
+static void release(struct world *world, struct timer *timer)
+{
+    struct thread *thread = CONTAINER_OF(timer, struct thread, turn);
+    thread_answer(world, thread);
+    thread_await_turn(world, thread);
+}
+
+struct thread *thread_new(struct world *world, struct process *process)
+{
+    struct thread *thread = g_new0(struct thread, 1);
+    thread->process = process;
+    thread->index = (int)process->threads->len;
+    thread->clock = world->now;
+    g_ptr_array_add(process->threads, thread);
+    thread_await_turn(world, thread);
+    return thread;
+}
+
+void thread_destroy(struct thread *thread)
+{
+    g_free(thread->wait.operations);
+    g_free(thread->counters);
+    g_free(thread);
+}
+
+static void leave_state(struct world *world, struct thread *thread)
+{
+    thread->process->running -= thread->state == THREAD_RUNNING;
+    timers_unset(&world->timers, &thread->turn);
+}
+
+void thread_run(struct world *world, struct thread *thread)
+{
+    leave_state(world, thread);
+    thread->state = THREAD_RUNNING;
+    thread->process->running++;
+    thread->clock = larger(thread->clock, world->now);
+}
+
+void thread_block(struct world *world, struct thread *thread)
+{
+    leave_state(world, thread);
+    thread->state = THREAD_BLOCKED;
+}
+
+void threads_suspend(struct world *world, struct process *process)
+{
+    for (guint i = 0; i < process->threads->len; i++) {
+        struct thread *thread = process_thread(process, (int)i);
+        if (thread->state == THREAD_RUNNING) {
+            leave_state(world, thread);
+            thread->state = THREAD_RELEASED;
+        }
+    }
+}
+
+void thread_answer(struct world *world, struct thread *thread)
+{
+    thread->reply.time = thread->clock;
+    world->setup.host->reply(world->setup.host, thread, &thread->reply);
+    thread->reply.advice = (struct poll_advice){0};
+    thread->reply.count = 0;
+    thread->reply.payload.bytes = 0;
+}
+
+void thread_resume(struct world *world, struct thread *thread)
+{
+    const struct process *process = thread->process;
+    if (world->draining || process->state != PROCESS_RUNNING)
+        return;
+    thread->clock = larger(thread->clock, world->now);
+    if (process->exposures == 0 && process->threads->len == 1) {
+        release(world, &thread->turn);
+        return;
+    }
+    thread->state = THREAD_DUE;
+    thread->turn.fire = release;
+    set_turn_timer(world, thread, ORDER_RELEASE);
+}
+
+bool thread_commit_pause(struct world *world, struct thread *thread, struct entry *entry)
+{
+    const struct process *process = thread->process;
+    thread_block(world, thread);
+    thread->clock = larger(thread->clock, process->link_free) +
+                    larger(process->backlog - FREE_BACKLOG, 0) * BACKLOG_DELAY_NS;
+    thread_resume(world, thread);
+    return true;
+}
+
+static void add_outsider(struct world *world, struct process *process)
+{
+    if (!process->outsider)
+        g_ptr_array_add(world->outsiders, process);
+    process->outsider = true;
+}
+
+bool thread_commit_extra_threads(struct world *world, struct thread *thread, struct entry *entry)
+{
+    thread->process->helpers_may_call = entry->extra_threads.may_call;
+    add_outsider(world, thread->process);
+    return true;
+}
+
+bool process_has_thread(const struct process *process, enum thread_state state)
+{
+    for (guint i = 0; i < process->threads->len; i++)
+        if (process_thread(process, (int)i)->state == state)
+            return true;
+    return false;
+}
+
+void world_leave_away(struct world *world, struct process *process)
+{
+    world->unordered = true;
+    add_outsider(world, process);
+    for (guint i = 0; i < process->threads->len; i++) {
+        struct thread *thread = process_thread(process, (int)i);
+        if (thread->state == THREAD_RUNNING) {
+            leave_state(world, thread);
+            thread->state = THREAD_AWAY;
+        }
+    }
+}

@@ -1,0 +1,32 @@
+/* turn.h: when threads run. A reply goes out as soon as it is known, so that processes compute
+ * side by side, but what a process then does is committed only at its turn in virtual time. */
+#ifndef MPISIM_TURN_H
+#define MPISIM_TURN_H
+
+#include "core/world/engine/world.h"
+
+/* Adds a thread that is already running, and whose turn comes now. */
+struct thread *thread_new(struct world *world, struct process *process);
+void thread_destroy(struct thread *thread);
+
+/* Makes the thread part of its process's current turn. */
+void thread_run(struct world *world, struct thread *thread);
+
+void thread_block(struct world *world, struct thread *thread);
+
+/* Ends the process's turn in the middle of its log. It goes on after thread_await_turn. */
+void threads_suspend(struct world *world, struct process *process);
+
+/* Gives a thread that needs no reply a turn at its clock. */
+void thread_await_turn(struct world *world, struct thread *thread);
+
+/* Sends thread->reply to a blocked thread, whose next turn is at its clock. */
+void thread_resume(struct world *world, struct thread *thread);
+
+/* Sends thread->reply to a running thread, whose turn goes on. */
+void thread_answer(struct world *world, struct thread *thread);
+
+entry_handler thread_commit_extra_threads;
+entry_handler thread_commit_pause;
+
+#endif

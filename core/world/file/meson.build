@@ -1,4 +1,0 @@
-world_sources += files(
-  'file.c',
-  'race.c',
-)

@@ -1,0 +1,154 @@
+#include "core/world/jobs/ending.h"
+
+#include "core/world/engine/turn.h"
+#include "core/world/jobs/connectedness.h"
+
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+
+enum { LABEL_HERE, LABEL_LAST_CALL, LABEL_INIT };
+enum { NAME_LIMIT = 1024 };
+
+/* Takes a process out of the run: none of its threads has another turn. */
+static void ending_remove(struct world *world, struct process *process, enum process_state state)
+{
+    for (guint i = 0; i < process->threads->len; i++)
+        thread_block(world, process_thread(process, (int)i));
+    if (process->state == PROCESS_RUNNING)
+        world->live_processes--;
+    process->state = state;
+}
+
+/* Reports at `site`, or else at the last call that the process made. */
+static void report(struct world *world, const struct process *process, enum rule_id rule,
+                   const struct site *site, const char *const *arguments)
+{
+    struct location locations[] = {
+        site || !process->last_site
+            ? process_location(process, site, LABEL_HERE)
+            : process_location(process, process->last_site, LABEL_LAST_CALL),
+        process_location(process, process->initialized, LABEL_INIT),
+    };
+    bool shows_init = rule == RULE_EXIT_WITHOUT_FINALIZE && locations[0].site != locations[1].site;
+    world_report(world, &(struct finding){rule, arguments, locations, shows_init ? 2 : 1});
+}
+
+static void report_signal(struct world *world, const struct process *process,
+                          const struct site *site, int signal)
+{
+    const char *name = sigabbrev_np(signal);
+    const char *description = sigdescr_np(signal);
+    report(world, process, RULE_RANK_CRASHED, site,
+           ARGUMENTS(name ? name : DECIMAL(signal), description ? description : "unknown"));
+}
+
+static int count_running(const struct world *world, const GPtrArray *jobs)
+{
+    int count = 0;
+    for (guint i = 0; i < jobs->len; i++) {
+        const struct job *job = jobs->pdata[i];
+        for (int id = job->first_process; id < job->first_process + job->size; id++)
+            count += world_process(world, id)->state == PROCESS_RUNNING;
+    }
+    return count;
+}
+
+/* If independent processes are running, which a fault must not affect (MPI 5.0, 11.4.2), ends just
+ * those that are connected to `culprit`. */
+static bool take_down_connected(struct world *world, const struct process *culprit)
+{
+    if (world->jobs->len == 1)
+        return false;
+    g_autoptr(GPtrArray) jobs = connectedness_jobs(culprit->job, NULL);
+    if (count_running(world, jobs) == world->live_processes)
+        return false;
+    for (guint i = 0; i < jobs->len; i++) {
+        const struct job *job = jobs->pdata[i];
+        for (int id = job->first_process; id < job->first_process + job->size; id++) {
+            struct process *process = world_process(world, id);
+            if (process == culprit || process->state != PROCESS_RUNNING)
+                continue;
+            ending_remove(world, process, PROCESS_STOPPED);
+            world->setup.host->kill(world->setup.host, process);
+        }
+    }
+    return true;
+}
+
+/* A process that has finalized takes nobody with it. */
+static void take_down_run(struct world *world, const struct process *process)
+{
+    if (process->finalized)
+        return;
+    world->faulted = true;
+    if (!world->setup.outlasts_faults && !take_down_connected(world, process))
+        world_stop(world, WORLD_STOPPED, NULL);
+}
+
+bool ending_commit_stop(struct world *world, struct thread *thread, struct entry *entry)
+{
+    struct process *process = thread->process;
+    const struct site *site = process_site(process, entry->site);
+    switch (entry->stop.cause) {
+    case STOP_ABORT:
+        report(world, process, RULE_RANK_ABORTED, site, ARGUMENTS(DECIMAL(entry->stop.code)));
+        take_down_run(world, process);
+        break;
+    case STOP_SIGNAL:
+        report_signal(world, process, site, entry->stop.code);
+        take_down_run(world, process);
+        break;
+    case STOP_FATAL_ERROR:
+        /* Ranks that are already on their way may meet the same error, and belong in its report. */
+        world->draining |= !process->finalized && !world->setup.outlasts_faults &&
+                           !take_down_connected(world, process);
+        world->faulted |= !process->finalized;
+        break;
+    case STOP_UNSUPPORTED:
+        world_stop(world, WORLD_FAILED, "rank %d: %.*s", process->rank,
+                   (int)smaller((int64_t)entry->payload.bytes, NAME_LIMIT),
+                   (const char *)payload_data(world->setup.heap, &entry->payload));
+        break;
+    default:
+        return false;
+    }
+    ending_remove(world, process, PROCESS_STOPPED);
+    return true;
+}
+
+bool ending_commit_exit(struct world *world, struct thread *thread, struct entry *entry)
+{
+    thread->process->exit_site = process_site(thread->process, entry->site);
+    return true;
+}
+
+void world_process_exited(struct world *world, struct process *process, int status)
+{
+    bool explained = process->state != PROCESS_RUNNING;
+    ending_remove(world, process, PROCESS_EXITED);
+    if (explained)
+        return;
+    WORLD_NOTIFY(world, process_ended, process);
+
+    bool left_early = process->initialized && !process->finalized;
+    if (WIFSIGNALED(status)) {
+        report_signal(world, process, NULL, WTERMSIG(status));
+        take_down_run(world, process);
+    } else if (WEXITSTATUS(status) != 0) {
+        report(world, process, RULE_RANK_FAILED, process->exit_site,
+               ARGUMENTS(DECIMAL(WEXITSTATUS(status))));
+        world->faulted |= !process->finalized;
+    } else if (left_early) {
+        report(world, process, RULE_EXIT_WITHOUT_FINALIZE, process->exit_site, NO_ARGUMENTS);
+        world->faulted = true;
+    }
+}
+
+void world_process_damaged(struct world *world, struct process *process)
+{
+    report(world, process, RULE_CHANNEL_DAMAGED, NULL, NO_ARGUMENTS);
+    ending_remove(world, process, PROCESS_STOPPED);
+    world->faulted = true;
+    world_stop(world, WORLD_STOPPED, NULL);
+}

@@ -1,6 +1,0 @@
-world_sources += files(
-  'connectedness.c',
-  'connection.c',
-  'port.c',
-  'spawn.c',
-)

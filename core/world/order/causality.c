@@ -1,0 +1,328 @@
+#include "core/world/order/causality.h"
+
+#include "core/world/collective/collective.h"
+#include "core/world/p2p/message.h"
+
+#include <mpi.h>
+
+struct knowledge {
+    struct clock *clock; /* its own entry may lag behind `tick` */
+    uint64_t tick;
+    struct clock *flags; /* that it has not read */
+    const struct thread *reader;
+    uint32_t reader_steps;
+    uint64_t covered; /* its latest tick before an older receive could be gone: see ready sends */
+};
+
+/* What the members of one collective knew when they entered it. */
+struct gathering {
+    uint64_t serial;
+    int size;
+    int retired;
+    int folded; /* in a scan, each stamp below this one includes all before it */
+    struct clock *groups[2];
+    struct clock *stamps[];
+};
+
+struct operation_clocks {
+    struct clock *at_start;
+    struct clock *to_learn;
+    struct gathering *gathering;
+    GList link; /* in its struct wildcards, if the data is set */
+};
+
+/* Nonblocking wildcard receives of one pattern that are matched but not retired, oldest first. */
+struct wildcards {
+    const struct mailbox *mailbox;
+    int tag;
+    GQueue receives;
+};
+
+struct causality {
+    struct observer observer;
+    GArray *processes;      /* struct knowledge, by id */
+    GHashTable *gatherings; /* by serial */
+    GHashTable *wildcards;  /* a set */
+};
+
+static struct knowledge *knowledge_of(const struct world *world, const struct process *process)
+{
+    GArray *processes = world->causality->processes;
+    if ((guint)process->id >= processes->len)
+        g_array_set_size(processes, world->processes->len);
+    return &g_array_index(processes, struct knowledge, process->id);
+}
+
+struct process_tick causality_mark(struct world *world, const struct process *process)
+{
+    return (struct process_tick){process->id, ++knowledge_of(world, process)->tick};
+}
+
+bool causality_knows(const struct world *world, const struct process *process,
+                     struct process_tick moment)
+{
+    return moment.tick != 0 &&
+           (moment.process == process->id ||
+            clock_get(knowledge_of(world, process)->clock, moment.process) >= moment.tick);
+}
+
+void causality_publish(struct world *world, const struct process *process, struct clock **clock)
+{
+    struct knowledge *knowledge = knowledge_of(world, process);
+    clock_raise(&knowledge->clock, process->id, knowledge->tick);
+    clock_join(clock, knowledge->clock);
+}
+
+void causality_set_flag(struct world *world, const struct process *process, struct clock *clock)
+{
+    struct knowledge *knowledge = knowledge_of(world, process);
+    bool is_read = knowledge->reader && thread_steps(knowledge->reader) == knowledge->reader_steps;
+    clock_join(is_read ? &knowledge->clock : &knowledge->flags, clock);
+}
+
+void causality_read_flags(struct world *world, const struct thread *thread)
+{
+    struct knowledge *knowledge = knowledge_of(world, thread->process);
+    clock_join(&knowledge->clock, knowledge->flags);
+    clock_clear(&knowledge->flags);
+    knowledge->reader = thread;
+    knowledge->reader_steps = thread_steps(thread) + 1; /* its wait is still to come */
+}
+
+static struct operation_clocks *note_of(const struct observer *observer,
+                                        struct operation *operation)
+{
+    void **note = &operation->notes[observer->note];
+    if (!*note)
+        *note = g_new0(struct operation_clocks, 1);
+    return *note;
+}
+
+void causality_deliver(struct world *world, struct operation *operation, struct clock *clock)
+{
+    if (clock)
+        clock_join(&note_of(&world->causality->observer, operation)->to_learn, clock);
+}
+
+static void gathering_free(void *pointer)
+{
+    struct gathering *gathering = pointer;
+    for (int i = 0; i < gathering->size; i++)
+        clock_clear(&gathering->stamps[i]);
+    clock_clear(&gathering->groups[0]);
+    clock_clear(&gathering->groups[1]);
+    g_free(gathering);
+}
+
+static void enter_collective(struct causality *causality, struct operation *operation)
+{
+    struct collective_view view = collective_view(operation);
+    struct gathering *gathering = g_hash_table_lookup(causality->gatherings, &view.serial);
+    if (!gathering) {
+        gathering = g_malloc0(sizeof *gathering + view.size * sizeof(struct clock *));
+        gathering->serial = view.serial;
+        gathering->size = view.size;
+        g_hash_table_insert(causality->gatherings, &gathering->serial, gathering);
+    }
+    note_of(&causality->observer, operation)->gathering = gathering;
+    struct clock **stamp = &gathering->stamps[view.member];
+    causality_publish(causality->observer.world, operation->thread->process, stamp);
+    clock_join(&gathering->groups[view.member >= view.first_size], *stamp);
+}
+
+static void leave_collective(struct gathering *gathering, struct collective_view view,
+                             struct clock **clock)
+{
+    struct members needed = order_needed(view.need, collective_seat(&view));
+    for (int i = 0; i < view.source_count; i++)
+        clock_join(clock, gathering->stamps[view.sources[i].peer]);
+    if (needed.end - needed.first == 1) {
+        clock_join(clock, gathering->stamps[needed.first]);
+    } else if (needed.end < view.first_size) {
+        for (; gathering->folded < needed.end; gathering->folded++)
+            clock_join(&gathering->stamps[gathering->folded + 1],
+                       gathering->stamps[gathering->folded]);
+        if (needed.end > 0)
+            clock_join(clock, gathering->stamps[needed.end - 1]);
+    } else {
+        for (int group = needed.first > 0; group <= (needed.end > view.first_size); group++)
+            clock_join(clock, gathering->groups[group]);
+    }
+}
+
+static void started(struct observer *observer, struct operation *operation)
+{
+    enum operation_kind kind = operation->class->kind;
+    if (kind == OPERATION_COLLECTIVE)
+        enter_collective(observer->world->causality, operation);
+    else if (kind == OPERATION_SEND || kind == OPERATION_RECEIVE)
+        causality_publish(observer->world, operation->thread->process,
+                          &note_of(observer, operation)->at_start);
+}
+
+static guint wildcards_hash(const void *key)
+{
+    const struct wildcards *wildcards = key;
+    return g_direct_hash(wildcards->mailbox) + (guint)wildcards->tag;
+}
+
+static gboolean wildcards_equal(const void *one, const void *other)
+{
+    const struct wildcards *a = one;
+    const struct wildcards *b = other;
+    return a->mailbox == b->mailbox && a->tag == b->tag;
+}
+
+static struct wildcards *wildcards_of(const struct world *world, const struct operation *receive,
+                                      int tag)
+{
+    return g_hash_table_lookup(world->causality->wildcards,
+                               &(struct wildcards){receive->mailbox, tag});
+}
+
+/* An older wildcard that fits the message must have taken another one first (3.5), so the receive
+ * tells of that one too, even if nobody has waited for it. */
+static void follow_wildcards(struct observer *observer, const struct operation *send,
+                             struct operation *receive)
+{
+    struct world *world = observer->world;
+    const int tags[] = {send->tag, MPI_ANY_TAG};
+    for (size_t i = 0; i < COUNT_OF(tags); i++) {
+        const struct wildcards *older = wildcards_of(world, receive, tags[i]);
+        const GList *link = older ? older->receives.tail : NULL;
+        while (link && ((const struct operation *)link->data)->serial > receive->serial)
+            link = link->prev;
+        if (link)
+            causality_deliver(world, receive, note_of(observer, link->data)->to_learn);
+    }
+    if (receive->peer != MPI_ANY_SOURCE || receive->blocking)
+        return;
+    struct wildcards *own = wildcards_of(world, receive, receive->tag);
+    if (!own) {
+        own = g_memdup2(&(struct wildcards){receive->mailbox, receive->tag}, sizeof *own);
+        g_hash_table_add(world->causality->wildcards, own);
+    }
+    GList *link = &note_of(observer, receive)->link;
+    link->data = receive;
+    g_queue_push_tail_link(&own->receives, link);
+}
+
+static void forget_wildcard(struct world *world, const struct operation *receive, GList *link)
+{
+    struct wildcards *own = wildcards_of(world, receive, receive->tag);
+    g_queue_unlink(&own->receives, link);
+    if (own->receives.length == 0)
+        g_hash_table_remove(world->causality->wildcards, own);
+}
+
+/* A ready send may also take a receive that it has not heard of, if the wildcard that it had heard
+ * of went to a sender who had: then one of the two was posted all along. */
+static void order_ready_send(struct observer *observer, struct operation *send,
+                             const struct operation *receive)
+{
+    const struct process *receiver = receive->thread->process;
+    struct knowledge *knowledge = knowledge_of(observer->world, receiver);
+    uint64_t known = clock_get(note_of(observer, send)->at_start, receiver->id);
+    if (send->mode == SEND_READY && receive->tick > MAX(known, knowledge->covered))
+        message_note_unordered(observer->world, send, receive);
+    if (receive->peer == MPI_ANY_SOURCE)
+        knowledge->covered = MAX(knowledge->covered, known);
+}
+
+static void matched(struct observer *observer, struct operation *send, struct operation *receive)
+{
+    if (receive->mode != RECEIVE_PROBE)
+        order_ready_send(observer, send, receive);
+    follow_wildcards(observer, send, receive);
+    causality_deliver(observer->world, receive, note_of(observer, send)->at_start);
+    if (send->mode == SEND_SYNCHRONOUS && receive->mode == RECEIVE_DATA)
+        causality_deliver(observer->world, send, note_of(observer, receive)->at_start);
+}
+
+/* The same goes for receives that were posted before an older one was cancelled. */
+static void cancelled(struct observer *observer, struct thread *thread, struct operation *operation)
+{
+    struct knowledge *knowledge = knowledge_of(observer->world, thread->process);
+    if (operation->class->kind == OPERATION_RECEIVE)
+        knowledge->covered = knowledge->tick;
+}
+
+static void raised(struct observer *observer, struct thread *thread, struct signal *signal,
+                   enum edge edge)
+{
+    if (edge == EDGE_REQUIRED || edge == EDGE_LOCK)
+        causality_publish(observer->world, thread->process, &signal->clock);
+}
+
+static void depends(struct observer *observer, struct operation *operation, struct signal *signal,
+                    enum edge edge)
+{
+    causality_deliver(observer->world, operation, signal->clock);
+}
+
+static void finished(struct observer *observer, struct thread *thread, struct operation *operation)
+{
+    const struct operation_clocks *note = operation->notes[observer->note];
+    if (!note)
+        return;
+    struct clock **clock = &knowledge_of(observer->world, thread->process)->clock;
+    clock_join(clock, note->to_learn);
+    if (note->gathering)
+        leave_collective(note->gathering, collective_view(operation), clock);
+}
+
+static void retired(struct observer *observer, struct operation *operation)
+{
+    struct operation_clocks *note = g_steal_pointer(&operation->notes[observer->note]);
+    if (!note)
+        return;
+    if (note->gathering && ++note->gathering->retired == note->gathering->size)
+        g_hash_table_remove(observer->world->causality->gatherings, &note->gathering->serial);
+    if (note->link.data)
+        forget_wildcard(observer->world, operation, &note->link);
+    clock_clear(&note->at_start);
+    clock_clear(&note->to_learn);
+    g_free(note);
+}
+
+static void knowledge_clear(void *knowledge)
+{
+    clock_clear(&((struct knowledge *)knowledge)->clock);
+    clock_clear(&((struct knowledge *)knowledge)->flags);
+}
+
+void causality_start(struct world *world)
+{
+    if (world->causality)
+        return;
+    struct causality *causality = g_new0(struct causality, 1);
+    causality->observer = (struct observer){.started = started,
+                                            .matched = matched,
+                                            .cancelled = cancelled,
+                                            .raised = raised,
+                                            .depends = depends,
+                                            .finished = finished,
+                                            .retired = retired};
+    causality->processes = g_array_new(false, true, sizeof(struct knowledge));
+    g_array_set_clear_func(causality->processes, knowledge_clear);
+    causality->gatherings =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, gathering_free);
+    causality->wildcards = g_hash_table_new_full(wildcards_hash, wildcards_equal, g_free, NULL);
+    world->causality = causality;
+    world_add_observer(world, &causality->observer);
+    /* Members that are waiting already will learn what the later ones bring. */
+    for (struct operation *operation = world->operations; operation; operation = operation->next)
+        if (operation->class->kind == OPERATION_COLLECTIVE)
+            enter_collective(causality, operation);
+}
+
+void causality_destroy(struct world *world)
+{
+    struct causality *causality = g_steal_pointer(&world->causality);
+    if (!causality)
+        return;
+    g_array_unref(causality->processes);
+    g_hash_table_unref(causality->gatherings);
+    g_hash_table_unref(causality->wildcards);
+    g_free(causality);
+}

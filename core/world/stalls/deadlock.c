@@ -1,0 +1,282 @@
+#include "core/world/stalls/deadlock.h"
+
+#include "core/world/engine/operation.h"
+#include "core/world/engine/resource.h"
+#include "core/world/order/wait_graph.h"
+#include "core/world/p2p/message.h"
+
+#include <mpi.h>
+
+enum {
+    LABEL_RECEIVES,
+    LABEL_SENDS,
+    LABEL_WAITS,
+    LABEL_FINALIZES,
+    LABEL_STARTED,
+    LABEL_BYSTANDER,
+    LABEL_GONE,
+    LABEL_NEAR_MISS,
+};
+enum { NAMES_SHOWN = 4 };
+
+/* A process that cannot go on. Each points at one that it waits for; those on a cycle of such
+ * pointers, or pointing at one that is done with MPI, are the cause, and the rest bystanders. */
+struct waiter {
+    const struct thread *thread;
+    const struct operation *operation;
+    int next; /* a process, or -1 */
+    bool is_cause, is_awaited;
+    const struct operation *near_miss; /* a message that it has not taken, from whom it awaits */
+    char *arguments[5];
+};
+
+static bool is_pending(const struct wait *wait, const struct operation *operation)
+{
+    if (operation->result.flags & COMPLETION_NOTHING)
+        return true;
+    return !operation->done && (operation->wanted || wait->missing == 0);
+}
+
+static bool chooser_is_to_blame(const struct world *world)
+{
+    for (const struct operation *operation = world->operations; operation;
+         operation = operation->next) {
+        const struct wait *wait = operation->waiter ? &operation->waiter->wait : NULL;
+        bool picked = wait && operation->wanted &&
+                      (wait->poll || (wait->mode != WAIT_ALL && wait->operation_count > 1));
+        bool steered = picked || operation->pinned != MPI_ANY_SOURCE || operation->cancel_seen;
+        if (operation->held || operation->withheld || resource_waits_for_turn(operation) ||
+            (steered && !operation->done))
+            return true;
+    }
+    return false;
+}
+
+static bool is_done_with_mpi(const struct process *process)
+{
+    return process->state != PROCESS_RUNNING || process->finalize || process->finalized;
+}
+
+static char *name_processes(const struct world *world, const GArray *ids, bool any)
+{
+    if (any || ids->len == 0)
+        return g_strdup("any rank");
+    GString *names = g_string_new(ids->len == 1 ? "rank" : "ranks");
+    for (guint i = 0; i < ids->len && i < NAMES_SHOWN; i++) {
+        const struct process *process = world_process(world, g_array_index(ids, int, i));
+        g_string_append_printf(names, "%s %d", i > 0 ? "," : "", process->rank);
+        if (world->jobs->len > 1)
+            g_string_append_printf(names, " of job %d", process->job->index);
+    }
+    if (ids->len > NAMES_SHOWN)
+        g_string_append_printf(names, " and %u more", ids->len - NAMES_SHOWN);
+    return g_string_free(names, false);
+}
+
+static void find_wait(const struct process *process, struct waiter *waiter)
+{
+    for (guint i = 0; process->state == PROCESS_RUNNING && i < process->threads->len; i++) {
+        const struct thread *thread = process_thread(process, (int)i);
+        for (uint32_t k = 0; thread->wait.active && k < thread->wait.operation_count; k++) {
+            if (is_pending(&thread->wait, thread->wait.operations[k])) {
+                waiter->thread = thread;
+                waiter->operation = thread->wait.operations[k];
+                return;
+            }
+        }
+    }
+}
+
+static void describe(const struct world *world, const struct process *process,
+                     struct waiter *waiter, GArray *ids)
+{
+    *waiter = (struct waiter){.next = -1};
+    find_wait(process, waiter);
+    const struct operation *operation = waiter->operation;
+    if (!operation || operation->class->kind == OPERATION_FINALIZE)
+        return;
+
+    g_array_set_size(ids, 0);
+    bool any = operation->class->awaited && operation->class->awaited(world, operation, ids);
+    waiter->next = ids->len > 0 ? g_array_index(ids, int, 0) : process->id;
+    waiter->arguments[0] = name_processes(world, ids, any);
+    waiter->arguments[1] =
+        operation->tag == MPI_ANY_TAG ? g_strdup("MPI_ANY_TAG") : g_strdup(DECIMAL(operation->tag));
+    waiter->arguments[2] = g_strdup(DECIMAL(operation->bytes));
+}
+
+static void mark_causes(struct waiter *waiters, int count)
+{
+    struct wait_graph graph;
+    wait_graph_init(&graph, count);
+    for (int id = 0; id < count; id++) {
+        int next = waiters[id].next;
+        if (next >= 0 && waiters[next].next < 0)
+            waiters[id].is_cause = waiters[next].is_awaited = true;
+        else if (next >= 0)
+            wait_graph_add_edge(&graph, id, next);
+    }
+    wait_graph_find_cycles(&graph);
+    for (int id = 0; id < count; id++)
+        waiters[id].is_cause |= wait_graph_node(&graph, id)->on_cycle;
+    wait_graph_clear(&graph);
+}
+
+static bool is_near_miss(const struct waiter *waiter, const struct operation *send)
+{
+    const struct operation *receive = waiter->operation;
+    return waiter->is_cause && receive->class->kind == OPERATION_RECEIVE && !receive->internal &&
+           (receive->peer == MPI_ANY_SOURCE || waiter->next == send->thread->process->id);
+}
+
+/* The mistake is often in the send: it has another tag, or another communicator. */
+static void find_near_misses(const struct world *world, struct waiter *waiters)
+{
+    for (const struct operation *send = world->operations; send; send = send->next) {
+        if (send->class->kind != OPERATION_SEND || send->matched || send->internal ||
+            send->result.flags & COMPLETION_CANCELLED)
+            continue;
+        struct waiter *waiter = &waiters[message_destination(world, send)->id];
+        if (is_near_miss(waiter, send) &&
+            (!waiter->near_miss || send->serial < waiter->near_miss->serial))
+            waiter->near_miss = send;
+    }
+}
+
+static void add(GArray *locations, const struct process *process, const struct site *site,
+                int label, const struct waiter *waiter)
+{
+    struct location location = process_location(process, site, label);
+    location.arguments = (const char *const *)waiter->arguments;
+    g_array_append_val(locations, location);
+}
+
+static int label_of(const struct operation *operation)
+{
+    if (operation->internal)
+        return LABEL_WAITS;
+    return operation->class->kind == OPERATION_RECEIVE ? LABEL_RECEIVES
+           : operation->class->kind == OPERATION_SEND  ? LABEL_SENDS
+                                                       : LABEL_WAITS;
+}
+
+static void list_causes(const struct world *world, const struct waiter *waiters, GArray *locations)
+{
+    for (int id = 0; id < (int)world->processes->len; id++) {
+        const struct waiter *waiter = &waiters[id];
+        if (!waiter->is_cause)
+            continue;
+        const struct process *process = world_process(world, id);
+        add(locations, process, waiter->thread->wait.site, label_of(waiter->operation), waiter);
+        if (waiter->operation->site != waiter->thread->wait.site)
+            add(locations, process, waiter->operation->site, LABEL_STARTED, waiter);
+    }
+}
+
+static void list_near_misses(const struct world *world, struct waiter *waiters, GArray *locations)
+{
+    for (guint id = 0; id < world->processes->len; id++) {
+        struct waiter *waiter = &waiters[id];
+        const struct operation *send = waiter->near_miss;
+        if (!send)
+            continue;
+        waiter->arguments[3] = send->communicator == waiter->operation->communicator
+                                   ? g_strdup_printf("with tag %d", send->tag)
+                                   : g_strdup("on another communicator");
+        add(locations, send->thread->process, send->site, LABEL_NEAR_MISS, waiter);
+    }
+}
+
+static void list_others(const struct world *world, const struct waiter *waiters, GArray *locations)
+{
+    bool has_cause = locations->len > 0;
+    for (int id = 0; id < (int)world->processes->len; id++) {
+        const struct waiter *waiter = &waiters[id];
+        const struct process *process = world_process(world, id);
+        if (waiter->is_cause)
+            continue;
+        if (waiter->next >= 0)
+            add(locations, process, waiter->thread->wait.site, LABEL_BYSTANDER, waiter);
+        else if (waiter->thread && (waiter->is_awaited || !has_cause))
+            add(locations, process, waiter->thread->wait.site, LABEL_FINALIZES, waiter);
+        else if (waiter->is_awaited && is_done_with_mpi(process))
+            add(locations, process, process->last_site, LABEL_GONE, waiter);
+    }
+}
+
+void deadlock_describe(const struct world *world, enum rule_id rule, struct finding_sink *sink)
+{
+    int count = (int)world->processes->len;
+    g_autofree struct waiter *waiters = g_new(struct waiter, count);
+    g_autoptr(GArray) ids = g_array_new(false, false, sizeof(int));
+    for (int id = 0; id < count; id++)
+        describe(world, world_process(world, id), &waiters[id], ids);
+    mark_causes(waiters, count);
+    find_near_misses(world, waiters);
+
+    g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
+    list_causes(world, waiters, locations);
+    list_near_misses(world, waiters, locations);
+    list_others(world, waiters, locations);
+    sink->add(sink,
+              &(struct finding){rule, NO_ARGUMENTS, (void *)locations->data, (int)locations->len});
+
+    for (int id = 0; id < count; id++)
+        for (char **argument = waiters[id].arguments; *argument; argument++)
+            g_free(*argument);
+}
+
+/* A rank that ends without ever starting MPI leaves the others of its job waiting. */
+static bool report_absentees(struct world *world)
+{
+    g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
+    struct waiter waiter = {0};
+    for (guint id = 0; id < world->processes->len; id++) {
+        const struct process *process = world_process(world, (int)id);
+        if (process->state == PROCESS_EXITED && !process->last_site)
+            add(locations, process, NULL, 0, &waiter);
+        else if (!waiter.thread)
+            find_wait(process, &waiter);
+    }
+    if (locations->len == 0)
+        return false;
+    if (waiter.thread)
+        add(locations, waiter.thread->process, waiter.thread->wait.site, 1, &waiter);
+    world_report(world, &(struct finding){RULE_EXIT_WITHOUT_INIT, NO_ARGUMENTS,
+                                          (void *)locations->data, (int)locations->len});
+    return true;
+}
+
+/* No rank is in MPI: their threads wait for each other. */
+static bool report_outside(struct world *world)
+{
+    g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
+    for (guint id = 0; id < world->processes->len; id++) {
+        const struct process *process = world_process(world, (int)id);
+        if (process->state != PROCESS_RUNNING)
+            continue;
+        if (!process_has_thread(process, THREAD_BLOCKED)) {
+            struct location location = process_location(process, process->last_site, 0);
+            g_array_append_val(locations, location);
+        } else if (!process->finalize) {
+            return false;
+        }
+    }
+    if (locations->len > 0)
+        world_report(world, &(struct finding){RULE_DEADLOCK_OUTSIDE_MPI, NO_ARGUMENTS,
+                                              (void *)locations->data, (int)locations->len});
+    return locations->len > 0;
+}
+
+void deadlock_judge(struct world *world)
+{
+    if (world->faulted || report_absentees(world)) {
+        world_stop(world, WORLD_STOPPED, NULL);
+    } else if (chooser_is_to_blame(world)) {
+        world_stop(world, WORLD_UNSATISFIED, NULL);
+    } else {
+        if (!report_outside(world))
+            deadlock_describe(world, RULE_DEADLOCK, world->setup.findings);
+        world_stop(world, WORLD_DEADLOCKED, NULL);
+    }
+}

@@ -1,0 +1,13 @@
+/* deadlock.h: says who waits for whom once nothing can move. */
+#ifndef MPISIM_DEADLOCK_H
+#define MPISIM_DEADLOCK_H
+
+#include "core/world/engine/world.h"
+
+/* Ends the run: as a deadlock, unless a fault or a chooser is the cause. */
+void deadlock_judge(struct world *world);
+
+/* Adds a finding that says who waits for whom. `rule` has the labels of RULE_DEADLOCK. */
+void deadlock_describe(const struct world *world, enum rule_id rule, struct finding_sink *sink);
+
+#endif

@@ -1,0 +1,194 @@
+#include "models/platforms/cluster.h"
+
+#include "core/system/files.h"
+#include "models/platforms/placement.h"
+#include "models/platforms/platform.h"
+#include "models/platforms/routes.h"
+#include "models/simgrid/actors.h"
+#include "models/simgrid/engine.h"
+#include "models/simgrid/flows.h"
+
+enum {
+    SPARE_HOSTS = 64,      /* for spawned processes */
+    HOSTFILE_HOSTS = 4096, /* the least that the default cluster offers a hostfile */
+};
+
+/* A copy through shared memory, for platforms that do not say. */
+static const struct route within_host = {.latency = 200, .ns_per_byte = 0.05};
+
+struct network_model {
+    const char *name;
+    bool flows, acknowledges;
+    const char *settings[4];
+};
+
+static const struct network_model network_models[] = {
+    {"routes"},
+    /* Plain sharing: a flow that is alone takes as long as under "routes". */
+    {"flows", true, false, {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:0"}},
+    {"tcp", true, true, {"network/model:LV08"}},
+};
+
+struct cluster {
+    struct network network;
+    struct flows *flows;
+    struct placement placement;
+    bool uniform, has_loopback;
+    struct routes *routes;
+};
+
+static struct cluster *cluster_of(struct network *network)
+{
+    return CONTAINER_OF(network, struct cluster, network);
+}
+
+static int host_of(struct network *network, int process)
+{
+    return placement_host(&cluster_of(network)->placement, process);
+}
+
+static const char *host_name(struct network *network, int host)
+{
+    return engine_host_name(host);
+}
+
+static double host_flops(struct network *network, int host)
+{
+    return engine_host_flops(host);
+}
+
+static bool find_route(struct network *network, int from_host, int to_host, struct route *route)
+{
+    struct cluster *cluster = cluster_of(network);
+    if (cluster->uniform) {
+        to_host = from_host != to_host;
+        from_host = 0;
+    }
+    if (from_host != to_host)
+        return routes_find(cluster->routes, from_host, to_host, route);
+    if (!cluster->has_loopback || !routes_find(cluster->routes, from_host, to_host, route))
+        *route = within_host;
+    return true;
+}
+
+static void carry(struct network *network, struct world *world,
+                  const struct network_transfer *transfer)
+{
+    struct route route = world_route(world, transfer->from, transfer->to);
+    if (transfer->from->host != transfer->to->host && world->end == WORLD_GOES_ON)
+        flows_carry(cluster_of(network)->flows, world, transfer);
+    else
+        transfer->arrives(world, transfer->operation,
+                          transfer->leaves + transfer->delay + route.latency +
+                              (vtime)((double)transfer->bytes * route.ns_per_byte));
+}
+
+GOptionGroup *cluster_option_group(struct cluster_options *options)
+{
+    const GOptionEntry entries[] = {
+        {"platform", 0, 0, G_OPTION_ARG_FILENAME, &options->platform,
+         "Run on this SimGrid platform: a file, or laptop, fat-tree, torus or two-sites", "F.xml"},
+        {"hostfile", 0, 0, G_OPTION_ARG_FILENAME, &options->hostfile,
+         "Place the ranks on the hosts that this file lists", "F"},
+        {"ranks-per-host", 0, 0, G_OPTION_ARG_INT, &options->ranks_per_host,
+         "Place K ranks on each host (default 1)", "K"},
+        {"network", 0, 0, G_OPTION_ARG_STRING, &options->network,
+         "Time messages by routes (default), flows that share links, or tcp", "MODEL"},
+        G_OPTION_ENTRY_NULL,
+    };
+    GOptionGroup *group =
+        g_option_group_new("cluster", "The cluster:", "Show the cluster's options", NULL, NULL);
+    g_option_group_add_entries(group, entries);
+    return group;
+}
+
+static const struct network_model *find_network_model(const char *name, GError **error)
+{
+    for (size_t i = 0; i < COUNT_OF(network_models); i++)
+        if (!name || g_ascii_strcasecmp(name, network_models[i].name) == 0)
+            return &network_models[i];
+    refuse(error, "--network must be routes, flows or tcp, not '%s'", name);
+    return NULL;
+}
+
+/* Hosts that no process will use only cost time to load. In a flat cluster, host N is among the
+ * first N + 1. The default cluster grows for a hostfile only within reason. */
+static int hosts_wanted(const struct cluster_options *options, const struct placement *placement)
+{
+    int for_ranks = (options->ranks - 1) / placement->ranks_per_host + 1 + SPARE_HOSTS;
+    if (!options->hostfile)
+        return for_ranks;
+    int most = options->platform ? INT_MAX : MAX(for_ranks, HOSTFILE_HOSTS);
+    return MIN(placement_highest_number(placement), most - 1) + 1;
+}
+
+static bool open_platform(struct cluster *cluster, const struct cluster_options *options,
+                          const struct network_model *model, GError **error)
+{
+    int hosts = hosts_wanted(options, &cluster->placement);
+    struct platform *platform = platform_read(options->platform, hosts, error);
+    if (!platform)
+        return false;
+    cluster->uniform = platform->uniform;
+    cluster->has_loopback = platform->has_loopback;
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)model->settings);
+    for (unsigned i = 0; i < platform->settings->len; i++)
+        g_strv_builder_add(builder, g_ptr_array_index(platform->settings, i));
+    g_auto(GStrv) settings = g_strv_builder_end(builder);
+
+    bool started = engine_start(
+        &(struct engine_platform){platform->name, platform->xml->str, settings,
+                                  platform->settings_line, .trusted = platform->shipped,
+                                  .acknowledges = model->acknowledges ||
+                                                  (model->flows && platform->settings->len > 0)},
+        error);
+    platform_free(platform);
+    return started;
+}
+
+struct cluster *cluster_open(const struct cluster_options *options, GError **error)
+{
+    const struct network_model *model = find_network_model(options->network, error);
+    if (!model)
+        return NULL;
+    if (options->ranks_per_host < 0) {
+        refuse(error, "--ranks-per-host must be at least 1");
+        return NULL;
+    }
+
+    struct cluster *cluster = g_new(struct cluster, 1);
+    *cluster = (struct cluster){
+        .network = {.host_of = host_of,
+                    .host_name = host_name,
+                    .host_flops = host_flops,
+                    .route = find_route,
+                    .carry = model->flows ? carry : NULL},
+        .flows = flows_new(),
+        .routes = routes_new(),
+        .placement.ranks_per_host = MAX(options->ranks_per_host, 1),
+    };
+    struct placement *placement = &cluster->placement;
+    if ((options->hostfile && !placement_read_hostfile(placement, options->hostfile, error)) ||
+        !open_platform(cluster, options, model, error) || !placement_find_hosts(placement, error))
+        g_clear_pointer(&cluster, cluster_free);
+    return cluster;
+}
+
+void cluster_attach(struct cluster *cluster, struct run_setup *setup)
+{
+    setup->world.network = &cluster->network;
+    setup->driver = actors_driver(cluster->flows);
+}
+
+void cluster_free(struct cluster *cluster)
+{
+    if (!cluster)
+        return;
+    engine_stop();
+    flows_free(cluster->flows);
+    placement_clear(&cluster->placement);
+    g_free(cluster->routes);
+    g_free(cluster);
+}

@@ -1,0 +1,30 @@
+/* cluster.h: the modelled machine: a platform, the ranks' places on it, and its network. */
+#ifndef MPISIM_CLUSTER_H
+#define MPISIM_CLUSTER_H
+
+#include "core/runtime/simulation.h"
+
+/* All zeros but `ranks` gives the default: one rank on each host of a cluster that fits them. */
+struct cluster_options {
+    int ranks;
+    char *platform;     /* a SimGrid XML file, the name of a shipped one, or NULL */
+    char *hostfile;     /* or NULL */
+    int ranks_per_host; /* 0 for one */
+    char *network;      /* "routes" (or NULL), or with contention "flows" or "tcp" */
+};
+
+struct cluster;
+
+/* The command-line options that fill `options`, which must outlive the group. */
+GOptionGroup *cluster_option_group(struct cluster_options *options);
+
+/* Loads the platform. SimGrid allows that once in a process; a forked child may go on using it.
+ * An error names the file and line. */
+struct cluster *cluster_open(const struct cluster_options *options, GError **error);
+
+/* Sets the network and the driver of a run. They serve any number of runs, one at a time. */
+void cluster_attach(struct cluster *cluster, struct run_setup *setup);
+
+void cluster_free(struct cluster *cluster);
+
+#endif

@@ -1,0 +1,13 @@
+/* actors.h: the driver of every run. Each process is a SimGrid actor, on its host, that takes that
+ * process's turns. One actor at a time steps the world, until another's turn comes up. */
+#ifndef MPISIM_ACTORS_H
+#define MPISIM_ACTORS_H
+
+#include "core/runtime/simulation.h"
+
+struct flows;
+
+/* The engine must have started before the first run. Its actors serve all later ones too. */
+struct driver *actors_driver(struct flows *flows);
+
+#endif

@@ -1,0 +1,176 @@
+#include "tools/cli/schedule_command.h"
+
+#include "core/system/files.h"
+#include "tools/compile/charge.h"
+#include "tools/compile/watch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DIGEST_DIGITS = 16, DIGESTED_BYTES_LIMIT = 1 << 28 };
+
+char *command_digest(const struct launch_options *options)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+    for (char **word = options->argv; *word; word++) {
+        g_autofree char *path = g_canonicalize_filename(*word, options->directory);
+        if (word == options->argv && !g_file_test(path, G_FILE_TEST_EXISTS)) {
+            g_free(path);
+            path = g_find_program_in_path(*word);
+        }
+        g_autoptr(GMappedFile) file = path && g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                                          ? g_mapped_file_new(path, false, NULL)
+                                          : NULL;
+        if (file && g_mapped_file_get_length(file) > 0)
+            g_checksum_update(checksum, (const guchar *)g_mapped_file_get_contents(file),
+                              (gssize)MIN(g_mapped_file_get_length(file), DIGESTED_BYTES_LIMIT));
+    }
+    return g_strndup(g_checksum_get_string(checksum), DIGEST_DIGITS);
+}
+
+static char *real_path(const char *path)
+{
+    char *resolved = realpath(path, NULL);
+    return resolved ? resolved : g_canonicalize_filename(path, NULL);
+}
+
+static char *folder_of(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    return real_path(folder);
+}
+
+/* Both are absolute. */
+static char *relative_path(const char *from, const char *to)
+{
+    g_auto(GStrv) source = g_strsplit(from + 1, "/", -1);
+    g_auto(GStrv) target = g_strsplit(to + 1, "/", -1);
+    guint shared = 0;
+    while (source[shared] && g_strcmp0(source[shared], target[shared]) == 0)
+        shared++;
+    g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
+    for (guint i = shared; source[i]; i++)
+        g_strv_builder_add(parts, "..");
+    g_strv_builder_addv(parts, (const char **)target + shared);
+    g_auto(GStrv) list = g_strv_builder_end(parts);
+    return list[0] ? g_strjoinv("/", list) : g_strdup(".");
+}
+
+struct schedule *schedule_of_command(const struct launch_options *options, const char *path)
+{
+    struct schedule *schedule = schedule_new();
+    for (char **word = options->argv; *word; word++)
+        g_ptr_array_add(schedule->command, g_strdup(*word));
+    schedule->ranks = options->cluster.ranks;
+
+    const struct cluster_options *cluster = &options->cluster;
+    const char *const settings[][2] = {
+        {"model", options->model},
+        {"scenario", options->scenario},
+        {"platform", cluster->platform},
+        {"hostfile", cluster->hostfile},
+        {"ranks-per-host", cluster->ranks_per_host ? DECIMAL(cluster->ranks_per_host) : NULL},
+        {"network", cluster->network},
+    };
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        if (settings[i][1])
+            g_ptr_array_add(schedule->options,
+                            g_strdup_printf("--%s=%s", settings[i][0], settings[i][1]));
+
+    if (charge_sources)
+        g_ptr_array_add(schedule->options, g_strdup("--charge-compute"));
+    if (!watch_sources)
+        g_ptr_array_add(schedule->options, g_strdup("--no-watch-memory"));
+
+    g_autofree char *folder = folder_of(path);
+    schedule->origin = real_path(options->directory ? options->directory : ".");
+    schedule->directory = relative_path(folder, schedule->origin);
+    schedule->program_digest = command_digest(options);
+    return schedule;
+}
+
+/* How many of the command's words are files, seen from `folder`. */
+static int files_found(const struct schedule *schedule, const char *folder)
+{
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return -1;
+    int found = 0;
+    for (guint i = 0; i < schedule->command->len; i++) {
+        g_autofree char *path = g_canonicalize_filename(schedule->command->pdata[i], folder);
+        found += g_file_test(path, G_FILE_TEST_EXISTS);
+    }
+    return found;
+}
+
+/* The schedule may have been moved with its program, or without it. */
+static char *find_directory(const struct schedule *schedule, const char *path)
+{
+    g_autofree char *folder = folder_of(path);
+    g_autofree char *beside =
+        g_canonicalize_filename(schedule->directory ? schedule->directory : ".", folder);
+    g_autofree char *current = g_get_current_dir();
+    const char *candidates[] = {beside, schedule->origin, folder, current};
+    const char *best = beside;
+    for (size_t i = 1; i < COUNT_OF(candidates); i++)
+        if (candidates[i] && files_found(schedule, candidates[i]) > files_found(schedule, best))
+            best = candidates[i];
+    return real_path(best);
+}
+
+/* An absolute path into the folder of the first run follows that folder, if it has to. */
+static char *relocate(const char *word, const char *origin, const char *directory)
+{
+    if (!origin || !g_str_has_prefix(word, origin) || word[strlen(origin)] != '/' ||
+        g_file_test(word, G_FILE_TEST_EXISTS))
+        return g_strdup(word);
+    return g_build_filename(directory, word + strlen(origin), NULL);
+}
+
+/* mpisim reads the files of options itself, and stays in its own folder. */
+static char *resolve_option(const char *option, const char *origin, const char *directory)
+{
+    const char *value = strchr(option, '=');
+    if (!value)
+        return g_strdup(option);
+    g_autofree char *moved = relocate(value + 1, origin, directory);
+    g_autofree char *path = g_canonicalize_filename(moved, directory);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR)
+               ? g_strdup_printf("%.*s=%s", (int)(value - option), option, path)
+               : g_strdup(option);
+}
+
+static bool parse_options(const struct schedule *schedule, const char *path,
+                          struct launch_options *options, GError **error)
+{
+    g_auto(GStrv) words = g_new0(char *, schedule->options->len + 2);
+    words[0] = g_strdup("mpisim");
+    for (guint i = 0; i < schedule->options->len; i++)
+        words[i + 1] =
+            resolve_option(schedule->options->pdata[i], schedule->origin, schedule->directory);
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(context, false);
+    g_option_context_add_group(context, launch_option_group(options));
+    g_option_context_add_group(context, cluster_option_group(&options->cluster));
+    g_autoptr(GError) mistake = NULL;
+    if (!g_option_context_parse_strv(context, &words, &mistake))
+        return refuse(error, "%s: %s", path, mistake->message);
+    return !words[1] || refuse(error, "%s: \"%s\" is not an option", path, words[1]);
+}
+
+bool schedule_to_command(struct schedule *schedule, const char *path, char **argv,
+                         struct launch_options *options, GError **error)
+{
+    char *directory = find_directory(schedule, path);
+    g_free(schedule->directory);
+    schedule->directory = directory;
+    for (guint i = 0; i < schedule->command->len; i++) {
+        g_autofree char *word = schedule->command->pdata[i];
+        schedule->command->pdata[i] = relocate(word, schedule->origin, directory);
+    }
+    if (!parse_options(schedule, path, options, error))
+        return false;
+    options->cluster.ranks = schedule->ranks;
+    options->argv = *argv ? argv : (char **)schedule->command->pdata;
+    options->directory = *argv ? NULL : directory;
+    return true;
+}

@@ -1,0 +1,129 @@
+#include "tools/compile/language.h"
+
+#include "core/system/files.h"
+#include "core/system/shipped.h"
+
+enum { SOURCE_LIMIT_MEBIBYTES = 256 };
+
+static const struct language languages[] = {
+    {"C", "cc", "gcc", "MPISIM_CC", "MPISIM_CFLAGS", ARGUMENTS(".c"), ARGUMENTS("mpicc")},
+    {"C++", "c++", "g++", "MPISIM_CXX", "MPISIM_CXXFLAGS",
+     ARGUMENTS(".cc", ".cpp", ".cxx", ".c++", ".C", ".CPP"), ARGUMENTS("mpicxx", "mpic++")},
+    {"Fortran", "fc", "gfortran", "MPISIM_FC", "MPISIM_FFLAGS",
+     ARGUMENTS(".f", ".for", ".ftn", ".f90", ".f95", ".f03", ".f08", ".F", ".FOR", ".FTN", ".F90",
+               ".F95", ".F03", ".F08"),
+     ARGUMENTS("mpifort", "mpif90", "mpif77"), .fortran = true},
+};
+
+const struct language *language_of_source(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    for (size_t index = 0; suffix && index < COUNT_OF(languages); index++) {
+        if (g_strv_contains(languages[index].suffixes, suffix))
+            return &languages[index];
+    }
+    return NULL;
+}
+
+const struct language *language_of_command(const char *command)
+{
+    for (size_t index = 0; index < COUNT_OF(languages); index++) {
+        if (g_str_equal(languages[index].command, command))
+            return &languages[index];
+    }
+    return NULL;
+}
+
+const struct language *language_of_wrapper(const char *name)
+{
+    for (size_t index = 0; index < COUNT_OF(languages); index++) {
+        if (g_strv_contains(languages[index].wrappers, name))
+            return &languages[index];
+    }
+    return NULL;
+}
+
+char *source_path(const char *name, const char *directory)
+{
+    return !directory || g_path_is_absolute(name) ? g_strdup(name)
+                                                  : g_build_filename(directory, name, NULL);
+}
+
+bool source_matches(const char *name, const char *directory, const char *pattern)
+{
+    g_autofree char *path = source_path(name, directory);
+    /* What is read from a pipe would be lost to the compiler. */
+    g_autoptr(GString) text = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                                  ? file_read(path, SOURCE_LIMIT_MEBIBYTES, NULL)
+                                  : NULL;
+    g_autoptr(GRegex) regex =
+        g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    return text && g_regex_match_full(regex, text->str, (gssize)text->len, 0, 0, NULL, NULL);
+}
+
+GPtrArray *flags_new(void)
+{
+    return g_ptr_array_new_null_terminated(1, g_free, TRUE);
+}
+
+void flags_add(GPtrArray *flags, const char *const *more)
+{
+    for (; *more; more++)
+        g_ptr_array_add(flags, g_strdup(*more));
+}
+
+bool flags_add_variable(GPtrArray *flags, const char *variable, GError **error)
+{
+    g_autofree char *value = g_strdup(g_getenv(variable));
+    if (!value || !*g_strstrip(value))
+        return true;
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(value, NULL, &words, error)) {
+        g_prefix_error(error, "%s: ", variable);
+        return false;
+    }
+    flags_add(flags, (const char *const *)words);
+    return true;
+}
+
+bool language_add_compiler(const struct language *language, GPtrArray *flags, GError **error)
+{
+    guint before = flags->len;
+    if (!flags_add_variable(flags, language->compiler_variable, error))
+        return false;
+    /* GCC would fold equal calls on different lines into one, and findings would name the wrong
+     * line. */
+    if (flags->len == before)
+        flags_add(flags, ARGUMENTS(language->compiler, "-fno-crossjumping", "-fno-tree-tail-merge",
+                                   "-fno-ipa-icf"));
+    return true;
+}
+
+void language_add_compile_flags(const struct language *language, GPtrArray *flags)
+{
+    g_autofree char *include = shipped_mpi_path("include");
+    g_ptr_array_add(flags, g_strconcat("-I", include, NULL));
+    /* A finding's line comes from the call's return address, which a tail call would lose. */
+    flags_add(flags, ARGUMENTS("-g", "-fno-optimize-sibling-calls"));
+    /* Through mpif.h, one routine is given buffers of many types. */
+    if (language->fortran)
+        flags_add(flags, ARGUMENTS("-fallow-argument-mismatch"));
+}
+
+void language_add_link_flags(const struct language *language, GPtrArray *flags)
+{
+#ifdef __SANITIZE_ADDRESS__
+    /* So was libmpisim built, and the sanitizer's runtime must be the first library. */
+    flags_add(flags, ARGUMENTS("-Wl,--no-as-needed", "-lasan"));
+#endif
+    g_autofree char *lib = shipped_mpi_path("lib");
+    g_ptr_array_add(flags, g_strconcat("-L", lib, NULL));
+    g_ptr_array_add(flags, g_strconcat("-Wl,-rpath,", lib, NULL));
+    /* Names are then looked up once, before the ranks are forked. */
+    flags_add(flags, ARGUMENTS("-Wl,-z,now"));
+    if (language->fortran)
+        flags_add(flags, ARGUMENTS("-lmpifort_abi"));
+    /* libmpisim watches malloc, so the program must name it before libc, though it calls none of
+     * it. */
+    flags_add(flags, ARGUMENTS("-Wl,--no-as-needed", "-lmpi_abi", "-lmpisim"));
+}

@@ -1,0 +1,84 @@
+#include "tools/compile/program.h"
+
+#include "core/system/files.h"
+#include "tools/compile/cache.h"
+#include "tools/compile/linkage.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A bare name means an executable of the working folder, as it does for mpiexec, or else one on
+ * the PATH. */
+static char *locate(const char *name, const char *directory)
+{
+    g_autofree char *base = g_canonicalize_filename(directory ? directory : ".", NULL);
+    g_autofree char *local =
+        g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(base, name, NULL);
+    bool usable = g_file_test(local, G_FILE_TEST_IS_REGULAR) &&
+                  (language_of_source(name) || access(local, X_OK) == 0);
+    char *on_path = usable || strchr(name, '/') ? NULL : g_find_program_in_path(name);
+    return on_path ? on_path : g_steal_pointer(&local);
+}
+
+static bool check_usable(const char *path, const char *name, int use, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return refuse(error, "cannot run %s: %s", name, g_strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return refuse(error, "cannot run %s: it is not a regular file", name);
+    if (access(path, use) == 0)
+        return true;
+    if (use == R_OK)
+        return refuse(error, "cannot read %s: %s", name, g_strerror(errno));
+    return refuse(
+        error, "cannot run %s: it is neither executable nor C, C++, Fortran or Lua source", name);
+}
+
+static char **environment_of(const char *path)
+{
+    return linkage_of(path) == LINKAGE_OWN ? NULL : linkage_variables();
+}
+
+bool program_open(struct program *program, char *const *argv, const char *directory, GError **error)
+{
+    const char *name = argv[0];
+    g_autofree char *path = locate(name, directory);
+    bool is_binary = g_file_test(path, G_FILE_TEST_IS_REGULAR) && linkage_is_binary(path);
+    const struct language *language = is_binary ? NULL : language_of_source(name);
+    if (!check_usable(path, name, language ? R_OK : X_OK, error))
+        return false;
+    file_protect(path);
+
+    /* A program that was named by its path sees that same argv[0]. */
+    char *executable = language            ? cache_compile(language, name, directory, error)
+                       : strchr(name, '/') ? g_strdup(name)
+                                           : g_strdup(path);
+    if (!executable)
+        return false;
+    enum linkage linkage = linkage_of(language ? executable : path);
+    if (linkage == LINKAGE_STATIC) {
+        g_free(executable);
+        return refuse(error,
+                      "cannot check %s: a real MPI library is linked into it statically\n"
+                      "link it with the shared MPICH or Open MPI, or build it with `mpisim cc`",
+                      name);
+    }
+    char **arguments = g_strdupv((char **)argv);
+    g_free(arguments[0]);
+    arguments[0] = executable;
+    *program = (struct program){.argv = arguments,
+                                .directory = directory,
+                                .environment = linkage == LINKAGE_OWN ? NULL : linkage_variables(),
+                                .environment_of_spawned = environment_of,
+                                .forkable = linkage != LINKAGE_UNKNOWN};
+    return true;
+}
+
+void program_close(struct program *program)
+{
+    g_strfreev((char **)program->argv);
+    g_strfreev((char **)program->environment);
+    program->argv = program->environment = NULL;
+}

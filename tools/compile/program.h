@@ -1,0 +1,15 @@
+/* program.h: what the PROGRAM operand of a command stands for. */
+#ifndef MPISIM_PROGRAM_H
+#define MPISIM_PROGRAM_H
+
+#include "core/runtime/simulation.h"
+
+/* Finds the executable that argv[0] names, in `directory` (NULL for the current one) or else on the
+ * PATH. C, C++ and Fortran source is compiled first. `directory` must outlive the program. */
+bool program_open(struct program *program, char *const *argv, const char *directory,
+                  GError **error);
+
+/* Also accepts a zeroed program. */
+void program_close(struct program *program);
+
+#endif

@@ -1,0 +1,24 @@
+/* watch.h: the flags of --watch-memory, which has a program's loads and stores checked. */
+#ifndef MPISIM_COMPILE_WATCH_H
+#define MPISIM_COMPILE_WATCH_H
+
+#include "tools/compile/language.h"
+
+/* Whether sources that are compiled on the fly are watched; the options of a run may clear it. */
+extern gboolean watch_sources;
+
+/* Removes the option from a wrapper's command, and returns whether it was there. */
+bool watch_take_option(GPtrArray *command);
+
+/* Whether the command so far can take them: they need GCC, and exclude its sanitizers. */
+bool watch_is_possible(const GPtrArray *command, GError **error);
+
+void watch_add_compile_flags(const struct language *language, GPtrArray *flags);
+
+/* They go before the flags that link MPI. */
+void watch_add_link_flags(GPtrArray *flags);
+
+/* Of the hooks that are linked into the program. The caller frees it. */
+char *watch_library_path(void);
+
+#endif

@@ -1,0 +1,4 @@
+subdir('compile')
+subdir('record')
+subdir('conform')
+subdir('cli')
