@@ -15,11 +15,9 @@ struct holder {
     struct element element;
 };
 
-static void report(struct world *world, const struct resolved_buffer *resolved_buffer,
-                   enum rule_id rule, const char *const *arguments)
+static struct location location_of(const struct resolved_buffer *resolved_buffer)
 {
-    struct location location = process_location(resolved_buffer->process, resolved_buffer->site, 0);
-    world_report(world, &(struct finding){rule, arguments, &location, 1});
+    return process_location(resolved_buffer->process, resolved_buffer->site);
 }
 
 /* Variables may share their bytes, as under EQUIVALENCE: the roomiest counts, and has no type. */
@@ -123,9 +121,10 @@ static void check_type(struct world *world, const struct resolved_buffer *resolv
     }
     enum element_fit fit = element_fit(holder.element, given, resolved_buffer->use.data_bytes);
     if (fit != ELEMENT_FITS)
-        report(world, resolved_buffer,
-               fit == ELEMENT_DIFFERS ? RULE_BUFFER_TYPE_DIFFERS : RULE_BUFFER_TYPE_LOOSE,
-               ARGUMENTS(resolved_buffer->argument, holder.name, holder.element.name, given.name));
+        world_fault(world,
+                    fit == ELEMENT_DIFFERS ? RULE_BUFFER_TYPE_DIFFERS : RULE_BUFFER_TYPE_LOOSE,
+                    location_of(resolved_buffer), .argument = resolved_buffer->argument,
+                    .variable = holder.name, .declared = holder.element.name, .given = given.name);
 }
 
 static void check_members(struct world *world, const struct resolved_buffer *resolved_buffer)
@@ -137,19 +136,20 @@ static void check_members(struct world *world, const struct resolved_buffer *res
                                            (int)resolved_buffer->use.field_count);
     const char *member = misfit.member ? misfit.member : spelling->expression;
     if (misfit.is_partial) {
-        struct location location =
-            process_location(resolved_buffer->process, resolved_buffer->site, 0);
+        struct location location = location_of(resolved_buffer);
         finding_gap(world->setup.findings, &location,
                     "only the first %d fields of the datatype were compared with the members of %s",
                     BUFFER_FIELDS, spelling->expression);
     }
     if (misfit.fit == ELEMENT_FITS_LOOSELY)
-        report(world, resolved_buffer, RULE_BUFFER_TYPE_LOOSE,
-               ARGUMENTS(resolved_buffer->argument, member, misfit.declared, misfit.given));
+        world_fault(world, RULE_BUFFER_TYPE_LOOSE, location_of(resolved_buffer),
+                    .argument = resolved_buffer->argument, .variable = member,
+                    .declared = misfit.declared, .given = misfit.given);
     else if (misfit.fit == ELEMENT_DIFFERS)
-        report(world, resolved_buffer, RULE_STRUCT_LAYOUT_DIFFERS,
-               ARGUMENTS(spelling->expression, misfit.given, DECIMAL(misfit.offset),
-                         misfit.declared ? member : "", misfit.declared ? misfit.declared : ""));
+        world_fault(world, RULE_STRUCT_LAYOUT_DIFFERS, location_of(resolved_buffer),
+                    .variable = spelling->expression, .given = misfit.given,
+                    .offset = DECIMAL(misfit.offset), .member = misfit.declared ? member : NULL,
+                    .declared = misfit.declared);
 }
 
 /* Reports `&p` for `p`, or a table of rows for the rows. Addresses may be sent on purpose, as
@@ -166,8 +166,9 @@ static bool check_pointers(struct world *world, const struct resolved_buffer *re
     const struct spelling *spelling = spelling_of(resolved_buffer->site, resolved_buffer->argument);
     if (!spelling->holds_pointers || !fixes_datatype(spelling, resolved_buffer))
         return false;
-    report(world, resolved_buffer, RULE_BUFFER_IS_POINTER,
-           ARGUMENTS(resolved_buffer->argument, spelling->expression, resolved_buffer->datatype));
+    world_fault(world, RULE_BUFFER_IS_POINTER, location_of(resolved_buffer),
+                .argument = resolved_buffer->argument, .expression = spelling->expression,
+                .datatype = resolved_buffer->datatype);
     return true;
 }
 
@@ -178,9 +179,10 @@ static void judge(struct world *world, const struct resolved_buffer *resolved_bu
     bool overruns = holder.name && footprint_overruns(use->footprint, holder.room);
     if (use->purpose == PURPOSE_ARGUMENT) {
         if (overruns)
-            report(world, resolved_buffer, RULE_ARGUMENT_TOO_SMALL,
-                   ARGUMENTS(resolved_buffer->argument, DECIMAL(use->footprint.bytes),
-                             DECIMAL(holder.room), holder.name));
+            world_fault(world, RULE_ARGUMENT_TOO_SMALL, location_of(resolved_buffer),
+                        .argument = resolved_buffer->argument,
+                        .bytes = DECIMAL(use->footprint.bytes), .room = DECIMAL(holder.room),
+                        .variable = holder.name);
         return;
     }
     if (use->purpose != PURPOSE_MESSAGE) {
@@ -191,11 +193,13 @@ static void judge(struct world *world, const struct resolved_buffer *resolved_bu
             check_members(world, resolved_buffer);
     }
     if (overruns)
-        report(world, resolved_buffer,
-               use->purpose == PURPOSE_RECEIVE ? RULE_RECEIVE_COUNT_TOO_LARGE
-                                               : RULE_BUFFER_TOO_SMALL,
-               ARGUMENTS(resolved_buffer->argument, DECIMAL(use->count), resolved_buffer->datatype,
-                         DECIMAL(use->footprint.bytes), DECIMAL(holder.room), holder.name));
+        world_fault(world,
+                    use->purpose == PURPOSE_RECEIVE ? RULE_RECEIVE_COUNT_TOO_LARGE
+                                                    : RULE_BUFFER_TOO_SMALL,
+                    location_of(resolved_buffer), .argument = resolved_buffer->argument,
+                    .items = DECIMAL(use->count), .datatype = resolved_buffer->datatype,
+                    .bytes = DECIMAL(use->footprint.bytes), .room = DECIMAL(holder.room),
+                    .variable = holder.name, .block_bytes = NULL);
 }
 
 void inspect_buffer(struct world *world, const struct resolved_buffer *resolved_buffer)

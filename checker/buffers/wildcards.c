@@ -70,9 +70,6 @@ void inspect_wildcard(struct world *world, const struct operation *receive)
         suspect = site && is_suspect(site) ? site : NULL;
         g_hash_table_insert(verdicts, site, suspect);
     }
-    if (suspect) {
-        struct location location = operation_location(receive, 0);
-        world_report(world,
-                     &(struct finding){RULE_ACCIDENTAL_WILDCARD, NO_ARGUMENTS, &location, 1});
-    }
+    if (suspect)
+        world_fault(world, RULE_ACCIDENTAL_WILDCARD, operation_location(receive));
 }

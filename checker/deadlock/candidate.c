@@ -3,17 +3,6 @@
 #include "checker/findings/ranks.h"
 #include "core/common/hash.h"
 
-enum {
-    LABEL_SENDS,
-    LABEL_RECEIVES,
-    LABEL_GATHERS,
-    LABEL_STARTED,
-    LABEL_BYSTANDER,
-    LABEL_LOCKS,
-    LABEL_READS,
-    LABEL_WAITS,
-};
-
 static const struct wait_node *node_of(const struct stuck_state *stuck,
                                        const struct replay_thread *thread)
 {
@@ -40,17 +29,21 @@ static const char *const *keep_arguments(struct candidate *candidate, const char
     return (const char *const *)arguments;
 }
 
+#define HIDDEN_DEADLOCK RULE_DEADLOCK_WITHOUT_BUFFERING /* for the names of its family */
+
 static int label_of(const struct replay_operation *operation)
 {
     switch (operation->kind) {
     case OPERATION_SEND:
-        return LABEL_SENDS;
+        return LABEL(HIDDEN_DEADLOCK, sends);
     case OPERATION_RECEIVE:
-        return LABEL_RECEIVES;
+        return LABEL(HIDDEN_DEADLOCK, receives);
     case OPERATION_COLLECTIVE:
-        return LABEL_GATHERS;
+        return LABEL(HIDDEN_DEADLOCK, gathers);
     default:
-        return operation->lock ? LABEL_LOCKS : operation->reads ? LABEL_READS : LABEL_WAITS;
+        return operation->lock    ? LABEL(HIDDEN_DEADLOCK, locks)
+               : operation->reads ? LABEL(HIDDEN_DEADLOCK, reads)
+                                  : LABEL(HIDDEN_DEADLOCK, waits);
     }
 }
 
@@ -62,17 +55,20 @@ static void locate(struct candidate *candidate, const struct stuck_state *stuck,
     ranks_add(ranks, id_of(cycle_next(stuck->replay, stuck->graph, thread)->real->process));
 
     bool on_cycle = node_of(stuck, thread)->on_cycle;
-    struct location location = process_location(thread->real->process, thread->head->site,
-                                                on_cycle ? label_of(operation) : LABEL_BYSTANDER);
+    struct location location =
+        labelled(process_location(thread->real->process, thread->head->site),
+                 on_cycle ? label_of(operation) : LABEL(HIDDEN_DEADLOCK, bystander));
     int tag = replay_is_message(operation) ? operation->envelope.tag : 0;
     g_autofree char *names = name_ranks(ranks);
     location.arguments = keep_arguments(
-        candidate, ARGUMENTS(names, tag == MPI_ANY_TAG ? "MPI_ANY_TAG" : DECIMAL(tag),
-                             DECIMAL(replay_is_message(operation) ? operation->bytes : 0)));
+        candidate,
+        OWN_ARGUMENTS(HIDDEN_DEADLOCK, .own_peer = names,
+                      .own_tag = tag == MPI_ANY_TAG ? "MPI_ANY_TAG" : DECIMAL(tag),
+                      .own_bytes = DECIMAL(replay_is_message(operation) ? operation->bytes : 0)));
     g_array_append_val(candidate->locations, location);
     if (on_cycle && operation->site != thread->head->site) {
         location.site = operation->site;
-        location.label = LABEL_STARTED;
+        location.label = LABEL(HIDDEN_DEADLOCK, started);
         g_array_append_val(candidate->locations, location);
     }
 }
@@ -105,12 +101,13 @@ static void make_finding(struct candidate *candidate, const struct stuck_state *
     }
     const char *verb = ranks->len == 1 ? "waits for itself" : "wait for each other";
     g_autofree char *names = name_ranks(ranks);
-    candidate->finding = (struct finding){
-        .rule = gathers && !buffers ? RULE_DEADLOCK_IF_COLLECTIVE_SYNCHRONISES
-                                    : RULE_DEADLOCK_WITHOUT_BUFFERING,
-        .arguments = keep_arguments(candidate, ARGUMENTS(names, verb, gathers ? "collective" : "")),
-        .locations = (const struct location *)(void *)candidate->locations->data,
-        .location_count = (int)candidate->locations->len};
+    struct hidden_deadlock_rules rule = gathers && !buffers
+                                            ? RULE_DEADLOCK_IF_COLLECTIVE_SYNCHRONISES
+                                            : RULE_DEADLOCK_WITHOUT_BUFFERING;
+    candidate->finding =
+        *FINDING(rule, (void *)candidate->locations->data, candidate->locations->len,
+                 .cycle = names, .verb = verb, .collective = gathers ? "collective" : NULL);
+    candidate->finding.arguments = keep_arguments(candidate, candidate->finding.arguments);
 }
 
 /* A key for the operation or wait with that count. */

@@ -91,7 +91,7 @@ static bool add_shard(struct report *report, const struct shard *shard, struct d
         struct diagnostic *diagnostic = diagnostic_from_json(item);
         if (!diagnostic)
             return refuse(error, "%s: finding %zu cannot be read", shard->path, index + 1);
-        if (diagnostic->rule != RULE_OUTPUT_DEPENDS_ON_SCHEDULE)
+        if (diagnostic->rule != RULE_ID_OUTPUT_DEPENDS_ON_SCHEDULE)
             report_add(report, diagnostic);
         else if (*race)
             diagnostic_free(diagnostic);

@@ -56,7 +56,7 @@ static void point_at_race(struct diagnostic *diagnostic, const GArray *mine, con
 static struct diagnostic *make_note(json_int_t count, bool has_more)
 {
     g_autofree char *number = g_strconcat(has_more ? "at least " : "", DECIMAL(count), NULL);
-    return finding_diagnose(&(struct finding){RULE_OUTPUT_DEPENDS_ON_SCHEDULE, ARGUMENTS(number)});
+    return finding_diagnose(FINDING(RULE_OUTPUT_DEPENDS_ON_SCHEDULE, NULL, 0, .outcomes = number));
 }
 
 static const char *text_of(json_t *outcome, const char *member, const char *otherwise)

@@ -19,7 +19,7 @@ static bool lists(const enum rule_id *list, enum rule_id rule)
 /* Interpreters turn the error that a call returns into an exception. */
 static bool raises(enum rule_id cause, enum rule_id consequence)
 {
-    return consequence == RULE_SCRIPT_FAILED && rule_error_class(cause) != 0;
+    return consequence == RULE_ID_SCRIPT_FAILED && rule_error_class(cause) != 0;
 }
 
 /* The line must be the fault itself for at least one of the two. */

@@ -44,7 +44,7 @@ static int compare_spots(const void *a, const void *b)
 /* Gaps share a rule, so their words tell them apart. No label is negative. */
 static int32_t text_key(enum rule_id rule, const char *const *arguments)
 {
-    bool has_text = rule == RULE_NOT_COVERED && arguments && *arguments;
+    bool has_text = rule == RULE_ID_NOT_COVERED && arguments && *arguments;
     return has_text ? -1 - (int32_t)(gap_text_hash(*arguments) >> 1) : -1;
 }
 
@@ -115,7 +115,7 @@ static void add(struct finding_sink *sink, const struct finding *finding)
         *tally = (struct tally){.rule = finding->rule,
                                 .arguments = copy_arguments(finding->arguments),
                                 .tallied_sites = g_ptr_array_new_with_free_func(tallied_site_free)};
-        g_ptr_array_add(finding->rule == RULE_NOT_COVERED ? findings->gaps : findings->tallies,
+        g_ptr_array_add(finding->rule == RULE_ID_NOT_COVERED ? findings->gaps : findings->tallies,
                         tally);
         g_hash_table_insert(findings->by_spots, g_bytes_ref(spots), tally);
     }

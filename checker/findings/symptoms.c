@@ -35,8 +35,8 @@ static bool may_lead_to(const struct diagnostic *cause, const struct diagnostic 
         return may_crash(cause, later->ranks);
     if (!rules[cause->rule].error || cause->rule == later->rule)
         return false;
-    return later->rule == RULE_DEADLOCK ||
-           (later->rule == RULE_NULL_HANDLE && may_leave_null(cause, later->ranks));
+    return later->rule == RULE_ID_DEADLOCK ||
+           (later->rule == RULE_ID_NULL_HANDLE && may_leave_null(cause, later->ranks));
 }
 
 bool symptom_absorb(struct diagnostic *cause, const struct diagnostic *later)

@@ -1,6 +1,7 @@
 /* wording.h: fills in the templates of the rule table.
  *
- *     {1} {2} ...   an argument of the finding
+ *     {tag}         an argument of the finding, by any name; the generator makes it a position
+ *     {own_tag}     in a label, an argument that each location has for itself
  *     {call}        the MPI call at the main location; in a label, {own_call} is the one there
  *     {ranks}       "ranks 0-3": all that are concerned, or in a label those at its location
  *     {count}       how often it happened

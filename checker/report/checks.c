@@ -86,7 +86,7 @@ void checks_compute(struct report *report)
         return;
 
     for (const struct rule_class *class = rule_classes; class->name; class ++)
-        if (!g_str_equal(class->name, rules[RULE_NOT_COVERED].class))
+        if (!g_str_equal(class->name, rules[RULE_ID_NOT_COVERED].class))
             g_ptr_array_add(report->checks, (void *)class->name);
     g_autoptr(GString) missing = g_string_new(NULL);
     for (size_t i = 0; i < COUNT_OF(build_checks); i++) {

@@ -111,7 +111,7 @@ static int compare_lines(const void *a, const void *b)
 static bool is_snapshot(const struct diagnostic *diagnostic)
 {
     enum rule_id rule = diagnostic->rule;
-    return g_str_equal(rules[rule].class, "crash") || rule == RULE_RANK_OUTSIDE_MPI;
+    return g_str_equal(rules[rule].class, "crash") || rule == RULE_ID_RANK_OUTSIDE_MPI;
 }
 
 static void print_caller(const struct diagnostic_printer *printer, const char *lead,

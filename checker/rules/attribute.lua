@@ -3,7 +3,7 @@ return {
   {
     name = "invalid-keyval", class = "attribute", severity = "error", error = "MPI_ERR_KEYVAL",
     standard = "7.7.5",
-    message = "{call} was given {1}, which is not a key for an {2}",
+    message = "{call} was given {key}, which is not a key for an {kind}",
     labels = { "not a live key" },
     help = "create the key before its first use, and free it after its last",
     explanation = [[
@@ -14,8 +14,8 @@ process, and cannot be sent to another.]],
   {
     name = "keyval-of-other-kind", class = "attribute", severity = "error",
     error = "MPI_ERR_KEYVAL", standard = "7.7.5",
-    message = "{call} was given a key that is for an {1}, not an {2}",
-    labels = { "used here", "the key was made here" },
+    message = "{call} was given a key that is for an {made_for}, not an {used_on}",
+    labels = { "used here", { made = "the key was made here" } },
     explanation = [[
 Communicators, windows and datatypes each have their own keys, because their callbacks take
 different handles.]],
@@ -33,7 +33,7 @@ free their keys.]],
     name = "keyval-freed-twice", class = "attribute", severity = "warning",
     standard = "7.7.2",
     message = "{call} was given a key that has already been freed",
-    labels = { "freed again here", "first freed here" },
+    labels = { "freed again here", { freed = "first freed here" } },
     help = "free each key once",
     explanation = [[
 A freed key lives on until its last attribute is deleted, so a second free through a saved copy
@@ -43,8 +43,8 @@ someone else has made since.]],
   {
     name = "callback-failed", class = "attribute", severity = "error",
     standard = "7.7.2",
-    message = "a {1} callback returned {2} instead of MPI_SUCCESS, so {call} fails",
-    labels = { "the callback runs inside this call", "this is the callback" },
+    message = "a {role} callback returned {code} instead of MPI_SUCCESS, so {call} fails",
+    labels = { "the callback runs inside this call", { callback = "this is the callback" } },
     help = "return MPI_SUCCESS on every path",
     explanation = [[
 A copy or delete callback that returns anything but MPI_SUCCESS makes the call that ran it

@@ -3,8 +3,8 @@ return {
   {
     name = "null-buffer", class = "argument", severity = "error", error = "MPI_ERR_BUFFER",
     standard = "3.2.2",
-    message = "{call} was given a null pointer as {1}, for {2} {3}",
-    labels = { "{1} is null here" },
+    message = "{call} was given a null pointer as {argument}, for {items} {datatype}",
+    labels = { "{argument} is null here" },
     help = "pass the address of the data, and check that its allocation succeeded",
     explanation = [[
 A buffer may be null only if it holds no data, or if it is MPI_BOTTOM and its datatype is built
@@ -12,8 +12,8 @@ from absolute addresses.]],
   },
   {
     name = "receive-type-overlaps", class = "buffer", severity = "error", standard = "5.1.11",
-    message = "{call} receives into some bytes of {1} twice",
-    labels = { "entries of the datatype ({2}) overlap" },
+    message = "{call} receives into some bytes of {argument} twice",
+    labels = { "entries of the datatype ({datatype}) overlap" },
     help = "check the datatype's strides, displacements and extent against its block lengths",
     explanation = [[
 A send may read a byte twice, but a receive may not name one twice: which value stays would depend
@@ -22,8 +22,8 @@ the overlap.]],
   },
   {
     name = "buffer-in-use", class = "buffer", severity = "error", standard = "3.7.2",
-    message = "{1} of {call} overlaps the {2} of a pending {3}",
-    labels = { "the same bytes are used here", "MPI owns them from here until the request completes" },
+    message = "{argument} of {call} overlaps the {role} of a pending {owner}",
+    labels = { "the same bytes are used here", { owned = "MPI owns them from here until the request completes" } },
     help = "complete the earlier request first, or give each operation memory of its own",
     supersedes_here = { "buffer-changed" },
     explanation = [[
@@ -42,9 +42,9 @@ An argument that a call writes may not alias any other argument. The library is 
 first results before it has read the last of the input.]],
   },
   {
-    name = "buffer-changed", class = "buffer", severity = "error", standard = "3.7.2",
-    message = "the {1} of {call} was changed before its request completed",
-    labels = { "MPI owns the buffer from here", "by now its contents were different" },
+    name = "buffer-changed", class = "buffer", severity = "error", standard = "3.7.2", family = "lost-buffer",
+    message = "the {role} of {call} was changed before its request completed",
+    labels = { "MPI owns the buffer from here", { noticed = "by now its contents were different" } },
     help = "leave the buffer alone until the request completes; --watch-memory shows the line that writes it",
     explanation = [[
 A nonblocking call only starts an operation. A library may read the send buffer as late as the wait
@@ -53,9 +53,9 @@ the start, and so lose to the program's write. Short messages are often copied a
 the fault until they grow.]],
   },
   {
-    name = "buffer-accessed", class = "buffer", severity = "error", standard = "3.7.2",
-    message = "the {2} of a pending {3} is {1}",
-    labels = { "{1} here", "MPI owns the buffer from here until the operation completes" },
+    name = "buffer-accessed", class = "buffer", severity = "error", standard = "3.7.2", family = "intrusion",
+    message = "the {role} of a pending {owner} is {action}",
+    labels = { "{action} here", { owned = "MPI owns the buffer from here until the operation completes" } },
     help = "move the access after the call that completes the operation, or use a second buffer",
     supersedes_here = { "buffer-changed" },
     explanation = [[
@@ -65,9 +65,9 @@ one-sided call until its epoch is closed or flushed. This rule needs --watch-mem
 default for a source file that is given directly.]],
   },
   {
-    name = "buffer-freed", class = "buffer", severity = "error", standard = "3.7.2",
-    message = "{1} releases the {2} of {3} while MPI still owns it",
-    labels = { "the memory is released here", "MPI owns it from here" },
+    name = "buffer-freed", class = "buffer", severity = "error", standard = "3.7.2", family = "intrusion",
+    message = "{action} releases the {role} of {owner} while MPI still owns it",
+    labels = { "the memory is released here", { owned = "MPI owns it from here" } },
     help = "complete the request or detach the buffer first; in Fortran, pass contiguous memory, "
       .. "since the copy of an array section is freed when the call returns",
     supersedes_here = { "buffer-accessed", "buffer-changed" },
@@ -77,19 +77,19 @@ and the library then sends, or overwrites, somebody else's data. In Fortran this
 an array section that is not contiguous is passed to a routine that starts a nonblocking call.]],
   },
   {
-    name = "buffer-out-of-scope", class = "buffer", severity = "error", standard = "3.7.2",
-    message = "the {1} of {call} is a local variable of a function that has returned",
-    labels = { "MPI is given the variable here", "and still owns it here" },
+    name = "buffer-out-of-scope", class = "buffer", severity = "error", standard = "3.7.2", family = "lost-buffer",
+    message = "the {role} of {call} is a local variable of a function that has returned",
+    labels = { "MPI is given the variable here", { noticed = "and still owns it here" } },
     help = "complete the operation before the function returns, or allocate the buffer",
     explanation = [[
 A local variable ends with its function, and the next call reuses its bytes. A library that reads
 them later sends garbage, and one that writes them damages the stack.]],
   },
   {
-    name = "buffer-too-small", class = "buffer", severity = "error", standard = "3.2.2",
-    message = "{1} of {call} has room for {5} {5|byte|bytes}, but {2} {3} {2|needs|need} {4}",
-    labels = { "MPI may touch all {4} bytes" },
-    notes = { "the buffer lies in the variable {6}", "the buffer lies in a heap block of {7} {7|byte|bytes}" },
+    name = "buffer-too-small", class = "buffer", severity = "error", standard = "3.2.2", family = "room",
+    message = "{argument} of {call} has room for {room} {room|byte|bytes}, but {items} {datatype} {items|needs|need} {bytes}",
+    labels = { "MPI may touch all {bytes} bytes" },
+    notes = { "the buffer lies in the variable {variable}", "the buffer lies in a heap block of {block_bytes} {block_bytes|byte|bytes}" },
     help = "a count is in elements of the datatype, not in bytes; a gather needs that count from every rank",
     supersedes_here = { "buffer-in-use", "buffers-overlap", "buffer-changed", "buffer-accessed",
       "receive-count-too-large" },
@@ -99,10 +99,10 @@ the message fills. The sizes come from the allocator for heap blocks, and from t
 information for variables.]],
   },
   {
-    name = "receive-count-too-large", class = "buffer", severity = "warning", standard = "3.2.4",
-    message = "{1} of {call} has room for {5} {5|byte|bytes}, but its count allows a message of {2} {3}",
-    labels = { "a longer message could fill {4} bytes" },
-    notes = { "the buffer lies in the variable {6}", "the buffer lies in a heap block of {7} {7|byte|bytes}" },
+    name = "receive-count-too-large", class = "buffer", severity = "warning", standard = "3.2.4", family = "room",
+    message = "{argument} of {call} has room for {room} {room|byte|bytes}, but its count allows a message of {items} {datatype}",
+    labels = { "a longer message could fill {bytes} bytes" },
+    notes = { "the buffer lies in the variable {variable}", "the buffer lies in a heap block of {block_bytes} {block_bytes|byte|bytes}" },
     help = "give the number of elements that the buffer has, so that MPI refuses a longer message",
     explanation = [[
 A receive changes only the bytes that its message fills, so this is correct for as long as every
@@ -111,9 +111,9 @@ lies behind it, with no MPI_ERR_TRUNCATE. That is reported as buffer-too-small.]
   },
   {
     name = "argument-too-small", class = "buffer", severity = "error", standard = "2.5.3",
-    message = "{1} of {call} has room for {3} {3|byte|bytes}, but the call needs {2}",
-    labels = { "MPI may touch all {2} bytes" },
-    notes = { "it lies in the variable {4}" },
+    message = "{argument} of {call} has room for {room} {room|byte|bytes}, but the call needs {bytes}",
+    labels = { "MPI may touch all {bytes} bytes" },
+    notes = { "it lies in the variable {variable}" },
     help = "an array needs an element for each request or rank, and an attribute is a pointer; in "
       .. "Fortran, a status has MPI_STATUS_SIZE elements, and sizes and offsets have wider kinds",
     explanation = [[
@@ -123,7 +123,7 @@ counter or a rank changes after a receive.]],
   },
   {
     name = "buffer-is-pointer", class = "buffer", severity = "error", standard = "3.2.2",
-    message = "{call} was given {2} as {1}, where there is a pointer and no {3}",
+    message = "{call} was given {expression} as {argument}, where there is a pointer and no {datatype}",
     labels = { "MPI uses the pointer itself, not what it points to" },
     help = "pass p, not &p; rows that were allocated one by one need a message each, or one block",
     supersedes_here = { "buffer-in-use", "buffers-overlap", "buffer-changed", "buffer-accessed",
@@ -134,17 +134,17 @@ the pointer. MPI then sends the bytes of an address, or overwrites them.]],
   },
   {
     name = "buffer-not-mapped", class = "buffer", severity = "error", error = "MPI_ERR_BUFFER",
-    standard = "3.2.2",
-    message = "{1} of {call} does not point to memory that holds {2} {3}",
+    standard = "3.2.2", family = "room",
+    message = "{argument} of {call} does not point to memory that holds {items} {datatype}",
     labels = { "the process has no memory at the start or at the end of this buffer" },
     help = "look for a pointer that was never set or was freed, or for a value passed in place of its address",
     explanation = [[
 The library would crash on this buffer, perhaps only in a later call or for a longer message.]],
   },
   {
-    name = "buffer-type-differs", class = "type", severity = "error", standard = "3.3.1",
-    message = "{call} describes {2}, which holds {3}, as {4}",
-    labels = { "{1} and its datatype do not agree" },
+    name = "buffer-type-differs", class = "type", severity = "error", standard = "3.3.1", family = "buffer-type",
+    message = "{call} describes {variable}, which holds {declared}, as {given}",
+    labels = { "{argument} and its datatype do not agree" },
     help = "use the datatype that belongs to the variable's type, or MPI_BYTE on both sides for raw bytes",
     supersedes_here = { "buffer-too-small", "receive-count-too-large", "buffer-in-use", "buffers-overlap" },
     explanation = [[
@@ -153,9 +153,9 @@ The type of each variable must therefore match the datatype, or the values come 
 Character arrays and unions may hold anything; a struct is judged only against a struct datatype.]],
   },
   {
-    name = "buffer-type-loose", class = "type", severity = "warning", standard = "3.3.1",
-    message = "{call} describes {2}, which holds {3}, as {4}",
-    labels = { "{1} and its datatype differ in sign, or the buffer ends inside a value" },
+    name = "buffer-type-loose", class = "type", severity = "warning", standard = "3.3.1", family = "buffer-type",
+    message = "{call} describes {variable}, which holds {declared}, as {given}",
+    labels = { "{argument} and its datatype differ in sign, or the buffer ends inside a value" },
     help = "use the datatype that belongs to the variable's type",
     explanation = [[
 The type of each variable must match the datatype. Libraries accept a signed type for an unsigned
@@ -177,7 +177,7 @@ one. Only a buffer that is attached can be flushed or detached.]],
     name = "second-send-buffer", class = "buffer", severity = "error", error = "MPI_ERR_BUFFER",
     standard = "3.6",
     message = "{call} attaches a buffer where there is one already",
-    labels = { "the second buffer", "the first is still attached" },
+    labels = { "the second buffer", { attached = "the first is still attached" } },
     help = "detach the first buffer; a library can attach its own to its communicator",
     explanation = [[
 A process, a session and a communicator can each have one buffer for buffered sends at a time.]],
@@ -185,9 +185,10 @@ A process, a session and a communicator can each have one buffer for buffered se
   {
     name = "send-buffer-full", class = "buffer", severity = "error", error = "MPI_ERR_BUFFER",
     standard = "3.6.1",
-    message = "{call} needs {1} bytes of the attached buffer, but only {2} of its {3} are sure to be free",
-    labels = { "the message takes its packed size and MPI_BSEND_OVERHEAD ({4})", "the buffer is attached here" },
-    notes = { "{5} earlier {5|message is|messages are} not known to have been received" },
+    message = "{call} needs {bytes} bytes of the attached buffer, but only {room} of its {size} are sure to be free",
+    labels = { "the message takes its packed size and MPI_BSEND_OVERHEAD ({overhead})",
+      { attached = "the buffer is attached here" } },
+    notes = { "{pending} earlier {pending|message is|messages are} not known to have been received" },
     help = "attach room for all the messages that can be under way at once, or use MPI_BUFFER_AUTOMATIC",
     explanation = [[
 A buffered send never waits, so it fails if its message does not fit. By the standard's model, each
@@ -197,9 +198,9 @@ older ones have been received. A library that passes short messages on at once h
   {
     name = "struct-layout-differs", class = "type", severity = "error",
     standard = "5.1.2",
-    message = "the datatype in {call} has an {2} at byte {3} of {1}, where the struct has none",
+    message = "the datatype in {call} has an {given} at byte {offset} of {variable}, where the struct has none",
     labels = { "the datatype does not describe this struct" },
-    notes = { "that byte is in the member {4}, which holds {5}" },
+    notes = { "that byte is in the member {member}, which holds {declared}" },
     help = "take displacements from offsetof, and set the extent to sizeof with "
       .. "MPI_Type_create_resized",
     explanation = [[

@@ -2,8 +2,10 @@
 return {
   {
     name = "collective-mismatch", class = "collective", severity = "error", standard = "6.1",
-    message = "rank {1} calls {3} where rank {2} calls {4}",
-    labels = { "rank {1} enters {3}", "rank {2} enters {4}, on the same communicator" },
+    family = "collective-call",
+    message = "rank {rank} calls {function} where rank {other_rank} calls {other_function}",
+    labels = { "rank {rank} enters {function}",
+      { other = "rank {other_rank} enters {other_function}, on the same communicator" } },
     help = "have every member of a communicator make the same collective calls, in the same order",
     explanation = [[
 Collectives have no tags: the n-th collective call of each member of a communicator is part of the
@@ -12,8 +14,8 @@ its nonblocking form. A real library may hang, or mix up the data of the two cal
   },
   {
     name = "collective-not-entered", class = "collective", severity = "error", standard = "6.1",
-    message = "only {1} of the {2} members of the communicator {1|calls|call} {call}",
-    labels = { "entered by {ranks}", "{ranks} {ranks|ends|end} without it" },
+    message = "only {entered} of the {members} members of the communicator {entered|calls|call} {call}",
+    labels = { "entered by {ranks}", { absent = "{ranks} {ranks|ends|end} without it" } },
     notes = { "this run finished only because the call did not wait for the others" },
     help = "call it on every member, also on those with nothing to send or receive",
     supersedes_here = { "class:deadlock" },
@@ -24,8 +26,8 @@ collective pairs up with the wrong call.]],
   },
   {
     name = "collective-root-mismatch", class = "collective", severity = "error", standard = "6.1",
-    message = "{call} has root {3} on rank {1}, but root {4} on rank {2}",
-    labels = { "rank {1} passes {3}", "rank {2} passes {4}" },
+    message = "{call} has root {root} on rank {rank}, but root {other_root} on rank {other_rank}",
+    labels = { "rank {rank} passes {root}", { other = "rank {other_rank} passes {other_root}" } },
     help = "pass the same root everywhere; it is a rank in the communicator of the call",
     explanation = [[
 All members must name the same root. On an intercommunicator the root passes MPI_ROOT, the rest of
@@ -34,8 +36,8 @@ its group passes MPI_PROC_NULL, and the other group passes the root's rank.]],
   {
     name = "collective-op-mismatch", class = "collective", severity = "error", error = "MPI_ERR_OP",
     standard = "6.9.1",
-    message = "{call} reduces with {3} on rank {1}, but with {4} on rank {2}",
-    labels = { "rank {1} passes {3}", "rank {2} passes {4}" },
+    message = "{call} reduces with {op} on rank {rank}, but with {other_op} on rank {other_rank}",
+    labels = { "rank {rank} passes {op}", { other = "rank {other_rank} passes {other_op}" } },
     help = "pass the same operation on every member",
     explanation = [[
 Each member applies its own operation to whichever part of the reduction the library gives it, so
@@ -43,9 +45,10 @@ with different operations the result depends on the library's algorithm.]],
   },
   {
     name = "collective-count-mismatch", class = "collective", severity = "error",
-    error = "MPI_ERR_TRUNCATE", standard = "6.1",
-    message = "{call} has {3} in {5} on rank {1}, but {4} in {6} on rank {2}",
-    labels = { "rank {1}: {3} in {5}", "rank {2}: {4} in {6}" },
+    error = "MPI_ERR_TRUNCATE", standard = "6.1", family = "collective-data",
+    message = "{call} has {data} in {buffer} on rank {rank}, but {other_data} in {other_buffer} on rank {other_rank}",
+    labels = { "rank {rank}: {data} in {buffer}",
+      { other = "rank {other_rank}: {other_data} in {other_buffer}" } },
     help = "make the amounts equal; a count is for one peer, not for the whole buffer",
     explanation = [[
 Unlike a receive, a collective must be told the exact amount of data: what one member sends to
@@ -54,9 +57,10 @@ that disagree may hang or overwrite memory.]],
   },
   {
     name = "collective-type-mismatch", class = "type", severity = "error", error = "MPI_ERR_TYPE",
-    standard = "6.1",
-    message = "{call} has {3} in {5} on rank {1}, but {4} in {6} on rank {2}",
-    labels = { "rank {1}: {3} in {5}", "rank {2}: {4} in {6}" },
+    standard = "6.1", family = "collective-data",
+    message = "{call} has {data} in {buffer} on rank {rank}, but {other_data} in {other_buffer} on rank {other_rank}",
+    labels = { "rank {rank}: {data} in {buffer}",
+      { other = "rank {other_rank}: {other_data} in {other_buffer}" } },
     help = "describe the data by the same sequence of basic types on both sides",
     explanation = [[
 The datatypes of two members may lay the data out differently, but they must have the same type
@@ -64,8 +68,10 @@ signature. MPI converts between representations of one type, never between types
   },
   {
     name = "collective-byte-and-typed", class = "type", severity = "warning", standard = "3.3.1",
-    message = "{call} has {3} in {5} on rank {1}, but {4} in {6} on rank {2}",
-    labels = { "rank {1}: {3} in {5}", "rank {2}: {4} in {6}" },
+    family = "collective-data",
+    message = "{call} has {data} in {buffer} on rank {rank}, but {other_data} in {other_buffer} on rank {other_rank}",
+    labels = { "rank {rank}: {data} in {buffer}",
+      { other = "rank {other_rank}: {other_data} in {other_buffer}" } },
     notes = { "libraries accept this as long as all hosts represent the data alike" },
     help = "use MPI_BYTE on both sides, or on neither",
     explanation = [[
@@ -74,8 +80,8 @@ MPI_BYTE matches only MPI_BYTE. It turns off the conversion that the typed side 
   {
     name = "collective-argument-mismatch", class = "collective", severity = "error",
     error = "MPI_ERR_ARG", standard = "6.1",
-    message = "ranks {1} and {2} pass different values as {3} of {call}",
-    labels = { "the value of rank {1}", "the value of rank {2}" },
+    message = "ranks {rank} and {other_rank} pass different values as {argument} of {call}",
+    labels = { "the value of rank {rank}", { other = "the value of rank {other_rank}" } },
     help = "compute the argument in the same way on every member",
     explanation = [[
 Some arguments of a collective call describe the whole operation, such as the counts of
@@ -84,8 +90,8 @@ MPI_Reduce_scatter or the shape of a topology. Every member must pass the same v
   {
     name = "invalid-in-place", class = "argument", severity = "error", error = "MPI_ERR_BUFFER",
     standard = "6.2.1",
-    message = "{call} does not take MPI_IN_PLACE as {1} here",
-    labels = { "{1} is MPI_IN_PLACE" },
+    message = "{call} does not take MPI_IN_PLACE as {argument} here",
+    labels = { "{argument} is MPI_IN_PLACE" },
     help = "pass a real buffer; where there is a root, only the root may work in place",
     explanation = [[
 MPI_IN_PLACE replaces the send buffer, or in a scatter the root's receive buffer. In a gather,
@@ -93,16 +99,16 @@ scatter or reduce only the root may pass it. Broadcasts, neighbourhood collectiv
 intercommunicators have no in-place form.]],
   },
   {
-    name = "collective-blocks-overlap", class = "buffer", severity = "error", standard = "6.5",
-    message = "{call} receives from two peers into the same bytes of {1}",
+    name = "collective-blocks-overlap", class = "buffer", severity = "error", standard = "6.5", family = "blocks",
+    message = "{call} receives from two peers into the same bytes of {argument}",
     labels = { "the counts and displacements make blocks overlap" },
     help = "start each block at or after the end of the one before it",
     explanation = [[
 The blocks of a receive buffer arrive in any order, so no byte may belong to two of them.]],
   },
   {
-    name = "scatter-reads-twice", class = "buffer", severity = "warning", standard = "6.6",
-    message = "{call} sends the same bytes of {1} to two peers",
+    name = "scatter-reads-twice", class = "buffer", severity = "warning", standard = "6.6", family = "blocks",
+    message = "{call} sends the same bytes of {argument} to two peers",
     labels = { "the counts and displacements make blocks overlap" },
     notes = { "libraries accept this, although the standard forbids it" },
     help = "send the shared part separately, with MPI_Bcast or a halo exchange",
@@ -112,8 +118,8 @@ root's buffer may be used twice.]],
   },
   {
     name = "collective-array-changed", class = "buffer", severity = "error", standard = "6.12",
-    message = "{1} of {call} was changed while the collective could still use it",
-    labels = { "MPI may read the array from here on", "by now its contents were different" },
+    message = "{argument} of {call} was changed while the collective could still use it",
+    labels = { "MPI may read the array from here on", { noticed = "by now its contents were different" } },
     help = "keep the array alive and unchanged until the request completes, or if persistent is freed",
     explanation = [[
 A library need not copy the count and displacement arrays of a nonblocking or persistent collective.
@@ -123,7 +129,7 @@ usual cause.]],
   {
     name = "done-request-freed", class = "request", severity = "warning", standard = "6.12",
     message = "{call} frees the request of an operation that is done, but was never completed",
-    labels = { "the request is still active", "the operation was started here" },
+    labels = { "the request is still active", { started = "the operation was started here" } },
     notes = { "libraries accept this, because nothing is left to do" },
     help = "call MPI_Wait instead: it returns at once, and frees the request",
     explanation = [[

@@ -3,7 +3,7 @@ return {
   {
     name = "rank-listed-twice", class = "argument", severity = "error", error = "MPI_ERR_RANK",
     standard = "7.3.2",
-    message = "{call} was given rank {2} twice in {1}",
+    message = "{call} was given rank {rank} twice in {argument}",
     labels = { "the ranks must be distinct" },
     explanation = [[
 A process is in a group at most once, so a list of ranks to include or exclude cannot repeat
@@ -12,7 +12,7 @@ one.]],
   {
     name = "invalid-rank-range", class = "argument", severity = "error", error = "MPI_ERR_ARG",
     standard = "7.3.2",
-    message = "{call} was given a range that does not lead from {1} to {2} in steps of {3}",
+    message = "{call} was given a range that does not lead from {first} to {last} in steps of {stride}",
     labels = { "each range is first, last, stride" },
     explanation = [[
 The stride of a range cannot be 0. It is negative if the last rank is below the first, and
@@ -21,8 +21,8 @@ positive if it is above.]],
   {
     name = "invalid-color", class = "argument", severity = "error", error = "MPI_ERR_ARG",
     standard = "7.4.2",
-    message = "{call} was given the negative color {1}",
-    labels = { "color is {1} here" },
+    message = "{call} was given the negative color {color}",
+    labels = { "color is {color} here" },
     help = "pass MPI_UNDEFINED on the ranks that are to be left out",
     explanation = [[
 Ranks with the same color end up in the same communicator. A color is 0 or more; MPI_UNDEFINED
@@ -31,8 +31,8 @@ asks for no communicator.]],
   {
     name = "wrong-communicator-kind", class = "handle", severity = "error", error = "MPI_ERR_COMM",
     standard = "7.6",
-    message = "{call} needs an {1}communicator, but was given an {2}communicator",
-    labels = { "this is an {2}communicator" },
+    message = "{call} needs an {needed}communicator, but was given an {given}communicator",
+    labels = { "this is an {given}communicator" },
     explanation = [[
 An intracommunicator has one group, and an intercommunicator joins two. Topologies, spawning and
 a few constructors need the first kind; calls about the remote group need the second.
@@ -42,7 +42,7 @@ MPI_Intercomm_merge makes one group of the two.]],
     name = "communicator-not-ready", class = "handle", severity = "error", error = "MPI_ERR_COMM",
     standard = "7.4.2",
     message = "{call} was given a communicator that is still being made",
-    labels = { "used here", "this call has not been completed" },
+    labels = { "used here", { made = "this call has not been completed" } },
     help = "wait for the request first",
     explanation = [[
 MPI_Comm_idup fills in the handle at once, but the communicator may not be passed to any call
@@ -51,7 +51,7 @@ until the request is complete.]],
   {
     name = "group-not-in-communicator", class = "argument", severity = "error",
     error = "MPI_ERR_GROUP", standard = "7.4.2",
-    message = "{call} was given a group whose rank {1} is not a member of {2}",
+    message = "{call} was given a group whose rank {rank} is not a member of {communicator}",
     labels = { "the group must be a subset of the communicator" },
     explanation = [[
 A communicator is made by the members of its parent, so it cannot contain any other process.]],
@@ -69,7 +69,7 @@ passes MPI_GROUP_EMPTY, or does not call it.]],
     name = "groups-differ", class = "collective", severity = "error", error = "MPI_ERR_GROUP",
     standard = "7.4.2",
     message = "the members of a group did not all give that group to {call}",
-    labels = { "this group has {1} members, but only {2} of them passed it" },
+    labels = { "this group has {members} members, but only {agreeing} of them passed it" },
     explanation = [[
 Processes may pass different groups to MPI_Comm_create only if the groups are disjoint. Every
 member of a group must pass that same group, in the same order.]],
@@ -86,7 +86,7 @@ remote_leader is the rank of the other group's leader in peer_comm, not in its o
   {
     name = "leaders-disturbed", class = "collective", severity = "error", error = "MPI_ERR_OTHER",
     standard = "7.6.2",
-    message = "{call} received one of the program's own messages, with tag {1}",
+    message = "{call} received one of the program's own messages, with tag {tag}",
     labels = { "the leaders talk with this tag on peer_comm" },
     help = "use a tag, or a duplicate of the peer communicator, that nothing else uses",
     explanation = [[
@@ -105,8 +105,8 @@ group has to speak with one voice.]],
   {
     name = "errhandler-of-other-kind", class = "handle", severity = "error",
     error = "MPI_ERR_ERRHANDLER", standard = "9.3",
-    message = "{call} was given an error handler that is for an {1}, not an {2}",
-    labels = { "attached here", "the handler was made here" },
+    message = "{call} was given an error handler that is for an {made_for}, not an {used_on}",
+    labels = { "attached here", { made = "the handler was made here" } },
     explanation = [[
 Communicators, windows, files and sessions each have their own error handlers, because the
 functions take different handles. Only the predefined handlers fit all four.]],
@@ -114,8 +114,8 @@ functions take different handles. Only the predefined handlers fit all four.]],
   {
     name = "invalid-error-code", class = "argument", severity = "error", error = "MPI_ERR_ARG",
     standard = "9.5",
-    message = "{call} cannot take {2} as {1}",
-    labels = { "{1} is {2} here" },
+    message = "{call} cannot take {value} as {argument}",
+    labels = { "{argument} is {value} here" },
     explanation = [[
 An error code is predefined, or was added by the program. Only added ones can be given a string
 or be removed, and removal goes in order: the string, then the code, then the class.]],
@@ -123,7 +123,7 @@ or be removed, and removal goes in order: the string, then the code, then the cl
   {
     name = "info-key-not-set", class = "argument", severity = "error", error = "MPI_ERR_INFO_NOKEY",
     standard = "10",
-    message = "{call} was given the key \"{1}\", which the info does not have",
+    message = "{call} was given the key \"{key}\", which the info does not have",
     labels = { "there is nothing to delete" },
     help = "ask MPI_Info_get_string first",
     explanation = [[
@@ -132,8 +132,8 @@ Deleting a key that is not there is an error. Keys are case-sensitive.]],
   {
     name = "value-out-of-range", class = "argument", severity = "error", error = "MPI_ERR_ARG",
     standard = "2.5.2",
-    message = "{call} was given {2} as {1}, which must be from {3} to {4}",
-    labels = { "{1} is {2} here" },
+    message = "{call} was given {value} as {argument}, which must be from {lowest} to {highest}",
+    labels = { "{argument} is {value} here" },
     explanation = [[
 The argument is an index, a size or a weight, and lies outside the range that the other
 arguments allow.]],
@@ -141,8 +141,8 @@ arguments allow.]],
   {
     name = "unknown-constant", class = "argument", severity = "error", error = "MPI_ERR_ARG",
     standard = "2.5.4",
-    message = "{call} was given {2} as {1}, which is none of the values that it accepts",
-    labels = { "{1} is {2} here" },
+    message = "{call} was given {value} as {argument}, which is none of the values that it accepts",
+    labels = { "{argument} is {value} here" },
     help = "pass one of the constants by name",
     explanation = [[
 The argument must be one of a few named constants. Their values differ between MPI libraries, so
@@ -151,8 +151,8 @@ a literal number that works with one fails with the next.]],
   {
     name = "string-too-long", class = "argument", severity = "error", error = "MPI_ERR_ARG",
     standard = "2.5.4",
-    message = "{call} was given {2} characters as {1}, and the limit is {3}",
-    labels = { "{1} is too long" },
+    message = "{call} was given {length} characters as {argument}, and the limit is {longest}",
+    labels = { "{argument} is too long" },
     explanation = [[
 Info keys and values, error strings and string tags have limits, which constants such as
 MPI_MAX_INFO_KEY give. A portable info key has at most 32 characters.]],
@@ -160,7 +160,7 @@ MPI_MAX_INFO_KEY give. A portable info key has at most 32 characters.]],
   {
     name = "predefined-object-freed", class = "handle", severity = "error",
     standard = "2.5.1",
-    message = "{call} was given a predefined {1}",
+    message = "{call} was given a predefined {type}",
     labels = { "only what the program has made can be freed" },
     help = "free the handle only if a constructor gave it",
     explanation = [[
@@ -170,8 +170,8 @@ a handle makes no new object, so freeing the copy frees the original.]],
   {
     name = "hint-broken", class = "argument", severity = "error",
     standard = "7.4.4",
-    message = "{call} breaks the promise {1} of its communicator",
-    labels = { "the hint rules this out", "the hints were set here" },
+    message = "{call} breaks the promise {key} of its communicator",
+    labels = { "the hint rules this out", { promised = "the hints were set here" } },
     help = "keep the promise, or leave the hint out",
     explanation = [[
 The mpi_assert_ hints of a communicator promise that it will see no MPI_ANY_TAG, no

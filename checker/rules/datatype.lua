@@ -2,7 +2,7 @@
 return {
   {
     name = "empty-subarray", class = "argument", severity = "warning", standard = "5.1.3",
-    message = "{call} was given a subsize of 0 in dimension {1}",
+    message = "{call} was given a subsize of 0 in dimension {dimension}",
     labels = { "the subarray is empty" },
     help = "on a rank that has no share of the array, use a count of 0 instead",
     explanation = [[
@@ -12,8 +12,8 @@ empty datatype instead, and others refuse the call.]],
   {
     name = "darray-grid-mismatch", class = "argument", severity = "error", error = "MPI_ERR_ARG",
     standard = "5.1.4",
-    message = "the process grid of {call} has {1} {1|place|places}, but size is {2}",
-    labels = { "array_of_psizes multiplies to {1}" },
+    message = "the process grid of {call} has {places} {places|place|places}, but size is {size}",
+    labels = { "array_of_psizes multiplies to {places}" },
     help = "let MPI_Dims_create choose array_of_psizes",
     explanation = [[
 A distributed array is shared out over a grid with exactly one place for each process, so the
@@ -34,7 +34,7 @@ so the cause is nearly always a wrong argument.]],
     standard = "19.1.9",
     message = "no Fortran kind fits the arguments of {call}",
     labels = { "no kind is selected" },
-    notes = { "the precision asked for is {1}", "the range asked for is {2}" },
+    notes = { "the precision asked for is {precision}", "the range asked for is {range}" },
     help = "pass the values that the variable's SELECTED_REAL_KIND or SELECTED_INT_KIND was given",
     explanation = [[
 These calls select a type as Fortran does, by decimal precision and exponent range. At least one of
@@ -43,8 +43,8 @@ the two must be given, and the compiler must have a kind that reaches them.]],
   {
     name = "no-datatype-of-size", class = "argument", severity = "error", error = "MPI_ERR_ARG",
     standard = "19.1.9",
-    message = "{call} knows no type of this class with {1} {1|byte|bytes}",
-    labels = { "size is {1}" },
+    message = "{call} knows no type of this class with {size} {size|byte|bytes}",
+    labels = { "size is {size}" },
     help = "pass the size of the variable in bytes, not its kind or its size in bits",
     explanation = [[
 MPI_Type_match_size returns one of the sized Fortran types, such as MPI_REAL8. It is erroneous to
@@ -53,8 +53,8 @@ ask for a size that the compiler does not have.]],
   {
     name = "named-datatype-decoded", class = "handle", severity = "error", error = "MPI_ERR_TYPE",
     standard = "5.1.13",
-    message = "{call} was given {1}, which has no contents",
-    labels = { "{1} is a named datatype" },
+    message = "{call} was given {datatype}, which has no contents",
+    labels = { "{datatype} is a named datatype" },
     help = "stop decoding when MPI_Type_get_envelope gives MPI_COMBINER_NAMED",
     explanation = [[
 MPI_Type_get_contents returns the arguments of the constructor that made a datatype. A named,
@@ -63,7 +63,7 @@ predefined one was made by none.]],
   {
     name = "large-datatype-decoded", class = "handle", severity = "error", error = "MPI_ERR_TYPE",
     standard = "5.1.13",
-    message = "{call} cannot decode a datatype that was made by {1}_c",
+    message = "{call} cannot decode a datatype that was made by {constructor}_c",
     labels = { "this form has no array for large counts" },
     help = "call {call}_c, which decodes every datatype",
     explanation = [[
@@ -73,16 +73,16 @@ values. Only the large-count forms of the decoding calls have that array.]],
   {
     name = "contents-do-not-fit", class = "argument", severity = "error", error = "MPI_ERR_ARG",
     standard = "5.1.13",
-    message = "{1} of {call} has room for {2} {2|item|items}, but the datatype has {3}",
-    labels = { "{1} is too short" },
+    message = "{argument} of {call} has room for {room} {room|item|items}, but the datatype has {needed}",
+    labels = { "{argument} is too short" },
     help = "size the arrays by what MPI_Type_get_envelope returns",
     explanation = [[
 Each array must be at least as long as MPI_Type_get_envelope says for the same datatype.]],
   },
   {
     name = "unpack-type-mismatch", class = "type", severity = "warning", standard = "5.2",
-    message = "the buffer is unpacked as {1}, but other types were packed ({2} first)",
-    labels = { "the last of those is unpacked here", "the packed bytes come from here" },
+    message = "the buffer is unpacked as {unpacked}, but other types were packed ({first_packed} first)",
+    labels = { "the last of those is unpacked here", { packed = "the packed bytes come from here" } },
     help = "unpack the same sequence of basic types as was packed; the calls may divide it differently",
     explanation = [[
 A packed buffer is like a message: the calls of MPI_Unpack on it must together have the type
@@ -92,8 +92,8 @@ No MPI notices. Nor can mpisim tell if the program has itself put the very same 
   {
     name = "pack-out-of-bounds", class = "buffer", severity = "error", error = "MPI_ERR_TRUNCATE",
     standard = "5.2",
-    message = "{call} needs {1} {1|byte|bytes} from position {2} of {3}, which has {4}",
-    labels = { "this does not lie inside {3}" },
+    message = "{call} needs {bytes} {bytes|byte|bytes} from position {position} of {argument}, which has {size}",
+    labels = { "this does not lie inside {argument}" },
     help = "start position at 0, size the buffer with MPI_Pack_size, and unpack just what was packed",
     explanation = [[
 Packing and unpacking move a position through a buffer whose size the program states. Each call must
@@ -102,8 +102,8 @@ fit between that position and the end.]],
   {
     name = "unknown-data-representation", class = "argument", severity = "error",
     error = "MPI_ERR_UNSUPPORTED_DATAREP", standard = "14.5",
-    message = "{call} does not know the data representation \"{1}\"",
-    labels = { "datarep is \"{1}\"" },
+    message = "{call} does not know the data representation \"{datarep}\"",
+    labels = { "datarep is \"{datarep}\"" },
     help = "check the spelling: the names are in lower case",
     explanation = [[
 A file view takes "native", "internal", "external32", or a name that this process has given to
@@ -112,8 +112,8 @@ MPI_Register_datarep. The external packing calls take only "external32".]],
   {
     name = "op-not-allowed", class = "argument", severity = "error", error = "MPI_ERR_OP",
     standard = "12.3.4",
-    message = "{call} cannot use {1}",
-    labels = { "op is {1}" },
+    message = "{call} cannot use {op}",
+    labels = { "op is {op}" },
     explanation = [[
 MPI_REPLACE is only for the one-sided accumulate calls, and MPI_NO_OP only for those of them that
 fetch. Those calls in turn take no user-defined operation, because the target would have to run it.]],
@@ -129,9 +129,9 @@ the middle of its own communication. Nothing can be relied on to match a call ma
   },
   {
     name = "op-undefined-for-type", class = "argument", severity = "error", error = "MPI_ERR_OP",
-    standard = "6.9.2",
-    message = "{call} applies {1} to {2}, for which it is not defined",
-    labels = { "{1} on {2}" },
+    standard = "6.9.2", family = "reduction",
+    message = "{call} applies {op} to {datatype}, for which it is not defined",
+    labels = { "{op} on {datatype}" },
     help = "choose a datatype that the operation takes, or write the operation with MPI_Op_create",
     explanation = [[
 Sums and products take integers, reals and complex numbers; minima and maxima take integers and
@@ -140,8 +140,9 @@ MPI_MINLOC and MPI_MAXLOC take only pairs such as MPI_DOUBLE_INT.]],
   },
   {
     name = "nonstandard-reduction", class = "argument", severity = "warning", standard = "6.9.3",
-    message = "{call} applies {1} to {2}, which the standard does not define",
-    labels = { "{1} on {2}" },
+    family = "reduction",
+    message = "{call} applies {op} to {datatype}, which the standard does not define",
+    labels = { "{op} on {datatype}" },
     help = "use a C integer type such as MPI_SIGNED_CHAR, or a logical type for a logical operation",
     explanation = [[
 MPI_CHAR and MPI_CHARACTER stand for text, and may not be reduced; nor do the logical operations
@@ -151,8 +152,8 @@ integers, as mpisim does, but whether a char is signed depends on the machine.]]
   {
     name = "op-on-derived-type", class = "argument", severity = "error", error = "MPI_ERR_OP",
     standard = "6.9.1",
-    message = "{call} applies {1} to a derived datatype ({2})",
-    labels = { "{1} is defined only for predefined datatypes" },
+    message = "{call} applies {op} to a derived datatype ({datatype})",
+    labels = { "{op} is defined only for predefined datatypes" },
     help = "reduce the basic elements with a larger count, or write the operation with MPI_Op_create",
     explanation = [[
 In a reduction, a predefined operation takes only predefined datatypes, even if a derived one holds
@@ -161,7 +162,7 @@ nothing else. An accumulate call also takes a derived datatype, if all of it is 
   {
     name = "fortran-abi-differs", class = "argument", severity = "error", error = "MPI_ERR_ABI",
     standard = "20.4",
-    message = "{1} in {call} does not fit the library's Fortran types",
+    message = "{argument} in {call} does not fit the library's Fortran types",
     labels = { "the library's types cannot be changed" },
     help = "compile without options that change the default kinds, such as -fdefault-integer-8",
     explanation = [[

@@ -2,7 +2,7 @@
 return {
   {
     name = "missing-ierror", class = "argument", severity = "error", error = "MPI_ERR_ARG",
-    standard = "2.6.2",
+    family = "binding", standard = "2.6.2",
     message = "{call} was called with an argument missing: there is no IERROR to set",
     labels = { "the last argument must be an INTEGER variable" },
     help = "add IERROR, or `use mpi` in place of mpif.h, so that the compiler checks every call",
@@ -12,7 +12,7 @@ have. With mpif.h the compiler cannot see that it is missing, and the library wr
 through whatever is in its place. The program then crashes, or one of its variables becomes 0.]],
   },
   {
-    name = "section-is-copied", class = "buffer", severity = "error", standard = "19.1.12",
+    name = "section-is-copied", class = "buffer", severity = "error", family = "binding", standard = "19.1.12",
     message = "{call} keeps its buffer, but was given an array section that is not contiguous",
     labels = { "the compiler passes a temporary copy, and frees it when the call returns" },
     help = "pass a contiguous array, or the section's first element with a vector datatype; "
@@ -26,7 +26,7 @@ data that it sends is garbage, and the data that it receives never reaches the a
   {
     name = "section-too-small", class = "buffer", severity = "error", error = "MPI_ERR_BUFFER",
     standard = "19.1.2",
-    message = "{call} uses {1} {2}, which reach outside an array section of {3} bytes",
+    message = "{call} uses {items} {datatype}, which reach outside an array section of {room} bytes",
     labels = { "the section is passed here" },
     help = "give the number of elements in the section, not in the array",
     explanation = [[

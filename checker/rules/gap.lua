@@ -2,7 +2,7 @@
 return {
   {
     name = "not-covered", class = "gap", severity = "note",
-    message = "{1}",
+    message = "{what}",
     explanation = [[
 A gap is a check that this run needed and did not get, or behaviours that an exploration left out.
 It is no fault of the program and does not change the exit status, but nothing is "proved" while

@@ -1,7 +1,8 @@
 -- Objects that are never freed, and operations that are never completed.
 
 local NEVER_RAN = "this delete callback never ran"
-local LABELS_WITH_CALLBACKS = { "made here", NEVER_RAN, NEVER_RAN, NEVER_RAN }
+local LABELS_WITH_CALLBACKS = { "made here", { first_callback = NEVER_RAN },
+  { second_callback = NEVER_RAN }, { third_callback = NEVER_RAN } }
 
 --- The message for a kind of object that can have attributes.
 ---@param noun string
@@ -13,7 +14,7 @@ end
 return {
   {
     name = "request-not-completed", class = "leak", severity = "error",
-    standard = "11.2.2",
+    standard = "11.2.2", family = "leak",
     message = "{count} {count|request|requests} from {call} {count|was|were} never completed",
     labels = { "started here, and neither waited for nor freed" },
     help = "call MPI_Wait or MPI_Waitall before the handle is overwritten, or free a send with "
@@ -25,7 +26,7 @@ exhausts the library's pool. Each request must be completed or freed before MPI 
   },
   {
     name = "communicator-not-freed", class = "leak", severity = "warning",
-    standard = "7.4.3",
+    standard = "7.4.3", family = "leak",
     message = never_freed("communicator"),
     labels = LABELS_WITH_CALLBACKS,
     help = "call MPI_Comm_free before MPI is finalised",
@@ -36,7 +37,7 @@ Communicators are also scarce. Some libraries fail after about 2,000.]],
   },
   {
     name = "datatype-not-freed", class = "leak", severity = "warning",
-    standard = "5.1.9",
+    standard = "5.1.9", family = "leak",
     message = never_freed("datatype"),
     labels = LABELS_WITH_CALLBACKS,
     help = "call MPI_Type_free",
@@ -46,7 +47,7 @@ names it has been made: pending operations, and types that were built from it, a
   },
   {
     name = "window-not-freed", class = "leak", severity = "warning",
-    standard = "12.2.5",
+    standard = "12.2.5", family = "leak",
     message = never_freed("window"),
     labels = LABELS_WITH_CALLBACKS,
     help = "call MPI_Win_free before MPI is finalised",
@@ -56,8 +57,8 @@ abort in MPI_Finalize if a window is left.]],
   },
   {
     name = "object-not-freed", class = "leak", severity = "warning",
-    standard = "2.5.1",
-    message = "{count} {1} {count|object|objects} from {call} {count|was|were} never freed",
+    standard = "2.5.1", family = "leak",
+    message = "{count} {type} {count|object|objects} from {call} {count|was|were} never freed",
     labels = { "made here" },
     help = "free each one when the program no longer needs its handle",
     explanation = [[
@@ -67,7 +68,7 @@ them may be freed while they are still in use.]],
   },
   {
     name = "file-not-closed", class = "leak", severity = "error",
-    standard = "14.2.1",
+    standard = "14.2.1", family = "leak",
     message = "{count} {count|file|files} from {call} {count|was|were} never closed",
     labels = { "opened here" },
     help = "call MPI_File_close",
@@ -77,7 +78,7 @@ the library's buffers.]],
   },
   {
     name = "probed-message-lost", class = "unmatched", severity = "error",
-    standard = "11.2.2",
+    standard = "11.2.2", family = "leak",
     message = "{count} {count|message|messages} that {call} matched {count|was|were} never "
       .. "received",
     labels = { "matched here" },
@@ -88,7 +89,7 @@ program must then receive it through its handle.]],
   },
   {
     name = "requests-piling-up", class = "leak", severity = "warning",
-    standard = "3.7.3",
+    standard = "3.7.3", family = "pile",
     message = "{count} requests from {call} had piled up when the run ended",
     labels = { "started again and again, and never completed" },
     help = "complete the requests of each step with MPI_Wait or MPI_Waitall",
@@ -99,7 +100,7 @@ exhausts it.]],
   },
   {
     name = "communicators-piling-up", class = "leak", severity = "warning",
-    standard = "7.4.3",
+    standard = "7.4.3", family = "pile",
     message = "{count} communicators from {call} had piled up when the run ended",
     labels = { "made again and again, and not freed" },
     help = "make the communicator once, or free it in each step",

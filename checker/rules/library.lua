@@ -2,9 +2,9 @@
 local function rule(area, class, standard, subject)
   return {
     name = "library-breaks-" .. area, class = class, severity = "error", standard = standard,
-    message = "with this library, {1} {2}",
+    family = "library", message = "with this library, {test} {behaviour}",
     labels = { "the run parts from every allowed one here" },
-    notes = { "section {3} of the standard: {4}" },
+    notes = { "section {section} of the standard: {promise}" },
     explanation = ([[The fault is in the MPI library, not in a program. `mpisim conform` ran a small,
 correct program on it, which tests %s. The run hung, failed, or showed an outcome that
 `mpisim explore` does not find among those that the standard allows. The finding names a copy of the

@@ -8,5 +8,5 @@ rule_files = custom_target('rules',
 rule_ids = declare_dependency(sources: rule_files[0],
   include_directories: [root, include_directories('.')],
   link_with: static_library('rule_errors', rule_files[0], rule_files[1], dependencies: api,
-    gnu_symbol_visibility: 'hidden'))
+    include_directories: root, gnu_symbol_visibility: 'hidden'))
 rule_table = rule_files[2]

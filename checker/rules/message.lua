@@ -1,17 +1,17 @@
 -- Point-to-point messages, and waiting.
 
 return {
-  { name = "deadlock", class = "deadlock", severity = "error", standard = "3.5",
+  { name = "deadlock", class = "deadlock", severity = "error", standard = "3.5", family = "deadlock",
     message = "deadlock: {ranks} can never go on",
     labels = {
-      "{ranks}: waiting for a message from {1} (tag {2})",
-      "{ranks}: waiting for {1} to receive {3} bytes (tag {2})",
-      "{ranks}: waiting for {1}",
-      "{ranks}: already finalizing",
-      "{ranks}: the operation was started here",
-      "{ranks}: held up behind them, waiting for {1}",
-      "{ranks}: gone, after this call",
-      "{ranks}: sent a message that does not fit, {4}",
+      { receives = "{ranks}: waiting for a message from {own_peers} (tag {own_tag})" },
+      { sends = "{ranks}: waiting for {own_peers} to receive {own_bytes} bytes (tag {own_tag})" },
+      { waits = "{ranks}: waiting for {own_peers}" },
+      { finalizes = "{ranks}: already finalizing" },
+      { started = "{ranks}: the operation was started here" },
+      { bystander = "{ranks}: held up behind them, waiting for {own_peers}" },
+      { gone = "{ranks}: gone, after this call" },
+      { near_miss = "{ranks}: sent a message that does not fit, {own_difference}" },
     },
     help = "check that each of these calls has a partner with the same communicator and tag, "
       .. "and that the partner is not behind a call that waits in turn",
@@ -20,7 +20,7 @@ that is done with MPI, could supply. This is found from the state of the run, ne
 loop of tests or probes counts as waiting once the memory of its process repeats exactly.]] },
 
   { name = "polling-given-up", class = "deadlock", severity = "note",
-    message = "{ranks} polled up to {1} times in {call} while nothing else happened",
+    message = "{ranks} polled up to {limit} times in {call} while nothing else happened",
     labels = { "this never succeeded" },
     help = "if the loop only waits, use MPI_Wait or MPI_Probe: a deadlock is then proved at once",
     explanation = [[The rank kept testing or probing, and no rank did anything that could make it
@@ -28,8 +28,8 @@ succeed. Its memory changed from poll to poll, so it may yet have left the loop 
 likely a deadlock, but is not proved. The run is given up, with exit status 3.]] },
 
   { name = "message-never-received", class = "unmatched", severity = "error", standard = "11.2.2",
-    message = "a message to rank {1} (tag {2}, {3}) is never received",
-    labels = { "sent here by {ranks}", "{ranks} finalized without receiving it" },
+    message = "a message to rank {dest} (tag {tag}, {data}) is never received",
+    labels = { "sent here by {ranks}", { finalized = "{ranks} finalized without receiving it" } },
     notes = { "the send returned only because it was buffered, which MPI does not promise" },
     help = "receive the message, or do not send it",
     explanation = [[Before it finalizes, a process must post the receive for every message sent to it.
@@ -37,40 +37,40 @@ A library that buffers the message lets the program finish; one that does not le
 blocked for ever.]] },
 
   { name = "ready-send-too-early", class = "request", severity = "error", standard = "3.4",
-    message = "{call} to rank {1} (tag {2}) can start before its receive has",
-    labels = { "sent here by {ranks}", "nothing makes this receive come first" },
+    message = "{call} to rank {dest} (tag {tag}) can start before its receive has",
+    labels = { "sent here by {ranks}", { receive = "nothing makes this receive come first" } },
     help = "have the receiver post MPI_Irecv and then tell the sender, or use MPI_Send",
     explanation = [[A ready send promises the library that the matching receive has already been
 posted, and the library may drop the message if it has not. The sender can know that only if some
 communication, such as a barrier or a message, follows the receive and precedes the send.]] },
 
   { name = "message-truncated", class = "type", severity = "error", error = "MPI_ERR_TRUNCATE",
-    standard = "3.2.4",
-    message = "a message of {3} bytes does not fit a receive of {4} bytes",
-    labels = { "{ranks}: room for {2}", "{ranks}: sends {1}" },
+    standard = "3.2.4", family = "message",
+    message = "a message of {bytes} bytes does not fit a receive of {room} bytes",
+    labels = { "{ranks}: room for {received}", { send = "{ranks}: sends {sent}" } },
     help = "make the receive as long as the longest message, or learn the size with MPI_Probe",
     explanation = [[A receive's count is the most that it can take. A shorter message is fine, but a
 longer one is an error, and the rest of its data is lost.]] },
 
-  { name = "message-type-mismatch", class = "type", severity = "error", standard = "3.3.1",
-    message = "{1} sent, but received as {2}",
-    labels = { "{ranks}: receives {2}", "{ranks}: sends {1}" },
+  { name = "message-type-mismatch", class = "type", severity = "error", standard = "3.3.1", family = "message",
+    message = "{sent} sent, but received as {received}",
+    labels = { "{ranks}: receives {received}", { send = "{ranks}: sends {sent}" } },
     help = "use the same sequence of basic datatypes on both sides",
     explanation = [[The basic types of a message must be those that the receive names, element by
 element; how derived datatypes group them does not matter. Most libraries just copy the bytes, so the
 receiver silently gets other numbers than were sent.]] },
 
-  { name = "message-bytes-as-typed", class = "type", severity = "warning", standard = "3.3.1",
-    message = "{1} sent, but received as {2}",
-    labels = { "{ranks}: receives {2}", "{ranks}: sends {1}" },
+  { name = "message-bytes-as-typed", class = "type", severity = "warning", standard = "3.3.1", family = "message",
+    message = "{sent} sent, but received as {received}",
+    labels = { "{ranks}: receives {received}", { send = "{ranks}: sends {sent}" } },
     help = "use MPI_BYTE on both sides, or on neither",
     explanation = [[MPI_BYTE matches only MPI_BYTE. Every library accepts it against another type when
 both hosts store numbers alike, which is why this is only a warning.]] },
 
   { name = "request-in-wrong-state", class = "request", severity = "error",
     error = "MPI_ERR_REQUEST", standard = "3.7.3, 3.9",
-    message = "{call} was given a request that is {1}",
-    labels = { "used here", "the request comes from here" },
+    message = "{call} was given a request that is {state}",
+    labels = { "used here", { origin = "the request comes from here" } },
     help = "start only inactive persistent requests, complete each round before the next, "
       .. "and free or cancel only point-to-point requests while they are active",
     explanation = [[A request is inactive or active, and each call accepts only some states. Only a

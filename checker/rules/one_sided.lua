@@ -3,7 +3,7 @@ return {
   {
     name = "invalid-memory-size", class = "argument", severity = "error", error = "MPI_ERR_SIZE",
     standard = "12.2.1",
-    message = "{call} was given size {1}",
+    message = "{call} was given size {size}",
     labels = { "a size in bytes cannot be negative" },
     help = "compute the size as an MPI_Aint, so that it does not overflow; 0 is allowed",
     explanation = [[
@@ -12,7 +12,7 @@ The size of a window, of attached memory or of an allocation is a number of byte
   {
     name = "memory-exhausted", class = "argument", severity = "error", error = "MPI_ERR_NO_MEM",
     standard = "9.2",
-    message = "{call} cannot allocate {1} bytes",
+    message = "{call} cannot allocate {size} bytes",
     labels = { "the system refused this much memory" },
     help = "check how the size is computed; all ranks of a simulated run share one machine",
     explanation = [[
@@ -32,7 +32,7 @@ malloc and free.]],
   {
     name = "rma-invalid-unit", class = "argument", severity = "error", error = "MPI_ERR_DISP",
     standard = "12.2.1",
-    message = "{call} was given disp_unit {1}",
+    message = "{call} was given disp_unit {unit}",
     labels = { "the unit must be positive" },
     help = "pass 1 to count displacements in bytes, or the size of an element to count in elements",
     explanation = [[
@@ -41,7 +41,7 @@ Each displacement into a window is multiplied by the unit that the target gave.]
   {
     name = "rma-base-not-mapped", class = "argument", severity = "error", error = "MPI_ERR_BASE",
     standard = "12.2.1",
-    message = "the {1} bytes that {call} is to expose are not all memory of this process",
+    message = "the {size} bytes that {call} is to expose are not all memory of this process",
     labels = { "base and size reach outside the address space" },
     help = "allocate the memory first, or let MPI_Win_allocate do it",
     explanation = [[
@@ -49,8 +49,8 @@ A window is made over memory that exists. Many libraries register it with the ne
   },
   {
     name = "window-memory-freed", class = "buffer", severity = "note", standard = "12.2.5",
-    message = "{1} releases memory that is still part of a window",
-    labels = { "the memory is released here", "it was exposed here" },
+    message = "{function} releases memory that is still part of a window",
+    labels = { "the memory is released here", { exposed = "it was exposed here" } },
     notes = { "a transfer that reaches it from here on is an error, and is reported as one" },
     help = "free the window, or detach the memory, first",
     explanation = [[
@@ -61,7 +61,7 @@ returned. Freeing it earlier works only if the program knows that no transfer ca
     name = "rma-wrong-flavor", class = "rma", severity = "error", error = "MPI_ERR_RMA_FLAVOR",
     standard = "12.2.4",
     message = "{call} cannot be used on this kind of window",
-    labels = { "used here", "the window was made here" },
+    labels = { "used here", { made = "the window was made here" } },
     help = "attach and detach only in a window from MPI_Win_create_dynamic, and query only the others",
     explanation = [[
 A dynamic window starts empty and gets its memory by MPI_Win_attach. Every other window has one
@@ -71,7 +71,7 @@ fixed block for each member, which MPI_Win_shared_query describes.]],
     name = "rma-attached-twice", class = "rma", severity = "error", error = "MPI_ERR_RMA_ATTACH",
     standard = "12.2.4",
     message = "{call} attaches memory that is already part of the window",
-    labels = { "attached again here", "some of it was attached here" },
+    labels = { "attached again here", { attached = "some of it was attached here" } },
     help = "detach the earlier region first, also before its memory is freed and used again",
     explanation = [[
 The regions of one dynamic window may not overlap.]],
@@ -88,7 +88,7 @@ A region is detached as a whole, by the address at which it was attached.]],
   {
     name = "rma-not-attached", class = "rma", severity = "error", error = "MPI_ERR_RMA_RANGE",
     standard = "12.2.4",
-    message = "{call} reaches memory that rank {1} has not attached to the window, or has freed",
+    message = "{call} reaches memory that rank {target} has not attached to the window, or has freed",
     labels = { "the target bytes are not all attached" },
     help = "use an address from the target's MPI_Get_address, after the target has attached it",
     explanation = [[
@@ -98,8 +98,8 @@ that the attach comes before the access, and the detach after its completion.]],
   {
     name = "rma-out-of-bounds", class = "rma", severity = "error", error = "MPI_ERR_RMA_RANGE",
     standard = "12.3.1",
-    message = "{call} reaches outside the window of rank {1}, which has {5} {5|byte|bytes}",
-    labels = { "{4} {4|byte|bytes} at displacement {2}, in units of {3}" },
+    message = "{call} reaches outside the window of rank {target}, which has {size} {size|byte|bytes}",
+    labels = { "{bytes} {bytes|byte|bytes} at displacement {displacement}, in units of {unit}" },
     help = "keep the target buffer inside the window; displacements count in the target's disp_unit",
     explanation = [[
 The target buffer begins at the window's base plus target_disp times the target's unit, and all of
@@ -108,7 +108,7 @@ it must lie in the window. Few libraries check, so the access lands in other dat
   {
     name = "rma-target-memory-gone", class = "rma", severity = "error", error = "MPI_ERR_RMA_RANGE",
     standard = "12.2.5",
-    message = "{call} reaches window memory that rank {1} no longer has, or cannot write",
+    message = "{call} reaches window memory that rank {target} no longer has, or cannot write",
     labels = { "the access fails at the target" },
     help = "keep a window's memory, and its process, alive until MPI_Win_free returns",
     explanation = [[
@@ -116,8 +116,8 @@ Other ranks may access a window until MPI_Win_free, which waits for all of them.
   },
   {
     name = "rma-truncation", class = "type", severity = "error", error = "MPI_ERR_TRUNCATE",
-    standard = "12.3.1",
-    message = "{call} moves {1} from the {2} buffer, but the {4} buffer holds only {3}",
+    standard = "12.3.1", family = "rma-data",
+    message = "{call} moves {sent} from the {from} buffer, but the {to} buffer holds only {received}",
     labels = { "the counts and datatypes of the two sides disagree" },
     help = "give both sides the same amount of data",
     explanation = [[
@@ -125,8 +125,8 @@ A transfer behaves like a send and a matching receive whose arguments the origin
 must fit the side that receives it.]],
   },
   {
-    name = "rma-type-mismatch", class = "type", severity = "error", standard = "12.3.1",
-    message = "{call} moves {1} from the {2} buffer into {3} in the {4} buffer",
+    name = "rma-type-mismatch", class = "type", severity = "error", standard = "12.3.1", family = "rma-data",
+    message = "{call} moves {sent} from the {from} buffer into {received} in the {to} buffer",
     labels = { "the type signatures of the two sides differ" },
     help = "describe both sides by the same sequence of basic types",
     explanation = [[
@@ -134,8 +134,8 @@ A transfer behaves like a send and a matching receive, so its two datatypes may 
 not in the basic types that they list.]],
   },
   {
-    name = "rma-byte-and-typed", class = "type", severity = "warning", standard = "3.3.1",
-    message = "{call} moves {1} from the {2} buffer into {3} in the {4} buffer",
+    name = "rma-byte-and-typed", class = "type", severity = "warning", standard = "3.3.1", family = "rma-data",
+    message = "{call} moves {sent} from the {from} buffer into {received} in the {to} buffer",
     labels = { "only one side is MPI_BYTE" },
     notes = { "libraries accept this as long as all hosts represent the data alike" },
     help = "use MPI_BYTE on both sides, or on neither",
@@ -145,7 +145,7 @@ MPI_BYTE matches only MPI_BYTE. It turns off the conversion that the typed side 
   {
     name = "rma-invalid-atomic-type", class = "argument", severity = "error", error = "MPI_ERR_TYPE",
     standard = "12.3.4",
-    message = "{call} cannot work on {1}",
+    message = "{call} cannot work on {datatype}",
     labels = { "this datatype is not allowed" },
     help = "use MPI_Get_accumulate for a derived datatype, and compare only integers",
     explanation = [[

@@ -14,8 +14,8 @@ tells the library when the target is ready, and when the data must have arrived.
   {
     name = "rma-target-not-in-epoch", class = "rma", severity = "error", error = "MPI_ERR_RMA_SYNC",
     standard = "12.5",
-    message = "{call} names rank {1}, to which {2} has opened no epoch",
-    labels = { "rank {1} is the target here", "this epoch covers other ranks" },
+    message = "{call} names rank {target}, to which {opener} has opened no epoch",
+    labels = { "rank {target} is the target here", { opened = "this epoch covers other ranks" } },
     help = "lock each target, or list it in the group of MPI_Win_start",
     explanation = [[
 MPI_Win_lock gives access to one target, and MPI_Win_start to those of its group. Only a fence and
@@ -24,7 +24,7 @@ MPI_Win_lock_all give access to every member.]],
   {
     name = "rma-epoch-not-open", class = "rma", severity = "error", error = "MPI_ERR_RMA_SYNC",
     standard = "12.5",
-    message = "{call} needs an epoch from {1}, but none is open",
+    message = "{call} needs an epoch from {opener}, but none is open",
     labels = { "there is no such epoch here" },
     help = "make this call between the calls that open and close the epoch",
     explanation = [[
@@ -35,8 +35,9 @@ that is, under a lock. An unlock already completes the transfers, so no flush ha
   {
     name = "rma-epoch-still-open", class = "rma", severity = "error", error = "MPI_ERR_RMA_SYNC",
     standard = "12.5",
-    message = "{call} is called while an epoch from {1} is still open",
-    labels = { "the epoch must be closed before this", "it was opened here", "this transfer is part of it" },
+    message = "{call} is called while an epoch from {opener} is still open",
+    labels = { "the epoch must be closed before this", { opened = "it was opened here" },
+      { transfer = "this transfer is part of it" } },
     help = "close the epoch first, with the fence, unlock, complete or wait that pairs with it",
     explanation = [[
 The access epochs of one process on one window may not overlap, except for locks on different
@@ -44,7 +45,7 @@ targets, and neither may its exposure epochs. A window is freed only when all ar
 the transfers need not have happened.]],
   },
   {
-    name = "rma-epoch-never-closed", class = "rma", severity = "error", standard = "11.2.2",
+    name = "rma-epoch-never-closed", class = "rma", severity = "error", standard = "11.2.2", family = "leak",
     message = "the epoch that {call} opens is still open when MPI is finalised",
     labels = { "this epoch is never closed" },
     supersedes = { "rma-target-memory-gone" },
@@ -55,8 +56,10 @@ that is never closed need not happen at all, and a lock that it holds is never r
   },
   {
     name = "rma-fence-unmatched", class = "rma", severity = "error", standard = "12.5.1",
-    message = "rank {1} calls {3} where rank {2} calls {4}",
-    labels = { "rank {1} enters {3}", "rank {2} enters {4}, on the same window" },
+    family = "collective-call",
+    message = "rank {rank} calls {function} where rank {other_rank} calls {other_function}",
+    labels = { "rank {rank} enters {function}",
+      { other = "rank {other_rank} enters {other_function}, on the same window" } },
     help = "have every member of the window call MPI_Win_fence equally often, also those with no transfers",
     explanation = [[
 A fence is collective: the n-th fence of each member of a window ends and begins the same epochs. A
@@ -65,7 +68,7 @@ member that calls one more or one fewer than the others is in another epoch from
   {
     name = "rma-lock-between-fences", class = "rma", severity = "warning", standard = "12.5.1",
     message = "the epoch of {call} lies between two fences that serve no other transfer",
-    labels = { "this epoch is nested in that of the fence", "this fence opens an epoch" },
+    labels = { "this epoch is nested in that of the fence", { fence = "this fence opens an epoch" } },
     notes = { "most libraries accept this" },
     help = "use either fences or locks; to wait for the other ranks, call MPI_Barrier",
     explanation = [[
@@ -74,8 +77,8 @@ nested. A fence that is not meant to open one says so with MPI_MODE_NOSUCCEED.]]
   },
   {
     name = "rma-locked-and-exposed", class = "rma", severity = "error", standard = "12.5.3",
-    message = "the window of rank {1} may be locked and exposed by MPI_Win_post at the same time",
-    labels = { "nothing orders this epoch after the other", "the other epoch" },
+    message = "the window of rank {target} may be locked and exposed by MPI_Win_post at the same time",
+    labels = { "nothing orders this epoch after the other", { other = "the other epoch" } },
     help = "put a message or barrier between the end of one epoch and the start of the other",
     explanation = [[
 Active and passive synchronisation use different protocols, so one window may not be under both at
@@ -85,7 +88,7 @@ once. An origin's MPI_Win_complete does not tell it that the target's MPI_Win_wa
     name = "rma-locks-ruled-out", class = "rma", severity = "error", error = "MPI_ERR_RMA_SYNC",
     standard = "12.2.1",
     message = "{call} locks a window that was made with no_locks",
-    labels = { "locked here", "the window was made here" },
+    labels = { "locked here", { made = "the window was made here" } },
     help = "leave the no_locks hint out",
     explanation = [[
 The no_locks hint promises that passive-target synchronisation is never used, so the library may
@@ -94,7 +97,7 @@ set up nothing to serve it.]],
   {
     name = "rma-invalid-lock-type", class = "argument", severity = "error", error = "MPI_ERR_LOCKTYPE",
     standard = "12.5.3",
-    message = "{call} was given lock type {1}",
+    message = "{call} was given lock type {lock_type}",
     labels = { "this is neither MPI_LOCK_SHARED nor MPI_LOCK_EXCLUSIVE" },
     help = "the arguments are lock type, rank, assert and window, in that order",
     explanation = [[
@@ -104,7 +107,7 @@ between libraries.]],
   {
     name = "rma-invalid-assert", class = "argument", severity = "error", error = "MPI_ERR_ASSERT",
     standard = "12.5.5",
-    message = "{call} was given assert {1}, which holds a mode that it does not take",
+    message = "{call} was given assert {assertion}, which holds a mode that it does not take",
     labels = { "not a valid assertion for this call" },
     help = "pass 0, which is always right",
     explanation = [[
@@ -114,7 +117,7 @@ NOPUT. A start and a lock take only NOCHECK.]],
   {
     name = "rma-group-not-in-window", class = "argument", severity = "error", error = "MPI_ERR_GROUP",
     standard = "12.5.2",
-    message = "rank {1} of the group given to {call} is not a member of the window",
+    message = "rank {rank} of the group given to {call} is not a member of the window",
     labels = { "the group must be part of the window's" },
     help = "build the group from MPI_Win_get_group",
     explanation = [[
@@ -122,8 +125,8 @@ The origins and targets of an epoch are members of the communicator that the win
   },
   {
     name = "rma-assert-mismatch", class = "rma", severity = "error", standard = "12.5.5",
-    message = "only one of ranks {2} and {3} asserts {1}",
-    labels = { "the call of rank {2}", "the matching call of rank {3}" },
+    message = "only one of ranks {rank} and {other_rank} asserts {mode}",
+    labels = { "the call of rank {rank}", { other = "the matching call of rank {other_rank}" } },
     help = "give the assertion on both sides, or on neither",
     explanation = [[
 All members of a fence must agree on MPI_MODE_NOPRECEDE and MPI_MODE_NOSUCCEED, and a post and its
@@ -132,15 +135,15 @@ starts on MPI_MODE_NOCHECK. These let the library skip messages that the other s
   {
     name = "rma-transfer-before-noprecede", class = "rma", severity = "error", standard = "12.5.5",
     message = "{call} asserts MPI_MODE_NOPRECEDE, but has transfers to complete",
-    labels = { "the assertion is false", "this transfer comes before it" },
+    labels = { "the assertion is false", { transfer = "this transfer comes before it" } },
     help = "give MPI_MODE_NOPRECEDE only to a fence that closes no epoch",
     explanation = [[
 With MPI_MODE_NOPRECEDE a library may return at once, and leave earlier transfers unfinished.]],
   },
   {
     name = "rma-put-after-noput", class = "rma", severity = "error", standard = "12.5.5",
-    message = "{call} updates the window of rank {1}, which asserted MPI_MODE_NOPUT",
-    labels = { "the update", "the assertion is false" },
+    message = "{call} updates the window of rank {target}, which asserted MPI_MODE_NOPUT",
+    labels = { "the update", { asserted = "the assertion is false" } },
     help = "give MPI_MODE_NOPUT only where others will merely read the window in the coming epoch",
     explanation = [[
 MPI_MODE_NOPUT promises that no put or accumulate changes the caller's window in the epoch that
@@ -149,7 +152,7 @@ begins, so the library need not make updates visible at its end.]],
   {
     name = "rma-store-before-nostore", class = "rma", severity = "warning", standard = "12.5.5",
     message = "{call} asserts MPI_MODE_NOSTORE, but the window was written since it was last synchronised",
-    labels = { "the assertion is false", "the window is written here" },
+    labels = { "the assertion is false", { store = "the window is written here" } },
     notes = { "this does harm only where a window has separate public and private copies" },
     help = "leave MPI_MODE_NOSTORE out",
     explanation = [[
@@ -158,7 +161,7 @@ so the library need not bring the copy that others see up to date.]],
   },
   {
     name = "rma-start-before-post", class = "rma", severity = "error", standard = "12.5.5",
-    message = "{call} asserts MPI_MODE_NOCHECK, but rank {1} may not have posted yet",
+    message = "{call} asserts MPI_MODE_NOCHECK, but rank {target} may not have posted yet",
     labels = { "nothing orders this after the matching MPI_Win_post" },
     help = "put a message or barrier between the post and the start, or drop the assertion on both",
     explanation = [[
@@ -167,17 +170,17 @@ other means that it has happened.]],
   },
   {
     name = "rma-lock-not-free", class = "rma", severity = "error", standard = "12.5.5",
-    message = "ranks {1} and {2} contend for the lock of rank {3}, although MPI_MODE_NOCHECK is asserted",
-    labels = { "rank {1} asks for the lock", "rank {2} holds it, or has asked for it" },
+    message = "ranks {rank} and {other_rank} contend for the lock of rank {target}, although MPI_MODE_NOCHECK is asserted",
+    labels = { "rank {rank} asks for the lock", { other = "rank {other_rank} holds it, or has asked for it" } },
     help = "drop MPI_MODE_NOCHECK, or make sure by other means that the epochs do not overlap",
     explanation = [[
 With MPI_MODE_NOCHECK a library may take no lock at all. The program promises that nobody holds or
 asks for a conflicting one in the meantime.]],
   },
   {
-    name = "rma-conflict", class = "rma", severity = "error", standard = "12.7",
-    message = "{1} of rank {2} races with {3} of rank {4} in the window of rank {5}",
-    labels = { "reaches bytes {6} to {7}, in no order with the other" },
+    name = "rma-conflict", class = "rma", severity = "error", standard = "12.7", family = "rma-race",
+    message = "{access} of rank {rank} races with {other_access} of rank {other_rank} in the window of rank {target}",
+    labels = { "reaches bytes {first_byte} to {last_byte}, in no order with the other" },
     help = "complete one and synchronise before the other, or make both accumulate calls",
     explanation = [[
 Two transfers that reach the same bytes, where one writes, leave them undefined unless the first is
@@ -186,9 +189,10 @@ A shared lock keeps nobody out, and a barrier completes no transfer: that takes 
 a fence, or the target's MPI_Win_wait.]],
   },
   {
-    name = "rma-local-conflict", class = "rma", severity = "error", standard = "12.7",
-    message = "{1} of rank {2} races with {3} of rank {4} in the window of rank {5}",
-    labels = { "the owner uses bytes {6} to {7} of its window", "this may reach them at the same time" },
+    name = "rma-local-conflict", class = "rma", severity = "error", standard = "12.7", family = "rma-race",
+    message = "{access} of rank {rank} races with {other_access} of rank {other_rank} in the window of rank {target}",
+    labels = { "the owner uses bytes {first_byte} to {last_byte} of its window",
+      { remote = "this may reach them at the same time" } },
     help = "let the owner use these bytes only between epochs, or under a lock that keeps the other out",
     supersedes_here = { "rma-flag-polled" },
     explanation = [[
@@ -197,9 +201,10 @@ the buffers of its MPI calls, must stay off those bytes until it knows that the 
 Polling a flag is allowed: see rma-flag-polled.]],
   },
   {
-    name = "rma-flag-polled", class = "rma", severity = "warning", standard = "12.7",
-    message = "rank {2} reads its window without MPI_Win_sync while {3} of rank {4} may arrive",
-    labels = { "the owner loads bytes {6} to {7} of its window", "this may write them at the same time" },
+    name = "rma-flag-polled", class = "rma", severity = "warning", standard = "12.7", family = "rma-race",
+    message = "rank {rank} reads its window without MPI_Win_sync while {other_access} of rank {other_rank} may arrive",
+    labels = { "the owner loads bytes {first_byte} to {last_byte} of its window",
+      { remote = "this may write them at the same time" } },
     help = "if this polls a flag, call MPI_Win_sync in the loop; otherwise read after the epoch",
     explanation = [[
 In the unified memory model, the owner of a window may poll a location for another rank's write.
@@ -208,18 +213,18 @@ visible in any order. MPI_Win_sync orders them, and makes the loop correct in th
 too. A load that turns out to be no poll is reported as rma-local-conflict.]],
   },
   {
-    name = "rma-atomic-types-differ", class = "rma", severity = "error", standard = "12.7.1",
-    message = "{1} of rank {2} and {3} of rank {4} update the window of rank {5} as different types",
-    labels = { "reaches bytes {6} to {7}, in no order with the other" },
+    name = "rma-atomic-types-differ", class = "rma", severity = "error", standard = "12.7.1", family = "rma-race",
+    message = "{access} of rank {rank} and {other_access} of rank {other_rank} update the window of rank {target} as different types",
+    labels = { "reaches bytes {first_byte} to {last_byte}, in no order with the other" },
     help = "use one predefined datatype for each location",
     explanation = [[
 Concurrent accumulate calls are atomic element by element, and only if they use the same predefined
 datatype.]],
   },
   {
-    name = "rma-atomic-ops-differ", class = "rma", severity = "warning", standard = "12.2.1",
-    message = "{1} of rank {2} and {3} of rank {4} update the window of rank {5} by different operations",
-    labels = { "reaches bytes {6} to {7}, in no order with the other" },
+    name = "rma-atomic-ops-differ", class = "rma", severity = "warning", standard = "12.2.1", family = "rma-race",
+    message = "{access} of rank {rank} and {other_access} of rank {other_rank} update the window of rank {target} by different operations",
+    labels = { "reaches bytes {first_byte} to {last_byte}, in no order with the other" },
     help = "use one operation for each location, or synchronise between the two",
     explanation = [[
 A library may assume that concurrent accumulate calls on one location use the same operation, or

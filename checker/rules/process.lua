@@ -1,10 +1,11 @@
 -- How a rank ends.
 
-local labels = { "{ranks} ended here", "the last MPI call of {ranks}", "MPI was started here" }
+local labels = { "{ranks} ended here", { last_call = "the last MPI call of {ranks}" },
+  { started = "MPI was started here" } }
 
 return {
   { name = "rank-crashed", class = "crash", severity = "error",
-    message = "{ranks} crashed with SIG{1} ({2})",
+    message = "{ranks} crashed with SIG{signal} ({description})",
     labels = labels,
     help = "see it under the debugger: run with --save F, then mpisim replay F --gdb RANK",
     explanation = [[A signal ended the process. A crash inside an MPI call nearly always means that
@@ -12,14 +13,14 @@ a buffer or an array passed to it is not what the call was told. The ranks that 
 this one are not at fault, and are not reported.]] },
 
   { name = "rank-aborted", class = "crash", severity = "error", standard = "11.4.2",
-    message = "{ranks} called MPI_Abort with code {1}",
+    message = "{ranks} called MPI_Abort with code {code}",
     labels = labels,
     help = "the program's own output, above, may say why",
     explanation = [[The program gave up by itself. That is legal MPI, but a run that ends this way
 has failed, and what would have followed has not been checked.]] },
 
   { name = "rank-failed", class = "crash", severity = "error",
-    message = "{ranks} exited with status {1}",
+    message = "{ranks} exited with status {status}",
     labels = labels,
     help = "the program's own output, above, may say why",
     explanation = [[A process ended with a status other than 0, which is how a program says that one
@@ -35,15 +36,15 @@ hang or report success.]] },
 
   { name = "exit-without-init", class = "lifecycle", severity = "error", standard = "11.2.1",
     message = "a rank exited without starting MPI, while others wait for it",
-    labels = { "{ranks} never called MPI", "{ranks} waits here" },
+    labels = { "{ranks} never called MPI", { waiting = "{ranks} waits here" } },
     help = "call MPI_Init and MPI_Finalize on every rank, even one that has no work",
     explanation = [[All processes of a job are members of MPI_COMM_WORLD, and MPI_Finalize is
 collective over them. If one never joins, the others cannot finish.]] },
 
   { name = "rank-outside-mpi", class = "deadlock", severity = "note",
     message = "the run is waiting for {ranks} to call MPI",
-    labels = { "{ranks} {ranks|is|are} here", "the last communication of {ranks}" },
-    notes = { "that has lasted {1} s, and the run goes on; Ctrl-C or --max-time ends it" },
+    labels = { "{ranks} {ranks|is|are} here", { last_call = "the last communication of {ranks}" } },
+    notes = { "that has lasted {seconds} s, and the run goes on; Ctrl-C or --max-time ends it" },
     help = "if this is no long computation, look for a loop that cannot end",
     explanation = [[A rank computes, sleeps or waits for input, and has not communicated for a while.
 Nobody can tell a long computation from an endless one, so this is no error. mpisim says where the

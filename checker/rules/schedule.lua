@@ -1,23 +1,24 @@
 -- What other schedules of a run would do.
 local labels = {
-  "this send to {1} waits for its receive (tag {2}, {3} {3|byte|bytes})",
-  "this receive waits for {1}",
-  "this collective waits for {1} to enter it",
-  "the operation that it waits for starts here",
-  "{ranks} {ranks|waits|wait} behind them here",
-  "this waits for a lock that depends on {1}",
-  "this waits for a value that {1} has yet to write",
-  "this waits for {1}",
+  { sends = "this send to {own_peer} waits for its receive (tag {own_tag}, {own_bytes} {own_bytes|byte|bytes})" },
+  { receives = "this receive waits for {own_peer}" },
+  { gathers = "this collective waits for {own_peer} to enter it" },
+  { started = "the operation that it waits for starts here" },
+  { bystander = "{ranks} {ranks|waits|wait} behind them here" },
+  { locks = "this waits for a lock that depends on {own_peer}" },
+  { reads = "this waits for a value that {own_peer} has yet to write" },
+  { waits = "this waits for {own_peer}" },
 }
 
 return {
   {
     name = "deadlock-without-buffering", class = "deadlock", severity = "error", standard = "3.5",
-    message = "{1} {2} unless a send is buffered",
+    family = "hidden-deadlock",
+    message = "{cycle} {verb} unless a send is buffered",
     labels = labels,
     notes = {
       "this run finished only because the sends were buffered, which MPI does not promise",
-      "nor does MPI promise that a rank may leave a {3} before all have entered it",
+      "nor does MPI promise that a rank may leave a {collective} before all have entered it",
     },
     help = "use MPI_Sendrecv, or post MPI_Irecv before the send",
     explanation = [[
@@ -28,8 +29,8 @@ mpisim runs with everything buffered, and then works out whether less would have
   },
   {
     name = "deadlock-if-collective-synchronises", class = "deadlock", severity = "error",
-    standard = "6.14",
-    message = "{1} {2} if a collective synchronises",
+    standard = "6.14", family = "hidden-deadlock",
+    message = "{cycle} {verb} if a collective synchronises",
     labels = labels,
     notes = {
       "this run finished only because a rank left the collective before all had entered it",
@@ -42,16 +43,17 @@ way, so no rank may need something that another does only after leaving the coll
   },
   {
     name = "deadlock-if-call-waits", class = "deadlock", severity = "error", standard = "2.4.2",
+    family = "deadlock",
     message = "{ranks} can never go on if these calls wait as long as MPI lets them",
     labels = {
-      "{ranks}: waiting for a message from {1} (tag {2})",
-      "{ranks}: waiting for {1} to receive {3} bytes (tag {2})",
-      "{ranks}: waiting for {1}",
-      "{ranks}: already finalizing",
-      "{ranks}: the operation was started here",
-      "{ranks}: held up behind them, waiting for {1}",
-      "{ranks}: gone, after this call",
-      "{ranks}: sent a message that does not fit, {4}",
+      { receives = "{ranks}: waiting for a message from {own_peers} (tag {own_tag})" },
+      { sends = "{ranks}: waiting for {own_peers} to receive {own_bytes} bytes (tag {own_tag})" },
+      { waits = "{ranks}: waiting for {own_peers}" },
+      { finalizes = "{ranks}: already finalizing" },
+      { started = "{ranks}: the operation was started here" },
+      { bystander = "{ranks}: held up behind them, waiting for {own_peers}" },
+      { gone = "{ranks}: gone, after this call" },
+      { near_miss = "{ranks}: sent a message that does not fit, {own_difference}" },
     },
     notes = { "this run finished only because a call returned sooner than MPI promises" },
     help = "do not hold a lock, or rely on a buffer, while waiting for a rank that may need it",
@@ -62,7 +64,7 @@ run finished, but a second one, in which such calls did wait, hung at the places
   },
   {
     name = "output-depends-on-schedule", class = "unmatched", severity = "note", standard = "3.5",
-    message = "the program's output depends on the schedule: there are {1} distinct outcomes",
+    message = "the program's output depends on the schedule: there are {outcomes} distinct outcomes",
     help = "if that is not intended, name the source of each receive, or order the results first",
     explanation = [[
 MPI may match a wildcard receive with any sender's message, and complete requests in any order.

@@ -2,8 +2,8 @@
 return {
   {
     name = "call-from-other-thread", class = "thread", severity = "error", standard = "11.2.1",
-    message = "{call} is called by a thread other than the main one, under {1}",
-    labels = { "called by another thread", "the thread level is set here" },
+    message = "{call} is called by a thread other than the main one, under {level}",
+    labels = { "called by another thread", { started = "the thread level is set here" } },
     help = "ask MPI_Init_thread for MPI_THREAD_SERIALIZED or MPI_THREAD_MULTIPLE, and check what it provides",
     explanation = [[
 MPI_Init gives MPI_THREAD_SINGLE. At that level and at MPI_THREAD_FUNNELED, only the thread that
@@ -13,7 +13,8 @@ or `masked` block; a `single` block, a section or a task may run on any.]],
   {
     name = "calls-at-once", class = "thread", severity = "error", standard = "11.2.1",
     message = "two threads are in MPI at once, under MPI_THREAD_SERIALIZED",
-    labels = { "one thread enters {own_call}", "the thread level is set here", "while another is in {own_call}" },
+    labels = { "one thread enters {own_call}", { started = "the thread level is set here" },
+      { other = "while another is in {own_call}" } },
     help = "hold one lock around all MPI calls, or ask for MPI_THREAD_MULTIPLE",
     explanation = [[
 MPI_THREAD_SERIALIZED lets any thread call MPI, but the program must see to it that they take
@@ -22,7 +23,7 @@ turns. That includes the calls that seem harmless, such as MPI_Comm_rank.]],
   {
     name = "threads-not-declared", class = "thread", severity = "warning", standard = "11.2.1",
     message = "the process runs OpenMP threads under MPI_THREAD_SINGLE",
-    labels = { "it has several threads by now", "the thread level is set here" },
+    labels = { "it has several threads by now", { started = "the thread level is set here" } },
     help = "call MPI_Init_thread with MPI_THREAD_FUNNELED",
     explanation = [[
 MPI_THREAD_SINGLE, which MPI_Init gives, promises that only one thread will run. A library may
@@ -32,7 +33,7 @@ threads never call MPI.]],
   {
     name = "collectives-at-once", class = "thread", severity = "error", standard = "11.6.2",
     message = "two threads are in collectives on the same communicator at once",
-    labels = { "one thread enters {own_call}", "while another is in {own_call}" },
+    labels = { "one thread enters {own_call}", { other = "while another is in {own_call}" } },
     help = "order the calls, or give each thread a duplicate of the communicator",
     explanation = [[
 Collectives match by the order in which each process calls them. Threads that call them at once on
@@ -41,15 +42,15 @@ one communicator have no order, so different ranks may pair them differently.]],
   {
     name = "finalize-on-other-thread", class = "thread", severity = "error", standard = "11.6.2",
     message = "MPI_Finalize is called by a thread other than the one that initialised MPI",
-    labels = { "called by another thread", "the main thread is the one that made this call" },
+    labels = { "called by another thread", { started = "the main thread is the one that made this call" } },
     help = "join the other threads, and finalize on the main one",
     explanation = [[
 At every thread level, MPI_Finalize belongs to the thread that called MPI_Init_thread.]],
   },
   {
     name = "call-during-finalize", class = "thread", severity = "error", standard = "11.6.2",
-    message = "one thread is in {call} while another is in {1}",
-    labels = { "one thread enters {own_call}", "while another is in {own_call}" },
+    message = "one thread is in {call} while another is in {other_function}",
+    labels = { "one thread enters {own_call}", { other = "while another is in {own_call}" } },
     help = "join the other threads before MPI_Finalize",
     explanation = [[
 MPI_Finalize may begin only when all threads of the process have finished their MPI calls.]],

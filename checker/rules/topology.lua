@@ -3,7 +3,7 @@ return {
   {
     name = "missing-topology", class = "handle", severity = "error", error = "MPI_ERR_TOPOLOGY",
     standard = "8.5.5",
-    message = "{call} needs a {2} topology, which {1} does not have",
+    message = "{call} needs a {topology} topology, which {communicator} does not have",
     labels = { "no such topology here" },
     help = "pass the communicator that the topology constructor returned",
     explanation = [[
@@ -13,7 +13,7 @@ that. The old communicator does not get it.]],
   {
     name = "topology-too-large", class = "argument", severity = "error", error = "MPI_ERR_ARG",
     standard = "8.5.1",
-    message = "{call} was given a topology of {1} processes, but {2} has only {3}",
+    message = "{call} was given a topology of {nodes} processes, but {communicator} has only {size}",
     labels = { "the topology does not fit" },
     help = "MPI_Dims_create finds a grid for any number of processes",
     explanation = [[
@@ -23,8 +23,8 @@ has processes.]],
   {
     name = "invalid-dimension", class = "argument", severity = "error", error = "MPI_ERR_DIMS",
     standard = "8.5.1",
-    message = "{call} was given {2} as the size of dimension {1}",
-    labels = { "dims[{1}] is {2} here" },
+    message = "{call} was given {size} as the size of dimension {dimension}",
+    labels = { "dims[{dimension}] is {size} here" },
     explanation = [[
 Each dimension of a grid has at least one process. Only MPI_Dims_create accepts 0, for a size
 that it is to choose.]],
@@ -32,7 +32,7 @@ that it is to choose.]],
   {
     name = "dimensions-do-not-fit", class = "argument", severity = "error", error = "MPI_ERR_DIMS",
     standard = "8.5.2",
-    message = "{call} cannot make a grid of {2} processes from fixed sizes whose product is {1}",
+    message = "{call} cannot make a grid of {nodes} processes from fixed sizes whose product is {product}",
     labels = { "entries that are not 0 are kept" },
     help = "set every entry that MPI is to choose to 0",
     explanation = [[
@@ -42,7 +42,7 @@ number of processes. An array that was never cleared is the usual cause.]],
   {
     name = "coordinate-off-grid", class = "argument", severity = "error", error = "MPI_ERR_ARG",
     standard = "8.5.5",
-    message = "{call} was given coordinate {1} in dimension {2}, which has size {3} and is not "
+    message = "{call} was given coordinate {coordinate} in dimension {dimension}, which has size {size} and is not "
       .. "periodic",
     labels = { "this point is outside the grid" },
     help = "MPI_Cart_shift gives MPI_PROC_NULL for a neighbour beyond the edge",

@@ -118,6 +118,7 @@ void trial_free(struct trial *trial)
 
 bool trial_hid(enum rule_id rule)
 {
-    return rule == RULE_DEADLOCK_WITHOUT_BUFFERING ||
-           rule == RULE_DEADLOCK_IF_COLLECTIVE_SYNCHRONISES || rule == RULE_DEADLOCK_IF_CALL_WAITS;
+    return rule == RULE_ID_DEADLOCK_WITHOUT_BUFFERING ||
+           rule == RULE_ID_DEADLOCK_IF_COLLECTIVE_SYNCHRONISES ||
+           rule == RULE_ID_DEADLOCK_IF_CALL_WAITS;
 }

@@ -28,8 +28,7 @@ typedef int64_t vtime;
  * two, and every page that a rank touches costs it a fault. */
 #define BULKY __attribute__((section(".bss.bulky")))
 
-/* A finding's arguments are a NULL-terminated list of strings that lasts for the enclosing block:
- * ARGUMENTS("dest", DECIMAL(dest)). They are names and numbers; the rule table has the words. */
+/* A NULL-terminated list of strings that lasts for the enclosing block. */
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define NO_ARGUMENTS ((const char *const[]){NULL})
 

@@ -4,6 +4,7 @@ common_sources = files(
   'basic.c',
   'intervals.c',
   'reduce.c',
+  'rule_names.c',
   'sequence.c',
   'signature.c',
   'stripes.c',

@@ -93,9 +93,8 @@ struct entry {
         } new_thread;
         struct {
             uint32_t rule;
-            uint32_t place_count;
             uint64_t count;
-            struct place places[FINDING_PLACES];
+            struct place places[FINDING_PLACES]; /* by label; site 0 leaves out any but the first */
         } finding;
         struct {
             uint32_t cause;

@@ -108,8 +108,8 @@ static void feed_suppressions(const GByteArray *input)
     GError *error = NULL;
     struct suppressions *suppressions = suppressions_new();
     check_answer(suppressions_read(suppressions, as_file(input), &error), &error);
-    struct diagnostic *diagnostic = diagnostic_new(RULE_DEADLOCK);
-    diagnostic->message = g_strdup("a message");
+    struct diagnostic *diagnostic = diagnostic_new(RULE_ID_DEADLOCK);
+    diagnostic->identity = g_strdup("deadlock");
     suppressions_match(suppressions, diagnostic);
     diagnostic_free(diagnostic);
     suppressions_free(suppressions);
@@ -237,12 +237,11 @@ static void feed_site(const GByteArray *input)
     g_assert_no_errno(symlink(as_file(input), source));
 
     const struct location locations[] = {
-        {.site = site_intern(text, strlen(text))},
+        {.site = site_intern(text, strlen(text)), .arguments = ARGUMENTS("a", "b", "c")},
         {.rank = 1, .site = site_intern(into_source, strlen(into_source))}};
     struct findings *findings = findings_new();
     struct finding_sink *sink = findings_sink(findings);
-    sink->add(sink, &(struct finding){RULE_DEADLOCK, ARGUMENTS("a", "b", "c"), locations,
-                                      COUNT_OF(locations)});
+    sink->add(sink, FINDING(RULE_DEADLOCK, locations, COUNT_OF(locations)));
     struct report *report = report_new("run", &options);
     report_add_findings(report, findings);
     target_render(report);

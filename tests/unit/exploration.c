@@ -52,11 +52,11 @@ static void add_findings(struct exploration *exploration, const struct findings 
     g_autoptr(GPtrArray) diagnostics = findings_diagnose(findings);
     for (guint i = 0; i < diagnostics->len; i++) {
         enum rule_id rule = ((const struct diagnostic *)diagnostics->pdata[i])->rule;
-        if (rule == RULE_MESSAGE_NEVER_RECEIVED)
+        if (rule == RULE_ID_MESSAGE_NEVER_RECEIVED)
             exploration->found.loses_message = true;
-        else if (rule == RULE_READY_SEND_TOO_EARLY)
+        else if (rule == RULE_ID_READY_SEND_TOO_EARLY)
             exploration->found.sends_early = true;
-        else if (rule == RULE_DEADLOCK || trial_hid(rule))
+        else if (rule == RULE_ID_DEADLOCK || trial_hid(rule))
             exploration->found.hangs = true;
         else if (rules[rule].severity == SEVERITY_ERROR)
             exploration->mishap = rules[rule].name;

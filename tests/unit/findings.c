@@ -21,9 +21,9 @@ static void one_line_gives_one_diagnostic(void **state)
     struct findings *findings = findings_new();
     assert_false(findings_reach(findings, SEVERITY_NOTE));
     for (int round = 0; round < 300; round++)
-        add(findings, RULE_INVALID_TAG, &(struct location){0, round % 3, site_at("MPI_Send", 7)},
+        add(findings, RULE_ID_INVALID_TAG, &(struct location){0, round % 3, site_at("MPI_Send", 7)},
             1);
-    add(findings, RULE_INVALID_TAG, &(struct location){0, 5, site_at("MPI_Send", 9)}, 1);
+    add(findings, RULE_ID_INVALID_TAG, &(struct location){0, 5, site_at("MPI_Send", 9)}, 1);
 
     g_autoptr(GPtrArray) diagnostics = findings_diagnose(findings);
     const struct diagnostic *first = diagnostics->pdata[0];
@@ -41,7 +41,7 @@ static struct diagnostic *large_deadlock(void)
         locations[rank] =
             (struct location){rank % 2, rank / 2, site_at("MPI_Recv", rank < 2 ? 3 : 8), rank >= 2};
     struct findings *findings = findings_new();
-    add(findings, RULE_DEADLOCK, locations, MANY_RANKS);
+    add(findings, RULE_ID_DEADLOCK, locations, MANY_RANKS);
     g_autoptr(GPtrArray) diagnostics = findings_diagnose(findings);
     findings_free(findings);
     return g_ptr_array_steal_index(diagnostics, 0);

@@ -47,7 +47,7 @@ static void add(struct finding_sink *sink, const struct finding *finding)
         fault_locator->position =
             GPOINTER_TO_UINT(g_hash_table_lookup(fault_locator->latest, location->site));
         /* gdb stops at a signal by itself. */
-        fault_locator->crashes = finding->rule == RULE_RANK_CRASHED;
+        fault_locator->crashes = finding->rule == RULE_ID_RANK_CRASHED;
     }
 }
 

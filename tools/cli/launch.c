@@ -182,7 +182,7 @@ void launch_print_silences(const struct findings *findings)
     struct page page = page_new(stderr);
     for (guint i = 0; i < diagnostics->len; i++) {
         const struct diagnostic *diagnostic = diagnostics->pdata[i];
-        if (diagnostic->rule != RULE_RANK_OUTSIDE_MPI)
+        if (diagnostic->rule != RULE_ID_RANK_OUTSIDE_MPI)
             continue;
         text_diagnostic(&page, diagnostic);
         page_end_line(&page);

@@ -7,7 +7,7 @@ enum { SOURCE_MEBIBYTES = 1, DECIMAL_BASE = 10 };
 
 static const struct area {
     const char *name;
-    enum rule_id rule;
+    struct library_rules rule;
 } areas[] = {
     {"finalize", RULE_LIBRARY_BREAKS_FINALIZE},
     {"attributes", RULE_LIBRARY_BREAKS_ATTRIBUTES},

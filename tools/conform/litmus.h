@@ -10,11 +10,11 @@ struct litmus {
     char *name; /* "cancel/too-late" */
     char *path;
     int ranks;
-    int sleep_seconds; /* what a run takes even on a good library */
-    char *standard;    /* the section that it tests; NULL if it only measures */
-    char *promise;     /* what that section says */
-    char *provokes;    /* the rule that it breaks on purpose, or NULL */
-    enum rule_id rule; /* that a library breaks by failing it */
+    int sleep_seconds;         /* what a run takes even on a good library */
+    char *standard;            /* the section that it tests; NULL if it only measures */
+    char *promise;             /* what that section says */
+    char *provokes;            /* the rule that it breaks on purpose, or NULL */
+    struct library_rules rule; /* that a library breaks by failing it */
 };
 
 /* Reads one by name, from among those that come with mpisim or from a given file. */

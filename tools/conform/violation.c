@@ -26,10 +26,9 @@ struct diagnostic *violation_diagnose(const struct litmus_test *litmus_test)
     struct observation at = parting ? *parting : (struct observation){.line = 1};
     g_autofree char *place = g_strdup_printf("\n:%d %s\n", at.line, litmus->path);
     struct location location = {at.job, at.rank, site_intern(place, strlen(place))};
-    struct diagnostic *diagnostic = finding_diagnose(&(struct finding){
-        litmus->rule,
-        ARGUMENTS(litmus->name, litmus_test->reason, litmus->standard, litmus->promise), &location,
-        1});
+    struct diagnostic *diagnostic = finding_diagnose(
+        FINDING(litmus->rule, &location, 1, .test = litmus->name, .behaviour = litmus_test->reason,
+                .section = litmus->standard, .promise = litmus->promise));
     g_ptr_array_extend_and_steal(diagnostic->notes, evidence(litmus_test));
     return diagnostic;
 }

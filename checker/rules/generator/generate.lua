@@ -8,7 +8,8 @@
 ---@field error? string the MPI error class that the call returns
 ---@field standard? string the section of MPI 5.0
 ---@field message string
----@field labels? string[]
+---@field family? string rules that code chooses among, which share their arguments and labels
+---@field labels? (string|table<string, string>)[]
 ---@field notes? string[]
 ---@field help? string
 ---@field explanation string
@@ -51,12 +52,12 @@ local CLASS_LIST = {
 local CLASSES = {}
 for _, class in ipairs(CLASS_LIST) do CLASSES[class[1]] = true end
 local SEVERITIES = set_of("error warning note")
-local NAMED_PLACEHOLDERS = set_of("call own_call ranks count functions")
+local BUILT_IN_PLACEHOLDERS = set_of("call own_call ranks count functions")
 local REQUIRED = { "name", "class", "severity", "message", "explanation" }
 local FIELD_TYPES = {
   name = "string", class = "string", severity = "string", error = "string", standard = "string",
   message = "string", labels = "table", notes = "table", help = "string", explanation = "string",
-  supersedes = "table", supersedes_here = "table",
+  supersedes = "table", supersedes_here = "table", family = "string",
 }
 
 ---@param rule Rule
@@ -66,13 +67,62 @@ local function require_that(condition, rule, problem, ...)
   os.exit(1)
 end
 
-local function check_template(rule, template)
-  require_that(type(template) == "string", rule, "labels and notes must be strings")
-  for placeholder in template:gmatch("{(.-)}") do
-    local subject = placeholder:match("^([^|]*)|[^|]*|[^|]*$") or placeholder:match("^[^?]*")
-    require_that(NAMED_PLACEHOLDERS[subject] or subject:match("^[1-9]%d?$"), rule,
-      "unknown placeholder {%s}", placeholder)
+--- The names that C gives to a rule, or to all of a family, in the order of the wire.
+---@class Family
+---@field arguments string[]
+---@field own_arguments string[] those of one location, for its label
+---@field labels string[]
+---@field in_labels? string which of the two kinds of argument its labels use
+
+---@type table<string, Family> by the tag of its struct
+local families = {}
+
+local function tag_of(rule)
+  return (rule.family and rule.family .. "_rules" or rule.name .. "_rule"):gsub("-", "_")
+end
+
+local function position_in(names, name)
+  for position, known in ipairs(names) do
+    if known == name then return position end
   end
+  table.insert(names, name)
+  return #names
+end
+
+--- Returns the template with the positions of its arguments in place of their names.
+local function numbered(rule, template, is_label)
+  require_that(type(template) == "string", rule, "labels and notes must be strings")
+  return (template:gsub("{(.-)}", function(placeholder)
+    local name, rest = placeholder:match("^(%l[%l_]*)(.*)$")
+    require_that(name and (rest == "" or rest:match("^%?[^|]*$") or rest:match("^|[^|]*|[^|]*$")),
+      rule, "bad placeholder {%s}", placeholder)
+    if BUILT_IN_PLACEHOLDERS[name] then return nil end
+    local family, is_own = families[tag_of(rule)], name:match("^own_")
+    require_that(is_label or not is_own, rule, "only a label can have {%s}", name)
+    local kind = is_own and "own_arguments" or "arguments"
+    if is_label then family.in_labels = family.in_labels or kind end
+    require_that(not is_label or family.in_labels == kind, rule,
+      "its labels mix the finding's arguments with their own")
+    return ("{%d%s}"):format(position_in(family[kind], name), rest)
+  end))
+end
+
+--- Moves the names of the rule's arguments and labels to its family.
+---@param rule Rule
+local function take_names(rule)
+  local family = families[tag_of(rule)] or { arguments = {}, own_arguments = {}, labels = {} }
+  families[tag_of(rule)] = family
+  local labels, notes = {}, {}
+  rule.message = numbered(rule, rule.message)
+  rule.help = rule.help and numbered(rule, rule.help)
+  for index, note in ipairs(rule.notes or {}) do notes[index] = numbered(rule, note) end
+  for index, label in ipairs(rule.labels or {}) do
+    local name, text = next(type(label) == "table" and label or { here = label })
+    require_that(type(name) == "string" and position_in(family.labels, name) == index, rule,
+      "label %d needs a name of its own, the same throughout a family", index)
+    labels[index] = numbered(rule, text, true)
+  end
+  rule.labels, rule.notes = labels, notes
 end
 
 ---@param rule Rule
@@ -87,9 +137,7 @@ local function check_rule(rule)
   require_that(SEVERITIES[rule.severity], rule, "unknown severity %s", rule.severity)
   require_that(not rule.error or rule.error:match("^MPI_[%u_]*ERR_[%u_]+$"), rule,
     "%s is not an error class", rule.error)
-  for _, templates in ipairs({ { rule.message, rule.help }, rule.labels or {}, rule.notes or {} }) do
-    for _, template in ipairs(templates) do check_template(rule, template) end
-  end
+  take_names(rule)
 end
 
 ---@return Rule[] rules sorted by name
@@ -111,7 +159,7 @@ local function load_rules(files)
 end
 
 local function identifier(rule)
-  return "RULE_" .. rule.name:upper():gsub("-", "_")
+  return "RULE_ID_" .. rule.name:upper():gsub("-", "_")
 end
 
 local function c_string(text)
@@ -164,10 +212,34 @@ local function each(items, describe)
   return table.concat(lines)
 end
 
+local function c_family(tag, family)
+  local function fields(form, names)
+    return each(names, function(name) return form:format(name) end)
+  end
+  return ([[
+struct %s {
+    enum rule_id id;
+    struct BY_NAME {%s } arguments[0];
+    struct BY_NAME {%s } own_arguments[0];
+    struct BY_NAME {%s } labels[0];
+};
+]]):format(tag, fields(" const char *%s;", family.arguments),
+    fields(" const char *%s;", family.own_arguments), fields(" rule_site %s;", family.labels))
+end
+
 local function ids_header(rules)
+  local is_declared = {}
+  local constants = each(rules, function(rule)
+    local tag, id = tag_of(rule), identifier(rule)
+    local declaration = is_declared[tag] and "" or c_family(tag, families[tag])
+    is_declared[tag] = true
+    return ("%s#define %s ((struct %s){%s})\n"):format(declaration, id:gsub("_ID", "", 1), tag, id)
+  end)
   return ([[
 #ifndef MPISIM_RULE_IDS_H
 #define MPISIM_RULE_IDS_H
+
+#include "core/common/rule_names.h"
 
 enum rule_id {
 %s    RULE_COUNT
@@ -176,8 +248,9 @@ enum rule_id {
 /* The MPI error class that a call returns for this rule, or 0 (MPI_SUCCESS) if it goes on. */
 int rule_error_class(enum rule_id rule);
 
+%s
 #endif
-]]):format(each(rules, function(rule) return ("    %s,\n"):format(identifier(rule)) end))
+]]):format(each(rules, function(rule) return ("    %s,\n"):format(identifier(rule)) end), constants)
 end
 
 local function errors_source(rules)

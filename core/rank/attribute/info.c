@@ -184,7 +184,7 @@ int impl_info_delete(struct info *info, const char *key)
         return error;
     struct info_entry *entry = find(info, key);
     if (!entry)
-        return call_fault(RULE_INFO_KEY_NOT_SET, ARGUMENTS(key));
+        return call_fault(RULE_INFO_KEY_NOT_SET, .key = key);
     HASH_DEL(info->entries, entry);
     entry_free(entry);
     info->cursor = NULL;

@@ -51,14 +51,14 @@ int keyval_resolve(int number, enum object_kind target, struct keyval **result)
     if (*result && (*result)->target == target)
         return MPI_SUCCESS;
     if (*result)
-        return call_fault_with(
-            RULE_KEYVAL_OF_OTHER_KIND, (*result)->object.made_at,
-            ARGUMENTS(object_type_name((*result)->target), object_type_name(target)));
+        return call_fault_with(RULE_KEYVAL_OF_OTHER_KIND, .made = (*result)->object.made_at,
+                               .made_for = object_type_name((*result)->target),
+                               .used_on = object_type_name(target));
     if (keyval_is_predefined(number, target))
-        return call_fault(RULE_PREDEFINED_ATTRIBUTE_CHANGED, NO_ARGUMENTS);
+        return call_fault(RULE_PREDEFINED_ATTRIBUTE_CHANGED);
     return call_fault(RULE_INVALID_KEYVAL,
-                      ARGUMENTS(number == MPI_KEYVAL_INVALID ? "MPI_KEYVAL_INVALID" : "a number",
-                                object_type_name(target)));
+                      .key = number == MPI_KEYVAL_INVALID ? "MPI_KEYVAL_INVALID" : "a number",
+                      .kind = object_type_name(target));
 }
 
 static void end_if_unused(struct keyval *keyval)
@@ -105,8 +105,8 @@ static int judge_result(const struct keyval *keyval, any_function *function, con
                         int result)
 {
     if (result != MPI_SUCCESS)
-        call_fault_with(RULE_CALLBACK_FAILED, keyval_callback_site(keyval, function),
-                        ARGUMENTS(role, DECIMAL(result)));
+        call_fault_with(RULE_CALLBACK_FAILED, .callback = keyval_callback_site(keyval, function),
+                        .role = role, .code = DECIMAL(result));
     return result;
 }
 
@@ -150,7 +150,7 @@ static int release(enum object_kind target, int *number)
         return error;
     *number = MPI_KEYVAL_INVALID;
     if (keyval->freed_at)
-        return call_fault_with(RULE_KEYVAL_FREED_TWICE, keyval->freed_at, NO_ARGUMENTS);
+        return call_fault_with(RULE_KEYVAL_FREED_TWICE, .freed = keyval->freed_at);
     keyval->freed_at = call_site();
     end_if_unused(keyval);
     return MPI_SUCCESS;

@@ -22,10 +22,11 @@ static void expose_to_threads(struct buffer buffer, enum access access)
 static int check_layout(struct buffer buffer, enum access access, const char *argument)
 {
     if (!buffer.address && buffer_range(buffer).start < NULL_PAGE_BYTES)
-        return call_fault(RULE_NULL_BUFFER,
-                          ARGUMENTS(argument, DECIMAL(buffer.count), datatype_name(buffer.type)));
+        return call_fault(RULE_NULL_BUFFER, .argument = argument, .items = DECIMAL(buffer.count),
+                          .datatype = datatype_name(buffer.type));
     if (access == ACCESS_WRITE && !buffer.type->dense && buffer_overlaps_itself(buffer))
-        call_fault(RULE_RECEIVE_TYPE_OVERLAPS, ARGUMENTS(argument, datatype_name(buffer.type)));
+        call_fault(RULE_RECEIVE_TYPE_OVERLAPS, .argument = argument,
+                   .datatype = datatype_name(buffer.type));
     if (access == ACCESS_WRITE && buffer.type->size == 1)
         packing_forget(buffer.address);
     return MPI_SUCCESS;
@@ -82,6 +83,6 @@ int guard_check_apart(struct buffer read, struct buffer written)
         return MPI_SUCCESS;
 
     /* Libraries refuse only the same pointer twice, so the call goes on after any other overlap. */
-    int error = call_fault(RULE_BUFFERS_OVERLAP, NO_ARGUMENTS);
+    int error = call_fault(RULE_BUFFERS_OVERLAP);
     return read.address == written.address ? error : MPI_SUCCESS;
 }

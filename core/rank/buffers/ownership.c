@@ -213,10 +213,9 @@ void guard_handle_release(struct guard *guard, release_handler *handler, void *c
     guard->release_context = context;
 }
 
-static void report_since_start(const struct guard *guard, enum rule_id rule)
+static void report_since_start(const struct guard *guard, struct lost_buffer_rules rule)
 {
-    fault_report(&(struct fault){
-        rule, ARGUMENTS(guard->role), {place_here(guard->site), place_here(call_site())}});
+    call_fault_at(rule, AT(.here = guard->site, .noticed = call_site()), .role = guard->role);
 }
 
 bool guard_is_alive(struct guard *guard)
@@ -332,7 +331,8 @@ void guard_forget(struct guard *guard)
 }
 
 /* A store or a call of free often lies in a helper or a template, so its callers are shown too. */
-static void report_intrusion(const struct guard *owner, enum rule_id rule, const char *deed)
+static void report_intrusion(const struct guard *owner, struct intrusion_rules rule,
+                             const char *action)
 {
     struct call *call = call_current();
     if (!*call->info->name && call->site == 0) {
@@ -340,7 +340,8 @@ static void report_intrusion(const struct guard *owner, enum rule_id rule, const
         stack_capture(&stack, call->caller);
         call->site = stack.count > 0 ? site_of_stack("", &stack) : 0;
     }
-    call_fault_with(rule, owner->site, ARGUMENTS(deed, owner->role, owner->call));
+    call_fault_with(rule, .owned = owner->site, .action = action, .role = owner->role,
+                    .owner = owner->call);
 }
 
 /* Memory of a frame that has returned now belongs to another, which is not at fault. */
@@ -365,8 +366,8 @@ void ownership_check(struct buffer buffer, enum access access, const char *argum
     if (owner && access == ACCESS_WRITE)
         owner = owner_of(storage_measure(buffer), access);
     if (owner)
-        call_fault_with(RULE_BUFFER_IN_USE, owner->site,
-                        ARGUMENTS(argument, owner->role, owner->call));
+        call_fault_with(RULE_BUFFER_IN_USE, .owned = owner->site, .argument = argument,
+                        .role = owner->role, .owner = owner->call);
 }
 
 void ownership_check_access(struct range range, enum access access)

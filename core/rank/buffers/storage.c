@@ -197,16 +197,14 @@ struct inspection {
     site_id site;
 };
 
-static int report(const struct inspection *inspection, enum rule_id rule, struct range block)
+static int report(const struct inspection *inspection, struct room_rules rule, struct range block)
 {
     struct buffer buffer = inspection->buffer;
-    return fault_report(&(struct fault){
-        rule,
-        ARGUMENTS(inspection->argument, DECIMAL(buffer.count), datatype_name(buffer.type),
-                  DECIMAL(inspection->use.footprint.bytes),
-                  DECIMAL(block.end - inspection->memo->range.start), "",
-                  DECIMAL(block.end - block.start)),
-        {place_here(inspection->site)}});
+    return call_fault_with(rule, .here = inspection->site, .argument = inspection->argument,
+                           .items = DECIMAL(buffer.count), .datatype = datatype_name(buffer.type),
+                           .bytes = DECIMAL(inspection->use.footprint.bytes),
+                           .room = DECIMAL(block.end - inspection->memo->range.start),
+                           .variable = NULL, .block_bytes = DECIMAL(block.end - block.start));
 }
 
 /* Returns the most room that the object can have, or -1 after a report that memory is missing. */
@@ -262,7 +260,7 @@ int storage_check(struct buffer buffer, const char *argument)
         return MPI_SUCCESS;
     struct inspection inspection = {memo, buffer, describe(buffer, PURPOSE_DATA), argument,
                                     call_site()};
-    return inspect(&inspection) < 0 ? rule_error_class(RULE_BUFFER_NOT_MAPPED) : MPI_SUCCESS;
+    return inspect(&inspection) < 0 ? rule_error_class(RULE_ID_BUFFER_NOT_MAPPED) : MPI_SUCCESS;
 }
 
 /* The leading elements that lie within `room` bytes of the first. */
@@ -285,7 +283,7 @@ int storage_check_receive(struct buffer buffer, const char *argument, struct rec
                                         call_site()};
         int64_t bytes = inspect(&inspection);
         if (bytes < 0)
-            return rule_error_class(RULE_BUFFER_NOT_MAPPED);
+            return rule_error_class(RULE_ID_BUFFER_NOT_MAPPED);
         room->buffer = cut(buffer, inspection.use.footprint, bytes);
         if (room->buffer.count < buffer.count)
             memo->caller = NULL;
@@ -359,5 +357,6 @@ void storage_check_argument(const void *address, int64_t bytes, const char *argu
     }
     int64_t room = find_block(memo).end - start;
     if (memo->record && bytes > room)
-        call_fault(RULE_ARGUMENT_TOO_SMALL, ARGUMENTS(argument, DECIMAL(bytes), DECIMAL(room), ""));
+        call_fault(RULE_ARGUMENT_TOO_SMALL, .argument = argument, .bytes = DECIMAL(bytes),
+                   .room = DECIMAL(room), .variable = NULL);
 }

@@ -32,7 +32,7 @@ int call_begin(struct call *call, const struct call_info *info, const void *call
     if (compute_blocks)
         compute_charge_blocks();
     if (call->outer && info->flags & CALL_COMMUNICATES && op_is_running())
-        call_fault(RULE_COMMUNICATION_IN_OP, NO_ARGUMENTS);
+        call_fault(RULE_COMMUNICATION_IN_OP);
     return lifecycle_admit(call);
 }
 
@@ -94,22 +94,18 @@ int fault_report(const struct fault *fault)
     struct entry entry = link_entry(ENTRY_FINDING);
     entry.finding.rule = fault->rule;
     entry.finding.count = fault->count;
-    for (int i = 0; i < FINDING_PLACES && fault->places[i].site != 0; i++)
-        entry.finding.places[entry.finding.place_count++] = fault->places[i];
+    rule_site sites[FINDING_PLACES] = {0};
+    memcpy(sites, fault->sites, fault->sites_bytes);
+    if (sites[0] == 0 && call_current())
+        sites[0] = call_site();
+    for (int i = 0; i < FINDING_PLACES; i++) {
+        int32_t other = (int32_t)(sites[i] >> 32);
+        entry.finding.places[i] =
+            other ? (struct place){other - 1, (site_id)sites[i]} : place_here((site_id)sites[i]);
+    }
     entry.payload = link_payload_of_words(fault->arguments);
     link_write(&entry);
     return rule_error_class(fault->rule);
-}
-
-int call_fault_with(enum rule_id rule, site_id related, const char *const *arguments)
-{
-    return fault_report(
-        &(struct fault){rule, arguments, {place_here(call_site()), place_here(related)}});
-}
-
-int call_fault(enum rule_id rule, const char *const *arguments)
-{
-    return call_fault_with(rule, 0, arguments);
 }
 
 void call_unsupported(const char *what)

@@ -90,20 +90,36 @@ site_id call_site(void);
 
 /* Reports a rule as broken by the current call, and returns the rule's MPI error class, which is
  * MPI_SUCCESS for a rule that lets the call go on:
- *     return call_fault(RULE_INVALID_TAG, ARGUMENTS(DECIMAL(tag))); */
-SELDOM int call_fault(enum rule_id rule, const char *const *arguments);
+ *     return call_fault(RULE_INVALID_COLOR, .color = DECIMAL(color)); */
+#define call_fault(rule, ...) call_fault_at(rule, AT(), __VA_ARGS__)
 
-/* The same, with an earlier call of this process as the second location. */
-SELDOM int call_fault_with(enum rule_id rule, site_id related, const char *const *arguments);
+/* The same, with the site of one label, `.freed = site`, or of several, `AT(.a = x, .b = y)`. */
+#define call_fault_with(rule, site, ...) call_fault_at(rule, AT(site), __VA_ARGS__)
+#define call_fault_at(rule, sites, ...) fault_report(FAULT(rule, sites, __VA_ARGS__))
 
-/* The general form. The places take the rule's labels in order; the first with site 0 ends them. */
+/* A site is a site_id of this process, or comes from site_elsewhere. Where it is 0 the label is
+ * left out, but for the first, which then goes under the current call. */
 struct fault {
     enum rule_id rule;
     const char *const *arguments;
-    struct place places[FINDING_PLACES];
+    const void *sites; /* one rule_site for each label */
+    size_t sites_bytes;
     uint64_t count; /* 0 means 1 */
 };
+#define FAULT(rule, sites, ...)                                                                    \
+    (&(struct fault){(rule).id, RULE_ARGUMENTS(rule, __VA_ARGS__),                                 \
+                     &(typeof(*(rule).labels)){UNBRACKETED sites},                                 \
+                     sizeof *(rule).labels +                                                       \
+                         ASSERTING(sizeof *(rule).labels <= FINDING_PLACES * sizeof(rule_site),    \
+                                   "a rank cannot report so many labels")})
+#define AT(...) (__VA_ARGS__)
+#define UNBRACKETED(...) __VA_ARGS__
 SELDOM int fault_report(const struct fault *fault);
+
+static inline rule_site site_elsewhere(struct place place)
+{
+    return place.site ? (rule_site)(place.process + 1) << 32 | place.site : 0;
+}
 
 /* A site of this process. */
 struct place place_here(site_id site);

@@ -10,9 +10,10 @@
 /* Every MPI accepts tags up to this one (MPI 5.0, 3.2.3). */
 enum { PORTABLE_TAG_UB = 32767 };
 
-static int check_sign(enum rule_id rule, int64_t number, const char *argument)
+static int check_sign(struct sign_rules rule, int64_t number, const char *argument)
 {
-    return number >= 0 ? MPI_SUCCESS : call_fault(rule, ARGUMENTS(argument, DECIMAL(number)));
+    return number >= 0 ? MPI_SUCCESS
+                       : call_fault(rule, .argument = argument, .value = DECIMAL(number));
 }
 
 int check_count(int64_t count, const char *argument)
@@ -30,7 +31,7 @@ int check_dimensions(int dimensions, const char *argument)
     return check_length(dimensions, argument) == MPI_SUCCESS ? MPI_SUCCESS : MPI_ERR_DIMS;
 }
 
-static int check_among(enum rule_id rule, int rank, int size, const char *argument)
+static int check_among(struct rank_rules rule, int rank, int size, const char *argument)
 {
     if (rank >= 0 && rank < size)
         return MPI_SUCCESS;
@@ -40,7 +41,8 @@ static int check_among(enum rule_id rule, int rank, int size, const char *argume
                           : rank == MPI_ROOT      ? "MPI_ROOT"
                           : rank == MPI_UNDEFINED ? "MPI_UNDEFINED"
                                                   : "";
-    return call_fault(rule, ARGUMENTS(argument, DECIMAL(rank), DECIMAL(size - 1), special));
+    return call_fault(rule, .argument = argument, .rank = DECIMAL(rank),
+                      .highest = DECIMAL(size - 1), .constant = special);
 }
 
 int check_rank(int rank, int size, const char *argument)
@@ -78,13 +80,14 @@ int check_tag(int tag, const char *argument)
         return MPI_SUCCESS;
     int tag_ub = link_settings()->tag_ub;
     if (tag < 0 || tag > tag_ub)
-        return call_fault(RULE_INVALID_TAG, ARGUMENTS(argument, DECIMAL(tag), DECIMAL(tag_ub),
-                                                      tag == MPI_ANY_TAG ? "MPI_ANY_TAG" : ""));
+        return call_fault(RULE_INVALID_TAG, .argument = argument, .tag = DECIMAL(tag),
+                          .highest = DECIMAL(tag_ub),
+                          .constant = tag == MPI_ANY_TAG ? "MPI_ANY_TAG" : "");
     if (large_tags_excused)
         return MPI_SUCCESS;
     /* One note makes the point, and a program that uses such tags uses them in every message. */
     check_excuse_large_tags();
-    return call_fault(RULE_TAG_NOT_PORTABLE, ARGUMENTS(DECIMAL(tag)));
+    return call_fault(RULE_TAG_NOT_PORTABLE, .tag = DECIMAL(tag));
 }
 
 int check_any_tag(int tag, const char *argument)
@@ -94,20 +97,20 @@ int check_any_tag(int tag, const char *argument)
 
 static int check_given(bool given, const char *argument)
 {
-    return given ? MPI_SUCCESS : call_fault(RULE_NULL_POINTER, ARGUMENTS(argument));
+    return given ? MPI_SUCCESS : call_fault(RULE_NULL_POINTER, .argument = argument);
 }
 
 int check_range(int64_t value, int64_t low, int64_t high, const char *argument)
 {
     if (value >= low && value <= high)
         return MPI_SUCCESS;
-    return call_fault(RULE_VALUE_OUT_OF_RANGE,
-                      ARGUMENTS(argument, DECIMAL(value), DECIMAL(low), DECIMAL(high)));
+    return call_fault(RULE_VALUE_OUT_OF_RANGE, .argument = argument, .value = DECIMAL(value),
+                      .lowest = DECIMAL(low), .highest = DECIMAL(high));
 }
 
 int check_unknown_constant(int64_t value, const char *argument)
 {
-    return call_fault(RULE_UNKNOWN_CONSTANT, ARGUMENTS(argument, DECIMAL(value)));
+    return call_fault(RULE_UNKNOWN_CONSTANT, .argument = argument, .value = DECIMAL(value));
 }
 
 int check_text(const char *text, size_t longest, const char *argument)
@@ -115,7 +118,8 @@ int check_text(const char *text, size_t longest, const char *argument)
     size_t length = strlen(text);
     if (length <= longest)
         return MPI_SUCCESS;
-    return call_fault(RULE_STRING_TOO_LONG, ARGUMENTS(argument, DECIMAL(length), DECIMAL(longest)));
+    return call_fault(RULE_STRING_TOO_LONG, .argument = argument, .length = DECIMAL(length),
+                      .longest = DECIMAL(longest));
 }
 
 int check_pointer(const void *pointer, const char *argument)
@@ -190,8 +194,8 @@ int check_committed(MPI_Datatype handle, const char *argument, struct datatype *
     int error = object_resolve(handle, OBJECT_DATATYPE, argument, type);
     if (error != MPI_SUCCESS || (*type)->committed)
         return error;
-    return call_fault_with(RULE_DATATYPE_NOT_COMMITTED, (*type)->object.made_at,
-                           ARGUMENTS(argument));
+    return call_fault_with(RULE_DATATYPE_NOT_COMMITTED, .made = (*type)->object.made_at,
+                           .argument = argument);
 }
 
 int check_buffer(struct buffer *buffer, const void *address, int64_t count, MPI_Datatype type,
@@ -206,7 +210,7 @@ int check_buffer(struct buffer *buffer, const void *address, int64_t count, MPI_
     if (count == 0 && type == MPI_DATATYPE_NULL)
         return check_ignored_buffer(buffer);
     if (error == MPI_SUCCESS && !buffer_is_measurable(*buffer))
-        return call_fault(RULE_DATATYPE_TOO_LARGE, NO_ARGUMENTS);
+        return call_fault(RULE_DATATYPE_TOO_LARGE);
     return error != MPI_SUCCESS ? error : section_lay(buffer);
 }
 
@@ -218,5 +222,5 @@ int check_ignored_buffer(struct buffer *buffer)
 
 int check_removed(const char *replacement)
 {
-    return call_fault(RULE_REMOVED_FUNCTION, ARGUMENTS(replacement));
+    return call_fault(RULE_REMOVED_FUNCTION, .replacement = replacement);
 }

@@ -14,5 +14,5 @@ void call_gap(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    call_fault(RULE_NOT_COVERED, ARGUMENTS(text));
+    call_fault(RULE_NOT_COVERED, .what = text);
 }

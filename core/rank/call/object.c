@@ -185,13 +185,13 @@ static void report_bad_handle(const void *handle, enum object_kind kind, const c
     const struct cell *cell = cell_of(value);
     const struct object *other = find_any(handle);
     if (handle == kinds[kind].null)
-        call_fault(RULE_NULL_HANDLE, ARGUMENTS(argument, kinds[kind].null_name));
+        call_fault(RULE_NULL_HANDLE, .argument = argument, .constant = kinds[kind].null_name);
     else if (cell && value >> KIND_SHIFT == kind)
-        call_fault_with(RULE_FREED_HANDLE, cell->handle == value ? cell->freed_at : 0,
-                        ARGUMENTS(argument, kinds[kind].type));
+        call_fault_with(RULE_FREED_HANDLE, .freed = cell->handle == value ? cell->freed_at : 0,
+                        .argument = argument, .type = kinds[kind].type);
     else
-        call_fault(RULE_INVALID_HANDLE,
-                   ARGUMENTS(argument, kinds[kind].type, other ? kinds[other->kind].type : ""));
+        call_fault(RULE_INVALID_HANDLE, .argument = argument, .type = kinds[kind].type,
+                   .actual_type = other ? kinds[other->kind].type : "");
 }
 
 int object_resolve(const void *handle, enum object_kind kind, const char *argument, void *result)
@@ -210,7 +210,7 @@ int object_resolve_to_free(const void *handle, enum object_kind kind, const char
     int error = object_resolve(handle, kind, argument, result);
     if (error || (uintptr_t)handle >= HANDLE_FIRST_USER)
         return error;
-    call_fault(RULE_PREDEFINED_OBJECT_FREED, ARGUMENTS(kinds[kind].type));
+    call_fault(RULE_PREDEFINED_OBJECT_FREED, .type = kinds[kind].type);
     return kinds[kind].error;
 }
 

@@ -182,7 +182,6 @@ site_id site_of_script(void)
 void mpisim_script_fails(const char *message)
 {
     link_open();
-    fault_report(
-        &(struct fault){RULE_SCRIPT_FAILED, ARGUMENTS(message), {place_here(site_of_script())}});
+    call_fault_with(RULE_SCRIPT_FAILED, .here = site_of_script(), .message = message);
     link_stop(STOP_FATAL_ERROR, 1, 0);
 }

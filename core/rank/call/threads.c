@@ -48,24 +48,18 @@ void threads_linger(void)
     errno = program_errno;
 }
 
-static void report_with_start(enum rule_id rule, site_id other, const char *level)
-{
-    fault_report(&(struct fault){
-        rule,
-        ARGUMENTS(level),
-        {place_here(call_site()), place_here(lifecycle_started_at()), place_here(other)}});
-}
-
 static void check_level(int level, const struct call *other)
 {
     static bool told_of_team;
     if (level <= MPI_THREAD_FUNNELED && !lifecycle_on_main_thread()) {
-        report_with_start(RULE_CALL_FROM_OTHER_THREAD, 0, level_name(level));
+        call_fault_with(RULE_CALL_FROM_OTHER_THREAD, .started = lifecycle_started_at(),
+                        .level = level_name(level));
     } else if (level == MPI_THREAD_SERIALIZED && other) {
-        report_with_start(RULE_CALLS_AT_ONCE, other->site, "");
+        call_fault_at(RULE_CALLS_AT_ONCE,
+                      AT(.started = lifecycle_started_at(), .other = other->site));
     } else if (level == MPI_THREAD_SINGLE && omp_in_parallel && !told_of_team) {
         told_of_team = true;
-        report_with_start(RULE_THREADS_NOT_DECLARED, 0, "");
+        call_fault_with(RULE_THREADS_NOT_DECLARED, .started = lifecycle_started_at());
     }
 }
 
@@ -73,10 +67,11 @@ static void check_finalize(const struct call *call)
 {
     if (call->info->flags & CALL_FINALIZES && !lifecycle_on_main_thread() &&
         lifecycle_thread_level() > MPI_THREAD_FUNNELED)
-        report_with_start(RULE_FINALIZE_ON_OTHER_THREAD, 0, "");
+        call_fault_with(RULE_FINALIZE_ON_OTHER_THREAD, .started = lifecycle_started_at());
     for (const struct call *other = in_flight; other; other = other->next) {
         if ((call->info->flags | other->info->flags) & CALL_FINALIZES) {
-            call_fault_with(RULE_CALL_DURING_FINALIZE, other->site, ARGUMENTS(other->info->name));
+            call_fault_with(RULE_CALL_DURING_FINALIZE, .other = other->site,
+                            .other_function = other->info->name);
             return;
         }
     }
@@ -113,7 +108,7 @@ void threads_check_collective(struct call *call)
     for (const struct call *other = in_flight; other; other = other->next) {
         if (other != call && other->info->flags & CALL_COLLECTIVE &&
             other->error_target == call->error_target) {
-            call_fault_with(RULE_COLLECTIVES_AT_ONCE, other->site, ARGUMENTS(other->info->name));
+            call_fault_with(RULE_COLLECTIVES_AT_ONCE, .other = other->site);
             return;
         }
     }

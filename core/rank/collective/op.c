@@ -57,7 +57,7 @@ static int check_arithmetic(const struct op *op, const struct datatype *type)
         return MPI_SUCCESS;
     bool accepted = reduce_supported(op->object.handle, type->basic);
     return call_fault(accepted ? RULE_NONSTANDARD_REDUCTION : RULE_OP_UNDEFINED_FOR_TYPE,
-                      ARGUMENTS(op_name(op), basic_name(type->basic)));
+                      .op = op_name(op), .datatype = basic_name(type->basic));
 }
 
 int op_check(const struct op *op, const struct datatype *type)
@@ -65,21 +65,22 @@ int op_check(const struct op *op, const struct datatype *type)
     if (op->function)
         return MPI_SUCCESS;
     if (is_one_sided(op))
-        return call_fault(RULE_OP_NOT_ALLOWED, ARGUMENTS(op_name(op)));
+        return call_fault(RULE_OP_NOT_ALLOWED, .op = op_name(op));
     if (!type->permanent)
-        return call_fault(RULE_OP_ON_DERIVED_TYPE, ARGUMENTS(op_name(op), datatype_name(type)));
+        return call_fault(RULE_OP_ON_DERIVED_TYPE, .op = op_name(op),
+                          .datatype = datatype_name(type));
     return check_arithmetic(op, type);
 }
 
 int op_check_accumulate(const struct op *op, const struct datatype *type, bool fetches)
 {
     if (op->function || (is(op, MPI_NO_OP) && !fetches))
-        return call_fault(RULE_OP_NOT_ALLOWED, ARGUMENTS(op_name(op)));
+        return call_fault(RULE_OP_NOT_ALLOWED, .op = op_name(op));
     if (type->basic)
         return check_arithmetic(op, type);
     if (type->size == 0)
         return MPI_SUCCESS;
-    return call_fault(RULE_OP_ON_DERIVED_TYPE, ARGUMENTS(op_name(op), datatype_name(type)));
+    return call_fault(RULE_OP_ON_DERIVED_TYPE, .op = op_name(op), .datatype = datatype_name(type));
 }
 
 static void call_function(const struct op *op, const void *in, struct buffer inout,
@@ -183,7 +184,7 @@ int impl_op_free(MPI_Op *op)
     if (error)
         return error;
     if (!operation->function) {
-        call_fault(RULE_PREDEFINED_OBJECT_FREED, ARGUMENTS("MPI_Op"));
+        call_fault(RULE_PREDEFINED_OBJECT_FREED, .type = "MPI_Op");
         return MPI_ERR_OP;
     }
     object_unpublish(&operation->object);

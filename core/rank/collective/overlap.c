@@ -29,7 +29,7 @@ static int add_side(struct overlap_search *search, const struct side *side, enum
         if (clash)
             return call_fault(side->access == ACCESS_WRITE ? RULE_COLLECTIVE_BLOCKS_OVERLAP
                                                            : RULE_SCATTER_READS_TWICE,
-                              ARGUMENTS(side->name));
+                              .argument = side->name);
         struct held_region *held = &search->held[search->held_count++];
         held->side = side;
         claims_add(&search->claims, &held->claim, buffer, side->access);

@@ -33,7 +33,7 @@ void side_borrow_buffer(struct side *side, struct buffer buffer, int blocks)
 static int check_not_in_place(const struct layout *layout)
 {
     if (layout->address == MPI_IN_PLACE)
-        return call_fault(RULE_INVALID_IN_PLACE, ARGUMENTS(layout->names->buffer));
+        return call_fault(RULE_INVALID_IN_PLACE, .argument = layout->names->buffer);
     return MPI_SUCCESS;
 }
 
@@ -72,9 +72,8 @@ static void check_kept(struct kept_array *array, site_id given_at)
 {
     if (array->bytes == 0 || XXH3_64bits(array->base, array->bytes) == array->hash)
         return;
-    fault_report(&(struct fault){.rule = RULE_COLLECTIVE_ARRAY_CHANGED,
-                                 .arguments = ARGUMENTS(array->name),
-                                 .places = {place_here(given_at), place_here(call_site())}});
+    call_fault_at(RULE_COLLECTIVE_ARRAY_CHANGED, AT(.here = given_at, .noticed = call_site()),
+                  .argument = array->name);
     array->bytes = 0;
 }
 

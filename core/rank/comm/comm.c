@@ -165,7 +165,7 @@ int comm_check_made(struct comm *comm)
 {
     struct request *making = comm->making;
     if (request_is_pending(making))
-        return call_fault_with(RULE_COMMUNICATOR_NOT_READY, comm->object.made_at, NO_ARGUMENTS);
+        return call_fault_with(RULE_COMMUNICATOR_NOT_READY, .made = comm->object.made_at);
     comm->making = NULL;
     comm->object.restricted = false;
     object_release(&making->object);
@@ -198,14 +198,14 @@ int comm_require_intra(const struct comm *comm)
 {
     if (!comm->remote)
         return MPI_SUCCESS;
-    return call_fault(RULE_WRONG_COMMUNICATOR_KIND, ARGUMENTS("intra", "inter"));
+    return call_fault(RULE_WRONG_COMMUNICATOR_KIND, .needed = "intra", .given = "inter");
 }
 
 int comm_require_inter(const struct comm *comm)
 {
     if (comm->remote)
         return MPI_SUCCESS;
-    return call_fault(RULE_WRONG_COMMUNICATOR_KIND, ARGUMENTS("inter", "intra"));
+    return call_fault(RULE_WRONG_COMMUNICATOR_KIND, .needed = "inter", .given = "intra");
 }
 
 static int release(MPI_Comm *handle, enum release_kind kind)
@@ -324,9 +324,8 @@ void comm_report_broken(const struct comm *comm, enum comm_promise promise, site
 {
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (hints[i].promise == promise)
-            fault_report(
-                &(struct fault){RULE_HINT_BROKEN, ARGUMENTS(hints[i].key),
-                                .places = {place_here(site), place_here(comm->promised_at)}});
+            call_fault_at(RULE_HINT_BROKEN, AT(.here = site, .promised = comm->promised_at),
+                          .key = hints[i].key);
 }
 
 int impl_comm_set_info(struct comm *comm, struct info *info)

@@ -45,7 +45,7 @@ int impl_comm_dup_with_info(struct comm *comm, struct info *info, MPI_Comm *newc
 int impl_comm_split(struct comm *comm, int color, int key, MPI_Comm *newcomm)
 {
     if (color < 0 && color != MPI_UNDEFINED)
-        return call_fault(RULE_INVALID_COLOR, ARGUMENTS(DECIMAL(color)));
+        return call_fault(RULE_INVALID_COLOR, .color = DECIMAL(color));
     struct comm *part;
     int error = comm_split(comm, color, key, &part);
     *newcomm = comm_publish(part, comm);
@@ -102,8 +102,8 @@ static int check_subgroup(const struct group *group, const struct comm *comm)
     int stranger = group_first_rank(group, comm->group, false);
     if (stranger == MPI_UNDEFINED)
         return MPI_SUCCESS;
-    return call_fault(RULE_GROUP_NOT_IN_COMMUNICATOR,
-                      ARGUMENTS(DECIMAL(stranger), comm_name(comm)));
+    return call_fault(RULE_GROUP_NOT_IN_COMMUNICATOR, .rank = DECIMAL(stranger),
+                      .communicator = comm_name(comm));
 }
 
 /* A split, in which members that name the same group have the same colour. */
@@ -117,8 +117,8 @@ int impl_comm_create(struct comm *comm, struct group *group, MPI_Comm *newcomm)
     error =
         comm_split(comm, group->rank == MPI_UNDEFINED ? MPI_UNDEFINED : colour, group->rank, &part);
     if (part && group_compare(part->group, group) != MPI_IDENT) {
-        error =
-            call_fault(RULE_GROUPS_DIFFER, ARGUMENTS(DECIMAL(group->size), DECIMAL(part->size)));
+        error = call_fault(RULE_GROUPS_DIFFER, .members = DECIMAL(group->size),
+                           .agreeing = DECIMAL(part->size));
         object_release(&part->object);
         part = NULL;
     }
@@ -167,7 +167,7 @@ int comm_check_group_call(const struct group *group, const char *stringtag,
     if (!error)
         error = check_text(stringtag, MPI_MAX_STRINGTAG_LEN - 1, "stringtag");
     if (!error && group->size > 0 && group->rank == MPI_UNDEFINED)
-        error = call_fault(RULE_CALLER_NOT_IN_GROUP, NO_ARGUMENTS);
+        error = call_fault(RULE_CALLER_NOT_IN_GROUP);
     return error;
 }
 

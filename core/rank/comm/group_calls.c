@@ -26,7 +26,8 @@ static int select_rank(struct selection *selection, int rank)
     if (error)
         return error;
     if (selection->listed[rank])
-        return call_fault(RULE_RANK_LISTED_TWICE, ARGUMENTS(selection->argument, DECIMAL(rank)));
+        return call_fault(RULE_RANK_LISTED_TWICE, .argument = selection->argument,
+                          .rank = DECIMAL(rank));
     selection->listed[rank] = true;
     group_add(selection->members, group_process(selection->group, rank));
     return MPI_SUCCESS;
@@ -36,8 +37,8 @@ static int select_range(struct selection *selection, const int range[3])
 {
     int64_t first = range[0], last = range[1], stride = range[2];
     if (stride == 0 || (stride > 0 ? first > last : first < last))
-        return call_fault(RULE_INVALID_RANK_RANGE,
-                          ARGUMENTS(DECIMAL(first), DECIMAL(last), DECIMAL(stride)));
+        return call_fault(RULE_INVALID_RANK_RANGE, .first = DECIMAL(first), .last = DECIMAL(last),
+                          .stride = DECIMAL(stride));
     int error = MPI_SUCCESS;
     for (int64_t step = 0; !error && step <= (last - first) / stride; step++)
         error = select_rank(selection, (int)(first + step * stride));
@@ -109,7 +110,7 @@ static int add_filtered(struct group *result, const struct group *group, const s
 {
     if (group->size > 0 && other->size > 0 && group->object.session != other->object.session) {
         object_release(&result->object);
-        return call_fault(RULE_SESSIONS_MIXED, NO_ARGUMENTS);
+        return call_fault(RULE_SESSIONS_MIXED);
     }
     result->object.session = (group->size > 0 ? group : other)->object.session;
     for (int rank = 0; rank < group->size; rank++) {

@@ -44,7 +44,7 @@ static struct payload hear_other_leader(const struct bridge *bridge, uint64_t co
     if (heard.bytes > sizeof *other && other->seal == seal_of(other->context))
         return heard;
     payload_release(link_heap(), &heard);
-    int error = call_fault(RULE_LEADERS_DISTURBED, ARGUMENTS(DECIMAL(bridge->peer.tag)));
+    int error = call_fault(RULE_LEADERS_DISTURBED, .tag = DECIMAL(bridge->peer.tag));
     return introduce(group, context, error);
 }
 
@@ -54,7 +54,7 @@ static int join_groups(struct group *local, uint64_t context, const struct paylo
     const struct introduction *other = payload_data(link_heap(), heard);
     /* A failure that the leader handles has been reported only as a note. */
     if (other->error && !other->is_fatal && errhandler_is_fatal())
-        call_fault(RULE_FATAL_HANDLER_CALLED, ARGUMENTS(DECIMAL(other->error)));
+        call_fault(RULE_FATAL_HANDLER_CALLED, .code = DECIMAL(other->error));
     if (other->error)
         return other->error;
     struct group *remote = group_new(local->object.session);
@@ -65,7 +65,7 @@ static int join_groups(struct group *local, uint64_t context, const struct paylo
     if (group_first_rank(local_is_smaller ? local : remote, local_is_smaller ? remote : local,
                          true) != MPI_UNDEFINED) {
         object_release(&remote->object);
-        return call_fault(RULE_GROUPS_OVERLAP, NO_ARGUMENTS);
+        return call_fault(RULE_GROUPS_OVERLAP);
     }
     object_retain(&local->object);
     *result = comm_new(context + other->context, local, remote);
@@ -99,7 +99,7 @@ int bridge_build_by_appointment(struct bridge bridge, struct appointment appoint
         return bridge_build(&bridge, result);
     int own = link_identity()->process;
     if (appointment.process == own) {
-        bridge.error = call_fault(RULE_GROUPS_OVERLAP, NO_ARGUMENTS);
+        bridge.error = call_fault(RULE_GROUPS_OVERLAP);
         return bridge_build(&bridge, result);
     }
     struct group *leaders = group_new(NULL);
@@ -122,7 +122,7 @@ static int check_other_leader(const struct bridge *bridge)
         return error;
     int process = group_process(peers->remote ? peers->remote : peers->group, remote_leader);
     if (group_rank_of(bridge->local->group, process) != MPI_UNDEFINED)
-        return call_fault(RULE_GROUPS_OVERLAP, NO_ARGUMENTS);
+        return call_fault(RULE_GROUPS_OVERLAP);
     return MPI_SUCCESS;
 }
 
@@ -196,7 +196,7 @@ int impl_intercomm_merge(struct comm *intercomm, int high, MPI_Comm *newintracom
     size_t second_size = intercomm->size + intercomm->peer_count - first_size;
     if (!error && (memchr(all, !all[0], first_size) ||
                    memchr(all + first_size, !all[first_size], second_size)))
-        error = call_fault(RULE_MERGE_ORDER_DIFFERS, NO_ARGUMENTS);
+        error = call_fault(RULE_MERGE_ORDER_DIFFERS);
     free(all);
     if (error)
         return error;

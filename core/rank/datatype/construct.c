@@ -192,7 +192,7 @@ static int check_slice(struct array_item size, struct array_item subsize, struct
         (error = check_item(start, 0, size.value - subsize.value)))
         return error;
     if (subsize.value == 0)
-        return call_fault(RULE_EMPTY_SUBARRAY, ARGUMENTS(DECIMAL(subsize.index)));
+        return call_fault(RULE_EMPTY_SUBARRAY, .dimension = DECIMAL(subsize.index));
     return MPI_SUCCESS;
 }
 
@@ -237,7 +237,8 @@ static int check_grid(int size, int rank, int ndims, const int *psizes)
     for (int i = 0; i < ndims && processes <= INT32_MAX; i++)
         processes *= psizes[i];
     if (processes != size)
-        return call_fault(RULE_DARRAY_GRID_MISMATCH, ARGUMENTS(DECIMAL(processes), DECIMAL(size)));
+        return call_fault(RULE_DARRAY_GRID_MISMATCH, .places = DECIMAL(processes),
+                          .size = DECIMAL(size));
     return check_range(rank, 0, size - 1, "rank");
 }
 

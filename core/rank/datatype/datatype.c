@@ -26,7 +26,7 @@ int impl_type_free(MPI_Datatype *datatype)
     if (error)
         return error;
     if (type->permanent) {
-        call_fault(RULE_PREDEFINED_OBJECT_FREED, ARGUMENTS("MPI_Datatype"));
+        call_fault(RULE_PREDEFINED_OBJECT_FREED, .type = "MPI_Datatype");
         return MPI_ERR_TYPE;
     }
     error = attribute_delete_all(&type->object);

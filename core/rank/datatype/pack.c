@@ -19,9 +19,9 @@ static int advance(struct packed packed, int64_t bytes, struct buffer data, enum
 {
     int64_t position = *packed.position;
     if (position < 0 || position > packed.size || bytes > packed.size - position)
-        return call_fault(
-            RULE_PACK_OUT_OF_BOUNDS,
-            ARGUMENTS(DECIMAL(bytes), DECIMAL(position), packed.argument, DECIMAL(packed.size)));
+        return call_fault(RULE_PACK_OUT_OF_BOUNDS, .bytes = DECIMAL(bytes),
+                          .position = DECIMAL(position), .argument = packed.argument,
+                          .size = DECIMAL(packed.size));
 
     bool packs = access == ACCESS_READ;
     *stream = packed.address ? (char *)packed.address + position : NULL;
@@ -38,7 +38,7 @@ static int advance(struct packed packed, int64_t bytes, struct buffer data, enum
 static int multiply(MPI_Count count, int64_t each, MPI_Count *size)
 {
     if (__builtin_mul_overflow(count, each, size))
-        return call_fault(RULE_DATATYPE_TOO_LARGE, NO_ARGUMENTS);
+        return call_fault(RULE_DATATYPE_TOO_LARGE);
     return MPI_SUCCESS;
 }
 
@@ -77,7 +77,7 @@ int impl_pack_external_size(const char *datarep, MPI_Count incount, struct datat
                             MPI_Count *size)
 {
     if (strcmp(datarep, "external32") != 0)
-        return call_fault(RULE_UNKNOWN_DATA_REPRESENTATION, ARGUMENTS(datarep));
+        return call_fault(RULE_UNKNOWN_DATA_REPRESENTATION, .datarep = datarep);
     return multiply(incount, external32_size(datatype), size);
 }
 

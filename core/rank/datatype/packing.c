@@ -114,12 +114,11 @@ void packing_check_unpacked(const void *packed, int64_t room, int64_t position, 
     bool at_end = unit->unpacking.position == unit->bytes;
     bool differs = read.first != unit->contents.first ||
                    (at_end && unit->contents.hash && read.hash != unit->contents.hash);
+    char text[SIGNATURE_TEXT_BYTES];
     if (differs && is_intact(unit, room))
-        fault_report(&(struct fault){RULE_UNPACK_TYPE_MISMATCH,
-                                     ARGUMENTS(signature_describe((char[SIGNATURE_TEXT_BYTES]){0},
-                                                                  read, unit->unpacking.position),
-                                               basic_name(unit->contents.first)),
-                                     {place_here(call_site()), unit->origin}});
+        call_fault_with(RULE_UNPACK_TYPE_MISMATCH, .packed = site_elsewhere(unit->origin),
+                        .unpacked = signature_describe(text, read, unit->unpacking.position),
+                        .first_packed = basic_name(unit->contents.first));
     /* Once it has been read, the buffer may be filled again in ways that are not seen here. */
     if (differs || at_end)
         drop(unit);

@@ -120,8 +120,8 @@ static MPI_Datatype unnamed_type(struct unnamed_key key, const struct recipe *dr
 static int refuse_kind(int precision, int range)
 {
     return call_fault(RULE_NO_SUCH_FORTRAN_KIND,
-                      ARGUMENTS(precision == MPI_UNDEFINED ? "" : DECIMAL(precision),
-                                range == MPI_UNDEFINED ? "" : DECIMAL(range)));
+                      .precision = precision == MPI_UNDEFINED ? "" : DECIMAL(precision),
+                      .range = range == MPI_UNDEFINED ? "" : DECIMAL(range));
 }
 
 static int select_real_kind(int combiner, int precision, int range, MPI_Datatype *newtype)
@@ -179,7 +179,7 @@ int impl_type_match_size(int typeclass, int size, MPI_Datatype *datatype)
                 return MPI_SUCCESS;
             }
         }
-        return call_fault(RULE_NO_DATATYPE_OF_SIZE, ARGUMENTS(DECIMAL(size)));
+        return call_fault(RULE_NO_DATATYPE_OF_SIZE, .size = DECIMAL(size));
     }
     return check_unknown_constant(typeclass, "typeclass");
 }

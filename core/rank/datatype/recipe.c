@@ -42,7 +42,7 @@ int recipe_publish(const struct recipe *draft, MPI_Datatype *handle)
 {
     struct datatype *type = recipe_build(draft);
     if (!type)
-        return call_fault(RULE_DATATYPE_TOO_LARGE, NO_ARGUMENTS);
+        return call_fault(RULE_DATATYPE_TOO_LARGE);
     type->recipe = recipe_copy(draft);
     *handle = object_publish(&type->object);
     return MPI_SUCCESS;
@@ -70,7 +70,7 @@ static int measure(const struct datatype *type, struct lengths *lengths)
     if (!recipe)
         return MPI_SUCCESS;
     if (recipe->large && !call_current()->large)
-        return call_fault(RULE_LARGE_DATATYPE_DECODED, ARGUMENTS(recipe->constructor));
+        return call_fault(RULE_LARGE_DATATYPE_DECODED, .constructor = recipe->constructor);
     for (int i = 0; i < RECIPE_FIELDS; i++)
         lengths->numbers[array_for(recipe, &recipe->fields[i])] += recipe->fields[i].length;
     lengths->types = recipe->type_count;
@@ -111,8 +111,8 @@ static int check_fits(const char *argument, const void *array, int64_t room, int
         room = 0;
     if (room >= needed || needed == 0)
         return MPI_SUCCESS;
-    return call_fault(RULE_CONTENTS_DO_NOT_FIT,
-                      ARGUMENTS(argument, DECIMAL(room), DECIMAL(needed)));
+    return call_fault(RULE_CONTENTS_DO_NOT_FIT, .argument = argument, .room = DECIMAL(room),
+                      .needed = DECIMAL(needed));
 }
 
 static void copy_fields(const struct recipe *recipe, int *integers, MPI_Aint *addresses,
@@ -137,7 +137,7 @@ int impl_type_get_contents(struct datatype *datatype, MPI_Count max_integers,
                            MPI_Count *large_counts, MPI_Datatype *datatypes)
 {
     if (!datatype->recipe)
-        return call_fault(RULE_NAMED_DATATYPE_DECODED, ARGUMENTS(datatype_name(datatype)));
+        return call_fault(RULE_NAMED_DATATYPE_DECODED, .datatype = datatype_name(datatype));
     struct lengths need;
     int error;
     if ((error = measure(datatype, &need)) ||

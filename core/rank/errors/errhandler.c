@@ -61,11 +61,9 @@ bool errhandler_is_fatal(void)
 
 int errhandler_report_failure(const struct fault *fault, const char *cause)
 {
-    struct fault here = *fault;
-    here.places[0] = place_here(call_site());
     if (errhandler_is_fatal())
-        return fault_report(&here);
-    call_fault(RULE_FAILURE_RETURNED, ARGUMENTS(cause));
+        return fault_report(fault);
+    call_fault(RULE_FAILURE_RETURNED, .cause = cause);
     return rule_error_class(fault->rule);
 }
 
@@ -110,9 +108,9 @@ void errhandler_inherit(struct object *object, const struct object *parent)
 int errhandler_attach(struct object *object, struct errhandler *handler)
 {
     if (handler && handler->function && handler->target != object->kind)
-        return call_fault_with(
-            RULE_ERRHANDLER_OF_OTHER_KIND, handler->object.made_at,
-            ARGUMENTS(object_type_name(handler->target), object_type_name(object->kind)));
+        return call_fault_with(RULE_ERRHANDLER_OF_OTHER_KIND, .made = handler->object.made_at,
+                               .made_for = object_type_name(handler->target),
+                               .used_on = object_type_name(object->kind));
     replace_handler(object, handler);
     return MPI_SUCCESS;
 }
@@ -180,7 +178,7 @@ int impl_errhandler_free(MPI_Errhandler *errhandler)
 static int invoke(struct object *object, int error)
 {
     if (ends_program(handler_of(object)))
-        call_fault(RULE_FATAL_HANDLER_CALLED, ARGUMENTS(DECIMAL(error)));
+        call_fault(RULE_FATAL_HANDLER_CALLED, .code = DECIMAL(error));
     errhandler_raise(object, error);
     return MPI_SUCCESS;
 }

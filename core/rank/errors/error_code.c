@@ -60,7 +60,7 @@ static void remove_code(struct added_code *code)
 
 static int refuse(const char *argument, int code)
 {
-    return call_fault(RULE_INVALID_ERROR_CODE, ARGUMENTS(argument, DECIMAL(code)));
+    return call_fault(RULE_INVALID_ERROR_CODE, .argument = argument, .value = DECIMAL(code));
 }
 
 int impl_add_error_class(int *errorclass)

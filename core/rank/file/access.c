@@ -44,7 +44,8 @@ static enum access use_of_buffer(const struct file_transfer *transfer)
 
 static void report_pending(const struct access_request *access)
 {
-    call_fault_with(RULE_FILE_ACCESS_PENDING, access->request.started_at, ARGUMENTS(access->call));
+    call_fault_with(RULE_FILE_ACCESS_PENDING, .begun = access->request.started_at,
+                    .earlier = access->call);
 }
 
 void file_expect_idle(const struct file *file)
@@ -283,11 +284,11 @@ int access_end(struct file *file, struct file_transfer transfer, MPI_Status *sta
 {
     struct access_request *access = file->split;
     if (!access)
-        return call_fault(RULE_SPLIT_END_UNMATCHED, NO_ARGUMENTS);
+        return call_fault(RULE_SPLIT_END_UNMATCHED, .earlier = NULL);
     if (access->transfer.writes != transfer.writes ||
         access->transfer.positioning != transfer.positioning)
-        return call_fault_with(RULE_SPLIT_END_UNMATCHED, access->request.started_at,
-                               ARGUMENTS(access->call));
+        return call_fault_with(RULE_SPLIT_END_UNMATCHED, .begun = access->request.started_at,
+                               .earlier = access->call);
     file->split = NULL;
     int error = request_wait(&access->request, status);
     object_release(&access->request.object);

@@ -45,7 +45,7 @@ int file_failure(const char *name)
         {ELOOP, MPI_ERR_BAD_FILE},      {ETXTBSY, MPI_ERR_FILE_IN_USE},
     };
     int number = errno;
-    call_fault(RULE_FILE_CALL_FAILED, ARGUMENTS(name, strerrordesc_np(number)));
+    call_fault(RULE_FILE_CALL_FAILED, .file = name, .cause = strerrordesc_np(number));
     for (size_t i = 0; i < COUNT_OF(classes); i++)
         if (classes[i].number == number)
             return classes[i].class;
@@ -73,11 +73,11 @@ int file_check_mode(const struct file *file, unsigned uses)
 {
     site_id opened = file->object.made_at;
     if (uses & USE_READS && file->mode & MPI_MODE_WRONLY)
-        return call_fault_with(RULE_FILE_NOT_READABLE, opened, ARGUMENTS(file->name));
+        return call_fault_with(RULE_FILE_NOT_READABLE, .opened = opened, .file = file->name);
     if (uses & USE_WRITES && file->mode & MPI_MODE_RDONLY)
-        return call_fault_with(RULE_FILE_NOT_WRITABLE, opened, ARGUMENTS(file->name));
+        return call_fault_with(RULE_FILE_NOT_WRITABLE, .opened = opened, .file = file->name);
     if (uses & USE_SEEKS && file->mode & MPI_MODE_SEQUENTIAL)
-        return call_fault_with(RULE_FILE_IS_SEQUENTIAL, opened, ARGUMENTS(file->name));
+        return call_fault_with(RULE_FILE_IS_SEQUENTIAL, .opened = opened, .file = file->name);
     return MPI_SUCCESS;
 }
 
@@ -120,7 +120,7 @@ static int allocate(struct file *file, int64_t *size)
 static int resize(struct file *file, int64_t size, file_action *act)
 {
     if (size < 0)
-        return call_fault(RULE_INVALID_FILE_POSITION, ARGUMENTS("size", DECIMAL(size)));
+        return call_fault(RULE_INVALID_FILE_POSITION, .argument = "size", .value = DECIMAL(size));
     int error = file_check_mode(file, USE_WRITES | USE_SEEKS);
     if (error)
         return error;

@@ -163,7 +163,7 @@ static int open_others(struct file *file)
     file_spread(file, 0, MPI_SUCCESS, &device);
     file_spread(file, 0, MPI_SUCCESS, &inode);
     if (!error && (device != (int64_t)status.st_dev || inode != (int64_t)status.st_ino))
-        error = call_fault(RULE_FILE_NAMES_DIFFER, ARGUMENTS(file->name));
+        error = call_fault(RULE_FILE_NAMES_DIFFER, .file = file->name);
     int failure = impl_allreduce(MPI_IN_PLACE, &error, 1, MPI_INT, op_predefined(MPI_MAX),
                                  file->comm, BLOCKING);
     return failure ? failure : error;
@@ -189,7 +189,7 @@ int impl_file_open(struct comm *comm, const char *filename, int amode, struct in
     if (error)
         return error;
     if (!is_valid_mode(amode))
-        return call_fault(RULE_INVALID_FILE_MODE, ARGUMENTS(DECIMAL(amode)));
+        return call_fault(RULE_INVALID_FILE_MODE, .amode = DECIMAL(amode));
     error = collective_meet(comm, MEETING_MUST_WAIT,
                             &(struct agreement){"amode", &amode, sizeof amode}, BLOCKING);
     if (error)

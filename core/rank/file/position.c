@@ -20,7 +20,8 @@ static int rewind_shared(struct file *file, int64_t *byte)
 static int check_displacement(const struct file *file, int64_t displacement)
 {
     if (!(file->mode & MPI_MODE_SEQUENTIAL) && displacement < 0)
-        return call_fault(RULE_INVALID_FILE_POSITION, ARGUMENTS("disp", DECIMAL(displacement)));
+        return call_fault(RULE_INVALID_FILE_POSITION, .argument = "disp",
+                          .value = DECIMAL(displacement));
     return file_check_mode(file, displacement == MPI_DISPLACEMENT_CURRENT ? 0 : USE_SEEKS);
 }
 
@@ -41,7 +42,7 @@ int impl_file_set_view(struct file *fh, MPI_Offset disp, struct datatype *etype,
 {
     struct file_view view = {disp, representation_find(datarep), etype, filetype};
     if (!view.representation)
-        return call_fault(RULE_UNKNOWN_DATA_REPRESENTATION, ARGUMENTS(datarep));
+        return call_fault(RULE_UNKNOWN_DATA_REPRESENTATION, .datarep = datarep);
     int error;
     if ((error = check_displacement(fh, disp)) ||
         (error = view_open(&view, !(fh->mode & MPI_MODE_RDONLY))))

@@ -49,9 +49,9 @@ int impl_register_datarep(const char *datarep, any_function *read_conversion_fn,
                           MPI_Datarep_extent_function *dtype_file_extent_fn, void *extra_state)
 {
     if (!*datarep || strlen(datarep) >= MPI_MAX_DATAREP_STRING)
-        return call_fault(RULE_UNKNOWN_DATA_REPRESENTATION, ARGUMENTS(datarep));
+        return call_fault(RULE_UNKNOWN_DATA_REPRESENTATION, .datarep = datarep);
     if (representation_find(datarep))
-        return call_fault(RULE_DATA_REPRESENTATION_EXISTS, ARGUMENTS(datarep));
+        return call_fault(RULE_DATA_REPRESENTATION_EXISTS, .datarep = datarep);
     struct representation made = {
         memory_copy_text(datarep), representations, read_conversion_fn,   write_conversion_fn,
         dtype_file_extent_fn,      extra_state,     call_current()->large};
@@ -61,7 +61,7 @@ int impl_register_datarep(const char *datarep, any_function *read_conversion_fn,
 
 static int refuse_conversion(const struct representation *representation)
 {
-    return call_fault(RULE_CONVERSION_FAILED, ARGUMENTS(representation->name));
+    return call_fault(RULE_CONVERSION_FAILED, .datarep = representation->name);
 }
 
 /* Data in a file is not aligned (14.5.2). */
@@ -88,7 +88,7 @@ static int store_derived(const struct representation *representation, struct rec
         error = representation_type(representation, recipe.types[i], &parts[i]);
     recipe.types = parts;
     if (!error && !(*stored = recipe_build(&recipe)))
-        error = call_fault(RULE_DATATYPE_TOO_LARGE, NO_ARGUMENTS);
+        error = call_fault(RULE_DATATYPE_TOO_LARGE);
     for (int64_t i = 0; i < recipe.type_count && parts[i]; i++)
         object_release(&parts[i]->object);
     free(parts);

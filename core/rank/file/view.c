@@ -78,8 +78,8 @@ static int check_order(struct datatype *type, bool writable, const char *argumen
     if (type->size > 0)
         check_elements(&check, type, 0, 1);
     if (check.broken)
-        return call_fault(RULE_FILETYPE_OUT_OF_ORDER,
-                          ARGUMENTS(argument, DECIMAL(check.last.start)));
+        return call_fault(RULE_FILETYPE_OUT_OF_ORDER, .argument = argument,
+                          .offset = DECIMAL(check.last.start));
     if (!goes_on(&check))
         call_gap("only the first %d runs of bytes of %s were checked for their order",
                  MOST_CHECKED_RUNS, argument);
@@ -102,13 +102,12 @@ int view_check_data(const struct file_view *view, struct buffer data, const char
     bool whole = etype->size > 0 && bytes % etype->size == 0;
     if (whole && verdict == SIGNATURE_AGREES)
         return MPI_SUCCESS;
-    enum rule_id rule = !whole                         ? RULE_PARTIAL_ETYPE
-                        : verdict == SIGNATURE_DIFFERS ? RULE_ETYPE_MISMATCH
-                                                       : RULE_BYTES_FOR_ETYPE;
-    return call_fault(
-        rule, ARGUMENTS(argument, signature_describe(given_text, given, bytes),
-                        signature_describe(etype_text, datatype_signature(etype, etype->size),
-                                           etype->size)));
+    struct etype_rules rule = !whole                         ? RULE_PARTIAL_ETYPE
+                              : verdict == SIGNATURE_DIFFERS ? RULE_ETYPE_MISMATCH
+                                                             : RULE_BYTES_FOR_ETYPE;
+    signature_describe(etype_text, datatype_signature(etype, etype->size), etype->size);
+    return call_fault(rule, .argument = argument,
+                      .data = signature_describe(given_text, given, bytes), .etype = etype_text);
 }
 
 int view_open(struct file_view *view, bool writable)
@@ -152,7 +151,8 @@ int view_check_range(const struct file_view *view, int64_t offset, int64_t bytes
 {
     if (is_in_range(view, offset, bytes))
         return MPI_SUCCESS;
-    return call_fault(RULE_INVALID_FILE_POSITION, ARGUMENTS("the offset", DECIMAL(offset)));
+    return call_fault(RULE_INVALID_FILE_POSITION, .argument = "the offset",
+                      .value = DECIMAL(offset));
 }
 
 struct runs view_extents(const struct file_view *view, int64_t offset, int64_t bytes)

@@ -50,7 +50,7 @@ int impl_abi_set_fortran_info(struct info *info)
     for (size_t i = 0; i < COUNT_OF(fortran_types); i++) {
         const char *given = info_value(info, key_for(key, fortran_types[i], "size"));
         if (given && strcmp(given, DECIMAL(datatype_predefined(fortran_types[i])->size)) != 0)
-            return call_fault(RULE_FORTRAN_ABI_DIFFERS, ARGUMENTS(key));
+            return call_fault(RULE_FORTRAN_ABI_DIFFERS, .argument = key);
     }
     return MPI_SUCCESS;
 }
@@ -58,7 +58,7 @@ int impl_abi_set_fortran_info(struct info *info)
 static int check_booleans(int size, const void *logical_true, const void *logical_false)
 {
     if (size < 1 || size > WIDEST_LOGICAL || (size & (size - 1)) != 0)
-        return call_fault(RULE_FORTRAN_ABI_DIFFERS, ARGUMENTS("logical_size"));
+        return call_fault(RULE_FORTRAN_ABI_DIFFERS, .argument = "logical_size");
     int error = check_pointer(logical_true, "logical_true");
     return error ? error : check_pointer(logical_false, "logical_false");
 }
@@ -81,8 +81,8 @@ int impl_abi_set_fortran_booleans(int logical_size, void *logical_true, void *lo
     if (error)
         return error;
     if (memcmp(logical_true, fortran_true, (size_t)logical_size) != 0)
-        return call_fault(RULE_FORTRAN_ABI_DIFFERS, ARGUMENTS("logical_true"));
+        return call_fault(RULE_FORTRAN_ABI_DIFFERS, .argument = "logical_true");
     if (memcmp(logical_false, fortran_false, (size_t)logical_size) != 0)
-        return call_fault(RULE_FORTRAN_ABI_DIFFERS, ARGUMENTS("logical_false"));
+        return call_fault(RULE_FORTRAN_ABI_DIFFERS, .argument = "logical_false");
     return MPI_SUCCESS;
 }

@@ -32,12 +32,12 @@ void *mpisim_binding_memory(size_t count, size_t size)
     return memory_new(count, size);
 }
 
-void mpisim_binding_fault(const void *caller, const char *name, enum rule_id rule)
+void mpisim_binding_fault(const void *caller, const char *name, struct binding_rules rule)
 {
     struct call_info info = {name, CALL_ANY_TIME};
     struct call call;
     call_begin(&call, &info, caller);
-    call_end(&call, call_fault(rule, NO_ARGUMENTS));
+    call_end(&call, call_fault(rule));
 }
 
 void mpisim_binding_refuse(const char *what)

@@ -6,7 +6,7 @@
 
 #include <mpi.h>
 
-enum rule_id;
+struct binding_rules;
 
 /* The lengths that the API table writes with a #. For a handle that is not valid, they are 0
  * and `rank` is MPI_UNDEFINED. */
@@ -22,7 +22,7 @@ EXPORT struct comm_shape mpisim_comm_shape(MPI_Comm handle);
 EXPORT void *mpisim_binding_memory(size_t count, size_t size) __attribute__((returns_nonnull));
 
 /* Reports what only the binding can see of a call to `name`, and raises the rule's error. */
-EXPORT void mpisim_binding_fault(const void *caller, const char *name, enum rule_id rule);
+EXPORT void mpisim_binding_fault(const void *caller, const char *name, struct binding_rules rule);
 
 /* Stops the run with exit status 2: mpisim cannot do `what`. */
 EXPORT _Noreturn void mpisim_binding_refuse(const char *what);

@@ -226,9 +226,10 @@ static void cut_receive(struct buffer *buffer, int64_t section_bytes)
     int64_t needed = buffer_span(*buffer).end, first_end = type->true_lb + type->true_extent;
     if (needed <= section_bytes || first_end > section_bytes || type->extent <= 0)
         return;
-    call_fault(RULE_RECEIVE_COUNT_TOO_LARGE,
-               ARGUMENTS("the array section", DECIMAL(buffer->count), datatype_name(type),
-                         DECIMAL(needed), DECIMAL(section_bytes)));
+    call_fault(RULE_RECEIVE_COUNT_TOO_LARGE, .argument = "the array section",
+               .items = DECIMAL(buffer->count), .datatype = datatype_name(type),
+               .bytes = DECIMAL(needed), .room = DECIMAL(section_bytes), .variable = NULL,
+               .block_bytes = NULL);
     buffer->count = (section_bytes - first_end) / type->extent + 1;
 }
 
@@ -247,9 +248,9 @@ int section_lay(struct buffer *buffer)
         cut_receive(buffer, layout.section_bytes);
     if (!lay_out(&layout, *buffer)) {
         free(layout.blocks);
-        return call_fault(RULE_SECTION_TOO_SMALL,
-                          ARGUMENTS(DECIMAL(buffer->count), datatype_name(buffer->type),
-                                    DECIMAL(layout.section_bytes)));
+        return call_fault(RULE_SECTION_TOO_SMALL, .items = DECIMAL(buffer->count),
+                          .datatype = datatype_name(buffer->type),
+                          .room = DECIMAL(layout.section_bytes));
     }
     buffer->type = typemap_new(layout.blocks, layout.block_count, 1, 0);
     buffer->type->committed = true;

@@ -141,10 +141,10 @@ static void describe(struct partitioned *self, struct completion message, int64_
     if (bytes >= room)
         request->error = transfer_check_message(self->whole, request->object.made_at, &message);
     else
-        request->error =
-            fault_report(&(struct fault){RULE_PARTITIONED_SIZES_DIFFER,
-                                         ARGUMENTS(DECIMAL(bytes), DECIMAL(room)),
-                                         {place_here(request->object.made_at), message.sender}});
+        request->error = call_fault_at(
+            RULE_PARTITIONED_SIZES_DIFFER,
+            AT(.here = request->object.made_at, .send = site_elsewhere(message.sender)),
+            .bytes = DECIMAL(bytes), .room = DECIMAL(room));
 }
 
 static void return_guard(struct partition *partition)
@@ -232,10 +232,11 @@ static int initialize(const struct request_class *class, struct buffer partition
     if (error)
         return error;
     if (__builtin_mul_overflow(partition.count, count * larger(partition.type->size, 1), &bytes))
-        return call_fault(RULE_DATATYPE_TOO_LARGE, NO_ARGUMENTS);
+        return call_fault(RULE_DATATYPE_TOO_LARGE);
     if (!partition.address && partition.type->size > 0 && bytes > 0)
-        return call_fault(RULE_NULL_BUFFER, ARGUMENTS("buf", DECIMAL(partition.count * count),
-                                                      datatype_name(partition.type)));
+        return call_fault(RULE_NULL_BUFFER, .argument = "buf",
+                          .items = DECIMAL(partition.count * count),
+                          .datatype = datatype_name(partition.type));
 
     struct partitioned *self = request_new(class, &peer.comm->object);
     object_retain(&partition.type->object);
@@ -265,8 +266,8 @@ static int check_partition(const struct partitioned *self, int partition)
 {
     if (partition >= 0 && partition < self->count)
         return MPI_SUCCESS;
-    return call_fault_with(RULE_INVALID_PARTITION, self->request.object.made_at,
-                           ARGUMENTS(DECIMAL(partition), DECIMAL(self->count)));
+    return call_fault_with(RULE_INVALID_PARTITION, .made = self->request.object.made_at,
+                           .partition = DECIMAL(partition), .partitions = DECIMAL(self->count));
 }
 
 static int check_sending(const struct request *request)
@@ -287,8 +288,8 @@ static int mark_ready(struct partitioned *self, int first, int last)
         return error;
     for (int i = first; i <= last; i++)
         if (self->partitions[i].ready_at)
-            return call_fault_with(RULE_PARTITION_READY_TWICE, self->partitions[i].ready_at,
-                                   ARGUMENTS(DECIMAL(i)));
+            return call_fault_with(RULE_PARTITION_READY_TWICE,
+                                   .first = self->partitions[i].ready_at, .partition = DECIMAL(i));
     int count = last - first + 1;
     bool sends = self->peer.peer != MPI_PROC_NULL;
     if (sends && (error = guard_check(part_of(self, first, count), ACCESS_READ, "buf")))

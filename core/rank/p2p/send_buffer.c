@@ -89,15 +89,15 @@ static int make_room(struct send_buffer *const *place, int64_t bytes)
 
     const struct send_buffer *buffer = *place;
     if (!buffer)
-        return call_fault(RULE_NO_SEND_BUFFER, NO_ARGUMENTS);
+        return call_fault(RULE_NO_SEND_BUFFER);
     guard_is_alive(buffer->pin);
     if (bytes <= buffer->capacity - buffer->used)
         return MPI_SUCCESS;
-    int error = call_fault_with(RULE_SEND_BUFFER_FULL, buffer->attached_at,
-                                ARGUMENTS(DECIMAL(bytes),
-                                          DECIMAL(larger(buffer->capacity - buffer->used, 0)),
-                                          DECIMAL(buffer->capacity), DECIMAL(overhead),
-                                          buffer->count ? DECIMAL(buffer->count) : ""));
+    int error = call_fault_with(RULE_SEND_BUFFER_FULL, .attached = buffer->attached_at,
+                                .bytes = DECIMAL(bytes),
+                                .room = DECIMAL(larger(buffer->capacity - buffer->used, 0)),
+                                .size = DECIMAL(buffer->capacity), .overhead = DECIMAL(overhead),
+                                .pending = buffer->count ? DECIMAL(buffer->count) : "");
     /* A library may be more generous, and the run is worth more than a stop would be. */
     bool data_fits = bytes + buffer->used - (buffer->count + 1) * overhead <= buffer->capacity;
     return data_fits && errhandler_is_fatal() ? MPI_SUCCESS : error;
@@ -233,7 +233,7 @@ static int flush(struct send_buffer *buffer, struct form form)
     static const struct request_class class = {
         .size = sizeof(struct flush), .start = await_next, .deliver = go_on_flushing};
     if (!buffer)
-        return call_fault(RULE_NO_SEND_BUFFER, NO_ARGUMENTS);
+        return call_fault(RULE_NO_SEND_BUFFER);
     struct flush *flush = request_new(&class, call_current()->error_target);
     flush->queue = buffer->queue;
     buffer->queue = NULL;
@@ -244,7 +244,7 @@ static int flush(struct send_buffer *buffer, struct form form)
 static int attach(struct send_buffer **place, void *address, MPI_Count size)
 {
     if (*place)
-        return call_fault_with(RULE_SECOND_SEND_BUFFER, (*place)->attached_at, NO_ARGUMENTS);
+        return call_fault_with(RULE_SECOND_SEND_BUFFER, .attached = (*place)->attached_at);
     bool automatic = address == MPI_BUFFER_AUTOMATIC;
     struct buffer room = {address, automatic ? 0 : size, datatype_predefined(MPI_BYTE)};
     int error = check_length(room.count, "size");

@@ -139,13 +139,12 @@ int transfer_check_message(struct buffer buffer, site_id site, const struct comp
     char sent[SIGNATURE_TEXT_BYTES], received[SIGNATURE_TEXT_BYTES];
     signature_describe(sent, message->signature, message->bytes);
     signature_describe(received, datatype_signature(buffer.type, room), room);
-    enum rule_id rule = message->bytes > room          ? RULE_MESSAGE_TRUNCATED
-                        : verdict == SIGNATURE_DIFFERS ? RULE_MESSAGE_TYPE_MISMATCH
-                                                       : RULE_MESSAGE_BYTES_AS_TYPED;
-    int error = fault_report(
-        &(struct fault){rule,
-                        ARGUMENTS(sent, received, DECIMAL(message->bytes), DECIMAL(room)),
-                        {place_here(site), message->sender}});
+    struct message_rules rule = message->bytes > room          ? RULE_MESSAGE_TRUNCATED
+                                : verdict == SIGNATURE_DIFFERS ? RULE_MESSAGE_TYPE_MISMATCH
+                                                               : RULE_MESSAGE_BYTES_AS_TYPED;
+    int error = call_fault_at(rule, AT(.here = site, .send = site_elsewhere(message->sender)),
+                              .sent = sent, .received = received, .bytes = DECIMAL(message->bytes),
+                              .room = DECIMAL(room));
     /* A real library notices a mismatch only if the message ends inside a basic type. */
     return verdict == SIGNATURE_DIFFERS && datatype_is_cut(buffer.type, bytes) ? MPI_ERR_TYPE
                                                                                : error;

@@ -11,7 +11,7 @@
 /* Objects that break one rule at the same places, and are reported together. */
 struct leak_group {
     struct pile_key {
-        enum rule_id rule;
+        struct leak_rules rule;
         enum object_kind kind;
         site_id sites[FINDING_PLACES];
     } key;
@@ -38,11 +38,13 @@ static void report(struct leak_group *piles)
     struct leak_group *pile = piles;
     HASH_CLEAR(hh, piles);
     for (struct leak_group *next; pile; pile = next) {
-        struct fault fault = {pile->key.rule, ARGUMENTS(object_type_name(pile->key.kind)),
-                              .count = pile->count};
-        for (int i = 0; i < FINDING_PLACES; i++)
-            fault.places[i] = place_here(pile->key.sites[i]);
-        fault_report(&fault);
+        const site_id *sites = pile->key.sites;
+        struct fault *fault = FAULT(pile->key.rule,
+                                    AT(.here = sites[0], .first_callback = sites[1],
+                                       .second_callback = sites[2], .third_callback = sites[3]),
+                                    .type = object_type_name(pile->key.kind));
+        fault->count = pile->count;
+        fault_report(fault);
         next = pile->hh.next;
         free(pile);
     }
@@ -50,7 +52,7 @@ static void report(struct leak_group *piles)
 
 static struct pile_key describe(const struct object *object)
 {
-    static const enum rule_id rules[OBJECT_KINDS] = {
+    const struct leak_rules rules[OBJECT_KINDS] = {
         [OBJECT_COMM] = RULE_COMMUNICATOR_NOT_FREED,   [OBJECT_GROUP] = RULE_OBJECT_NOT_FREED,
         [OBJECT_DATATYPE] = RULE_DATATYPE_NOT_FREED,   [OBJECT_OP] = RULE_OBJECT_NOT_FREED,
         [OBJECT_REQUEST] = RULE_OBJECT_NOT_FREED,      [OBJECT_MESSAGE] = RULE_PROBED_MESSAGE_LOST,
@@ -81,8 +83,8 @@ static bool needs_freeing(const struct object *object)
 
 static bool is_merely_unfreed(enum rule_id rule)
 {
-    return rule == RULE_COMMUNICATOR_NOT_FREED || rule == RULE_DATATYPE_NOT_FREED ||
-           rule == RULE_WINDOW_NOT_FREED || rule == RULE_OBJECT_NOT_FREED;
+    return rule == RULE_ID_COMMUNICATOR_NOT_FREED || rule == RULE_ID_DATATYPE_NOT_FREED ||
+           rule == RULE_ID_WINDOW_NOT_FREED || rule == RULE_ID_OBJECT_NOT_FREED;
 }
 
 void leaks_excuse_unfreed(void)
@@ -101,7 +103,7 @@ static void check_kinds(const enum object_kind kinds[], const struct session *se
             if ((of_session && object->session != session) || !needs_freeing(object))
                 continue;
             struct pile_key key = describe(object);
-            if (!unfreed_excused || !is_merely_unfreed(key.rule))
+            if (!unfreed_excused || !is_merely_unfreed(key.rule.id))
                 pile_up(&piles, &key);
             object->restricted |= of_session;
             object->may_remain = true;
@@ -136,18 +138,14 @@ void leaks_check_disconnect(const struct comm *comm)
 {
     if (object_count(OBJECT_REQUEST) == 0)
         return;
-    struct leak_group *piles = NULL;
     struct object *object;
     for (uint32_t cursor = 0; (object = object_next(OBJECT_REQUEST, &cursor));) {
         const struct request *request = (struct request *)object;
         if (request->owner != &comm->object)
             continue;
         if (request->active)
-            pile_up(&piles, &(struct pile_key){RULE_PENDING_AT_DISCONNECT,
-                                               OBJECT_REQUEST,
-                                               {call_site(), request->started_at}});
+            call_fault_with(RULE_PENDING_AT_DISCONNECT, .started = request->started_at);
         object->restricted = !request->active;
         object->may_remain = true;
     }
-    report(piles);
 }

@@ -54,18 +54,17 @@ static int check_world_callback(void)
     if (world_callbacks.excused == attribute)
         return MPI_SUCCESS;
     world_callbacks.excused = attribute;
-    return fault_report(&(struct fault){
-        RULE_CALL_IN_WORLD_CALLBACK, NO_ARGUMENTS,
-        .places = {place_here(call_site()), place_here(finalized_at), place_here(attribute)}});
+    return call_fault_at(RULE_CALL_IN_WORLD_CALLBACK,
+                         AT(.finalizing = finalized_at, .attribute = attribute));
 }
 
 static int refuse_outside_world(void)
 {
     if (phase == FINALIZED)
-        return call_fault_with(RULE_CALL_AFTER_FINALIZE, finalized_at, NO_ARGUMENTS);
+        return call_fault_with(RULE_CALL_AFTER_FINALIZE, .ended = finalized_at);
     if (phase == WORLD_CALLBACKS)
         return check_world_callback();
-    return call_fault(RULE_CALL_BEFORE_INIT, NO_ARGUMENTS);
+    return call_fault(RULE_CALL_BEFORE_INIT);
 }
 
 int lifecycle_admit(const struct call *call)
@@ -76,19 +75,19 @@ int lifecycle_admit(const struct call *call)
     if (session_count() > 0 && !(flags & CALL_WORLD_MODEL))
         return MPI_SUCCESS;
     if (phase == NOT_INITIALIZED && session_last_end() && !(flags & CALL_WORLD_MODEL))
-        return call_fault_with(RULE_CALL_AFTER_SESSION, session_last_end(), NO_ARGUMENTS);
+        return call_fault_with(RULE_CALL_AFTER_SESSION, .ended = session_last_end());
     return refuse_outside_world();
 }
 
 int lifecycle_admit_object(struct object *object)
 {
     if (object->session && object->session->ended_at)
-        return call_fault_with(RULE_CALL_AFTER_SESSION, object->session->ended_at, NO_ARGUMENTS);
+        return call_fault_with(RULE_CALL_AFTER_SESSION, .ended = object->session->ended_at);
     if (object->kind == OBJECT_REQUEST) {
         const struct object *owner = ((struct request *)object)->owner;
         if (owner && owner->kind == OBJECT_COMM && ((struct comm *)owner)->disconnected_at)
             return call_fault_with(RULE_REQUEST_AFTER_DISCONNECT,
-                                   ((struct comm *)owner)->disconnected_at, NO_ARGUMENTS);
+                                   .disconnected = ((struct comm *)owner)->disconnected_at);
     }
     if (object->kind == OBJECT_COMM && ((struct comm *)object)->making)
         return comm_check_made((struct comm *)object);
@@ -138,7 +137,7 @@ bool lifecycle_on_main_thread(void)
 static int initialize(int level)
 {
     if (phase != NOT_INITIALIZED)
-        return call_fault_with(RULE_SECOND_INIT, initialized_at, NO_ARGUMENTS);
+        return call_fault_with(RULE_SECOND_INIT, .first = initialized_at);
     lifecycle_start(level);
     main_thread = pthread_self();
     initialized_at = call_site();
@@ -166,7 +165,7 @@ int impl_init_thread(int *argc, char ***argv, int required, int *provided)
 int impl_finalize(void)
 {
     if (phase != RUNNING)
-        return call_fault_with(RULE_CALL_AFTER_FINALIZE, finalized_at, NO_ARGUMENTS);
+        return call_fault_with(RULE_CALL_AFTER_FINALIZE, .ended = finalized_at);
     finalized_at = call_site();
     phase = SELF_CALLBACKS;
     int self_error = attribute_finalize(&comm_self()->object);

@@ -33,10 +33,10 @@ static int use_port(enum connection_action action, const char *port, int *other)
     *other = result.source;
     if (!result.error || result.flags & COMPLETION_CANCELLED)
         return result.error;
-    struct fault fault = {RULE_PORT_NOT_OPEN, .places = {place_here(call_site()), result.sender}};
+    struct fault *fault = FAULT(RULE_PORT_NOT_OPEN, AT(.closed = site_elsewhere(result.sender)));
     /* A client cannot know whether its server is still there (11.9.3). */
-    return action == CONNECTION_CONNECT ? errhandler_report_failure(&fault, "the port is not open")
-                                        : fault_report(&fault);
+    return action == CONNECTION_CONNECT ? errhandler_report_failure(fault, "the port is not open")
+                                        : fault_report(fault);
 }
 
 int impl_open_port(struct info *info, char *port_name)
@@ -94,7 +94,7 @@ int impl_unpublish_name(const char *service_name, struct info *info, const char 
 {
     if (!connection_ask(CONNECTION_UNPUBLISH, ARGUMENTS(service_name, port_name)).error)
         return MPI_SUCCESS;
-    call_fault(RULE_SERVICE_NOT_PUBLISHED, ARGUMENTS(service_name));
+    call_fault(RULE_SERVICE_NOT_PUBLISHED, .service = service_name);
     return MPI_ERR_SERVICE;
 }
 
@@ -108,7 +108,7 @@ int impl_lookup_name(const char *service_name, struct info *info, char *port_nam
         text_give(port_name, MPI_MAX_PORT_NAME, payload_data(link_heap(), &result.payload));
     payload_release(link_heap(), &result.payload);
     if (result.error && !polls)
-        call_fault(RULE_SERVICE_NOT_PUBLISHED, ARGUMENTS(service_name));
+        call_fault(RULE_SERVICE_NOT_PUBLISHED, .service = service_name);
     return result.error;
 }
 
@@ -120,8 +120,8 @@ static int swap_over_socket(int socket, int32_t mine, int32_t *theirs)
         return MPI_SUCCESS;
     const char *cause = strerrordesc_np(errno);
     if (errno != ECONNRESET && errno != EPIPE)
-        return call_fault(RULE_JOIN_FAILED, ARGUMENTS(cause));
-    return errhandler_report_failure(&(struct fault){RULE_JOIN_FAILED, ARGUMENTS(cause)}, cause);
+        return call_fault(RULE_JOIN_FAILED, .cause = cause);
+    return errhandler_report_failure(FAULT(RULE_JOIN_FAILED, AT(), .cause = cause), cause);
 }
 
 int impl_comm_join(int fd, MPI_Comm *intercomm)

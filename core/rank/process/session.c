@@ -74,7 +74,7 @@ static int asked_thread_level(const struct info *info, int *level)
         if (strcmp(name, thread_levels[i].name) == 0)
             return MPI_SUCCESS;
     }
-    return call_fault(RULE_UNKNOWN_CONSTANT, ARGUMENTS("thread_level", name));
+    return call_fault(RULE_UNKNOWN_CONSTANT, .argument = "thread_level", .value = name);
 }
 
 int impl_session_init(struct info *info, struct errhandler *errhandler, MPI_Session *session)
@@ -181,7 +181,7 @@ int impl_session_get_pset_info(struct session *session, const char *pset_name, M
 {
     struct group *members = members_of(session, pset_name);
     if (!members)
-        return call_fault(RULE_UNKNOWN_PROCESS_SET, ARGUMENTS(pset_name));
+        return call_fault(RULE_UNKNOWN_PROCESS_SET, .name = pset_name);
     struct info *facts = info_new();
     info_put(facts, "mpi_size", DECIMAL(members->size));
     object_release(&members->object);

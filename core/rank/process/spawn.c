@@ -99,8 +99,8 @@ static int largest_soft_count(const char *list, int most)
 
 static int report_failure(const struct spawn_command *command, const char *cause)
 {
-    return errhandler_report_failure(
-        &(struct fault){RULE_SPAWN_FAILED, ARGUMENTS(command->program)}, cause);
+    return errhandler_report_failure(FAULT(RULE_SPAWN_FAILED, AT(), .program = command->program),
+                                     cause);
 }
 
 static int describe(struct words *words, struct spawn_command *command)

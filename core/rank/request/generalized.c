@@ -22,8 +22,8 @@ static struct generalized *incomplete;
 static int outcome(const struct generalized *generalized, const char *callback, int error)
 {
     if (error)
-        call_fault_with(RULE_REQUEST_CALLBACK_FAILED, generalized->request.started_at,
-                        ARGUMENTS(callback, DECIMAL(error)));
+        call_fault_with(RULE_REQUEST_CALLBACK_FAILED, .started = generalized->request.started_at,
+                        .role = callback, .code = DECIMAL(error));
     return error;
 }
 

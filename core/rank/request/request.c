@@ -277,7 +277,7 @@ static int check_pool(void)
     uint32_t limit = (uint32_t)link_settings()->request_limit;
     if (limit == 0 || object_count(OBJECT_REQUEST) < limit)
         return MPI_SUCCESS;
-    return call_fault(RULE_REQUEST_POOL_EXHAUSTED, ARGUMENTS(DECIMAL(limit)));
+    return call_fault(RULE_REQUEST_POOL_EXHAUSTED, .limit = DECIMAL(limit));
 }
 
 int request_launch(struct request *request, struct form form)

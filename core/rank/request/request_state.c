@@ -7,7 +7,7 @@ int request_misused(const struct request *request, const char *state)
 {
     call_blame(request->owner);
     site_id origin = request->active ? request->started_at : request->object.made_at;
-    return call_fault_with(RULE_REQUEST_IN_WRONG_STATE, origin, ARGUMENTS(state));
+    return call_fault_with(RULE_REQUEST_IN_WRONG_STATE, .origin = origin, .state = state);
 }
 
 static int start_handle(MPI_Request handle)
@@ -77,7 +77,7 @@ int impl_request_free(MPI_Request *request)
     if (freed->active && !freed->class->may_free_active) {
         if (request_is_pending(freed))
             return request_misused(freed, "active, and not point-to-point");
-        call_fault_with(RULE_DONE_REQUEST_FREED, freed->started_at, NO_ARGUMENTS);
+        call_fault_with(RULE_DONE_REQUEST_FREED, .started = freed->started_at);
     }
     if (freed->active)
         request_abandon(freed);

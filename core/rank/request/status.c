@@ -26,7 +26,7 @@ int impl_status_set_elements(MPI_Status *status, struct datatype *datatype, MPI_
 {
     int64_t bytes;
     if (!typemap_bytes_of(datatype, count, &bytes))
-        return call_fault(RULE_DATATYPE_TOO_LARGE, NO_ARGUMENTS);
+        return call_fault(RULE_DATATYPE_TOO_LARGE);
     status_set_bytes(status, bytes);
     return MPI_SUCCESS;
 }

@@ -15,7 +15,7 @@ static void check_own_memory(struct win *win, int assertion)
 {
     exposure_check_alive(win);
     if (assertion & MPI_MODE_NOSTORE && win->stored_at)
-        call_fault_with(RULE_RMA_STORE_BEFORE_NOSTORE, win->stored_at, NO_ARGUMENTS);
+        call_fault_with(RULE_RMA_STORE_BEFORE_NOSTORE, .store = win->stored_at);
     win->stored_at = 0;
 }
 
@@ -26,7 +26,7 @@ int impl_win_fence(int assertion, struct win *win)
         (error = epoch_check_no_exposure(win)))
         return error;
     if (assertion & MPI_MODE_NOPRECEDE && win->epoch == EPOCH_FENCE)
-        call_fault_with(RULE_RMA_TRANSFER_BEFORE_NOPRECEDE, win->first_transfer_at, NO_ARGUMENTS);
+        call_fault_with(RULE_RMA_TRANSFER_BEFORE_NOPRECEDE, .transfer = win->first_transfer_at);
     if (win->lock_after_fence && !(assertion & MPI_MODE_NOPRECEDE) && !win->nested.lock) {
         win->nested.fence = win->fenced_at;
         win->nested.lock = win->lock_after_fence;
@@ -50,7 +50,7 @@ static int describe_epoch(const struct win *win, const struct group *group, int 
 {
     int outsider = group_first_rank(group, win->comm->group, false);
     if (outsider != MPI_UNDEFINED)
-        return call_fault(RULE_RMA_GROUP_NOT_IN_WINDOW, ARGUMENTS(DECIMAL(outsider)));
+        return call_fault(RULE_RMA_GROUP_NOT_IN_WINDOW, .rank = DECIMAL(outsider));
     entry->window.assertion = assertion;
     int32_t *ranks = link_payload(&entry->payload, group->size * sizeof *ranks);
     for (int i = 0; i < group->size; i++)

@@ -19,14 +19,13 @@ static struct allocation *allocations;
 
 int allocation_check_size(MPI_Aint size)
 {
-    return size < 0 ? call_fault(RULE_INVALID_MEMORY_SIZE, ARGUMENTS(DECIMAL(size))) : MPI_SUCCESS;
+    return size < 0 ? call_fault(RULE_INVALID_MEMORY_SIZE, .size = DECIMAL(size)) : MPI_SUCCESS;
 }
 
 int allocation_report_failure(MPI_Aint size)
 {
-    return errhandler_report_failure(
-        &(struct fault){RULE_MEMORY_EXHAUSTED, ARGUMENTS(DECIMAL(size))},
-        "the system refused that much memory");
+    return errhandler_report_failure(FAULT(RULE_MEMORY_EXHAUSTED, AT(), .size = DECIMAL(size)),
+                                     "the system refused that much memory");
 }
 
 void *allocation_new(MPI_Aint size, const struct info *info)
@@ -67,7 +66,7 @@ int impl_free_mem(void *base)
     struct allocation *allocation;
     HASH_FIND_PTR(allocations, &base, allocation);
     if (!allocation)
-        return base ? call_fault(RULE_MEMORY_NOT_ALLOCATED, NO_ARGUMENTS) : MPI_SUCCESS;
+        return base ? call_fault(RULE_MEMORY_NOT_ALLOCATED) : MPI_SUCCESS;
     HASH_DEL(allocations, allocation);
     allocation_free(base, allocation->bytes);
     free(allocation);

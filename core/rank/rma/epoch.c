@@ -11,7 +11,7 @@ static const char *const OPENERS[] = {[EPOCH_FENCE] = "MPI_Win_fence",
 int epoch_check_assertion(int assertion, int allowed)
 {
     if (assertion & ~allowed)
-        return call_fault(RULE_RMA_INVALID_ASSERT, ARGUMENTS(DECIMAL(assertion)));
+        return call_fault(RULE_RMA_INVALID_ASSERT, .assertion = DECIMAL(assertion));
     return MPI_SUCCESS;
 }
 
@@ -26,24 +26,22 @@ int epoch_check_no_access(const struct win *win)
 {
     if (win->epoch == EPOCH_NONE)
         return MPI_SUCCESS;
-    return fault_report(
-        &(struct fault){.rule = RULE_RMA_EPOCH_STILL_OPEN,
-                        .arguments = ARGUMENTS(OPENERS[win->epoch]),
-                        .places = {place_here(call_site()), place_here(epoch_opened_at(win)),
-                                   place_here(win->first_transfer_at)}});
+    return call_fault_at(RULE_RMA_EPOCH_STILL_OPEN,
+                         AT(.opened = epoch_opened_at(win), .transfer = win->first_transfer_at),
+                         .opener = OPENERS[win->epoch]);
 }
 
 int epoch_check_no_exposure(const struct win *win)
 {
     if (!win->posted)
         return MPI_SUCCESS;
-    return call_fault_with(RULE_RMA_EPOCH_STILL_OPEN, win->posted->started_at,
-                           ARGUMENTS("MPI_Win_post"));
+    return call_fault_with(RULE_RMA_EPOCH_STILL_OPEN, .opened = win->posted->started_at,
+                           .opener = "MPI_Win_post");
 }
 
 int epoch_missing(const char *opener)
 {
-    return call_fault(RULE_RMA_EPOCH_NOT_OPEN, ARGUMENTS(opener));
+    return call_fault(RULE_RMA_EPOCH_NOT_OPEN, .opener = opener);
 }
 
 struct target *epoch_find_target(const struct win *win, int rank)
@@ -143,7 +141,7 @@ int epoch_admit(struct win *win, int rank, bool has_request, struct target **tar
     if (has_request && !passive)
         return epoch_missing("MPI_Win_lock or MPI_Win_lock_all");
     if (win->epoch == EPOCH_NONE && (!win->fenced_at || win->lock_after_fence))
-        return call_fault(RULE_RMA_OUTSIDE_EPOCH, NO_ARGUMENTS);
+        return call_fault(RULE_RMA_OUTSIDE_EPOCH);
     if (win->epoch == EPOCH_NONE) {
         win->epoch = EPOCH_FENCE;
         win->opened_at = win->fenced_at;
@@ -151,8 +149,8 @@ int epoch_admit(struct win *win, int rank, bool has_request, struct target **tar
     if (win->epoch != EPOCH_FENCE && rank != MPI_PROC_NULL) {
         *target = target_in_epoch(win, rank);
         if (!*target)
-            return call_fault_with(RULE_RMA_TARGET_NOT_IN_EPOCH, win->opened_at,
-                                   ARGUMENTS(DECIMAL(rank), OPENERS[win->epoch]));
+            return call_fault_with(RULE_RMA_TARGET_NOT_IN_EPOCH, .opened = win->opened_at,
+                                   .target = DECIMAL(rank), .opener = OPENERS[win->epoch]);
     }
     if (!win->first_transfer_at)
         win->first_transfer_at = call_site();

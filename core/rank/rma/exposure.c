@@ -22,7 +22,7 @@ int exposure_check(void *base, MPI_Aint size)
         return MPI_SUCCESS;
     uintptr_t into_page = (uintptr_t)base % (uintptr_t)sysconf(_SC_PAGESIZE);
     if (msync((char *)base - into_page, size + into_page, MS_ASYNC) != 0)
-        return call_fault(RULE_RMA_BASE_NOT_MAPPED, ARGUMENTS(DECIMAL(size)));
+        return call_fault(RULE_RMA_BASE_NOT_MAPPED, .size = DECIMAL(size));
     return storage_check((struct buffer){base, size, datatype_predefined(MPI_BYTE)}, "base");
 }
 
@@ -64,7 +64,7 @@ static void tell(const struct exposure *exposure, enum step_kind kind)
 static void released(void *context, const char *function)
 {
     struct exposure *exposure = context;
-    call_fault_with(RULE_WINDOW_MEMORY_FREED, exposure->made_at, ARGUMENTS(function));
+    call_fault_with(RULE_WINDOW_MEMORY_FREED, .exposed = exposure->made_at, .function = function);
     watch_end(&exposure->watched);
     tell(exposure, STEP_DETACH);
     exposure->freed = true;
@@ -134,7 +134,7 @@ int exposure_attach(struct win *win, void *base, MPI_Aint size)
 {
     struct exposure_search search = {{(intptr_t)base, (intptr_t)base + size}};
     if (size > 0 && !intervals_visit(&win->exposures, search.range, until_overlap, &search))
-        return call_fault_with(RULE_RMA_ATTACHED_TWICE, search.found->made_at, NO_ARGUMENTS);
+        return call_fault_with(RULE_RMA_ATTACHED_TWICE, .attached = search.found->made_at);
     tell(begin(win, base, size), STEP_ATTACH);
     return MPI_SUCCESS;
 }
@@ -143,7 +143,7 @@ int exposure_detach(struct win *win, const void *base)
 {
     struct exposure_search search = {{(intptr_t)base, (intptr_t)base + 1}};
     if (intervals_visit(&win->exposures, search.range, until_same_start, &search))
-        return call_fault(RULE_RMA_DETACH_UNKNOWN, NO_ARGUMENTS);
+        return call_fault(RULE_RMA_DETACH_UNKNOWN);
     tell(search.found, STEP_DETACH);
     end(search.found);
     return MPI_SUCCESS;

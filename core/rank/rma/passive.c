@@ -8,14 +8,14 @@
 static int check_lockable(const struct win *win, int rank)
 {
     if (win_part(win, rank)->no_locks)
-        return call_fault_with(RULE_RMA_LOCKS_RULED_OUT, win->object.made_at, NO_ARGUMENTS);
+        return call_fault_with(RULE_RMA_LOCKS_RULED_OUT, .made = win->object.made_at);
     return MPI_SUCCESS;
 }
 
 int impl_win_lock(int lock_type, int rank, int assertion, struct win *win)
 {
     if (lock_type != MPI_LOCK_SHARED && lock_type != MPI_LOCK_EXCLUSIVE)
-        return call_fault(RULE_RMA_INVALID_LOCK_TYPE, ARGUMENTS(DECIMAL(lock_type)));
+        return call_fault(RULE_RMA_INVALID_LOCK_TYPE, .lock_type = DECIMAL(lock_type));
     int error = check_peer(rank, win->comm->size, "rank");
     if (error || (error = epoch_check_assertion(assertion, MPI_MODE_NOCHECK)) ||
         (win->epoch != EPOCH_LOCK && (error = epoch_check_no_access(win))) ||
@@ -23,8 +23,8 @@ int impl_win_lock(int lock_type, int rank, int assertion, struct win *win)
         return error;
     const struct target *held = epoch_find_target(win, rank);
     if (held)
-        return call_fault_with(RULE_RMA_EPOCH_STILL_OPEN, held->opened_at,
-                               ARGUMENTS("MPI_Win_lock"));
+        return call_fault_with(RULE_RMA_EPOCH_STILL_OPEN, .opened = held->opened_at,
+                               .opener = "MPI_Win_lock");
 
     win->epoch = EPOCH_LOCK;
     win->opened_at = call_site();
@@ -102,8 +102,8 @@ static int flush(struct win *win, int rank, enum completion_side reach)
         return MPI_SUCCESS;
     struct target *target = rank == EVERY_TARGET ? NULL : epoch_find_target(win, rank);
     if (rank != EVERY_TARGET && !target && win->epoch == EPOCH_LOCK)
-        return call_fault_with(RULE_RMA_TARGET_NOT_IN_EPOCH, win->opened_at,
-                               ARGUMENTS(DECIMAL(rank), "MPI_Win_lock"));
+        return call_fault_with(RULE_RMA_TARGET_NOT_IN_EPOCH, .opened = win->opened_at,
+                               .target = DECIMAL(rank), .opener = "MPI_Win_lock");
     bool *unflushed = target ? &target->unflushed : &win->unflushed;
     /* Another thread's flush may have begun, and still be waiting for this one's transfers. */
     bool under_way = target ? target->pending != NULL : win->pending != NULL;

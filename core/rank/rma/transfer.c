@@ -27,7 +27,7 @@ static int check_fit(struct buffer from, const char *from_name, struct buffer to
     if (bytes == 0 || (from.type == to.type && bytes <= room))
         return MPI_SUCCESS;
     struct signature sent = datatype_signature(from.type, bytes);
-    enum rule_id rule = RULE_RMA_TRUNCATION;
+    struct rma_data_rules rule = RULE_RMA_TRUNCATION;
     if (bytes <= room) {
         enum signature_verdict verdict =
             signature_compare(sent, datatype_signature(to.type, bytes));
@@ -35,12 +35,10 @@ static int check_fit(struct buffer from, const char *from_name, struct buffer to
             return MPI_SUCCESS;
         rule = verdict == SIGNATURE_DIFFERS ? RULE_RMA_TYPE_MISMATCH : RULE_RMA_BYTE_AND_TYPED;
     }
-    char from_text[SIGNATURE_TEXT_BYTES];
-    char to_text[SIGNATURE_TEXT_BYTES];
-    return call_fault(
-        rule,
-        ARGUMENTS(signature_describe(from_text, sent, bytes), from_name,
-                  signature_describe(to_text, datatype_signature(to.type, room), room), to_name));
+    char from_text[SIGNATURE_TEXT_BYTES], to_text[SIGNATURE_TEXT_BYTES];
+    signature_describe(to_text, datatype_signature(to.type, room), room);
+    return call_fault(rule, .sent = signature_describe(from_text, sent, bytes), .from = from_name,
+                      .received = to_text, .to = to_name);
 }
 
 static int check_types(const struct rma_call *transfer)
@@ -54,8 +52,8 @@ static int check_types(const struct rma_call *transfer)
                           transfer->op ? "result" : "origin");
     if (!error && origin->data.type && !transfer->target.type->dense &&
         buffer_overlaps_itself(transfer->target))
-        call_fault(RULE_RECEIVE_TYPE_OVERLAPS,
-                   ARGUMENTS("the target", datatype_name(transfer->target.type)));
+        call_fault(RULE_RECEIVE_TYPE_OVERLAPS, .argument = "the target",
+                   .datatype = datatype_name(transfer->target.type));
     return error;
 }
 
@@ -86,10 +84,10 @@ static int locate_target(struct rma_call *transfer)
     if (transfer->win->flavor != MPI_WIN_FLAVOR_DYNAMIC) {
         struct byte_span span = buffer_span(transfer->target);
         if (wild || offset < -span.start || offset > part->bytes - span.end)
-            return call_fault(RULE_RMA_OUT_OF_BOUNDS,
-                              ARGUMENTS(DECIMAL(transfer->rank), DECIMAL(transfer->displacement),
-                                        DECIMAL(part->unit), DECIMAL(span.end - span.start),
-                                        DECIMAL(part->bytes)));
+            return call_fault(RULE_RMA_OUT_OF_BOUNDS, .target = DECIMAL(transfer->rank),
+                              .displacement = DECIMAL(transfer->displacement),
+                              .unit = DECIMAL(part->unit), .bytes = DECIMAL(span.end - span.start),
+                              .size = DECIMAL(part->bytes));
     }
     transfer->target.address = (void *)(part->address + offset);
     return MPI_SUCCESS;
@@ -208,7 +206,7 @@ int impl_fetch_and_op(const void *origin_addr, void *result_addr, struct datatyp
                       int target_rank, MPI_Aint target_disp, struct op *op, struct win *win)
 {
     if (!datatype->permanent)
-        return call_fault(RULE_RMA_INVALID_ATOMIC_TYPE, ARGUMENTS(datatype_name(datatype)));
+        return call_fault(RULE_RMA_INVALID_ATOMIC_TYPE, .datatype = datatype_name(datatype));
     return impl_get_accumulate(element(origin_addr, datatype), element(result_addr, datatype),
                                target_rank, target_disp, 1, datatype, op, win, BLOCKING);
 }
@@ -220,7 +218,7 @@ int impl_compare_and_swap(const void *origin_addr, const void *compare_addr, voi
     /* Integers, logicals and bytes: the types of the bitwise and logical operations. */
     if (!datatype->permanent || !(reduce_supported((uintptr_t)MPI_BAND, datatype->basic) ||
                                   reduce_defined((uintptr_t)MPI_LAND, datatype->basic)))
-        return call_fault(RULE_RMA_INVALID_ATOMIC_TYPE, ARGUMENTS(datatype_name(datatype)));
+        return call_fault(RULE_RMA_INVALID_ATOMIC_TYPE, .datatype = datatype_name(datatype));
     struct origin_side origin = {element(origin_addr, datatype), element(compare_addr, datatype),
                                  element(result_addr, datatype)};
     struct rma_call transfer = {win,

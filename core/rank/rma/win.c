@@ -53,7 +53,7 @@ static int check_creation(const struct comm *comm, MPI_Aint size, MPI_Count unit
     int error = comm_require_intra(comm);
     if (error || (error = allocation_check_size(size)))
         return error;
-    return unit > 0 ? MPI_SUCCESS : call_fault(RULE_RMA_INVALID_UNIT, ARGUMENTS(DECIMAL(unit)));
+    return unit > 0 ? MPI_SUCCESS : call_fault(RULE_RMA_INVALID_UNIT, .unit = DECIMAL(unit));
 }
 
 static struct win *win_new(struct comm *comm, int flavor, const struct info *info)
@@ -234,7 +234,7 @@ int impl_win_free(MPI_Win *win)
 static int check_dynamic(const struct win *win)
 {
     if (win->flavor != MPI_WIN_FLAVOR_DYNAMIC)
-        return call_fault_with(RULE_RMA_WRONG_FLAVOR, win->object.made_at, NO_ARGUMENTS);
+        return call_fault_with(RULE_RMA_WRONG_FLAVOR, .made = win->object.made_at);
     return MPI_SUCCESS;
 }
 
@@ -259,7 +259,7 @@ int impl_win_shared_query(struct win *win, int rank, MPI_Aint *size, MPI_Count *
     if (error)
         return error;
     if (win->flavor == MPI_WIN_FLAVOR_DYNAMIC)
-        return call_fault_with(RULE_RMA_WRONG_FLAVOR, win->object.made_at, NO_ARGUMENTS);
+        return call_fault_with(RULE_RMA_WRONG_FLAVOR, .made = win->object.made_at);
     bool shared = win->flavor == MPI_WIN_FLAVOR_SHARED;
     if (rank == MPI_PROC_NULL) {
         rank = shared ? 0 : win->comm->rank;

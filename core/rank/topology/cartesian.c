@@ -70,8 +70,8 @@ static int count_nodes(const struct comm *comm, int ndims, const int dims[], int
     int64_t product = 1;
     for (int dimension = 0; dimension < ndims; dimension++) {
         if (dims[dimension] <= 0)
-            return call_fault(RULE_INVALID_DIMENSION,
-                              ARGUMENTS(DECIMAL(dimension), DECIMAL(dims[dimension])));
+            return call_fault(RULE_INVALID_DIMENSION, .dimension = DECIMAL(dimension),
+                              .size = DECIMAL(dims[dimension]));
         product = smaller(product * dims[dimension], INT_MAX);
     }
     *nodes = (int)product;
@@ -206,9 +206,8 @@ int impl_cart_rank(struct comm *comm, const int coords[], int *rank)
         int size = topology->grid.sizes[dimension];
         int coordinate = wrap(topology, dimension, coords[dimension]);
         if (coordinate < 0)
-            return call_fault(
-                RULE_COORDINATE_OFF_GRID,
-                ARGUMENTS(DECIMAL(coords[dimension]), DECIMAL(dimension), DECIMAL(size)));
+            return call_fault(RULE_COORDINATE_OFF_GRID, .coordinate = DECIMAL(coords[dimension]),
+                              .dimension = DECIMAL(dimension), .size = DECIMAL(size));
         result = result * size + coordinate;
     }
     *rank = result;

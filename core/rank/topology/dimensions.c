@@ -77,12 +77,14 @@ int impl_dims_create(int nnodes, int ndims, int dims[])
     int64_t fixed = 1;
     for (int i = 0; i < ndims; i++) {
         if (dims[i] < 0)
-            return call_fault(RULE_INVALID_DIMENSION, ARGUMENTS(DECIMAL(i), DECIMAL(dims[i])));
+            return call_fault(RULE_INVALID_DIMENSION, .dimension = DECIMAL(i),
+                              .size = DECIMAL(dims[i]));
         open_count += dims[i] == 0;
         fixed = smaller(fixed * larger(dims[i], 1), UINT_MAX);
     }
     if (nnodes % fixed != 0 || (open_count == 0 && fixed != nnodes))
-        return call_fault(RULE_DIMENSIONS_DO_NOT_FIT, ARGUMENTS(DECIMAL(fixed), DECIMAL(nnodes)));
+        return call_fault(RULE_DIMENSIONS_DO_NOT_FIT, .product = DECIMAL(fixed),
+                          .nodes = DECIMAL(nnodes));
     if (open_count == 0)
         return MPI_SUCCESS;
 

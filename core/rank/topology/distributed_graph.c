@@ -88,7 +88,7 @@ static int check_both_ends(struct comm *comm, struct adjacency in, struct adjace
         balance += out.ranks[i] == MPI_PROC_NULL ? 0 : context_mix(comm->rank, out.ranks[i]);
     int error = impl_allreduce(MPI_IN_PLACE, &balance, 1, MPI_UINT64_T, op_predefined(MPI_SUM),
                                comm, BLOCKING);
-    return error || balance == 0 ? error : call_fault(RULE_EDGES_DO_NOT_MATCH, NO_ARGUMENTS);
+    return error || balance == 0 ? error : call_fault(RULE_EDGES_DO_NOT_MATCH);
 }
 
 int impl_dist_graph_create_adjacent(struct comm *comm_old, int indegree, const int sources[],

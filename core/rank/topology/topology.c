@@ -33,7 +33,7 @@ int topology_require(const struct comm *comm, int kind)
     const char *name = kind == MPI_CART    ? "MPI_CART"
                        : kind == MPI_GRAPH ? "MPI_GRAPH"
                                            : "MPI_DIST_GRAPH";
-    return call_fault(RULE_MISSING_TOPOLOGY, ARGUMENTS(comm_name(comm), name));
+    return call_fault(RULE_MISSING_TOPOLOGY, .communicator = comm_name(comm), .topology = name);
 }
 
 int topology_check_size(const struct comm *comm, int64_t nodes)
@@ -41,8 +41,8 @@ int topology_check_size(const struct comm *comm, int64_t nodes)
     int error = comm_require_intra(comm);
     if (error || nodes <= comm->size)
         return error;
-    return call_fault(RULE_TOPOLOGY_TOO_LARGE,
-                      ARGUMENTS(DECIMAL(nodes), comm_name(comm), DECIMAL(comm->size)));
+    return call_fault(RULE_TOPOLOGY_TOO_LARGE, .nodes = DECIMAL(nodes),
+                      .communicator = comm_name(comm), .size = DECIMAL(comm->size));
 }
 
 int topology_create_comm(struct comm *comm, int nodes, const struct agreement *agreement,
@@ -68,7 +68,8 @@ void topology_give(int *to, int room, const int *from, int count)
 int comm_neighbours(const struct comm *comm, struct neighbours *neighbours)
 {
     if (!comm->topology)
-        return call_fault(RULE_MISSING_TOPOLOGY, ARGUMENTS(comm_name(comm), "virtual"));
+        return call_fault(RULE_MISSING_TOPOLOGY, .communicator = comm_name(comm),
+                          .topology = "virtual");
     *neighbours = comm->topology->neighbours;
     return MPI_SUCCESS;
 }

@@ -12,7 +12,6 @@ enum {
     NOTICE_GROWTH = 10,
     RANKS_TRACED = 8,
 };
-enum { LABEL_HERE, LABEL_LAST_CALL };
 
 static void locate(struct run *run, const struct process *process, GArray *locations)
 {
@@ -20,17 +19,18 @@ static void locate(struct run *run, const struct process *process, GArray *locat
     int pid = lanes_claimant(simulation->lanes, process->id);
     pid = pid > 0 ? pid : launcher_pid(simulation->launcher, process->id);
     const struct site *here = pid > 0 ? remote_backtrace_of(pid) : NULL;
-    struct location found[] = {process_location(process, here, LABEL_HERE),
-                               process_location(process, process->last_site, LABEL_LAST_CALL)};
-    if (here || !process->last_site)
-        g_array_append_val(locations, found[0]);
-    if (process->last_site)
-        g_array_append_val(locations, found[1]);
+    struct location now = process_location(process, here);
+    struct location last = labelled(process_location(process, process->last_site),
+                                    LABEL(RULE_RANK_OUTSIDE_MPI, last_call));
+    if (here || !last.site)
+        g_array_append_val(locations, now);
+    if (last.site)
+        g_array_append_val(locations, last);
 }
 
 /* Those that have lost their turn for keeping others waiting are as silent as the one that has it.
  */
-static void report_silent(struct run *run, struct finding_sink *sink, const char *const *arguments)
+static void report_silent(struct run *run, struct finding_sink *sink, const char *seconds)
 {
     g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
     if (run->silence.awaited)
@@ -41,8 +41,8 @@ static void report_silent(struct run *run, struct finding_sink *sink, const char
             process_has_thread(outsiders->pdata[i], THREAD_AWAY))
             locate(run, outsiders->pdata[i], locations);
     if (locations->len > 0)
-        sink->add(sink, &(struct finding){RULE_RANK_OUTSIDE_MPI, arguments, (void *)locations->data,
-                                          (int)locations->len});
+        sink->add(sink, FINDING(RULE_RANK_OUTSIDE_MPI, (void *)locations->data, locations->len,
+                                .seconds = seconds));
 }
 
 static int64_t silent_us(const struct run *run)
@@ -54,7 +54,7 @@ static void give_up(struct run *run, const char *reason)
 {
     if (silent_us(run) < NOTEWORTHY_SILENCE_US)
         run->silence.awaited = NULL;
-    report_silent(run, run->world->setup.findings, NO_ARGUMENTS);
+    report_silent(run, run->world->setup.findings, NULL);
     world_stop(run->world, WORLD_GAVE_UP, "%s", reason);
 }
 
@@ -91,5 +91,5 @@ void watchdog_wait(struct run *run, const struct process *awaited)
         return;
     simulation->noticed_seconds = seconds;
     g_autofree char *duration = g_strdup_printf("%g", seconds);
-    report_silent(run, setup->notices, ARGUMENTS(duration));
+    report_silent(run, setup->notices, duration);
 }

@@ -4,23 +4,12 @@
 
 #include <mpi.h>
 
-/* Reports a clash between two members. Arguments 1 and 2 are their ranks; `details` follow. */
-static int report_pair(struct world *world, enum rule_id rule, const struct member *first,
-                       const struct member *second, const char *const *details)
-{
-    enum { MOST_ARGUMENTS = 8 };
-    struct location locations[] = {member_location(world, first, 0),
-                                   member_location(world, second, 1)};
-    const char *arguments[MOST_ARGUMENTS + 1] = {DECIMAL(locations[0].rank),
-                                                 DECIMAL(locations[1].rank)};
-    for (int i = 2; i < MOST_ARGUMENTS && details[i - 2]; i++)
-        arguments[i] = details[i - 2];
-    world_report(world, &(struct finding){.rule = rule,
-                                          .arguments = arguments,
-                                          .locations = locations,
-                                          .location_count = COUNT_OF(locations)});
-    return rule_error_class(rule);
-}
+/* Reports a clash between two members. */
+#define pair_fault(world, rule, first, second, ...)                                                \
+    world_fault_with(world, rule, member_location(world, first), other,                            \
+                     member_location(world, second),                                               \
+                     .rank = DECIMAL(member_location(world, first).rank),                          \
+                     .other_rank = DECIMAL(member_location(world, second).rank), __VA_ARGS__)
 
 static const char *call_of(const struct member *member)
 {
@@ -42,8 +31,8 @@ static bool check_call(struct world *world, const struct member *member)
         return true;
     bool fences = g_str_equal(call_of(earliest), "MPI_Win_fence") ||
                   g_str_equal(call_of(member), "MPI_Win_fence");
-    report_pair(world, fences ? RULE_RMA_FENCE_UNMATCHED : RULE_COLLECTIVE_MISMATCH, earliest,
-                member, ARGUMENTS(call_of(earliest), call_of(member)));
+    pair_fault(world, fences ? RULE_RMA_FENCE_UNMATCHED : RULE_COLLECTIVE_MISMATCH, earliest,
+               member, .function = call_of(earliest), .other_function = call_of(member));
     return false;
 }
 
@@ -88,8 +77,9 @@ static bool check_root(struct world *world, const struct member *member)
     if (opponent) {
         char theirs[DECIMAL_BYTES];
         char mine[DECIMAL_BYTES];
-        report_pair(world, RULE_COLLECTIVE_ROOT_MISMATCH, opponent, member,
-                    ARGUMENTS(describe_root(theirs, opponent), describe_root(mine, member)));
+        pair_fault(world, RULE_COLLECTIVE_ROOT_MISMATCH, opponent, member,
+                   .root = describe_root(theirs, opponent),
+                   .other_root = describe_root(mine, member));
         return false;
     }
     const struct member **first = member->share.root == ROOT_UNKNOWN
@@ -114,8 +104,8 @@ static void check_op(struct world *world, const struct member *member)
         instance->names_op = member;
     if (instance->names_op->share.op != member->share.op)
         instance->error =
-            report_pair(world, RULE_COLLECTIVE_OP_MISMATCH, instance->names_op, member,
-                        ARGUMENTS(describe_op(instance->names_op), describe_op(member)));
+            pair_fault(world, RULE_COLLECTIVE_OP_MISMATCH, instance->names_op, member,
+                       .op = describe_op(instance->names_op), .other_op = describe_op(member));
 }
 
 static void check_digest(struct world *world, const struct member *member)
@@ -129,7 +119,7 @@ static void check_digest(struct world *world, const struct member *member)
             ? g_strdup("recvcounts")
             : g_strndup(payload_data(world->setup.heap, &member->data), member->data.bytes);
     instance->error =
-        report_pair(world, RULE_COLLECTIVE_ARGUMENT_MISMATCH, earliest, member, ARGUMENTS(name));
+        pair_fault(world, RULE_COLLECTIVE_ARGUMENT_MISMATCH, earliest, member, .argument = name);
 }
 
 static bool fits_any_type(struct amount amount)
@@ -138,24 +128,22 @@ static bool fits_any_type(struct amount amount)
            amount.signature.basic == (uintptr_t)MPI_BYTE;
 }
 
-/* The rule that two ends of a transfer break, or RULE_COUNT. */
-static enum rule_id judge_amounts(struct amount a, struct amount b)
+static bool amounts_agree(struct amount a, struct amount b)
+{
+    return a.bytes == b.bytes &&
+           (a.bytes == 0 || signature_compare(a.signature, b.signature) == SIGNATURE_AGREES);
+}
+
+static struct collective_data_rules rule_broken_by(struct amount a, struct amount b)
 {
     if (a.bytes != b.bytes) {
         bool types_differ = a.bytes && b.bytes && a.signature.first != b.signature.first &&
                             !fits_any_type(a) && !fits_any_type(b);
         return types_differ ? RULE_COLLECTIVE_TYPE_MISMATCH : RULE_COLLECTIVE_COUNT_MISMATCH;
     }
-    if (a.bytes == 0)
-        return RULE_COUNT;
-    switch (signature_compare(a.signature, b.signature)) {
-    case SIGNATURE_AGREES:
-        return RULE_COUNT;
-    case SIGNATURE_BYTE_AND_TYPED:
-        return RULE_COLLECTIVE_BYTE_AND_TYPED;
-    default:
-        return RULE_COLLECTIVE_TYPE_MISMATCH;
-    }
+    return signature_compare(a.signature, b.signature) == SIGNATURE_BYTE_AND_TYPED
+               ? RULE_COLLECTIVE_BYTE_AND_TYPED
+               : RULE_COLLECTIVE_TYPE_MISMATCH;
 }
 
 static const char *buffer_name(struct party party)
@@ -168,16 +156,14 @@ static const char *buffer_name(struct party party)
 static void check_transfer(struct world *world, struct party a, struct party b)
 {
     struct instance *instance = a.member->instance;
-    enum rule_id rule = judge_amounts(a.amount, b.amount);
-    if (rule == RULE_COUNT || instance->error)
+    if (amounts_agree(a.amount, b.amount) || instance->error)
         return;
-    char text_a[SIGNATURE_TEXT_BYTES];
-    char text_b[SIGNATURE_TEXT_BYTES];
+    char text_a[SIGNATURE_TEXT_BYTES], text_b[SIGNATURE_TEXT_BYTES];
     instance->error =
-        report_pair(world, rule, a.member, b.member,
-                    ARGUMENTS(signature_describe(text_a, a.amount.signature, a.amount.bytes),
-                              signature_describe(text_b, b.amount.signature, b.amount.bytes),
-                              buffer_name(a), buffer_name(b)));
+        pair_fault(world, rule_broken_by(a.amount, b.amount), a.member, b.member,
+                   .data = signature_describe(text_a, a.amount.signature, a.amount.bytes),
+                   .other_data = signature_describe(text_b, b.amount.signature, b.amount.bytes),
+                   .buffer = buffer_name(a), .other_buffer = buffer_name(b));
 }
 
 /* All blocks of a regular collective that leave one group are alike, so one stands for all. */

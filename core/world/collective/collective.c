@@ -283,15 +283,14 @@ void collectives_report_unfinished(struct world *world, const struct communicato
     for (int i = 0; i < communicator->size; i++) {
         const struct process *process = world_process(world, communicator->processes[i]);
         if (instance->members[i].instance)
-            locations[present++] = member_location(world, &instance->members[i], 0);
+            locations[present++] = member_location(world, &instance->members[i]);
         else
-            locations[absent++] = process_location(process, process->finalized, 1);
+            locations[absent++] = labelled(process_location(process, process->finalized),
+                                           LABEL(RULE_COLLECTIVE_NOT_ENTERED, absent));
     }
-    world_report(world, &(struct finding){.rule = RULE_COLLECTIVE_NOT_ENTERED,
-                                          .arguments = ARGUMENTS(DECIMAL(instance->entered),
-                                                                 DECIMAL(communicator->size)),
-                                          .locations = locations,
-                                          .location_count = communicator->size});
+    world_report(world, FINDING(RULE_COLLECTIVE_NOT_ENTERED, locations, communicator->size,
+                                .entered = DECIMAL(instance->entered),
+                                .members = DECIMAL(communicator->size)));
 }
 
 void collectives_destroy(struct world *world, struct communicator *communicator)

@@ -117,10 +117,10 @@ static inline bool member_gets_data(const struct member *member)
 }
 
 static inline struct location member_location(const struct world *world,
-                                              const struct member *member, int label)
+                                              const struct member *member)
 {
     int process = member->instance->communicator->processes[member->share.member];
-    return process_location(world_process(world, process), member->site, label);
+    return process_location(world_process(world, process), member->site);
 }
 
 /* The row for that peer and edge, or an empty one. */

@@ -59,22 +59,24 @@ static bool commit_session(struct world *world, struct thread *thread, struct en
 static bool commit_finding(struct world *world, struct thread *thread, struct entry *entry)
 {
     size_t bytes = entry->payload.bytes;
-    uint32_t place_count = entry->finding.place_count;
-    if (entry->finding.rule >= RULE_COUNT || place_count > FINDING_PLACES || bytes > TEXT_LIMIT)
+    if (entry->finding.rule >= RULE_COUNT || bytes > TEXT_LIMIT)
         return false;
 
-    struct location locations[FINDING_PLACES] = {process_location(thread->process, NULL, 0)};
-    for (uint32_t i = 0; i < place_count; i++) {
+    struct location locations[FINDING_PLACES];
+    int count = 0;
+    for (int i = 0; i < FINDING_PLACES; i++) {
         struct place place = entry->finding.places[i];
         if ((uint32_t)place.process >= world->processes->len)
             return false;
         const struct process *process = world_process(world, place.process);
-        locations[i] = process_location(process, process_site(process, place.site), (int)i);
+        if (i == 0 || place.site != 0)
+            locations[count++] =
+                labelled(process_location(process, process_site(process, place.site)), i);
     }
 
     g_auto(GStrv) arguments = world_read_words(world, &entry->payload);
-    world_report(world, &(struct finding){entry->finding.rule, (void *)arguments, locations,
-                                          (int)larger(place_count, 1), entry->finding.count});
+    world_report(world, &(struct finding){entry->finding.rule, (void *)arguments, locations, count,
+                                          entry->finding.count});
     return true;
 }
 

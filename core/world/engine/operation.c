@@ -108,9 +108,9 @@ void operation_retire_slot(struct world *world, struct operation *operation)
     operation_drop(world, operation);
 }
 
-struct location operation_location(const struct operation *operation, int label)
+struct location operation_location(const struct operation *operation)
 {
-    return process_location(operation->thread->process, operation->site, label);
+    return process_location(operation->thread->process, operation->site);
 }
 
 void operations_destroy(struct world *world)

@@ -105,7 +105,7 @@ struct operation *operation_in_slot(const struct process *process, uint32_t slot
 /* A choice about the operation, without its options and answer. */
 struct choice operation_choice(const struct operation *operation, enum choice_kind kind);
 
-struct location operation_location(const struct operation *operation, int label);
+struct location operation_location(const struct operation *operation);
 
 /* Frees every operation that is left. */
 void operations_destroy(struct world *world);

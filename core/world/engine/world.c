@@ -267,15 +267,22 @@ const struct site *process_site(const struct process *process, site_id site)
     return site < process->sites->len ? g_ptr_array_index(process->sites, site) : NULL;
 }
 
-struct location process_location(const struct process *process, const struct site *site, int label)
+struct location process_location(const struct process *process, const struct site *site)
 {
-    return (struct location){
-        .job = process->job->index, .rank = process->rank, .site = site, .label = label};
+    return (struct location){.job = process->job->index, .rank = process->rank, .site = site};
 }
 
-void world_report(struct world *world, const struct finding *finding)
+int world_report(const struct world *world, const struct finding *finding)
 {
     world->setup.findings->add(world->setup.findings, finding);
+    return rule_error_class(finding->rule);
+}
+
+int world_report_pair(const struct world *world, enum rule_id rule, const char *const *arguments,
+                      struct location where, struct location related)
+{
+    struct location locations[] = {where, related};
+    return world_report(world, &(struct finding){rule, arguments, locations, related.site ? 2 : 1});
 }
 
 struct route world_route(struct world *world, const struct process *from, const struct process *to)

@@ -269,12 +269,22 @@ bool process_has_thread(const struct process *process, enum thread_state state);
 /* NULL for a number that the process has not defined. */
 const struct site *process_site(const struct process *process, site_id site);
 
-struct location process_location(const struct process *process, const struct site *site, int label);
+struct location process_location(const struct process *process, const struct site *site);
 
 /* Adds an observer to a run that has begun. It also hears of operations that started earlier. */
 void world_add_observer(struct world *world, struct observer *observer);
 
-void world_report(struct world *world, const struct finding *finding);
+/* These return the rule's MPI error class. */
+int world_report(const struct world *world, const struct finding *finding);
+#define world_fault(world, rule, where, ...)                                                       \
+    world_report(world, FINDING(rule, (struct location[]){where}, 1, __VA_ARGS__))
+
+/* With a second location under that label, unless it has no site. */
+#define world_fault_with(world, rule, where, label, related, ...)                                  \
+    world_report_pair(world, (rule).id, RULE_ARGUMENTS(rule, __VA_ARGS__), where,                  \
+                      labelled(related, LABEL(rule, label)))
+int world_report_pair(const struct world *world, enum rule_id rule, const char *const *arguments,
+                      struct location where, struct location related);
 
 /* Ends the run, unless it has ended. `reason` is a printf format, or NULL. */
 void world_stop(struct world *world, enum world_end end, const char *reason, ...)

@@ -36,7 +36,7 @@ static enum race_verdict verdict(const struct race_judge *base, const struct dat
                                                                               : RACE_WARNING;
 }
 
-static enum rule_id rule_of(const struct file_judge *judge, struct race race)
+static struct file_race_rules rule_of(const struct file_judge *judge, struct race race)
 {
     if (verdict(&judge->base, race.earlier, race.bytes) == RACE_ERROR)
         return RULE_FILE_ACCESS_CONFLICT;
@@ -54,13 +54,11 @@ void file_race_check(struct world *world, struct file_state *file, struct file_a
     if (!race.earlier)
         return;
 
-    struct location locations[] = {process_location(later->process, later->site, 0),
-                                   process_location(race.earlier->process, race.earlier->site, 1)};
     const char *slash = strrchr(file->path, '/');
-    const char *const *arguments =
-        ARGUMENTS(slash ? slash + 1 : file->path, DECIMAL(race.bytes.start),
-                  DECIMAL(race.bytes.end - 1), race.earlier->site->call);
-    world_report(
-        world, &(struct finding){rule_of(&judge, race), arguments, locations, COUNT_OF(locations)});
+    world_fault_with(world, rule_of(&judge, race), process_location(later->process, later->site),
+                     earlier, process_location(race.earlier->process, race.earlier->site),
+                     .file = slash ? slash + 1 : file->path,
+                     .first_byte = DECIMAL(race.bytes.start),
+                     .last_byte = DECIMAL(race.bytes.end - 1), .earlier = race.earlier->site->call);
     access_release(race.earlier);
 }

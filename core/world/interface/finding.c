@@ -7,6 +7,5 @@ void finding_gap(struct finding_sink *sink, const struct location *location, con
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    sink->add(sink,
-              &(struct finding){RULE_NOT_COVERED, ARGUMENTS(text), location, location ? 1 : 0});
+    sink->add(sink, FINDING(RULE_NOT_COVERED, location, location ? 1 : 0, .what = text));
 }

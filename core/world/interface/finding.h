@@ -10,9 +10,15 @@
 struct location {
     int job, rank;
     const struct site *site;      /* NULL if the rank was at no known place */
-    int label;                    /* which of the rule's labels goes under it, from 0 */
-    const char *const *arguments; /* for that label; NULL to use the finding's */
+    int label;                    /* which of the rule's labels goes under it: see LABEL */
+    const char *const *arguments; /* its OWN_ARGUMENTS, or NULL to use the finding's */
 };
+
+static inline struct location labelled(struct location location, int label)
+{
+    location.label = label;
+    return location;
+}
 
 /* The first location is the main one. The sink copies what it keeps. */
 struct finding {
@@ -22,6 +28,11 @@ struct finding {
     int location_count;
     uint64_t count; /* how many occurrences this stands for; 0 means 1 */
 };
+
+/* The arguments are given by name, as for RULE_ARGUMENTS. */
+#define FINDING(rule, locations, location_count, ...)                                              \
+    (&(struct finding){(rule).id, RULE_ARGUMENTS(rule, __VA_ARGS__), locations,                    \
+                       (int)(location_count)})
 
 struct finding_sink {
     void (*add)(struct finding_sink *sink, const struct finding *finding);

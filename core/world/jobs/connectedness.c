@@ -2,8 +2,6 @@
 
 #include "core/world/jobs/finalize.h"
 
-enum { LABEL_LIVE, LABEL_FREED };
-
 void connectedness_link(struct world *world, struct communicator *communicator)
 {
     if (world->jobs->len == 1)
@@ -71,12 +69,13 @@ void connectedness_explain(struct world *world, const GPtrArray *jobs)
             if (communicator->maker->job != job)
                 continue;
             struct location location =
-                process_location(communicator->maker, communicator->made_at,
-                                 communicator->freed ? LABEL_FREED : LABEL_LIVE);
+                labelled(process_location(communicator->maker, communicator->made_at),
+                         communicator->freed ? LABEL(RULE_STILL_CONNECTED, freed)
+                                             : LABEL(RULE_STILL_CONNECTED, live));
             g_array_append_val(locations, location);
         }
     }
     if (locations->len > 0)
-        world_report(world, &(struct finding){RULE_STILL_CONNECTED, ARGUMENTS(DECIMAL(jobs->len)),
-                                              (void *)locations->data, (int)locations->len});
+        world_report(world, FINDING(RULE_STILL_CONNECTED, (void *)locations->data, locations->len,
+                                    .jobs = DECIMAL(jobs->len)));
 }

@@ -7,7 +7,6 @@
 #include <string.h>
 #include <sys/wait.h>
 
-enum { LABEL_HERE, LABEL_LAST_CALL, LABEL_INIT };
 enum { NAME_LIMIT = 1024 };
 
 /* Takes a process out of the run: none of its threads has another turn. */
@@ -20,27 +19,24 @@ static void ending_remove(struct world *world, struct process *process, enum pro
     process->state = state;
 }
 
-/* Reports at `site`, or else at the last call that the process made. */
-static void report(struct world *world, const struct process *process, enum rule_id rule,
-                   const struct site *site, const char *const *arguments)
+/* `site`, or else the last call that the process made. */
+static struct location locate(const struct process *process, const struct site *site, int last_call)
 {
-    struct location locations[] = {
-        site || !process->last_site
-            ? process_location(process, site, LABEL_HERE)
-            : process_location(process, process->last_site, LABEL_LAST_CALL),
-        process_location(process, process->initialized, LABEL_INIT),
-    };
-    bool shows_init = rule == RULE_EXIT_WITHOUT_FINALIZE && locations[0].site != locations[1].site;
-    world_report(world, &(struct finding){rule, arguments, locations, shows_init ? 2 : 1});
+    return site || !process->last_site
+               ? process_location(process, site)
+               : labelled(process_location(process, process->last_site), last_call);
 }
+#define END_OF(rule, process, site) locate(process, site, LABEL(rule, last_call))
+#define ending_fault(world, process, rule, site, ...)                                              \
+    world_fault(world, rule, END_OF(rule, process, site), __VA_ARGS__)
 
 static void report_signal(struct world *world, const struct process *process,
                           const struct site *site, int signal)
 {
     const char *name = sigabbrev_np(signal);
     const char *description = sigdescr_np(signal);
-    report(world, process, RULE_RANK_CRASHED, site,
-           ARGUMENTS(name ? name : DECIMAL(signal), description ? description : "unknown"));
+    ending_fault(world, process, RULE_RANK_CRASHED, site, .signal = name ? name : DECIMAL(signal),
+                 .description = description ? description : "unknown");
 }
 
 static int count_running(const struct world *world, const GPtrArray *jobs)
@@ -92,7 +88,7 @@ bool ending_commit_stop(struct world *world, struct thread *thread, struct entry
     const struct site *site = process_site(process, entry->site);
     switch (entry->stop.cause) {
     case STOP_ABORT:
-        report(world, process, RULE_RANK_ABORTED, site, ARGUMENTS(DECIMAL(entry->stop.code)));
+        ending_fault(world, process, RULE_RANK_ABORTED, site, .code = DECIMAL(entry->stop.code));
         take_down_run(world, process);
         break;
     case STOP_SIGNAL:
@@ -136,18 +132,21 @@ void world_process_exited(struct world *world, struct process *process, int stat
         report_signal(world, process, NULL, WTERMSIG(status));
         take_down_run(world, process);
     } else if (WEXITSTATUS(status) != 0) {
-        report(world, process, RULE_RANK_FAILED, process->exit_site,
-               ARGUMENTS(DECIMAL(WEXITSTATUS(status))));
+        ending_fault(world, process, RULE_RANK_FAILED, process->exit_site,
+                     .status = DECIMAL(WEXITSTATUS(status)));
         world->faulted |= !process->finalized;
     } else if (left_early) {
-        report(world, process, RULE_EXIT_WITHOUT_FINALIZE, process->exit_site, NO_ARGUMENTS);
+        struct location end = END_OF(RULE_EXIT_WITHOUT_FINALIZE, process, process->exit_site);
+        const struct site *start = end.site == process->initialized ? NULL : process->initialized;
+        world_fault_with(world, RULE_EXIT_WITHOUT_FINALIZE, end, started,
+                         process_location(process, start));
         world->faulted = true;
     }
 }
 
 void world_process_damaged(struct world *world, struct process *process)
 {
-    report(world, process, RULE_CHANNEL_DAMAGED, NULL, NO_ARGUMENTS);
+    ending_fault(world, process, RULE_CHANNEL_DAMAGED, NULL);
     ending_remove(world, process, PROCESS_STOPPED);
     world->faulted = true;
     world_stop(world, WORLD_STOPPED, NULL);

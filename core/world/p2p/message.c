@@ -121,12 +121,9 @@ static void report_early(struct world *world, struct operation *send,
                          const struct operation *receive)
 {
     send->is_early = true;
-    struct location locations[2] = {operation_location(send, 0)};
-    if (receive)
-        locations[1] = operation_location(receive, 1);
-    world_report(world, &(struct finding){RULE_READY_SEND_TOO_EARLY,
-                                          ARGUMENTS(DECIMAL(send->peer), DECIMAL(send->tag)),
-                                          locations, receive ? 2 : 1});
+    world_fault_with(world, RULE_READY_SEND_TOO_EARLY, operation_location(send), receive,
+                     receive ? operation_location(receive) : (struct location){0},
+                     .dest = DECIMAL(send->peer), .tag = DECIMAL(send->tag));
 }
 
 /* A ready send needs a receive that the sender knows to have started (3.4). */
@@ -140,7 +137,7 @@ static void check_ready(struct world *world, struct operation *send)
 void message_note_unordered(struct world *world, struct operation *send,
                             const struct operation *receive)
 {
-    struct location location = operation_location(send, 0);
+    struct location location = operation_location(send);
     if (send->is_early)
         return;
     if (hears_outside_mpi(world, send->thread->process))
@@ -266,14 +263,10 @@ static void report_unreceived(struct world *world, const struct operation *send)
 {
     const struct process *destination = message_destination(world, send);
     char contents[SIGNATURE_TEXT_BYTES];
-    struct location locations[] = {operation_location(send, 0),
-                                   process_location(destination, destination->finalized, 1)};
-    world_report(world,
-                 &(struct finding){
-                     RULE_MESSAGE_NEVER_RECEIVED,
-                     ARGUMENTS(DECIMAL(send->peer), DECIMAL(send->tag),
-                               signature_describe(contents, send->result.signature, send->bytes)),
-                     locations, destination->finalized ? 2 : 1});
+    world_fault_with(world, RULE_MESSAGE_NEVER_RECEIVED, operation_location(send), finalized,
+                     process_location(destination, destination->finalized),
+                     .dest = DECIMAL(send->peer), .tag = DECIMAL(send->tag),
+                     .data = signature_describe(contents, send->result.signature, send->bytes));
 }
 
 void message_report_unreceived(struct world *world, const struct communicator *communicator)

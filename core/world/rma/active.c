@@ -8,9 +8,9 @@ static void check_same_assertion(const struct window_call *step, struct sync_cal
                                  uint32_t bit, const char *name)
 {
     if ((step->fields->assertion ^ other.assertion) & bit)
-        step_report(
-            step, RULE_RMA_ASSERT_MISMATCH, other,
-            ARGUMENTS(name, DECIMAL(step->self->process->rank), DECIMAL(other.process->rank)));
+        step_fault_with(step, RULE_RMA_ASSERT_MISMATCH, other, other, .mode = name,
+                        .rank = DECIMAL(step->self->process->rank),
+                        .other_rank = DECIMAL(other.process->rank));
 }
 
 bool active_commit_fence(const struct window_call *step)
@@ -37,7 +37,8 @@ void active_check_write(const struct window_call *step, const struct pair *pair)
     else if (pair->posted)
         opening = target->exposure.call;
     if (opening.assertion & MPI_MODE_NOPUT)
-        step_report(step, RULE_RMA_PUT_AFTER_NOPUT, opening, ARGUMENTS(DECIMAL(target->rank)));
+        step_fault_with(step, RULE_RMA_PUT_AFTER_NOPUT, asserted, opening,
+                        .target = DECIMAL(target->rank));
 }
 
 static void epoch_advance(struct world *world, struct epoch *epoch, vtime at)
@@ -115,8 +116,8 @@ bool active_commit_post(const struct window_call *step)
         return false;
     if (self->lockers.length > 0 ||
         (self->last_unlock.tick && !causality_knows(step->world, self->process, self->last_unlock)))
-        step_report(step, RULE_RMA_LOCKED_AND_EXPOSED, self->last_lock,
-                    ARGUMENTS(DECIMAL(self->rank)));
+        step_fault_with(step, RULE_RMA_LOCKED_AND_EXPOSED, other, self->last_lock,
+                        .target = DECIMAL(self->rank));
     self->in_exposure = true;
     self->posted_at = step->thread->clock;
     self->post_moment = causality_mark(step->world, self->process);
@@ -157,8 +158,7 @@ bool active_commit_start(const struct window_call *step)
         const struct window_member *target = pair->target;
         if (step->fields->assertion & MPI_MODE_NOCHECK &&
             !(pair->posted && causality_knows(step->world, self->process, target->post_moment)))
-            step_report(step, RULE_RMA_START_BEFORE_POST, (struct sync_call){0},
-                        ARGUMENTS(DECIMAL(target->rank)));
+            step_fault(step, RULE_RMA_START_BEFORE_POST, .target = DECIMAL(target->rank));
         pair->awaits_post = true;
         if (!pair->posted)
             continue;

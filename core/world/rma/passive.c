@@ -35,9 +35,10 @@ static void check_promise(const struct window_call *step, const struct pair *pai
         const struct pair *rival = link->data;
         if (!(pair->claim.shared && rival->claim.shared) &&
             (is_unchecked(pair) || is_unchecked(rival))) {
-            step_report(step, RULE_RMA_LOCK_NOT_FREE, rival->lock,
-                        ARGUMENTS(DECIMAL(pair->origin->rank), DECIMAL(rival->origin->rank),
-                                  DECIMAL(target->rank)));
+            step_fault_with(step, RULE_RMA_LOCK_NOT_FREE, other, rival->lock,
+                            .rank = DECIMAL(pair->origin->rank),
+                            .other_rank = DECIMAL(rival->origin->rank),
+                            .target = DECIMAL(target->rank));
             return;
         }
     }
@@ -85,8 +86,8 @@ bool passive_commit_lock(const struct window_call *step)
     if (target->in_exposure ||
         (target->exposure_end.tick &&
          !causality_knows(step->world, step->self->process, target->exposure_end)))
-        step_report(step, RULE_RMA_LOCKED_AND_EXPOSED, target->exposure.call,
-                    ARGUMENTS(DECIMAL(target->rank)));
+        step_fault_with(step, RULE_RMA_LOCKED_AND_EXPOSED, other, target->exposure.call,
+                        .target = DECIMAL(target->rank));
     pair->lock = step_call(step);
     pair->claim = (struct claim){.operation = operation,
                                  .shared = !(step->fields->flags & STEP_EXCLUSIVE),

@@ -56,7 +56,7 @@ static enum race_verdict verdict(const struct race_judge *base, const struct dat
                                                                          : RACE_WARNING;
 }
 
-static enum rule_id rule_of(struct access_kind a, struct access_kind b)
+static struct rma_race_rules rule_of(struct access_kind a, struct access_kind b)
 {
     if (a.local)
         return RULE_RMA_LOCAL_CONFLICT;
@@ -78,18 +78,21 @@ static void report(struct world *world, const struct window_member *target,
 {
     const struct data_access *first = race.earlier->kind.local ? race.earlier : later;
     const struct data_access *second = race.earlier->kind.local ? later : race.earlier;
+    struct rma_race_rules rule = polls ? RULE_RMA_FLAG_POLLED : rule_of(first->kind, second->kind);
     struct location locations[] = {
-        process_location(first->process, first->site, 0),
-        process_location(second->process, second->site, first->kind.local)};
+        process_location(first->process, first->site),
+        labelled(process_location(second->process, second->site),
+                 first->kind.local ? LABEL(rule, remote) : LABEL(rule, here))};
     /* An address would differ between machines, so bytes count from their region's start. */
     const struct interval *region = intervals_find(&target->memory, race.bytes);
     intptr_t base = region ? region->range.start : race.bytes.start;
-    const char *const *arguments =
-        ARGUMENTS(name_of(first), DECIMAL(first->process->rank), name_of(second),
-                  DECIMAL(second->process->rank), DECIMAL(target->process->rank),
-                  DECIMAL(race.bytes.start - base), DECIMAL(race.bytes.end - 1 - base));
-    enum rule_id rule = polls ? RULE_RMA_FLAG_POLLED : rule_of(first->kind, second->kind);
-    world_report(world, &(struct finding){rule, arguments, locations, COUNT_OF(locations)});
+    world_report(world,
+                 FINDING(rule, locations, COUNT_OF(locations), .access = name_of(first),
+                         .rank = DECIMAL(first->process->rank), .other_access = name_of(second),
+                         .other_rank = DECIMAL(second->process->rank),
+                         .target = DECIMAL(target->process->rank),
+                         .first_byte = DECIMAL(race.bytes.start - base),
+                         .last_byte = DECIMAL(race.bytes.end - 1 - base)));
 }
 
 /* Returns whether the race may be a poll. */

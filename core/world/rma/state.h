@@ -128,9 +128,17 @@ static inline struct sync_call step_call(const struct window_call *step)
     return (struct sync_call){step->self->process, step->site, step->fields->assertion};
 }
 
-/* Reports the step, and then `other` if that has a site. Returns the error class. */
-int step_report(const struct window_call *step, enum rule_id rule, struct sync_call other,
-                const char *const *arguments);
+static inline struct location sync_location(struct sync_call call)
+{
+    return call.process ? process_location(call.process, call.site) : (struct location){0};
+}
+
+/* As world_fault and world_fault_with, at the step. `other` is a struct sync_call. */
+#define step_fault(step, rule, ...)                                                                \
+    world_fault((step)->world, rule, sync_location(step_call(step)), __VA_ARGS__)
+#define step_fault_with(step, rule, label, other, ...)                                             \
+    world_fault_with((step)->world, rule, sync_location(step_call(step)), label,                   \
+                     sync_location(other), __VA_ARGS__)
 
 /* The step's runs: those at the start of its payload, or else its one range. They are a copy, to
  * free with g_free. NULL unless each is a range of at least one byte. */

@@ -99,12 +99,10 @@ static void apply(struct world *world, struct rma_transfer *transfer)
     /* The end of a target has been reported already, and its memory goes at a real time. */
     if (target->process->state != PROCESS_RUNNING && world->faulted)
         return;
-    if (!move_data(world, transfer)) {
-        struct location location = operation_location(operation, 0);
-        world_report(world, &(struct finding){RULE_RMA_TARGET_MEMORY_GONE,
-                                              ARGUMENTS(DECIMAL(target->rank)), &location, 1});
-        operation->result.error = rule_error_class(RULE_RMA_TARGET_MEMORY_GONE);
-    }
+    if (!move_data(world, transfer))
+        operation->result.error =
+            world_fault(world, RULE_RMA_TARGET_MEMORY_GONE, operation_location(operation),
+                        .target = DECIMAL(target->rank));
     if (!fetches || operation->result.error)
         payload_release(world->setup.heap, &operation->result.payload);
     payload_release(world->setup.heap, &transfer->data);
@@ -359,8 +357,8 @@ bool transfer_commit(const struct window_call *step)
         send(step->world, transfer, delay);
         return true;
     }
-    operation->result.error = step_report(step, RULE_RMA_NOT_ATTACHED, (struct sync_call){0},
-                                          ARGUMENTS(DECIMAL(pair->target->rank)));
+    operation->result.error =
+        step_fault(step, RULE_RMA_NOT_ATTACHED, .target = DECIMAL(pair->target->rank));
     operation_complete(step->world, operation, operation->started_at);
     return true;
 }

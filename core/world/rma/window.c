@@ -54,16 +54,6 @@ struct operation *step_operation(const struct window_call *step,
     return operation;
 }
 
-int step_report(const struct window_call *step, enum rule_id rule, struct sync_call other,
-                const char *const *arguments)
-{
-    struct location locations[2] = {process_location(step->self->process, step->site, 0)};
-    if (other.site)
-        locations[1] = process_location(other.process, other.site, 1);
-    world_report(step->world, &(struct finding){rule, arguments, locations, other.site ? 2 : 1});
-    return rule_error_class(rule);
-}
-
 struct range *step_runs(const struct window_call *step)
 {
     const struct window_step *fields = step->fields;
@@ -152,14 +142,11 @@ static bool close_part(const struct window_call *step)
 {
     struct window_member *self = step->self;
     const struct window_step *fields = step->fields;
-    if (fields->lock_site && !self->window->fence_epoch_used) {
-        struct window_call lock = *step;
-        lock.site = process_site(self->process, fields->lock_site);
-        step_report(
-            &lock, RULE_RMA_LOCK_BETWEEN_FENCES,
-            (struct sync_call){self->process, process_site(self->process, fields->fence_site)},
-            NO_ARGUMENTS);
-    }
+    const struct process *process = self->process;
+    if (fields->lock_site && !self->window->fence_epoch_used)
+        world_fault_with(step->world, RULE_RMA_LOCK_BETWEEN_FENCES,
+                         process_location(process, process_site(process, fields->lock_site)), fence,
+                         process_location(process, process_site(process, fields->fence_site)));
     race_conclude(step);
     self->process->exposures -= self->exposed;
     self->open = self->exposed = false;

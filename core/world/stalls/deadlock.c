@@ -7,16 +7,6 @@
 
 #include <mpi.h>
 
-enum {
-    LABEL_RECEIVES,
-    LABEL_SENDS,
-    LABEL_WAITS,
-    LABEL_FINALIZES,
-    LABEL_STARTED,
-    LABEL_BYSTANDER,
-    LABEL_GONE,
-    LABEL_NEAR_MISS,
-};
 enum { NAMES_SHOWN = 4 };
 
 /* A process that cannot go on. Each points at one that it waits for; those on a cycle of such
@@ -27,7 +17,7 @@ struct waiter {
     int next; /* a process, or -1 */
     bool is_cause, is_awaited;
     const struct operation *near_miss; /* a message that it has not taken, from whom it awaits */
-    char *arguments[5];
+    char *peers, **arguments;
 };
 
 static bool is_pending(const struct wait *wait, const struct operation *operation)
@@ -99,10 +89,20 @@ static void describe(const struct world *world, const struct process *process,
     g_array_set_size(ids, 0);
     bool any = operation->class->awaited && operation->class->awaited(world, operation, ids);
     waiter->next = ids->len > 0 ? g_array_index(ids, int, 0) : process->id;
-    waiter->arguments[0] = name_processes(world, ids, any);
-    waiter->arguments[1] =
-        operation->tag == MPI_ANY_TAG ? g_strdup("MPI_ANY_TAG") : g_strdup(DECIMAL(operation->tag));
-    waiter->arguments[2] = g_strdup(DECIMAL(operation->bytes));
+    waiter->peers = name_processes(world, ids, any);
+}
+
+static char **arguments_of(const struct waiter *waiter)
+{
+    const struct operation *operation = waiter->operation, *send = waiter->near_miss;
+    g_autofree char *difference = !send ? NULL
+                                  : send->communicator == operation->communicator
+                                      ? g_strdup_printf("with tag %d", send->tag)
+                                      : g_strdup("on another communicator");
+    const char *tag = operation->tag == MPI_ANY_TAG ? "MPI_ANY_TAG" : DECIMAL(operation->tag);
+    return g_strdupv((char **)OWN_ARGUMENTS(RULE_DEADLOCK, .own_peers = waiter->peers,
+                                            .own_tag = tag, .own_bytes = DECIMAL(operation->bytes),
+                                            .own_difference = difference));
 }
 
 static void mark_causes(struct waiter *waiters, int count)
@@ -146,7 +146,7 @@ static void find_near_misses(const struct world *world, struct waiter *waiters)
 static void add(GArray *locations, const struct process *process, const struct site *site,
                 int label, const struct waiter *waiter)
 {
-    struct location location = process_location(process, site, label);
+    struct location location = labelled(process_location(process, site), label);
     location.arguments = (const char *const *)waiter->arguments;
     g_array_append_val(locations, location);
 }
@@ -154,10 +154,10 @@ static void add(GArray *locations, const struct process *process, const struct s
 static int label_of(const struct operation *operation)
 {
     if (operation->internal)
-        return LABEL_WAITS;
-    return operation->class->kind == OPERATION_RECEIVE ? LABEL_RECEIVES
-           : operation->class->kind == OPERATION_SEND  ? LABEL_SENDS
-                                                       : LABEL_WAITS;
+        return LABEL(RULE_DEADLOCK, waits);
+    return operation->class->kind == OPERATION_RECEIVE ? LABEL(RULE_DEADLOCK, receives)
+           : operation->class->kind == OPERATION_SEND  ? LABEL(RULE_DEADLOCK, sends)
+                                                       : LABEL(RULE_DEADLOCK, waits);
 }
 
 static void list_causes(const struct world *world, const struct waiter *waiters, GArray *locations)
@@ -169,7 +169,7 @@ static void list_causes(const struct world *world, const struct waiter *waiters,
         const struct process *process = world_process(world, id);
         add(locations, process, waiter->thread->wait.site, label_of(waiter->operation), waiter);
         if (waiter->operation->site != waiter->thread->wait.site)
-            add(locations, process, waiter->operation->site, LABEL_STARTED, waiter);
+            add(locations, process, waiter->operation->site, LABEL(RULE_DEADLOCK, started), waiter);
     }
 }
 
@@ -178,12 +178,9 @@ static void list_near_misses(const struct world *world, struct waiter *waiters, 
     for (guint id = 0; id < world->processes->len; id++) {
         struct waiter *waiter = &waiters[id];
         const struct operation *send = waiter->near_miss;
-        if (!send)
-            continue;
-        waiter->arguments[3] = send->communicator == waiter->operation->communicator
-                                   ? g_strdup_printf("with tag %d", send->tag)
-                                   : g_strdup("on another communicator");
-        add(locations, send->thread->process, send->site, LABEL_NEAR_MISS, waiter);
+        if (send)
+            add(locations, send->thread->process, send->site, LABEL(RULE_DEADLOCK, near_miss),
+                waiter);
     }
 }
 
@@ -196,15 +193,18 @@ static void list_others(const struct world *world, const struct waiter *waiters,
         if (waiter->is_cause)
             continue;
         if (waiter->next >= 0)
-            add(locations, process, waiter->thread->wait.site, LABEL_BYSTANDER, waiter);
+            add(locations, process, waiter->thread->wait.site, LABEL(RULE_DEADLOCK, bystander),
+                waiter);
         else if (waiter->thread && (waiter->is_awaited || !has_cause))
-            add(locations, process, waiter->thread->wait.site, LABEL_FINALIZES, waiter);
+            add(locations, process, waiter->thread->wait.site, LABEL(RULE_DEADLOCK, finalizes),
+                waiter);
         else if (waiter->is_awaited && is_done_with_mpi(process))
-            add(locations, process, process->last_site, LABEL_GONE, waiter);
+            add(locations, process, process->last_site, LABEL(RULE_DEADLOCK, gone), waiter);
     }
 }
 
-void deadlock_describe(const struct world *world, enum rule_id rule, struct finding_sink *sink)
+void deadlock_describe(const struct world *world, struct deadlock_rules rule,
+                       struct finding_sink *sink)
 {
     int count = (int)world->processes->len;
     g_autofree struct waiter *waiters = g_new(struct waiter, count);
@@ -213,17 +213,20 @@ void deadlock_describe(const struct world *world, enum rule_id rule, struct find
         describe(world, world_process(world, id), &waiters[id], ids);
     mark_causes(waiters, count);
     find_near_misses(world, waiters);
+    for (int id = 0; id < count; id++)
+        if (waiters[id].peers)
+            waiters[id].arguments = arguments_of(&waiters[id]);
 
     g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
     list_causes(world, waiters, locations);
     list_near_misses(world, waiters, locations);
     list_others(world, waiters, locations);
-    sink->add(sink,
-              &(struct finding){rule, NO_ARGUMENTS, (void *)locations->data, (int)locations->len});
+    sink->add(sink, FINDING(rule, (void *)locations->data, locations->len));
 
-    for (int id = 0; id < count; id++)
-        for (char **argument = waiters[id].arguments; *argument; argument++)
-            g_free(*argument);
+    for (int id = 0; id < count; id++) {
+        g_free(waiters[id].peers);
+        g_strfreev(waiters[id].arguments);
+    }
 }
 
 /* A rank that ends without ever starting MPI leaves the others of its job waiting. */
@@ -234,16 +237,16 @@ static bool report_absentees(struct world *world)
     for (guint id = 0; id < world->processes->len; id++) {
         const struct process *process = world_process(world, (int)id);
         if (process->state == PROCESS_EXITED && !process->last_site)
-            add(locations, process, NULL, 0, &waiter);
+            add(locations, process, NULL, LABEL(RULE_EXIT_WITHOUT_INIT, here), &waiter);
         else if (!waiter.thread)
             find_wait(process, &waiter);
     }
     if (locations->len == 0)
         return false;
     if (waiter.thread)
-        add(locations, waiter.thread->process, waiter.thread->wait.site, 1, &waiter);
-    world_report(world, &(struct finding){RULE_EXIT_WITHOUT_INIT, NO_ARGUMENTS,
-                                          (void *)locations->data, (int)locations->len});
+        add(locations, waiter.thread->process, waiter.thread->wait.site,
+            LABEL(RULE_EXIT_WITHOUT_INIT, waiting), &waiter);
+    world_report(world, FINDING(RULE_EXIT_WITHOUT_INIT, (void *)locations->data, locations->len));
     return true;
 }
 
@@ -256,15 +259,15 @@ static bool report_outside(struct world *world)
         if (process->state != PROCESS_RUNNING)
             continue;
         if (!process_has_thread(process, THREAD_BLOCKED)) {
-            struct location location = process_location(process, process->last_site, 0);
+            struct location location = process_location(process, process->last_site);
             g_array_append_val(locations, location);
         } else if (!process->finalize) {
             return false;
         }
     }
     if (locations->len > 0)
-        world_report(world, &(struct finding){RULE_DEADLOCK_OUTSIDE_MPI, NO_ARGUMENTS,
-                                              (void *)locations->data, (int)locations->len});
+        world_report(world,
+                     FINDING(RULE_DEADLOCK_OUTSIDE_MPI, (void *)locations->data, locations->len));
     return locations->len > 0;
 }
 

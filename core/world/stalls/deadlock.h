@@ -7,7 +7,8 @@
 /* Ends the run: as a deadlock, unless a fault or a chooser is the cause. */
 void deadlock_judge(struct world *world);
 
-/* Adds a finding that says who waits for whom. `rule` has the labels of RULE_DEADLOCK. */
-void deadlock_describe(const struct world *world, enum rule_id rule, struct finding_sink *sink);
+/* Adds a finding that says who waits for whom. */
+void deadlock_describe(const struct world *world, struct deadlock_rules rule,
+                       struct finding_sink *sink);
 
 #endif

@@ -29,11 +29,13 @@ static bool is_at_risk(const struct process *process)
     return !process->finalize && !process->finalized && !ended_in_order;
 }
 
-static void report(struct world *world, const struct process *process, enum rule_id rule,
+static void report(struct world *world, const struct process *process, struct pile_rules rule,
                    site_id site, int64_t count)
 {
-    struct location location = process_location(process, process_site(process, site), 0);
-    world_report(world, &(struct finding){rule, NO_ARGUMENTS, &location, 1, count});
+    struct location location = process_location(process, process_site(process, site));
+    struct finding *finding = FINDING(rule, &location, 1);
+    finding->count = count;
+    world_report(world, finding);
 }
 
 static void tally_add(struct process_piles *tally, const struct operation *operation)

@@ -225,9 +225,9 @@ static void give_up(struct world *world, const struct thread *thread)
     } else if (others_sleep(world) || others_are_awake(world)) {
         world_progress(world, 0);
     } else {
-        struct location at = process_location(thread->process, thread->wait.site, 0);
-        world_report(world, &(struct finding){RULE_POLLING_GIVEN_UP,
-                                              ARGUMENTS(DECIMAL(POLLING_LIMIT)), &at, 1});
+        world_fault(world, RULE_POLLING_GIVEN_UP,
+                    process_location(thread->process, thread->wait.site),
+                    .limit = DECIMAL(POLLING_LIMIT));
         world_stop(world, WORLD_GAVE_UP,
                    "rank %d polled up to %d times while nothing else happened",
                    thread->process->rank, POLLING_LIMIT);

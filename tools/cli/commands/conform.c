@@ -83,7 +83,7 @@ static int test_library(const struct command *command, const GPtrArray *tests,
     struct report *report = report_new(command->name, report_options);
     report->unit = "litmus program";
     for (guint i = 0; i < tests->len; i++) {
-        const char *area = rules[((const struct litmus *)tests->pdata[i])->rule].name;
+        const char *area = rules[((const struct litmus *)tests->pdata[i])->rule.id].name;
         if (!g_ptr_array_find(report->checks, area, NULL))
             g_ptr_array_add(report->checks, (void *)area);
     }
