@@ -67,7 +67,7 @@ checker_sources = files(
   'runner/confirm.c',
   'runner/interactive_chooser.c',
   'runner/question.c',
-  'runner/trial.c',
+  'runner/runner.c',
   'schedule/logger.c',
   'schedule/random_chooser.c',
   'schedule/read.c',

@@ -48,7 +48,7 @@ static void note_straying(struct explorer *explorer)
                                            "of the program's threads is not controlled");
     else
         report_fail(explorer->report, "the program cannot be explored, since the same schedule led "
-                                      "to different MPI calls\n" TRIAL_DIFFERS_BY_ITSELF);
+                                      "to different MPI calls\n" RUN_DIFFERS_BY_ITSELF);
 }
 
 static void note_output(struct explorer *explorer, const struct visit *visit)
@@ -57,31 +57,31 @@ static void note_output(struct explorer *explorer, const struct visit *visit)
     if (!explorer->task_options.compares_output ||
         !g_hash_table_add(explorer->task_options.known, signature))
         return;
-    outcomes_add(&explorer->outcomes, visit->trial);
+    outcomes_add(&explorer->outcomes, visit->run);
     explorer->task_options.compares_output = explorer->outcomes.count < OUTCOMES_COUNTED;
 }
 
 static void examine(struct explorer *explorer, const struct visit *visit)
 {
-    const struct trial *trial = visit->trial;
+    const struct run *run = visit->run;
     /* Of a run that was interrupted, this tells where it was. */
-    if (interruption_signal() && trial && trial->end == WORLD_GAVE_UP && !trial->cache_missed)
-        report_add_findings(explorer->report, trial->findings);
+    if (interruption_signal() && run && run->result.end == WORLD_GAVE_UP && !run->result.is_void)
+        report_add_findings(explorer->report, run->findings);
     if (interruption_signal() || visit->kind == VISIT_VOID)
         return;
     progress_hide(&explorer->progress);
     explorer->omissions |= visit->omissions;
     for (guint i = 0; visit->bounds && i < visit->bounds->len; i++)
         bounds_add(&explorer->bounds, g_array_index(visit->bounds, struct bound, i));
-    if (trial && trial->has_doubts && !must_stop(explorer))
-        report_cut_short(explorer->report, TRIAL_HAS_DOUBTS);
-    if (trial && (trial->reaches_out || trial->unordered) && explorer->work_queue)
+    if (run && run->has_doubts && !must_stop(explorer))
+        report_cut_short(explorer->report, RUN_HAS_DOUBTS);
+    if (run && (run->result.reaches_out || run->result.unordered) && explorer->work_queue)
         work_queue_dismiss_workers(explorer->work_queue);
-    explorer->is_unordered |= trial && trial->unordered;
+    explorer->is_unordered |= run && run->result.unordered;
     if (g_hash_table_add(explorer->task_options.known,
                          GSIZE_TO_POINTER(visit_fault_signature(visit))) &&
-        trial)
-        witnesses_examine(&explorer->witnesses, trial);
+        run)
+        witnesses_examine(&explorer->witnesses, run);
 
     if (visit->kind == VISIT_STRAYED && !report_has_failed(explorer->report))
         note_straying(explorer);
@@ -89,26 +89,26 @@ static void examine(struct explorer *explorer, const struct visit *visit)
         explorer->task_options.compares_output = false;
     if (visit->kind == VISIT_STRAYED)
         return;
-    if (trial->end == WORLD_FAILED)
-        report_fail(explorer->report, "%s", trial->reason);
-    else if (trial->end == WORLD_GAVE_UP)
-        report_cut_short(explorer->report, "%s", trial->reason);
-    else if (trial->end != WORLD_FINISHED && !report_has_failed(explorer->report))
+    if (run->result.end == WORLD_FAILED)
+        report_fail(explorer->report, "%s", run->result.reason);
+    else if (run->result.end == WORLD_GAVE_UP)
+        report_cut_short(explorer->report, "%s", run->result.reason);
+    else if (run->result.end != WORLD_FINISHED && !report_has_failed(explorer->report))
         report_cut_short(explorer->report, "a run ended early, at a fault that is suppressed");
-    else if (trial->end == WORLD_FINISHED)
+    else if (run->result.end == WORLD_FINISHED)
         note_output(explorer, visit);
 }
 
-static bool is_repeat(const struct trial *first, const struct trial *trial)
+static bool is_repeat(const struct run *first, const struct run *run)
 {
-    return first->transcript.calls == trial->transcript.calls &&
-           first->transcript.tally == trial->transcript.tally;
+    return first->transcript.calls == run->transcript.calls &&
+           first->transcript.tally == run->transcript.tally;
 }
 
-static void compare_repeat(struct explorer *explorer, const struct trial *first,
-                           const struct trial *repeat)
+static void compare_repeat(struct explorer *explorer, const struct run *first,
+                           const struct run *repeat)
 {
-    if (interruption_signal() || repeat->end == WORLD_GAVE_UP || is_repeat(first, repeat))
+    if (interruption_signal() || repeat->result.end == WORLD_GAVE_UP || is_repeat(first, repeat))
         return;
     if (first->transcript.calls != repeat->transcript.calls) {
         note_straying(explorer);
@@ -117,27 +117,27 @@ static void compare_repeat(struct explorer *explorer, const struct trial *first,
     explorer->task_options.compares_output = false;
     explorer->output_varies = true;
     report_remark(explorer->report, "outcomes were not compared, since the same schedule led to "
-                                    "different output\n" TRIAL_DIFFERS_BY_ITSELF);
+                                    "different output\n" RUN_DIFFERS_BY_ITSELF);
 }
 
 /* Compares two default runs. They may differ only because a default depends on timing. */
-static void check_repeats(struct explorer *explorer, const struct trial *first,
-                          const struct trial *second)
+static void check_repeats(struct explorer *explorer, const struct run *first,
+                          const struct run *second)
 {
-    if (explorer->is_unordered || interruption_signal() || second->end == WORLD_GAVE_UP ||
-        first->end != WORLD_FINISHED || is_repeat(first, second))
+    if (explorer->is_unordered || interruption_signal() || second->result.end == WORLD_GAVE_UP ||
+        first->result.end != WORLD_FINISHED || is_repeat(first, second))
         return;
     if (first->logger.answers->len == 0) {
         compare_repeat(explorer, first, second);
         return;
     }
-    struct trial *pinned =
-        trial_run(explorer->walk.stage, &(struct script){.answers = first->logger.answers,
-                                                         .deadline_us = interruption_deadline_us(),
-                                                         .skips_search = true});
+    struct run *pinned = runner_run(explorer->walk.runner,
+                                    &(struct run_options){.answers = first->logger.answers,
+                                                          .deadline_us = interruption_deadline_us(),
+                                                          .skips_search = true});
     explorer->is_unsteady |= is_repeat(first, pinned);
     compare_repeat(explorer, first, pinned);
-    trial_free(pinned);
+    run_free(pinned);
 }
 
 static void plan_tasks(struct explorer *explorer)
@@ -146,7 +146,8 @@ static void plan_tasks(struct explorer *explorer)
     walk_return(&explorer->walk, 0);
     struct visit *root = walk_here(&explorer->walk);
     /* Runs that use a port get in each other's way, and workers have to repeat some runs. */
-    bool alone = root->trial->reaches_out || root->trial->unordered || explorer->is_unsteady;
+    bool alone =
+        root->run->result.reaches_out || root->run->result.unordered || explorer->is_unsteady;
     explorer->work_queue =
         work_queue_new(&explorer->walk, &explorer->task_options, alone ? 1 : options->jobs);
     explorer->runs = options->shard == 1;
@@ -231,7 +232,7 @@ static void search(struct explorer *explorer)
 
 /* The default run comes first, so that exploring finds whatever `mpisim run` does. It is the root
  * of the tree unless it polls. Returns a walk that has it. */
-static struct walk begin(struct explorer *explorer, struct stage *stage)
+static struct walk begin(struct explorer *explorer, struct runner *runner)
 {
     const struct explorer_options *options = explorer->options;
     struct walk_options walk_options = {.shuffles = options->seeded,
@@ -239,13 +240,13 @@ static struct walk begin(struct explorer *explorer, struct stage *stage)
                                         .start = options->start,
                                         .is_first = true,
                                         .loops = explorer->loops};
-    walk_init(&explorer->walk, stage, walk_options);
+    walk_init(&explorer->walk, runner, walk_options);
     struct walk plain = walk_branch(&explorer->walk);
     const struct visit *first = walk_here(&plain);
     explorer->runs = options->shard == 1;
-    explorer->is_unordered = first->trial->unordered;
+    explorer->is_unordered = first->run->result.unordered;
     /* The report's own run will say what is wrong. */
-    explorer->stopped = !first->trial->used_mpi || first->kind == VISIT_VOID;
+    explorer->stopped = !first->run->result.used_mpi || first->kind == VISIT_VOID;
     examine(explorer, first);
 
     bool polls = first->omissions & OMITTED_POLLS;
@@ -254,12 +255,13 @@ static struct walk begin(struct explorer *explorer, struct stage *stage)
     walk_options.is_first = false;
     if (!must_stop(explorer) && !interruption_is_due() && (visit_children(first) > 0 || polls)) {
         walk_clear(&explorer->walk);
-        visit_keep_only_trial(walk_here(&plain));
-        walk_init(&explorer->walk, stage, walk_options);
+        visit_keep_only_run(walk_here(&plain));
+        walk_init(&explorer->walk, runner, walk_options);
         const struct visit *root = walk_here(&explorer->walk);
         if (!polls) {
-            explorer->is_unsteady = first->trial->virtual_time != root->trial->virtual_time;
-            check_repeats(explorer, first->trial, root->trial);
+            explorer->is_unsteady =
+                first->run->result.virtual_time != root->run->result.virtual_time;
+            check_repeats(explorer, first->run, root->run);
         }
         examine(explorer, root);
     }
@@ -269,30 +271,32 @@ static struct walk begin(struct explorer *explorer, struct stage *stage)
 /* Whether all that a shown run would leave behind is known. One that polls was never compared. */
 static bool may_stand_for_shown(const struct explorer *explorer, const struct visit *first)
 {
-    const struct trial *trial = first->trial;
-    return explorer->walk.stage->print && trial->transcript.whole && trial->end == WORLD_FINISHED &&
-           trial->used_mpi && !trial->keeps_state && !trial->unordered &&
-           !(first->omissions & OMITTED_POLLS) && !report_wants_events(explorer->report);
+    const struct run *run = first->run;
+    return explorer->walk.runner->output && run->transcript.whole &&
+           run->result.end == WORLD_FINISHED && run->result.used_mpi && !run->result.has_effects &&
+           !run->result.unordered && !(first->omissions & OMITTED_POLLS) &&
+           !report_wants_events(explorer->report);
 }
 
 static void show_default_run(struct explorer *explorer, const struct visit *first)
 {
-    struct stage *stage = explorer->walk.stage;
-    struct trial *again = NULL;
+    struct runner *runner = explorer->walk.runner;
+    struct run *again = NULL;
     if (may_stand_for_shown(explorer, first)) {
-        const struct transcript *transcript = &first->trial->transcript;
-        stage->print(stage, transcript->whole_stream, transcript->whole);
-        explorer->report->virtual_time = first->trial->virtual_time;
+        const struct transcript *transcript = &first->run->transcript;
+        runner->output->write(runner->output, NULL, transcript->whole_stream,
+                              transcript->whole->str, transcript->whole->len);
+        explorer->report->virtual_time = first->run->result.virtual_time;
     } else {
-        again = trial_run(stage, &(struct script){.manner = TRIAL_SHOWN,
-                                                  .answers = explorer->options->start,
-                                                  .skips_search = true});
-        check_repeats(explorer, first->trial, again);
+        again = runner_run(runner, &(struct run_options){.mode = RUN_REPORTED,
+                                                         .answers = explorer->options->start,
+                                                         .skips_search = true});
+        check_repeats(explorer, first->run, again);
     }
-    const struct trial *shown = again ? again : first->trial;
+    const struct run *shown = again ? again : first->run;
     if (explorer->options->saves)
-        g_free(stage->save(stage, shown->logger.answers, &shown->transcript, "", NULL));
-    trial_free(again);
+        g_free(runner->save(runner, shown->logger.answers, &shown->transcript, "", NULL));
+    run_free(again);
 }
 
 static void report_bounds(const struct explorer *explorer)
@@ -308,7 +312,7 @@ static void conclude(struct explorer *explorer, const struct visit *first)
     struct report *report = explorer->report;
     int signal = interruption_signal();
     if (!explorer->witnesses.has_shown && !signal && !report->failure &&
-        (first->trial->end != WORLD_GAVE_UP || !interruption_is_due()))
+        (first->run->result.end != WORLD_GAVE_UP || !interruption_is_due()))
         show_default_run(explorer, first);
     if (!report_has_failed(explorer->report) && !report->failure && !explorer->output_varies)
         outcomes_report(&explorer->outcomes, report);
@@ -334,8 +338,9 @@ static void conclude(struct explorer *explorer, const struct visit *first)
                    report);
 }
 
-void explore(struct stage *stage, const struct explorer_options *options, struct report *report)
+void explore(struct runner *runner, const struct explorer_options *options)
 {
+    struct report *report = runner->report;
     struct explorer explorer = {
         .options = options,
         .report = report,
@@ -346,8 +351,8 @@ void explore(struct stage *stage, const struct explorer_options *options, struct
         .loops = loops_new(),
         .max_runs = options->max_runs > 0 ? options->max_runs : UINT64_MAX,
     };
-    outcomes_init(&explorer.outcomes, stage);
-    struct walk plain = begin(&explorer, stage);
+    outcomes_init(&explorer.outcomes, runner);
+    struct walk plain = begin(&explorer, runner);
     if (!must_stop(&explorer))
         search(&explorer);
     conclude(&explorer, walk_here(&plain));

@@ -2,8 +2,7 @@
 #ifndef MPISIM_EXPLORER_H
 #define MPISIM_EXPLORER_H
 
-#include "checker/report/report.h"
-#include "checker/runner/trial.h"
+#include "checker/runner/runner.h"
 
 enum { EXPLORER_POLLS = 16, EXPLORER_SAMPLES = 10000 };
 
@@ -21,6 +20,6 @@ struct explorer_options {
 };
 
 /* Fills in the report: its findings, its runs, and what was proved. */
-void explore(struct stage *stage, const struct explorer_options *options, struct report *report);
+void explore(struct runner *runner, const struct explorer_options *options);
 
 #endif

@@ -1,9 +1,9 @@
 #include "checker/explore/outcomes.h"
 
-void outcomes_init(struct outcomes *outcomes, struct stage *stage)
+void outcomes_init(struct outcomes *outcomes, struct runner *runner)
 {
     *outcomes =
-        (struct outcomes){stage, 0, g_ptr_array_new_with_free_func((GDestroyNotify)trial_free)};
+        (struct outcomes){runner, 0, g_ptr_array_new_with_free_func((GDestroyNotify)run_free)};
 }
 
 void outcomes_clear(struct outcomes *outcomes)
@@ -14,24 +14,24 @@ void outcomes_clear(struct outcomes *outcomes)
 
 static void list(struct outcomes *outcomes, const GArray *answers)
 {
-    struct trial *trial = trial_run(
-        outcomes->stage,
-        &(struct script){.answers = answers, .keeps = KEEP_BY_RANK, .skips_search = true});
-    if (trial->end == WORLD_FINISHED)
-        g_ptr_array_add(outcomes->listed, trial);
+    struct run *run = runner_run(
+        outcomes->runner,
+        &(struct run_options){.answers = answers, .keeps = KEEP_BY_RANK, .skips_search = true});
+    if (run->result.end == WORLD_FINISHED)
+        g_ptr_array_add(outcomes->listed, run);
     else
-        trial_free(trial);
+        run_free(run);
 }
 
-void outcomes_add(struct outcomes *outcomes, const struct trial *trial)
+void outcomes_add(struct outcomes *outcomes, const struct run *run)
 {
     /* The first is the default run, which need not be repeated unless there is a second. */
     if (++outcomes->count == 1)
-        outcomes->first = g_array_ref(trial->logger.answers);
+        outcomes->first = g_array_ref(run->logger.answers);
     if (outcomes->count == 2)
         list(outcomes, outcomes->first);
     if (outcomes->count > 1 && outcomes->count <= OUTCOMES_LISTED)
-        list(outcomes, trial->logger.answers);
+        list(outcomes, run->logger.answers);
 }
 
 /* The first choice that two runs answered differently is the race between them. */
@@ -81,13 +81,13 @@ static void complete_note(struct diagnostic *note, json_int_t count, json_t *lis
 }
 
 /* Where it leaves the earlier outcome that it follows the longest. The first leaves the second. */
-static char *describe_difference(struct trial *const *trials, guint index)
+static char *describe_difference(struct run *const *runs, guint index)
 {
     char *latest = NULL;
     size_t longest = 0, common;
     for (guint other = index == 0; other < (index == 0 ? 2 : index); other++) {
         g_autofree char *difference = transcript_first_difference(
-            &trials[index]->transcript, &trials[other]->transcript, &common);
+            &runs[index]->transcript, &runs[other]->transcript, &common);
         if (!difference || (latest && common <= longest))
             continue;
         g_free(latest);
@@ -99,21 +99,21 @@ static char *describe_difference(struct trial *const *trials, guint index)
 
 void outcomes_report(const struct outcomes *outcomes, struct report *report)
 {
-    struct trial *const *trials = (struct trial *const *)outcomes->listed->pdata;
+    struct run *const *runs = (struct run *const *)outcomes->listed->pdata;
     if (outcomes->listed->len < 2)
         return;
     struct diagnostic *note = make_note(outcomes->count, outcomes->count >= OUTCOMES_COUNTED);
-    point_at_race(note, trials[1]->logger.answers, trials[0]->logger.answers);
+    point_at_race(note, runs[1]->logger.answers, runs[0]->logger.answers);
     if (!report_add(report, note))
         return;
 
     json_t *listed = json_array();
     for (guint i = 0; i < outcomes->listed->len; i++) {
-        const struct transcript *transcript = &trials[i]->transcript;
+        const struct transcript *transcript = &runs[i]->transcript;
         g_autofree char *suffix = g_strdup_printf("-outcomes/%u", i + 1);
-        g_autofree char *path = outcomes->stage->save(outcomes->stage, trials[i]->logger.answers,
-                                                      transcript, suffix, rules[note->rule].name);
-        g_autofree char *difference = describe_difference(trials, i);
+        g_autofree char *path = outcomes->runner->save(outcomes->runner, runs[i]->logger.answers,
+                                                       transcript, suffix, rules[note->rule].name);
+        g_autofree char *difference = describe_difference(runs, i);
         g_autofree char *digest = transcript_digest_text(transcript_digest(transcript));
         json_array_append_new(listed,
                               json_pack("{s:o*, s:o*, s:s}", "schedule", json_text(path),

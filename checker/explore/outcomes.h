@@ -3,22 +3,22 @@
 #define MPISIM_OUTCOMES_H
 
 #include "checker/report/report.h"
-#include "checker/runner/trial.h"
+#include "checker/runner/runner.h"
 
 enum { OUTCOMES_LISTED = 24, OUTCOMES_COUNTED = 1000 };
 
 struct outcomes {
-    struct stage *stage;
+    struct runner *runner;
     int count;
-    GPtrArray *listed; /* of trials, which kept their text */
+    GPtrArray *listed; /* of runs, which kept their text */
     GArray *first;     /* the answers of the first */
 };
 
-void outcomes_init(struct outcomes *outcomes, struct stage *stage);
+void outcomes_init(struct outcomes *outcomes, struct runner *runner);
 void outcomes_clear(struct outcomes *outcomes);
 
 /* For a run whose output is new. */
-void outcomes_add(struct outcomes *outcomes, const struct trial *trial);
+void outcomes_add(struct outcomes *outcomes, const struct run *run);
 
 /* If there are several, saves their schedules and adds the note. */
 void outcomes_report(const struct outcomes *outcomes, struct report *report);

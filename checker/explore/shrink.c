@@ -5,7 +5,7 @@
 enum { RUN_LIMIT = 400 };
 
 struct shrinker {
-    struct stage *stage;
+    struct runner *runner;
     struct symptom *symptom;
     GArray *best;
     int runs;
@@ -16,21 +16,21 @@ struct shrinker {
 static bool try_answers(struct shrinker *shrinker, const GArray *answers)
 {
     shrinker->runs++;
-    struct trial *trial =
-        trial_run(shrinker->stage,
-                  &(struct script){.answers = answers, .deadline_us = interruption_deadline_us()});
-    shrinker->latest_time = trial->virtual_time;
+    struct run *run = runner_run(
+        shrinker->runner,
+        &(struct run_options){.answers = answers, .deadline_us = interruption_deadline_us()});
+    shrinker->latest_time = run->result.virtual_time;
     bool shows =
-        trial->end != WORLD_UNSATISFIED && shrinker->symptom->shows(shrinker->symptom, trial);
+        run->result.end != WORLD_UNSATISFIED && shrinker->symptom->shows(shrinker->symptom, run);
     if (shows) {
         GArray *overruling = answers_new();
         for (guint i = 0; i < answers->len; i++)
-            if (trial->schedule_chooser.followed[i].fate == FATE_OVERRULING)
+            if (run->schedule_chooser.followed[i].fate == FATE_OVERRULING)
                 g_array_append_vals(overruling, answers_at(answers, i), 1);
         g_clear_pointer(&shrinker->best, g_array_unref);
         shrinker->best = overruling;
     }
-    trial_free(trial);
+    run_free(run);
     return shows;
 }
 
@@ -54,9 +54,9 @@ static bool drop_stretches(struct shrinker *shrinker, guint size)
     return dropped;
 }
 
-GArray *shrink_answers(struct stage *stage, const GArray *answers, struct symptom *symptom)
+GArray *shrink_answers(struct runner *runner, const GArray *answers, struct symptom *symptom)
 {
-    struct shrinker shrinker = {stage, symptom};
+    struct shrinker shrinker = {runner, symptom};
     if (interruption_is_due() || !try_answers(&shrinker, answers))
         return NULL;
     /* If the timing varies by itself, so do the defaults, and no answer can be left to them. */

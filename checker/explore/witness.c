@@ -11,10 +11,10 @@ struct wanted_finding {
     const char *identity;
 };
 
-static bool shows_fault(struct symptom *symptom, const struct trial *trial)
+static bool shows_fault(struct symptom *symptom, const struct run *run)
 {
     const struct wanted_finding *fault = CONTAINER_OF(symptom, struct wanted_finding, symptom);
-    g_autoptr(GPtrArray) diagnostics = findings_diagnose(trial->findings);
+    g_autoptr(GPtrArray) diagnostics = findings_diagnose(run->findings);
     for (guint i = 0; i < diagnostics->len; i++)
         if (g_str_equal(((struct diagnostic *)diagnostics->pdata[i])->identity, fault->identity))
             return true;
@@ -31,10 +31,10 @@ static GArray *find_passing(struct walk *walk, struct wanted_finding *fault)
         walk_return(&aside, 0);
         const struct visit *visit =
             child == 0 ? walk_here(&aside) : walk_descend(&aside, child - 1);
-        if (visit->kind == VISIT_MADE && visit->trial->end == WORLD_FINISHED &&
-            !findings_reach(visit->trial->findings, SEVERITY_ERROR) &&
-            !shows_fault(&fault->symptom, visit->trial))
-            passing = g_array_ref(visit->trial->logger.answers);
+        if (visit->kind == VISIT_MADE && visit->run->result.end == WORLD_FINISHED &&
+            !findings_reach(visit->run->findings, SEVERITY_ERROR) &&
+            !shows_fault(&fault->symptom, visit->run))
+            passing = g_array_ref(visit->run->logger.answers);
     }
     walk_clear(&aside);
     return passing;
@@ -43,44 +43,36 @@ static GArray *find_passing(struct walk *walk, struct wanted_finding *fault)
 static char *save(struct witnesses *witnesses, const GArray *answers,
                   const struct transcript *transcript, bool fails, const char *finding)
 {
-    struct stage *stage = witnesses->walk->stage;
+    struct runner *runner = witnesses->walk->runner;
     int number = fails ? ++witnesses->failures_saved : ++witnesses->warnings_saved;
     g_autofree char *suffix = g_strconcat(fails ? "" : "-warning", number > 1 ? "-" : "",
                                           number > 1 ? DECIMAL(number) : "", NULL);
-    return stage->save(stage, answers, transcript, suffix, finding);
+    return runner->save(runner, answers, transcript, suffix, finding);
 }
 
-/* Gives the diagnostics from `first` on, which are those of `trial`, their schedules. `fewest` are
+/* Gives the diagnostics from `first` on, which are those of `run`, their schedules. `fewest` are
  * other answers that show them, or NULL. */
-static void save_schedules(struct witnesses *witnesses, guint first, const struct trial *trial,
+static void save_schedules(struct witnesses *witnesses, guint first, const struct run *run,
                            const GArray *fewest)
 {
     const struct report *report = witnesses->report;
-    const GArray *answers = fewest ? fewest : trial->logger.answers;
+    const GArray *answers = fewest ? fewest : run->logger.answers;
     const char *paths[2] = {0};
     /* The gravest gets the plainest name. */
     for (int severity = SEVERITY_ERROR; severity <= SEVERITY_WARNING; severity++) {
         for (guint i = first; i < report->diagnostics->len; i++) {
             struct diagnostic *diagnostic = report->diagnostics->pdata[i];
-            bool hid = trial_hid(diagnostic->rule);
+            bool hid = run_hid(diagnostic->rule);
             if ((int)rules[diagnostic->rule].severity != severity)
                 continue;
             diagnostic->schedule =
                 paths[hid] ? g_strdup(paths[hid])
-                           : save(witnesses, hid ? trial->deadlock : answers,
-                                  hid || fewest ? NULL : &trial->transcript,
+                           : save(witnesses, hid ? run->deadlock : answers,
+                                  hid || fewest ? NULL : &run->transcript,
                                   report_fails_on(report, severity), diagnostic->identity);
             paths[hid] = diagnostic->schedule;
         }
     }
-}
-
-static void compare_with(struct witnesses *witnesses, const GArray *answers)
-{
-    if (report_wants_events(witnesses->report) && !interruption_is_due())
-        trial_free(trial_run(
-            witnesses->walk->stage,
-            &(struct script){.manner = TRIAL_COMPARED, .answers = answers, .skips_search = true}));
 }
 
 static void present(struct witnesses *witnesses, const GArray *answers,
@@ -91,11 +83,11 @@ static void present(struct witnesses *witnesses, const GArray *answers,
     witnesses->has_shown |= shown;
     guint first = report->diagnostics->len;
     struct event_log *event_log = log_new(witnesses->walk->options.has_choices ? SIZE_MAX : 0);
-    struct trial *trial = trial_run(witnesses->walk->stage,
-                                    &(struct script){.manner = shown ? TRIAL_SHOWN : TRIAL_REAL,
-                                                     .answers = answers,
-                                                     .observers = {&event_log->observer}});
-    report_add_findings(report, trial->findings);
+    struct run *run = runner_run(witnesses->walk->runner,
+                                 &(struct run_options){.mode = shown ? RUN_REPORTED : RUN_SILENT,
+                                                       .answers = answers,
+                                                       .observers = {&event_log->observer}});
+    report_add_findings(report, run->findings);
 
     g_autoptr(GArray) passing =
         fails && answers->len == 0 ? find_passing(witnesses->walk, fault) : NULL;
@@ -109,27 +101,27 @@ static void present(struct witnesses *witnesses, const GArray *answers,
         else
             steps_tell_deviations(diagnostic, event_log);
     }
-    save_schedules(witnesses, first, trial, NULL);
-    if (shown && trial->deadlock)
-        compare_with(witnesses, trial->deadlock);
+    save_schedules(witnesses, first, run, NULL);
+    if (shown && run->deadlock)
+        runner_compare(witnesses->walk->runner, run->deadlock);
     else if (shown && (passing || answers->len > 0))
-        compare_with(witnesses, passing);
-    trial_free(trial);
+        runner_compare(witnesses->walk->runner, passing);
+    run_free(run);
     log_free(event_log);
 }
 
 /* Of a finding that its own schedule does not bring back, only the run itself can tell. */
 static void present_unrepeated(struct witnesses *witnesses, struct diagnostic *diagnostic,
-                               const struct trial *trial, const GArray *fewest)
+                               const struct run *run, const GArray *fewest)
 {
     guint first = witnesses->report->diagnostics->len;
     if (interruption_is_due())
         report_cut_short(witnesses->report, "%s", interruption_reason());
     else
         g_ptr_array_add(diagnostic->notes,
-                        g_strdup("its schedule did not show it again: " TRIAL_DIFFERS_BY_ITSELF));
+                        g_strdup("its schedule did not show it again: " RUN_DIFFERS_BY_ITSELF));
     report_add(witnesses->report, diagnostic);
-    save_schedules(witnesses, first, trial, interruption_is_due() ? fewest : NULL);
+    save_schedules(witnesses, first, run, interruption_is_due() ? fewest : NULL);
 }
 
 static bool is_new(const struct report *report, const struct diagnostic *diagnostic)
@@ -144,7 +136,7 @@ static GArray *pursue(struct witnesses *witnesses, const struct diagnostic *diag
     struct wanted_finding fault = {{shows_fault}, diagnostic->identity};
     GArray *fewest = answers->len == 0
                          ? answers_new()
-                         : shrink_answers(witnesses->walk->stage, answers, &fault.symptom);
+                         : shrink_answers(witnesses->walk->runner, answers, &fault.symptom);
     /* With no time to cut the schedule down, there may yet be enough to show it. */
     const GArray *best = fewest || !interruption_is_due() ? fewest : answers;
     if (best && !interruption_signal())
@@ -153,11 +145,11 @@ static GArray *pursue(struct witnesses *witnesses, const struct diagnostic *diag
     return fewest;
 }
 
-void witnesses_examine(struct witnesses *witnesses, const struct trial *trial)
+void witnesses_examine(struct witnesses *witnesses, const struct run *run)
 {
     struct report *report = witnesses->report;
-    g_autoptr(GPtrArray) diagnostics = report_diagnose(report, trial->findings);
-    findings_list_gaps(trial->findings, report->gaps);
+    g_autoptr(GPtrArray) diagnostics = report_diagnose(report, run->findings);
+    findings_list_gaps(run->findings, report->gaps);
     diagnostics_sort(diagnostics);
     for (guint i = 0; i < diagnostics->len; i++) {
         struct diagnostic *diagnostic = g_steal_pointer(&diagnostics->pdata[i]);
@@ -167,11 +159,11 @@ void witnesses_examine(struct witnesses *witnesses, const struct trial *trial)
             report_add(report, diagnostic);
             continue;
         }
-        g_autoptr(GArray) fewest = pursue(witnesses, diagnostic, trial->logger.answers);
+        g_autoptr(GArray) fewest = pursue(witnesses, diagnostic, run->logger.answers);
         /* What other ranks met after one had died lies past the end of an ordinary run. */
-        if (!is_new(report, diagnostic) || (trial->end == WORLD_STOPPED && failed_before))
+        if (!is_new(report, diagnostic) || (run->result.end == WORLD_STOPPED && failed_before))
             diagnostic_free(diagnostic);
         else
-            present_unrepeated(witnesses, diagnostic, trial, fewest);
+            present_unrepeated(witnesses, diagnostic, run, fewest);
     }
 }

@@ -14,6 +14,6 @@ struct witnesses {
 };
 
 /* Reports what is new among the findings of a run. */
-void witnesses_examine(struct witnesses *witnesses, const struct trial *trial);
+void witnesses_examine(struct witnesses *witnesses, const struct run *run);
 
 #endif

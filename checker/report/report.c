@@ -166,7 +166,7 @@ void report_end_run(struct report *report, const struct run_result *result)
     const char *reason = result->reason ? result->reason : "the run could not go on";
     report->virtual_time = result->virtual_time;
     report->ended_early |= result->end == WORLD_STOPPED || result->end == WORLD_DEADLOCKED;
-    if (result->unordered)
+    if (result->unordered || result->output_unordered)
         report_gap(report, "the order of threads or of outside events was not controlled, so "
                            "another run may differ");
     if (result->signal == INTERRUPTION_TIME_LIMIT) {

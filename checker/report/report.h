@@ -4,7 +4,7 @@
 
 #include "checker/findings/findings.h"
 #include "checker/findings/gaps.h"
-#include "core/runtime/simulation.h"
+#include "core/runtime/runtime.h"
 
 enum exit_status {
     EXIT_CLEAN,

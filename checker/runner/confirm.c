@@ -71,54 +71,51 @@ static bool drop_choices(GArray *answers)
 }
 
 /* Without a candidate, it tries MPI_Win_lock_all taking its locks early. */
-static struct candidate *try_run(struct trial *trial, struct stage *stage,
-                                 const struct script *script, struct candidate *candidate)
+static struct candidate *try_run(struct run *run, struct runner *runner,
+                                 const struct run_options *options, struct candidate *candidate)
 {
     struct confirmation watch = {{.started = started, .run_ended = run_ended},
                                  {keep_finding},
-                                 OPERATIONS_AT_LEAST + OPERATIONS_FACTOR * trial->operations,
+                                 OPERATIONS_AT_LEAST + OPERATIONS_FACTOR * run->result.operations,
                                  candidate};
-    struct trial *second =
-        trial_run(stage, &(struct script){.manner = TRIAL_REAL,
-                                          .answers = candidate ? candidate->answers : NULL,
-                                          .seeded = script->seeded,
-                                          .seed = script->seed,
-                                          .observers = {&watch.observer},
-                                          .deadline_us = script->deadline_us,
-                                          .guesses_loops = script->guesses_loops && !candidate,
-                                          .locking = candidate ? LOCKING_AS_TOLD : LOCKING_EARLY,
-                                          .confirms = script->confirms + (candidate != NULL)});
+    struct run *second = runner_run(
+        runner, &(struct run_options){.answers = candidate ? candidate->answers : NULL,
+                                      .observers = {&watch.observer},
+                                      .deadline_us = options->deadline_us,
+                                      .guesses_loops = options->guesses_loops && !candidate,
+                                      .locking = candidate ? LOCKING_AS_TOLD : LOCKING_EARLY,
+                                      .confirms = options->confirms + (candidate != NULL)});
     struct candidate *found = g_steal_pointer(&second->hidden);
-    if (second->end == WORLD_DEADLOCKED) {
+    if (second->result.end == WORLD_DEADLOCKED) {
         found =
             watch.other ? g_steal_pointer(&watch.other) : candidate_of_finding(&candidate->finding);
         g_array_append_vals(found->answers, second->logger.answers->data,
                             second->logger.answers->len);
     }
     g_clear_pointer(&watch.other, candidate_free);
-    bool is_lost = second->end == WORLD_UNSATISFIED;
+    bool is_lost = second->result.end == WORLD_UNSATISFIED;
     bool tries_again = is_lost && candidate && drop_choices(candidate->answers);
-    trial->has_doubts |=
-        second->has_doubts || second->end == WORLD_GAVE_UP || second->end == WORLD_FAILED;
-    trial_free(second);
-    return tries_again ? try_run(trial, stage, script, candidate) : found;
+    run->has_doubts |= second->has_doubts || second->result.end == WORLD_GAVE_UP ||
+                       second->result.end == WORLD_FAILED;
+    run_free(second);
+    return tries_again ? try_run(run, runner, options, candidate) : found;
 }
 
-struct candidate *confirm_candidates(struct trial *trial, struct stage *stage,
-                                     const struct script *script, GPtrArray *candidates)
+struct candidate *confirm_candidates(struct run *run, struct runner *runner,
+                                     const struct run_options *options, GPtrArray *candidates)
 {
     struct candidate *found = NULL;
     guint count = candidates->len;
     if (count > 0 && ((struct candidate *)candidates->pdata[count - 1])->proved)
         found = g_ptr_array_steal_index(candidates, count - 1);
-    for (guint i = 0; !found && i < count && script->confirms < DEPTH_LIMIT; i++) {
+    for (guint i = 0; !found && i < count && options->confirms < DEPTH_LIMIT; i++) {
         struct candidate *candidate = candidates->pdata[i];
-        if (script->confirms == 0 || candidate->is_firm)
-            found = try_run(trial, stage, script, candidate);
+        if (options->confirms == 0 || candidate->is_firm)
+            found = try_run(run, runner, options, candidate);
     }
-    if (!found && trial->early_locks_matter && trial->end == WORLD_FINISHED &&
-        script->locking == LOCKING_BOTH_WAYS)
-        found = try_run(trial, stage, script, NULL);
-    trial->has_doubts &= !found;
+    if (!found && run->early_locks_matter && run->result.end == WORLD_FINISHED &&
+        options->locking == LOCKING_BOTH_WAYS)
+        found = try_run(run, runner, options, NULL);
+    run->has_doubts &= !found;
     return found;
 }

@@ -3,11 +3,11 @@
 #define MPISIM_CONFIRM_H
 
 #include "checker/deadlock/candidate.h"
-#include "checker/runner/trial.h"
+#include "checker/runner/runner.h"
 
-/* The deadlock that the trial hid, with the answers of a run that hangs; or NULL. The caller frees
- * it. Sets trial->has_doubts if a run that would have told came to no end. */
-struct candidate *confirm_candidates(struct trial *trial, struct stage *stage,
-                                     const struct script *script, GPtrArray *candidates);
+/* The deadlock that the run hid, with the answers of a run that hangs; or NULL. The caller frees
+ * it. Sets run->has_doubts if a run that would have told came to no end. */
+struct candidate *confirm_candidates(struct run *run, struct runner *runner,
+                                     const struct run_options *options, GPtrArray *candidates);
 
 #endif

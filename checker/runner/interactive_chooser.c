@@ -15,7 +15,7 @@ struct interactive_chooser {
     struct chooser chooser;
     struct output_sink sink;
     struct logger logger;
-    struct stage *stage;
+    struct runner *runner;
     FILE *commands;
     GArray *given;  /* the answers so far, as ints */
     guint repeated; /* how many of them this run has had */
@@ -57,8 +57,8 @@ static bool is_command(const char *line, const char *name)
 
 static void save(struct interactive_chooser *interactive_chooser)
 {
-    g_autofree char *path = interactive_chooser->stage->save(
-        interactive_chooser->stage, interactive_chooser->logger.answers, NULL, "", NULL);
+    g_autofree char *path = interactive_chooser->runner->save(
+        interactive_chooser->runner, interactive_chooser->logger.answers, NULL, "", NULL);
     if (path)
         say(VOICE_PLAIN, "saved: mpisim replay %s", path);
     else
@@ -121,9 +121,9 @@ static int choose(struct chooser *chooser, const struct choice *choice)
     return answer;
 }
 
-static void tell_end(const struct trial *trial)
+static void tell_end(const struct run *run)
 {
-    g_autoptr(GPtrArray) diagnostics = findings_diagnose(trial->findings);
+    g_autoptr(GPtrArray) diagnostics = findings_diagnose(run->findings);
     for (guint i = 0; i < diagnostics->len; i++) {
         const struct diagnostic *diagnostic = diagnostics->pdata[i];
         const struct rule *rule = &rules[diagnostic->rule];
@@ -131,7 +131,8 @@ static void tell_end(const struct trial *trial)
             diagnostic->message);
     }
     say(VOICE_PLAIN, "%s; type back, save, or nothing to see the report",
-        trial->end == WORLD_UNSATISFIED ? "an answer never became possible" : "the run has ended");
+        run->result.end == WORLD_UNSATISFIED ? "an answer never became possible"
+                                             : "the run has ended");
 }
 
 /* Returns its answers if it is the last run and came to its end. */
@@ -140,35 +141,34 @@ static GArray *run_once(struct interactive_chooser *interactive_chooser)
     logger_init(&interactive_chooser->logger, G_MAXUINT);
     interactive_chooser->repeated = 0;
     interactive_chooser->user_action = USER_ACTION_ANSWER;
-    struct trial *trial =
-        trial_run(interactive_chooser->stage,
-                  &(struct script){.manner = TRIAL_REAL,
-                                   .chooser = &interactive_chooser->chooser,
-                                   .observers = {&interactive_chooser->logger.observer},
-                                   .output = &interactive_chooser->sink,
-                                   .skips_search = true});
+    struct run *run =
+        runner_run(interactive_chooser->runner,
+                   &(struct run_options){.chooser = &interactive_chooser->chooser,
+                                         .observers = {&interactive_chooser->logger.observer},
+                                         .output = &interactive_chooser->sink,
+                                         .skips_search = true});
     bool ended = interactive_chooser->user_action == USER_ACTION_ANSWER && !interruption_signal();
     if (ended) {
-        tell_end(trial);
+        tell_end(run);
         interactive_chooser->takes_defaults = feof(interactive_chooser->commands);
         ask(interactive_chooser, NULL);
     }
     GArray *answers = ended && interactive_chooser->user_action != USER_ACTION_BACK &&
-                              trial->end != WORLD_UNSATISFIED
+                              run->result.end != WORLD_UNSATISFIED
                           ? g_array_ref(interactive_chooser->logger.answers)
                           : NULL;
-    trial_free(trial);
+    run_free(run);
     logger_clear(&interactive_chooser->logger);
     return answers;
 }
 
-GArray *interactive_chooser_hold(struct stage *stage, FILE *commands, unsigned kinds)
+GArray *interactive_chooser_hold(struct runner *runner, FILE *commands, unsigned kinds)
 {
     g_autoptr(GArray) given = g_array_new(false, false, sizeof(int));
     struct interactive_chooser interactive_chooser = {
         .chooser = {.kinds = kinds & ~(1U << CHOICE_WITHHOLD), .choose = choose},
         .sink = {pass_output},
-        .stage = stage,
+        .runner = runner,
         .commands = commands,
         .given = given};
     say(VOICE_PLAIN, HOW_TO_ANSWER);

@@ -3,7 +3,7 @@
 #ifndef MPISIM_TRANSCRIPT_H
 #define MPISIM_TRANSCRIPT_H
 
-#include "core/runtime/simulation.h"
+#include "core/runtime/runtime.h"
 
 /* Text is kept up to a limit. */
 enum keeping {

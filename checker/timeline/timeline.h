@@ -6,7 +6,7 @@
 #include "checker/findings/ranks.h"
 #include "checker/order/event_log.h"
 #include "checker/timeline/moment.h"
-#include "core/runtime/simulation.h"
+#include "core/runtime/runtime.h"
 
 /* A thread of a rank. */
 struct track {

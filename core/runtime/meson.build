@@ -1,5 +1,5 @@
 runtime_sources = files(
-  'simulation.c',
+  'runtime.c',
   'turns.c',
   'channel/events.c',
   'channel/lanes.c',
@@ -10,7 +10,6 @@ runtime_sources = files(
   'files/calls.c',
   'files/commit.c',
   'files/emulator.c',
-  'files/isolation.c',
   'files/journal.c',
   'files/listing.c',
   'files/names.c',

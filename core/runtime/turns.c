@@ -14,21 +14,21 @@ static bool is_blocked(const struct process *process)
 }
 
 /* A process that is killed while it is blocked has no turn in which its end could be noticed. */
-static bool commit_casualties(struct run *run)
+static bool commit_casualties(struct live_run *run)
 {
-    struct launcher *launcher = run->simulation->launcher;
+    struct launcher *launcher = run->runtime->launcher;
     bool found = false;
     int id, status;
     for (; (id = launcher_casualty(launcher, run->casualties_seen)) >= 0; run->casualties_seen++) {
         struct process *process = world_process(run->world, id);
         bool is_waiting = process->state == PROCESS_RUNNING && is_blocked(process);
         /* Its message is on the way, so it has turns to come. */
-        if (is_waiting && lanes_has_gone_ahead(run->simulation->lanes, id))
+        if (is_waiting && lanes_has_gone_ahead(run->runtime->lanes, id))
             break;
         if (is_waiting && launcher_has_ended(launcher, id, &status)) {
             if (!process_pool_evict(run, process, status))
                 world_process_exited(run->world, process, status);
-            lanes_note_end(run->simulation->lanes, id);
+            lanes_note_end(run->runtime->lanes, id);
             found = true;
         }
     }
@@ -36,21 +36,21 @@ static bool commit_casualties(struct run *run)
 }
 
 /* Commits the process's next entry, or its end. Returns false if there is neither yet. */
-static bool commit_next(struct run *run, struct process *process)
+static bool commit_next(struct live_run *run, struct process *process)
 {
-    struct simulation *simulation = run->simulation;
+    struct runtime *runtime = run->runtime;
     /* In this order: once it is known to have ended, an empty log stays empty. */
     int status;
-    bool ended = launcher_has_ended(simulation->launcher, process->id, &status);
+    bool ended = launcher_has_ended(runtime->launcher, process->id, &status);
     struct entry entry;
-    enum lane_state state = lanes_read(simulation->lanes, process->id, &entry);
+    enum lane_state state = lanes_read(runtime->lanes, process->id, &entry);
     if (state == LANE_READY && entry.flags & ENTRY_QUIET)
         output_skip_turn(run->output);
     if (state == LANE_ENDED) {
-        launcher_rest(simulation->launcher, process->id);
-        ended = launcher_has_ended(simulation->launcher, process->id, &status);
+        launcher_rest(runtime->launcher, process->id);
+        ended = launcher_has_ended(runtime->launcher, process->id, &status);
     }
-    if (ended && state == LANE_EMPTY && lanes_child_called(simulation->lanes, process->id))
+    if (ended && state == LANE_EMPTY && lanes_child_called(runtime->lanes, process->id))
         world_stop(run->world, WORLD_FAILED,
                    "rank %d: a process that it made by fork() called MPI, which is not supported",
                    process->rank);
@@ -72,24 +72,24 @@ static bool commit_next(struct run *run, struct process *process)
 }
 
 /* Only its end is left to wait for, and that comes through a descriptor. */
-static bool is_exiting(const struct run *run, const struct process *process)
+static bool is_exiting(const struct live_run *run, const struct process *process)
 {
-    return process->finalized && !lanes_is_reused_process(run->simulation->lanes, process->id);
+    return process->finalized && !lanes_is_reused_process(run->runtime->lanes, process->id);
 }
 
-static void nap(struct run *run, const struct process *process)
+static void nap(struct live_run *run, const struct process *process)
 {
-    struct simulation *simulation = run->simulation;
+    struct runtime *runtime = run->runtime;
     int status;
     /* Output and exits come through descriptors, and entries through the doorbell. */
     output_flush(run->output, 0);
-    if (lanes_peek(simulation->lanes, process->id) != LANE_EMPTY || output_stream(run->output) ||
-        launcher_has_ended(simulation->launcher, process->id, &status))
+    if (lanes_peek(runtime->lanes, process->id) != LANE_EMPTY || output_stream(run->output) ||
+        launcher_has_ended(runtime->launcher, process->id, &status))
         return;
     if (is_exiting(run, process))
         output_flush(run->output, NAP_MS);
     else
-        lanes_sleep(simulation->lanes, &process->id, 1, NAP_NS);
+        lanes_sleep(runtime->lanes, &process->id, 1, NAP_NS);
 }
 
 /* Once one thread waits in MPI, the others may well be waiting for it. */
@@ -100,23 +100,23 @@ static bool has_waiting_thread(const struct process *process)
 }
 
 /* Ranks that serve themselves are best left the processors. */
-static bool yields_for(struct run *run, const struct process *process, uint32_t tries)
+static bool yields_for(struct live_run *run, const struct process *process, uint32_t tries)
 {
-    bool needless = lanes_is_self_serving(run->simulation->lanes, process->id);
-    return spin_policy_yield(&run->simulation->spin_policy, needless ? SPIN_POLICY_SPENT : tries);
+    bool needless = lanes_is_self_serving(run->runtime->lanes, process->id);
+    return spin_policy_yield(&run->runtime->spin_policy, needless ? SPIN_POLICY_SPENT : tries);
 }
 
 /* A call that stops the run may return before the simulator has seen it. So that real time does
  * not decide what the rank still prints, it gets to the end of its turn, if that comes soon. */
-static void outlast_turn(struct run *run, const struct process *process)
+static void outlast_turn(struct live_run *run, const struct process *process)
 {
-    struct simulation *simulation = run->simulation;
+    struct runtime *runtime = run->runtime;
     int64_t deadline_us = g_get_monotonic_time() + LAST_TURN_US;
-    while (!lanes_has_just_asked(simulation->lanes, process->id) && !interruption_signal() &&
+    while (!lanes_has_just_asked(runtime->lanes, process->id) && !interruption_signal() &&
            g_get_monotonic_time() < deadline_us) {
-        bool ended = launcher_has_ended(simulation->launcher, process->id, &(int){0});
+        bool ended = launcher_has_ended(runtime->launcher, process->id, &(int){0});
         struct entry entry;
-        enum lane_state state = lanes_read(simulation->lanes, process->id, &entry);
+        enum lane_state state = lanes_read(runtime->lanes, process->id, &entry);
         if (state == LANE_READY && entry.flags & ENTRY_QUIET) {
             output_skip_turn(run->output);
             return;
@@ -128,7 +128,7 @@ static void outlast_turn(struct run *run, const struct process *process)
     }
 }
 
-static void take_turn(struct run *run, struct process *process)
+static void take_turn(struct live_run *run, struct process *process)
 {
     output_begin_turn(run->output, process);
     uint32_t tries = 0;
@@ -153,7 +153,7 @@ static void take_turn(struct run *run, struct process *process)
         outlast_turn(run, process);
     output_end_turn(run->output);
     if (process->state != PROCESS_RUNNING)
-        lanes_note_end(run->simulation->lanes, process->id);
+        lanes_note_end(run->runtime->lanes, process->id);
     if (interruption_signal())
         watchdog_cuts_short(run);
 }
@@ -164,13 +164,13 @@ static bool is_outside(const struct process *process)
     return process->state == PROCESS_RUNNING && !process_has_thread(process, THREAD_RELEASED);
 }
 
-static bool hear(struct run *run, struct process *process)
+static bool hear(struct live_run *run, struct process *process)
 {
-    struct simulation *simulation = run->simulation;
-    bool has_news = launcher_has_ended(simulation->launcher, process->id, &(int){0}) ||
-                    lanes_peek(simulation->lanes, process->id) != LANE_EMPTY;
+    struct runtime *runtime = run->runtime;
+    bool has_news = launcher_has_ended(runtime->launcher, process->id, &(int){0}) ||
+                    lanes_peek(runtime->lanes, process->id) != LANE_EMPTY;
     /* What it did after a reply that it foresaw must wait for that reply. */
-    bool is_early = is_blocked(process) && lanes_has_gone_ahead(simulation->lanes, process->id);
+    bool is_early = is_blocked(process) && lanes_has_gone_ahead(runtime->lanes, process->id);
     bool heard = has_news && !is_early && is_outside(process) && commit_next(run, process);
     if (heard)
         take_turn(run, process);
@@ -179,7 +179,7 @@ static bool hear(struct run *run, struct process *process)
 
 void run_take_turn(struct stepper *stepper, struct process *process)
 {
-    struct run *run = CONTAINER_OF(stepper, struct run, stepper);
+    struct live_run *run = CONTAINER_OF(stepper, struct live_run, stepper);
     if (replay_cache_stands_in(run->replay_cache, process->id)) {
         replay_cache_play_turn(run->replay_cache, process);
         watchdog_count_entry(run);
@@ -192,7 +192,7 @@ void run_take_turn(struct stepper *stepper, struct process *process)
         hear(run, g_ptr_array_index(outsiders, run->next_outsider++ % outsiders->len));
 }
 
-static bool hear_all(struct run *run)
+static bool hear_all(struct live_run *run)
 {
     const GPtrArray *outsiders = run->world->outsiders;
     bool heard = false;
@@ -213,7 +213,7 @@ static GArray *list_outsiders(const struct world *world)
 }
 
 /* Returns false once no thread outside MPI can set the world moving again. */
-static bool await_outsiders(struct run *run)
+static bool await_outsiders(struct live_run *run)
 {
     g_autoptr(GArray) ids = list_outsiders(run->world);
     struct stall_detector stall_detector = {0};
@@ -225,11 +225,11 @@ static bool await_outsiders(struct run *run)
             world_stop(run->world, WORLD_GAVE_UP,
                        "no rank could go on for %d seconds, while other threads only slept",
                        STALL_TIMEOUT_SECONDS);
-        else if (spin_policy_yield(&run->simulation->spin_policy, tries))
+        else if (spin_policy_yield(&run->runtime->spin_policy, tries))
             continue;
         watchdog_wait(run, NULL);
         output_flush(run->output, 0);
-        lanes_sleep(run->simulation->lanes, (const int *)ids->data, ids->len, NAP_NS);
+        lanes_sleep(run->runtime->lanes, (const int *)ids->data, ids->len, NAP_NS);
         if (commit_casualties(run) || watchdog_cuts_short(run))
             break;
         liveness = stall_detector_verdict(run, &stall_detector);
@@ -239,7 +239,7 @@ static bool await_outsiders(struct run *run)
 
 void run_stalled(struct stepper *stepper)
 {
-    struct run *run = CONTAINER_OF(stepper, struct run, stepper);
+    struct live_run *run = CONTAINER_OF(stepper, struct live_run, stepper);
     if (hear_all(run))
         return;
     output_flush(run->output, 0);

@@ -11,8 +11,7 @@ foreach name, folder : {'MPI': mpi_home, 'DATA': shipped}
 endforeach
 
 user_files = declare_dependency(dependencies: glib, include_directories: root,
-  link_with: static_library('files', 'cache_folder.c', 'files.c', 'interruption.c',
-    'keeper.c', 'scratch.c',
-    'shipped.c', 'subprocess.c',
+  link_with: static_library('files', 'cache_folder.c', 'files.c', 'helper.c', 'interruption.c',
+    'scratch.c', 'shipped.c', 'subprocess.c',
     c_args: installed_places,
     dependencies: glib, include_directories: root))

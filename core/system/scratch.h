@@ -2,17 +2,16 @@
 #ifndef MPISIM_SCRATCH_H
 #define MPISIM_SCRATCH_H
 
-#include "core/common/base.h"
+#include "core/system/helper.h"
 
 #include <glib.h>
 
 struct scratch {
     char *path; /* absolute */
-    GPid janitor;
-    int line; /* the janitor removes the folder when this closes */
+    struct helper remover;
 };
 
-/* Makes it inside `parent`, or the usual place if that is NULL. Call it before starting threads. */
+/* Makes it inside `parent`, or the usual place if that is NULL. */
 bool scratch_open(struct scratch *scratch, const char *parent, GError **error);
 
 /* Also accepts a zeroed one. */

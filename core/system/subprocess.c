@@ -1,13 +1,12 @@
 #include "core/system/subprocess.h"
 
 #include "core/system/files.h"
+#include "core/system/helper.h"
 #include "core/system/interruption.h"
-#include "core/system/keeper.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -62,7 +61,7 @@ static void attend(struct subprocess *subprocess, struct pollfd *sources)
 
 static void insert_keeper(void *line)
 {
-    keeper_insert(*(int *)line);
+    helper_insert_keeper(*(int *)line);
 }
 
 bool subprocess_run(struct subprocess *subprocess, GError **error)
@@ -71,25 +70,24 @@ bool subprocess_run(struct subprocess *subprocess, GError **error)
     subprocess->end = SUBPROCESS_ENDED;
     subprocess->out = g_string_new(NULL);
     subprocess->err = g_string_new(NULL);
-    int line[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) != 0)
+    struct helper keeper;
+    if (!helper_open(&keeper, SOCK_STREAM))
         return refuse(error, "cannot run %s: %s", subprocess->argv[0], g_strerror(errno));
 
-    struct pollfd sources[SOURCES] = {{line[0], POLLIN}, {-1, POLLIN}, {-1, POLLIN}};
+    struct pollfd sources[SOURCES] = {{keeper.socket, POLLIN}, {-1, POLLIN}, {-1, POLLIN}};
     bool captures = subprocess->captures;
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES;
-    GPid keeper;
     bool started = g_spawn_async_with_pipes_and_fds(
         subprocess->directory, subprocess->argv, (const char *const *)subprocess->environment,
-        flags, insert_keeper, &line[1], captures ? -1 : subprocess->input, -1, -1, NULL, NULL, 0,
-        &keeper, NULL, captures ? &sources[OUT].fd : NULL, captures ? &sources[ERR].fd : NULL,
-        error);
-    close(line[1]);
+        flags, insert_keeper, &keeper.its_socket, captures ? -1 : subprocess->input, -1, -1, NULL,
+        NULL, 0, &keeper.pid, NULL, captures ? &sources[OUT].fd : NULL,
+        captures ? &sources[ERR].fd : NULL, error);
     if (started) {
+        close(keeper.its_socket);
         attend(subprocess, sources);
-        TEMP_FAILURE_RETRY(waitpid(keeper, NULL, 0));
     }
-    for (int i = 0; i < SOURCES; i++)
+    helper_stop(&keeper, 0);
+    for (int i = OUT; i < SOURCES; i++)
         if (sources[i].fd >= 0)
             close(sources[i].fd);
     return started;

@@ -2,7 +2,7 @@
 #ifndef MPISIM_CLUSTER_H
 #define MPISIM_CLUSTER_H
 
-#include "core/runtime/simulation.h"
+#include "core/runtime/runtime.h"
 
 /* All zeros but `ranks` gives the default: one rank on each host of a cluster that fits them. */
 struct cluster_options {

@@ -3,7 +3,7 @@
 #ifndef MPISIM_ACTORS_H
 #define MPISIM_ACTORS_H
 
-#include "core/runtime/simulation.h"
+#include "core/runtime/runtime.h"
 
 struct flows;
 

@@ -1,14 +1,9 @@
 #include "models/simgrid/probe.h"
 
-#include "core/common/base.h"
-
 #include <errno.h>
 #include <glib.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 struct probed_call {
@@ -23,7 +18,7 @@ static const int *position;
 static void report_failure(int signal)
 {
     struct probed_call call = {.position = position ? *position : 0, .signal = signal};
-    send(STDIN_FILENO, &call, sizeof call, MSG_NOSIGNAL);
+    helper_send(STDIN_FILENO, &call, sizeof call);
     _exit(EXIT_FAILURE);
 }
 
@@ -32,8 +27,9 @@ static void report_exit(void)
     report_failure(0);
 }
 
-static _Noreturn void serve(const struct probe *probe, int socket)
+static void serve(int socket, void *data)
 {
+    const struct probe *probe = data;
     position = probe->position;
     dup2(socket, STDIN_FILENO);
     dup2(probe->log, STDOUT_FILENO);
@@ -46,27 +42,18 @@ static _Noreturn void serve(const struct probe *probe, int socket)
     signal(SIGINT, SIG_IGN); /* that is for the parent to hear */
 
     struct probed_call call;
-    while (TEMP_FAILURE_RETRY(recv(STDIN_FILENO, &call, sizeof call, 0)) == sizeof call) {
+    while (helper_receive(STDIN_FILENO, &call, sizeof call)) {
         call.function(call.data);
-        send(STDIN_FILENO, &call, sizeof call, MSG_NOSIGNAL);
+        helper_send(STDIN_FILENO, &call, sizeof call);
     }
-    _exit(EXIT_SUCCESS);
 }
 
 static bool start(struct probe *probe)
 {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
-        return false;
+    probe_stop(probe);
     fflush(stdout);
-    probe->parent = getpid();
-    probe->socket = ends[0];
     probe->log = memfd_create("stderr", MFD_CLOEXEC);
-    probe->child = probe->log >= 0 ? fork() : -1;
-    if (probe->child == 0)
-        serve(probe, ends[1]);
-    close(ends[1]);
-    return probe->child > 0;
+    return probe->log >= 0 && helper_fork(&probe->child, SOCK_STREAM, serve, probe);
 }
 
 static void read_complaint(struct probe *probe, int signal)
@@ -83,14 +70,11 @@ static void read_complaint(struct probe *probe, int signal)
 bool probe_call(struct probe *probe, void (*function)(void *data), void *data, size_t bytes)
 {
     g_assert(bytes <= PROBE_DATA_BYTES);
-    if (probe->parent != getpid())
-        probe_stop(probe);
     struct probed_call call = {function}, answer = {0};
     memcpy(call.data, data, bytes);
-    if (probe->child || start(probe)) {
-        send(probe->socket, &call, sizeof call, MSG_NOSIGNAL);
-        TEMP_FAILURE_RETRY(recv(probe->socket, &answer, sizeof answer, 0));
-        if (answer.function) {
+    if (probe->child.owner == getpid() || start(probe)) {
+        helper_send(probe->child.socket, &call, sizeof call);
+        if (helper_receive(probe->child.socket, &answer, sizeof answer) && answer.function) {
             memcpy(data, answer.data, bytes);
             return true;
         }
@@ -105,14 +89,7 @@ bool probe_call(struct probe *probe, void (*function)(void *data), void *data, s
 
 void probe_stop(struct probe *probe)
 {
-    if (probe->child == 0)
-        return;
-    /* One that came with a fork is still its parent's. */
-    if (probe->child > 0 && probe->parent == getpid()) {
-        kill(probe->child, SIGKILL);
-        TEMP_FAILURE_RETRY(waitpid(probe->child, NULL, 0));
-    }
-    close(probe->socket);
-    close(probe->log);
-    probe->child = 0;
+    if (probe->child.owner)
+        close(probe->log);
+    helper_stop(&probe->child, SIGKILL);
 }

@@ -3,8 +3,7 @@
 #ifndef MPISIM_PROBE_H
 #define MPISIM_PROBE_H
 
-#include <stdbool.h>
-#include <sys/types.h>
+#include "core/system/helper.h"
 
 enum { PROBE_DATA_BYTES = 1024 };
 
@@ -14,8 +13,8 @@ struct probe {
     int last_position;   /* its value when the last call failed, or 0 */
     char complaint[512]; /* the first line that this call wrote to stderr, or else its signal */
 
-    pid_t parent, child;
-    int socket, log;
+    struct helper child;
+    int log;
 };
 
 /* Calls the function in the child, on a copy of `data` that is copied back. What that points to

@@ -1,7 +1,7 @@
 /* play.c: stands in for the processes of a run, by committing their logs. */
 #include "checker/buffers/inspector.h"
 #include "checker/buffers/wildcards.h"
-#include "checker/runner/trial.h"
+#include "checker/runner/runner.h"
 #include "tests/fuzz/tape.h"
 #include "tests/fuzz/target.h"
 
@@ -11,7 +11,7 @@
 enum { PAGE_BYTES = 4096, BLOCK_HEADER_WORDS = 16, STEP_LIMIT = 1 << 20 };
 
 struct play {
-    struct stage stage;
+    struct runner runner;
     struct world_host host;
     struct tape_header header;
     GPtrArray *rows;
@@ -100,15 +100,15 @@ static void drive(struct play *play, struct world *world)
     world_conclude(world);
 }
 
-static struct run_setup set_up(struct stage *stage, struct findings *findings,
-                               enum trial_manner manner)
+static void set_up(struct runner *runner, struct run_setup *setup)
 {
-    struct play *play = CONTAINER_OF(stage, struct play, stage);
+    struct play *play = CONTAINER_OF(runner, struct play, runner);
     struct world_setup world = {.settings = SETTINGS_STANDARD,
                                 .heap = &play->heap,
                                 .host = &play->host,
                                 .network = tape_network(),
-                                .findings = findings_sink(findings),
+                                .findings = setup->world.findings,
+                                .outlasts_faults = setup->world.outlasts_faults,
                                 .inspect = inspect_buffer,
                                 .inspect_wildcard = inspect_wildcard};
     if (play->header.strict) {
@@ -117,13 +117,12 @@ static struct run_setup set_up(struct stage *stage, struct findings *findings,
     }
     if (play->scenario)
         scenario_attach(play->scenario, &world);
-    return (struct run_setup){world};
+    setup->world = world;
 }
 
-static struct run_result run(struct stage *stage, struct run_setup *setup,
-                             struct findings *findings, enum trial_manner manner)
+static struct run_result execute(struct runner *runner, struct run_setup *setup)
 {
-    struct play *play = CONTAINER_OF(stage, struct play, stage);
+    struct play *play = CONTAINER_OF(runner, struct play, runner);
     /* No sanitizer watches a mapping, so the heap lies between two pages that fault. */
     const size_t mapped = TAPE_HEAP_BYTES + 2 * PAGE_BYTES;
     unsigned char *memory = mmap(NULL, mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -131,37 +130,36 @@ static struct run_result run(struct stage *stage, struct run_setup *setup,
     _Atomic uint64_t used = PAGE_BYTES;
     play->heap = (struct heap){memory + PAGE_BYTES, PAGE_BYTES, TAPE_HEAP_BYTES, &used, 64};
     memset(play->next_row, 0, sizeof play->next_row);
-    if (manner == TRIAL_SHOWN)
-        report_observe(play->report, setup);
 
     struct world *world = world_new(&setup->world);
     drive(play, world);
+    struct run_result result = run_result_of(world);
     world_free(world);
     munmap(memory, mapped);
-    return (struct run_result){0};
+    return result;
 }
 
 void tape_play_directed(const GByteArray *input, struct scenario *scenario)
 {
-    struct play play = {.stage = {set_up, run},
+    struct play play = {.runner = {set_up, execute},
                         .host = {take_reply, kill_process, launch, access_memory},
                         .scenario = scenario};
     play.rows = tape_read(input, &play.header);
     struct report_options options = {.html = play.header.shown == 1 ? "-" : NULL};
-    play.report = report_new("run", &options);
-    struct trial *trial =
-        trial_run(&play.stage, &(struct script){.manner = TRIAL_SHOWN,
-                                                .seeded = play.header.seed != 0,
-                                                .seed = play.header.seed,
-                                                .outlasts_faults = play.header.outlasts_faults,
-                                                .guesses_loops = true});
-    report_add_findings(play.report, trial->findings);
+    play.runner.report = play.report = report_new("run", &options);
+    play.runner.seeded = play.header.seed != 0;
+    play.runner.seed = play.header.seed;
+    struct run *run = runner_run(
+        &play.runner, &(struct run_options){.mode = RUN_REPORTED,
+                                            .outlasts_faults = play.header.outlasts_faults,
+                                            .guesses_loops = true});
+    report_add_findings(play.report, run->findings);
     if (scenario) {
         play.report->judge = &scenario->judge;
         scenario->judge.judge(&scenario->judge, play.report);
     }
     target_render(play.report);
-    trial_free(trial);
+    run_free(run);
     g_ptr_array_unref(play.rows);
 }
 

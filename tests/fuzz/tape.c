@@ -144,9 +144,9 @@ static void record_entry(struct observer *observer, const struct process *proces
 GByteArray *tape_record(char *const *argv, int ranks, GError **error)
 {
     struct program program = {0};
-    struct simulation *simulation =
-        program_open(&program, argv, NULL, error) ? simulation_new(&program, ranks, error) : NULL;
-    if (!simulation)
+    struct runtime *runtime =
+        program_open(&program, argv, NULL, error) ? runtime_new(&program, ranks, error) : NULL;
+    if (!runtime)
         return NULL;
     struct recorder recorder = {{.committed = record_entry}, g_byte_array_new()};
     g_byte_array_append(recorder.output, (const guint8 *)&(struct tape_header){(uint8_t)ranks},
@@ -158,9 +158,9 @@ GByteArray *tape_record(char *const *argv, int ranks, GError **error)
                               .input = -1};
     cluster_attach(tape_cluster(), &setup);
     setup.world.settings.shown = true;
-    g_free(simulation_run(simulation, &setup).reason);
+    g_free(runtime_run(runtime, &setup).reason);
     findings_free(findings);
-    simulation_free(simulation);
+    runtime_free(runtime);
     program_close(&program);
     return recorder.output;
 }

@@ -37,13 +37,13 @@ struct exploration {
 };
 
 /* A hidden deadlock must happen under the schedule that comes with it. */
-static bool is_borne_out(struct stage *stage, const struct trial *trial)
+static bool is_borne_out(struct runner *runner, const struct run *run)
 {
-    struct trial *replay =
-        trial_run(stage, &(struct script){.answers = trial->deadlock, .skips_search = true});
-    bool deadlocked =
-        replay->end == WORLD_DEADLOCKED && schedule_chooser_lost_at(&replay->schedule_chooser) < 0;
-    trial_free(replay);
+    struct run *replay =
+        runner_run(runner, &(struct run_options){.answers = run->deadlock, .skips_search = true});
+    bool deadlocked = replay->result.end == WORLD_DEADLOCKED &&
+                      schedule_chooser_lost_at(&replay->schedule_chooser) < 0;
+    run_free(replay);
     return deadlocked;
 }
 
@@ -56,7 +56,7 @@ static void add_findings(struct exploration *exploration, const struct findings 
             exploration->found.loses_message = true;
         else if (rule == RULE_ID_READY_SEND_TOO_EARLY)
             exploration->found.sends_early = true;
-        else if (rule == RULE_ID_DEADLOCK || trial_hid(rule))
+        else if (rule == RULE_ID_DEADLOCK || run_hid(rule))
             exploration->found.hangs = true;
         else if (rules[rule].severity == SEVERITY_ERROR)
             exploration->mishap = rules[rule].name;
@@ -66,19 +66,19 @@ static void add_findings(struct exploration *exploration, const struct findings 
 static void add_run(struct exploration *exploration, struct player *player,
                     const struct visit *visit)
 {
-    const struct trial *trial = visit->trial;
-    if (trial->end == WORLD_FINISHED && !visit->is_spot_check) {
+    const struct run *run = visit->run;
+    if (run->result.end == WORLD_FINISHED && !visit->is_spot_check) {
         exploration->finished_runs++;
         behaviours_add(&exploration->found, &player->outcome);
     }
-    if (trial->end == WORLD_GAVE_UP || trial->end == WORLD_FAILED)
+    if (run->result.end == WORLD_GAVE_UP || run->result.end == WORLD_FAILED)
         exploration->mishap = "a run was given up";
     g_autoptr(GArray) gaps = gaps_new();
-    findings_list_gaps(trial->findings, gaps);
+    findings_list_gaps(run->findings, gaps);
     exploration->has_gap |= gaps->len > 0;
-    if (findings_reach(trial->findings, SEVERITY_ERROR))
-        add_findings(exploration, trial->findings);
-    if (trial->deadlock && !is_borne_out(&player->stage, trial))
+    if (findings_reach(run->findings, SEVERITY_ERROR))
+        add_findings(exploration, run->findings);
+    if (run->deadlock && !is_borne_out(&player->runner, run))
         exploration->mishap = "the schedule of a hidden deadlock does not hang";
 }
 
@@ -90,7 +90,7 @@ static void explore_below(struct walk *walk, struct exploration *exploration)
     if (visit->kind == VISIT_STRAYED)
         exploration->mishap = "a schedule could not be followed";
     if (visit->kind == VISIT_MADE)
-        add_run(exploration, CONTAINER_OF(walk->stage, struct player, stage), visit);
+        add_run(exploration, CONTAINER_OF(walk->runner, struct player, runner), visit);
     for (uint64_t child = 0; child < visit_children(visit) && exploration->runs < RUN_LIMIT;
          child++) {
         walk_descend(walk, child);
@@ -104,7 +104,7 @@ static void explore_program(const struct toy *toy, struct exploration *explorati
     struct player player;
     player_init(&player, toy);
     struct walk walk;
-    walk_init(&walk, &player.stage, (struct walk_options){.refusals = 2});
+    walk_init(&walk, &player.runner, (struct walk_options){.refusals = 2});
     explore_below(&walk, exploration);
     walk_clear(&walk);
     exploration->reused = player.reused_turns > 0;

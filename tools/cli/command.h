@@ -11,7 +11,7 @@ struct command {
     const char *summary;  /* one line, for `mpisim --help` */
     const char *examples; /* indented lines, for the command's own --help */
     bool runs_program;    /* options stop at the first operand */
-    bool simulates;       /* it starts ranks: see guardian.h */
+    bool simulates;       /* it starts ranks, so it runs below a keeper */
     bool launches;        /* it runs programs under a real library */
 
     /* argv[0] is the command's name. Returns the exit status. */

@@ -62,8 +62,8 @@ static void run_ended(struct observer *observer)
         GPOINTER_TO_UINT(g_hash_table_lookup(fault_locator->latest, fault_locator->site));
 }
 
-static struct fault_locator find_fault(struct staging *staging, const struct schedule *schedule,
-                                       int rank)
+static struct fault_locator find_fault(struct command_runner *runner,
+                                       const struct schedule *schedule, int rank)
 {
     struct fault_locator fault_locator = {
         .observer = {.committed = committed, .run_ended = run_ended},
@@ -71,12 +71,9 @@ static struct fault_locator find_fault(struct staging *staging, const struct sch
         .rank = rank,
         .latest = g_hash_table_new(NULL, NULL),
         .severity = SEVERITY_NOTE};
-    trial_free(trial_run(&staging->stage, &(struct script){.manner = TRIAL_REAL,
-                                                           .answers = schedule->answers,
-                                                           .seeded = schedule->seeded,
-                                                           .seed = schedule->seed,
-                                                           .observers = {&fault_locator.observer},
-                                                           .skips_search = true}));
+    run_free(runner_run(&runner->base, &(struct run_options){.answers = schedule->answers,
+                                                             .observers = {&fault_locator.observer},
+                                                             .skips_search = true}));
     g_clear_pointer(&fault_locator.latest, g_hash_table_unref);
     return fault_locator;
 }
@@ -90,19 +87,23 @@ static G_GNUC_PRINTF(2, 3) void add_command(GStrvBuilder *words, const char *for
     g_strv_builder_add_many(words, "-ex", command, NULL);
 }
 
-GStrv debugger_command(struct staging *staging, const struct schedule *schedule, int rank)
+GStrv debugger_command(struct command_runner *runner, const struct schedule *schedule, int rank)
 {
-    g_autofree char *gdb = g_find_program_in_path("gdb");
-    if (!gdb) {
-        report_fail(staging->report, "--gdb needs gdb, which is not on the PATH");
+    if (rank < 0 || rank >= schedule->ranks) {
+        report_fail(runner->base.report, "--gdb takes a rank from 0 to %d", schedule->ranks - 1);
         return NULL;
     }
-    struct fault_locator fault = find_fault(staging, schedule, rank);
+    g_autofree char *gdb = g_find_program_in_path("gdb");
+    if (!gdb) {
+        report_fail(runner->base.report, "--gdb needs gdb, which is not on the PATH");
+        return NULL;
+    }
+    struct fault_locator fault = find_fault(runner, schedule, rank);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, gdb, "-quiet", "-iex", "set startup-with-shell off", NULL);
     if (rank == 0 && g_bytes_get_size(schedule->input) > 0)
         add_command(words, "set environment %s=/proc/%d/fd/%d", DEBUG_INPUT_VARIABLE, getpid(),
-                    input_file(staging->input));
+                    input_file(runner->input));
     if (fault.position > 0 && !fault.crashes)
         add_command(words, "set environment %s=%u", DEBUG_STOP_VARIABLE, fault.position);
     add_command(words, fault.position > 0 || fault.crashes ? "run" : "start");

@@ -1,15 +1,13 @@
 #include "tools/cli/input.h"
 
 #include "checker/report/text.h"
-#include "core/runtime/simulation.h"
+#include "core/system/helper.h"
 #include "core/system/interruption.h"
-#include "core/system/thread.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <stdatomic.h>
-#include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -33,10 +31,9 @@ struct input_progress {
 
 /* A thread that feeds one pipe from the store, and the store from the source. */
 struct pump {
-    pthread_t thread;
-    int ends[2], stop;
+    struct helper thread;
+    int ends[2];
     _Atomic off_t fed;
-    bool is_running;
 };
 
 struct input {
@@ -49,6 +46,7 @@ struct input {
     int runs;
     int descriptor; /* of the run, unless the pump serves it */
     struct pump pump;
+    struct input *next; /* named one */
 };
 
 static struct input *input_of_file(int store)
@@ -105,7 +103,7 @@ struct input *input_new_for(const struct schedule *schedule)
     return input_new(true);
 }
 
-struct input *input_new_named(const char *word)
+void input_add_named(struct input *input, const char *word)
 {
     const char *found = strstr(word, "/dev/fd/");
     found = found ? found : strstr(word, "/proc/self/fd/");
@@ -113,10 +111,12 @@ struct input *input_new_named(const char *word)
     struct stat status;
     if (number <= STDERR_FILENO || fcntl(number, F_GETFD) != 0 || fstat(number, &status) != 0 ||
         !S_ISFIFO(status.st_mode) || (fcntl(number, F_GETFL) & O_ACCMODE) != O_RDONLY)
-        return NULL;
-    struct input *input = input_of_stream(number);
-    input->number = number;
-    return input;
+        return;
+    for (; input->next; input = input->next)
+        if (input->next->number == number)
+            return;
+    input->next = input_of_stream(number);
+    input->next->number = number;
 }
 
 static size_t chunk_bytes_at(off_t position)
@@ -169,7 +169,7 @@ static bool fetch(struct input *input, off_t known)
 /* False if the pump is to stop. */
 static bool await(const struct pump *pump, int descriptor, short event, int timeout_ms)
 {
-    struct pollfd news[] = {{pump->stop, POLLIN, 0}, {descriptor, event, 0}};
+    struct pollfd news[] = {{pump->thread.its_socket, POLLIN, 0}, {descriptor, event, 0}};
     poll(news, COUNT_OF(news), timeout_ms);
     return !news[0].revents;
 }
@@ -209,15 +209,14 @@ static void *feed(void *data)
 static int start_pump(struct input *input)
 {
     struct pump *pump = &input->pump;
-    if (pump->is_running)
+    if (pump->thread.owner)
         return pump->ends[0];
-    *pump = (struct pump){.stop = eventfd(0, EFD_CLOEXEC)};
-    pump->is_running = pump->stop >= 0 && pipe2(pump->ends, O_CLOEXEC) == 0 &&
-                       fcntl(pump->ends[1], F_SETPIPE_SZ, SMALL_CHUNK_BYTES) > 0 &&
-                       fcntl(pump->ends[1], F_SETFL, O_NONBLOCK) == 0 &&
-                       helper_thread_start(&pump->thread, feed, input);
-    input->progress->is_cut |= !pump->is_running;
-    return pump->is_running ? pump->ends[0] : -1;
+    *pump = (struct pump){0};
+    input->progress->is_cut |= pipe2(pump->ends, O_CLOEXEC) != 0 ||
+                               fcntl(pump->ends[1], F_SETPIPE_SZ, SMALL_CHUNK_BYTES) < 0 ||
+                               fcntl(pump->ends[1], F_SETFL, O_NONBLOCK) != 0 ||
+                               !helper_start_thread(&pump->thread, feed, input);
+    return pump->thread.owner ? pump->ends[0] : -1;
 }
 
 /* While the pump runs, this may be too much. */
@@ -228,34 +227,22 @@ static off_t bytes_read(const struct pump *pump)
     return pump->fed - unread;
 }
 
-static void close_pump(struct pump *pump)
-{
-    close(pump->ends[0]);
-    close(pump->ends[1]);
-    close(pump->stop);
-    pump->is_running = false;
-}
-
-static void stop_pump(struct input *input)
+void input_stop_pump(struct input *input)
 {
     struct pump *pump = &input->pump;
-    if (!pump->is_running)
+    if (!pump->thread.owner)
         return;
-    eventfd_write(pump->stop, 1);
-    pthread_join(pump->thread, NULL);
+    helper_stop(&pump->thread, 0);
     input->consumed = MAX(input->consumed, bytes_read(pump));
-    close_pump(pump);
-}
-
-void input_detach(struct input *input)
-{
-    if (input->pump.is_running)
-        close_pump(&input->pump);
+    close(pump->ends[0]);
+    close(pump->ends[1]);
 }
 
 void input_free(struct input *input)
 {
-    stop_pump(input);
+    if (input->next)
+        input_free(input->next);
+    input_stop_pump(input);
     if (input->progress) {
         if (input->consumed > input->progress->stored - input->progress->peeked)
             take_peeked(input);
@@ -279,15 +266,35 @@ static int open_store(const struct input *input)
     return descriptor;
 }
 
-int input_begin_run(struct input *input)
+/* Puts a named one at its own number. */
+static void install(struct input *input, bool is_repeated)
 {
+    if (!is_repeated) {
+        dup2(start_pump(input), input->number);
+        return;
+    }
+    if (input->runs++ > 0)
+        return;
+    input_stop_pump(input);
+    while (!input->progress->has_ended && !interruption_signal())
+        if (!fetch(input, input->progress->stored))
+            poll(&(struct pollfd){input->source, POLLIN, 0}, 1, -1);
+    int file = open_store(input);
+    dup2(file, input->number);
+    close(file);
+}
+
+int input_begin_run(struct input *input, bool is_repeated)
+{
+    for (struct input *named = input->next; named; named = named->next)
+        install(named, is_repeated);
     bool first = input->runs++ == 0;
     struct input_progress *progress = input->progress;
     /* Once its end is known, runs need no pump. */
-    while (progress && !input->pump.is_running && input->consumed > 0 &&
+    while (progress && !input->pump.thread.owner && input->consumed > 0 &&
            progress->stored < input->consumed + READ_AHEAD_BYTES && fetch(input, progress->stored))
         continue;
-    if (progress && (input->pump.is_running || !progress->has_ended))
+    if (progress && (input->pump.thread.owner || !progress->has_ended))
         return start_pump(input);
     if (first)
         input->descriptor =
@@ -300,8 +307,8 @@ int input_begin_run(struct input *input)
 bool input_end_run(struct input *input)
 {
     /* A pipe that nobody has read from serves the next run too. */
-    if (input->pump.is_running && bytes_read(&input->pump) > 0)
-        stop_pump(input);
+    if (input->pump.thread.owner && bytes_read(&input->pump) > 0)
+        input_stop_pump(input);
     if (input->descriptor >= 0) {
         if (input->store >= 0)
             input->consumed =
@@ -309,24 +316,9 @@ bool input_end_run(struct input *input)
         close(input->descriptor);
     }
     input->descriptor = -1;
-    return !input->progress || !input->progress->is_cut;
-}
-
-bool input_install(struct input *input, bool is_repeated)
-{
-    struct input_progress *progress = input->progress;
-    if (!is_repeated)
-        return dup2(start_pump(input), input->number) >= 0;
-    if (input->runs++ > 0)
-        return !progress->is_cut;
-    stop_pump(input);
-    while (!progress->has_ended && !interruption_signal())
-        if (!fetch(input, progress->stored))
-            poll(&(struct pollfd){input->source, POLLIN, 0}, 1, -1);
-    int file = open_store(input);
-    dup2(file, input->number);
-    close(file);
-    return !progress->is_cut;
+    while (input && !(input->progress && input->progress->is_cut))
+        input = input->next;
+    return !input;
 }
 
 int input_file(const struct input *input)

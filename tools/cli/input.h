@@ -16,22 +16,18 @@ struct input *input_new_from(GBytes *bytes);
 /* What the schedule has; or mpisim's own, if that was too long to be saved. */
 struct input *input_new_for(const struct schedule *schedule);
 
-/* For a word such as /dev/fd/63, which a shell makes of <(command); NULL for any other. */
-struct input *input_new_named(const char *word);
+/* Keeps a pipe too, if the word is such as /dev/fd/63, which a shell makes of <(command). */
+void input_add_named(struct input *input, const char *word);
 
 void input_free(struct input *input);
 
-/* Call it in a child of fork. */
-void input_detach(struct input *input);
+/* The thread that feeds a pipe may last from run to run. A child of fork must call this. */
+void input_stop_pump(struct input *input);
 
 /* The descriptor for one run, or -1. It is valid until input_end_run, which is false if some of
- * the input could not be kept. */
-int input_begin_run(struct input *input);
+ * the input could not be kept. For a run that `is_repeated`, named pipes are first read whole. */
+int input_begin_run(struct input *input, bool is_repeated);
 bool input_end_run(struct input *input);
-
-/* In place of those, for a named one: puts it at its own number for the next run. For a run that
- * `is_repeated`, it is first read to its end, and false if it cannot all be kept. */
-bool input_install(struct input *input, bool is_repeated);
 
 /* The descriptor of the file behind input_new_from. */
 int input_file(const struct input *input);

@@ -21,9 +21,9 @@ void lua_program_open(struct program *program, const char *path, char *const *ar
 {
     g_autofree char *interpreter = shipped_mpi_path("lib/mpisim-lua");
     g_autofree char *modules = shipped_path(".");
-    g_autofree char *script = g_canonicalize_filename(path, NULL);
+    g_autofree char *options = g_canonicalize_filename(path, NULL);
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_strv_builder_add_many(command, interpreter, modules, script, "", NULL);
+    g_strv_builder_add_many(command, interpreter, modules, options, "", NULL);
     g_strv_builder_addv(command, (const char **)argv + 1);
     *program = (struct program){
         .argv = g_strv_builder_end(command), .directory = directory, .forkable = true};

@@ -2,7 +2,7 @@
 #ifndef MPISIM_LUA_PROGRAM_H
 #define MPISIM_LUA_PROGRAM_H
 
-#include "core/runtime/simulation.h"
+#include "core/runtime/runtime.h"
 
 /* The scenario that PROGRAM names, seen from `directory` (or NULL): a Lua file, or failing that one
  * of the library's. NULL if it names none. The caller frees the path. */

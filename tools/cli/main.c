@@ -1,10 +1,10 @@
+#include "core/system/helper.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/commands/wrapper.h"
-#include "tools/cli/guardian.h"
 #include "tools/compile/mpiexec.h"
 
 #include <locale.h>
-#include <signal.h>
+#include <sys/wait.h>
 
 static const struct command *const commands[] = {
     &command_run,     &command_explore, &command_replay,  &command_record,
@@ -30,13 +30,28 @@ static void print_overview(FILE *stream)
           stream);
 }
 
+static int exit_status_for(int status)
+{
+    if (WIFEXITED(status))
+        return WEXITSTATUS(status);
+    int signal = WTERMSIG(status);
+    if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGPIPE)
+        return EXIT_SIGNALLED + signal;
+    fprintf(stderr,
+            "mpisim: the simulator was ended by SIG%s: it was killed, ran out of memory, or has a "
+            "bug\n",
+            sigabbrev_np(signal));
+    return signal == SIGKILL ? EXIT_SIGNALLED + signal : EXIT_UNABLE;
+}
+
 static int run_command(int argc, char **argv)
 {
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (!g_str_equal(argv[0], commands[i]->name))
             continue;
-        if (commands[i]->simulates)
-            guardian_stand_by();
+        int status = commands[i]->simulates ? helper_continue_below_keeper() : -1;
+        if (status >= 0)
+            _Exit(exit_status_for(status));
         return commands[i]->main(commands[i], argc, argv);
     }
 

@@ -4,6 +4,17 @@
 
 #include <sys/stat.h>
 
+char *schedule_name_of(char *const *argv)
+{
+    bool interprets = argv[1] && !g_file_test(argv[0], G_FILE_TEST_EXISTS) &&
+                      g_file_test(argv[1], G_FILE_TEST_IS_REGULAR);
+    g_autofree char *name = g_path_get_basename(argv[interprets]);
+    char *dot = strrchr(name, '.');
+    if (dot && dot != name)
+        *dot = '\0';
+    return g_strconcat(name, SCHEDULE_EXTENSION, NULL);
+}
+
 char *schedule_name_with(const char *name, const char *suffix)
 {
     size_t extension = g_str_has_suffix(name, SCHEDULE_EXTENSION) ? strlen(SCHEDULE_EXTENSION) : 0;

@@ -6,6 +6,9 @@
 
 /* The caller frees each result. */
 
+/* After the program, or after its script if it is an interpreter that was found on the PATH. */
+char *schedule_name_of(char *const *argv);
+
 /* Puts `suffix` before the extension. */
 char *schedule_name_with(const char *name, const char *suffix);
 

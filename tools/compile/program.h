@@ -2,7 +2,7 @@
 #ifndef MPISIM_PROGRAM_H
 #define MPISIM_PROGRAM_H
 
-#include "core/runtime/simulation.h"
+#include "core/runtime/runtime.h"
 
 /* Finds the executable that argv[0] names, in `directory` (NULL for the current one) or else on the
  * PATH. C, C++ and Fortran source is compiled first. `directory` must outlive the program. */

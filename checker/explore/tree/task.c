@@ -51,18 +51,18 @@ struct task *task_split(struct task *task)
 
 uint64_t visit_fault_signature(const struct visit *visit)
 {
-    const struct trial *trial = visit->trial;
-    bool troubled = trial && (trial->end == WORLD_GAVE_UP || trial->end == WORLD_FAILED);
-    uint64_t trouble = visit->omissions << 3 | (trial && trial->reaches_out) << 2 |
+    const struct run *run = visit->run;
+    bool troubled = run && (run->result.end == WORLD_GAVE_UP || run->result.end == WORLD_FAILED);
+    uint64_t trouble = visit->omissions << 3 | (run && run->result.reaches_out) << 2 |
                        (visit->kind == VISIT_STRAYED) << 1 | troubled;
-    return hash_mix(trial ? findings_fingerprint(trial->findings) : 0,
+    return hash_mix(run ? findings_fingerprint(run->findings) : 0,
                     trouble + bounds_digest(visit->bounds));
 }
 
 uint64_t visit_output_signature(const struct visit *visit)
 {
-    return visit->trial && visit->trial->end == WORLD_FINISHED
-               ? transcript_digest(&visit->trial->transcript)
+    return visit->run && visit->run->result.end == WORLD_FINISHED
+               ? transcript_digest(&visit->run->transcript)
                : visit_fault_signature(visit);
 }
 

@@ -8,7 +8,7 @@
 /* A long run without choices needs no event log. */
 enum { FIRST_LOG_EVENTS = 1 << 18 };
 
-void visit_keep_only_trial(struct visit *visit)
+void visit_keep_only_run(struct visit *visit)
 {
     if (visit->history.event_log)
         history_clear(&visit->history);
@@ -21,9 +21,9 @@ void visit_keep_only_trial(struct visit *visit)
 static void visit_clear(void *pointer)
 {
     struct visit *visit = pointer;
-    visit_keep_only_trial(visit);
+    visit_keep_only_run(visit);
     g_clear_pointer(&visit->bounds, g_array_unref);
-    trial_free(visit->trial);
+    run_free(visit->run);
 }
 
 static void visit_release(void *visit)
@@ -54,7 +54,7 @@ static void shuffle(struct visit *visit, const struct walk *walk)
 static void study(struct visit *visit, const struct plan *plan,
                   const struct plan_chooser *plan_chooser)
 {
-    enum world_end end = visit->trial->end;
+    enum world_end end = visit->run->result.end;
     bool followed = !plan_chooser->strayed && plan_chooser->orders_due == 0;
     if (end == WORLD_UNSATISFIED && !plan_chooser->strayed) {
         visit->kind = VISIT_VOID;
@@ -71,7 +71,7 @@ static void study(struct visit *visit, const struct plan *plan,
     if (followed && plan_arrange(plan, &visit->history)) {
         visit->alternatives = alternatives_find(&visit->history, &visit->omissions);
         unexplored_report(plan, &visit->history, visit->alternatives,
-                          findings_sink(visit->trial->findings));
+                          findings_sink(visit->run->findings));
     } else if (end != WORLD_STOPPED && !(followed && end == WORLD_DEADLOCKED)) {
         visit->kind = VISIT_STRAYED;
     }
@@ -94,21 +94,21 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
     plan_chooser_init(&plan_chooser, plan, walk->options.refusals, walk->options.loops,
                       &visit->bounds);
     visit->event_log = log_new(walk->options.has_choices ? SIZE_MAX : FIRST_LOG_EVENTS);
-    visit->trial = trial_run(
-        walk->stage,
-        &(struct script){.manner = is_first ? TRIAL_REAL : TRIAL_QUICK,
-                         .answers = is_root ? walk->options.start : NULL,
-                         .keeps = is_first ? KEEP_ONE_STREAM : KEEP_NOTHING,
-                         .chooser = &plan_chooser.chooser,
-                         .observers = {&plan_chooser.observer, &visit->event_log->observer},
-                         .deadline_us = interruption_deadline_us(),
-                         .locking = locking_of(walk, visit),
-                         .outlasts_faults = true,
-                         .may_spoil = true});
+    visit->run = runner_run(
+        walk->runner,
+        &(struct run_options){.mode = is_first ? RUN_SILENT : RUN_CACHED,
+                              .answers = is_root ? walk->options.start : NULL,
+                              .keeps = is_first ? KEEP_ONE_STREAM : KEEP_NOTHING,
+                              .chooser = &plan_chooser.chooser,
+                              .observers = {&plan_chooser.observer, &visit->event_log->observer},
+                              .deadline_us = interruption_deadline_us(),
+                              .locking = locking_of(walk, visit),
+                              .outlasts_faults = true,
+                              .may_be_void = true});
     visit->omissions = plan_chooser.saw_poll ? OMITTED_POLLS : 0;
-    visit->has_early_child = is_root && visit->trial->early_locks_matter;
+    visit->has_early_child = is_root && visit->run->early_locks_matter;
     walk->options.has_choices |= visit->event_log->has_choices;
-    bool counts = !visit->trial->cache_missed &&
+    bool counts = !visit->run->result.is_void &&
                   !(visit->event_log->has_choices && visit->event_log->truncated);
     if (counts)
         study(visit, plan, &plan_chooser);
@@ -119,16 +119,16 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
 static void make_run(struct walk *walk, struct visit *visit, struct plan *plan)
 {
     while (!try_run(walk, visit, plan)) {
-        trial_free(visit->trial);
+        run_free(visit->run);
         log_free(visit->event_log);
         g_clear_pointer(&visit->bounds, g_array_unref);
     }
     shuffle(visit, walk);
 }
 
-void walk_init(struct walk *walk, struct stage *stage, struct walk_options options)
+void walk_init(struct walk *walk, struct runner *runner, struct walk_options options)
 {
-    *walk = (struct walk){stage, options, g_ptr_array_new_with_free_func(visit_release)};
+    *walk = (struct walk){runner, options, g_ptr_array_new_with_free_func(visit_release)};
     struct visit *root = g_rc_box_new0(struct visit);
     struct plan plan;
     plan_init(&plan);
@@ -139,7 +139,7 @@ void walk_init(struct walk *walk, struct stage *stage, struct walk_options optio
 
 struct walk walk_branch(const struct walk *walk)
 {
-    struct walk branch = {walk->stage, walk->options,
+    struct walk branch = {walk->runner, walk->options,
                           g_ptr_array_new_with_free_func(visit_release)};
     g_ptr_array_add(branch.visits, g_rc_box_acquire(walk->visits->pdata[0]));
     return branch;
@@ -190,9 +190,9 @@ void walk_return(struct walk *walk, guint depth)
 static struct waypoint waypoint_at(const struct walk *walk, guint depth)
 {
     struct visit *visit = walk->visits->pdata[depth];
-    if (visit->digest == 0 && visit->trial)
+    if (visit->digest == 0 && visit->run)
         visit->digest =
-            hash_mix(log_digest(visit->event_log), findings_fingerprint(visit->trial->findings));
+            hash_mix(log_digest(visit->event_log), findings_fingerprint(visit->run->findings));
     return (struct waypoint){visit->child, visit->digest};
 }
 

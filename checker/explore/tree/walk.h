@@ -7,7 +7,7 @@
 
 #include "checker/alternatives/alternatives.h"
 #include "checker/alternatives/bounds.h"
-#include "checker/runner/trial.h"
+#include "checker/runner/runner.h"
 
 enum visit_kind {
     VISIT_MADE,
@@ -27,7 +27,7 @@ struct visit {
     bool has_early_child; /* the root has a last child that starts afresh with `locks_early` */
     uint64_t child;       /* its number among its parent's */
     uint64_t digest;      /* of its order of events and its findings; 0 until a path needs it */
-    struct trial *trial;  /* NULL if it was void without a run */
+    struct run *run;      /* NULL if it was void without a run */
     struct event_log *event_log;
     struct history history;
     GArray *alternatives; /* NULL if it has none */
@@ -49,13 +49,13 @@ struct walk_options {
 };
 
 struct walk {
-    struct stage *stage;
+    struct runner *runner;
     struct walk_options options;
     GPtrArray *visits; /* from the root on */
 };
 
 /* Makes the root's run. */
-void walk_init(struct walk *walk, struct stage *stage, struct walk_options options);
+void walk_init(struct walk *walk, struct runner *runner, struct walk_options options);
 
 /* Another walk, which starts at the same root. */
 struct walk walk_branch(const struct walk *walk);
@@ -88,6 +88,6 @@ GArray *walk_path(const struct walk *walk, guint depth);
 double visit_estimate(struct visit *visit, uint64_t first, uint64_t end);
 
 /* Frees all that is needed only to descend from it. */
-void visit_keep_only_trial(struct visit *visit);
+void visit_keep_only_run(struct visit *visit);
 
 #endif

@@ -21,7 +21,7 @@ struct queue_item {
 };
 
 struct worker_slot {
-    struct worker worker;
+    struct helper worker;
     GList *item; /* NULL while it is idle */
 };
 
@@ -56,7 +56,7 @@ static struct worker_slot *post_at(const struct work_queue *work_queue, guint in
 static void dismiss(struct work_queue *work_queue, guint index)
 {
     struct worker_slot *post = post_at(work_queue, index);
-    worker_stop(&post->worker);
+    helper_stop(&post->worker, SIGTERM);
     if (post->item)
         ((struct queue_item *)post->item->data)->assigned = false;
     g_array_remove_index(work_queue->posts, index);

@@ -2,46 +2,30 @@
 
 #include "core/system/interruption.h"
 
-#include <errno.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define TASK_TYPE "(uatttd)"
 #define ASSIGNMENT_TYPE "(" TASK_TYPE "batx)"
 #define SLICE_TYPE "(tbmata" TASK_TYPE ")"
 
-/* A worker that was told to stop may be gone, which the next read shows. */
-static bool send_all(int socket, const void *data, size_t bytes)
-{
-    for (size_t done = 0; done < bytes;) {
-        ssize_t sent = send(socket, (const char *)data + done, bytes - done, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR)
-            return false;
-        done += (size_t)MAX(sent, 0);
-    }
-    return true;
-}
-
 static bool send_value(int socket, GVariant *floating)
 {
     g_autoptr(GVariant) value = g_variant_ref_sink(floating);
     size_t bytes = g_variant_get_size(value);
-    return send_all(socket, &bytes, sizeof bytes) &&
-           send_all(socket, g_variant_get_data(value), bytes);
+    return helper_send(socket, &bytes, sizeof bytes) &&
+           helper_send(socket, g_variant_get_data(value), bytes);
 }
 
 static GVariant *receive_value(int socket, const char *type)
 {
     size_t bytes;
-    if (recv(socket, &bytes, sizeof bytes, MSG_WAITALL) != sizeof bytes)
+    if (!helper_receive(socket, &bytes, sizeof bytes))
         return NULL;
     g_autofree char *data = g_malloc(bytes);
-    if (recv(socket, data, bytes, MSG_WAITALL) != (ssize_t)bytes)
+    if (!helper_receive(socket, data, bytes))
         return NULL;
     g_autoptr(GBytes) whole = g_bytes_new_take(g_steal_pointer(&data), bytes);
     return g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(type), whole, true));
@@ -88,7 +72,7 @@ static GVariant *pack_slice(const struct slice *slice)
                          slice->notable ? pack_path(slice->notable) : NULL, &rest);
 }
 
-struct slice *worker_collect(const struct worker *worker)
+struct slice *worker_collect(const struct helper *worker)
 {
     g_autoptr(GVariant) value = receive_value(worker->socket, SLICE_TYPE);
     if (!value)
@@ -107,7 +91,7 @@ struct slice *worker_collect(const struct worker *worker)
     return slice;
 }
 
-void worker_assign(const struct worker *worker, const struct task *task,
+void worker_assign(const struct helper *worker, const struct task *task,
                    const struct task_options *task_options, gint64 duration_us)
 {
     guint count;
@@ -143,18 +127,6 @@ static bool serve_one(int socket, struct walk *walk, struct task_options *task_o
     return goes_on;
 }
 
-static _Noreturn void serve(int socket, struct walk *walk, struct task_options task_options,
-                            pid_t parent)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent || !walk->stage->detach(walk->stage))
-        _exit(EXIT_FAILURE);
-    while (!interruption_signal() && serve_one(socket, walk, &task_options))
-        continue;
-    walk->stage->close(walk->stage);
-    _exit(EXIT_SUCCESS);
-}
-
 static void take_seat(int seat)
 {
     cpu_set_t processors;
@@ -167,31 +139,31 @@ static void take_seat(int seat)
     sched_setaffinity(0, sizeof processors, &processors);
 }
 
-bool worker_start(struct worker *worker, struct walk *walk, const struct task_options *task_options,
-                  int seat)
+struct start {
+    struct walk *walk;
+    struct task_options task_options;
+    int seat;
+    pid_t parent;
+};
+
+static void serve(int socket, void *data)
 {
-    int sockets[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
-        return false;
-    pid_t parent = getpid();
-    fflush(NULL);
-    *worker = (struct worker){fork(), sockets[0]};
-    if (worker->pid == 0 && seat != WORKER_UNSEATED)
-        take_seat(seat);
-    if (worker->pid == 0)
-        serve(sockets[1], walk, *task_options, parent);
-    close(sockets[1]);
-    if (worker->pid < 0)
-        close(sockets[0]);
-    return worker->pid > 0;
+    struct start *start = data;
+    struct runner *runner = start->walk->runner;
+    if (start->seat != WORKER_UNSEATED)
+        take_seat(start->seat);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != start->parent || !runner->detach(runner))
+        return;
+    while (!interruption_signal() && serve_one(socket, start->walk, &start->task_options))
+        continue;
+    runtime_free(runner->runtime);
 }
 
-void worker_stop(struct worker *worker)
+bool worker_start(struct helper *worker, struct walk *walk, const struct task_options *task_options,
+                  int seat)
 {
-    /* Later workers hold copies of the socket, so closing it would tell this one nothing. */
-    shutdown(worker->socket, SHUT_RDWR);
-    kill(worker->pid, SIGTERM);
-    while (waitpid(worker->pid, NULL, 0) < 0 && errno == EINTR)
-        continue;
-    close(worker->socket);
+    fflush(NULL);
+    return helper_fork(worker, SOCK_STREAM, serve,
+                       &(struct start){walk, *task_options, seat, getpid()});
 }

@@ -5,7 +5,7 @@
 #define MPISIM_OUTPUT_H
 
 #include "core/runtime/channel/events.h"
-#include "core/runtime/simulation.h"
+#include "core/runtime/runtime.h"
 
 struct output;
 

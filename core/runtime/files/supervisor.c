@@ -3,7 +3,7 @@
 #include "core/runtime/files/commit.h"
 #include "core/runtime/files/emulator.h"
 #include "core/runtime/files/journal.h"
-#include "core/system/thread.h"
+#include "core/system/helper.h"
 #include "core/wire/forking.h"
 
 #include <errno.h>
@@ -13,13 +13,10 @@
 #define NO_LISTENER "this system does not let mpisim hear of file calls (seccomp's notifications)"
 
 struct supervisor {
-    /* Each new process sends its listener to door[0], with the `is_real` that it was made for. */
-    int door[2];
+    struct helper thread; /* each new process sends it a listener, and whether that `is_real` */
     int events;
     GHashTable *listeners; /* to whether each is for real runs */
-    pthread_t thread;
-    bool is_started;
-    GMutex lock; /* for what follows */
+    GMutex lock;           /* for what follows */
 
     enum file_use use;
     struct store store;
@@ -31,6 +28,7 @@ struct supervisor {
 struct supervisor *supervisor_new(void)
 {
     struct supervisor *supervisor = g_new0(struct supervisor, 1);
+    supervisor->events = epoll_create1(EPOLL_CLOEXEC);
     supervisor->listeners = g_hash_table_new(NULL, NULL);
     supervisor->journal = journal_new(&supervisor->store);
     emulator_init(&supervisor->emulator);
@@ -45,13 +43,8 @@ static void close_listener(void *listener, void *is_real, void *unused)
 
 void supervisor_free(struct supervisor *supervisor)
 {
-    if (supervisor->is_started) {
-        shutdown(supervisor->door[1], SHUT_RDWR);
-        pthread_join(supervisor->thread, NULL);
-        close(supervisor->door[0]);
-        close(supervisor->door[1]);
-        close(supervisor->events);
-    }
+    helper_stop(&supervisor->thread, 0);
+    close(supervisor->events);
     g_hash_table_foreach(supervisor->listeners, close_listener, NULL);
     g_hash_table_unref(supervisor->listeners);
     emulator_clear(&supervisor->emulator);
@@ -68,12 +61,12 @@ static bool watch(const struct supervisor *supervisor, int descriptor)
                      &(struct epoll_event){EPOLLIN, {.fd = descriptor}}) == 0;
 }
 
-/* False once the door is shut. */
+/* False once the socket has ended. */
 static bool admit(struct supervisor *supervisor)
 {
     bool is_real;
     int listener = -1;
-    if (!descriptors_receive(supervisor->door[0], &is_real, sizeof is_real, &listener, 1))
+    if (!descriptors_receive(supervisor->thread.its_socket, &is_real, sizeof is_real, &listener, 1))
         return false;
     if (listener >= 0 && watch(supervisor, listener))
         g_hash_table_insert(supervisor->listeners, GINT_TO_POINTER(listener),
@@ -106,27 +99,18 @@ static void hear(struct supervisor *supervisor, int listener, bool has_call)
 static void *serve(void *data)
 {
     struct supervisor *supervisor = data;
-    for (bool is_open = true; is_open;) {
+    for (bool is_open = watch(supervisor, supervisor->thread.its_socket); is_open;) {
         struct epoll_event event;
         if (epoll_wait(supervisor->events, &event, 1, -1) != 1)
             continue;
         g_mutex_lock(&supervisor->lock);
-        if (event.data.fd == supervisor->door[0])
+        if (event.data.fd == supervisor->thread.its_socket)
             is_open = admit(supervisor);
         else
             hear(supervisor, event.data.fd, event.events & EPOLLIN);
         g_mutex_unlock(&supervisor->lock);
     }
     return NULL;
-}
-
-static bool start(struct supervisor *supervisor)
-{
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, supervisor->door) != 0)
-        return false;
-    supervisor->events = epoll_create1(EPOLL_CLOEXEC);
-    return watch(supervisor, supervisor->door[0]) &&
-           helper_thread_start(&supervisor->thread, serve, supervisor);
 }
 
 bool supervisor_is_pristine(const struct supervisor *supervisor)
@@ -138,7 +122,8 @@ bool supervisor_begin_run(struct supervisor *supervisor, enum file_use use)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&supervisor->lock);
     supervisor->use = use;
-    if (!supervisor->is_started && !(supervisor->is_started = start(supervisor)))
+    if (!supervisor->thread.owner &&
+        (supervisor->events < 0 || !helper_start_thread(&supervisor->thread, serve, supervisor)))
         journal_abandon(supervisor->journal, "mpisim cannot start a thread");
     if (use == FILES_REAL)
         return true;
@@ -151,13 +136,13 @@ bool supervisor_begin_run(struct supervisor *supervisor, enum file_use use)
 bool supervisor_enrol(const struct supervisor *supervisor)
 {
     bool is_real = supervisor->use == FILES_REAL;
-    if (!supervisor->is_started)
+    if (!supervisor->thread.owner)
         return is_real;
     /* The kernel would write a core dump past the filter. */
     if (!is_real)
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     int listener = calls_hold(!is_real);
-    bool is_sent = descriptors_send(supervisor->door[1], &is_real, sizeof is_real, &listener,
+    bool is_sent = descriptors_send(supervisor->thread.socket, &is_real, sizeof is_real, &listener,
                                     listener >= 0, 0);
     if (listener < 0)
         return is_real;
@@ -180,8 +165,8 @@ struct file_outcome supervisor_end_run(struct supervisor *supervisor, bool is_wh
 {
     /* A process that could not be enrolled may be gone before the thread has heard why. */
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&supervisor->lock);
-    while (supervisor->is_started &&
-           recv(supervisor->door[0], &(bool){0}, 1, MSG_PEEK | MSG_DONTWAIT) > 0) {
+    while (supervisor->thread.owner &&
+           recv(supervisor->thread.its_socket, &(bool){0}, 1, MSG_PEEK | MSG_DONTWAIT) > 0) {
         g_mutex_unlock(&supervisor->lock);
         g_thread_yield();
         g_mutex_lock(&supervisor->lock);

@@ -1,11 +1,11 @@
-/* supervisor.h: keeps the files of a simulation's runs apart.
+/* supervisor.h: keeps the files of a runtime's runs apart.
  * The kernel holds the file calls of the ranks and of all that they start (seccomp's user
  * notification, which needs no privilege), and a thread of the simulator answers them. Every
- * private run sees the files as they were before the simulation's first run. */
+ * private run sees the files as they were before the runtime's first run. */
 #ifndef MPISIM_SUPERVISOR_H
 #define MPISIM_SUPERVISOR_H
 
-#include "core/runtime/simulation.h"
+#include "core/runtime/runtime.h"
 
 struct supervisor;
 
@@ -35,7 +35,7 @@ struct file_outcome {
 /* Call it when the run's processes are gone. The caller frees the texts. */
 struct file_outcome supervisor_end_run(struct supervisor *supervisor, bool is_whole);
 
-/* As simulation_commit_files. */
+/* As runtime_commit_files. */
 bool supervisor_commit(struct supervisor *supervisor, GError **error);
 
 #endif

@@ -3,18 +3,13 @@
 #include "core/system/interruption.h"
 
 #include <errno.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 
 void fork_server_stop(struct fork_server *server)
 {
-    if (server->state == SERVER_STARTING || server->state == SERVER_READY)
-        events_drop(server->events, &server->socket);
-    if (server->pid > 0) {
-        kill(server->pid, SIGKILL);
-        waitpid(server->pid, NULL, 0);
-    }
-    server->pid = server->backlog = 0;
+    if (server->helper.owner)
+        events_remove(server->events, &server->socket);
+    helper_stop(&server->helper, SIGKILL);
+    server->backlog = 0;
     server->state = SERVER_UNUSABLE;
 }
 
@@ -40,15 +35,13 @@ void fork_server_start(struct fork_server *server, const struct command_base *ba
 {
     if (server->state != SERVER_UNTRIED)
         return;
-    int sockets[2];
-    server->state = SERVER_UNUSABLE;
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
-        return;
+    struct helper *helper = &server->helper;
+    if (helper_open(helper, SOCK_SEQPACKET) &&
+        (helper->pid = command_start_server(base, helper->its_socket)) > 0)
+        close(helper->its_socket);
     server->state = SERVER_STARTING;
-    server->socket = (struct event_source){sockets[0], hear};
-    server->pid = command_start_server(base, sockets[1]);
-    close(sockets[1]);
-    if (server->pid <= 0 || !events_add(server->events, &server->socket))
+    server->socket = (struct event_source){helper->socket, hear};
+    if (helper->pid == 0 || !events_add(server->events, &server->socket))
         fork_server_stop(server);
 }
 

@@ -4,6 +4,7 @@
 #define MPISIM_FORK_SERVER_H
 
 #include "core/runtime/launch/exec.h"
+#include "core/system/helper.h"
 
 enum fork_server_state { SERVER_UNTRIED, SERVER_STARTING, SERVER_READY, SERVER_UNUSABLE };
 
@@ -16,7 +17,7 @@ struct fork_server {
 
     enum fork_server_state state;
     struct event_source socket;
-    pid_t pid;
+    struct helper helper;
     int backlog; /* ranks that it has been asked for, and has not told of */
 };
 

@@ -3,7 +3,7 @@
 #ifndef MPISIM_INHERITED_H
 #define MPISIM_INHERITED_H
 
-#include "core/runtime/simulation.h"
+#include "core/runtime/runtime.h"
 
 /* Call it before any library has opened a file. Without it, ranks inherit nothing. */
 void inherited_note(void);

@@ -1,6 +1,6 @@
 #include "core/runtime/reuse/process_pool.h"
 
-#include "core/runtime/run.h"
+#include "core/runtime/live_run.h"
 
 #include <errno.h>
 #include <sys/wait.h>
@@ -43,34 +43,34 @@ void process_pool_free(struct process_pool *process_pool)
 }
 
 /* NULL for a process that cannot have one. Each needs two pipes to itself. */
-static struct reused_process *reused_process_of(const struct run *run,
+static struct reused_process *reused_process_of(const struct live_run *run,
                                                 const struct process *process)
 {
-    const struct simulation *simulation = run->simulation;
-    bool can_stay = run->process_pool && process->id < MIN(simulation->ranks, REUSE_SLOT_LIMIT) &&
-                    simulation->output_descriptors > 2 * simulation->ranks;
+    const struct runtime *runtime = run->runtime;
+    bool can_stay = run->process_pool && process->id < MIN(runtime->ranks, REUSE_SLOT_LIMIT) &&
+                    runtime->output_descriptors > 2 * runtime->ranks;
     return can_stay ? &run->process_pool->ranks[process->id] : NULL;
 }
 
-bool process_pool_wake(struct run *run, const struct process *process)
+bool process_pool_wake(struct live_run *run, const struct process *process)
 {
-    struct simulation *simulation = run->simulation;
+    struct runtime *runtime = run->runtime;
     struct reused_process *reused_process = reused_process_of(run, process);
     if (!reused_process)
         return false;
     reused_process->credits++;
-    if (!launcher_resume(simulation->launcher)) {
+    if (!launcher_resume(runtime->launcher)) {
         close_pipes(reused_process);
         return false;
     }
-    if (!output_borrow(run->output, process, lanes_printed_flag(simulation->lanes, process->id),
+    if (!output_borrow(run->output, process, lanes_printed_flag(runtime->lanes, process->id),
                        reused_process->pipes))
         world_stop(run->world, WORLD_FAILED, "cannot connect a rank: %s", g_strerror(errno));
-    lanes_call_reused_process(simulation->lanes, process->id);
+    lanes_call_reused_process(runtime->lanes, process->id);
     return true;
 }
 
-bool process_pool_admit(struct run *run, const struct process *process)
+bool process_pool_admit(struct live_run *run, const struct process *process)
 {
     struct reused_process *reused_process = reused_process_of(run, process);
     if (!reused_process || reused_process->is_barred || reused_process->credits < ADMISSION_CREDITS)
@@ -78,13 +78,13 @@ bool process_pool_admit(struct run *run, const struct process *process)
     reused_process->credits =
         MIN(reused_process->credits - ADMISSION_CREDITS, 4 * ADMISSION_CREDITS);
     output_disown(run->output, process, reused_process->pipes);
-    lanes_call_reused_process(run->simulation->lanes, process->id);
+    lanes_call_reused_process(run->runtime->lanes, process->id);
     return true;
 }
 
-bool process_pool_evict(struct run *run, const struct process *process, int status)
+bool process_pool_evict(struct live_run *run, const struct process *process, int status)
 {
-    if (!WIFSIGNALED(status) || !lanes_is_reused_process(run->simulation->lanes, process->id))
+    if (!WIFSIGNALED(status) || !lanes_is_reused_process(run->runtime->lanes, process->id))
         return false;
     reused_process_of(run, process)->is_barred = true;
     replay_cache_miss(run->replay_cache);

@@ -5,7 +5,7 @@
 #ifndef MPISIM_REPLAY_CACHE_H
 #define MPISIM_REPLAY_CACHE_H
 
-#include "core/runtime/simulation.h"
+#include "core/runtime/runtime.h"
 
 struct replay_cache;
 

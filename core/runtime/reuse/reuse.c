@@ -1,7 +1,7 @@
 #include "core/runtime/reuse/reuse.h"
 
 #include "core/runtime/launch/inherited.h"
-#include "core/runtime/run.h"
+#include "core/runtime/live_run.h"
 
 /* Confined ranks are forked from a copy of the program of their own. */
 struct reuse {
@@ -9,22 +9,22 @@ struct reuse {
     struct process_pool *process_pool;
     struct program program;
     GArray *inherited;
-    struct launcher *launcher; /* during a run, the simulation's ordinary one */
+    struct launcher *launcher; /* during a run, the runtime's ordinary one */
 };
 
-static struct reuse *reuse_new(struct simulation *simulation, struct replay_cache *replay_cache)
+static struct reuse *reuse_new(struct runtime *runtime, struct replay_cache *replay_cache)
 {
     struct reuse *reuse = g_new(struct reuse, 1);
     reuse->replay_cache = replay_cache;
     reuse->process_pool = process_pool_new();
-    reuse->program = *simulation->program;
-    reuse->program.environment = g_environ_setenv(
-        g_strdupv((char **)simulation->program->environment), CONFINING_VARIABLE, "1", true);
+    reuse->program = *runtime->program;
+    reuse->program.environment = g_environ_setenv(g_strdupv((char **)runtime->program->environment),
+                                                  CONFINING_VARIABLE, "1", true);
     reuse->inherited = inherited_open(FILES_PRIVATE);
     reuse->launcher =
-        launcher_new((struct command_base){&reuse->program, lanes_path(simulation->lanes),
-                                           simulation->ranks, reuse->inherited},
-                     &simulation->events);
+        launcher_new((struct command_base){&reuse->program, lanes_path(runtime->lanes),
+                                           runtime->ranks, reuse->inherited},
+                     &runtime->events);
     return reuse;
 }
 
@@ -40,48 +40,50 @@ void reuse_free(struct reuse *reuse)
     g_free(reuse);
 }
 
-void simulation_inherit(struct simulation *simulation, struct simulation *parents)
+struct runtime *runtime_after_fork(struct runtime *parents)
 {
-    if (parents->reuse)
-        simulation->reuse = reuse_new(simulation, g_steal_pointer(&parents->reuse->replay_cache));
+    struct runtime *runtime = runtime_new(parents->program, parents->ranks, NULL);
+    if (runtime && parents->reuse)
+        runtime->reuse = reuse_new(runtime, g_steal_pointer(&parents->reuse->replay_cache));
+    return runtime;
 }
 
-bool reuse_is_possible(const struct simulation *simulation)
+bool reuse_is_possible(const struct runtime *runtime)
 {
-    return simulation->program->forkable && supervisor_is_pristine(simulation->supervisor) &&
-           !(simulation->reuse && replay_cache_is_disabled(simulation->reuse->replay_cache));
+    return runtime->program->forkable && supervisor_is_pristine(runtime->supervisor) &&
+           !(runtime->reuse && replay_cache_is_disabled(runtime->reuse->replay_cache));
 }
 
-bool reuse_saw_effects(const struct simulation *simulation)
+bool reuse_saw_effects(const struct runtime *runtime)
 {
-    return simulation->reuse && replay_cache_saw_effects(simulation->reuse->replay_cache);
+    return runtime->reuse && replay_cache_saw_effects(runtime->reuse->replay_cache);
 }
 
-static void swap_launchers(struct simulation *simulation)
+static void swap_launchers(struct runtime *runtime)
 {
-    struct launcher *other = simulation->reuse->launcher;
-    simulation->reuse->launcher = simulation->launcher;
-    simulation->launcher = other;
+    struct launcher *other = runtime->reuse->launcher;
+    runtime->reuse->launcher = runtime->launcher;
+    runtime->launcher = other;
 }
 
-struct output_sink *reuse_begin(struct run *run)
+struct output_sink *reuse_begin(struct live_run *run)
 {
-    struct simulation *simulation = run->simulation;
-    if (!simulation->reuse)
-        simulation->reuse = reuse_new(simulation, replay_cache_new(simulation->ranks));
-    swap_launchers(simulation);
-    inherited_rewind(simulation->reuse->inherited, FILES_PRIVATE);
-    run->replay_cache = simulation->reuse->replay_cache;
-    run->process_pool = simulation->reuse->process_pool;
+    struct runtime *runtime = run->runtime;
+    if (!runtime->reuse)
+        runtime->reuse = reuse_new(runtime, replay_cache_new(runtime->ranks));
+    swap_launchers(runtime);
+    inherited_rewind(runtime->reuse->inherited, FILES_PRIVATE);
+    run->replay_cache = runtime->reuse->replay_cache;
+    run->process_pool = runtime->reuse->process_pool;
     return replay_cache_begin_run(run->replay_cache, run->world, run->setup->output);
 }
 
-bool reuse_end(struct run *run)
+bool reuse_end(struct live_run *run)
 {
-    swap_launchers(run->simulation);
-    int launched = MIN(run->simulation->ranks, lanes_count(run->simulation->lanes));
+    swap_launchers(run->runtime);
+    int launched = MIN(run->runtime->ranks, lanes_count(run->runtime->lanes));
     for (int process = 0; process < launched; process++)
         replay_cache_note_impurities(run->replay_cache, process,
-                                     lanes_impurities(run->simulation->lanes, process));
+                                     lanes_impurities(run->runtime->lanes, process));
     return replay_cache_end_run(run->replay_cache);
 }

@@ -5,21 +5,21 @@
 #include "core/runtime/reuse/replay_cache.h"
 
 struct reuse;
-struct run;
-struct simulation;
+struct live_run;
+struct runtime;
 
 void reuse_free(struct reuse *reuse);
 
-/* Whether the simulation's next run can be such a run. */
-bool reuse_is_possible(const struct simulation *simulation);
+/* Whether the runtime's next run can be such a run. */
+bool reuse_is_possible(const struct runtime *runtime);
 
 /* Whether a rank of such a run has tried to affect something outside its log. */
-bool reuse_saw_effects(const struct simulation *simulation);
+bool reuse_saw_effects(const struct runtime *runtime);
 
 /* Sets run->replay_cache and run->process_pool, and returns the sink for the run's output. */
-struct output_sink *reuse_begin(struct run *run);
+struct output_sink *reuse_begin(struct live_run *run);
 
 /* Call when the run's processes are gone. False if it is void. */
-bool reuse_end(struct run *run);
+bool reuse_end(struct live_run *run);
 
 #endif

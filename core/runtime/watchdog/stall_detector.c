@@ -47,7 +47,7 @@ static int64_t observe(struct stall_detector *stall_detector, struct activity ac
 
 /* A loop on a flag looks like any other computing, so only a process whose memory others can
  * write is suspected of one, and more readily each time. A loop on a file shows as system time. */
-static bool seems_to_spin(struct run *run, const struct process *process,
+static bool seems_to_spin(struct live_run *run, const struct process *process,
                           struct stall_detector *stall_detector, int pid)
 {
     struct processor_time time = activity_processor_time(pid);
@@ -61,12 +61,12 @@ static bool seems_to_spin(struct run *run, const struct process *process,
            (process->exposures > 0 || activity_shares_memory(pid));
 }
 
-bool stall_detector_holds_up(struct run *run, const struct process *process,
+bool stall_detector_holds_up(struct live_run *run, const struct process *process,
                              struct stall_detector *stall_detector)
 {
     enum { MOST_HALVINGS = 8 };
     int pid =
-        is_time_to_look(stall_detector) ? lanes_claimant(run->simulation->lanes, process->id) : 0;
+        is_time_to_look(stall_detector) ? lanes_claimant(run->runtime->lanes, process->id) : 0;
     if (pid <= 0)
         return false;
     struct activity activity = activity_of(pid);
@@ -78,7 +78,7 @@ bool stall_detector_holds_up(struct run *run, const struct process *process,
     return true;
 }
 
-static struct activity survey(struct run *run, bool also_forbidden)
+static struct activity survey(struct live_run *run, bool also_forbidden)
 {
     const GPtrArray *outsiders = run->world->outsiders;
     struct activity all = {ACTIVITY_STUCK};
@@ -87,14 +87,14 @@ static struct activity survey(struct run *run, bool also_forbidden)
         if (process->state != PROCESS_RUNNING || !(also_forbidden || process->helpers_may_call ||
                                                    process_has_thread(process, THREAD_AWAY)))
             continue;
-        struct activity activity = activity_of(lanes_claimant(run->simulation->lanes, process->id));
+        struct activity activity = activity_of(lanes_claimant(run->runtime->lanes, process->id));
         all.kind = MAX(all.kind, activity.kind);
         all.switches += activity.switches;
     }
     return all;
 }
 
-enum liveness stall_detector_verdict(struct run *run, struct stall_detector *stall_detector)
+enum liveness stall_detector_verdict(struct live_run *run, struct stall_detector *stall_detector)
 {
     if (!is_time_to_look(stall_detector))
         return LIVENESS_POSSIBLE;
@@ -112,7 +112,7 @@ enum liveness stall_detector_verdict(struct run *run, struct stall_detector *sta
 bool stall_detector_is_awake(struct world_host *host)
 {
     enum { SETTLING_US = 50000 };
-    struct run *run = CONTAINER_OF(host, struct run, host);
+    struct live_run *run = CONTAINER_OF(host, struct live_run, host);
     if (run->world->outsiders->len == 0)
         return false;
     /* The threads that only poll need a moment to fall asleep. */

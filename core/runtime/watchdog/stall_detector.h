@@ -3,7 +3,7 @@
 #ifndef MPISIM_STALL_DETECTOR_H
 #define MPISIM_STALL_DETECTOR_H
 
-#include "core/runtime/run.h"
+#include "core/runtime/live_run.h"
 #include "core/runtime/watchdog/activity.h"
 
 /* What is known of a silence while it lasts. Start with all zeros. */
@@ -15,7 +15,7 @@ struct stall_detector {
 };
 
 /* For a turn whose log stays empty: whether the others should go on without the process. */
-bool stall_detector_holds_up(struct run *run, const struct process *process,
+bool stall_detector_holds_up(struct live_run *run, const struct process *process,
                              struct stall_detector *stall_detector);
 
 enum liveness {
@@ -26,7 +26,7 @@ enum liveness {
 enum { STALL_TIMEOUT_SECONDS = 30 };
 
 /* For a world that has stalled. Look at the logs before each call, and once more after the last. */
-enum liveness stall_detector_verdict(struct run *run, struct stall_detector *stall_detector);
+enum liveness stall_detector_verdict(struct live_run *run, struct stall_detector *stall_detector);
 
 /* For world_host. */
 bool stall_detector_is_awake(struct world_host *host);

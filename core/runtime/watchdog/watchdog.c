@@ -13,11 +13,11 @@ enum {
     RANKS_TRACED = 8,
 };
 
-static void locate(struct run *run, const struct process *process, GArray *locations)
+static void locate(struct live_run *run, const struct process *process, GArray *locations)
 {
-    const struct simulation *simulation = run->simulation;
-    int pid = lanes_claimant(simulation->lanes, process->id);
-    pid = pid > 0 ? pid : launcher_pid(simulation->launcher, process->id);
+    const struct runtime *runtime = run->runtime;
+    int pid = lanes_claimant(runtime->lanes, process->id);
+    pid = pid > 0 ? pid : launcher_pid(runtime->launcher, process->id);
     const struct site *here = pid > 0 ? remote_backtrace_of(pid) : NULL;
     struct location now = process_location(process, here);
     struct location last = labelled(process_location(process, process->last_site),
@@ -30,7 +30,7 @@ static void locate(struct run *run, const struct process *process, GArray *locat
 
 /* Those that have lost their turn for keeping others waiting are as silent as the one that has it.
  */
-static void report_silent(struct run *run, struct finding_sink *sink, const char *seconds)
+static void report_silent(struct live_run *run, struct finding_sink *sink, const char *seconds)
 {
     g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
     if (run->silence.awaited)
@@ -45,12 +45,12 @@ static void report_silent(struct run *run, struct finding_sink *sink, const char
                                 .seconds = seconds));
 }
 
-static int64_t silent_us(const struct run *run)
+static int64_t silent_us(const struct live_run *run)
 {
     return run->silence.since_us ? g_get_monotonic_time() - run->silence.since_us : 0;
 }
 
-static void give_up(struct run *run, const char *reason)
+static void give_up(struct live_run *run, const char *reason)
 {
     if (silent_us(run) < NOTEWORTHY_SILENCE_US)
         run->silence.awaited = NULL;
@@ -58,9 +58,9 @@ static void give_up(struct run *run, const char *reason)
     world_stop(run->world, WORLD_GAVE_UP, "%s", reason);
 }
 
-bool watchdog_cuts_short(struct run *run)
+bool watchdog_cuts_short(struct live_run *run)
 {
-    const char *failure = launcher_failure(run->simulation->launcher);
+    const char *failure = launcher_failure(run->runtime->launcher);
     if (run->world->end != WORLD_GOES_ON)
         return true;
     if (interruption_signal() || (run->setup->deadline_us && interruption_is_due()))
@@ -70,26 +70,26 @@ bool watchdog_cuts_short(struct run *run)
     return run->world->end != WORLD_GOES_ON;
 }
 
-void watchdog_count_entry(struct run *run)
+void watchdog_count_entry(struct live_run *run)
 {
     run->silence.since_us = 0;
     if (++run->entries % ENTRIES_PER_LOOK == 0)
         watchdog_cuts_short(run);
 }
 
-void watchdog_wait(struct run *run, const struct process *awaited)
+void watchdog_wait(struct live_run *run, const struct process *awaited)
 {
     const struct run_setup *setup = run->setup;
-    struct simulation *simulation = run->simulation;
+    struct runtime *runtime = run->runtime;
     if (run->silence.since_us == 0 || run->silence.awaited != awaited)
         run->silence = (struct silence){g_get_monotonic_time(), awaited};
     if (awaited && silent_us(run) > NUDGE_SILENCE_US)
-        lanes_nudge(simulation->lanes, awaited->id);
+        lanes_nudge(runtime->lanes, awaited->id);
 
-    double seconds = MAX(setup->notice_seconds, simulation->noticed_seconds * NOTICE_GROWTH);
+    double seconds = MAX(setup->notice_seconds, runtime->noticed_seconds * NOTICE_GROWTH);
     if (!setup->notices || setup->wrapper || (double)silent_us(run) < seconds * G_USEC_PER_SEC)
         return;
-    simulation->noticed_seconds = seconds;
+    runtime->noticed_seconds = seconds;
     g_autofree char *duration = g_strdup_printf("%g", seconds);
     report_silent(run, setup->notices, duration);
 }

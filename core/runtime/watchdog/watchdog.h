@@ -3,17 +3,17 @@
 #ifndef MPISIM_WATCHDOG_H
 #define MPISIM_WATCHDOG_H
 
-#include "core/runtime/run.h"
+#include "core/runtime/live_run.h"
 
 /* Stops the world after a signal, at the deadline, or if ranks can no longer be started.
  * Returns whether it has ended, for whatever reason. */
-bool watchdog_cuts_short(struct run *run);
+bool watchdog_cuts_short(struct live_run *run);
 
 /* The same for each entry that is committed: it seldom reads the clock. */
-void watchdog_count_entry(struct run *run);
+void watchdog_count_entry(struct live_run *run);
 
 /* For each nap while no entry comes. `awaited` has the turn, or is NULL if the world has stalled.
  */
-void watchdog_wait(struct run *run, const struct process *awaited);
+void watchdog_wait(struct live_run *run, const struct process *awaited);
 
 #endif

@@ -546,7 +546,7 @@ static void take_turn(struct play *play, struct process *process)
     }
 }
 
-/* The stage */
+/* The runner */
 
 static void deliver(struct world_host *host, const struct thread *thread, const struct reply *reply)
 {
@@ -579,22 +579,19 @@ static bool route(struct network *network, int from, int to, struct route *found
     return true;
 }
 
-static struct run_setup set_up(struct stage *stage, struct findings *findings,
-                               enum trial_manner manner)
+static void set_up(struct runner *runner, struct run_setup *setup)
 {
     static struct network network = {.host_of = host_of, .route = route};
-    unsigned features = CONTAINER_OF(stage, struct player, stage)->toy->features;
-    return (struct run_setup){.world = {.settings = SETTINGS_STANDARD,
-                                        .network = &network,
-                                        .findings = findings_sink(findings),
-                                        .expects_ready_sends = features >> FEATURE_READY & 1}};
+    unsigned features = CONTAINER_OF(runner, struct player, runner)->toy->features;
+    setup->world.settings = SETTINGS_STANDARD;
+    setup->world.network = &network;
+    setup->world.expects_ready_sends = features >> FEATURE_READY & 1;
 }
 
-static struct run_result run(struct stage *stage, struct run_setup *setup,
-                             struct findings *findings, enum trial_manner manner)
+static struct run_result execute(struct runner *runner, struct run_setup *setup)
 {
     static _Alignas(4096) unsigned char memory[HEAP_BYTES];
-    struct player *player = CONTAINER_OF(stage, struct player, stage);
+    struct player *player = CONTAINER_OF(runner, struct player, runner);
     _Atomic uint64_t used = 4096;
     memset(memory, 0, 4096);
     struct heap heap = {
@@ -604,7 +601,7 @@ static struct run_result run(struct stage *stage, struct run_setup *setup,
                         .first_output = &play.collector,
                         .last_output = setup->output,
                         .toy = player->toy,
-                        .replay_cache = manner == TRIAL_QUICK ? player->replay_cache : NULL};
+                        .replay_cache = setup->reuses ? player->replay_cache : NULL};
     setup->world.heap = &heap;
     setup->world.host = &play.host;
     struct world *world = play.world = world_new(&setup->world);
@@ -624,20 +621,22 @@ static struct run_result run(struct stage *stage, struct run_setup *setup,
             take_turn(&play, process);
         }
     }
-    bool cache_missed = play.replay_cache && !replay_cache_end_run(play.replay_cache);
+    bool is_void = play.replay_cache && !replay_cache_end_run(play.replay_cache);
     world_conclude(world);
+    struct run_result result = run_result_of(world);
+    result.is_void = is_void;
     world_free(world);
     setup->world.heap = NULL;
     setup->world.host = NULL;
-    if (manner == TRIAL_QUICK)
+    if (setup->reuses)
         player->outcome = play.outcome;
-    return (struct run_result){.cache_missed = cache_missed};
+    return result;
 }
 
 void player_init(struct player *player, const struct toy *toy)
 {
     /* Others change the memory of a rank with a window, so its replies do not define it. */
-    *player = (struct player){{.set_up = set_up, .run = run},
+    *player = (struct player){{.set_up = set_up, .execute = execute},
                               toy,
                               toy_has_windows(toy) ? NULL : replay_cache_new(toy->ranks)};
 }

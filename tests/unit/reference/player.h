@@ -2,15 +2,15 @@
 #ifndef MPISIM_PLAYER_H
 #define MPISIM_PLAYER_H
 
-#include "checker/runner/trial.h"
+#include "checker/runner/runner.h"
 #include "core/runtime/reuse/replay_cache.h"
 #include "tests/unit/reference/toy.h"
 
 struct player {
-    struct stage stage;
+    struct runner runner;
     const struct toy *toy;
     struct replay_cache *replay_cache; /* or NULL */
-    struct outcome outcome;            /* what the ranks printed in the latest quick trial */
+    struct outcome outcome;            /* what the ranks printed in the latest quick run */
     int reused_turns;
 };
 

@@ -1,6 +1,6 @@
 /* mpisim compare: one program under several models, side by side. */
+#include "tools/cli/command_runner.h"
 #include "tools/cli/commands/commands.h"
-#include "tools/cli/invocation.h"
 
 enum comparison_column {
     COLUMN_MODEL,
@@ -14,7 +14,7 @@ enum comparison_column {
 static const char *const headings[COLUMNS + 1] = {"model", "result", "time", "output", "why"};
 
 struct comparison {
-    struct staging *staging;
+    struct command_runner *runner;
     GArray *outputs; /* the distinct digests so far */
     GPtrArray *rows; /* each a GStrv of COLUMNS cells */
     json_t *models;
@@ -80,23 +80,23 @@ static void add_row(struct comparison *comparison, const struct model *model,
 
 static void run_under(struct comparison *comparison, const char *name)
 {
-    struct staging *staging = comparison->staging;
-    struct report *report = staging->report;
+    struct command_runner *runner = comparison->runner;
+    struct report *report = runner->base.report;
     guint known = report->diagnostics->len;
-    struct trial *trial = trial_run(
-        &staging->stage,
-        &(struct script){.manner = TRIAL_SHOWN, .drops_output = true, .skips_search = true});
+    struct run *run = runner_run(
+        &runner->base,
+        &(struct run_options){.mode = RUN_REPORTED, .drops_output = true, .skips_search = true});
     for (guint i = known; i < report->diagnostics->len; i++)
         g_ptr_array_add(((struct diagnostic *)report->diagnostics->pdata[i])->notes,
                         g_strdup_printf("first seen under the model '%s'", name));
 
     g_autofree char *time = g_strdup_printf("%.6f s", (double)report->virtual_time / VTIME_SECOND);
-    g_autofree char *output = name_output(comparison, &trial->transcript);
+    g_autofree char *output = name_output(comparison, &run->transcript);
     g_autofree char *why =
-        trial->reason ? g_strdup(trial->reason) : explain_run(report, trial->findings);
-    add_row(comparison, staging->launch->model,
-            ARGUMENTS(name, name_result(trial->end), time, output, why), report->virtual_time);
-    trial_free(trial);
+        run->result.reason ? g_strdup(run->result.reason) : explain_run(report, run->findings);
+    add_row(comparison, runner->model,
+            ARGUMENTS(name, name_result(run->result.end), time, output, why), report->virtual_time);
+    run_free(run);
 }
 
 static void print_table(const GPtrArray *rows, char **names, const GPtrArray *models)
@@ -135,58 +135,57 @@ static GPtrArray *load_models(char **names, struct report *report)
 }
 
 /* Returns the rows of the table. */
-static GPtrArray *run_all(struct staging *staging, char **names, const GPtrArray *models)
+static GPtrArray *run_all(struct command_runner *runner, char **names, const GPtrArray *models)
 {
     g_autoptr(GArray) outputs = g_array_new(false, false, sizeof(uint64_t));
     struct comparison comparison = {
-        staging, outputs, g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev), json_array()};
-    json_object_set_new(staging->report->extra, "models", comparison.models);
+        runner, outputs, g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev), json_array()};
+    json_object_set_new(runner->base.report->extra, "models", comparison.models);
     g_ptr_array_add(comparison.rows, g_strdupv((char **)headings));
 
-    struct launch *launch = staging->launch;
-    struct model *own = launch->model;
+    struct model *own = runner->model;
     guint last = models->len - 1;
-    while (last > 0 && !model_admits(models->pdata[last], staging->report->ranks))
+    while (last > 0 && !model_admits(models->pdata[last], runner->base.report->ranks))
         last--;
-    for (guint i = 0; i < models->len && !staging->report->signal; i++) {
-        staging->shown_files = i == last ? FILES_KEPT : FILES_PRIVATE;
-        launch->model = models->pdata[i];
-        if (model_admits(launch->model, staging->report->ranks))
+    for (guint i = 0; i < models->len && !runner->base.report->signal; i++) {
+        runner->base.files = i == last ? FILES_KEPT : FILES_PRIVATE;
+        runner->model = models->pdata[i];
+        if (model_admits(runner->model, runner->base.report->ranks))
             run_under(&comparison, names[i]);
         else
-            add_row(&comparison, launch->model,
+            add_row(&comparison, runner->model,
                     ARGUMENTS(names[i], "skipped", "", "", "it cannot start so many ranks"), 0);
     }
-    launch->model = own;
+    runner->model = own;
     return comparison.rows;
 }
 
 static int compare_main(const struct command *command, int argc, char **argv)
 {
-    struct invocation invocation;
-    invocation_init(&invocation, command);
+    struct command_runner runner;
+    command_runner_init(&runner, command);
     g_autofree char *list = NULL;
     const GOptionEntry entries[] = {
         {"models", 0, 0, G_OPTION_ARG_FILENAME, &list,
          "The models to compare; by default the shipped ones, and that of --model", "A,B,..."},
         G_OPTION_ENTRY_NULL,
     };
-    invocation_parse(&invocation, argv,
-                     OPTION_GROUPS(command_options("Comparison options", entries)));
-    if (!invocation.launch.argv[0])
+    command_runner_parse(&runner, command, argv,
+                         OPTION_GROUPS(command_options("Comparison options", entries)));
+    if (!runner.options.argv[0])
         command_misused(command, "name a program to run");
     if (list && !*list)
         command_misused(command, "--models needs at least one model");
-    g_autofree char *given = g_steal_pointer(&invocation.launch.model);
+    g_autofree char *given = g_steal_pointer(&runner.options.model);
     g_autofree char *all =
         g_strjoin(",", list ? list : "standard,strict,mpich,openmpi,small-pool,stub", given, NULL);
     g_auto(GStrv) names = g_strsplit(all, ",", -1);
 
-    g_autoptr(GPtrArray) models = load_models(names, invocation.report);
-    struct staging *staging = models ? invocation_open(&invocation, input_new(true)) : NULL;
-    g_autoptr(GPtrArray) rows = staging ? run_all(staging, names, models) : NULL;
-    bool prints_table = rows && !report_uses_stdout(&invocation.reporting);
-    int status = invocation_finish(&invocation);
+    g_autoptr(GPtrArray) models = load_models(names, runner.base.report);
+    bool is_open = models && command_runner_open(&runner, input_new(true));
+    g_autoptr(GPtrArray) rows = is_open ? run_all(&runner, names, models) : NULL;
+    bool prints_table = rows && !report_uses_stdout(&runner.reporting);
+    int status = command_runner_finish(&runner);
     if (prints_table)
         print_table(rows, names, models);
     return status;

@@ -1,9 +1,8 @@
 /* mpisim explore: every behaviour that the standard allows. */
 #include "checker/explore/explorer.h"
 #include "checker/explore/summary.h"
+#include "tools/cli/command_runner.h"
 #include "tools/cli/commands/commands.h"
-#include "tools/cli/invocation.h"
-#include "tools/cli/schedule_command.h"
 
 enum { JOB_LIMIT = 1024, POLL_LIMIT = 1000 };
 
@@ -69,10 +68,10 @@ static struct explorer_options check(const struct command *command,
 }
 
 /* Equal for shards that divide one tree of runs in one way. */
-static char *setup_digest(const struct launch_options *launch,
+static char *setup_digest(const struct program_options *program,
                           const struct explorer_options *options)
 {
-    struct schedule *setup = schedule_of_command(launch, "");
+    struct schedule *setup = schedule_of_command(program, "");
     g_ptr_array_add(setup->options,
                     g_strdup_printf("%s %d %d %d", setup->program_digest, options->polls,
                                     options->samples, options->seeded));
@@ -85,70 +84,57 @@ static char *setup_digest(const struct launch_options *launch,
     return digest;
 }
 
-static void explore_staged(struct staging *staging, struct explorer_options options)
+static void explore_opened(struct command_runner *runner, struct explorer_options options)
 {
     /* The seed orders the runs, and makes no choice within them. */
-    options.seeded = staging->seeded;
-    options.seed = staging->seed;
-    staging->seeded = false;
-    options.saves = staging->is_named;
+    options.seeded = runner->base.seeded;
+    options.seed = runner->base.seed;
+    runner->base.seeded = false;
+    options.saves = runner->save != NULL;
     /* Shards may share a folder, and one that began late would find the files of another. */
-    staging->shown_files = options.shards > 1 ? FILES_PRIVATE : FILES_KEPT;
-    if (options.shards > 1 && !staging->is_named) {
+    runner->base.files = options.shards > 1 ? FILES_PRIVATE : FILES_KEPT;
+    if (options.start)
+        command_runner_rename(runner, "-explored");
+    if (options.shards > 1) {
         g_autofree char *suffix = g_strdup_printf("-shard-%d", options.shard);
-        staging_rename(staging, suffix);
+        command_runner_rename(runner, suffix);
     }
-    explore(&staging->stage, &options, staging->report);
-    const char *model = staging->launch->options->model;
+    explore(&runner->base, &options);
+    const char *model = runner->options.model;
     if (model && g_ascii_strcasecmp(model, "standard") != 0)
-        report_gap(staging->report, "only what the model allows was explored");
-    if (staging->launch->scenario && staging->launch->scenario->has_rules)
-        report_gap(staging->report, "only what the scenario's rules allow was explored");
-    g_autofree char *digest = setup_digest(staging->launch->options, &options);
-    json_object_set_new(json_object_get(staging->report->extra, "exploration"), "setup",
+        report_gap(runner->base.report, "only what the model allows was explored");
+    if (runner->scenario && runner->scenario->has_rules)
+        report_gap(runner->base.report, "only what the scenario's rules allow was explored");
+    g_autofree char *digest = setup_digest(&runner->options, &options);
+    json_object_set_new(json_object_get(runner->base.report->extra, "exploration"), "setup",
                         json_string(digest));
-}
-
-/* NULL, with the reason in the report, if the schedule or its command cannot be used. */
-static struct staging *open_from(struct invocation *invocation, const char *path,
-                                 struct schedule **start)
-{
-    g_autoptr(GError) error = NULL;
-    struct launch_options *launch = &invocation->launch;
-    *start = schedule_read(path, &error);
-    if (!*start || !schedule_to_command(*start, path, launch->argv, launch, &error)) {
-        report_fail(invocation->report, "%s", error->message);
-        return NULL;
-    }
-    staging_announce(launch);
-    struct staging *staging = invocation_open(invocation, input_new_for(*start));
-    if (staging && !staging->is_named)
-        staging_rename(staging, "-explored");
-    return staging;
 }
 
 static int explore_main(const struct command *command, int argc, char **argv)
 {
-    struct invocation invocation;
-    invocation_init(&invocation, command);
+    struct command_runner runner;
+    command_runner_init(&runner, command);
     struct explore_arguments given = {.max_runs = G_MAXINT64,
                                       .jobs = (int)MIN(g_get_num_processors(), JOB_LIMIT),
                                       .polls = EXPLORER_POLLS};
-    invocation_parse(&invocation, argv,
-                     OPTION_GROUPS(explore_option_group(&given),
-                                   schedule_option_group(&invocation.schedules,
-                                                         "Try the runs in a random order")));
-    if (!invocation.launch.argv[0] && !given.from)
+    command_runner_parse(
+        &runner, command, argv,
+        OPTION_GROUPS(explore_option_group(&given),
+                      schedule_option_group(&runner, "Try the runs in a random order")));
+    if (!runner.options.argv[0] && !given.from)
         command_misused(command, "name a program to explore");
     struct explorer_options options = check(command, &given);
 
     struct schedule *start = NULL;
-    struct staging *staging = given.from ? open_from(&invocation, given.from, &start)
-                                         : invocation_open(&invocation, input_new(true));
-    options.start = start ? start->answers : NULL;
-    if (staging)
-        explore_staged(staging, options);
-    int status = invocation_finish(&invocation);
+    if (given.from) {
+        start = command_runner_open_schedule(&runner, given.from, runner.options.argv);
+        options.start = start ? start->answers : NULL;
+    } else {
+        command_runner_open(&runner, input_new(true));
+    }
+    if (runner.base.runtime)
+        explore_opened(&runner, options);
+    int status = command_runner_finish(&runner);
     schedule_free(start);
     g_free(given.shard);
     g_free(given.from);

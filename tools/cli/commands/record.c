@@ -6,8 +6,7 @@
 #include "core/system/subprocess.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/input.h"
-#include "tools/cli/schedule_command.h"
-#include "tools/cli/staging.h"
+#include "tools/cli/program_options.h"
 #include "tools/record/environment.h"
 #include "tools/record/transcribe.h"
 
@@ -59,7 +58,7 @@ static void warn_of_gaps(const GPtrArray *logs)
 
 static GString *format_head(const struct log *log, const char *path, GBytes *input)
 {
-    struct launch_options launch = {
+    struct program_options launch = {
         .cluster.ranks = log->header->ranks, .argv = log->command, .directory = log->directory};
     struct schedule *schedule = schedule_of_command(&launch, path);
     schedule->recorded = g_strdup(log->header->library);
@@ -121,7 +120,7 @@ static bool launch(struct subprocess *run, char **argv, const char *folder, GByt
     run->environment = command.environment;
 
     struct input *input = input_new(false);
-    run->input = MAX(input_begin_run(input), STDIN_FILENO);
+    run->input = MAX(input_begin_run(input, false), STDIN_FILENO);
     bool started = subprocess_run(run, error);
     input_end_run(input);
     *consumed = input_consumed(input);

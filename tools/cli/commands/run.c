@@ -1,24 +1,24 @@
 /* mpisim run: one checked run. */
 #include "core/system/interruption.h"
+#include "tools/cli/command_runner.h"
 #include "tools/cli/commands/commands.h"
-#include "tools/cli/invocation.h"
 
 static int run_main(const struct command *command, int argc, char **argv)
 {
-    struct invocation invocation;
-    invocation_init(&invocation, command);
-    invocation_parse(&invocation, argv,
-                     OPTION_GROUPS(schedule_option_group(
-                         &invocation.schedules, "Make every choice at random, from this seed")));
-    if (!invocation.launch.argv[0])
+    struct command_runner runner;
+    command_runner_init(&runner, command);
+    command_runner_parse(&runner, command, argv,
+                         OPTION_GROUPS(schedule_option_group(
+                             &runner, "Make every choice at random, from this seed")));
+    if (!runner.options.argv[0])
         command_misused(command, "name a program to run");
 
-    bool saves = invocation.schedules.save != NULL;
-    struct staging *staging = invocation_open(&invocation, input_new(saves));
-    struct script script = {.deadline_us = interruption_deadline_us(), .logs_briefly = !saves};
-    if (staging)
-        trial_free(staging_run_once(staging, script, saves));
-    return invocation_finish(&invocation);
+    bool saves = runner.save != NULL;
+    struct run_options options = {.deadline_us = interruption_deadline_us(),
+                                  .logs_briefly = !saves};
+    if (command_runner_open(&runner, input_new(saves)))
+        run_free(runner_run_once(&runner.base, options, saves));
+    return command_runner_finish(&runner);
 }
 
 const struct command command_run = {
@@ -27,7 +27,7 @@ const struct command command_run = {
     .summary = "Run a program once on a simulated cluster, and check it",
     .examples = "  mpisim run -n 4 app.c\n"
                 "  mpisim run -n 64 --platform cluster.xml ./app input.dat\n"
-                "  mpisim run -n 2 --model strict --json report.json python3 script.py\n",
+                "  mpisim run -n 2 --model strict --json report.json python3 options.py\n",
     .runs_program = true,
     .simulates = true,
     .main = run_main,

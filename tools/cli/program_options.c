@@ -1,6 +1,7 @@
-#include "tools/cli/schedule_command.h"
+#include "tools/cli/program_options.h"
 
 #include "core/system/files.h"
+#include "tools/cli/command.h"
 #include "tools/compile/charge.h"
 #include "tools/compile/watch.h"
 
@@ -9,7 +10,37 @@
 
 enum { DIGEST_DIGITS = 16, DIGESTED_BYTES_LIMIT = 1 << 28 };
 
-char *command_digest(const struct launch_options *options)
+GOptionGroup *program_option_group(struct program_options *options)
+{
+    const GOptionEntry entries[] = {
+        {"ranks", 'n', 0, G_OPTION_ARG_INT, &options->cluster.ranks,
+         "The number of ranks (also -np)", "N"},
+        {"model", 0, 0, G_OPTION_ARG_FILENAME, &options->model,
+         "The MPI library to imitate: a name or a Lua file", "MODEL"},
+        {"scenario", 0, 0, G_OPTION_ARG_FILENAME, &options->scenario,
+         "Steer the run by this Lua director", "F.lua"},
+        {"notice-after", 0, 0, G_OPTION_ARG_DOUBLE, &options->notice_seconds,
+         "Say where a rank is that has been outside MPI for so long (default 20)", "S"},
+        {"charge-compute", 0, 0, G_OPTION_ARG_NONE, &charge_sources,
+         "Compile a source file so that its computation takes virtual time"},
+        {"watch-memory", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &watch_sources},
+        {"no-watch-memory", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &watch_sources,
+         "Compile a source file without the checks on its loads and stores"},
+        G_OPTION_ENTRY_NULL,
+    };
+    return command_options("Program options", entries);
+}
+
+void program_options_clear(struct program_options *options)
+{
+    g_free(options->cluster.platform);
+    g_free(options->cluster.hostfile);
+    g_free(options->cluster.network);
+    g_free(options->model);
+    g_free(options->scenario);
+}
+
+char *command_digest(const struct program_options *options)
 {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
     for (char **word = options->argv; *word; word++) {
@@ -56,7 +87,7 @@ static char *relative_path(const char *from, const char *to)
     return list[0] ? g_strjoinv("/", list) : g_strdup(".");
 }
 
-struct schedule *schedule_of_command(const struct launch_options *options, const char *path)
+struct schedule *schedule_of_command(const struct program_options *options, const char *path)
 {
     struct schedule *schedule = schedule_new();
     for (char **word = options->argv; *word; word++)
@@ -140,7 +171,7 @@ static char *resolve_option(const char *option, const char *origin, const char *
 }
 
 static bool parse_options(const struct schedule *schedule, const char *path,
-                          struct launch_options *options, GError **error)
+                          struct program_options *options, GError **error)
 {
     g_auto(GStrv) words = g_new0(char *, schedule->options->len + 2);
     words[0] = g_strdup("mpisim");
@@ -149,7 +180,7 @@ static bool parse_options(const struct schedule *schedule, const char *path,
             resolve_option(schedule->options->pdata[i], schedule->origin, schedule->directory);
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, false);
-    g_option_context_add_group(context, launch_option_group(options));
+    g_option_context_add_group(context, program_option_group(options));
     g_option_context_add_group(context, cluster_option_group(&options->cluster));
     g_autoptr(GError) mistake = NULL;
     if (!g_option_context_parse_strv(context, &words, &mistake))
@@ -158,7 +189,7 @@ static bool parse_options(const struct schedule *schedule, const char *path,
 }
 
 bool schedule_to_command(struct schedule *schedule, const char *path, char **argv,
-                         struct launch_options *options, GError **error)
+                         struct program_options *options, GError **error)
 {
     char *directory = find_directory(schedule, path);
     g_free(schedule->directory);

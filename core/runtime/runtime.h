@@ -1,6 +1,6 @@
-/* simulation.h: runs a program's real processes against the state machine, as often as asked. */
-#ifndef MPISIM_SIMULATION_H
-#define MPISIM_SIMULATION_H
+/* runtime.h: runs a program's real processes against the state machine, as often as asked. */
+#ifndef MPISIM_RUNTIME_H
+#define MPISIM_RUNTIME_H
 
 #include "core/world/engine/world.h"
 
@@ -38,28 +38,23 @@ struct driver {
     void (*drive)(struct driver *driver, struct stepper *stepper);
 };
 
-enum reuse_mode {
-    REUSE_NEVER,
-    REUSE_IF_POSSIBLE, /* see core/runtime/reuse/replay_cache.h */
-};
-
-/* Every run but a real one finds the files as they were before the simulation's first run. */
+/* Every run but a real one finds the files as they were before the runtime's first run. */
 enum file_use {
     FILES_PRIVATE, /* what it writes is dropped */
-    FILES_KEPT,    /* what it writes waits for simulation_commit_files, or for the next such run */
+    FILES_KEPT,    /* what it writes waits for runtime_commit_files, or for the next such run */
     FILES_REAL,    /* it writes the real files as it goes; only private runs may follow */
 };
 
 struct run_setup {
-    struct world_setup world;   /* the simulation supplies `heap` and `host` */
+    struct world_setup world;   /* the runtime supplies `heap` and `host` */
     struct driver *driver;      /* keeps its time */
     struct output_sink *output; /* NULL drops the output */
     int input;                  /* the descriptor that rank 0 reads, or -1 */
     char *const *wrapper;       /* NULL, or a command such as gdb to put before one rank's... */
     int wrapped_rank;           /* ...which then keeps mpisim's own terminal */
-    enum reuse_mode reuse;      /* only for FILES_PRIVATE */
+    bool reuses; /* if possible, and only with FILES_PRIVATE: see reuse/replay_cache.h */
     enum file_use files;
-    bool may_spoil;               /* the caller makes a void run again; reuse needs that */
+    bool may_be_void;             /* the caller makes a void run again; reuse needs that */
     int64_t deadline_us;          /* interruption_deadline_us; 0 if it has the second of grace */
     struct finding_sink *notices; /* hears at once of a rank that is silent for... */
     double notice_seconds;        /* ...so long, and then ten times as long; or NULL */
@@ -71,28 +66,33 @@ struct run_result {
     vtime virtual_time;
     int signal;     /* that interrupted mpisim, or 0; `end` is then WORLD_GAVE_UP */
     bool unordered; /* as in struct world */
+    bool output_unordered;
     bool used_mpi;
-    bool cache_missed; /* all that it has reported is void, and another try gets further */
-    bool has_effects;  /* ranks write files or the like */
-    bool reaches_out;  /* they use what no view covers, such as a port: runs must not overlap */
-    bool lacks_files;  /* it failed for want of files of its own, so its findings are void */
+    uint64_t operations;
+    bool is_void;     /* all that it has reported is void, and another try gets further */
+    bool has_effects; /* ranks write files or the like */
+    bool reaches_out; /* they use what no view covers, such as a port: runs must not overlap */
+    bool lacks_files; /* it failed for want of files of its own, so its findings are void */
 };
 
-struct simulation;
+/* What a world that has concluded tells of its run. */
+struct run_result run_result_of(const struct world *world);
+
+struct runtime;
 
 /* Checks the system's limits and sets up the channel. The program must outlive the result. */
-struct simulation *simulation_new(const struct program *program, int ranks, GError **error);
+struct runtime *runtime_new(const struct program *program, int ranks, GError **error);
 
 /* One run, from launch until no process of it is left. */
-struct run_result simulation_run(struct simulation *simulation, const struct run_setup *setup);
+struct run_result runtime_run(struct runtime *runtime, const struct run_setup *setup);
 
 /* Leaves the real files as the last whole run with FILES_KEPT did, if there was one. No run may
  * follow. */
-bool simulation_commit_files(struct simulation *simulation, GError **error);
+bool runtime_commit_files(struct runtime *runtime, GError **error);
 
-void simulation_free(struct simulation *simulation);
+void runtime_free(struct runtime *runtime);
 
-/* After a fork: a new simulation takes over what the parent's has learnt about the ranks. */
-void simulation_inherit(struct simulation *simulation, struct simulation *parents);
+/* In a child of fork: a runtime of its own, which knows what the parent's has learnt; or NULL. */
+struct runtime *runtime_after_fork(struct runtime *parents);
 
 #endif

@@ -1,6 +1,6 @@
-/* run.h: the state that the parts of core/runtime share. */
-#ifndef MPISIM_SIM_RUN_H
-#define MPISIM_SIM_RUN_H
+/* live_run.h: the state that the parts of core/runtime share. */
+#ifndef MPISIM_LIVE_RUN_H
+#define MPISIM_LIVE_RUN_H
 
 #include "core/runtime/channel/lanes.h"
 #include "core/runtime/channel/output.h"
@@ -9,7 +9,7 @@
 #include "core/runtime/reuse/process_pool.h"
 #include "core/runtime/reuse/reuse.h"
 
-struct simulation {
+struct runtime {
     const struct program *program;
     int ranks;
     int output_descriptors;
@@ -29,8 +29,8 @@ struct silence {
     const struct process *awaited;
 };
 
-struct run {
-    struct simulation *simulation;
+struct live_run {
+    struct runtime *runtime;
     const struct run_setup *setup;
     struct world *world;
     struct output *output;
@@ -44,10 +44,6 @@ struct run {
     guint next_outsider; /* to be heard between turns */
     int spins_seen;      /* see outside.c */
 };
-
-/* Around a run, in core/runtime/files/isolation.c. The first says whether ranks may start. */
-bool isolation_begin(struct run *run, bool is_confined);
-void isolation_end(struct run *run, bool is_confined, struct run_result *result);
 
 /* The stepper's two functions, in turns.c. */
 void run_take_turn(struct stepper *stepper, struct process *process);
