@@ -1,5 +1,5 @@
 ---@meta
--- The statements of a director. docs/guide/scenarios.md explains them.
+-- The statements of a director. docs/reference/directors.md explains them.
 
 ---"5ms", or a number of seconds. The units are ns, us, ms, s, min and h.
 ---@alias mpisim.Time string|number

@@ -1,5 +1,5 @@
 ---@meta
--- Ranks written in Lua. docs/guide/scenarios.md explains them.
+-- Ranks written in Lua. docs/reference/lua-ranks.md explains them.
 
 ---The program: each rank runs `main` between MPI_Init and MPI_Finalize. -n overrules `count`.
 ---@param count integer

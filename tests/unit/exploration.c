@@ -20,7 +20,7 @@ static const char *const FREEDOM_NAMES[FREEDOMS] = {
     [FREEDOM_SLOW_LOCAL] = "a failed test of a request that needs no partner",
 };
 
-/* docs/guide/exploration.md names these. The explorer need not find what only they bring about, but
+/* docs/reference/proofs.md names these. The explorer need not find what only they bring about, but
  * for all but the second set it must then report a gap or a fault. */
 static const unsigned UNEXPLORED = (1 << FREEDOMS) - 1;
 static const unsigned UNNOTICED = 1 << FREEDOM_SLOW_LOCAL | 1 << FREEDOM_LATE_ACCESS;

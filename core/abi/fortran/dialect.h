@@ -1,6 +1,6 @@
 /* dialect.h: what differs between the Fortran ABIs of MPI libraries.
  * This is the standard ABI's. Another dialect is a header with the same names; compile this folder
- * and fortran_entries.c with -DFORTRAN_DIALECT='"its/path.h"', and define its common blocks. */
+ * and fortran_entries.c with -DFORTRAN_DIALECT='"ITS_HEADER"', and define its common blocks. */
 #ifndef MPISIM_DIALECT_H
 #define MPISIM_DIALECT_H
 

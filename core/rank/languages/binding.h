@@ -47,7 +47,7 @@ enum buffer_flag {
 
 enum { CALL_SECTIONS = 3 };
 
-/* The described buffers of one call; see fortran/section.h. Start with `count` at 0. */
+/* The described buffers of one call; see section.h. Start with `count` at 0. */
 struct sections {
     int count;
     struct section {

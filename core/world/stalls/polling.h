@@ -4,7 +4,7 @@
  * MPI_Win_sync, or a fetch that leaves its target as it was. All else is progress. A polling loop
  * is a row of a thread's calls in vain.
  *
- * A long one is inspected: the rank marks its state, and says when it is back there (rank/poll.h).
+ * A long one is inspected: the rank marks its state, and says when it is back there (poll.h).
  * If there has been no progress meanwhile, it goes round in a circle, and its thread is parked: it
  * counts as blocked until there is progress. So an endless loop ends as a deadlock.
  *

@@ -101,7 +101,7 @@ static void batch_finish(const struct waited_requests *batch, int index, int sta
                     batch->shape->traits & TRAIT_PEEKS);
 }
 
-/* Both of these wait in the library's place, if a match could otherwise go unseen (lookout.h). */
+/* These two wait in the library's place, if a match could go unseen (match_watcher.h). */
 static void await_any(const struct waited_requests *batch)
 {
     if (batch_polls(batch) || batch->pending_count == 0 || batch->first_instant < batch->count ||
