@@ -186,8 +186,11 @@ static json_t *timeline_to_json(struct tables *tables, const struct timeline *ti
 
 static void add_sources_of(struct tables *tables, const GPtrArray *spans)
 {
-    for (guint i = 0; i < spans->len; i++)
-        add_source(tables, span_frame(spans->pdata[i]));
+    for (guint i = 0; i < spans->len; i++) {
+        const struct backtrace *backtrace = ((const struct span *)spans->pdata[i])->backtrace;
+        for (int frame = backtrace->nearest; frame < backtrace->count; frame++)
+            add_source(tables, &backtrace->frames[frame]);
+    }
 }
 
 static json_t *page_data(const struct report *report)

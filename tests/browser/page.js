@@ -22,7 +22,11 @@ const tests = {
       ["rank 0in Send", "rank 1in Send"]);
     assert.match(await browser.text("#picture .node:not(.cause)"), /2 other ranksin Barrier/);
 
-    await browser.click(".finding div button:nth-child(2)");
+    assert.match(await browser.text(".finding .callers"), /^from swap.c:19, in main\(\)$/);
+    await browser.click(".finding .callers button");
+    assert.match(await browser.text("#source .current"), /exchange\(out/);
+
+    await browser.click(".finding > div > button:nth-of-type(2)");
     assert.match(await browser.text("#event"), /^rank 2: MPI_Barrier \(never returns\)/);
     assert.match(await browser.text("#source .current"), /MPI_Barrier/);
 

@@ -6,9 +6,12 @@ mpisim cc "$ROOT/tests/commands/faults/misbehave.c" -o ápp
 
 # interrupt SIGNAL TARGET COMMAND...: once a rank spins, signals mpisim, or with "-" its group.
 interrupt() {
+    # A pipe, since the files that an explored run writes are its own.
     rm -f ready
-    setsid "${@:3}" &
-    await test -e ready
+    mkfifo ready
+    exec 4<>ready
+    setsid "${@:3}" 4<&- &
+    read -r -t 60 -u 4
     sleep 0.4
     kill "-$1" -- "$2$!"
     local status=0

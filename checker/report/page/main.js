@@ -13,7 +13,8 @@ class Page {
       new View(d3.select("#timelines"), run, (view, moment) => this.select(view, moment)));
     this.view = this.views[0];
     showSummary(data);
-    showFindings(this.findings, (finding, location) => this.chooseFinding(finding, location));
+    showFindings(this.findings, (finding, location) => this.chooseFinding(finding, location),
+      (frame) => this.showLine(frame));
     this.setTheme(matchMedia("(prefers-color-scheme: dark)").matches);
     d3.select("#theme").on("click", () => this.setTheme(!this.dark));
 

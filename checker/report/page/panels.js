@@ -27,8 +27,21 @@ function showSummary({ report, outcome }) {
     .append("p").text(String);
 }
 
-// `onChoose(finding, location)` gets the positions of both.
-function showFindings(findings, onChoose) {
+function describeFrame({ file, line, module, offset, function: name }) {
+  const place = line ? `${file}:${line}` : name ? module : `${module}+0x${offset.toString(16)}`;
+  return name ? `${place}, in ${name}()` : place;
+}
+
+function appendCallers(body, { backtrace = [], frame = 0 }, onChooseFrame) {
+  const callers = backtrace.slice(frame + 1);
+  if (callers.length === 0) return;
+  body.append("ol").classed("callers", true).selectAll("li").data(callers).enter()
+    .append("li").append("button").classed("faint", (caller) => !caller.shown)
+    .text((caller) => `from ${describeFrame(caller)}`).on("click", onChooseFrame);
+}
+
+// `onChoose(finding, location)` gets the positions of both, and `onChooseFrame` a caller's frame.
+function showFindings(findings, onChoose, onChooseFrame) {
   findings.forEach((finding, index) => {
     const card = d3.select("#findings").append("article").classed("finding", true);
     const headline = card.append("button").on("click", () => onChoose(index, 0));
@@ -44,6 +57,7 @@ function showFindings(findings, onChoose) {
       const lead = location.role === "step" ? `${++steps}. ` : "";
       button.append("code").text([place, location.call].filter(Boolean).join(" "));
       button.append("span").text(lead + (location.label || ""));
+      appendCallers(body, location, onChooseFrame);
     });
     const replay = finding.schedule && `mpisim replay ${finding.schedule} --html FILE`;
     const notes = finding.notes.map((note) => ["Note", note])

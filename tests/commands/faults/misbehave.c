@@ -23,7 +23,9 @@ static void spin(void)
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, NULL);
-    fclose(fopen("ready", "w"));
+    FILE *ready = fopen("ready", "w");
+    fputs("ready\n", ready);
+    fclose(ready);
     while (data[0] == 0) { /* the loop */
     }
 }
