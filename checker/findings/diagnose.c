@@ -21,10 +21,21 @@ static void cause_free(void *data)
     g_free(cause);
 }
 
+/* One line of the user's can reach several calls of a library, each with a fault of its own. */
+static const char *site_name(const struct site *site)
+{
+    const struct backtrace *backtrace = symbols_backtrace(site);
+    if (backtrace->nearest == 0 || !*site->call)
+        return stack_name(backtrace);
+    g_autofree char *name =
+        g_strjoin("<", line_name(backtrace->frames), stack_name(backtrace), NULL);
+    return g_intern_string(name);
+}
+
 static const char *stack_of(const struct tally *tally, guint index)
 {
     const struct tallied_site *tallied_site = tally->tallied_sites->pdata[index];
-    return stack_name(symbols_backtrace(tallied_site->site));
+    return site_name(tallied_site->site);
 }
 
 static const char *leaking_library(const struct tally *tally)
@@ -140,9 +151,8 @@ static GPtrArray *gather_spans(struct diagnostic *diagnostic, const struct cause
         for (guint j = 0; j < tally->tallied_sites->len; j++) {
             struct tallied_site *tallied_site = tally->tallied_sites->pdata[j];
             const char *call = tallied_site->site ? tallied_site->site->call : "";
-            g_autofree char *key =
-                g_strjoin(" ", DECIMAL(tallied_site->label), call,
-                          stack_name(symbols_backtrace(tallied_site->site)), NULL);
+            g_autofree char *key = g_strjoin(" ", DECIMAL(tallied_site->label), call,
+                                             site_name(tallied_site->site), NULL);
             struct span *span = g_hash_table_lookup(spans, key);
             if (!span) {
                 span = span_new(call, symbols_backtrace(tallied_site->site), NULL);

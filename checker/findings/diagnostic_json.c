@@ -31,10 +31,10 @@ void json_put_ranks(json_t *object, const GArray *ranks)
 static json_t *frame_to_json(const struct frame *frame)
 {
     bool has_offset = frame->module && !frame->line;
-    return json_pack("{s:o*, s:o*, s:o*, s:i, s:o*, s:o*, s:b, s:b}", "function",
-                     json_text(frame->function), "file", json_text(frame->file), "path",
-                     json_text(frame->path), "line", frame->line, "module",
-                     json_text(frame->module), "offset",
+    return json_pack("{s:o*, s:o*, s:o*, s:o*, s:i, s:o*, s:o*, s:b, s:b}", "function",
+                     json_text(frame->function), "mention", json_text(frame->mention), "file",
+                     json_text(frame->file), "path", json_text(frame->path), "line", frame->line,
+                     "module", json_text(frame->module), "offset",
                      has_offset ? json_integer((json_int_t)frame->offset) : NULL, "third_party",
                      frame->third_party, "shown", frame->is_shown);
 }
@@ -106,6 +106,7 @@ static void get_ranks(json_t *object, GArray *ranks)
 static struct frame frame_from_json(json_t *json)
 {
     struct frame frame = {.function = g_intern_string(text_member(json, "function")),
+                          .mention = g_intern_string(text_member(json, "mention")),
                           .file = g_intern_string(text_member(json, "file")),
                           .path = g_intern_string(text_member(json, "path")),
                           .module = g_intern_string(text_member(json, "module")),

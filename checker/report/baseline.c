@@ -1,5 +1,6 @@
 #include "checker/report/baseline.h"
 
+#include "checker/symbols/names.h"
 #include "checker/symbols/source.h"
 
 enum { DIGEST_DIGITS = 8 };
@@ -27,7 +28,7 @@ static char *module_stem(const char *module)
 static char *frame_name(const struct frame *frame)
 {
     if (frame->function)
-        return g_strdup(frame->function);
+        return g_strdup(name_shorten(frame->function));
     return frame->file ? g_path_get_basename(frame->file)
                        : module_stem(frame->module ? frame->module : "?");
 }

@@ -147,10 +147,7 @@ int report_deliver(struct report *report)
     /* The text comes first: the source files that it reads are then inputs, and safe. */
     struct page page = page_new(stderr);
     show_run(report, &page);
-    for (guint i = 0; i < report->diagnostics->len; i++) {
-        text_diagnostic(&page, report->diagnostics->pdata[i]);
-        page_end_line(&page);
-    }
+    text_diagnostics(&page, report->diagnostics);
     write_files(report);
     text_summary(&page, report);
     page_flush(&page, stderr);

@@ -1,6 +1,7 @@
 #include "checker/report/suppressions.h"
 
 #include "checker/report/baseline.h"
+#include "checker/symbols/names.h"
 #include "core/system/files.h"
 
 #define FORMAT_NAME "mpisim-suppressions"
@@ -182,7 +183,7 @@ static bool fits_library(const char *pattern, const char *module)
 static bool fits_frame(enum key key, const char *pattern, const struct frame *frame)
 {
     if (key == KEY_FUNCTION)
-        return fits(pattern, frame->function);
+        return fits(pattern, frame->function) || fits(pattern, name_shorten(frame->function));
     if (key == KEY_FILE)
         return fits(pattern, frame->file) || fits_path(pattern, frame->path);
     return fits_library(pattern, frame->module);

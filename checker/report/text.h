@@ -11,6 +11,13 @@ void text_diagnostic(struct page *page, const struct diagnostic *diagnostic);
 /* The same without colour. The caller frees it. */
 char *text_plain_diagnostic(const struct diagnostic *diagnostic);
 
+/* Each with an empty line after it. Of many that differ only in their callers, most are brief. */
+void text_diagnostics(struct page *page, const GPtrArray *diagnostics);
+
+/* Stands for findings like `first`, of which `callers` has one frame each. */
+void text_other_callers(struct page *page, const struct diagnostic *first,
+                        const GPtrArray *callers);
+
 /* "1 error and 2 warnings in 1 run of 64 ranks". The caller frees it. */
 char *text_outcome(const struct report *report);
 

@@ -1,10 +1,12 @@
 #include "checker/findings/callers.h"
+#include "checker/findings/lines.h"
 #include "checker/report/text.h"
+#include "checker/symbols/names.h"
 #include "checker/symbols/source.h"
 
 #include <inttypes.h>
 
-enum { SPANS_SHOWN = 8, FRAMES_SHOWN = 16, LONGEST_LINE = 240 };
+enum { SPANS_SHOWN = 8, FRAMES_SHOWN = 16, INNER_FRAMES_SHOWN = 4, LONGEST_LINE = 240 };
 
 struct diagnostic_printer {
     struct page *page;
@@ -42,7 +44,9 @@ static void print_place(struct page *page, const struct frame *frame)
     g_autofree char *place = frame_describe(frame);
     page_print(page, STYLE_PLAIN, "%s", place);
     if (frame->function)
-        page_print(page, STYLE_PLAIN, ", in %s()", frame->function);
+        page_print(page, STYLE_PLAIN, ", in %s()", name_shorten(frame->function));
+    else if (frame->mention)
+        page_print(page, STYLE_PLAIN, ", in code that mentions \"%s\"", frame->mention);
 }
 
 static char *shown_line(const struct frame *frame)
@@ -192,10 +196,17 @@ static void print_excerpt(const struct diagnostic_printer *printer, GPtrArray *s
     print_empty_row(printer);
 }
 
-static bool share_excerpt(const struct frame *a, const struct frame *b)
+static bool share_excerpt(const struct span *one, const struct span *other)
 {
-    return a->path == b->path && a->function == b->function &&
-           (a->line == b->line || source_line(a));
+    const struct frame *a = span_frame(one), *b = span_frame(other);
+    if (a->path != b->path || a->function != b->function || (!a->line && a->module != b->module))
+        return false;
+    if (a->line != b->line)
+        return source_line(a) != NULL;
+    /* Callers are listed by line and by rank, so one of those must tell them apart. */
+    return (a->line || a->function || a->offset == b->offset) &&
+           (callers_are_same(one->backtrace, other->backtrace) ||
+            !ranks_meet(one->ranks, other->ranks));
 }
 
 static void print_excerpts(const struct diagnostic_printer *printer)
@@ -206,8 +217,7 @@ static void print_excerpts(const struct diagnostic_printer *printer)
     for (guint first = 0; first < shown; first++) {
         g_autoptr(GPtrArray) excerpt = g_ptr_array_new();
         for (guint i = first; i < shown && !(printed[first] && i == first); i++) {
-            if (!printed[i] &&
-                share_excerpt(span_frame(spans->pdata[first]), span_frame(spans->pdata[i]))) {
+            if (!printed[i] && share_excerpt(spans->pdata[first], spans->pdata[i])) {
                 g_ptr_array_add(excerpt, spans->pdata[i]);
                 printed[i] = true;
             }
@@ -243,19 +253,63 @@ static bool ends_in_sanitizer(const struct backtrace *backtrace)
     return module && g_regex_match_simple("^lib[atl]san\\.so", module, G_REGEX_RAW, 0);
 }
 
-/* How the main span's line relates to the call itself. */
+/* Libraries have wrappers too, so the innermost frame alone says little. These are the first few
+ * inside the span's own that can be looked up in a source, up to where they join those in `seen`.
+ * None if all have been seen. */
+static GPtrArray *choose_inner_frames(const struct backtrace *backtrace, GHashTable *seen)
+{
+    GPtrArray *frames = g_ptr_array_new();
+    guint new_count = 0;
+    for (int i = 0; i < backtrace->nearest && frames->len < INNER_FRAMES_SHOWN; i++) {
+        const struct frame *frame = &backtrace->frames[i];
+        if (i > 0 && !frame->function && !frame->mention && !frame->line)
+            continue;
+        const char *name = frame->function && !frame->line ? frame->function : line_name(frame);
+        bool is_new = g_hash_table_add(seen, (void *)name);
+        if (!is_new && new_count > 0)
+            break;
+        new_count += is_new;
+        g_ptr_array_add(frames, (void *)frame);
+    }
+    if (new_count == 0)
+        g_ptr_array_set_size(frames, 0);
+    return frames;
+}
+
+static void print_inner_frames(const struct diagnostic_printer *printer)
+{
+    const GPtrArray *spans = printer->diagnostic->spans;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < MIN(spans->len, SPANS_SHOWN); i++) {
+        const struct span *span = spans->pdata[i];
+        if (span->backtrace->nearest == 0 || ends_in_sanitizer(span->backtrace) ||
+            (i > 0 && !*span->call))
+            continue;
+        g_autoptr(GPtrArray) frames = choose_inner_frames(span->backtrace, seen);
+        if (frames->len == 0)
+            continue;
+        g_autoptr(GString) subject = g_string_new(*span->call ? span->call : "the access");
+        if (i > 0)
+            ranks_describe(span->ranks, g_string_append(subject, " on "));
+        begin_note(printer, "note");
+        page_print(printer->page, STYLE_PLAIN, "%s is inside ", subject->str);
+        for (guint k = 0; k < frames->len; k++) {
+            if (k > 0)
+                page_print(printer->page, STYLE_PLAIN, "%*scalled from ",
+                           printer->margin + (int)strlen(" = note: "), "");
+            print_place(printer->page, frames->pdata[k]);
+            page_end_line(printer->page);
+        }
+    }
+}
+
+/* How the spans' lines relate to the calls themselves. */
 static void print_origin(const struct diagnostic_printer *printer, const struct span *span)
 {
-    const struct backtrace *backtrace = span->backtrace;
-    if (is_snapshot(printer->diagnostic) && backtrace->count > 1) {
-        print_backtrace(printer, backtrace);
-    } else if (backtrace->nearest > 0 && !ends_in_sanitizer(backtrace)) {
-        begin_note(printer, "note");
-        page_print(printer->page, STYLE_PLAIN, "%s is made inside ",
-                   *span->call ? "the MPI call" : "the access");
-        print_place(printer->page, &backtrace->frames[0]);
-        page_end_line(printer->page);
-    }
+    if (is_snapshot(printer->diagnostic) && span->backtrace->count > 1)
+        print_backtrace(printer, span->backtrace);
+    else
+        print_inner_frames(printer);
     const struct frame *frame = span_frame(span);
     if (frame->module && !frame->line && !frame->third_party)
         print_note(printer, "note", "compile with -g to see source lines");
@@ -289,12 +343,36 @@ static int margin_for(const GPtrArray *spans)
     return MAX((int)strlen(DECIMAL(last_line)), 2);
 }
 
+static void print_rule(struct page *page, const struct rule *rule)
+{
+    page_print(page, severity_style(rule->severity), "%s[%s]", severity_name(rule->severity),
+               rule->name);
+}
+
+void text_other_callers(struct page *page, const struct diagnostic *first, const GPtrArray *callers)
+{
+    const struct span *span = first->spans->pdata[0];
+    struct diagnostic_printer printer = {page, first, margin_for(first->spans)};
+    guint shown = MIN(callers->len, FRAMES_SHOWN);
+    for (guint i = 0; i < shown; i++) {
+        const struct frame *caller = callers->pdata[i];
+        printer.margin = MAX(printer.margin, (int)strlen(DECIMAL(caller->line)));
+    }
+    print_rule(page, &rules[first->rule]);
+    page_line(page, STYLE_BOLD, ": %u more like the above, with other callers", callers->len);
+    page_print(page, STYLE_BLUE, "%*s--> ", printer.margin, "");
+    print_place(page, span->backtrace->frames);
+    page_end_line(page);
+    for (guint i = 0; i < shown; i++)
+        print_caller(&printer, "by way of", callers->pdata[i]);
+    print_note(&printer, "note", "--json has each of them in full");
+}
+
 void text_diagnostic(struct page *page, const struct diagnostic *diagnostic)
 {
     const struct rule *rule = &rules[diagnostic->rule];
     struct diagnostic_printer printer = {page, diagnostic, margin_for(diagnostic->spans)};
-    page_print(page, severity_style(rule->severity), "%s[%s]", severity_name(rule->severity),
-               rule->name);
+    print_rule(page, rule);
     page_line(page, STYLE_BOLD, ": %s", diagnostic->message);
 
     print_excerpts(&printer);

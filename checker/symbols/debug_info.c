@@ -1,13 +1,10 @@
 #include "checker/symbols/debug_info.h"
 
 #include "checker/symbols/blocks.h"
+#include "checker/symbols/mentions.h"
+#include "checker/symbols/names.h"
 
 #include <dwarf.h>
-#include <string.h>
-
-/* The C++ runtime's demangler, whose header is not C. */
-char *demangle(const char *name, char *buffer, size_t *bytes,
-               int *status) __asm__("__cxa_demangle");
 
 /* libdw would otherwise ask the servers that this variable names. */
 static int find_local_debug_info(Dwfl_Module *module, void **data, const char *name,
@@ -47,31 +44,6 @@ Dwfl_Module *debug_info_module(const char *path)
     return module->handle;
 }
 
-static void drop_parameters(char *name)
-{
-    int depth = 0;
-    for (char *at = strrchr(name, ')'); at && at > name; at--) {
-        depth += (*at == ')') - (*at == '(');
-        if (depth == 0) {
-            *at = '\0';
-            return;
-        }
-    }
-}
-
-static const char *readable_name(const char *symbol)
-{
-    if (!symbol)
-        return NULL;
-    /* Without suffixes such as ".cold", "._omp_fn.0" and "@@GLIBC_2.34". */
-    g_autofree char *plain = g_strndup(symbol, strcspn(symbol, ".@"));
-    g_autofree char *demangled =
-        g_str_has_prefix(plain, "_Z") ? demangle(plain, NULL, NULL, NULL) : NULL;
-    if (demangled)
-        drop_parameters(demangled);
-    return g_intern_string(demangled ? demangled : plain);
-}
-
 static const char *text_attribute(Dwarf_Die *entry, unsigned name)
 {
     Dwarf_Attribute attribute;
@@ -90,7 +62,7 @@ static const char *function_name(Dwarf_Die *function)
 {
     const char *mangled = text_attribute(function, DW_AT_linkage_name);
     bool is_cxx = mangled && g_str_has_prefix(mangled, "_Z");
-    return readable_name(is_cxx ? mangled : text_attribute(function, DW_AT_name));
+    return name_of_symbol(is_cxx ? mangled : text_attribute(function, DW_AT_name));
 }
 
 static void find_functions(Dwarf_Die *unit, Dwarf_Addr address, GArray *functions)
@@ -103,15 +75,16 @@ static void find_functions(Dwarf_Die *unit, Dwarf_Addr address, GArray *function
     }
 }
 
-/* dwfl_module_addrdie needs an address table, which clang does not write. */
 Dwarf_Die *debug_info_unit(const char *module_path, Dwarf_Addr *address)
 {
     Dwfl_Module *module = debug_info_module(module_path);
-    Dwarf_Die *unit = NULL;
     Dwarf_Addr bias = 0;
-    do
-        unit = module ? dwfl_module_nextcu(module, unit, &bias) : NULL;
-    while (unit && dwarf_haspc(unit, *address - bias) != 1);
+    Dwarf_Die *unit = module ? dwfl_module_addrdie(module, *address, &bias) : NULL;
+    /* That needs an address table, which clang does not write. */
+    if (module && (!unit || dwarf_haspc(unit, *address - bias) != 1))
+        for (unit = dwfl_module_nextcu(module, NULL, &bias);
+             unit && dwarf_haspc(unit, *address - bias) != 1;)
+            unit = dwfl_module_nextcu(module, unit, &bias);
     *address -= bias;
     return unit;
 }
@@ -135,6 +108,15 @@ static struct frame inlining_place(Dwarf_Die *unit, Dwarf_Die *inlined)
         dwarf_filesrc(files, debug_info_number(inlined, DW_AT_call_file), NULL, NULL);
     return (struct frame){.path = source_path(unit, file),
                           .line = (int)debug_info_number(inlined, DW_AT_call_line)};
+}
+
+/* libdw falls back on an earlier label without a size, which in stripped code is another's. */
+static const char *symbol_around(Dwfl_Module *module, Dwarf_Addr address)
+{
+    GElf_Off offset;
+    GElf_Sym symbol;
+    const char *name = dwfl_module_addrinfo(module, address, &offset, &symbol, NULL, NULL, NULL);
+    return name && offset < symbol.st_size ? name_of_symbol(name) : NULL;
 }
 
 void debug_info_frames(const char *module_path, uint64_t address, bool names_only, GArray *frames)
@@ -164,6 +146,10 @@ void debug_info_frames(const char *module_path, uint64_t address, bool names_onl
         frame = inlining_place(unit, function);
     }
     if (module && !frame.function)
-        frame.function = readable_name(dwfl_module_addrname(module, address));
+        frame.function = symbol_around(module, address);
+    Dwarf_Addr bias;
+    Elf *file = module && !names_only ? dwfl_module_getelf(module, &bias) : NULL;
+    if (file && !frame.function && !frame.line)
+        frame.mention = mention_near(file, address - bias);
     g_array_append_val(frames, frame);
 }

@@ -121,6 +121,9 @@ static void append_machine_frames(const struct site_frame *given, GArray *frames
 
 static void drop_start_up(GArray *frames)
 {
+    /* The last frame of a stripped program is its _start. */
+    if (frames->len > 2 && is_start_up(&g_array_index(frames, struct frame, frames->len - 2)))
+        g_array_set_size(frames, frames->len - 1);
     for (guint i = frames->len; i-- > 1;) {
         const struct frame *frame = &g_array_index(frames, struct frame, i);
         if (!is_start_up(frame) && !matches_any(frame->module, ARGUMENTS("libc.so*", "ld-linux*")))

@@ -9,6 +9,7 @@
 struct frame {
     const char *module;   /* the file name of the executable or library; NULL for a script */
     const char *function; /* demangled, without parameters */
+    const char *mention;  /* without a function or a line: see mentions.h */
     const char *file;     /* as reports show it: relative to the current folder if inside it */
     const char *path;     /* where to read it */
     int line;             /* 0 if unknown */
