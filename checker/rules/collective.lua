@@ -34,7 +34,7 @@ All members must name the same root. On an intercommunicator the root passes MPI
 its group passes MPI_PROC_NULL, and the other group passes the root's rank.]],
   },
   {
-    name = "collective-op-mismatch", class = "collective", severity = "error", error = "MPI_ERR_OP",
+    name = "collective-op-mismatch", class = "collective", severity = "error",
     standard = "6.9.1",
     message = "{call} reduces with {op} on rank {rank}, but with {other_op} on rank {other_rank}",
     labels = { "rank {rank} passes {op}", { other = "rank {other_rank} passes {other_op}" } },
@@ -53,7 +53,8 @@ with different operations the result depends on the library's algorithm.]],
     explanation = [[
 Unlike a receive, a collective must be told the exact amount of data: what one member sends to
 another has to be just what that one expects. Libraries pick their algorithm by size, so members
-that disagree may hang or overwrite memory.]],
+that disagree may hang or overwrite memory. A gather, scatter or allgather goes on if no block is
+longer than its receiver expects.]],
   },
   {
     name = "collective-type-mismatch", class = "type", severity = "error", error = "MPI_ERR_TYPE",
@@ -64,7 +65,8 @@ that disagree may hang or overwrite memory.]],
     help = "describe the data by the same sequence of basic types on both sides",
     explanation = [[
 The datatypes of two members may lay the data out differently, but they must have the same type
-signature. MPI converts between representations of one type, never between types.]],
+signature. MPI converts between representations of one type, never between types. The call fails only
+if the sizes differ too; otherwise the bytes arrive unchanged.]],
   },
   {
     name = "collective-byte-and-typed", class = "type", severity = "warning", standard = "3.3.1",

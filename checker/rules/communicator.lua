@@ -46,7 +46,17 @@ MPI_Intercomm_merge makes one group of the two.]],
     help = "wait for the request first",
     explanation = [[
 MPI_Comm_idup fills in the handle at once, but the communicator may not be passed to any call
-until the request is complete.]],
+until the request is complete. A local call, such as MPI_Comm_rank, goes on all the same.]],
+  },
+  {
+    name = "communicator-set-up-early", class = "handle", severity = "warning", standard = "7.4.2",
+    message = "{call} was given a communicator that is still being made",
+    labels = { "used here", { made = "this call has not been completed" } },
+    notes = { "libraries accept this, although the standard forbids it" },
+    help = "wait for the request first; mpi4py's Idup does this by itself, which you can suppress",
+    explanation = [[
+The communicator of MPI_Comm_idup may not be passed to any call until the request is complete. Its
+error handler, name, attributes and hints are local, so libraries let a program use them sooner.]],
   },
   {
     name = "group-not-in-communicator", class = "argument", severity = "error",

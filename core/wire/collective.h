@@ -40,6 +40,9 @@ enum {
     OP_OF_USER = 1,    /* the result is the operands in rank order, for the rank to fold */
 };
 
+/* Members whose digests differ only in so many low bits can go on, unless they reduce. */
+enum { DIGEST_DETAIL_BITS = 32 };
+
 struct amount {
     int64_t bytes;
     struct signature signature;

@@ -159,6 +159,7 @@ enum completion_flag {
     COMPLETION_CANCELLED = 1,
     COMPLETION_NOTHING = 2,  /* a probe's "no" */
     COMPLETION_IN_PLACE = 4, /* the data is in the buffer already, and not in the payload */
+    COMPLETION_UNEVEN = 8,   /* each block of a collective comes after its length, an int64_t */
 };
 
 /* The result of one operation. Kinds other than messages use the fields as they see fit. */

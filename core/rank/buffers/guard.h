@@ -26,7 +26,8 @@ int guard_check_receive(struct buffer buffer, const char *argument, struct recei
  * sure. Returns false if they are known not to. */
 bool guard_check_message(struct buffer buffer, int64_t bytes, const char *argument, site_id site);
 
-/* Reports two buffers of the current call that share a byte. */
+/* Reports two buffers of the current call that share a byte. The error is for calls that
+ * libraries refuse then, which point-to-point and one-sided ones are not. */
 int guard_check_apart(struct buffer read, struct buffer written);
 
 /* MPI owns the buffer of a nonblocking operation from guard_take until guard_return, which

@@ -85,7 +85,9 @@ static void deliver(struct request *request, struct completion *completion)
     if (receive->bytes == 0 || bytes < receive->bytes)
         return;
     const unsigned char *result = payload_data(link_heap(), &completion->payload);
-    if (exchange->share.op == OP_OF_USER)
+    if (completion->flags & COMPLETION_UNEVEN)
+        side_unpack_uneven(receive, result);
+    else if (exchange->share.op == OP_OF_USER)
         unpack_folded(exchange, result, bytes);
     else
         side_unpack(receive, result);

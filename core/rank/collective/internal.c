@@ -37,7 +37,10 @@ int collective_meet(struct comm *comm, enum meeting meeting, const struct agreem
         request->share.flags = SHARE_ANY_CALL;
     if (agreement) {
         request->argument = agreement->argument;
-        request->share.digest = XXH3_64bits(agreement->same, agreement->bytes);
+        size_t essential = agreement->bytes - agreement->detail_bytes;
+        request->share.digest =
+            XXH3_64bits(agreement->same, essential) << DIGEST_DETAIL_BITS |
+            XXH3_64bits(agreement->same, agreement->bytes) >> (64 - DIGEST_DETAIL_BITS);
     }
     return request_launch(&request->request, form);
 }

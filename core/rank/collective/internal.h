@@ -19,6 +19,7 @@ struct agreement {
     const char *argument;
     const void *same;
     size_t bytes;
+    size_t detail_bytes; /* the last of those; the call can go on if only they differ */
 };
 int collective_meet(struct comm *comm, enum meeting meeting, const struct agreement *agreement,
                     struct form form);

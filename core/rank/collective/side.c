@@ -5,6 +5,7 @@
 #include "core/rank/call/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -266,6 +267,18 @@ void side_unpack(const struct side *side, const unsigned char *stream)
         const struct peer_block *part = &side->parts[i];
         if (part->block.amount.bytes > 0)
             buffer_unpack(part->buffer, 0, part->block.amount.bytes, stream + part->block.offset);
+    }
+}
+
+void side_unpack_uneven(const struct side *side, const unsigned char *stream)
+{
+    int64_t count = side->listed ? side->part_count : side->bytes / side->block.bytes;
+    for (int i = 0; i < count; i++) {
+        int64_t bytes;
+        memcpy(&bytes, stream, sizeof bytes);
+        if (bytes > 0)
+            buffer_unpack(side_block(side, i), 0, bytes, stream + sizeof bytes);
+        stream += sizeof bytes + bytes;
     }
 }
 

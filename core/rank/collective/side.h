@@ -91,6 +91,9 @@ bool side_return(struct side *side);
 void side_pack(const struct side *side, unsigned char *stream);
 void side_unpack(const struct side *side, const unsigned char *stream);
 
+/* For a result that is COMPLETION_UNEVEN. The rest of each block stays as it is. */
+void side_unpack_uneven(const struct side *side, const unsigned char *stream);
+
 void side_clear(struct side *side);
 
 #endif

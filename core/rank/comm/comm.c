@@ -161,11 +161,30 @@ void comm_await(struct comm *comm, struct request *request)
     comm->object.restricted = true;
 }
 
+static bool call_only_labels(const char *name)
+{
+    static const char *const words[] = {"et_errhandler", "et_name", "et_info", "_attr", "_Attr"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strstr(name, words[i]))
+            return true;
+    return false;
+}
+
+/* Libraries have the object from the start, and lack only the means to communicate on it. */
+static int report_unmade(const struct comm *comm)
+{
+    const struct call_info *call = call_current()->info;
+    if (call_only_labels(call->name))
+        return call_fault_with(RULE_COMMUNICATOR_SET_UP_EARLY, .made = comm->object.made_at);
+    int error = call_fault_with(RULE_COMMUNICATOR_NOT_READY, .made = comm->object.made_at);
+    return call->flags & (CALL_COMMUNICATES | CALL_COLLECTIVE) ? error : MPI_SUCCESS;
+}
+
 int comm_check_made(struct comm *comm)
 {
     struct request *making = comm->making;
     if (request_is_pending(making))
-        return call_fault_with(RULE_COMMUNICATOR_NOT_READY, .made = comm->object.made_at);
+        return report_unmade(comm);
     comm->making = NULL;
     comm->object.restricted = false;
     object_release(&making->object);

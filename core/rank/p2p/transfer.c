@@ -145,9 +145,10 @@ int transfer_check_message(struct buffer buffer, site_id site, const struct comp
     int error = call_fault_at(rule, AT(.here = site, .send = site_elsewhere(message->sender)),
                               .sent = sent, .received = received, .bytes = DECIMAL(message->bytes),
                               .room = DECIMAL(room));
-    /* A real library notices a mismatch only if the message ends inside a basic type. */
-    return verdict == SIGNATURE_DIFFERS && datatype_is_cut(buffer.type, bytes) ? MPI_ERR_TYPE
-                                                                               : error;
+    /* A real library notices a mismatch only if it unpacks, and ends inside a basic type. */
+    bool is_noticed =
+        verdict == SIGNATURE_DIFFERS && !buffer.type->dense && datatype_is_cut(buffer.type, bytes);
+    return is_noticed ? MPI_ERR_TYPE : error;
 }
 
 static bool return_guard(struct transfer_side *side)
@@ -210,7 +211,7 @@ static int check_buffers(struct transfer *transfer)
                     ? guard_check(in->buffer, ACCESS_WRITE, "buf")
                     : guard_check_receive(in->buffer, receive_argument(transfer), &transfer->room);
     if (!error && is_used(out) && is_used(in) && !replaces)
-        error = guard_check_apart(out->buffer, transfer->room.buffer);
+        guard_check_apart(out->buffer, transfer->room.buffer);
     return error;
 }
 

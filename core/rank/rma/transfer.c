@@ -69,9 +69,9 @@ static int check_origin(const struct rma_call *transfer)
         error =
             guard_check(origin->result, ACCESS_WRITE, transfer->op ? "result_addr" : "origin_addr");
     if (!error && origin->result.type && origin->data.type)
-        error = guard_check_apart(origin->data, origin->result);
+        guard_check_apart(origin->data, origin->result);
     if (!error && origin->compare.type)
-        error = guard_check_apart(origin->compare, origin->result);
+        guard_check_apart(origin->compare, origin->result);
     return error;
 }
 

@@ -87,7 +87,8 @@ int impl_cart_create(struct comm *comm_old, int ndims, const int dims[], const i
     if (error)
         return error;
     struct topology *topology = grid_new(ndims, dims, periods, NULL);
-    struct agreement shape = {"dims or periods", topology->numbers, 2 * sizeof(int) * ndims};
+    struct agreement shape = {"dims or periods", topology->numbers, 2 * sizeof(int) * ndims,
+                              .detail_bytes = sizeof(int) * ndims};
     struct comm *comm;
     error = topology_create_comm(comm_old, nodes, &shape, &comm);
     if (comm)

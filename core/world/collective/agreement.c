@@ -103,9 +103,8 @@ static void check_op(struct world *world, const struct member *member)
     if (!instance->names_op)
         instance->names_op = member;
     if (instance->names_op->share.op != member->share.op)
-        instance->error =
-            pair_fault(world, RULE_COLLECTIVE_OP_MISMATCH, instance->names_op, member,
-                       .op = describe_op(instance->names_op), .other_op = describe_op(member));
+        pair_fault(world, RULE_COLLECTIVE_OP_MISMATCH, instance->names_op, member,
+                   .op = describe_op(instance->names_op), .other_op = describe_op(member));
 }
 
 static void check_digest(struct world *world, const struct member *member)
@@ -118,8 +117,11 @@ static void check_digest(struct world *world, const struct member *member)
         pattern_reduces(member->share.pattern)
             ? g_strdup("recvcounts")
             : g_strndup(payload_data(world->setup.heap, &member->data), member->data.bytes);
-    instance->error =
+    int error =
         pair_fault(world, RULE_COLLECTIVE_ARGUMENT_MISMATCH, earliest, member, .argument = name);
+    if (pattern_reduces(member->share.pattern) ||
+        (earliest->share.digest ^ member->share.digest) >> DIGEST_DETAIL_BITS)
+        instance->error = error;
 }
 
 static bool fits_any_type(struct amount amount)
@@ -153,17 +155,33 @@ static const char *buffer_name(struct party party)
     return party.sends ? "sendbuf" : "recvbuf";
 }
 
+/* Libraries make these out of plain messages, which may be shorter than their receives. */
+static bool may_be_uneven(struct party a, struct party b)
+{
+    enum collective_pattern pattern = a.member->share.pattern;
+    struct party longer = a.amount.bytes > b.amount.bytes ? a : b;
+    return (pattern == PATTERN_GATHER || pattern == PATTERN_SCATTER ||
+            pattern == PATTERN_ALLGATHER) &&
+           (!longer.sends || a.sends == b.sends);
+}
+
+/* Libraries do not look at types, so equal amounts of bytes arrive as they are. */
 static void check_transfer(struct world *world, struct party a, struct party b)
 {
     struct instance *instance = a.member->instance;
     if (amounts_agree(a.amount, b.amount) || instance->error)
         return;
     char text_a[SIGNATURE_TEXT_BYTES], text_b[SIGNATURE_TEXT_BYTES];
-    instance->error =
+    int error =
         pair_fault(world, rule_broken_by(a.amount, b.amount), a.member, b.member,
                    .data = signature_describe(text_a, a.amount.signature, a.amount.bytes),
                    .other_data = signature_describe(text_b, b.amount.signature, b.amount.bytes),
                    .buffer = buffer_name(a), .other_buffer = buffer_name(b));
+    if (a.amount.bytes == b.amount.bytes)
+        return;
+    instance->is_uneven = true;
+    if (!may_be_uneven(a, b))
+        instance->error = error;
 }
 
 /* All blocks of a regular collective that leave one group are alike, so one stands for all. */

@@ -112,9 +112,13 @@ static void let_leave(struct world *world, const struct cost *cost, struct membe
         return;
     if (member_gets_data(member))
         agreement_check_sources(world, member);
-    if (member_gets_data(member) && !instance->error)
-        operation->result.payload = result_build(world, member);
     operation->result.error = instance->error;
+    if (member_gets_data(member) && !instance->error) {
+        if (instance->is_uneven)
+            result_build_uneven(world, member, &operation->result);
+        else
+            operation->result.payload = result_build(world, member);
+    }
     operation->result.tag = (int32_t)((uint32_t)instance->key + 1);
     traffic_complete(world, operation, larger(member->entered_at, awaited_until(member)),
                      leaving_time(cost, member));

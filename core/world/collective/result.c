@@ -2,6 +2,8 @@
 
 #include "core/common/reduce.h"
 
+#include <mpi.h>
+
 static bool holds(const struct payload *payload, int64_t skip, int64_t bytes)
 {
     return (uint64_t)(skip + bytes) <= payload->bytes;
@@ -169,5 +171,50 @@ struct payload result_build(struct world *world, const struct member *member)
     default:
         return pattern_reduces(share->pattern) ? reduction_result(world, member)
                                                : all_blocks(world, member);
+    }
+}
+
+static int block_count(const struct member *member)
+{
+    if (member->share.flags & SHARE_RECEIVE_TABLE)
+        return (int)member->receives.count;
+    if (member->share.receive.bytes == 0)
+        return 0;
+    return member->share.pattern == PATTERN_SCATTER
+               ? 1
+               : instance_group(member->instance, member_peer_group(member)).count;
+}
+
+static struct block block_expected(const struct member *member, int index)
+{
+    if (member->share.flags & SHARE_RECEIVE_TABLE)
+        return member->receives.rows[index];
+    int peer = member->share.pattern == PATTERN_SCATTER
+                   ? MAX(member->share.root, 0)
+                   : instance_group(member->instance, member_peer_group(member)).first + index;
+    return (struct block){.peer = peer, .amount = member->share.receive};
+}
+
+void result_build_uneven(struct world *world, const struct member *member,
+                         struct completion *result)
+{
+    int count = block_count(member);
+    int64_t bytes = count * (int64_t)sizeof bytes;
+    for (int i = 0; i < count; i++)
+        bytes += block_expected(member, i).amount.bytes;
+    unsigned char *to = world_payload(world, &result->payload, bytes);
+    result->flags |= COMPLETION_UNEVEN;
+    for (int i = 0; to && i < count; i++) {
+        struct block expected = block_expected(member, i);
+        const struct member *sender = &member->instance->members[expected.peer];
+        struct block sent = member_block_for(sender, member->share.member, expected.edge);
+        if (member->share.pattern == PATTERN_SCATTER && !(sender->share.flags & SHARE_SEND_TABLE))
+            sent.offset = member_rank(member) * sent.amount.bytes;
+        if (sent.amount.bytes > expected.amount.bytes)
+            result->error = MPI_ERR_TRUNCATE;
+        int64_t length = smaller(sent.amount.bytes, expected.amount.bytes);
+        to = mempcpy(to, &length, sizeof length);
+        copy_out(world, to, &sender->data, sent.offset, length);
+        to += length;
     }
 }

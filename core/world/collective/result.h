@@ -10,4 +10,9 @@ void result_extend_scan(struct world *world, struct member *member);
 /* The packed result of a member whose need is met. The caller owns it. */
 struct payload result_build(struct world *world, const struct member *member);
 
+/* The same for a gather or scatter that is uneven: see COMPLETION_UNEVEN. A block that is too long
+ * gives an error. */
+void result_build_uneven(struct world *world, const struct member *member,
+                         struct completion *result);
+
 #endif
