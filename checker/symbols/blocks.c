@@ -9,6 +9,7 @@
 struct code_block {
     Dwarf_Die entry;
     const struct code_block *outer;
+    int depth;
 };
 
 struct code_range {
@@ -29,10 +30,11 @@ static bool add_stretches(struct intervals *index, struct code_block *block)
     return has_code;
 }
 
-/* Inner blocks are added first. Returns whether there is code in the entry. */
+/* Returns whether there is code in the entry. */
 static bool add_block(struct intervals *index, Dwarf_Die *entry, const struct code_block *outer)
 {
-    struct code_block *block = g_memdup2(&(struct code_block){*entry, outer}, sizeof *block);
+    struct code_block *block = g_new(struct code_block, 1);
+    *block = (struct code_block){*entry, outer, outer ? outer->depth + 1 : 0};
     bool has_code = false;
     Dwarf_Die child;
     for (int end = dwarf_child(entry, &child); !end; end = dwarf_siblingof(&child, &child))
@@ -57,22 +59,21 @@ static const struct intervals *index_of(Dwarf_Die *unit)
     return index;
 }
 
-static bool keep_first_added(void *context, struct interval *interval)
+static bool keep_innermost(void *context, struct interval *interval)
 {
-    struct interval **first = context;
-    if (!*first || interval->serial < (*first)->serial)
-        *first = interval;
+    const struct code_block **innermost = context;
+    const struct code_block *block = CONTAINER_OF(interval, struct code_range, interval)->block;
+    if (!*innermost || block->depth > (*innermost)->depth)
+        *innermost = block;
     return true;
 }
 
 GArray *blocks_around(Dwarf_Die *unit, Dwarf_Addr address)
 {
-    struct interval *innermost = NULL;
+    const struct code_block *block = NULL;
     intervals_visit(index_of(unit), (struct range){(intptr_t)address, (intptr_t)address + 1},
-                    keep_first_added, (void *)&innermost);
+                    keep_innermost, (void *)&block);
     GArray *entries = g_array_new(false, false, sizeof(Dwarf_Die));
-    const struct code_block *block =
-        innermost ? CONTAINER_OF(innermost, struct code_range, interval)->block : NULL;
     for (; block; block = block->outer)
         g_array_append_val(entries, block->entry);
     return entries;
