@@ -116,7 +116,8 @@ static void describe_collective(struct event_log *event_log, struct log_operatio
     added->share = append(event_log->shares, &share);
 }
 
-/* For a window in shared memory, whose locks are held on return (12.5.3). */
+/* With a target, the key of its post. With EVERY_TARGET, that of a window in shared memory, whose
+ * locks are held on return (12.5.3). */
 enum { EVERY_ORIGIN = -1 };
 
 static void *opener_key(const struct window_step *step, int origin, int target)
@@ -156,9 +157,14 @@ static void describe_step(struct event_log *event_log, struct log_operation *add
             event_log->openers,
             opener_key(step, step->member, locks_afar ? step->target : EVERY_TARGET),
             GINT_TO_POINTER(added->opener + 1));
+    } else if (step->kind == STEP_POST) {
+        g_hash_table_insert(event_log->openers, opener_key(step, EVERY_ORIGIN, step->member),
+                            GUINT_TO_POINTER(event_log->operations->len + 1));
     } else if (step->kind == STEP_TRANSFER) {
         int start = opener_for(event_log, step->member, EVERY_TARGET);
         added->opener = MAX(start, opener_for(event_log, step->member, step->target));
+        if (start != LOG_NONE)
+            added->exposure = opener_for(event_log, EVERY_ORIGIN, step->target);
         added->is_buffered_access = start != LOG_NONE && !(step->flags & STEP_FETCHES);
     }
     event_log->step = NULL;
@@ -186,6 +192,7 @@ static void started(struct observer *observer, struct operation *operation)
         .partner = LOG_NONE,
         .share = LOG_NONE,
         .opener = LOG_NONE,
+        .exposure = LOG_NONE,
     };
     if (added.kind == OPERATION_SEND || added.kind == OPERATION_RECEIVE)
         describe_message(&added, operation);

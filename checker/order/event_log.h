@@ -38,6 +38,7 @@ struct log_operation {
     /* Of a lock or start that may return before its target is ready, and of the accesses of its
      * epoch: that lock or start. Otherwise LOG_NONE. */
     int opener;
+    int exposure; /* of an access after MPI_Win_start: its target's post. Otherwise LOG_NONE. */
 };
 
 /* One member's part in a collective. */

@@ -3,7 +3,7 @@
 struct thread_progress {
     vertex latest;
     int open_poll;  /* the last wait, if it was a poll that has not been made a point yet */
-    vertex arrived; /* the accesses that it did not wait for */
+    vertex completing; /* in a late history: since when it is in MPI_Win_complete, or NEVER */
 };
 
 /* The claims of a resource that were granted last, and commute with each other. */
@@ -196,18 +196,19 @@ static vertex *signal_of(struct builder *builder, int serial)
     return &g_array_index(builder->signals, vertex, serial);
 }
 
-/* What one who hears from the thread that its epoch is complete has to wait for. */
-static vertex with_accesses(struct builder *builder, int thread)
+/* What one who hears from the thread has to wait for. MPI_Win_complete may tell one target while it
+ * still waits for another. */
+static vertex heard_from(const struct builder *builder, int thread)
 {
     const struct thread_progress *state = &builder->threads[thread];
-    return graph_join(&builder->history->graph, state->latest, state->arrived);
+    return state->completing == NEVER ? state->latest : state->completing;
 }
 
 static void take_raise(struct builder *builder, const struct log_event *event)
 {
     close_polls(builder, event->thread);
     step(builder, event->thread, ALWAYS);
-    vertex now = with_accesses(builder, event->thread);
+    vertex now = heard_from(builder, event->thread);
     vertex *raised = signal_of(builder, event->subject);
     *raised = graph_join(&builder->history->graph, *raised, now);
 }
@@ -234,7 +235,11 @@ static void take_start(struct builder *builder, const struct log_event *event)
         close_polls(builder, event->thread);
     vertex started = builder->latest_start = step(builder, event->thread, ALWAYS);
     const struct operation_history *opener = late_opener(history, event->subject);
-    if (opener && opener->settled != NEVER)
+    int exposure = LOG_AT(history->event_log, operation, event->subject)->exposure;
+    builder->threads[event->thread].completing = NEVER;
+    if (opener && exposure != LOG_NONE)
+        started = graph_join(&history->graph, started, history->operations[exposure].started);
+    else if (opener && opener->settled != NEVER)
         started = graph_join(&history->graph, started,
                              graph_join(&history->graph, opener->settled, opener->signalled));
     history->operations[event->subject].started = started;
@@ -248,9 +253,12 @@ static void take_finish(struct builder *builder, const struct log_event *event)
     struct thread_progress *state = &builder->threads[event->thread];
     struct operation_history *known = &history->operations[event->subject];
     struct operation_history *opener = late_opener(history, event->subject);
-    if (opener && recorded->is_buffered_access)
-        state->arrived = graph_join(&history->graph, state->arrived, MAX(known->settled, ALWAYS));
-    else if (!history->opens_late || recorded->opener != event->subject)
+    if (opener && recorded->exposure != LOG_NONE) {
+        vertex *arrived = &history->operations[recorded->exposure].signalled;
+        *arrived = graph_join(&history->graph, *arrived, MAX(known->settled, ALWAYS));
+    }
+    if (!history->opens_late ||
+        !(recorded->is_buffered_access || recorded->opener == event->subject))
         known->finished = state->latest;
     if (opener && opener->finished == NEVER)
         opener->finished = known->finished;
@@ -266,6 +274,19 @@ static void take_release(struct builder *builder, const struct log_event *event)
         history->opens_late && LOG_AT(history->event_log, operation, lock)->opener == lock
             ? graph_join(&history->graph, step(builder, event->thread, ALWAYS), granted)
             : step(builder, event->thread, granted);
+}
+
+static void take_block(struct builder *builder, const struct log_event *event)
+{
+    struct history *history = builder->history;
+    const struct event_log *event_log = history->event_log;
+    struct thread_progress *state = &builder->threads[event->thread];
+    if (!LOG_AT(event_log, wait, event->subject)->poll)
+        close_polls(builder, event->thread);
+    history->waits[event->subject].blocked = step(builder, event->thread, ALWAYS);
+    int first = wait_operand(event_log, event->subject, 0);
+    if (history->opens_late && LOG_AT(event_log, operation, first)->exposure != LOG_NONE)
+        state->completing = state->latest;
 }
 
 static void take_event(struct builder *builder, const struct log_event *event)
@@ -285,7 +306,7 @@ static void take_event(struct builder *builder, const struct log_event *event)
         break;
     case EVENT_ENABLE:
         if (history->operations[subject].settled == NEVER)
-            history->operations[subject].settled = with_accesses(builder, event->thread);
+            history->operations[subject].settled = heard_from(builder, event->thread);
         break;
     case EVENT_RAISE:
         take_raise(builder, event);
@@ -297,9 +318,7 @@ static void take_event(struct builder *builder, const struct log_event *event)
         take_finish(builder, event);
         break;
     case EVENT_BLOCK:
-        if (!LOG_AT(event_log, wait, subject)->poll)
-            close_polls(builder, event->thread);
-        history->waits[subject].blocked = step(builder, event->thread, ALWAYS);
+        take_block(builder, event);
         break;
     case EVENT_RESUME:
         take_resume(builder, event);
@@ -334,7 +353,7 @@ static void take_events(struct history *history)
                               g_array_new(false, false, sizeof(struct commuting_claims)), ALWAYS,
                               g_array_new(false, false, sizeof(vertex))};
     for (guint i = 0; i < event_log->threads->len; i++)
-        builder.threads[i] = (struct thread_progress){ALWAYS, LOG_NONE, ALWAYS};
+        builder.threads[i] = (struct thread_progress){ALWAYS, LOG_NONE, NEVER};
     for (guint i = 0; i < event_log->events->len; i++)
         take_event(&builder, LOG_AT(event_log, event, i));
     for (guint i = 0; i < event_log->threads->len; i++)

@@ -52,16 +52,17 @@ static void *alternative_key(const struct alternative *alternative)
     return GSIZE_TO_POINTER(hash_mix(hash_mix(place, alternative->kind), alternative->value));
 }
 
-static bool can_be_planned(struct history *history, const struct alternative *alternative)
+/* How many of the run's choices the alternative is bound to; UINT_MAX if it cannot be planned. */
+static guint points_needed(struct history *history, const struct alternative *alternative)
 {
     struct plan plan;
     plan_init(&plan);
-    bool can = plan_alternative(&plan, history, alternative);
+    guint points = plan_alternative(&plan, history, alternative) ? plan.points->len : UINT_MAX;
     plan_clear(&plan);
-    return can;
+    return points;
 }
 
-/* The first of `further` that only `late` allows, or NULL. */
+/* The first of `further` that only `late` allows, or allows after fewer choices; or NULL. */
 static const struct alternative *first_new(struct history *history, const GArray *alternatives,
                                            struct history *late, const GArray *further)
 {
@@ -74,10 +75,9 @@ static const struct alternative *first_new(struct history *history, const GArray
         const struct alternative *each = &g_array_index(further, struct alternative, i);
         const struct alternative *same = g_hash_table_lookup(known, alternative_key(each));
         /* A search that has so many left is far from a proof, and their own runs will tell. */
-        if (same &&
-            (verified >= ALTERNATIVES_VERIFIED || (verified++, can_be_planned(history, same))))
-            continue;
-        if (verified++ >= ALTERNATIVES_VERIFIED || can_be_planned(late, each))
+        if (verified++ >= ALTERNATIVES_VERIFIED
+                ? !same
+                : points_needed(late, each) < (same ? points_needed(history, same) : UINT_MAX))
             return each;
     }
     return NULL;
