@@ -67,9 +67,11 @@ static void inspect_loop(struct plan_chooser *plan_chooser, const struct choice 
 {
     struct repeated_poll *place =
         poll_for(plan_chooser, hash_mix((uintptr_t)choice->site, (uintptr_t)choice->thread));
-    /* Only a second call shows that there may be a loop. */
-    if (plan_chooser->loops && place->count++ > 0)
-        loops_inspect(plan_chooser->loops, choice->thread, choice->site, place->count == 2);
+    /* Only a second poll shows that there may be a loop. Claims overtake in too few rounds to spare
+     * one, and the first look at them is cheap. */
+    uint32_t first = choice->kind == CHOICE_TURN ? 1 : 2;
+    if (plan_chooser->loops && ++place->count >= first)
+        loops_inspect(plan_chooser->loops, choice->thread, choice->site, place->count == first);
 }
 
 /* Counts a refusal of a poll that could succeed. False if there have been enough. */

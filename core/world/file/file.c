@@ -209,10 +209,13 @@ static bool start_file_request(struct world *world, struct thread *thread,
     bool is_claim =
         step.kind == FILE_ADVANCE || (step.kind == FILE_ACCESS && step.flags & FILE_ATOMIC);
     kept->claim.shared = step.kind == FILE_ADVANCE ? step.amount == 0 : !(step.flags & FILE_WRITES);
-    operation->only_looks = is_claim && kept->claim.shared;
+    operation->only_looks = (is_claim || step.kind == FILE_MANAGE) && kept->claim.shared;
     operation_announce(world, operation);
     if (is_claim && !kept->claim.shared)
         signal_raise(world, thread, &file_request.opening->changed, EDGE_DATA);
+
+    if (step.kind == FILE_MANAGE && !(step.flags & FILE_WRITES))
+        signal_depend(world, operation, &file_request.opening->changed, EDGE_DATA);
 
     if (step.kind == FILE_SEEK) {
         move_pointer(world, operation, thread->clock);
