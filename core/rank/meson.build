@@ -80,6 +80,7 @@ rank_sources = typemap_sources + files(
   'process/lifecycle.c',
   'process/port.c',
   'process/session.c',
+  'process/signals.c',
   'process/spawn.c',
   'request/completion.c',
   'request/fingerprint.c',

@@ -22,6 +22,7 @@ struct runtime {
     struct spin_policy spin_policy;
     struct reuse *reuse;    /* NULL until a run asks for it */
     double noticed_seconds; /* the silence of the last notice */
+    int spins_seen;         /* see stall_detector.c */
 };
 
 struct silence {
@@ -42,7 +43,6 @@ struct live_run {
     guint entries;
     guint casualties_seen;
     guint next_outsider; /* to be heard between turns */
-    int spins_seen;      /* see outside.c */
 };
 
 /* The stepper's two functions, in turns.c. */

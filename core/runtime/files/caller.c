@@ -78,10 +78,9 @@ int caller_read_path(const struct caller *caller, uint64_t address, char *path)
     return ENAMETOOLONG;
 }
 
-static int add_file(const struct caller *caller, unsigned manner, int file, int descriptor,
-                    int flags)
+static int add_file(const struct caller *caller, unsigned how, int file, int descriptor, int flags)
 {
-    struct seccomp_notif_addfd addition = {caller->id, manner, (unsigned)file, (unsigned)descriptor,
+    struct seccomp_notif_addfd addition = {caller->id, how, (unsigned)file, (unsigned)descriptor,
                                            flags & O_CLOEXEC};
     int error = ioctl(caller->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &addition) < 0 ? errno : 0;
     close(file);
@@ -114,6 +113,22 @@ static void set_argument(struct user_regs_struct *registers, int index, uint64_t
 }
 #endif
 
+/* A signal's handler would overwrite what lies just below the stack pointer, so on the main stack
+ * this is its far end. Any other may be a part of the heap. */
+static uint64_t unused_stack(pid_t thread, uint64_t pointer, size_t bytes)
+{
+    uint64_t near = (pointer - RED_ZONE_BYTES - bytes) & -STACK_ALIGNMENT;
+    g_autofree char *path = g_strdup_printf("/proc/%d/maps", thread);
+    g_autofree char *maps = NULL;
+    const char *name =
+        g_file_get_contents(path, &maps, NULL, NULL) ? strstr(maps, " [stack]\n") : NULL;
+    char *line = name ? g_strrstr_len(maps, name - maps, "\n") : NULL;
+    if (!line)
+        return near;
+    uint64_t start = g_ascii_strtoull(line + 1, &line, 16);
+    return start < near && near < g_ascii_strtoull(line + 1, NULL, 16) ? start : near;
+}
+
 uint64_t caller_redirect(struct caller *caller, int index, const void *data, size_t bytes,
                          bool is_sized)
 {
@@ -135,7 +150,7 @@ uint64_t caller_redirect(struct caller *caller, int index, const void *data, siz
     struct user_regs_struct registers = {0};
     struct iovec vector = {&registers, sizeof registers};
     ptrace(PTRACE_GETREGSET, thread, as_pointer(NT_PRSTATUS), &vector);
-    uint64_t address = (registers.STACK_POINTER - RED_ZONE_BYTES - bytes) & -STACK_ALIGNMENT;
+    uint64_t address = unused_stack(thread, registers.STACK_POINTER, bytes);
     int error = caller_write(caller, address, data, bytes);
     set_argument(&registers, index, address);
     if (is_sized)

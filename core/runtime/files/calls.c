@@ -8,6 +8,7 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
+#include <sys/utsname.h>
 
 enum { CHANGING_FLAGS = O_ACCMODE | O_CREAT | O_TRUNC, NO_FOLLOW = AT_SYMLINK_NOFOLLOW };
 
@@ -66,9 +67,10 @@ static const struct call_signature {
     {SYS_getcwd, ACTION_GET_FOLDER, "vv"},
     {SYS_getdents64, ACTION_LIST, "dvv"},
     {SYS_chdir, ACTION_USE, "p"},
-    {SYS_execve, ACTION_USE, "p"},
-    {SYS_execveat, ACTION_USE, "dp--f"},
+    {SYS_execve, ACTION_EXECUTE, "p"},
+    {SYS_execveat, ACTION_EXECUTE, "dp--f"},
     {SYS_inotify_add_watch, ACTION_USE, "-p"},
+    {SYS_flock, ACTION_LOCK, "dv"},
     {SYS_connect, ACTION_CONNECT, "-s"},
     {SYS_shmget, ACTION_SHARE, "v"},
     {SYS_semget, ACTION_SHARE, "v"},
@@ -76,6 +78,7 @@ static const struct call_signature {
     {SYS_mq_open, ACTION_SHARE, "v"},
     {SYS_mount, ACTION_UNKNOWN, ""},
     {SYS_move_mount, ACTION_UNKNOWN, ""},
+    {SYS_setns, ACTION_UNKNOWN, ""},
     {SYS_chroot, ACTION_UNKNOWN, ""},
     {SYS_pivot_root, ACTION_UNKNOWN, ""},
     {SYS_open_by_handle_at, ACTION_UNKNOWN, ""},
@@ -125,18 +128,37 @@ static void add_signature(struct filter *filter, const struct call_signature *si
     filter_add_call(filter, call, SECCOMP_RET_USER_NOTIF);
 }
 
+/* Older kernels hold calls too, but refuse some answers, and a caller would wait for ever. */
+static bool is_answerable(void)
+{
+    struct utsname system;
+    return uname(&system) == 0 && strverscmp(system.release, "5.14") >= 0;
+}
+
+/* From Linux 5.19, a signal need not break off a call that is being answered. */
+static int install(struct filter *filter)
+{
+    int listener = filter_install(filter, SECCOMP_FILTER_FLAG_NEW_LISTENER |
+                                              SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
+    return listener < 0 && errno == EINVAL
+               ? filter_install(filter, SECCOMP_FILTER_FLAG_NEW_LISTENER)
+               : listener;
+}
+
 int calls_hold(bool all)
 {
+    if (!is_answerable())
+        return -1;
     struct filter filter;
     filter_begin(&filter, SECCOMP_RET_USER_NOTIF);
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         add_signature(&filter, &signatures[i], all);
     filter_end(&filter, SECCOMP_RET_ALLOW);
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    /* From Linux 5.19, a signal need not break off a call that is being answered. */
-    int listener = filter_install(&filter, SECCOMP_FILTER_FLAG_NEW_LISTENER |
-                                               SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
-    return listener >= 0 ? listener : filter_install(&filter, SECCOMP_FILTER_FLAG_NEW_LISTENER);
+    /* Set-user-ID programs lose their privilege only if the filter needs that. */
+    int listener = install(&filter);
+    return listener < 0 && errno == EACCES && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0
+               ? install(&filter)
+               : listener;
 }
 
 static const struct call_signature *signature_of(const struct caller *caller)

@@ -34,7 +34,9 @@ enum file_action {
     ACTION_READ_LINK,
     ACTION_GET_FOLDER,
     ACTION_LIST,
-    ACTION_USE, /* only the thread itself can: chdir, execve */
+    ACTION_USE,     /* only the thread itself can, as with chdir... */
+    ACTION_EXECUTE, /* ...and this */
+    ACTION_LOCK,
     ACTION_CONNECT,
     ACTION_SHARE, /* memory or a queue under a key of the whole machine */
 };

@@ -55,14 +55,28 @@ static bool is_unchanged(const char *path, const struct node *node, const struct
 {
     if (node->is_rewritten || !same_time(status->st_mtim, node->copied_time))
         return false;
-    if (!same_time(real->st_mtim, node->copied_time))
-        return true;
-    g_autoptr(GMappedFile) old = g_mapped_file_new(path, false, NULL);
-    g_autoptr(GMappedFile) new = g_mapped_file_new(node->copy, false, NULL);
-    size_t bytes = (size_t)status->st_size;
-    return old && new &&g_mapped_file_get_length(old) == bytes &&
-           (bytes == 0 ||
-            memcmp(g_mapped_file_get_contents(old), g_mapped_file_get_contents(new), bytes) == 0);
+    return !same_time(real->st_mtim, node->copied_time) || store_same_contents(path, node->copy);
+}
+
+/* Writes only the blocks that differ, so that no end of it loses what the run left alone. */
+static bool patch(const char *path, const struct node *node, off_t size)
+{
+    enum { BLOCK_BYTES = 1 << 16 };
+    char old[BLOCK_BYTES], new[BLOCK_BYTES];
+    int file = open(path, O_RDWR | O_CLOEXEC), copy = open(node->copy, O_RDONLY | O_CLOEXEC);
+    if (file < 0 && errno == EACCES)
+        file = open(path, O_WRONLY | O_CLOEXEC);
+    bool patched = file >= 0 && copy >= 0 && ftruncate(file, size) == 0;
+    for (off_t at = 0; patched && at < size; at += BLOCK_BYTES) {
+        ssize_t bytes = pread(copy, new, sizeof new, at);
+        if (pread(file, old, sizeof old, at) == bytes && bytes > 0 &&
+            memcmp(old, new, (size_t)bytes) == 0)
+            continue;
+        errno = ENOSPC; /* if only a part is written */
+        patched = bytes > 0 && pwrite(file, new, (size_t)bytes, at) == bytes;
+    }
+    close_after(copy, false);
+    return close_after(file, patched);
 }
 
 static bool alter_contents(const char *path, const struct node *node, const struct stat *status)
@@ -81,7 +95,7 @@ static bool alter_contents(const char *path, const struct node *node, const stru
         if (errno != EACCES && errno != EPERM && errno != EBUSY && errno != EROFS)
             return false;
     }
-    return write_whole(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC), node, status->st_size);
+    return patch(path, node, status->st_size);
 }
 
 /* Files that the run removed again are made too, empty, since later changes name them. */

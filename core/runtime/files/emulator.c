@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/ipc.h>
 #include <sys/socket.h>
 #include <sys/statfs.h>
@@ -71,12 +72,16 @@ static int prepare_to_write(struct emulator *emulator, struct lookup *place)
 static int redirect(struct emulator *emulator, struct file_call *call)
 {
     struct node *node = call->place.node;
-    const char *path = node_file(node);
-    struct sockaddr_un local = {AF_UNIX};
-    g_strlcpy(local.sun_path, path, sizeof local.sun_path);
     int error = view_fill(emulator->view, node, INT64_MAX);
     if (error)
         return error;
+    g_autofree char *program =
+        call->action == ACTION_EXECUTE && node->copy && S_ISREG(node->type)
+            ? store_keep_program(emulator->view->store, node->copy, node->name)
+            : NULL;
+    const char *path = program ? program : node_file(node);
+    struct sockaddr_un local = {AF_UNIX};
+    g_strlcpy(local.sun_path, path, sizeof local.sun_path);
     uint64_t address =
         call->action == ACTION_BIND || call->action == ACTION_CONNECT
             ? caller_redirect(call->caller, call->path_index, &local, sizeof local, true)
@@ -101,7 +106,7 @@ static bool is_redirected(struct emulator *emulator, const struct file_call *cal
            call->caller->data.args[call->path_index] == GPOINTER_TO_SIZE(address);
 }
 
-static int open_for_caller(struct view *view, struct file_call *call, bool is_new)
+static int open_for_caller(struct file_call *call, bool is_new)
 {
     /* The kernel does not pass on a descriptor of O_PATH, and the store may lack O_DIRECT. */
     int flags = call->flags & (call->flags & O_PATH ? O_DIRECTORY : ~(O_CREAT | O_EXCL | O_DIRECT));
@@ -114,8 +119,8 @@ static int open_for_caller(struct view *view, struct file_call *call, bool is_ne
         return errno;
     if (is_new)
         fchmod(file, status.st_mode & ALLPERMS);
-    int error = caller_return_file(call->caller, file, call->flags);
-    return error == EINVAL ? view_fail(view, "that needs Linux 5.14 or later") : error;
+    call->place.node->was_opened = true;
+    return caller_return_file(call->caller, file, call->flags);
 }
 
 static int open_regular(struct emulator *emulator, struct file_call *call)
@@ -133,8 +138,7 @@ static int open_regular(struct emulator *emulator, struct file_call *call)
         error = view_fill(emulator->view, node, flags & O_TRUNC ? 0 : INT64_MAX);
     if (error)
         return error;
-    return call->place.is_diverted || node->copy ? open_for_caller(emulator->view, call, false)
-                                                 : CALLER_PROCEEDS;
+    return call->place.is_diverted || node->copy ? open_for_caller(call, false) : CALLER_PROCEEDS;
 }
 
 static int serve_open(struct emulator *emulator, struct file_call *call)
@@ -146,7 +150,7 @@ static int serve_open(struct emulator *emulator, struct file_call *call)
         return EOPNOTSUPP;
     if (!node && flags & O_CREAT && !(flags & O_PATH)) {
         int error = names_make(emulator->view, call, S_IFREG | (call->values[0] & ALLPERMS), NULL);
-        return error ? error : open_for_caller(emulator->view, call, true);
+        return error ? error : open_for_caller(call, true);
     }
     if (!node)
         return ENOENT;
@@ -160,8 +164,7 @@ static int serve_open(struct emulator *emulator, struct file_call *call)
     if (!call->place.is_diverted)
         return CALLER_PROCEEDS;
     /* The opening of a pipe may block. */
-    return S_ISDIR(node->type) ? open_for_caller(emulator->view, call, false)
-                               : redirect(emulator, call);
+    return S_ISDIR(node->type) ? open_for_caller(call, false) : redirect(emulator, call);
 }
 
 static int serve_make(struct emulator *emulator, struct file_call *call)
@@ -307,6 +310,9 @@ static int serve_located(struct emulator *emulator, struct file_call *call)
         return serve_resize(emulator, call);
     case ACTION_SET_ATTRIBUTE:
         return EOPNOTSUPP;
+    case ACTION_LOCK:
+        emulator->reaches_out |= call->values[0] & LOCK_EX && !call->place.node->copy;
+        return CALLER_PROCEEDS;
     case ACTION_LIST:
         return listing_read(emulator->view, call);
     default:
@@ -327,7 +333,7 @@ int emulator_serve(struct emulator *emulator, struct caller *caller)
     if (call.action == ACTION_START_RING)
         return ENOSYS;
     emulator->reaches_out |= call.action == ACTION_SHARE && call.values[0] != IPC_PRIVATE;
-    bool only_reads = call.action > ACTION_SET_ATTRIBUTE;
+    bool only_reads = call.action > ACTION_SET_ATTRIBUTE && call.action != ACTION_LOCK;
     if (call.action == ACTION_SHARE || (only_reads && !view->differs) ||
         is_redirected(emulator, &call))
         return CALLER_PROCEEDS;

@@ -204,10 +204,11 @@ static int serve_located(struct journal *journal, const struct file_call *call)
 int journal_serve(struct journal *journal, struct caller *caller)
 {
     struct file_call call = file_call_decode(caller);
-    if (call.action == ACTION_UNKNOWN || call.action == ACTION_START_RING) {
+    if (call.action == ACTION_UNKNOWN || call.action == ACTION_START_RING)
         journal_abandon(journal, "it uses io_uring or mounts, or is for another architecture");
+    /* Its paths may now lead elsewhere than ours, so no folder must be moved for it. */
+    if (journal->abandoned)
         return CALLER_PROCEEDS;
-    }
     struct view *real = view_new(NULL);
     int error = file_call_locate(&call, real);
     if (error == EPERM)

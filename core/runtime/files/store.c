@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <unistd.h>
 
@@ -22,6 +23,66 @@ void store_close(struct store *store)
     scratch_close(&store->scratch);
 }
 
+char *store_spare_name(const struct store *store, const char *source)
+{
+    struct stat status;
+    if (stat(source, &status) != 0)
+        return NULL;
+    g_autofree char *identity = store_identity(&status);
+    return g_strdup_printf("%s/%s:%ld.%ld", store->scratch.path, identity, status.st_ctim.tv_sec,
+                           status.st_ctim.tv_nsec);
+}
+
+static GBytes *map(const char *path)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
+char *store_keep_program(const struct store *store, const char *path, const char *name)
+{
+    g_autoptr(GBytes) bytes = map(path);
+    if (!bytes || access(path, X_OK) != 0)
+        return NULL;
+    g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_MD5, bytes);
+    g_autofree char *folder = g_build_filename(store->scratch.path, sum, NULL);
+    g_autofree char *kept = g_build_filename(folder, name, NULL);
+    mkdir(folder, S_IRWXU);
+    bool is_kept = access(kept, X_OK) == 0 ||
+                   g_file_set_contents_full(kept, g_bytes_get_data(bytes, NULL),
+                                            (gssize)g_bytes_get_size(bytes),
+                                            G_FILE_SET_CONTENTS_CONSISTENT, S_IRWXU, NULL);
+    return is_kept ? g_steal_pointer(&kept) : NULL;
+}
+
+bool store_times_mappings(struct store *store)
+{
+    if (store->mappings != MAPPINGS_UNTRIED)
+        return store->mappings == MAPPINGS_TIMED;
+    store->mappings = MAPPINGS_UNTIMED;
+    g_autofree char *path = store_name(store);
+    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRWXU);
+    volatile char *byte = write(file, "", 1) == 1 && futimens(file, (struct timespec[2]){0}) == 0
+                              ? mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                              : MAP_FAILED;
+    if (byte != MAP_FAILED) {
+        ++*byte;
+        munmap((char *)byte, 1);
+        struct stat status;
+        if (fstat(file, &status) == 0 && status.st_mtime != 0)
+            store->mappings = MAPPINGS_TIMED;
+    }
+    close(file);
+    return store->mappings == MAPPINGS_TIMED;
+}
+
+bool store_same_contents(const char *one, const char *other)
+{
+    g_autoptr(GBytes) first = map(one);
+    g_autoptr(GBytes) second = map(other);
+    return first && second && g_bytes_equal(first, second);
+}
+
 static bool copy_range(int to, off_t at, int from, off_t start, off_t end)
 {
     /* The first call shares blocks where it can, but stays within one file system. */
@@ -29,7 +90,7 @@ static bool copy_range(int to, off_t at, int from, off_t start, off_t end)
         continue;
     lseek(to, at, SEEK_SET);
     errno = EIO;
-    while (start < end && sendfile(to, from, &start, (size_t)(end - start)) > 0)
+    while (start < end && TEMP_FAILURE_RETRY(sendfile(to, from, &start, (size_t)(end - start))) > 0)
         continue;
     return start == end;
 }

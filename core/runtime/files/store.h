@@ -10,11 +10,25 @@
 struct store {
     struct scratch scratch;
     uint64_t names;
+    enum { MAPPINGS_UNTRIED, MAPPINGS_TIMED, MAPPINGS_UNTIMED } mappings;
 };
 
 /* An unused path in the folder, which the caller frees; or NULL, with errno set. */
 char *store_name(struct store *store);
 void store_close(struct store *store);
+
+/* The path at which a whole copy of that file, as it is now, may wait for a later run; or NULL.
+ * The caller frees it. */
+char *store_spare_name(const struct store *store, const char *source);
+
+/* A copy of a program that lasts until the store is closed, so that a report can find its lines.
+ * It has that name, and the same path for the same contents. The caller frees the path, or NULL. */
+char *store_keep_program(const struct store *store, const char *path, const char *name);
+
+/* Whether a write to a mapping sets a file's time of change. On tmpfs it need not. */
+bool store_times_mappings(struct store *store);
+
+bool store_same_contents(const char *one, const char *other);
 
 /* Copies the bytes from `start` to `end` of the file at `from` into `to`, at the offset `at`.
  * Holes are passed over. On failure errno says why. */

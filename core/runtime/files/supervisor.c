@@ -7,10 +7,13 @@
 #include "core/wire/forking.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <sys/epoll.h>
 #include <sys/resource.h>
 
-#define NO_LISTENER "this system does not let mpisim hear of file calls (seccomp's notifications)"
+#define NO_LISTENER                                                                                \
+    "mpisim cannot hear of file calls here (that takes Linux 5.14, seccomp, and no other "         \
+    "listener, such as an outer mpisim)"
 
 struct supervisor {
     struct helper thread; /* each new process sends it a listener, and whether that `is_real` */
@@ -148,6 +151,15 @@ bool supervisor_enrol(const struct supervisor *supervisor)
         return is_real;
     close(listener);
     return is_sent;
+}
+
+int64_t supervisor_time_ms(const struct supervisor *supervisor)
+{
+    clockid_t clock;
+    struct timespec used = {0};
+    if (supervisor->thread.owner && pthread_getcpuclockid(supervisor->thread.thread, &clock) == 0)
+        clock_gettime(clock, &used);
+    return used.tv_sec * 1000 + used.tv_nsec / 1000000;
 }
 
 char *supervisor_locate(struct supervisor *supervisor, const char *folder)

@@ -22,6 +22,9 @@ bool supervisor_begin_run(struct supervisor *supervisor, enum file_use use);
  * private. Call it between fork and exec. If it returns false, the process must not go on. */
 bool supervisor_enrol(const struct supervisor *supervisor);
 
+/* The processor time that answering has taken so far, which is time of the callers'. */
+int64_t supervisor_time_ms(const struct supervisor *supervisor);
+
 /* The real path of a folder that the present run names so. The caller frees it. */
 char *supervisor_locate(struct supervisor *supervisor, const char *folder);
 

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LINK_LIMIT = 40 };
+enum { LINK_LIMIT = 40, SPARED_BYTES = 1 << 20 };
 
 static char *extra_link(const struct node *node, int number)
 {
@@ -34,13 +34,24 @@ void node_drop_name(struct node *node)
     }
 }
 
-static void node_free(void *data)
+static bool is_unchanged(const struct view *view, const struct node *node)
+{
+    struct stat status;
+    return !node->is_rewritten && stat(node->copy, &status) == 0 &&
+           same_time(status.st_mtim, node->copied_time) &&
+           (store_times_mappings(view->store) || store_same_contents(node->copy, node->source));
+}
+
+static void node_free(void *data, void *view)
 {
     struct node *node = data;
     while (node->extra_links > 0)
         node_drop_name(node);
+    if (node->spare && is_unchanged(view, node))
+        rename(node->copy, node->spare);
     if (node->copy)
         remove(node->copy);
+    g_free(node->spare);
     g_clear_pointer(&node->entries, g_hash_table_unref);
     g_clear_pointer(&node->readers, g_array_unref);
     g_free(node->origin);
@@ -62,7 +73,7 @@ struct view *view_new(struct store *store)
     struct view *view = g_new(struct view, 1);
     *view = (struct view){
         .store = store,
-        .nodes = g_ptr_array_new_with_free_func(node_free),
+        .nodes = g_ptr_array_new(),
         .by_path = g_hash_table_new(g_str_hash, g_str_equal),
         .by_identity = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .changes = g_array_new(false, false, sizeof(struct change)),
@@ -80,6 +91,7 @@ void view_free(struct view *view)
     g_hash_table_unref(view->by_identity);
     g_array_unref(view->changes);
     g_ptr_array_unref(view->listings);
+    g_ptr_array_foreach(view->nodes, node_free, view);
     g_ptr_array_unref(view->nodes);
     g_free(view->failure);
     g_free(view);
@@ -340,9 +352,14 @@ int view_fill(struct view *view, struct node *node, off_t wanted)
         g_autofree char *path = node_path(node);
         return view_fail(view, "what %s held before the first run was too large to keep", path);
     }
+    /* Fortran opens even its input for writing, so a large copy often stays as it was made. */
+    if (bytes >= SPARED_BYTES && wanted == INT64_MAX && !node->was_opened && node->extra_links == 0)
+        node->spare = store_spare_name(view->store, node->source);
+    bool is_spared = node->spare && rename(node->spare, node->copy) == 0;
     chmod(node->copy, S_IRWXU);
     int file = open(node->copy, O_WRONLY | O_CLOEXEC);
-    bool filled = file >= 0 && store_copy(file, 0, node->source, 0, bytes);
+    bool filled = is_spared || (file >= 0 && store_copy(file, 0, node->source, 0, bytes));
+    node->is_rewritten |= !filled;
     int error = filled ? 0 : fail_to_copy(view, node);
     close(file);
     store_imitate(node->copy, &status);

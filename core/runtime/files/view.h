@@ -18,11 +18,12 @@ struct node {
     char *name;
     GHashTable *entries; /* names to nodes, or to NULL for those removed; or NULL */
     int extra_links;     /* that the run has made */
-    bool has_real_links, is_removed;
+    bool has_real_links, is_removed, was_opened;
 
     /* The copy's first `unfilled` bytes are a hole until somebody needs them from `source`. */
     off_t unfilled;
     char *source; /* NULL if they are lost */
+    char *spare;  /* where the store keeps the copy for the next run if it stays so; or NULL */
 
     struct timespec copied_time; /* when the real file had last changed, as it was copied */
     bool is_rewritten;           /* its time of change does not tell whether it has changed */

@@ -51,13 +51,14 @@ static bool seems_to_spin(struct live_run *run, const struct process *process,
                           struct stall_detector *stall_detector, int pid)
 {
     struct processor_time time = activity_processor_time(pid);
+    time.system_ms += supervisor_time_ms(run->runtime->supervisor);
     if (stall_detector->time_at_start.user_ms < 0)
         stall_detector->time_at_start = time;
     int64_t user = time.user_ms - stall_detector->time_at_start.user_ms;
     int64_t system = time.system_ms - stall_detector->time_at_start.system_ms;
-    if (system > SYSTEM_SPIN_MS >> run->spins_seen && system > user)
+    if (system > SYSTEM_SPIN_MS >> run->runtime->spins_seen && system > user)
         return true;
-    return user + system >= larger(FIRST_SPIN_MS >> run->spins_seen, LEAST_SPIN_MS) &&
+    return user + system >= larger(FIRST_SPIN_MS >> run->runtime->spins_seen, LEAST_SPIN_MS) &&
            (process->exposures > 0 || activity_shares_memory(pid));
 }
 
@@ -74,7 +75,7 @@ bool stall_detector_holds_up(struct live_run *run, const struct process *process
         return activity.kind == ACTIVITY_STUCK || run->world->live_processes > 1;
     if (run->world->live_processes == 1 || !seems_to_spin(run, process, stall_detector, pid))
         return false;
-    run->spins_seen = (int)smaller(run->spins_seen + 2, MOST_HALVINGS);
+    run->runtime->spins_seen = (int)smaller(run->runtime->spins_seen + 2, MOST_HALVINGS);
     return true;
 }
 

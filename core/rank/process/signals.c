@@ -1,0 +1,137 @@
+/* signals.c: keeps a program's signal handlers from breaking off its calls on files.
+ * The kernel holds those calls for the simulator, and lets any signal end that wait with EINTR,
+ * which the call itself would never give. So every handler is installed with SA_RESTART, and for
+ * one that lacked it, a call that signal(7) lists as interruptible gets its EINTR from here. */
+#include "core/rank/call/valgrind.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
+
+#ifdef __x86_64__
+/* NOLINTBEGIN(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name) */
+int __sigaction(int signal, const struct sigaction *action, struct sigaction *old);
+
+enum { ADDED_FLAGS = SA_RESTART | SA_SIGINFO };
+
+static struct own_handler {
+    void (*function)(int, siginfo_t *, void *);
+    int flags;
+} own_handlers[NSIG];
+
+static bool is_slow_device(int folder, const char *path, int flags)
+{
+    struct stat file;
+    int result;
+    do
+        result = fstatat(folder, path, &file, flags);
+    while (result != 0 && errno == EINTR);
+    return result == 0 &&
+           (S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode) || S_ISCHR(file.st_mode));
+}
+
+static bool is_interruptible(greg_t call, greg_t first, greg_t second)
+{
+    switch (call) {
+    case SYS_read:
+    case SYS_readv:
+    case SYS_write:
+    case SYS_writev:
+    case SYS_ioctl:
+        return is_slow_device((int)first, "", AT_EMPTY_PATH);
+    case SYS_open:
+        return is_slow_device(AT_FDCWD, as_pointer(first), 0);
+    case SYS_openat:
+        return is_slow_device((int)first, as_pointer(second), 0);
+    case SYS_futex:
+        return (second & FUTEX_CMD_MASK) == FUTEX_WAIT ||
+               (second & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET;
+    case SYS_fcntl:
+        return second == F_SETLKW || second == F_OFD_SETLKW;
+    case SYS_flock:
+        return second == LOCK_SH || second == LOCK_EX;
+    case SYS_connect ... SYS_recvmsg: /* with accept, sendto, recvfrom and sendmsg */
+    case SYS_accept4:
+    case SYS_recvmmsg:
+    case SYS_sendmmsg:
+    case SYS_sendfile:
+    case SYS_splice:
+    case SYS_mq_timedsend:
+    case SYS_mq_timedreceive:
+    case SYS_wait4:
+    case SYS_waitid:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* To restart a call, the kernel steps back over its instruction, whose end RCX still holds. */
+static void relay(int signal, siginfo_t *info, void *context)
+{
+    static const char instruction[] = {0x0f, 0x05};
+    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    int cause = errno;
+    if (registers[REG_RCX] - registers[REG_RIP] == sizeof instruction &&
+        memcmp(as_pointer(registers[REG_RIP]), instruction, sizeof instruction) == 0 &&
+        is_interruptible(registers[REG_RAX], registers[REG_RDI], registers[REG_RSI])) {
+        registers[REG_RIP] = registers[REG_RCX];
+        registers[REG_RAX] = -EINTR;
+    }
+    errno = cause;
+    own_handlers[signal].function(signal, info, context);
+}
+
+/* A fault breaks off no call, and valgrind restarts calls in its own way. */
+static bool needs_relay(int signal, const struct sigaction *action)
+{
+    const uint64_t faults = 1U << SIGILL | 1U << SIGTRAP | 1U << SIGABRT | 1U << SIGBUS |
+                            1U << SIGFPE | 1U << SIGSEGV | 1U << SIGSYS;
+    return action && !(action->sa_flags & SA_RESTART) && action->sa_handler != SIG_DFL &&
+           action->sa_handler != SIG_IGN && action->sa_sigaction != relay &&
+           !(faults >> signal & 1) && !under_valgrind();
+}
+
+EXPORT int sigaction(int signal, const struct sigaction *action, struct sigaction *old)
+{
+    if (signal <= 0 || signal >= SIGRTMAX)
+        return __sigaction(signal, action, old);
+    struct own_handler before = own_handlers[signal];
+    struct sigaction relayed;
+    if (needs_relay(signal, action)) {
+        own_handlers[signal] = (struct own_handler){action->sa_sigaction, action->sa_flags};
+        relayed = *action;
+        relayed.sa_sigaction = relay;
+        relayed.sa_flags |= ADDED_FLAGS;
+        action = &relayed;
+    }
+    int result = __sigaction(signal, action, old);
+    if (result == 0 && old && old->sa_sigaction == relay) {
+        old->sa_sigaction = before.function;
+        old->sa_flags &= before.flags | ~ADDED_FLAGS;
+    }
+    return result;
+}
+
+/* A program may call the handler that it has replaced, so it must not get the relay. */
+EXPORT sighandler_t signal(int number, sighandler_t handler)
+{
+    struct sigaction old;
+    return sigaction(number, NULL, &old) != 0 || ssignal(number, handler) == SIG_ERR
+               ? SIG_ERR
+               : old.sa_handler;
+}
+
+/* This is `signal` under -std=c99 and the like. */
+EXPORT sighandler_t __sysv_signal(int signal, sighandler_t handler)
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESETHAND | SA_NODEFER}, old;
+    return sigaction(signal, &action, &old) == 0 ? old.sa_handler : SIG_ERR;
+}
+/* NOLINTEND(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name) */
+#endif

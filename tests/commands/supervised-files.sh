@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# shellcheck disable=SC2016 # the ranks' shells expand these
+# That mpisim hears of a program's file calls makes no correct program fail.
+# shellcheck source=tests/commands/faults/checks.bash
+source "$ROOT/tests/commands/faults/checks.bash"
+mpisim cc "$ROOT/tests/commands/data/race.c" -o race
+
+if [ "$(uname -m)" = x86_64 ]; then
+    mpisim run -n 1 "$ROOT/tests/commands/data/handlers.c"
+    mpisim explore -n 1 "$ROOT/tests/commands/data/handlers.c"
+fi
+
+# Parallel runs would meet at a real file's lock.
+touch lock
+mpisim explore -n 4 --jobs 2 ./race 'flock -n lock sleep 0.05'
+
+# Where file calls cannot be heard, a plain run works, and nothing is run twice.
+unheard() {
+    rm -f log
+    "$@" 'mpisim run -n 3 ./race "echo once >>log"'
+    "$@" 'mpisim run -n 2 ./race "echo unconfirmed >>log"; test $? = 3'
+    "$@" 'mpisim explore -n 3 ./race "echo never >>log"; test $? = 2'
+    [ "$(xargs <log)" = 'once unconfirmed' ]
+}
+unheard mpisim run -n 1 ./race
+if setarch --uname-2.6 true; then
+    unheard setarch --uname-2.6 sh -c
+fi
+
+# A process with another root moves its own folder, and not ours of that name.
+if unshare -r true; then
+    mkdir -p precious "jail$PWD/precious"
+    cat >jailed.c <<'END'
+#include <stdio.h>
+#include <unistd.h>
+int main(int argc, char **argv) { return chroot("jail") || rename(argv[1], argv[2]); }
+END
+    cc jailed.c -o jailed
+    mpisim run -n 1 ./race 'unshare -r ./jailed "$PWD/precious" "$PWD/moved"'
+    [ -d precious ]
+    [ -d "jail$PWD/moved" ]
+fi
+
+# A large copy serves the next run if it is unchanged, and only then.
+cat >bump.c <<'END'
+#include <fcntl.h>
+#include <sys/mman.h>
+int main(void) { return ++*(char *)mmap(0, 1, 3, MAP_SHARED, open("large", O_RDWR), 0) != '2'; }
+END
+cc bump.c -o bump
+for folder in "$PWD" /dev/shm; do
+    seq 300000 >large
+    TMPDIR=$folder mpisim explore -n 4 --jobs 1 ./race 'stat -c "%i %w" - <>large' 2>errors
+    [ "$(grep -c -e outcomes -e nondeterministic errors)" = 0 ]
+    TMPDIR=$folder mpisim explore -n 4 --jobs 1 ./race ./bump
+    TMPDIR=$folder mpisim explore -n 4 --jobs 1 ./race 'read -r n <large && test $n = 2 &&
+        printf 3 1<>large'
+    [ "$(head -1 large)" = 3 ]
+done
+
+# A program that the run has written has its lines.
+expect 1 'race.c:14' mpisim explore -n 1 sh -c 'cp race written && ./written false'
