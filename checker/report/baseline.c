@@ -29,6 +29,9 @@ static char *frame_name(const struct frame *frame)
 {
     if (frame->function)
         return g_strdup(name_shorten(frame->function));
+    /* Of what stripped code mentions, only a file's name outlasts edits. */
+    if (frame->mention && strchr(frame->mention, '.'))
+        return g_strdup(frame->mention);
     return frame->file ? g_path_get_basename(frame->file)
                        : module_stem(frame->module ? frame->module : "?");
 }

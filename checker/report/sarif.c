@@ -1,9 +1,10 @@
 /* SARIF 2.1.0, which code hosts show beside the source. */
 #include "checker/report/baseline.h"
 #include "checker/report/formats.h"
+#include "checker/symbols/source.h"
 
-/* GitHub takes no longer description. */
-enum { DESCRIPTION_LIMIT = 1024 };
+/* GitHub refuses a file that has more. Escapes make a description a little longer. */
+enum { DESCRIPTION_LIMIT = 960, LOCATION_LIMIT = 1000 };
 
 /* Brackets would make a link, and braces a placeholder (SARIF 3.11.5 and 3.11.6). */
 static json_t *message_to_json(const char *text)
@@ -19,20 +20,33 @@ static json_t *message_to_json(const char *text)
     return json_pack("{s:o}", "text", json_text(escaped->str));
 }
 
-static json_t *physical_location(const char *file, int line)
+/* GitHub wants all four bounds. These are the line's without its indentation. */
+static json_t *region_to_json(int line, const char *text)
+{
+    g_autofree char *valid = g_strchomp(g_utf8_make_valid(text ? text : "", -1));
+    int start = 1 + (int)strspn(valid, " \t"), end = 1 + (int)g_utf8_strlen(valid, -1);
+    return json_pack("{s:i, s:i, s:i, s:i}", "startLine", line, "startColumn", start, "endLine",
+                     line, "endColumn", MAX(end, start + 1));
+}
+
+static json_t *physical_location(const char *file, int line, const char *text)
 {
     g_autofree char *path = g_uri_escape_string(file, "/", false);
     g_autofree char *uri = g_strconcat(g_path_is_absolute(path) ? "file://" : "", path, NULL);
-    return json_pack("{s:{s:s}, s:{s:i}}", "artifactLocation", "uri", uri, "region", "startLine",
-                     line);
+    return json_pack("{s:{s:s}, s:o}", "artifactLocation", "uri", uri, "region",
+                     region_to_json(line, text));
 }
 
 /* Code hosts refuse a location without a file, so the module or the program stands in. */
 static json_t *frame_to_json(const struct report *report, const struct frame *frame)
 {
     const char *program = report->program && *report->program ? *report->program : "mpisim";
-    json_t *place = frame->line ? physical_location(frame->file, frame->line)
-                                : physical_location(frame->module ? frame->module : program, 1);
+    json_t *place = frame->line
+                        ? physical_location(frame->file, frame->line, source_line(frame))
+                        : physical_location(frame->module ? frame->module : program, 1, NULL);
+    if (!frame->line && frame->offset)
+        json_object_set_new(place, "address",
+                            json_pack("{s:I}", "relativeAddress", (json_int_t)frame->offset));
     json_t *function = frame->function ? json_pack("[{s:o, s:s}]", "name",
                                                    json_text(frame->function), "kind", "function")
                                        : NULL;
@@ -55,7 +69,8 @@ static json_t *location_to_json(const struct report *report, const struct span *
     return location;
 }
 
-static json_t *stack_to_json(const struct report *report, const struct span *span)
+/* SARIF allows no two equal stacks, so each has its location's id. */
+static json_t *stack_to_json(const struct report *report, const struct span *span, int id)
 {
     json_t *frames = json_array();
     for (int i = 0; i < span->backtrace->count; i++) {
@@ -64,7 +79,8 @@ static json_t *stack_to_json(const struct report *report, const struct span *spa
                               json_pack("{s:o, s:o*}", "location", frame_to_json(report, frame),
                                         "module", json_text(frame->module)));
     }
-    return json_pack("{s:o, s:o}", "message", describe_span(span), "frames", frames);
+    return json_pack("{s:o, s:o, s:{s:i}}", "message", describe_span(span), "frames", frames,
+                     "properties", "locationId", id);
 }
 
 static json_t *code_flows(const struct report *report, const GPtrArray *steps)
@@ -72,29 +88,33 @@ static json_t *code_flows(const struct report *report, const GPtrArray *steps)
     if (steps->len == 0)
         return NULL;
     json_t *locations = json_array();
-    for (guint i = 0; i < steps->len; i++)
+    for (guint i = 0; i < MIN(steps->len, LOCATION_LIMIT); i++)
         json_array_append_new(
             locations, json_pack("{s:o}", "location", location_to_json(report, steps->pdata[i])));
     return json_pack("[{s:[{s:o}]}]", "threadFlows", "locations", locations);
 }
 
-/* Hosts tell results apart by their first line, which two callers of a wrapper share. */
-static json_t *fingerprints(const struct diagnostic *diagnostic)
+/* Hosts tell results apart by their first line, which two callers of a wrapper share. Without
+ * source, two findings can have one digest, and `counts` numbers them. */
+static json_t *fingerprints(const struct diagnostic *diagnostic, GHashTable *counts)
 {
     g_autofree char *stack = baseline_stack(diagnostic), *source = baseline_source(diagnostic);
-    g_autofree char *name = g_strconcat(stack, source, NULL);
+    g_autofree char *name = g_strconcat(rules[diagnostic->rule].name, " ", stack, source, NULL);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
-    return json_pack("{s:s}", "primaryLocationLineHash", digest);
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, digest)) + 1;
+    g_hash_table_insert(counts, g_strdup(digest), GUINT_TO_POINTER(count));
+    return json_pack("{s:o}", "primaryLocationLineHash", json_sprintf("%s:%u", digest, count));
 }
 
-static json_t *result_to_json(const struct report *report, const struct diagnostic *diagnostic)
+static json_t *result_to_json(const struct report *report, const struct diagnostic *diagnostic,
+                              GHashTable *digests)
 {
     json_t *locations = json_array(), *related = json_array(), *stacks = json_array();
-    for (guint i = 0; i < diagnostic->spans->len; i++) {
+    for (guint i = 0; i < MIN(diagnostic->spans->len, LOCATION_LIMIT); i++) {
         json_t *location = location_to_json(report, diagnostic->spans->pdata[i]);
         json_object_set_new(location, "id", json_integer(i));
         json_array_append_new(i == 0 ? locations : related, location);
-        json_array_append_new(stacks, stack_to_json(report, diagnostic->spans->pdata[i]));
+        json_array_append_new(stacks, stack_to_json(report, diagnostic->spans->pdata[i], (int)i));
     }
     if (diagnostic->spans->len == 0)
         json_array_append_new(locations, frame_to_json(report, &(struct frame){0}));
@@ -109,7 +129,7 @@ static json_t *result_to_json(const struct report *report, const struct diagnost
                      "level", severity_name(rule->severity), "message", message_to_json(text->str),
                      "locations", locations, "relatedLocations", related, "stacks", stacks,
                      "codeFlows", code_flows(report, diagnostic->steps), "partialFingerprints",
-                     fingerprints(diagnostic), "occurrenceCount",
+                     fingerprints(diagnostic, digests), "occurrenceCount",
                      (json_int_t)MAX(diagnostic->count, 1));
 }
 
@@ -142,7 +162,7 @@ static json_t *unmet_to_json(const struct report *report)
         g_string_append_printf(text, "\n%s", (const char *)report->remarks->pdata[i]);
     return json_pack("{s:s, s:s, s:o, s:[{s:o}]}", "ruleId", unmet_expectation.name, "level",
                      "error", "message", message_to_json(text->str), "locations",
-                     "physicalLocation", physical_location(report->judge->path, 1));
+                     "physicalLocation", physical_location(report->judge->path, 1, NULL));
 }
 
 static json_t *invocation_to_json(const struct report *report)
@@ -166,9 +186,10 @@ GString *format_sarif(const struct report *report)
 {
     json_t *results = json_array(), *used_rules = json_array();
     bool used[RULE_COUNT] = {false};
+    g_autoptr(GHashTable) digests = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < report->diagnostics->len; i++) {
         const struct diagnostic *diagnostic = report->diagnostics->pdata[i];
-        json_array_append_new(results, result_to_json(report, diagnostic));
+        json_array_append_new(results, result_to_json(report, diagnostic, digests));
         if (!used[diagnostic->rule])
             json_array_append_new(
                 used_rules, rule_to_json(&rules[diagnostic->rule], !report->options->no_fixes));
@@ -180,10 +201,10 @@ GString *format_sarif(const struct report *report)
     }
     json_t *driver = json_pack("{s:s, s:s, s:o}", "name", "mpisim", "version", MPISIM_VERSION,
                                "rules", used_rules);
-    return format_json_value(
-        json_pack("{s:s, s:s, s:[{s:{s:o}, s:[o], s:o}]}", "$schema",
-                  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
-                  "sarif-schema-2.1.0.json",
-                  "version", "2.1.0", "runs", "tool", "driver", driver, "invocations",
-                  invocation_to_json(report), "results", results));
+    return format_json_value(json_pack(
+        "{s:s, s:s, s:[{s:{s:o}, s:s, s:[o], s:o}]}", "$schema",
+        "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+        "sarif-schema-2.1.0.json",
+        "version", "2.1.0", "runs", "tool", "driver", driver, "columnKind", "unicodeCodePoints",
+        "invocations", invocation_to_json(report), "results", results));
 }

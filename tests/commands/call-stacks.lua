@@ -68,10 +68,47 @@ report, result = harness.report("run -n 2 --suppressions known.supp --suppress f
 equal(#report.unused_suppressions, 1)
 contains(result.stderr, "\n  unused suppression: known.supp:")
 
-shell.run({ "strip", "app" })
+equal(harness.run("objcopy --only-keep-debug app app.debug && strip app").status, 0)
+equal(harness.run("objcopy --add-gnu-debuglink=app.debug app linked").status, 0)
+equal(harness.report("run -n 2 ./linked").findings[1].locations[1].line, 2)
+os.remove("app.debug")
+
 report, result = harness.report("run -n 2 ./app")
+lacks(result.stderr, "libc.so")
 harness.check(#report.findings >= 2, "a stripped program's callers were folded")
 contains(result.stderr, "= called from app+0x")
+
+-- In a stripped library, strings and exported names lead to the code, and each call is a finding.
+shell.write("solver.c", [[
+#include <assert.h>
+#include <mpi.h>
+static void halo(MPI_Comm comm) { assert(comm); MPI_Send(0, 0, MPI_INT, 0, -7, comm); }
+static void ghosts(MPI_Comm comm) { MPI_Send(0, 0, MPI_INT, 0, -7, comm); }
+void solve(MPI_Comm comm) { halo(comm); ghosts(comm); }
+]])
+shell.write("client.c", [[
+#include <mpi.h>
+void solve(MPI_Comm comm);
+int main(int argc, char **argv)
+{
+    MPI_Init(&argc, &argv);
+    MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+]] .. ("    solve(MPI_COMM_SELF);\n"):rep(5) .. "    return MPI_Finalize();\n}\n")
+equal(harness.mpisim("cc -O0 -s -shared -fPIC solver.c -o libsolver.so").status, 0)
+equal(harness.mpisim("cc client.c ./libsolver.so -o client").status, 0)
+report, result = harness.report("run -n 1 --sarif client.sarif ./client")
+equal(#report.findings, 10)
+equal(report.findings[1].locations[1].backtrace[1].mention, "solver.c")
+equal(report.findings[2].locations[1].backtrace[1].mention, nil)
+contains(result.stderr, 'in code that mentions "solver.c"\n'
+  .. "           called from libsolver.so, in solve()\n")
+equal(select(2, result.stderr:gsub("2 more like the above, with other callers", "")), 2)
+contains(result.stderr, "= by way of client.c:11, in main()\n11 |     solve(MPI_COMM_SELF);")
+local fingerprints = {}
+for _, each in ipairs(harness.read_json("client.sarif").runs[1].results) do
+  equal(fingerprints[each.partialFingerprints.primaryLocationLineHash], nil)
+  fingerprints[each.partialFingerprints.primaryLocationLineHash] = true
+end
 
 shell.write("app.f90", [[
 program app

@@ -44,6 +44,9 @@ equal(sarif.results[2].level, "warning")
 local physical = sarif.results[1].locations[1].physicalLocation
 equal(physical.artifactLocation.uri, "%3Ci%3E%20%C3%A9%26%1B.c")
 equal(physical.region.startLine, 16)
+equal(physical.region.endLine, 16)
+equal(physical.region.startColumn, 9)
+harness.check(physical.region.endColumn > 9, "the region is empty")
 
 lacks(harness.read("out.html"), "<img")
 contains(harness.read_json("out.trace").traceEvents[2].args.name, "rank 0")

@@ -4,6 +4,7 @@ unit_tests = [
   'intervals',
   'stripes',
   'findings',
+  'names',
   'wording',
 ]
 cmocka = dependency('cmocka')
