@@ -203,7 +203,7 @@ static void matched(struct observer *observer, struct operation *send, struct op
         return;
     if (receive->poll)
         start(search, receive, NULL);
-    copy_of(search, send)->missing += matching_awaits_mrecv(send, receive);
+    copy_of(search, send)->missing += matching_awaits_mrecv(observer->world, send, receive);
     replay_pair(&search->replay, copy_of(search, send), copy_of(search, receive));
     replay_advance(&search->replay);
 }
@@ -400,10 +400,12 @@ static void report_gaps(const struct search *search)
     struct finding_sink *sink = search->observer.world->setup.findings;
     /* Without choices there is one way to go, and the run that buffers least shows all. */
     if (search->joined && search->logger->answers->len > 0) {
-        const struct candidate *latest = search->candidates->pdata[search->candidates->len - 1];
-        finding_gap(sink, latest->finding.locations,
-                    "the run relied on buffering at many points, which were tried without it "
-                    "together and not one by one");
+        const struct location *place = NULL;
+        for (guint i = search->candidates->len; !place && i-- > 0;)
+            place = ((const struct candidate *)search->candidates->pdata[i])->finding.locations;
+        finding_gap(sink, place,
+                    "many calls that relied on buffering were tried without it together, not one "
+                    "by one; --model strict buffers nothing");
     }
     if (search->replay.scans_left < 0)
         finding_gap(sink, NULL,

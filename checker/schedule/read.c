@@ -262,14 +262,14 @@ static bool read_statement(struct schedule_reader *reader)
 
 static bool read_version(struct schedule_reader *reader)
 {
-    int version = 0;
+    int *version = &reader->schedule->version;
     if (!take_word(reader, "mpisim") || !take_word(reader, "schedule"))
         return mistake(reader, "this is not a schedule, which begins with \"mpisim schedule %d\"",
                        SCHEDULE_VERSION);
-    return read_int(reader, 0, &version) &&
-           (version == SCHEDULE_VERSION ||
-            mistake(reader, "this schedule is of version %d, but this mpisim reads version %d",
-                    version, SCHEDULE_VERSION));
+    return read_int(reader, 1, version) &&
+           (*version <= SCHEDULE_VERSION ||
+            mistake(reader, "this schedule is of version %d, but this mpisim reads only up to %d",
+                    *version, SCHEDULE_VERSION));
 }
 
 static bool read_lines(struct schedule_reader *reader)
@@ -305,6 +305,15 @@ static bool check_once_each(struct schedule_reader *reader)
         }
     }
     return true;
+}
+
+struct former_defaults schedule_defaults(int version)
+{
+    bool is_first = version == 1;
+    return (struct former_defaults){.meets_once = is_first,
+                                    .probe_completes_send = is_first,
+                                    .collectives_bypass_links = is_first,
+                                    .looks_are_progress = is_first};
 }
 
 struct schedule *schedule_parse(const char *text, const char *path, GError **error)

@@ -7,6 +7,7 @@
 struct schedule *schedule_new(void)
 {
     struct schedule *schedule = g_new0(struct schedule, 1);
+    schedule->version = SCHEDULE_VERSION;
     schedule->command = g_ptr_array_new_null_terminated(1, g_free, true);
     schedule->options = g_ptr_array_new_null_terminated(1, g_free, true);
     schedule->answers = answers_new();

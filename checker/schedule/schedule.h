@@ -6,7 +6,7 @@
 
 #include "core/world/engine/world.h"
 
-enum { SCHEDULE_VERSION = 1 };
+enum { SCHEDULE_VERSION = 2 };
 
 /* The answer to one choice, or the same answer to several tries of one poll. */
 struct answer {
@@ -24,8 +24,9 @@ struct answer {
     uint32_t count;          /* as in struct choice; known together with `site` */
 };
 
-/* It owns every pointer. All but `answers` may be NULL or 0. */
+/* It owns every pointer. All but `version` and `answers` may be NULL or 0. */
 struct schedule {
+    int version;        /* which says what the defaults are */
     GPtrArray *command; /* the program and its arguments */
     int ranks;
     GPtrArray *options; /* that set up the run, such as "--model=strict" */
@@ -46,6 +47,9 @@ struct schedule {
 
 struct schedule *schedule_new(void);
 void schedule_free(struct schedule *schedule);
+
+/* Where the defaults of a version differ from today's. */
+struct former_defaults schedule_defaults(int version);
 
 /* An error names the file and line. */
 struct schedule *schedule_read(const char *path, GError **error);

@@ -113,7 +113,7 @@ static void write_input(GString *text, GBytes *input)
 GString *schedule_format(const struct schedule *schedule)
 {
     GString *text = g_string_new(NULL);
-    g_string_append_printf(text, "mpisim schedule %d\n", SCHEDULE_VERSION);
+    g_string_append_printf(text, "mpisim schedule %d\n", schedule->version);
     for (guint i = 0; i < schedule->command->len; i++)
         write_quoted(text, i == 0 ? "program" : "argument", schedule->command->pdata[i]);
     g_string_append_printf(text, "ranks %d\n", schedule->ranks);

@@ -4,6 +4,14 @@
 
 #include "core/common/base.h"
 
+/* What a library is free to do, and mpisim does only for a schedule of an earlier version. */
+struct former_defaults {
+    bool meets_once;               /* in a split collective, or to make an intercommunicator */
+    bool probe_completes_send;     /* a matched probe, without waiting for MPI_Mrecv */
+    bool collectives_bypass_links; /* even if messages share them */
+    bool looks_are_progress;       /* so a loop round a window or file is never slowed or ended */
+};
+
 /* Plain data: it is copied into the channel, where every rank reads it. */
 struct settings {
     int64_t eager_bytes;      /* the largest standard send that is buffered; -1 for none */
@@ -17,6 +25,7 @@ struct settings {
     bool directed; /* set by the world: each call must reach its checkpoint through the log */
     bool collectives_synchronise;
     bool grants_only_asked_thread_level;
+    struct former_defaults former;
     bool shown; /* a timeline is being kept, so ranks tell of their objects */
     bool steered,
         starts_steered; /* set by the world: a chooser may overrule buffering, start order */

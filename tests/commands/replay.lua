@@ -58,7 +58,7 @@ for _, case in ipairs({
   equal(result.status, 2)
   contains(result.stderr, case[2])
 end
-contains(replay("mpisim schedule 2").stderr, "of version 2")
+contains(replay("mpisim schedule 3").stderr, "of version 3")
 equal(mpisim("run --save moved/app -n 2 moved/app quiet").status, 2)
 
 equal(mpisim("run --save random.schedule -n 3 moved/app by_itself").status, 0)

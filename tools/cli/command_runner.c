@@ -38,6 +38,7 @@ static void set_up(struct runner *base, struct run_setup *setup)
     setup->world.inspect_wildcard = inspect_wildcard;
     setup->world.expects_ready_sends = runner->has_ready_sends;
     model_attach(runner->model, &setup->world);
+    setup->world.settings.former = schedule_defaults(runner->options.schedule_version);
     cluster_attach(runner->cluster, setup);
     if (runner->scenario)
         scenario_attach(runner->scenario, &setup->world);

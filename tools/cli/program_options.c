@@ -93,6 +93,8 @@ struct schedule *schedule_of_command(const struct program_options *options, cons
     for (char **word = options->argv; *word; word++)
         g_ptr_array_add(schedule->command, g_strdup(*word));
     schedule->ranks = options->cluster.ranks;
+    if (options->schedule_version > 0)
+        schedule->version = options->schedule_version;
 
     const struct cluster_options *cluster = &options->cluster;
     const char *const settings[][2] = {
@@ -201,6 +203,7 @@ bool schedule_to_command(struct schedule *schedule, const char *path, char **arg
     if (!parse_options(schedule, path, options, error))
         return false;
     options->cluster.ranks = schedule->ranks;
+    options->schedule_version = schedule->version;
     options->argv = *argv ? argv : (char **)schedule->command->pdata;
     options->directory = *argv ? NULL : directory;
     return true;

@@ -11,6 +11,7 @@ struct program_options {
     char *model;
     char *scenario;
     double notice_seconds; /* 0 for the default */
+    int schedule_version;  /* whose defaults apply; 0 for today's */
     char **argv;           /* PROGRAM and its arguments; not owned */
     const char *directory; /* where it runs; NULL for the current folder; not owned */
 };

@@ -31,6 +31,8 @@ static const struct request_class meeting_class = {.size = sizeof(struct meeting
 int collective_meet(struct comm *comm, enum meeting meeting, const struct agreement *agreement,
                     struct form form)
 {
+    if (meeting == MEETING_OF_SIDES && link_settings()->former.meets_once)
+        return MPI_SUCCESS;
     struct meeting_request *request = request_new(&meeting_class, &comm->object);
     request->share = share_begin(comm, meeting == MEETING_MUST_WAIT ? PATTERN_JOIN : PATTERN_MEET);
     if (meeting == MEETING_OF_SIDES)

@@ -1,6 +1,7 @@
 /* calls.c: MPI's thirty-odd ways to read and write a file, each as the access that it is. */
 #include "core/rank/collective/internal.h"
 #include "core/rank/file/access.h"
+#include "core/rank/transport/link.h"
 #include "impl.h"
 
 static struct file_transfer reading(struct buffer buffer, enum positioning positioning)
@@ -26,10 +27,17 @@ static struct file_transfer together(struct file_transfer transfer)
 }
 
 /* A library may do the whole of a split collective in either half (14.4.5). */
+static int meet_in_half(struct file *file)
+{
+    return link_settings()->former.meets_once
+               ? MPI_SUCCESS
+               : collective_meet(file->comm, MEETING_MAY_WAIT, NULL, BLOCKING);
+}
+
 static int begin_split(struct file *file, struct file_transfer transfer)
 {
     int error = access_begin(file, transfer);
-    return error ? error : collective_meet(file->comm, MEETING_MAY_WAIT, NULL, BLOCKING);
+    return error ? error : meet_in_half(file);
 }
 
 static int end_split(struct file *file, struct file_transfer transfer, MPI_Status *status)
@@ -38,7 +46,7 @@ static int end_split(struct file *file, struct file_transfer transfer, MPI_Statu
     int error = access_end(file, transfer, status);
     if (!begun || file->split)
         return error;
-    int meeting_error = collective_meet(file->comm, MEETING_MAY_WAIT, NULL, BLOCKING);
+    int meeting_error = meet_in_half(file);
     return error ? error : meeting_error;
 }
 

@@ -96,7 +96,8 @@ static void carry_to_member(const struct awaited_transfers *traffic)
 void traffic_complete(struct world *world, struct operation *operation, vtime ready, vtime at)
 {
     struct member *member = operation->detail;
-    if (!world->setup.network->carry || !member_gets_data(member) || member->instance->error) {
+    if (!world->setup.network->carry || world->setup.settings.former.collectives_bypass_links ||
+        !member_gets_data(member) || member->instance->error) {
         operation_complete(world, operation, at);
         return;
     }

@@ -1,6 +1,7 @@
 #include "core/world/order/causality.h"
 
 #include "core/world/collective/collective.h"
+#include "core/world/p2p/matching.h"
 #include "core/world/p2p/message.h"
 
 #include <mpi.h>
@@ -235,7 +236,8 @@ static void matched(struct observer *observer, struct operation *send, struct op
         order_ready_send(observer, send, receive);
     follow_wildcards(observer, send, receive);
     causality_deliver(observer->world, receive, note_of(observer, send)->at_start);
-    if (send->mode == SEND_SYNCHRONOUS && receive->mode == RECEIVE_DATA)
+    if (send->mode == SEND_SYNCHRONOUS && receive->mode != RECEIVE_PROBE &&
+        !matching_awaits_mrecv(observer->world, send, receive))
         causality_deliver(observer->world, send, note_of(observer, receive)->at_start);
 }
 

@@ -61,7 +61,7 @@ static void deliver(struct world *world, struct operation *send, struct operatio
         send->result.payload.bytes = 0;
         send->thread->process->backlog -= send->backlog;
     }
-    bool is_kept = matching_awaits_mrecv(send, receive);
+    bool is_kept = matching_awaits_mrecv(world, send, receive);
     if (is_kept)
         receive->result.ticket = mailbox_keep_probed(send);
     bool answers_sender =

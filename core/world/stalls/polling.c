@@ -22,9 +22,14 @@ enum {
     FEWEST_SKIPPED = 64,
 };
 
+static bool only_looks(const struct world *world, const struct operation *operation)
+{
+    return operation->only_looks && !world->setup.settings.former.looks_are_progress;
+}
+
 void polling_note_step(struct world *world, const struct operation *operation, vtime at)
 {
-    if (operation->only_looks)
+    if (only_looks(world, operation))
         world->standstill.looks++;
     else
         world_progress(world, at);
@@ -145,7 +150,8 @@ static bool count_repeat(struct world *world, struct thread *thread)
 {
     struct loop *loop = &thread->polling.loop;
     struct standstill *standstill = &world->standstill;
-    bool counts = !awaits_a_look(thread);
+    bool counts = world->setup.settings.former.looks_are_progress ? stands_alone(thread)
+                                                                  : !awaits_a_look(thread);
     loop->serial = world->serial;
     loop->since = world->now;
     if (!counts)
@@ -280,8 +286,8 @@ bool polling_admit(struct world *world, struct thread *thread, bool fruitful)
     bool learns = false, looks = false;
     for (uint32_t i = 0; i < wait->operation_count; i++) {
         const struct operation *each = wait->operations[i];
-        looks |= each->only_looks;
-        learns |= fruitful && each->wanted && !each->only_looks;
+        looks |= only_looks(world, each);
+        learns |= fruitful && each->wanted && !only_looks(world, each);
     }
     if (fruitful)
         polling->streak = 0;

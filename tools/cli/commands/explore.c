@@ -129,6 +129,7 @@ static int explore_main(const struct command *command, int argc, char **argv)
     if (given.from) {
         start = command_runner_open_schedule(&runner, given.from, runner.options.argv);
         options.start = start ? start->answers : NULL;
+        runner.options.schedule_version = 0; /* its defaults would hide behaviours */
     } else {
         command_runner_open(&runner, input_new(true));
     }
