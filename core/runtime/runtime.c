@@ -240,6 +240,17 @@ static struct run_result conclude(struct live_run *run, struct file_outcome file
     return result;
 }
 
+/* The program is loaded meanwhile. */
+static bool prepare_driver(struct live_run *run)
+{
+    if (!run->setup->wrapper)
+        launcher_start_servers(run->runtime->launcher);
+    g_autoptr(GError) error = NULL;
+    if (!run->setup->driver->prepare(run->setup->driver, &error))
+        world_stop(run->world, WORLD_FAILED, "%s", error->message);
+    return !error;
+}
+
 struct run_result runtime_run(struct runtime *runtime, const struct run_setup *setup)
 {
     bool reuses = setup->reuses && reuse_is_possible(runtime);
@@ -262,7 +273,7 @@ struct run_result runtime_run(struct runtime *runtime, const struct run_setup *s
     settings->core_per_rank = settings->direct && runtime->ranks <= resources_processors();
     lanes_reset(runtime->lanes, settings);
 
-    if (reuses || begin_isolation(runtime, setup->files)) {
+    if ((reuses || begin_isolation(runtime, setup->files)) && prepare_driver(&run)) {
         launch_first_job(&run);
         setup->driver->drive(setup->driver, &run.stepper);
     }

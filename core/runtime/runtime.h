@@ -36,6 +36,8 @@ struct stepper {
 struct driver {
     /* Steps until world->end is set. */
     void (*drive)(struct driver *driver, struct stepper *stepper);
+    /* Comes before the network is asked anything, and may be slow the first time. */
+    bool (*prepare)(struct driver *driver, GError **error);
 };
 
 /* Every run but a real one finds the files as they were before the runtime's first run. */

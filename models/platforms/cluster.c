@@ -31,6 +31,10 @@ static const struct network_model network_models[] = {
 
 struct cluster {
     struct network network;
+    struct driver driver;
+    const struct cluster_options *options;
+    const struct network_model *model;
+    bool is_loaded;
     struct flows *flows;
     struct placement placement;
     bool uniform, has_loopback;
@@ -122,9 +126,10 @@ static int hosts_wanted(const struct cluster_options *options, const struct plac
     return MIN(placement_highest_number(placement), most - 1) + 1;
 }
 
-static bool open_platform(struct cluster *cluster, const struct cluster_options *options,
-                          const struct network_model *model, GError **error)
+static bool open_platform(struct cluster *cluster, GError **error)
 {
+    const struct cluster_options *options = cluster->options;
+    const struct network_model *model = cluster->model;
     int hosts = hosts_wanted(options, &cluster->placement);
     struct platform *platform = platform_read(options->platform, hosts, error);
     if (!platform)
@@ -148,6 +153,26 @@ static bool open_platform(struct cluster *cluster, const struct cluster_options 
     return started;
 }
 
+bool cluster_load(struct cluster *cluster, GError **error)
+{
+    const char *hostfile = cluster->options->hostfile;
+    struct placement *placement = &cluster->placement;
+    return cluster->is_loaded ||
+           (cluster->is_loaded =
+                (!hostfile || placement_read_hostfile(placement, hostfile, error)) &&
+                open_platform(cluster, error) && placement_find_hosts(placement, error));
+}
+
+static bool prepare(struct driver *driver, GError **error)
+{
+    return cluster_load(CONTAINER_OF(driver, struct cluster, driver), error);
+}
+
+static void drive(struct driver *driver, struct stepper *stepper)
+{
+    actors_drive(CONTAINER_OF(driver, struct cluster, driver)->flows, stepper);
+}
+
 struct cluster *cluster_open(const struct cluster_options *options, GError **error)
 {
     const struct network_model *model = find_network_model(options->network, error);
@@ -165,21 +190,20 @@ struct cluster *cluster_open(const struct cluster_options *options, GError **err
                     .host_flops = host_flops,
                     .route = find_route,
                     .carry = model->flows ? carry : NULL},
+        .driver = {drive, prepare},
+        .options = options,
+        .model = model,
         .flows = flows_new(),
         .routes = routes_new(),
         .placement.ranks_per_host = MAX(options->ranks_per_host, 1),
     };
-    struct placement *placement = &cluster->placement;
-    if ((options->hostfile && !placement_read_hostfile(placement, options->hostfile, error)) ||
-        !open_platform(cluster, options, model, error) || !placement_find_hosts(placement, error))
-        g_clear_pointer(&cluster, cluster_free);
     return cluster;
 }
 
 void cluster_attach(struct cluster *cluster, struct run_setup *setup)
 {
     setup->world.network = &cluster->network;
-    setup->driver = actors_driver(cluster->flows);
+    setup->driver = &cluster->driver;
 }
 
 void cluster_free(struct cluster *cluster)

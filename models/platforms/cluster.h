@@ -18,9 +18,13 @@ struct cluster;
 /* The command-line options that fill `options`, which must outlive the group. */
 GOptionGroup *cluster_option_group(struct cluster_options *options);
 
-/* Loads the platform. SimGrid allows that once in a process; a forked child may go on using it.
- * An error names the file and line. */
+/* The options must outlive it. */
 struct cluster *cluster_open(const struct cluster_options *options, GError **error);
+
+/* Loads SimGrid and the platform, which the first run otherwise does while its ranks start. SimGrid
+ * allows one platform in a process; a forked child may go on using it. An error names the file and
+ * line. */
+bool cluster_load(struct cluster *cluster, GError **error);
 
 /* Sets the network and the driver of a run. They serve any number of runs, one at a time. */
 void cluster_attach(struct cluster *cluster, struct run_setup *setup);

@@ -54,17 +54,11 @@ static void take_turn(void *data)
     wake_next();
 }
 
-static void drive(struct driver *driver, struct stepper *stepper)
+void actors_drive(struct flows *flows, struct stepper *stepper)
 {
+    run.flows = flows;
     run.stepper = stepper;
     /* No message is in flight before the first turn, so this needs no actor to wait in. */
     wake_next();
     engine_run();
-}
-
-struct driver *actors_driver(struct flows *flows)
-{
-    static struct driver driver = {drive};
-    run.flows = flows;
-    return &driver;
 }

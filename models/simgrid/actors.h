@@ -8,6 +8,6 @@
 struct flows;
 
 /* The engine must have started before the first run. Its actors serve all later ones too. */
-struct driver *actors_driver(struct flows *flows);
+void actors_drive(struct flows *flows, struct stepper *stepper);
 
 #endif

@@ -38,8 +38,9 @@ SCRIPT
 
 # The address sanitizer would keep what is freed.
 export ASAN_OPTIONS="${ASAN_OPTIONS:-}:quarantine_size_mb=0"
-few=$(mpisim run -n 1 sh rank.sh 100)
-many=$(mpisim run -n 1 sh rank.sh 5000)
+# By then, the search for hidden deadlocks holds all that it ever will.
+few=$(mpisim run -n 1 sh rank.sh 5000)
+many=$(mpisim run -n 1 sh rank.sh 8000)
 echo "kilobytes: $few, then $many"
 [ "$few" -gt 0 ]
-[ $((many - few)) -lt 2000 ]
+[ $((many - few)) -lt 1200 ]

@@ -120,8 +120,10 @@ struct network *tape_network(void)
 struct cluster *tape_cluster(void)
 {
     static struct cluster *cluster;
+    static const struct cluster_options options = {.ranks = 1};
     if (!cluster)
-        cluster = cluster_open(&(struct cluster_options){.ranks = 1}, NULL);
+        cluster = cluster_open(&options, NULL);
+    g_assert_true(cluster_load(cluster, NULL));
     return cluster;
 }
 

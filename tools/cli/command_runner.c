@@ -184,7 +184,10 @@ static bool load(struct command_runner *runner, GError **error)
         return false;
     g_autofree char *executable = source_path(runner->program.argv[0], options->directory);
     runner->has_ready_sends = linkage_has_ready_sends(executable);
+    /* A user's file is checked before anything starts, and a director asks for hosts at once. */
+    bool loads_now = options->cluster.platform || options->cluster.hostfile || runner->scenario;
     return (runner->cluster = cluster_open(&options->cluster, error)) &&
+           (!loads_now || cluster_load(runner->cluster, error)) &&
            (!runner->save || file_check_writable(runner->save, error)) &&
            (runner->base.runtime = runtime_new(&runner->program, ranks, error));
 }

@@ -195,13 +195,18 @@ void launcher_skip(struct launcher *launcher)
     add_child(launcher);
 }
 
+void launcher_start_servers(struct launcher *launcher)
+{
+    for (int i = 0; launcher->base.program->forkable && i < launcher->server_count; i++)
+        fork_server_start(&launcher->servers[i], &launcher->base);
+}
+
 static bool request_fork(struct launcher *launcher, const struct process_launch *launch,
                          int process)
 {
     if (!launcher->base.program->forkable || launch->argv || launch->wrapper)
         return false;
-    for (int i = 0; i < launcher->server_count; i++)
-        fork_server_start(&launcher->servers[i], &launcher->base);
+    launcher_start_servers(launcher);
     return fork_server_request(server_for(launcher, process),
                                (struct fork_request){launch->lane, process, launch->stays},
                                launch->streams);

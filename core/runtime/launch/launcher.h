@@ -32,6 +32,9 @@ struct launcher;
 struct launcher *launcher_new(struct command_base base, struct events *events);
 void launcher_free(struct launcher *launcher);
 
+/* Has the fork servers load the program, without waiting for them. launcher_start does so too. */
+void launcher_start_servers(struct launcher *launcher);
+
 /* Starts the run's next process. */
 bool launcher_start(struct launcher *launcher, const struct process_launch *launch, GError **error);
 
