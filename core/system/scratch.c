@@ -19,7 +19,7 @@ static void remove_at_end(int socket, void *path)
 bool scratch_open(struct scratch *scratch, const char *parent, GError **error)
 {
     parent = parent ? parent : g_get_tmp_dir();
-    g_autofree char *pattern = g_build_filename(parent, "mpisim-XXXXXX", NULL);
+    g_autofree char *pattern = g_build_filename(parent, SCRATCH_PREFIX "XXXXXX", NULL);
     g_autofree char *path = g_canonicalize_filename(pattern, NULL);
     if (!g_mkdtemp(path) || !helper_fork(&scratch->remover, SOCK_STREAM, remove_at_end, path)) {
         refuse(error, "cannot make a folder in %s: %s", parent, g_strerror(errno));

@@ -6,6 +6,8 @@
 
 #include <glib.h>
 
+#define SCRATCH_PREFIX "mpisim-scratch-"
+
 struct scratch {
     char *path; /* absolute */
     struct helper remover;

@@ -18,7 +18,7 @@ static const int *position;
 static void report_failure(int signal)
 {
     struct probed_call call = {.position = position ? *position : 0, .signal = signal};
-    helper_send(STDIN_FILENO, &call, sizeof call);
+    send(STDIN_FILENO, &call, sizeof call, MSG_NOSIGNAL);
     _exit(EXIT_FAILURE);
 }
 

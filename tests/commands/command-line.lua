@@ -14,6 +14,7 @@ int main(int argc, char **argv)
 ]])
 
 -- Options stop at the program.
+equal(mpisim("explore -n1 -j2 echo.c -n4 -j8").stdout, "[-n4][-j8]")
 equal(mpisim("run -np 1 echo.c -np 2 --json x -- --help é").stdout,
   "[-np][2][--json][x][--][--help][é]")
 equal(mpisim("run --ranks=2 -- echo.c a").stdout, "[a][a]")

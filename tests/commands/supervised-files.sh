@@ -60,3 +60,24 @@ done
 
 # A program that the run has written has its lines.
 expect 1 'race.c:14' mpisim explore -n 1 sh -c 'cp race written && ./written false'
+
+# A script that the run has copied or moved finds what lies beside it.
+mkdir -p case/inner
+echo beside >case/data
+printf '#!/bin/sh\ncd "${0%%/*}/.." && cat data >>log && test "$(wc -l <log)" = 1\n' >case/inner/all
+chmod +x case/inner/all
+mpisim explore -n 3 ./race 'cp -r case copy && copy/inner/all && mv case moved && moved/inner/all'
+[ "$(cat copy/log moved/log | xargs)" = 'beside beside' ]
+
+# A second run would wait for ever for a named pipe, unless the program itself feeds it.
+mkfifo pipe
+mpisim explore -n 3 ./race 'echo own >pipe & cat pipe'
+echo once >pipe &
+expect 2 'pipe cannot be read twice' mpisim explore -n 3 ./race 'cat pipe'
+echo once >pipe &
+expect 3 'pipe cannot be read twice' mpisim run -n 2 ./race 'cat pipe'
+
+# A job that clears its temporary folder does not reach its own copies there.
+mkdir temporary
+TMPDIR=$PWD/temporary mpisim explore -n 3 ./race 'echo kept >result && mktemp && rm -r "$TMPDIR"/*'
+[ "$(cat result)$(ls -A temporary)" = kept ]

@@ -90,9 +90,17 @@ char **command_parse(const struct command *command, char **argv, GOptionGroup **
     /* GOption works on a copy, in which mpiexec's -np is -n; the program's own -np must stay. */
     int total = (int)g_strv_length(argv), left = total;
     g_autofree char **words = g_memdup2(argv, (total + 1) * sizeof *argv);
-    for (int i = 1; command->runs_program && i < total; i++)
+    for (int i = 1; command->runs_program && i < total; i++) {
         if (g_str_equal(words[i], "-np"))
             words[i] = "-n";
+        /* GOption knows no -n4 or -j8. */
+        if (*words[i] == '-' && words[i][1] && strchr("nj", words[i][1]) &&
+            g_ascii_isdigit(words[i][2])) {
+            g_autofree char *word =
+                g_strconcat(words[i][1] == 'n' ? "--ranks=" : "--jobs=", words[i] + 2, NULL);
+            words[i] = (char *)g_intern_string(word);
+        }
+    }
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, &left, &words, &error))
         command_misused(command, "%c%s", g_ascii_tolower(error->message[0]), error->message + 1);

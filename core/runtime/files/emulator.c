@@ -75,10 +75,11 @@ static int redirect(struct emulator *emulator, struct file_call *call)
     int error = view_fill(emulator->view, node, INT64_MAX);
     if (error)
         return error;
-    g_autofree char *program =
-        call->action == ACTION_EXECUTE && node->copy && S_ISREG(node->type)
-            ? store_keep_program(emulator->view->store, node->copy, node->name)
-            : NULL;
+    g_autofree char *name = node_path(node);
+    g_autofree char *program = call->action == ACTION_EXECUTE && S_ISREG(node->type) &&
+                                       (node->copy || strcmp(name, node->origin) != 0)
+                                   ? view_keep_program(emulator->view, node_file(node), name)
+                                   : NULL;
     const char *path = program ? program : node_file(node);
     struct sockaddr_un local = {AF_UNIX};
     g_strlcpy(local.sun_path, path, sizeof local.sun_path);
@@ -86,12 +87,9 @@ static int redirect(struct emulator *emulator, struct file_call *call)
         call->action == ACTION_BIND || call->action == ACTION_CONNECT
             ? caller_redirect(call->caller, call->path_index, &local, sizeof local, true)
             : caller_redirect(call->caller, call->path_index, path, strlen(path) + 1, false);
-    if (!address && errno != ESRCH) {
-        const char *cause = g_strerror(errno);
-        g_autofree char *name = place_path(&call->place);
+    if (!address && errno != ESRCH)
         return view_fail(emulator->view, "to lead a rank to its own %s takes ptrace: %s", name,
-                         cause);
-    }
+                         g_strerror(errno));
     g_hash_table_insert(emulator->redirected, GINT_TO_POINTER(call->caller->thread),
                         GSIZE_TO_POINTER(address));
     return 0;
@@ -160,7 +158,18 @@ static int serve_open(struct emulator *emulator, struct file_call *call)
         return ENOTDIR;
     if (S_ISREG(node->type))
         return open_regular(emulator, call);
-    emulator->reaches_out |= S_ISFIFO(node->type) && !node->copy;
+    if (S_ISFIFO(node->type) && !node->copy && !(flags & O_PATH)) {
+        emulator->reaches_out = true;
+        if (flags & O_ACCMODE)
+            emulator->wrote_pipe = true;
+        else if (emulator->pipes_are_spent)
+            return view_fail(emulator->view,
+                             "the named pipe %s cannot be read twice: give its data as a file, or "
+                             "on standard input",
+                             node->origin);
+        else
+            emulator->read_pipe = true;
+    }
     if (!call->place.is_diverted)
         return CALLER_PROCEEDS;
     /* The opening of a pipe may block. */

@@ -16,6 +16,10 @@ struct emulator {
     const char *read_stale;   /* one that the present run has added, or NULL */
 
     bool reaches_out; /* some run has used a port or the like, which only one at a time can */
+
+    /* What a real named pipe gets from outside is there for one run only. */
+    bool read_pipe, wrote_pipe; /* in any run so far */
+    bool pipes_are_spent;
 };
 
 void emulator_init(struct emulator *emulator);

@@ -32,7 +32,7 @@ static guint list(struct view *view, struct node *folder)
     folder->listing = view->listings->len + 1;
     add_node(view, ".", folder);
     add_node(view, "..", folder->parent ? folder->parent : folder);
-    DIR *real = folder->origin ? opendir(folder->origin) : NULL;
+    DIR *real = folder->origin && !folder->is_store ? opendir(folder->origin) : NULL;
     for (const struct dirent *entry; real && (entry = readdir(real));)
         if (!g_strv_contains(ARGUMENTS(".", ".."), entry->d_name) &&
             !(folder->entries && g_hash_table_contains(folder->entries, entry->d_name)))
@@ -56,7 +56,7 @@ bool listing_is_empty(struct view *view, struct node *folder)
 int listing_read(struct view *view, struct file_call *call)
 {
     struct node *folder = call->place.node;
-    if (!S_ISDIR(folder->type) || (!folder->entries && !folder->copy))
+    if (!S_ISDIR(folder->type) || (!folder->entries && !folder->copy && !folder->is_store))
         return CALLER_PROCEEDS;
     int descriptor = (int)call->caller->data.args[0];
     g_autofree char *facts = g_strdup_printf("fdinfo/%d", descriptor);

@@ -111,7 +111,8 @@ int names_remove(struct view *view, struct file_call *call)
     if ((error = check_changeable(place)) ||
         (error = check_removable(view, place->node, call->flags & AT_REMOVEDIR)))
         return error;
-    view_log(view, (struct change){CHANGE_REMOVE, place->node, place_path(place)});
+    if (!place->node->is_store)
+        view_log(view, (struct change){CHANGE_REMOVE, place->node, place_path(place)});
     node_drop_name(place->node);
     view_put(view, place, NULL);
     return 0;

@@ -23,6 +23,16 @@ void store_close(struct store *store)
     scratch_close(&store->scratch);
 }
 
+bool store_is_at(const char *path)
+{
+    const char *name = strrchr(path, '/');
+    if (!g_pattern_match_simple("/" SCRATCH_PREFIX "??????", name))
+        return false;
+    g_autofree char *parent = realpath(g_get_tmp_dir(), NULL);
+    g_autofree char *own = g_strconcat(parent ? parent : "", name, NULL);
+    return g_str_equal(own, path);
+}
+
 char *store_spare_name(const struct store *store, const char *source)
 {
     struct stat status;
@@ -39,20 +49,22 @@ static GBytes *map(const char *path)
     return file ? g_mapped_file_get_bytes(file) : NULL;
 }
 
-char *store_keep_program(const struct store *store, const char *path, const char *name)
+char *store_keep_program(struct store *store, const char *file, const char *path)
 {
-    g_autoptr(GBytes) bytes = map(path);
-    if (!bytes || access(path, X_OK) != 0)
+    g_autoptr(GBytes) bytes = map(file);
+    g_autofree char *made = store_name(store); /* so that the folder exists */
+    if (!bytes || !made || access(file, X_OK) != 0)
         return NULL;
     g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_MD5, bytes);
-    g_autofree char *folder = g_build_filename(store->scratch.path, sum, NULL);
-    g_autofree char *kept = g_build_filename(folder, name, NULL);
-    mkdir(folder, S_IRWXU);
+    g_autofree char *root = g_build_filename(store->scratch.path, sum, NULL);
+    g_autofree char *kept = g_build_filename(root, path, NULL);
+    g_autofree char *folder = g_path_get_dirname(kept);
     bool is_kept = access(kept, X_OK) == 0 ||
-                   g_file_set_contents_full(kept, g_bytes_get_data(bytes, NULL),
-                                            (gssize)g_bytes_get_size(bytes),
-                                            G_FILE_SET_CONTENTS_CONSISTENT, S_IRWXU, NULL);
-    return is_kept ? g_steal_pointer(&kept) : NULL;
+                   (g_mkdir_with_parents(folder, S_IRWXU) == 0 &&
+                    g_file_set_contents_full(kept, g_bytes_get_data(bytes, NULL),
+                                             (gssize)g_bytes_get_size(bytes),
+                                             G_FILE_SET_CONTENTS_CONSISTENT, S_IRWXU, NULL));
+    return is_kept ? g_steal_pointer(&root) : NULL;
 }
 
 bool store_times_mappings(struct store *store)

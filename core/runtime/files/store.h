@@ -17,13 +17,16 @@ struct store {
 char *store_name(struct store *store);
 void store_close(struct store *store);
 
+/* Whether that is the path, without links, of such a folder. */
+bool store_is_at(const char *path);
+
 /* The path at which a whole copy of that file, as it is now, may wait for a later run; or NULL.
  * The caller frees it. */
 char *store_spare_name(const struct store *store, const char *source);
 
-/* A copy of a program that lasts until the store is closed, so that a report can find its lines.
- * It has that name, and the same path for the same contents. The caller frees the path, or NULL. */
-char *store_keep_program(const struct store *store, const char *path, const char *name);
+/* Copies a program for as long as the store lasts, so that a report can find its lines. It lies at
+ * `path` below the folder that is returned, which depends only on its contents. Or NULL. */
+char *store_keep_program(struct store *store, const char *file, const char *path);
 
 /* Whether a write to a mapping sets a file's time of change. On tmpfs it need not. */
 bool store_times_mappings(struct store *store);

@@ -118,7 +118,7 @@ static void *serve(void *data)
 
 bool supervisor_is_pristine(const struct supervisor *supervisor)
 {
-    return journal_is_empty(supervisor->journal);
+    return journal_is_empty(supervisor->journal) && !supervisor->emulator.pipes_are_spent;
 }
 
 bool supervisor_begin_run(struct supervisor *supervisor, enum file_use use)
@@ -185,6 +185,7 @@ struct file_outcome supervisor_end_run(struct supervisor *supervisor, bool is_wh
     }
     struct emulator *emulator = &supervisor->emulator;
     struct view *view = g_steal_pointer(&emulator->view);
+    emulator->pipes_are_spent |= !view || (emulator->read_pipe && !emulator->wrote_pipe);
     if (!view)
         return (struct file_outcome){.changed = !journal_is_empty(supervisor->journal)};
     struct file_outcome outcome = {g_strdup(view->failure), g_strdup(emulator->read_stale),

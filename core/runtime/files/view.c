@@ -131,6 +131,7 @@ struct node *view_node_at(struct view *view, const char *real_path)
     node->origin = g_strdup(real_path);
     node->device = status.st_dev;
     node->has_real_links = has_links;
+    node->is_store = S_ISDIR(node->type) && store_is_at(real_path);
     node->parent = real_path[1] ? view_node_at(view, folder) : NULL;
     node->name = g_path_get_basename(real_path);
     g_hash_table_insert(view->by_path, node->origin, node);
@@ -207,6 +208,8 @@ static int descend(struct view *view, struct lookup *place)
     g_autofree char *path =
         folder->origin ? g_build_filename(folder->origin, place->name, NULL) : NULL;
     place->node = path ? view_node_at(view, path) : NULL;
+    /* Only the store has a way down to the root: see view_keep_program. */
+    place->is_diverted |= place->node && !place->node->parent;
     return place->node || !path || errno == ENOENT ? 0 : errno;
 }
 
@@ -364,6 +367,15 @@ int view_fill(struct view *view, struct node *node, off_t wanted)
     close(file);
     store_imitate(node->copy, &status);
     return error;
+}
+
+char *view_keep_program(struct view *view, const char *file, const char *path)
+{
+    g_autofree char *root = store_keep_program(view->store, file, path);
+    if (!root)
+        return NULL;
+    g_hash_table_insert(view->by_path, (char *)g_intern_string(root), view_node_at(view, "/"));
+    return g_strconcat(root, path, NULL);
 }
 
 void view_log(struct view *view, struct change change)

@@ -19,6 +19,7 @@ struct node {
     GHashTable *entries; /* names to nodes, or to NULL for those removed; or NULL */
     int extra_links;     /* that the run has made */
     bool has_real_links, is_removed, was_opened;
+    bool is_store; /* of any mpisim: it seems empty, since a run may clear its temporary folder */
 
     /* The copy's first `unfilled` bytes are a hole until somebody needs them from `source`. */
     off_t unfilled;
@@ -103,6 +104,10 @@ int view_own(struct view *view, struct lookup *place);
 
 /* Fills the copy, of which no more than `wanted` bytes will stay. */
 int view_fill(struct view *view, struct node *node, off_t wanted);
+
+/* The real path by which to execute `file`, which the run knows as `path`; or NULL. In this view,
+ * its folder is that of `path`, so a script finds what lies beside it. The caller frees it. */
+char *view_keep_program(struct view *view, const char *file, const char *path);
 
 /* Notes a change for commit.h, and takes its paths. */
 void view_log(struct view *view, struct change change);
