@@ -16,6 +16,7 @@ echo more >>long
 echo new >short
 printf X | dd of=patched bs=1 seek=2 conv=notrunc status=none
 echo both >>twin && cat other-twin
+printf Y 1<>twin && truncate -s 11 twin && cat other-twin
 (set -C && echo first >exclusive && fails sh -Cc 'echo again >exclusive')
 mv checkpoint checkpoint.old && echo new >checkpoint
 rm doomed && fails stat doomed
