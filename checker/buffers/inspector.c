@@ -211,4 +211,5 @@ void inspect_buffer(struct world *world, const struct resolved_buffer *resolved_
     if (use->purpose != PURPOSE_QUESTION)
         judge(world, resolved_buffer, holder);
     *resolved_buffer->room = holder.room;
+    *resolved_buffer->variable = holder.name;
 }

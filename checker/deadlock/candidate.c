@@ -2,6 +2,7 @@
 
 #include "checker/findings/ranks.h"
 #include "core/common/hash.h"
+#include "core/world/engine/subjects.h"
 
 static const struct wait_node *node_of(const struct stuck_state *stuck,
                                        const struct replay_thread *thread)
@@ -58,6 +59,8 @@ static void locate(struct candidate *candidate, const struct stuck_state *stuck,
     struct location location =
         labelled(process_location(thread->real->process, thread->head->site),
                  on_cycle ? label_of(operation) : LABEL(HIDDEN_DEADLOCK, bystander));
+    if (on_cycle)
+        location = location_on(location, operation->communicator);
     int tag = replay_is_message(operation) ? operation->envelope.tag : 0;
     g_autofree char *names = name_ranks(ranks);
     location.arguments = keep_arguments(

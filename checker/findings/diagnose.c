@@ -1,7 +1,9 @@
 /* From tallies, which are told apart by address, to diagnostics, which are by source lines. */
 #include "checker/findings/callers.h"
 #include "checker/findings/consequences.h"
+#include "checker/findings/help.h"
 #include "checker/findings/lines.h"
+#include "checker/findings/subject_notes.h"
 #include "checker/findings/tally.h"
 #include "checker/findings/wording.h"
 
@@ -138,6 +140,21 @@ static void merge_covered(const GPtrArray *causes)
     lines_clear(&lines);
 }
 
+static bool is_parting(const struct tallied_site *tallied_site)
+{
+    return tallied_site->label >= LABEL_OUT_OF_STEP;
+}
+
+/* A compiler may copy a call, so that one path has two sites. */
+static bool is_false_parting(const struct tally *tally, guint index)
+{
+    for (guint i = 0; i < tally->tallied_sites->len; i++)
+        if (is_parting(tally->tallied_sites->pdata[i]) &&
+            stack_of(tally, i) != stack_of(tally, index))
+            return false;
+    return true;
+}
+
 /* Gives the diagnostic a span for each label, stack and call. Returns the first tallied site of
  * each.
  */
@@ -150,18 +167,22 @@ static GPtrArray *gather_spans(struct diagnostic *diagnostic, const struct cause
         diagnostic->count += tally->count;
         for (guint j = 0; j < tally->tallied_sites->len; j++) {
             struct tallied_site *tallied_site = tally->tallied_sites->pdata[j];
+            if (is_parting(tallied_site) && is_false_parting(tally, j))
+                continue;
             const char *call = tallied_site->site ? tallied_site->site->call : "";
             g_autofree char *key = g_strjoin(" ", DECIMAL(tallied_site->label), call,
                                              site_name(tallied_site->site), NULL);
             struct span *span = g_hash_table_lookup(spans, key);
             if (!span) {
                 span = span_new(call, symbols_backtrace(tallied_site->site), NULL);
+                span->is_parting = is_parting(tallied_site);
                 g_hash_table_insert(spans, g_steal_pointer(&key), span);
                 g_ptr_array_add(diagnostic->spans, span);
                 g_ptr_array_add(firsts, tallied_site);
             }
             ranks_add_all(span->ranks, tallied_site->ranks);
-            ranks_add_all(diagnostic->ranks, tallied_site->ranks);
+            if (!span->is_parting)
+                ranks_add_all(diagnostic->ranks, tallied_site->ranks);
         }
     }
     return firsts;
@@ -183,10 +204,19 @@ static char *label_by_example(const char *pattern, struct rank_id example, struc
     return g_string_free(label, false);
 }
 
+static const char *label_pattern(enum rule_id rule, int label)
+{
+    if (label == LABEL_OUT_OF_STEP)
+        return "{ranks}: the collectives went out of step here, reached by different paths";
+    if (label == LABEL_OTHER_PATH)
+        return "{ranks}: the paths to the collectives have differed from here on";
+    const char *const *labels = rules[rule].labels;
+    return (guint)label < g_strv_length((char **)labels) ? labels[label] : NULL;
+}
+
 static void label_spans(struct diagnostic *diagnostic, const GPtrArray *tallied_sites,
                         struct wording wording)
 {
-    const char *const *labels = rules[diagnostic->rule].labels;
     for (guint i = 0; i < tallied_sites->len; i++) {
         const struct tallied_site *first = tallied_sites->pdata[0],
                                   *tallied_site = tallied_sites->pdata[i];
@@ -195,9 +225,9 @@ static void label_spans(struct diagnostic *diagnostic, const GPtrArray *tallied_
         wording.arguments = tallied_site->arguments;
         wording.own_call = span->call;
         wording.ranks = span->ranks;
-        if ((guint)tallied_site->label >= g_strv_length((char **)labels))
+        const char *pattern = label_pattern(diagnostic->rule, tallied_site->label);
+        if (!pattern)
             continue;
-        const char *pattern = labels[tallied_site->label];
         span->label = tallied_site->varies && span->ranks->len > 1 && strstr(pattern, "{ranks}")
                           ? label_by_example(pattern, tallied_site->first, wording)
                           : wording_fill_optional(pattern, &wording);
@@ -227,11 +257,16 @@ static struct diagnostic *diagnose(const struct cause *cause)
     const struct span *main_span = tallied_sites->len ? diagnostic->spans->pdata[0] : NULL;
     const char *call = main_span ? main_span->call : "";
     struct wording wording = {first->arguments, call, call, diagnostic->ranks, diagnostic->count};
+    const struct subject *subject = main_span
+                                        ? &((struct tallied_site *)tallied_sites->pdata[0])->subject
+                                        : &(struct subject){0};
+    wording.object = subject_noun(subject);
     label_spans(diagnostic, tallied_sites, wording);
     g_autofree char *functions = related_functions(diagnostic);
     wording.functions = functions;
     diagnostic->message = wording_fill(rule->message, &wording);
-    diagnostic->help = wording_fill_optional(rule->help, &wording);
+    diagnostic->help = wording_fill_optional(help_choose(diagnostic, subject), &wording);
+    subject_notes_add(diagnostic, tallied_sites);
     for (const char *const *each = rule->notes; *each; each++) {
         char *note = wording_fill_optional(*each, &wording);
         if (note)

@@ -16,6 +16,7 @@ struct span {
     const char *call; /* interned; "" outside MPI */
     char *label;      /* or NULL */
     bool primary;     /* it is the fault itself, and not something related */
+    bool is_parting;  /* an earlier collective, which the ranks reached by different paths */
     GArray *ranks;
     struct backtrace *backtrace;
 };

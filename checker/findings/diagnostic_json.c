@@ -54,6 +54,8 @@ static void append_span(json_t *locations, const struct span *span, const char *
     json_t *location = location_to_json(span, span_frame(span), role), *frames = json_array();
     json_object_set_new(location, "label", json_text(span->label));
     json_object_set_new(location, "library", json_text(backtrace_library(span->backtrace)));
+    if (span->is_parting)
+        json_object_set_new(location, "parting", json_true());
     json_put_ranks(location, span->ranks);
     for (int i = 0; i < span->backtrace->count; i++)
         json_array_append_new(frames, frame_to_json(&span->backtrace->frames[i]));
@@ -138,6 +140,7 @@ static bool add_location(struct diagnostic *diagnostic, json_t *location)
 
     struct span *span = span_new(call, backtrace, text_member(location, "label"));
     span->primary = g_str_equal(role, "primary");
+    span->is_parting = json_is_true(json_object_get(location, "parting"));
     get_ranks(location, span->ranks);
     g_ptr_array_add(g_str_equal(role, "step") ? diagnostic->steps : diagnostic->spans, span);
     return true;

@@ -83,6 +83,7 @@ static struct tallied_site *tallied_site_at(struct tally *tally, const struct lo
         .arguments =
             location->arguments ? copy_arguments(location->arguments) : g_strdupv(tally->arguments),
         .first = {location->job, location->rank},
+        .subject = location->subject,
         .ranks = ranks_new(),
     };
     g_ptr_array_add(tally->tallied_sites, tallied_site);

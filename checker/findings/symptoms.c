@@ -1,5 +1,8 @@
 #include "checker/findings/symptoms.h"
 
+#include "checker/findings/help.h"
+#include "checker/findings/lines.h"
+
 static const char *const constructors[] = {
 #include "checker/constructors.h"
     NULL};
@@ -29,10 +32,46 @@ static bool may_leave_null(const struct diagnostic *cause, const GArray *ranks)
     return false;
 }
 
+/* Whether a span of each, among those that `counts`, has the same call stack. */
+static bool share_span(const struct diagnostic *a, const struct diagnostic *b,
+                       bool (*counts)(const struct span *span))
+{
+    for (guint i = 0; i < a->spans->len; i++) {
+        const struct span *own = a->spans->pdata[i];
+        for (guint k = 0; counts(own) && k < b->spans->len; k++) {
+            const struct span *other = b->spans->pdata[k];
+            if (counts(other) && stack_name(own->backtrace) == stack_name(other->backtrace))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_parting(const struct span *span)
+{
+    return span->is_parting;
+}
+
+static bool is_call(const struct span *span)
+{
+    return *span->call;
+}
+
+/* Python frees a buffer because the request that held it was dropped: that is one mistake. */
+static bool dropped_request(const struct diagnostic *cause, const struct diagnostic *later)
+{
+    return is_of_class(cause, ARGUMENTS("buffer")) && diagnostic_language(cause) == HELP_PYTHON &&
+           (later->rule == RULE_ID_REQUEST_NOT_COMPLETED || later->rule == RULE_ID_BUFFER_FREED) &&
+           share_span(cause, later, is_call);
+}
+
 static bool may_lead_to(const struct diagnostic *cause, const struct diagnostic *later)
 {
     if (is_of_class(later, ARGUMENTS("crash")))
         return may_crash(cause, later->ranks);
+    if (share_span(cause, later, is_parting) || dropped_request(cause, later) ||
+        (cause->rule == RULE_ID_COLLECTIVE_NOT_ENTERED && later->rule == RULE_ID_DEADLOCK))
+        return true;
     if (!rules[cause->rule].error || cause->rule == later->rule)
         return false;
     return later->rule == RULE_ID_DEADLOCK ||

@@ -11,7 +11,8 @@ struct tallied_site {
     int label;
     char **arguments;
     struct rank_id first;
-    bool varies; /* the arguments do not hold for all the ranks */
+    struct subject subject; /* of the first, too */
+    bool varies;            /* the arguments do not hold for all the ranks */
     GArray *ranks;
 };
 

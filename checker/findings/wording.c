@@ -2,6 +2,14 @@
 
 #include <string.h>
 
+/* A number that is only a little below 0 is more likely a miscount. */
+static void append_unwrapped(GString *text, const char *number)
+{
+    gint64 value;
+    if (g_ascii_string_to_signed(number, 10, INT32_MIN, -(1 << 20), &value, NULL))
+        g_string_append(text, DECIMAL((uint32_t)value));
+}
+
 static void append_value(GString *text, const char *name, const struct wording *wording)
 {
     if (strcmp(name, "ranks") == 0) {
@@ -10,12 +18,18 @@ static void append_value(GString *text, const char *name, const struct wording *
         g_string_append(text, DECIMAL((int64_t)wording->count));
     } else if (strcmp(name, "functions") == 0) {
         g_string_append(text, wording->functions ? wording->functions : "");
+    } else if (strcmp(name, "object") == 0) {
+        g_string_append(text, wording->object);
     } else if (g_str_has_suffix(name, "call")) {
         const char *call = strcmp(name, "call") == 0 ? wording->call : wording->own_call;
         g_string_append(text, call && *call ? call : "the program");
     } else {
         guint64 position = g_ascii_strtoull(name, NULL, 10);
-        if (position >= 1 && position <= g_strv_length((char **)wording->arguments))
+        if (position < 1 || position > g_strv_length((char **)wording->arguments))
+            return;
+        if (g_str_has_suffix(name, "^"))
+            append_unwrapped(text, wording->arguments[position - 1]);
+        else
             g_string_append(text, wording->arguments[position - 1]);
     }
 }

@@ -6,6 +6,8 @@
  *     {ranks}       "ranks 0-3": all that are concerned, or in a label those at its location
  *     {count}       how often it happened
  *     {functions}   the functions at the related locations that are no MPI calls
+ *     {object}      "communicator", "window" or "file": what the main location's call is on
+ *     {X^}          the number that a 32-bit int turns into X; empty unless X is far below 0
  *     {X?text}      the text and then X, unless X is empty
  *     {X|one|many}  a word that agrees with the number X, which is any of the above */
 #ifndef MPISIM_WORDING_H
@@ -19,7 +21,7 @@ struct wording {
     const char *call, *own_call;
     const GArray *ranks;
     uint64_t count;
-    const char *functions;
+    const char *functions, *object;
 };
 
 /* The caller frees the result. */

@@ -199,7 +199,8 @@ static void print_excerpt(const struct diagnostic_printer *printer, GPtrArray *s
 static bool share_excerpt(const struct span *one, const struct span *other)
 {
     const struct frame *a = span_frame(one), *b = span_frame(other);
-    if (a->path != b->path || a->function != b->function || (!a->line && a->module != b->module))
+    if (one->is_parting != other->is_parting || a->path != b->path || a->function != b->function ||
+        (!a->line && a->module != b->module))
         return false;
     if (a->line != b->line)
         return source_line(a) != NULL;
@@ -303,12 +304,19 @@ static void print_inner_frames(const struct diagnostic_printer *printer)
     }
 }
 
+/* Which part of Python or numpy frees an object says nothing. */
+static bool is_interpreters_doing(const struct span *span)
+{
+    return !*span->call && span_frame(span)->line && !span_frame(span)->module &&
+           span->backtrace->frames[0].third_party;
+}
+
 /* How the spans' lines relate to the calls themselves. */
 static void print_origin(const struct diagnostic_printer *printer, const struct span *span)
 {
     if (is_snapshot(printer->diagnostic) && span->backtrace->count > 1)
         print_backtrace(printer, span->backtrace);
-    else
+    else if (!is_interpreters_doing(span))
         print_inner_frames(printer);
     const struct frame *frame = span_frame(span);
     if (frame->module && !frame->line && !frame->third_party)

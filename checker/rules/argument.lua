@@ -6,6 +6,7 @@ return {
     message = "{call} was given the negative {argument} {value}",
     labels = { "{argument} is {value} here" },
     help = "check the arithmetic that gives it: a product may have overflowed an int",
+    may_wrap = "value",
     explanation = [[
 A count is a number of elements, and may be 0 but not less. A large size that was computed in an
 int often turns negative; the functions whose names end in _c take an MPI_Count instead.]],
@@ -15,6 +16,7 @@ int often turns negative; the functions whose names end in _c take an MPI_Count 
     standard = "2.5.2", family = "sign",
     message = "{call} was given {value} as {argument}, which cannot be negative",
     labels = { "{argument} is {value} here" },
+    may_wrap = "value",
     explanation = [[
 The length of an array or a block, and a number of dimensions, may be 0 but not less.]],
   },

@@ -1,4 +1,7 @@
 -- The memory that a program hands to MPI.
+local KEEP_REQUEST = "keep the request until Wait has returned: it is what keeps the buffer alive, "
+  .. "and Python frees or reuses memory that nothing refers to"
+
 return {
   {
     name = "null-buffer", class = "argument", severity = "error", error = "MPI_ERR_BUFFER",
@@ -26,6 +29,10 @@ the overlap.]],
     labels = { "the same bytes are used here", { owned = "MPI owns them from here until the request completes" } },
     help = "complete the earlier request first, or give each operation memory of its own",
     supersedes_here = { "buffer-changed" },
+    help_for = {
+      python = "wait for the earlier request first, or give each operation an array of its own; the "
+        .. "memory of an array whose request was dropped goes to the next one",
+    },
     explanation = [[
 From the start of a nonblocking operation until a wait or test completes it, the library may read
 its send buffer and write its receive buffer at any moment. Several sends may share bytes, and
@@ -46,6 +53,11 @@ first results before it has read the last of the input.]],
     message = "the {role} of {call} was changed before its request completed",
     labels = { "MPI owns the buffer from here", { noticed = "by now its contents were different" } },
     help = "leave the buffer alone until the request completes; --watch-memory shows the line that writes it",
+    help_for = {
+      python = "keep the request, and leave the array alone until Wait has returned; the memory of "
+        .. "an array that nothing refers to goes to the next one",
+      lua = "leave the buffer alone until the request completes",
+    },
     explanation = [[
 A nonblocking call only starts an operation. A library may read the send buffer as late as the wait
 or test that completes it, and so send the new values; it may fill the receive buffer as early as
@@ -68,8 +80,12 @@ default for a source file that is given directly.]],
     name = "buffer-freed", class = "buffer", severity = "error", standard = "3.7.2", family = "intrusion",
     message = "{action} releases the {role} of {owner} while MPI still owns it",
     labels = { "the memory is released here", { owned = "MPI owns it from here" } },
-    help = "complete the request or detach the buffer first; in Fortran, pass contiguous memory, "
-      .. "since the copy of an array section is freed when the call returns",
+    help = "complete the request or detach the buffer first",
+    help_for = {
+      fortran = "complete the request or detach the buffer first, and pass contiguous memory: "
+        .. "the copy of an array section is freed when the call returns",
+      python = KEEP_REQUEST,
+    },
     supersedes_here = { "buffer-accessed", "buffer-changed" },
     explanation = [[
 The library keeps only the address of a buffer. Once the memory is freed it may be handed out again,
@@ -114,8 +130,11 @@ lies behind it, with no MPI_ERR_TRUNCATE. That is reported as buffer-too-small.]
     message = "{argument} of {call} has room for {room} {room|byte|bytes}, but the call needs {bytes}",
     labels = { "MPI may touch all {bytes} bytes" },
     notes = { "it lies in the variable {variable}" },
-    help = "an array needs an element for each request or rank, and an attribute is a pointer; in "
-      .. "Fortran, a status has MPI_STATUS_SIZE elements, and sizes and offsets have wider kinds",
+    help = "an array needs an element for each request or rank, and an attribute is a pointer",
+    help_for = {
+      fortran = "an array needs an element for each request or rank, a status has MPI_STATUS_SIZE "
+        .. "elements, and sizes and offsets have wider kinds",
+    },
     explanation = [[
 MPI cannot see how long an argument is, and reads or writes as much as the call describes. A status
 that is too small overwrites the variables beside it, so the harm shows somewhere else: a loop
@@ -138,8 +157,31 @@ the pointer. MPI then sends the bytes of an address, or overwrites them.]],
     message = "{argument} of {call} does not point to memory that holds {items} {datatype}",
     labels = { "the process has no memory at the start or at the end of this buffer" },
     help = "look for a pointer that was never set or was freed, or for a value passed in place of its address",
+    help_for = {
+      fortran = "look for an array that is not allocated, or a count that is larger than the array",
+      python = "check the count and datatype against the array, and that its memory is still there",
+    },
     explanation = [[
 The library would crash on this buffer, perhaps only in a later call or for a longer message.]],
+  },
+  {
+    name = "displacement-outside-buffer", class = "buffer", severity = "error",
+    error = "MPI_ERR_BUFFER", standard = "3.2.2",
+    message = "{argument} is {value}, which puts data of {call} outside {buffer}",
+    labels = { "{buffer} is displaced by {argument} here", { made = "{argument} is {value} here" } },
+    may_wrap = "value",
+    help = "check how it is computed; past 2147483647 it needs MPI_Aint or MPI_Count, a call whose "
+      .. "name ends in _c, or a larger datatype to count in",
+    help_for = {
+      fortran = "check how it is computed; past 2147483647 it needs MPI_ADDRESS_KIND and the "
+        .. "large-count calls of mpi_f08, or a larger datatype to count in",
+      python = "check how it is computed: past 2147483647 an int32 array wraps round, so use int64, "
+        .. "or a larger datatype to count in",
+    },
+    explanation = [[
+A displacement may be negative, but the data that it leads to must belong to the program. The
+displacements of collectives and of most datatypes are ints, and a running sum or a product passes
+their limit at 2 GiB if it counts bytes. It then turns negative, long after the small tests passed.]],
   },
   {
     name = "buffer-type-differs", class = "type", severity = "error", standard = "3.3.1", family = "buffer-type",

@@ -5,8 +5,9 @@ return {
     family = "collective-call",
     message = "rank {rank} calls {function} where rank {other_rank} calls {other_function}",
     labels = { "rank {rank} enters {function}",
-      { other = "rank {other_rank} enters {other_function}, on the same communicator" } },
-    help = "have every member of a communicator make the same collective calls, in the same order",
+      { other = "rank {other_rank} enters {other_function}, on the same {object}" } },
+    help = "have every member of a {object} make the same collective calls, in the same order",
+    help_for = { file = "have every rank that opened the file make the same collective calls on it, in the same order" },
     explanation = [[
 Collectives have no tags: the n-th collective call of each member of a communicator is part of the
 same operation. Constructors such as MPI_Comm_dup count too, and a blocking collective never matches
@@ -14,11 +15,12 @@ its nonblocking form. A real library may hang, or mix up the data of the two cal
   },
   {
     name = "collective-not-entered", class = "collective", severity = "error", standard = "6.1",
-    message = "only {entered} of the {members} members of the communicator {entered|calls|call} {call}",
+    message = "only {entered} of the {members} members of the {object} {entered|calls|call} {call}",
     labels = { "entered by {ranks}", { absent = "{ranks} {ranks|ends|end} without it" } },
-    notes = { "this run finished only because the call did not wait for the others" },
+    notes = { "the call did not wait for the others, which MPI does not promise" },
     help = "call it on every member, also on those with nothing to send or receive",
-    supersedes_here = { "class:deadlock" },
+    supersedes_here = { "deadlock-without-buffering", "deadlock-if-collective-synchronises",
+      "deadlock-if-call-waits" },
     explanation = [[
 Every member of a communicator takes part in each of its collectives, even with a count of zero.
 A library may let some members leave early, which hides the fault until the data grows or the next

@@ -144,6 +144,7 @@ Deleting a key that is not there is an error. Keys are case-sensitive.]],
     standard = "2.5.2",
     message = "{call} was given {value} as {argument}, which must be from {lowest} to {highest}",
     labels = { "{argument} is {value} here" },
+    may_wrap = "value",
     explanation = [[
 The argument is an index, a size or a weight, and lies outside the range that the other
 arguments allow.]],

@@ -66,6 +66,7 @@ seeking or resizing, and a new view must begin where the shared pointer is.]],
     message = "{argument} in {call} is {value}, which no file can have",
     labels = { "{argument} is {value} here" },
     help = "compute positions as MPI_Offset: a product of ints overflows at 2 GiB",
+    may_wrap = "value",
     explanation = [[
 Offsets, displacements and sizes are never negative, and a seek may not pass the start of the view.
 MPI_DISPLACEMENT_CURRENT is only for a file that was opened with MPI_MODE_SEQUENTIAL.]],
@@ -76,6 +77,7 @@ MPI_DISPLACEMENT_CURRENT is only for a file that was opened with MPI_MODE_SEQUEN
     message = "the {argument} of {call} goes back to byte {offset}",
     labels = { "the displacements of {argument} must not be negative or decrease" },
     help = "sort the displacements, and let the datatype of the buffer do the reordering",
+    may_wrap = "offset",
     explanation = [[
 A view passes through the file in one direction, so the displacements of its etype and filetype are
 not negative and never decrease. They may overlap only if the file is opened for reading alone.]],

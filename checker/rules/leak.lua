@@ -19,6 +19,9 @@ return {
     labels = { "started here, and neither waited for nor freed" },
     help = "call MPI_Wait or MPI_Waitall before the handle is overwritten, or free a send with "
       .. "MPI_Request_free",
+    help_for = {
+      python = "keep each request, and call its Wait or MPI.Request.Waitall: dropping it completes nothing",
+    },
     explanation = [[
 A request holds memory in the library until a wait or a successful test completes it, even if
 its message arrived long ago. A loop that forgets its requests works for a while, and then

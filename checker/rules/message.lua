@@ -1,23 +1,50 @@
 -- Point-to-point messages, and waiting.
 
+local WAITS = {
+  { receives = "{ranks}: waiting for a message from {own_peers} (tag {own_tag})" },
+  { sends = "{ranks}: waiting for {own_peers} to receive {own_bytes} bytes (tag {own_tag})" },
+  { waits = "{ranks}: waiting for {own_peers}" },
+  { finalizes = "{ranks}: already finalizing" },
+  { started = "{ranks}: the operation was started here" },
+  { bystander = "{ranks}: held up behind them, waiting for {own_peers}" },
+  { gone = "{ranks}: gone, after this call" },
+  { near_miss = "{ranks}: sent a message that does not fit, {own_difference}" },
+  { cancels = "{ranks}: cancelled the partner of a call that now waits" },
+  { cancelled = "{ranks}: the cancelled operation was started here" },
+  { passed = "{ranks}: already entered this collective, unlike {own_peers}" },
+}
+
 return {
   { name = "deadlock", class = "deadlock", severity = "error", standard = "3.5", family = "deadlock",
-    message = "deadlock: {ranks} can never go on",
-    labels = {
-      { receives = "{ranks}: waiting for a message from {own_peers} (tag {own_tag})" },
-      { sends = "{ranks}: waiting for {own_peers} to receive {own_bytes} bytes (tag {own_tag})" },
-      { waits = "{ranks}: waiting for {own_peers}" },
-      { finalizes = "{ranks}: already finalizing" },
-      { started = "{ranks}: the operation was started here" },
-      { bystander = "{ranks}: held up behind them, waiting for {own_peers}" },
-      { gone = "{ranks}: gone, after this call" },
-      { near_miss = "{ranks}: sent a message that does not fit, {own_difference}" },
-    },
+    message = "deadlock: {ranks} can never go on{unentered?, since not every member calls }"
+      .. "{cancelled?, after the cancel of an }",
+    labels = WAITS,
+    notes = { "if MPI_Test_cancelled says so, nothing came of the {cancelled}: start it again" },
     help = "check that each of these calls has a partner with the same communicator and tag, "
       .. "and that the partner is not behind a call that waits in turn",
+    help_for = {
+      collective = "have every member make the same collective calls in the same order, and none of "
+        .. "them wait for a rank that is already in one",
+      window = "check that every member of the window makes the same collective calls, and that "
+        .. "each lock, post and start is ended before its rank waits for another",
+      file = "have every rank that opened the file make the same collective calls on it, in the same order",
+    },
     explanation = [[No rank can go on: each waits for something that only another waiting rank, or one
 that is done with MPI, could supply. This is found from the state of the run, never by a timeout. A
 loop of tests or probes counts as waiting once the memory of its process repeats exactly.]] },
+
+  {
+    name = "deadlock-if-call-waits", class = "deadlock", severity = "error", standard = "2.4.2",
+    family = "deadlock",
+    message = "{ranks} can never go on if these calls wait as long as MPI lets them",
+    labels = WAITS,
+    notes = { "this run finished only because a call returned sooner than MPI promises" },
+    help = "do not hold a lock, or rely on a buffer, while waiting for a rank that may need it",
+    explanation = [[
+MPI_Win_lock_all may take each lock when it is first needed, or take all of them before it returns,
+one by one and in any order. A send may wait for its receive, and a collective for every rank. This
+run finished, but a second one, in which such calls did wait, hung at the places shown.]],
+  },
 
   { name = "polling-given-up", class = "deadlock", severity = "note",
     message = "{ranks} polled up to {limit} times in {call} while nothing else happened",
@@ -29,7 +56,8 @@ likely a deadlock, but is not proved. The run is given up, with exit status 3.]]
 
   { name = "message-never-received", class = "unmatched", severity = "error", standard = "11.2.2",
     message = "a message to rank {dest} (tag {tag}, {data}) is never received",
-    labels = { "sent here by {ranks}", { finalized = "{ranks} finalized without receiving it" } },
+    labels = { "sent here by {ranks}", { finalized = "{ranks} finalized without receiving it" },
+      { cancelled = "{ranks} cancelled a receive that would have taken it" } },
     notes = { "the send returned only because it was buffered, which MPI does not promise" },
     help = "receive the message, or do not send it",
     explanation = [[Before it finalizes, a process must post the receive for every message sent to it.

@@ -14,6 +14,17 @@ struct rule_example {
     const char *wrong, *right;
 };
 
+/* Cases for which a rule may have advice of their own. */
+enum help_case {
+    HELP_FORTRAN,
+    HELP_PYTHON,
+    HELP_LUA,
+    HELP_WINDOW,
+    HELP_FILE,
+    HELP_COLLECTIVE,
+    HELP_CASES
+};
+
 /* `message`, `labels`, `notes` and `help` are templates: see checker/findings/wording.h. */
 struct rule {
     const char *name;
@@ -24,6 +35,7 @@ struct rule {
     const char *message;
     const char *const *labels, *const *notes; /* each ends with NULL */
     const char *help;                         /* or NULL */
+    const char *help_for[HELP_CASES];         /* in its place, where not NULL */
     const char *explanation;
     struct rule_example example;
 

@@ -42,27 +42,6 @@ usually is. It may also hold every rank until all have entered. A correct progra
 way, so no rank may need something that another does only after leaving the collective.]],
   },
   {
-    name = "deadlock-if-call-waits", class = "deadlock", severity = "error", standard = "2.4.2",
-    family = "deadlock",
-    message = "{ranks} can never go on if these calls wait as long as MPI lets them",
-    labels = {
-      { receives = "{ranks}: waiting for a message from {own_peers} (tag {own_tag})" },
-      { sends = "{ranks}: waiting for {own_peers} to receive {own_bytes} bytes (tag {own_tag})" },
-      { waits = "{ranks}: waiting for {own_peers}" },
-      { finalizes = "{ranks}: already finalizing" },
-      { started = "{ranks}: the operation was started here" },
-      { bystander = "{ranks}: held up behind them, waiting for {own_peers}" },
-      { gone = "{ranks}: gone, after this call" },
-      { near_miss = "{ranks}: sent a message that does not fit, {own_difference}" },
-    },
-    notes = { "this run finished only because a call returned sooner than MPI promises" },
-    help = "do not hold a lock, or rely on a buffer, while waiting for a rank that may need it",
-    explanation = [[
-MPI_Win_lock_all may take each lock when it is first needed, or take all of them before it returns,
-one by one and in any order. A send may wait for its receive, and a collective for every rank. This
-run finished, but a second one, in which such calls did wait, hung at the places shown.]],
-  },
-  {
     name = "output-depends-on-schedule", class = "unmatched", severity = "note", standard = "3.5",
     message = "the program's output depends on the schedule: there are {outcomes} distinct outcomes",
     help = "if that is not intended, name the source of each receive, or order the results first",

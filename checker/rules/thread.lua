@@ -32,9 +32,9 @@ threads never call MPI.]],
   },
   {
     name = "collectives-at-once", class = "thread", severity = "error", standard = "11.6.2",
-    message = "two threads are in collectives on the same communicator at once",
+    message = "two threads are in collectives on the same {object} at once",
     labels = { "one thread enters {own_call}", { other = "while another is in {own_call}" } },
-    help = "order the calls, or give each thread a duplicate of the communicator",
+    help = "order the calls, or give each thread a {object} of its own",
     explanation = [[
 Collectives match by the order in which each process calls them. Threads that call them at once on
 one communicator have no order, so different ranks may pair them differently.]],

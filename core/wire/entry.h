@@ -11,6 +11,7 @@
 #include "core/wire/fact.h"
 #include "core/wire/file.h"
 #include "core/wire/heap.h"
+#include "core/wire/subject.h"
 #include "core/wire/window.h"
 
 /* A place where one process calls MPI, numbered from 1 by that process. 0 is no place. */
@@ -95,6 +96,7 @@ struct entry {
             uint32_t rule;
             uint64_t count;
             struct place places[FINDING_PLACES]; /* by label; site 0 leaves out any but the first */
+            struct call_subject subject;         /* of the first */
         } finding;
         struct {
             uint32_t cause;
@@ -105,6 +107,7 @@ struct entry {
             uint64_t context;
             uint32_t first_ranges; /* of an intercommunicator; otherwise all of them */
             int32_t member;        /* the caller's index in the two groups laid end to end */
+            uint32_t role;
         } communicator;
         struct {
             uint64_t context;

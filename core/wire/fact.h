@@ -1,4 +1,5 @@
-/* fact.h: what a rank says of its own objects when a run is shown. It never affects the run. */
+/* fact.h: what a rank says of its own objects when a run is shown, and of their names in any
+ * run. It never affects the run. */
 #ifndef MPISIM_WIRE_FACT_H
 #define MPISIM_WIRE_FACT_H
 
@@ -21,7 +22,7 @@ struct fact {
     uint32_t handle;
     uint32_t keyval;      /* of an attribute or callback; otherwise 0 */
     uint32_t keyval_site; /* where that was made */
-    uint64_t context;     /* of a communicator */
+    uint64_t context;     /* of a communicator; with FACT_NAMED also of a window */
 };
 
 #endif

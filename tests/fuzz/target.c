@@ -241,7 +241,8 @@ static void feed_site(const GByteArray *input)
         {.rank = 1, .site = site_intern(into_source, strlen(into_source))}};
     struct findings *findings = findings_new();
     struct finding_sink *sink = findings_sink(findings);
-    sink->add(sink, FINDING(RULE_DEADLOCK, locations, COUNT_OF(locations)));
+    sink->add(sink, FINDING(RULE_DEADLOCK, locations, COUNT_OF(locations), .unentered = NULL,
+                            .cancelled = NULL));
     struct report *report = report_new("run", &options);
     report_add_findings(report, findings);
     target_render(report);

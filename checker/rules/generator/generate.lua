@@ -12,6 +12,8 @@
 ---@field labels? (string|table<string, string>)[]
 ---@field notes? string[]
 ---@field help? string
+---@field help_for? table<string, string> in place of `help`, for one of HELP_CASES
+---@field may_wrap? string an argument that an overflow may have made negative
 ---@field explanation string
 ---@field supersedes? string[] consequences: rules, or "class:NAME", left out of the same run
 ---@field supersedes_here? string[] the same, but only where the two share a source line
@@ -52,12 +54,15 @@ local CLASS_LIST = {
 local CLASSES = {}
 for _, class in ipairs(CLASS_LIST) do CLASSES[class[1]] = true end
 local SEVERITIES = set_of("error warning note")
-local BUILT_IN_PLACEHOLDERS = set_of("call own_call ranks count functions")
+local BUILT_IN_PLACEHOLDERS = set_of("call own_call ranks count functions object")
+local HELP_CASES = { "fortran", "python", "lua", "window", "file", "collective" }
+local WRAP_NOTE = "a 32-bit int turns {$^} into {$}, so the number may have overflowed"
 local REQUIRED = { "name", "class", "severity", "message", "explanation" }
 local FIELD_TYPES = {
   name = "string", class = "string", severity = "string", error = "string", standard = "string",
   message = "string", labels = "table", notes = "table", help = "string", explanation = "string",
-  supersedes = "table", supersedes_here = "table", family = "string",
+  supersedes = "table", supersedes_here = "table", family = "string", help_for = "table",
+  may_wrap = "string",
 }
 
 ---@param rule Rule
@@ -94,7 +99,8 @@ local function numbered(rule, template, is_label)
   require_that(type(template) == "string", rule, "labels and notes must be strings")
   return (template:gsub("{(.-)}", function(placeholder)
     local name, rest = placeholder:match("^(%l[%l_]*)(.*)$")
-    require_that(name and (rest == "" or rest:match("^%?[^|]*$") or rest:match("^|[^|]*|[^|]*$")),
+    require_that(name and (rest == "" or rest == "^" or rest:match("^%?[^|]*$")
+      or rest:match("^|[^|]*|[^|]*$")),
       rule, "bad placeholder {%s}", placeholder)
     if BUILT_IN_PLACEHOLDERS[name] then return nil end
     local family, is_own = families[tag_of(rule)], name:match("^own_")
@@ -116,6 +122,11 @@ local function take_names(rule)
   rule.message = numbered(rule, rule.message)
   rule.help = rule.help and numbered(rule, rule.help)
   for index, note in ipairs(rule.notes or {}) do notes[index] = numbered(rule, note) end
+  notes[#notes + 1] = rule.may_wrap and numbered(rule, (WRAP_NOTE:gsub("%$", rule.may_wrap)))
+  for case, help in pairs(rule.help_for or {}) do
+    require_that(set_of(table.concat(HELP_CASES, " "))[case], rule, "help_for has no case %s", case)
+    rule.help_for[case] = numbered(rule, help)
+  end
   for index, label in ipairs(rule.labels or {}) do
     local name, text = next(type(label) == "table" and label or { here = label })
     require_that(type(name) == "string" and position_in(family.labels, name) == index, rule,
@@ -282,6 +293,9 @@ local function table_source(rules)
       ".labels = " .. c_strings(rule.labels),
       ".notes = " .. c_strings(rule.notes),
       ".help = " .. c_string(rule.help),
+      ".help_for = {" .. each(HELP_CASES, function(case)
+        return ("[HELP_%s] = %s, "):format(case:upper(), c_string((rule.help_for or {})[case]))
+      end) .. "}",
       ".explanation = " .. c_string(explanation),
       ".example = " .. c_example(rule),
       ".supersedes = " .. c_superseded(rules, rule, "supersedes"),

@@ -9,7 +9,6 @@
 #include "core/rank/buffers/watch.h"
 #include "core/rank/call/gap.h"
 #include "core/rank/call/memory.h"
-#include "core/rank/call/site.h"
 #include "core/rank/call/valgrind.h"
 #include "core/rank/process/lifecycle.h"
 #include "core/rank/process/session.h"
@@ -330,16 +329,9 @@ void guard_forget(struct guard *guard)
     spare_count++;
 }
 
-/* A store or a call of free often lies in a helper or a template, so its callers are shown too. */
 static void report_intrusion(const struct guard *owner, struct intrusion_rules rule,
                              const char *action)
 {
-    struct call *call = call_current();
-    if (!*call->info->name && call->site == 0) {
-        struct stack stack;
-        stack_capture(&stack, call->caller);
-        call->site = stack.count > 0 ? site_of_stack("", &stack) : 0;
-    }
     call_fault_with(rule, .owned = owner->site, .action = action, .role = owner->role,
                     .owner = owner->call);
 }

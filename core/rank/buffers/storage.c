@@ -3,6 +3,7 @@
 #include "core/common/basic.h"
 #include "core/rank/buffers/allocator.h"
 #include "core/rank/buffers/claims.h"
+#include "core/rank/buffers/displacement.h"
 #include "core/rank/buffers/frames.h"
 #include "core/rank/call/site.h"
 #include "core/rank/datatype/recipe.h"
@@ -170,8 +171,18 @@ static intptr_t place_in_variable(struct buffer_use *use, intptr_t address)
     return end ? end : place_in_module(use, address);
 }
 
-static bool is_mapped(intptr_t address)
+/* Most of the channel is a vast reserve, in which a wild address often lands. */
+static bool is_in_reserve(intptr_t address)
 {
+    const struct heap *heap = link_heap();
+    uint64_t position = (uintptr_t)address - (uintptr_t)heap->base;
+    return position < heap->end && position >= *heap->used;
+}
+
+bool storage_is_mapped(intptr_t address)
+{
+    if (is_in_reserve(address))
+        return false;
     void *page = (void *)(address & -(intptr_t)getpagesize()); /* NOLINT */
     int before = errno;
     bool mapped = mincore(page, 1, &(unsigned char){0}) == 0 || errno != ENOMEM;
@@ -230,13 +241,14 @@ static int64_t inspect(struct inspection *inspection)
                    block);
         return block.end - range.start;
     }
-    bool starts = is_mapped(range.start);
-    if (starts && is_mapped(range.end - 1))
+    bool starts = storage_is_mapped(range.start);
+    if (starts && storage_is_mapped(range.end - 1))
         return use->footprint.bytes;
     if (starts && receives)
         return getpagesize() - range.start % getpagesize();
     memo->caller = NULL;
-    report(inspection, RULE_BUFFER_NOT_MAPPED, range);
+    if (!displacement_blame_datatype(inspection->buffer, inspection->argument, inspection->site))
+        report(inspection, RULE_BUFFER_NOT_MAPPED, range);
     return -1;
 }
 

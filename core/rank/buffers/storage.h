@@ -18,4 +18,7 @@ struct buffer storage_measure(struct buffer buffer);
 /* For any other argument that the call reads or writes `bytes` of: a status, or an array. */
 void storage_check_argument(const void *address, int64_t bytes, const char *argument);
 
+/* Whether the process has memory at the address. It takes a system call. */
+bool storage_is_mapped(intptr_t address);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/rank/buffers/watch.h"
 #include "core/rank/call/site.h"
+#include "core/rank/call/subject.h"
 #include "core/rank/call/threads.h"
 #include "core/rank/collective/op.h"
 #include "core/rank/errors/errhandler.h"
@@ -79,9 +80,11 @@ site_id call_site(void)
 {
     if (!current)
         return 0;
-    if (current->site == 0)
-        current->site = site_of_call(current);
-    return current->site;
+    if (current->site != 0)
+        return current->site;
+    if (python_is_loaded && current->caller && !*current->info->name)
+        python_note_line_if_running();
+    return current->site = site_of_call(current);
 }
 
 struct place place_here(site_id site)
@@ -103,6 +106,8 @@ int fault_report(const struct fault *fault)
         entry.finding.places[i] =
             other ? (struct place){other - 1, (site_id)sites[i]} : place_here((site_id)sites[i]);
     }
+    if (sites[0] == entry.finding.places[0].site)
+        entry.finding.subject = subject_at((site_id)sites[0]);
     entry.payload = link_payload_of_words(fault->arguments);
     link_write(&entry);
     return rule_error_class(fault->rule);

@@ -27,6 +27,12 @@ struct call_info {
     unsigned flags;
 };
 
+/* The message that a call is starting or completing. */
+struct call_message {
+    struct call_subject subject;
+    site_id site; /* where it was started; 0 for the current call */
+};
+
 struct call {
     const struct call_info *info;
     const void *caller;          /* the return address into the program */
@@ -37,6 +43,7 @@ struct call {
     struct call *outer;          /* the call whose callback made this one */
     bool has_extra_threads;      /* see threads.h */
     struct call *prev, *next;
+    const struct call_message *message; /* or NULL */
 };
 
 /* An array argument that is int[] in one form of a call, and MPI_Count[] or MPI_Aint[] in

@@ -109,14 +109,6 @@ SELDOM static site_id define(const char *call_name, const char *const *addresses
     return entry.site;
 }
 
-site_id site_of_stack(const char *call_name, const struct stack *stack)
-{
-    const char *addresses[STACK_FRAME_LIMIT];
-    for (int i = 0; i < stack->count; i++)
-        addresses[i] = stack->frames[i].address;
-    return define(call_name, addresses, stack->count, NULL);
-}
-
 static site_id look_up(const char *call_name, const struct call_chain *chain,
                        const struct script_stack *script)
 {
@@ -155,6 +147,20 @@ static const struct script_stack *locate_script(void)
         script->count = frames_fold_recursion(script->frames, script->count, sizeof *script->frames,
                                               sizeof *script->frames);
     return script;
+}
+
+site_id site_of_stack(const char *call_name, const struct stack *stack)
+{
+    const struct script_stack *script = locate_script();
+    const char *addresses[STACK_FRAME_LIMIT];
+    int count = 0;
+    for (; count < stack->count; count++) {
+        addresses[count] = stack->frames[count].address;
+        if (script &&
+            (!sites.interpreter.end || range_holds(sites.interpreter, (intptr_t)addresses[count])))
+            break;
+    }
+    return define(call_name, addresses, count, script);
 }
 
 site_id site_of_call(const struct call *call)

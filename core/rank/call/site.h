@@ -10,7 +10,8 @@ void site_setup(void);
 
 site_id site_of_call(const struct call *call);
 
-/* A new site with these frames, less mpisim's own. Allocates nothing but shared memory. */
+/* A new site with these frames, less mpisim's own, and with a script's lines in place of its
+ * interpreter's. Allocates nothing but shared memory. */
 site_id site_of_stack(const char *call_name, const struct stack *stack);
 
 /* The site of a code address that is not an MPI call, such as a load or a call of free. */

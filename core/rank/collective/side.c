@@ -1,5 +1,6 @@
 #include "core/rank/collective/side.h"
 
+#include "core/rank/buffers/displacement.h"
 #include "core/rank/buffers/watch.h"
 #include "core/rank/call/check.h"
 #include "core/rank/call/memory.h"
@@ -118,8 +119,10 @@ static int resolve_block(const struct layout *layout, int index, struct buffer *
         (error = check_committed(layout->types[index], layout->names->type, &block->type)))
         return error;
     int64_t unit = layout->typed ? 1 : block->type->extent;
-    block->address = displaced(layout->address, numbers_at(layout->displacements, index) * unit);
-    return MPI_SUCCESS;
+    int64_t displacement = numbers_at(layout->displacements, index);
+    block->address = displaced(layout->address, displacement * unit);
+    return displacement_check_block(layout->address, *block, layout->names->buffer,
+                                    layout->names->displacements, index, displacement);
 }
 
 static void add_region(struct side *side, struct buffer buffer)

@@ -53,6 +53,7 @@ static void announce(const struct comm *comm, const struct group *first, const s
     struct entry entry = link_entry(ENTRY_COMMUNICATOR);
     entry.communicator.context = comm->context;
     entry.communicator.member = comm->member;
+    entry.communicator.role = comm->role;
     entry.communicator.first_ranges = first->run_count;
     size_t first_bytes = first->run_count * sizeof *first->runs;
     size_t second_bytes = second ? second->run_count * sizeof *second->runs : 0;
@@ -108,20 +109,26 @@ static void destroy(struct object *object)
     free(comm);
 }
 
-struct comm *comm_new(uint64_t context, struct group *group, struct group *remote)
+static struct comm *make(uint64_t context, struct group *group, struct group *remote,
+                         enum comm_role role)
 {
     struct comm *comm = memory_new(1, sizeof *comm);
     object_init(&comm->object, OBJECT_COMM, destroy);
     comm->object.made_at = call_site();
+    comm->role = role;
+    comm->internal = role != ROLE_PLAIN;
     start(comm, context, group, remote);
     return comm;
 }
 
+struct comm *comm_new(uint64_t context, struct group *group, struct group *remote)
+{
+    return make(context, group, remote, ROLE_PLAIN);
+}
+
 struct comm *comm_new_internal(uint64_t context, struct group *group)
 {
-    struct comm *comm = comm_new(context, group, NULL);
-    comm->internal = true;
-    return comm;
+    return make(context, group, NULL, ROLE_INTERNAL);
 }
 
 struct comm *comm_new_twin(struct comm *comm, uint64_t context)
@@ -137,11 +144,10 @@ struct comm *comm_new_alike(struct comm *comm)
     return comm_new_twin(comm, context_derive(comm));
 }
 
-struct comm *comm_private_copy(struct comm *comm)
+struct comm *comm_private_copy(struct comm *comm, enum comm_role role)
 {
-    struct comm *copy = comm_new_alike(comm);
-    copy->internal = true;
-    return copy;
+    object_retain(&comm->group->object);
+    return make(context_derive(comm), comm->group, NULL, role);
 }
 
 MPI_Comm comm_publish(struct comm *comm, const struct comm *parent)
@@ -202,6 +208,8 @@ void comm_setup(void)
 {
     predefine(&world, MPI_COMM_WORLD, "MPI_COMM_WORLD");
     predefine(&self, MPI_COMM_SELF, "MPI_COMM_SELF");
+    world.role = ROLE_WORLD;
+    self.role = ROLE_SELF;
 }
 
 void comm_start_world(void)

@@ -27,6 +27,7 @@ struct comm {
     uint64_t constructions;    /* how many contexts have been derived from this one */
     unsigned promises;
     site_id promised_at;
+    enum comm_role role;
     bool internal; /* part of another object or call: it connects its members only while held */
     site_id disconnected_at;
     struct request *making;   /* held: the MPI_Comm_idup that must complete before it is used */
@@ -40,7 +41,7 @@ void comm_report_broken(const struct comm *comm, enum comm_promise promise, site
 
 /* A communicator of the same processes with a context of its own, for a window or a file. It has
  * no handle, and the caller holds it. Every member must call this, in the same order. */
-struct comm *comm_private_copy(struct comm *comm);
+struct comm *comm_private_copy(struct comm *comm, enum comm_role role);
 
 /* This rank's neighbours in the order of the neighbourhood collectives; some may be
  * MPI_PROC_NULL. The arrays belong to the communicator. Reports one without a topology. */

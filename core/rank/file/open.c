@@ -97,7 +97,7 @@ static struct file *new_file(struct comm *comm, const char *name, int mode, cons
     object_init(&file->object, OBJECT_FILE, destroy);
     file->object.session = comm->object.session;
     errhandler_inherit(&file->object, errhandler_file_default());
-    file->comm = comm_private_copy(comm);
+    file->comm = comm_private_copy(comm, ROLE_FILE);
     file->name = memory_copy_text(name);
     file->path = canonical_path(without_file_system(name));
     file->mode = mode;

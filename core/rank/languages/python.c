@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/single_threaded.h>
 #include <unistd.h>
 #include <uthash.h>
 
@@ -21,11 +22,12 @@ struct method {
 
 enum { METH_NOARGS = 4 };
 
-/* The part of Python's stable ABI that is needed: result, name and parameters. */
+/* The part of Python's C API that is needed: result, name and parameters. */
 #define PYTHON_FUNCTIONS(EACH)                                                                     \
     EACH(int, Py_IsInitialized, (void))                                                            \
     EACH(void, Py_DecRef, (PyObject *))                                                            \
     EACH(void *, PyGILState_GetThisThreadState, (void))                                            \
+    EACH(int, PyGILState_Check, (void))                                                            \
     EACH(int, PyGILState_Ensure, (void))                                                           \
     EACH(void, PyGILState_Release, (int))                                                          \
     EACH(int, PyGC_Disable, (void))                                                                \
@@ -244,6 +246,21 @@ void python_note_line(void)
         PyGC_Enable();
     PyGILState_Release(lock);
     errno = saved_errno;
+}
+
+void python_note_line_if_running(void)
+{
+    if (__libc_single_threaded || PyGILState_Check())
+        python_note_line();
+    else if (noted)
+        noted->count = 0;
+}
+
+void python_note_crash(void)
+{
+    python_note_line();
+    if (noted->count > 0)
+        python.ending = noted;
 }
 
 static struct script_stack *locate(void)

@@ -13,4 +13,11 @@ void python_setup(void);
  * thread may hold while it waits for the library's; so the caller must not hold that one. */
 void python_note_line(void);
 
+/* The same for a call of free or a store, under the library's lock. If that could mean waiting for
+ * another thread, it notes that no line is known. */
+void python_note_line_if_running(void);
+
+/* Notes the line at which this thread has crashed. It may itself crash or hang. */
+void python_note_crash(void);
+
 #endif

@@ -65,6 +65,19 @@ static struct entry side_entry(const struct transfer *transfer, enum entry_type 
     return transfer_entry(type, (struct envelope){comm_of(transfer), side->peer, side->tag});
 }
 
+/* For findings: `side` is one of the transfer's. */
+static struct call_message message_of(const struct transfer *transfer,
+                                      const struct transfer_side *side, bool is_started)
+{
+    const struct comm *comm = comm_of(transfer);
+    if (!comm || !is_used(side))
+        return (struct call_message){0};
+    enum direction direction = side == &transfer->out ? DIRECTION_SENDS : DIRECTION_RECEIVES;
+    return (struct call_message){{comm->context, comm->member, direction, is_started, side->peer,
+                                  side->tag, buffer_bytes(side->buffer)},
+                                 is_started ? transfer->request.started_at : 0};
+}
+
 /* What this process has sent since its last pause, less the answers of its latest peer. */
 static struct {
     int64_t load;
@@ -176,6 +189,10 @@ static void accept_message(struct transfer *transfer, const struct completion *m
     const struct comm *comm = comm_of(transfer);
     if (comm && comm->promises & PROMISE_EXACT_LENGTH && bytes < buffer_bytes(transfer->in.buffer))
         comm_report_broken(comm, PROMISE_EXACT_LENGTH, transfer->request.started_at);
+    struct call_message received = message_of(transfer, &transfer->in, true);
+    received.subject.peer = message->source;
+    received.subject.tag = message->tag;
+    call_current()->message = &received;
     count_answer(message);
     transfer_describe(&transfer->request.status, message);
     status_set_bytes(&transfer->request.status, bytes);
@@ -195,6 +212,7 @@ static void accept_message(struct transfer *transfer, const struct completion *m
         stream_read(&message->payload, transfer->in.buffer, alive ? bytes : 0);
     if (alive)
         packing_note_received(transfer->in.buffer, message);
+    call_current()->message = NULL;
 }
 
 static int check_buffers(struct transfer *transfer)
@@ -203,13 +221,17 @@ static int check_buffers(struct transfer *transfer)
     bool both = out->buffer.type && in->buffer.type;
     bool replaces = transfer->replaces;
     int error = MPI_SUCCESS;
+    struct call_message message = message_of(transfer, out, false);
+    call_current()->message = &message;
     if (is_used(out) && !(replaces && is_used(in)))
         error = guard_check(out->buffer, ACCESS_READ, both && !replaces ? "sendbuf" : "buf");
     transfer->room = (struct receive_room){in->buffer, .is_sure = true};
+    message = message_of(transfer, in, false);
     if (!error && is_used(in))
         error = replaces && is_used(out)
                     ? guard_check(in->buffer, ACCESS_WRITE, "buf")
                     : guard_check_receive(in->buffer, receive_argument(transfer), &transfer->room);
+    call_current()->message = NULL;
     if (!error && is_used(out) && is_used(in) && !replaces)
         guard_check_apart(out->buffer, transfer->room.buffer);
     return error;
@@ -260,7 +282,10 @@ static void finish(struct request *request)
     if (transfer->matched && !transfer->accepted)
         accept_message(transfer, transfer->matched);
     transfer->accepted = true;
+    struct call_message sent = message_of(transfer, &transfer->out, true);
+    call_current()->message = &sent;
     return_guard(&transfer->out);
+    call_current()->message = NULL;
     return_guard(&transfer->in);
 }
 

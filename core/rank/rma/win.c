@@ -61,7 +61,7 @@ static struct win *win_new(struct comm *comm, int flavor, const struct info *inf
     struct win *win = memory_new(1, sizeof *win);
     object_init(&win->object, OBJECT_WIN, destroy);
     win->object.session = comm->object.session;
-    win->comm = comm_private_copy(comm);
+    win->comm = comm_private_copy(comm, ROLE_WINDOW);
     win->flavor = flavor;
     win->hints = info_new();
     for (size_t i = 0; i < COUNT_OF(DEFAULT_HINTS); i++)

@@ -1,16 +1,56 @@
 #include "core/rank/startup/crash.h"
 
 #include "core/rank/call/site.h"
+#include "core/rank/languages/python.h"
 #include "core/rank/process/lifecycle.h"
 #include "core/rank/transport/link.h"
 
 #include <dlfcn.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-enum { SIGNAL_STACK_BYTES = 1 << 17 };
+enum { SIGNAL_STACK_BYTES = 1 << 17, INTERPRETER_SECONDS = 5 };
 static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS};
+
+static struct {
+    sigjmp_buf way_back;
+    pid_t thread;
+} asking;
+
+static void give_up_asking(int signal)
+{
+    if (syscall(SYS_gettid) == asking.thread)
+        siglongjmp(asking.way_back, 1);
+    syscall(SYS_tgkill, syscall(SYS_getpid), asking.thread, signal);
+}
+
+/* The crash may have damaged the interpreter, or left a lock held: then no line is known. */
+static void ask_python_for_line(void)
+{
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGALRM};
+    struct sigaction before[COUNT_OF(signals)];
+    sigset_t unblocked;
+    sigemptyset(&unblocked);
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        sigaction(signals[i], NULL, &before[i]);
+        sigaddset(&unblocked, signals[i]);
+    }
+    asking.thread = (pid_t)syscall(SYS_gettid);
+    if (sigsetjmp(asking.way_back, true) == 0) {
+        for (size_t i = 0; i < COUNT_OF(signals); i++)
+            sigaction(signals[i], &(struct sigaction){.sa_handler = give_up_asking}, NULL);
+        pthread_sigmask(SIG_UNBLOCK, &unblocked, NULL);
+        alarm(INTERPRETER_SECONDS);
+        python_note_crash();
+    }
+    alarm(0);
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        sigaction(signals[i], &before[i], NULL);
+}
 
 static void report_crash(int signal)
 {
@@ -18,6 +58,8 @@ static void report_crash(int signal)
         struct stack stack;
         stack_capture_interrupted(&stack);
         const struct call *call = call_current();
+        if (python_is_loaded && !call)
+            ask_python_for_line();
         struct entry entry = {.type = ENTRY_STOP, .stop = {STOP_SIGNAL, signal}};
         entry.site = site_of_stack(call ? call->info->name : "", &stack);
         link_end(&entry);

@@ -4,12 +4,24 @@
 
 #include <mpi.h>
 
+static int report_clash(const struct world *world, enum rule_id rule, const char *const *arguments,
+                        const struct member *first, struct location second)
+{
+    g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
+    g_array_append_vals(locations, (struct location[]){member_location(world, first), second}, 2);
+    bool calls_differ = rule == RULE_ID_COLLECTIVE_MISMATCH || rule == RULE_ID_RMA_FENCE_UNMATCHED;
+    instance_explain(world, first->instance, !calls_differ, locations);
+    return world_report(
+        world, &(struct finding){rule, arguments, (void *)locations->data, (int)locations->len});
+}
+
 /* Reports a clash between two members. */
 #define pair_fault(world, rule, first, second, ...)                                                \
-    world_fault_with(world, rule, member_location(world, first), other,                            \
-                     member_location(world, second),                                               \
-                     .rank = DECIMAL(member_location(world, first).rank),                          \
-                     .other_rank = DECIMAL(member_location(world, second).rank), __VA_ARGS__)
+    report_clash(world, (rule).id,                                                                 \
+                 RULE_ARGUMENTS(rule, .rank = DECIMAL(member_location(world, first).rank),         \
+                                .other_rank = DECIMAL(member_location(world, second).rank),        \
+                                __VA_ARGS__),                                                      \
+                 first, labelled(member_location(world, second), LABEL(rule, other)))
 
 static const char *call_of(const struct member *member)
 {

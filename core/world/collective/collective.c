@@ -1,16 +1,22 @@
 #include "core/world/collective/collective.h"
 
 #include "core/world/collective/agreement.h"
+#include "core/world/collective/paths.h"
 #include "core/world/collective/progress.h"
 
 /* More than any heap holds, and small enough to multiply by a number of members. */
 #define MOST_BYTES (INT64_C(1) << 42)
+
+/* How many collectives that a member still lags behind are searched for a parting. */
+enum { MOST_OPEN_FOLLOWED = 256 };
 
 struct collectives {
     struct cost cost;
     uint32_t *calls;  /* by member: how many collectives it has entered, persistent rounds aside */
     GHashTable *open; /* struct instance, by key */
     struct instance *recent; /* the open instance that was used last, or NULL */
+    uint64_t closed;         /* how many all have entered, persistent rounds aside */
+    struct paths *paths;     /* through those; NULL until they first differ */
 };
 
 /* g_int64_hash would look only at the round. */
@@ -81,6 +87,13 @@ static void instance_drop_data(struct world *world, struct instance *instance)
 static void instance_close(struct world *world, struct instance *instance)
 {
     struct collectives *collectives = instance->communicator->collectives;
+    if (instance->earliest->share.series == 0) {
+        collectives->closed++;
+        if (!collectives->paths && paths_differ(instance))
+            collectives->paths = g_new0(struct paths, 1);
+        if (collectives->paths)
+            paths_follow(collectives->paths, instance);
+    }
     g_hash_table_remove(collectives->open, &instance->key);
     collectives->recent = NULL;
     instance_drop_data(world, instance);
@@ -253,8 +266,11 @@ struct collective_view collective_view(const struct operation *operation)
     };
 }
 
-static const struct instance *oldest_open(const struct collectives *collectives)
+const struct instance *instance_oldest_open(const struct communicator *communicator)
 {
+    const struct collectives *collectives = communicator->collectives;
+    if (!collectives)
+        return NULL;
     const struct instance *oldest = NULL;
     GHashTableIter open;
     g_hash_table_iter_init(&open, collectives->open);
@@ -271,26 +287,20 @@ bool collectives_are_open(const struct communicator *communicator)
     return communicator->collectives && g_hash_table_size(communicator->collectives->open) > 0;
 }
 
-void collectives_report_unfinished(struct world *world, const struct communicator *communicator)
+bool instance_explain(const struct world *world, const struct instance *instance, bool needs_shift,
+                      GArray *locations)
 {
-    const struct instance *instance =
-        communicator->collectives ? oldest_open(communicator->collectives) : NULL;
-    if (!instance)
-        return;
-    g_autofree struct location *locations = g_new(struct location, communicator->size);
-    int present = 0;
-    int absent = instance->entered;
-    for (int i = 0; i < communicator->size; i++) {
-        const struct process *process = world_process(world, communicator->processes[i]);
-        if (instance->members[i].instance)
-            locations[present++] = member_location(world, &instance->members[i]);
-        else
-            locations[absent++] = labelled(process_location(process, process->finalized),
-                                           LABEL(RULE_COLLECTIVE_NOT_ENTERED, absent));
+    const struct collectives *collectives = instance->communicator->collectives;
+    if (instance->earliest->share.series != 0 ||
+        instance->key - collectives->closed > MOST_OPEN_FOLLOWED)
+        return false;
+    struct paths paths = collectives->paths ? *collectives->paths : (struct paths){0};
+    for (uint64_t key = collectives->closed; key < instance->key; key++) {
+        const struct instance *earlier = g_hash_table_lookup(collectives->open, &key);
+        if (earlier && earlier->earliest)
+            paths_follow(&paths, earlier);
     }
-    world_report(world, FINDING(RULE_COLLECTIVE_NOT_ENTERED, locations, communicator->size,
-                                .entered = DECIMAL(instance->entered),
-                                .members = DECIMAL(communicator->size)));
+    return paths_explain(world, paths, instance, needs_shift, locations);
 }
 
 void collectives_destroy(struct world *world, struct communicator *communicator)
@@ -306,5 +316,6 @@ void collectives_destroy(struct world *world, struct communicator *communicator)
     }
     g_hash_table_destroy(collectives->open);
     g_free(collectives->calls);
+    g_free(collectives->paths);
     g_free(collectives);
 }

@@ -32,9 +32,6 @@ static inline struct seat collective_seat(const struct collective_view *view)
 
 entry_handler collective_commit;
 
-/* Reports the collectives that some members never entered. */
-void collectives_report_unfinished(struct world *world, const struct communicator *communicator);
-
 /* Whether some members have entered a collective that others have not. */
 bool collectives_are_open(const struct communicator *communicator);
 

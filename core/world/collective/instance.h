@@ -5,6 +5,7 @@
 #define MPISIM_INSTANCE_H
 
 #include "core/world/collective/collective.h"
+#include "core/world/engine/subjects.h"
 
 struct block_table {
     struct block *rows; /* a GRcBox: members with equal tables share one */
@@ -121,8 +122,16 @@ static inline struct location member_location(const struct world *world,
                                               const struct member *member)
 {
     int process = member->instance->communicator->processes[member->share.member];
-    return process_location(world_process(world, process), member->site);
+    return location_on(process_location(world_process(world, process), member->site),
+                       member->instance->communicator);
 }
+
+/* The oldest that only some members have entered, or NULL. */
+const struct instance *instance_oldest_open(const struct communicator *communicator);
+
+/* As paths_explain, with all the collectives before this open one. */
+bool instance_explain(const struct world *world, const struct instance *instance, bool needs_shift,
+                      GArray *locations);
 
 /* The row for that peer and edge, or an empty one. */
 static inline struct block table_find(const struct block_table *table, int peer, int edge)

@@ -2,6 +2,7 @@
 #include "core/world/collective/collective.h"
 #include "core/world/engine/communicator.h"
 #include "core/world/engine/gate.h"
+#include "core/world/engine/subjects.h"
 #include "core/world/engine/turn.h"
 #include "core/world/engine/wait.h"
 #include "core/world/file/file.h"
@@ -71,8 +72,11 @@ static bool commit_finding(struct world *world, struct thread *thread, struct en
         const struct process *process = world_process(world, place.process);
         if (i == 0 || place.site != 0)
             locations[count++] =
-                labelled(process_location(process, process_site(process, place.site)), i);
+                labelled(location_of_earlier(process, process_site(process, place.site)), i);
     }
+    if (entry->finding.subject.context || entry->finding.places[0].site == entry->site)
+        locations[0].subject =
+            subject_of_call(world, thread->process, locations[0].site, &entry->finding.subject);
 
     g_auto(GStrv) arguments = world_read_words(world, &entry->payload);
     world_report(world, &(struct finding){entry->finding.rule, (void *)arguments, locations, count,
@@ -87,6 +91,9 @@ static bool commit_fact(struct world *world, struct thread *thread, struct entry
     g_auto(GStrv) words = world_read_words(world, &entry->payload);
     if (g_strv_length(words) != 2)
         return false;
+    struct communicator *named = g_hash_table_lookup(world->communicators, &entry->fact.context);
+    if (named && entry->fact.action == FACT_NAMED)
+        named->name = *words[1] ? g_intern_string(words[1]) : NULL;
     WORLD_NOTIFY(world, noted, thread, &entry->fact, process_site(thread->process, entry->site),
                  (const char *const *)words);
     return true;

@@ -63,11 +63,14 @@ static bool define(struct world *world, const struct thread *thread, const struc
 {
     g_autoptr(GArray) processes = g_array_new(false, false, sizeof(int));
     int first_size = 0;
-    if (!read_members(world, entry, processes, &first_size))
+    if (entry->communicator.role >= ROLES || !read_members(world, entry, processes, &first_size))
         return false;
 
     sweep(world);
     struct communicator *communicator = g_new0(struct communicator, 1);
+    communicator->world = world;
+    communicator->role = entry->communicator.role;
+    world->has_other_communicators |= communicator->role == ROLE_PLAIN;
     communicator->context = entry->communicator.context;
     communicator->maker = thread->process;
     communicator->made_at = process_site(thread->process, entry->site);
@@ -90,6 +93,7 @@ bool communicator_commit(struct world *world, struct thread *thread, struct entr
         communicator_find(world, context, entry->communicator.member, process);
     if (!communicator)
         return false;
+    communicator->announced++;
     if (process->job->index < communicator->maker->job->index) {
         communicator->maker = process;
         communicator->made_at = process_site(process, entry->site);

@@ -10,7 +10,10 @@
  * The struct is freed some time after all members have destroyed it, unless something still needs
  * it: a hold, a link between jobs, or a collective that not all have entered. */
 struct communicator {
+    const struct world *world;
     uint64_t context;
+    enum comm_role role;
+    const char *name; /* the latest that a member gave it or its window; interned; or NULL */
     const struct process *maker; /* the first member of the oldest job to announce it */
     const struct site *made_at;
     int size;                   /* of both groups together */
@@ -21,6 +24,7 @@ struct communicator {
     struct window *window;  /* if it is a window's own */
     GPtrArray *linked_jobs; /* NULL unless it keeps several jobs connected */
     bool freed;
+    int announced; /* members that have made it */
     int departed;  /* members that will never name it again */
     int64_t holds; /* of its operations, and of observers */
 };
@@ -38,6 +42,11 @@ int communicator_peer(const struct communicator *communicator, int member, int r
 static inline int communicator_rank(const struct communicator *communicator, int member)
 {
     return member < communicator->first_size ? member : member - communicator->first_size;
+}
+
+static inline bool communicator_is_known_to_all(const struct communicator *communicator)
+{
+    return communicator->announced >= communicator->size;
 }
 
 void communicator_destroy(struct world *world, struct communicator *communicator);

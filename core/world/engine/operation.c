@@ -1,6 +1,7 @@
 #include "core/world/engine/operation.h"
 
 #include "core/world/engine/communicator.h"
+#include "core/world/engine/subjects.h"
 #include "core/world/engine/wait.h"
 #include "core/world/interface/naming.h"
 #include "core/world/stalls/piles.h"
@@ -62,6 +63,7 @@ void operation_announce(struct world *world, struct operation *operation)
 {
     operation->name = naming_next(operation->thread, operation->site, (int)operation->class->kind,
                                   operation->poll);
+    subjects_note_message(operation);
     WORLD_NOTIFY(world, started, operation);
     if (!operation->poll)
         polling_note_step(world, operation, operation->started_at);
@@ -110,7 +112,9 @@ void operation_retire_slot(struct world *world, struct operation *operation)
 
 struct location operation_location(const struct operation *operation)
 {
-    return process_location(operation->thread->process, operation->site);
+    struct location location = process_location(operation->thread->process, operation->site);
+    location.subject = subject_of_operation(operation);
+    return location;
 }
 
 void operations_destroy(struct world *world)

@@ -1,6 +1,6 @@
 #include "core/world/engine/world.h"
 
-#include "core/world/collective/collective.h"
+#include "core/world/collective/unfinished.h"
 #include "core/world/engine/communicator.h"
 #include "core/world/engine/turn.h"
 #include "core/world/file/file.h"
@@ -18,6 +18,8 @@ static void process_destroy(void *pointer)
     g_ptr_array_unref(process->threads);
     g_ptr_array_unref(process->sites);
     g_ptr_array_unref(process->slots);
+    g_clear_pointer(&process->site_usage, g_hash_table_unref);
+    g_queue_clear_full(&process->cancellations, g_free);
     g_ptr_array_unref(process->abandoned);
     g_array_unref(process->communicator_counts);
     g_free(process);
@@ -238,10 +240,10 @@ void world_stalled(struct world *world)
 
 void world_conclude(struct world *world)
 {
-    for (guint i = 0; world->end == WORLD_FINISHED && i < world->communicator_list->len; i++) {
-        const struct communicator *communicator = g_ptr_array_index(world->communicator_list, i);
-        message_report_unreceived(world, communicator);
-        collectives_report_unfinished(world, communicator);
+    if (world->end == WORLD_FINISHED) {
+        unfinished_report(world);
+        for (guint i = 0; i < world->communicator_list->len; i++)
+            message_report_unreceived(world, world->communicator_list->pdata[i]);
     }
     piles_report(world);
     for (int i = 0; i < world->observer_count; i++)

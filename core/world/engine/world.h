@@ -114,6 +114,8 @@ struct process {
     GPtrArray *slots;            /* struct operation, by slot */
     GArray *communicator_counts; /* int, by site_id: how many it holds that were made there */
     GPtrArray *abandoned;        /* freed receives that are done, for the next reply */
+    GHashTable *site_usage;      /* see subjects.h; NULL while it is empty */
+    GQueue cancellations;        /* see cancellations.h */
     int running;                 /* threads whose entries the current turn still has to commit */
     int exposures;         /* while others can reach its memory, it never runs ahead of its turn */
     vtime link_free;       /* when its last message has left */
@@ -206,6 +208,7 @@ struct world {
     bool faulted;     /* a process ended early, so those that wait for it are not deadlocked */
     bool unordered;   /* real time decided the order of some threads or processes */
     bool has_windows; /* or has had, so ranks may have told each other things through memory */
+    bool has_other_communicators; /* than the predefined ones; or has had */
     struct process *turn;
     GPtrArray *outsiders;
     int live_processes;
@@ -262,6 +265,11 @@ static inline struct process *world_process(const struct world *world, int id)
 static inline struct thread *process_thread(const struct process *process, int index)
 {
     return g_ptr_array_index(process->threads, index);
+}
+
+static inline bool process_is_done_with_mpi(const struct process *process)
+{
+    return process->state != PROCESS_RUNNING || process->finalize || process->finalized;
 }
 
 bool process_has_thread(const struct process *process, enum thread_state state);

@@ -1,6 +1,7 @@
 #include "core/world/interface/buffer.h"
 
 #include "core/world/engine/operation.h"
+#include "core/world/engine/subjects.h"
 #include "core/world/engine/turn.h"
 
 #include <string.h>
@@ -26,6 +27,7 @@ bool buffer_commit_use(struct world *world, struct thread *thread, struct entry 
 
     const struct site *owner = process_site(thread->process, entry->buffer.owner);
     int64_t room = 0;
+    const char *variable = NULL;
     struct resolved_buffer resolved_buffer = {
         .process = thread->process,
         .site = process_site(thread->process, entry->site),
@@ -33,6 +35,7 @@ bool buffer_commit_use(struct world *world, struct thread *thread, struct entry 
         .argument = names,
         .datatype = names + strlen(names) + 1,
         .room = &room,
+        .variable = &variable,
         .use = entry->buffer,
     };
     memcpy(resolved_buffer.fields, payload, field_bytes);
@@ -41,6 +44,8 @@ bool buffer_commit_use(struct world *world, struct thread *thread, struct entry 
         resolved_buffer.use.storage = STORAGE_OTHER;
     if (world->setup.inspect && resolved_buffer.site)
         world->setup.inspect(world, &resolved_buffer);
+    if (entry->buffer.purpose == PURPOSE_DATA || entry->buffer.purpose == PURPOSE_RECEIVE)
+        subjects_note_variable(thread->process, resolved_buffer.site, variable);
     if (resolved_buffer.use.purpose == PURPOSE_QUESTION) {
         thread->reply.count = room <= UINT32_MAX ? (uint32_t)room : 0;
         thread_answer(world, thread);

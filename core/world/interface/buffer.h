@@ -11,6 +11,7 @@ struct resolved_buffer {
     const struct site_frame *owner; /* NULL for STORAGE_OTHER */
     const char *argument, *datatype;
     int64_t *room; /* gets the bytes of the variable from the buffer's start on, if one is known */
+    const char **variable; /* likewise its name */
     struct buffer_use use;
     struct buffer_field fields[BUFFER_FIELDS];
 };

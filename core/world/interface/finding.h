@@ -3,6 +3,7 @@
 #define MPISIM_FINDING_H
 
 #include "core/world/interface/site.h"
+#include "core/world/interface/subject.h"
 #include "rule_ids.h"
 
 #include <glib.h>
@@ -12,7 +13,12 @@ struct location {
     const struct site *site;      /* NULL if the rank was at no known place */
     int label;                    /* which of the rule's labels goes under it: see LABEL */
     const char *const *arguments; /* its OWN_ARGUMENTS, or NULL to use the finding's */
+    struct subject subject;
 };
+
+/* Labels that any rule can have, for the collective at which the ranks' paths parted: with evidence
+ * that this put them out of step, or without. */
+enum { LABEL_OUT_OF_STEP = 1000, LABEL_OTHER_PATH };
 
 static inline struct location labelled(struct location location, int label)
 {

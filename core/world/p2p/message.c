@@ -2,6 +2,7 @@
 
 #include "core/world/engine/communicator.h"
 #include "core/world/order/causality.h"
+#include "core/world/p2p/cancellations.h"
 #include "core/world/p2p/mailbox.h"
 #include "core/world/p2p/matching.h"
 
@@ -239,6 +240,7 @@ bool message_commit_cancel(struct world *world, struct thread *thread, struct en
     operation->cancel_seen = true;
     if (!operation->matched &&
         (operation->withheld || world_decide(world, CHOICE_CANCEL, operation, true))) {
+        cancellations_add(world, operation, process_site(thread->process, entry->site));
         cancel(world, thread, operation);
         return true;
     }
@@ -263,10 +265,18 @@ static void report_unreceived(struct world *world, const struct operation *send)
 {
     const struct process *destination = message_destination(world, send);
     char contents[SIGNATURE_TEXT_BYTES];
-    world_fault_with(world, RULE_MESSAGE_NEVER_RECEIVED, operation_location(send), finalized,
-                     process_location(destination, destination->finalized),
-                     .dest = DECIMAL(send->peer), .tag = DECIMAL(send->tag),
-                     .data = signature_describe(contents, send->result.signature, send->bytes));
+    const struct cancellation *cancelled = cancellations_find(world, send);
+    struct location related = cancelled
+                                  ? labelled(process_location(destination, cancelled->cancelled_at),
+                                             LABEL(RULE_MESSAGE_NEVER_RECEIVED, cancelled))
+                                  : labelled(process_location(destination, destination->finalized),
+                                             LABEL(RULE_MESSAGE_NEVER_RECEIVED, finalized));
+    world_report_pair(
+        world, RULE_ID_MESSAGE_NEVER_RECEIVED,
+        RULE_ARGUMENTS(RULE_MESSAGE_NEVER_RECEIVED, .dest = DECIMAL(send->peer),
+                       .tag = DECIMAL(send->tag),
+                       .data = signature_describe(contents, send->result.signature, send->bytes)),
+        operation_location(send), related);
 }
 
 void message_report_unreceived(struct world *world, const struct communicator *communicator)

@@ -4,6 +4,7 @@
 
 #include "core/wire/window.h"
 #include "core/world/engine/resource.h"
+#include "core/world/engine/subjects.h"
 #include "core/world/rma/flags.h"
 #include "core/world/rma/spin.h"
 #include "core/world/rma/window.h"
@@ -134,11 +135,16 @@ static inline struct location sync_location(struct sync_call call)
 }
 
 /* As world_fault and world_fault_with, at the step. `other` is a struct sync_call. */
+static inline struct location step_location(const struct window_call *step)
+{
+    return location_on(sync_location(step_call(step)), step->self->window->communicator);
+}
+
 #define step_fault(step, rule, ...)                                                                \
-    world_fault((step)->world, rule, sync_location(step_call(step)), __VA_ARGS__)
+    world_fault((step)->world, rule, step_location(step), __VA_ARGS__)
 #define step_fault_with(step, rule, label, other, ...)                                             \
-    world_fault_with((step)->world, rule, sync_location(step_call(step)), label,                   \
-                     sync_location(other), __VA_ARGS__)
+    world_fault_with((step)->world, rule, step_location(step), label, sync_location(other),        \
+                     __VA_ARGS__)
 
 /* The step's runs: those at the start of its payload, or else its one range. They are a copy, to
  * free with g_free. NULL unless each is a range of at least one byte. */

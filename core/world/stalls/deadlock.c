@@ -1,8 +1,11 @@
 #include "core/world/stalls/deadlock.h"
 
+#include "core/world/collective/unfinished.h"
 #include "core/world/engine/operation.h"
 #include "core/world/engine/resource.h"
+#include "core/world/engine/subjects.h"
 #include "core/world/order/wait_graph.h"
+#include "core/world/p2p/cancellations.h"
 #include "core/world/p2p/message.h"
 
 #include <mpi.h>
@@ -15,8 +18,10 @@ struct waiter {
     const struct thread *thread;
     const struct operation *operation;
     int next; /* a process, or -1 */
-    bool is_cause, is_awaited;
-    const struct operation *near_miss; /* a message that it has not taken, from whom it awaits */
+    bool is_cause;
+    bool is_awaited;                      /* by a cause */
+    const struct cancellation *cancelled; /* would have been its partner */
+    const struct operation *near_miss;    /* a message that it has not taken, from whom it awaits */
     char *peers, **arguments;
 };
 
@@ -40,11 +45,6 @@ static bool chooser_is_to_blame(const struct world *world)
             return true;
     }
     return false;
-}
-
-static bool is_done_with_mpi(const struct process *process)
-{
-    return process->state != PROCESS_RUNNING || process->finalize || process->finalized;
 }
 
 static char *name_processes(const struct world *world, const GArray *ids, bool any)
@@ -90,6 +90,7 @@ static void describe(const struct world *world, const struct process *process,
     bool any = operation->class->awaited && operation->class->awaited(world, operation, ids);
     waiter->next = ids->len > 0 ? g_array_index(ids, int, 0) : process->id;
     waiter->peers = name_processes(world, ids, any);
+    waiter->cancelled = cancellations_find(world, operation);
 }
 
 static char **arguments_of(const struct waiter *waiter)
@@ -112,13 +113,16 @@ static void mark_causes(struct waiter *waiters, int count)
     for (int id = 0; id < count; id++) {
         int next = waiters[id].next;
         if (next >= 0 && waiters[next].next < 0)
-            waiters[id].is_cause = waiters[next].is_awaited = true;
+            waiters[id].is_cause = true;
         else if (next >= 0)
             wait_graph_add_edge(&graph, id, next);
     }
     wait_graph_find_cycles(&graph);
-    for (int id = 0; id < count; id++)
-        waiters[id].is_cause |= wait_graph_node(&graph, id)->on_cycle;
+    for (int id = 0; id < count; id++) {
+        waiters[id].is_cause |= wait_graph_node(&graph, id)->on_cycle || waiters[id].cancelled;
+        if (waiters[id].is_cause)
+            waiters[waiters[id].next].is_awaited = true;
+    }
     wait_graph_clear(&graph);
 }
 
@@ -143,12 +147,13 @@ static void find_near_misses(const struct world *world, struct waiter *waiters)
     }
 }
 
-static void add(GArray *locations, const struct process *process, const struct site *site,
-                int label, const struct waiter *waiter)
+static struct location *add(GArray *locations, const struct process *process,
+                            const struct site *site, int label, const struct waiter *waiter)
 {
     struct location location = labelled(process_location(process, site), label);
     location.arguments = (const char *const *)waiter->arguments;
     g_array_append_val(locations, location);
+    return &g_array_index(locations, struct location, locations->len - 1);
 }
 
 static int label_of(const struct operation *operation)
@@ -167,7 +172,8 @@ static void list_causes(const struct world *world, const struct waiter *waiters,
         if (!waiter->is_cause)
             continue;
         const struct process *process = world_process(world, id);
-        add(locations, process, waiter->thread->wait.site, label_of(waiter->operation), waiter);
+        add(locations, process, waiter->thread->wait.site, label_of(waiter->operation), waiter)
+            ->subject = subject_of_operation(waiter->operation);
         if (waiter->operation->site != waiter->thread->wait.site)
             add(locations, process, waiter->operation->site, LABEL(RULE_DEADLOCK, started), waiter);
     }
@@ -180,13 +186,95 @@ static void list_near_misses(const struct world *world, struct waiter *waiters, 
         const struct operation *send = waiter->near_miss;
         if (send)
             add(locations, send->thread->process, send->site, LABEL(RULE_DEADLOCK, near_miss),
-                waiter);
+                waiter)
+                ->subject = subject_of_operation(send);
     }
+}
+
+/* Returns the call that started the first of them, or NULL. */
+static const char *list_cancellations(const struct world *world, const struct waiter *waiters,
+                                      GArray *locations)
+{
+    const char *call = NULL;
+    for (guint id = 0; id < world->processes->len; id++) {
+        const struct cancellation *cancelled = waiters[id].cancelled;
+        if (!cancelled)
+            continue;
+        add(locations, cancelled->process, cancelled->cancelled_at, LABEL(RULE_DEADLOCK, cancels),
+            &waiters[id]);
+        add(locations, cancelled->process, cancelled->started_at, LABEL(RULE_DEADLOCK, cancelled),
+            &waiters[id]);
+        if (!call && cancelled->started_at)
+            call = cancelled->started_at->call;
+    }
+    return call;
+}
+
+static bool has_awaited(const struct waiter *waiters, const GArray *ids)
+{
+    for (guint i = 0; i < ids->len; i++)
+        if (waiters[g_array_index(ids, int, i)].is_awaited)
+            return true;
+    return false;
+}
+
+/* The first collective that did not wait for a rank which others wait for now. Returns the
+ * arguments of its label, or NULL. */
+static GStrv list_passed_collective(const struct world *world, const struct waiter *waiters,
+                                    GArray *locations)
+{
+    g_autoptr(GArray) absent = g_array_new(false, false, sizeof(int));
+    guint before = locations->len;
+    for (guint i = 0; i < world->communicator_list->len && !has_awaited(waiters, absent); i++)
+        unfinished_list(world, world->communicator_list->pdata[i],
+                        g_array_set_size(locations, before), g_array_set_size(absent, 0));
+    if (!has_awaited(waiters, absent)) {
+        g_array_set_size(locations, before);
+        return NULL;
+    }
+    g_autofree char *peers = name_processes(world, absent, false);
+    GStrv arguments =
+        g_strdupv((char **)OWN_ARGUMENTS(RULE_DEADLOCK, .own_peers = peers, .own_tag = NULL,
+                                         .own_bytes = NULL, .own_difference = NULL));
+    for (guint i = before; i < locations->len; i++) {
+        struct location *location = &g_array_index(locations, struct location, i);
+        location->label = LABEL(RULE_DEADLOCK, passed);
+        location->arguments = (const char *const *)arguments;
+    }
+    return arguments;
+}
+
+static bool causes_by_collective(const struct waiter *waiter)
+{
+    return waiter->is_cause && waiter->operation->class->kind == OPERATION_COLLECTIVE;
+}
+
+/* Prefers a communicator on which the deadlock lies. */
+static void list_parting(const struct world *world, const struct waiter *waiters, GArray *locations)
+{
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
+    for (guint id = 0; id < world->processes->len; id++)
+        if (causes_by_collective(&waiters[id]) &&
+            g_hash_table_add(tried, waiters[id].operation->communicator) &&
+            unfinished_explain(world, waiters[id].operation->communicator, false, locations))
+            return;
+    for (guint i = 0; i < world->communicator_list->len; i++)
+        if (unfinished_explain(world, world->communicator_list->pdata[i], true, locations))
+            return;
+}
+
+/* A collective that waits for a rank which is done with MPI, or NULL. */
+static const char *find_unentered(const struct world *world, const struct waiter *waiters)
+{
+    for (guint id = 0; id < world->processes->len; id++)
+        if (causes_by_collective(&waiters[id]) && waiters[id].operation->site &&
+            process_is_done_with_mpi(world_process(world, waiters[id].next)))
+            return waiters[id].operation->site->call;
+    return NULL;
 }
 
 static void list_others(const struct world *world, const struct waiter *waiters, GArray *locations)
 {
-    bool has_cause = locations->len > 0;
     for (int id = 0; id < (int)world->processes->len; id++) {
         const struct waiter *waiter = &waiters[id];
         const struct process *process = world_process(world, id);
@@ -195,10 +283,10 @@ static void list_others(const struct world *world, const struct waiter *waiters,
         if (waiter->next >= 0)
             add(locations, process, waiter->thread->wait.site, LABEL(RULE_DEADLOCK, bystander),
                 waiter);
-        else if (waiter->thread && (waiter->is_awaited || !has_cause))
+        else if (waiter->thread)
             add(locations, process, waiter->thread->wait.site, LABEL(RULE_DEADLOCK, finalizes),
                 waiter);
-        else if (waiter->is_awaited && is_done_with_mpi(process))
+        else if (waiter->is_awaited && process_is_done_with_mpi(process))
             add(locations, process, process->last_site, LABEL(RULE_DEADLOCK, gone), waiter);
     }
 }
@@ -219,9 +307,13 @@ void deadlock_describe(const struct world *world, struct deadlock_rules rule,
 
     g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
     list_causes(world, waiters, locations);
+    const char *cancelled = list_cancellations(world, waiters, locations);
     list_near_misses(world, waiters, locations);
+    g_auto(GStrv) passed = list_passed_collective(world, waiters, locations);
+    list_parting(world, waiters, locations);
     list_others(world, waiters, locations);
-    sink->add(sink, FINDING(rule, (void *)locations->data, locations->len));
+    sink->add(sink, FINDING(rule, (void *)locations->data, locations->len, .cancelled = cancelled,
+                            .unentered = find_unentered(world, waiters)));
 
     for (int id = 0; id < count; id++) {
         g_free(waiters[id].peers);
@@ -271,6 +363,16 @@ static bool report_outside(struct world *world)
     return locations->len > 0;
 }
 
+/* Then the cause is a constructor that a member has left out. */
+static bool waits_on_half_made_communicator(const struct world *world)
+{
+    for (const struct operation *each = world->operations; each; each = each->next)
+        if (each->waiter && !each->done && each->communicator &&
+            !communicator_is_known_to_all(each->communicator))
+            return true;
+    return false;
+}
+
 void deadlock_judge(struct world *world)
 {
     if (world->faulted || report_absentees(world)) {
@@ -278,6 +380,8 @@ void deadlock_judge(struct world *world)
     } else if (chooser_is_to_blame(world)) {
         world_stop(world, WORLD_UNSATISFIED, NULL);
     } else {
+        if (waits_on_half_made_communicator(world))
+            unfinished_report(world);
         if (!report_outside(world))
             deadlock_describe(world, RULE_DEADLOCK, world->setup.findings);
         world_stop(world, WORLD_DEADLOCKED, NULL);
