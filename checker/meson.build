@@ -19,6 +19,7 @@ checker_sources = files(
   'deadlock/mailbox.c',
   'deadlock/replay.c',
   'deadlock/search.c',
+  'deadlock/unseen_waits.c',
   'explore/explorer.c',
   'explore/merge.c',
   'explore/outcomes.c',

@@ -70,9 +70,10 @@ static bool drop_choices(GArray *answers)
     return g_array_set_size(answers, kept)->len < before;
 }
 
-/* Without a candidate, it tries MPI_Win_lock_all taking its locks early. */
+/* Without a candidate, `steering` says which calls wait. */
 static struct candidate *try_run(struct run *run, struct runner *runner,
-                                 const struct run_options *options, struct candidate *candidate)
+                                 const struct run_options *options, struct candidate *candidate,
+                                 struct run_options steering)
 {
     struct confirmation watch = {{.started = started, .run_ended = run_ended},
                                  {keep_finding},
@@ -80,10 +81,12 @@ static struct candidate *try_run(struct run *run, struct runner *runner,
                                  candidate};
     struct run *second = runner_run(
         runner, &(struct run_options){.answers = candidate ? candidate->answers : NULL,
+                                      .chooser = steering.chooser,
                                       .observers = {&watch.observer},
                                       .deadline_us = options->deadline_us,
                                       .guesses_loops = options->guesses_loops && !candidate,
-                                      .locking = candidate ? LOCKING_AS_TOLD : LOCKING_EARLY,
+                                      .locking = steering.locking,
+                                      .skips_unseen_waits = true,
                                       .confirms = options->confirms + (candidate != NULL)});
     struct candidate *found = g_steal_pointer(&second->hidden);
     if (second->result.end == WORLD_DEADLOCKED) {
@@ -98,7 +101,34 @@ static struct candidate *try_run(struct run *run, struct runner *runner,
     run->has_doubts |= second->has_doubts || second->result.end == WORLD_GAVE_UP ||
                        second->result.end == WORLD_FAILED;
     run_free(second);
-    return tries_again ? try_run(run, runner, options, candidate) : found;
+    return tries_again ? try_run(run, runner, options, candidate, steering) : found;
+}
+
+static int put_off_single_locks(struct chooser *chooser, const struct choice *choice)
+{
+    bool is_single = choice->site && g_str_equal(choice->site->call, "MPI_Win_lock");
+    return is_single && !choice->last_call ? CHOICE_LATER : choice->answer;
+}
+
+/* Early locks are tried as they come, and then ahead of their rivals. */
+static struct candidate *try_other_waits(struct run *run, struct runner *runner,
+                                         const struct run_options *options)
+{
+    struct chooser single_locks_last = {1U << CHOICE_TURN, put_off_single_locks};
+    bool tries_locks = run->early_locks_matter && options->locking == LOCKING_BOTH_WAYS;
+    const struct {
+        bool is_needed;
+        struct run_options steering;
+    } tries[] = {
+        {tries_locks, {.locking = LOCKING_EARLY}},
+        {tries_locks, {.locking = LOCKING_EARLY, .chooser = &single_locks_last}},
+        {run->unseen_waits.kinds != 0, {.locking = LOCKING_AS_TOLD, .chooser = &run->unseen_waits}},
+    };
+    struct candidate *found = NULL;
+    for (size_t i = 0; !found && i < COUNT_OF(tries); i++)
+        if (tries[i].is_needed)
+            found = try_run(run, runner, options, NULL, tries[i].steering);
+    return found;
 }
 
 struct candidate *confirm_candidates(struct run *run, struct runner *runner,
@@ -111,11 +141,11 @@ struct candidate *confirm_candidates(struct run *run, struct runner *runner,
     for (guint i = 0; !found && i < count && options->confirms < DEPTH_LIMIT; i++) {
         struct candidate *candidate = candidates->pdata[i];
         if (options->confirms == 0 || candidate->is_firm)
-            found = try_run(run, runner, options, candidate);
+            found = try_run(run, runner, options, candidate,
+                            (struct run_options){.locking = LOCKING_AS_TOLD});
     }
-    if (!found && run->early_locks_matter && run->result.end == WORLD_FINISHED &&
-        options->locking == LOCKING_BOTH_WAYS)
-        found = try_run(run, runner, options, NULL);
+    if (!found && run->result.end == WORLD_FINISHED)
+        found = try_other_waits(run, runner, options);
     run->has_doubts &= !found;
     return found;
 }

@@ -2,6 +2,7 @@
 
 #include "checker/deadlock/early_locks.h"
 #include "checker/deadlock/search.h"
+#include "checker/deadlock/unseen_waits.h"
 #include "checker/report/text.h"
 #include "checker/runner/confirm.h"
 #include "checker/schedule/random_chooser.h"
@@ -112,6 +113,10 @@ struct run *runner_run(struct runner *runner, const struct run_options *options)
     early_locks_init(&early);
     if (options->locking == LOCKING_EARLY)
         world_setup_add_chooser(&setup.world, &early.chooser);
+    struct unseen_waits unseen;
+    unseen_waits_init(&unseen);
+    if (!options->skips_search && !options->skips_unseen_waits)
+        world_setup_add_observer(&setup.world, &unseen.observer);
     if (!options->skips_search) {
         world_setup_add_observer(&setup.world, search_observer(search));
         world_setup_add_observer(&setup.world, &early.observer);
@@ -120,6 +125,8 @@ struct run *runner_run(struct runner *runner, const struct run_options *options)
     execute(runner, run, &setup, options->mode);
     run->early_locks_matter = early.matter;
     early_locks_clear(&early);
+    run->unseen_waits = unseen.chooser;
+    unseen_waits_clear(&unseen);
     if (!run->result.lacks_files && !run->result.is_void)
         run->hidden = confirm_candidates(run, runner, options, search_candidates(search));
     search_free(search);

@@ -48,7 +48,8 @@ struct run_options {
     bool skips_polls;   /* as in struct schedule_chooser; the transcript then lacks those calls */
     bool guesses_loops; /* as in search_new */
     enum locking locking;
-    int confirms; /* how many runs, one inside another, wait for this one's verdict */
+    bool skips_unseen_waits; /* since another run of the program stands for this one */
+    int confirms;            /* how many runs, one inside another, wait for this one's verdict */
 };
 
 /* A run that has ended. */
@@ -62,6 +63,7 @@ struct run {
     struct candidate *hidden; /* the same, with its finding */
     bool has_doubts;          /* one is suspected, but no run could tell */
     bool early_locks_matter;
+    struct chooser unseen_waits; /* as in unseen_waits.h */
 };
 
 /* Commands have tools/cli/command_runner.h. Tests supply ranks of their own. */

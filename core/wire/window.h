@@ -41,7 +41,7 @@ enum step_flag {
     STEP_LOCKS_ALL = 4096, /* a lock of an MPI_Win_lock_all that could have taken the others too */
 };
 
-enum { EVERY_TARGET = -1 };
+enum { EVERY_TARGET = -1, FLAG_BYTES = 8 };
 
 struct window_step {
     uint64_t context;
@@ -59,6 +59,13 @@ struct window_step {
 static inline uint64_t window_step_table_bytes(const struct window_step *step)
 {
     return step->run_count > 1 ? step->run_count * sizeof(struct range) : 0;
+}
+
+/* Whether a transfer sets a flag, and only a later synchronisation makes its origin wait for it. */
+static inline bool window_step_may_be_held(const struct window_step *step, uint64_t payload_bytes)
+{
+    return !(step->flags & (STEP_FETCHES | STEP_HAS_REQUEST | STEP_IN_FENCE)) &&
+           payload_bytes <= FLAG_BYTES;
 }
 
 #endif

@@ -103,6 +103,7 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
                               .observers = {&plan_chooser.observer, &visit->event_log->observer},
                               .deadline_us = interruption_deadline_us(),
                               .locking = locking_of(walk, visit),
+                              .skips_unseen_waits = !is_root,
                               .outlasts_faults = true,
                               .may_be_void = true});
     visit->omissions = plan_chooser.saw_poll ? OMITTED_POLLS : 0;

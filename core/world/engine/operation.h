@@ -24,6 +24,9 @@ struct operation_class {
 
     /* Optional: frees `detail`. */
     void (*destroy)(struct world *world, struct operation *operation);
+
+    /* Optional: the thread begins to wait for it, or to test it. */
+    void (*waited)(struct world *world, struct operation *operation, const struct thread *thread);
 };
 
 struct operation_link {

@@ -259,6 +259,8 @@ static bool begin(struct world *world, struct thread *thread, const struct entry
     bool at_once = wait->settled && wait->decided;
     for (uint32_t i = 0; i < wait->operation_count; i++) {
         struct operation *operation = wait->operations[i];
+        if (operation->class->waited)
+            operation->class->waited(world, operation, thread);
         if (wait->decided)
             want(wait, operation);
         if (operation->done)

@@ -16,7 +16,7 @@ enum choice_kind {
     CHOICE_SYNC,     /* a collective: 1 makes this rank wait for all the others */
     CHOICE_ANY,      /* a wait or test for any: the position among its active requests, or NONE */
     CHOICE_READY,    /* a test for all, or request `part` of a wait or test for some: 1 for yes */
-    CHOICE_WITHHOLD, /* a nonblocking send or receive: 1 keeps it unmatched until its cancel */
+    CHOICE_WITHHOLD, /* 1 holds a nonblocking message until its cancel, a put until its flush */
     CHOICE_CANCEL,   /* the cancel of an operation that is unmatched so far: 1 lets it win */
     CHOICE_START,    /* MPI_Startall: which of the requests that are left goes `part`-th */
     CHOICE_TURN,     /* a claim on a resource: how many claims are granted before it */

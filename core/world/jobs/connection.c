@@ -64,6 +64,7 @@ bool connection_commit(struct world *world, struct thread *thread, struct entry 
     if (!operation)
         return false;
     operation->mode = (int)action;
+    operation->only_looks = action == CONNECTION_POLL_NAME;
     struct connection_request *connection_request = operation->detail =
         g_new0(struct connection_request, 1);
     connection_request->words = g_steal_pointer(&words);

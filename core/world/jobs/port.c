@@ -9,6 +9,11 @@ struct port {
     GQueue accepts, connects;
 };
 
+struct service {
+    struct signal published;
+    char port[];
+};
+
 static void port_free(void *pointer)
 {
     struct port *port = pointer;
@@ -134,14 +139,19 @@ bool port_awaited(const struct world *world, const struct operation *operation, 
 
 bool service_publish(struct world *world, struct operation *operation, char **words)
 {
-    g_hash_table_insert(world->services, g_strdup(words[0]), g_strdup(words[1]));
+    size_t bytes = strlen(words[1]) + 1;
+    struct service *service = g_malloc0(sizeof *service + bytes);
+    memcpy(service->port, words[1], bytes);
+    g_hash_table_insert(world->services, g_strdup(words[0]), service);
+    signal_raise(world, operation->thread, &service->published, EDGE_DATA);
     connection_answer(world, operation, MPI_SUCCESS);
     return true;
 }
 
 bool service_unpublish(struct world *world, struct operation *operation, char **words)
 {
-    bool published = g_strcmp0(g_hash_table_lookup(world->services, words[0]), words[1]) == 0;
+    const struct service *service = g_hash_table_lookup(world->services, words[0]);
+    bool published = service && g_str_equal(service->port, words[1]);
     if (published)
         g_hash_table_remove(world->services, words[0]);
     connection_answer(world, operation, published ? MPI_SUCCESS : MPI_ERR_SERVICE);
@@ -150,7 +160,10 @@ bool service_unpublish(struct world *world, struct operation *operation, char **
 
 bool service_look_up(struct world *world, struct operation *operation, char **words)
 {
-    const char *port = g_hash_table_lookup(world->services, words[0]);
+    struct service *service = g_hash_table_lookup(world->services, words[0]);
+    if (service)
+        signal_depend(world, operation, &service->published, EDGE_DATA);
+    const char *port = service ? service->port : NULL;
     char *room = port ? world_payload(world, &operation->result.payload, strlen(port) + 1) : NULL;
     if (room)
         g_strlcpy(room, port, operation->result.payload.bytes);

@@ -29,6 +29,7 @@ struct pair {
     bool listed;
 
     GQueue atomics; /* transfers, which are applied in order */
+    GQueue held;    /* transfers that wait for their flush */
     struct spin atomic_spin, lock_spin;
     struct fetched_value fetched; /* by its latest atomic fetch */
 

@@ -4,8 +4,6 @@
 
 #include <mpi.h>
 
-enum { FLAG_BYTES = 8 };
-
 struct rma_transfer {
     struct operation *operation;
     struct pair *pair;
@@ -192,8 +190,23 @@ static void destroy(struct world *world, struct operation *operation)
     g_free(transfer);
 }
 
+static void send(struct world *world, struct rma_transfer *transfer, vtime at);
+
+static void send_held(struct world *world, struct pair *pair, const struct thread *thread)
+{
+    for (GList *link; (link = g_queue_pop_head_link(&pair->held));)
+        send(world, link->data, larger(thread->clock, world->now));
+}
+
+static void waited(struct world *world, struct operation *operation, const struct thread *thread)
+{
+    const struct rma_transfer *transfer = operation->detail;
+    if (transfer->arrival == 0 && !operation->done)
+        send_held(world, transfer->pair, thread);
+}
+
 static const struct operation_class transfer_class = {
-    .kind = OPERATION_OTHER, .awaited = awaited, .destroy = destroy};
+    .kind = OPERATION_OTHER, .awaited = awaited, .destroy = destroy, .waited = waited};
 
 /* Takes the runs and the data out of the entry. False if they do not fit together. */
 static bool take_payload(const struct window_call *step, struct rma_transfer *transfer)
@@ -304,12 +317,12 @@ static void record_access(const struct window_call *step, struct rma_transfer *t
         access->issued = causality_mark(step->world, step->self->process);
 }
 
-static void send(struct world *world, struct rma_transfer *transfer, vtime delay)
+static void send(struct world *world, struct rma_transfer *transfer, vtime at)
 {
     struct pair *pair = transfer->pair;
     struct operation *operation = transfer->operation;
     /* Never at this very time: processes that are released now may be running. */
-    vtime first_byte = operation->started_at + delay + larger(pair->route.latency, 1);
+    vtime first_byte = at + larger(pair->route.latency, 1);
     transfer->arrival = larger(first_byte, pair->last_arrival) +
                         (vtime)(pair->route.ns_per_byte * (double)transfer->data.bytes);
     pair->last_arrival = transfer->arrival;
@@ -318,10 +331,23 @@ static void send(struct world *world, struct rma_transfer *transfer, vtime delay
         world_schedule(world, &operation->timer, transfer->arrival);
         return;
     }
-    transfer->link.data = transfer;
     g_queue_push_tail_link(&pair->atomics, &transfer->link);
     if (pair->atomics.length == 1)
         send_first_atomic(world, pair);
+}
+
+/* A later transfer that is not held takes the earlier ones along, so atomics keep their order. */
+static void send_or_hold(const struct window_call *step, struct rma_transfer *transfer, vtime delay)
+{
+    struct pair *pair = transfer->pair;
+    transfer->link.data = transfer;
+    if (pair->lock.process && window_step_may_be_held(step->fields, transfer->data.bytes) &&
+        world_decide(step->world, CHOICE_WITHHOLD, transfer->operation, false)) {
+        g_queue_push_tail_link(&pair->held, &transfer->link);
+        return;
+    }
+    send_held(step->world, pair, step->thread);
+    send(step->world, transfer, transfer->operation->started_at + delay);
 }
 
 static void note_use(const struct window_call *step)
@@ -354,7 +380,7 @@ bool transfer_commit(const struct window_call *step)
 
     if (all_attached(transfer)) {
         record_access(step, transfer);
-        send(step->world, transfer, delay);
+        send_or_hold(step, transfer, delay);
         return true;
     }
     operation->result.error =
