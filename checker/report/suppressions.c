@@ -33,6 +33,9 @@ struct suppression {
 
 struct suppressions {
     GArray *list;
+    /* A written file has a line for each finding, so those are looked up. */
+    GHashTable
+        *by_stack; /* a stack without wildcards, or "" for all the rest, to places in `list` */
 };
 
 static void suppression_clear(void *data)
@@ -49,11 +52,14 @@ struct suppressions *suppressions_new(void)
     struct suppressions *suppressions = g_new(struct suppressions, 1);
     suppressions->list = g_array_new(false, true, sizeof(struct suppression));
     g_array_set_clear_func(suppressions->list, suppression_clear);
+    suppressions->by_stack =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
     return suppressions;
 }
 
 void suppressions_free(struct suppressions *suppressions)
 {
+    g_hash_table_unref(suppressions->by_stack);
     g_array_unref(suppressions->list);
     g_free(suppressions);
 }
@@ -133,6 +139,13 @@ bool suppressions_add(struct suppressions *suppressions, const char *line, const
         g_prefix_error(error, "%s: ", origin);
         return false;
     }
+    const char *stack = suppression.patterns[KEY_STACK];
+    stack = stack && !strpbrk(stack, "*?") ? stack : "";
+    GArray *places = g_hash_table_lookup(suppressions->by_stack, stack);
+    if (!places)
+        g_hash_table_insert(suppressions->by_stack, (void *)stack,
+                            places = g_array_new(false, false, sizeof(guint)));
+    g_array_append_val(places, suppressions->list->len);
     g_array_append_val(suppressions->list, suppression);
     return true;
 }
@@ -200,20 +213,14 @@ static bool fits_fault(enum key key, const char *pattern, const struct diagnosti
     return false;
 }
 
-static bool fits_baseline(const struct suppression *suppression,
-                          const struct diagnostic *diagnostic)
-{
-    char *const *patterns = suppression->patterns;
-    g_autofree char *stack = patterns[KEY_STACK] ? baseline_stack(diagnostic) : NULL;
-    if (!fits(patterns[KEY_STACK], stack))
-        return false;
-    /* Where the source is not at hand, the limit still keeps new callers from being hidden. */
-    g_autofree char *source = patterns[KEY_SOURCE] ? baseline_source(diagnostic) : NULL;
-    return !source || fits(patterns[KEY_SOURCE], source);
-}
+struct candidate_finding {
+    const struct diagnostic *diagnostic;
+    const char *stack, *source;
+};
 
-static bool covers(const struct suppression *suppression, const struct diagnostic *diagnostic)
+static bool covers(const struct suppression *suppression, const struct candidate_finding *finding)
 {
+    const struct diagnostic *diagnostic = finding->diagnostic;
     if (g_hash_table_contains(suppression->hidden, diagnostic->identity))
         return true;
     if (!covers_rule(suppression, &rules[diagnostic->rule]) ||
@@ -222,20 +229,36 @@ static bool covers(const struct suppression *suppression, const struct diagnosti
     for (int key = KEY_FUNCTION; key <= KEY_LIBRARY; key++)
         if (suppression->patterns[key] && !fits_fault(key, suppression->patterns[key], diagnostic))
             return false;
-    return fits_baseline(suppression, diagnostic);
+    /* Where the source is not at hand, the limit still keeps new callers from being hidden. */
+    return fits(suppression->patterns[KEY_STACK], finding->stack) &&
+           (!finding->source || fits(suppression->patterns[KEY_SOURCE], finding->source));
 }
 
-bool suppressions_match(struct suppressions *suppressions, const struct diagnostic *diagnostic)
+static bool hide(struct suppressions *suppressions, const char *stack,
+                 const struct candidate_finding *finding)
 {
+    const GArray *places = g_hash_table_lookup(suppressions->by_stack, stack);
     bool is_hidden = false;
-    for (guint i = 0; i < suppressions->list->len; i++) {
-        struct suppression *suppression = &g_array_index(suppressions->list, struct suppression, i);
-        if (covers(suppression, diagnostic)) {
-            g_hash_table_add(suppression->hidden, g_strdup(diagnostic->identity));
+    for (guint i = 0; places && i < places->len; i++) {
+        struct suppression *suppression =
+            &g_array_index(suppressions->list, struct suppression, g_array_index(places, guint, i));
+        if (covers(suppression, finding)) {
+            g_hash_table_add(suppression->hidden, g_strdup(finding->diagnostic->identity));
             is_hidden = true;
         }
     }
     return is_hidden;
+}
+
+bool suppressions_match(struct suppressions *suppressions, const struct diagnostic *diagnostic)
+{
+    if (suppressions->list->len == 0)
+        return false;
+    g_autofree char *stack = baseline_stack(diagnostic), *source = baseline_source(diagnostic);
+    g_autofree char *folded = fold(stack);
+    struct candidate_finding finding = {diagnostic, stack, source};
+    bool is_hidden = hide(suppressions, "", &finding);
+    return hide(suppressions, folded, &finding) || is_hidden;
 }
 
 GPtrArray *suppressions_unused(const struct suppressions *suppressions)

@@ -3,6 +3,7 @@
 #include "checker/symbols/blocks.h"
 #include "checker/symbols/mentions.h"
 #include "checker/symbols/names.h"
+#include "core/common/intervals.h"
 
 #include <dwarf.h>
 
@@ -110,13 +111,61 @@ static struct frame inlining_place(Dwarf_Die *unit, Dwarf_Die *inlined)
                           .line = (int)debug_info_number(inlined, DW_AT_call_line)};
 }
 
-/* libdw falls back on an earlier label without a size, which in stripped code is another's. */
+/* With -gsplit-dwarf the functions are in a .dwo file, and the unit is only a skeleton. */
+static Dwarf_Die *whole_unit(Dwarf_Die *unit, Dwarf_Die *split)
+{
+    uint8_t type;
+    bool is_split = dwarf_cu_info(unit->cu, NULL, &type, NULL, split, NULL, NULL, NULL) == 0 &&
+                    type == DW_UT_skeleton && split->addr;
+    return is_split ? split : unit;
+}
+
+struct symbol {
+    struct interval interval;
+    const char *name;
+    int precedence; /* among the names of one function */
+};
+
+/* libdw's own search reads the whole table for each address. It also falls back on an earlier label
+ * without a size, which in stripped code is another function's. */
+static const struct intervals *symbols_of(Dwfl_Module *module)
+{
+    void **index;
+    dwfl_module_info(module, &index, NULL, NULL, NULL, NULL, NULL, NULL);
+    if (*index)
+        return *index;
+    *index = g_new0(struct intervals, 1);
+    for (int i = 1, count = dwfl_module_getsymtab(module); i < count; i++) {
+        GElf_Sym entry;
+        GElf_Addr start;
+        const char *name = dwfl_module_getsym_info(module, i, &entry, &start, NULL, NULL, NULL);
+        if (!name || entry.st_shndx == SHN_UNDEF || GELF_ST_TYPE(entry.st_info) != STT_FUNC)
+            continue;
+        struct range range = {(intptr_t)start, (intptr_t)(start + entry.st_size)};
+        if (range.end <= range.start)
+            continue;
+        int binding = GELF_ST_BIND(entry.st_info);
+        struct symbol symbol = {
+            {.range = range}, name, (binding != STB_LOCAL) + (binding == STB_GLOBAL)};
+        intervals_add(*index, g_memdup2(&symbol, sizeof symbol));
+    }
+    return *index;
+}
+
+static bool keep_best_symbol(void *context, struct interval *interval)
+{
+    const struct symbol **best = context, *symbol = CONTAINER_OF(interval, struct symbol, interval);
+    if (!*best || symbol->precedence > (*best)->precedence)
+        *best = symbol;
+    return true;
+}
+
 static const char *symbol_around(Dwfl_Module *module, Dwarf_Addr address)
 {
-    GElf_Off offset;
-    GElf_Sym symbol;
-    const char *name = dwfl_module_addrinfo(module, address, &offset, &symbol, NULL, NULL, NULL);
-    return name && offset < symbol.st_size ? name_of_symbol(name) : NULL;
+    const struct symbol *best = NULL;
+    intervals_visit(symbols_of(module), (struct range){(intptr_t)address, (intptr_t)address + 1},
+                    keep_best_symbol, (void *)&best);
+    return best ? name_of_symbol(best->name) : NULL;
 }
 
 void debug_info_frames(const char *module_path, uint64_t address, bool names_only, GArray *frames)
@@ -126,11 +175,13 @@ void debug_info_frames(const char *module_path, uint64_t address, bool names_onl
     Dwarf_Die *unit = names_only ? NULL : debug_info_unit(module_path, &in_unit);
 
     struct frame frame = {0};
+    Dwarf_Die split;
     g_autoptr(GArray) functions = g_array_new(false, false, sizeof(Dwarf_Die));
     Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, in_unit) : NULL;
     if (line) {
         dwarf_lineno(line, &frame.line);
         frame.path = source_path(unit, dwarf_linesrc(line, NULL, NULL));
+        unit = whole_unit(unit, &split);
         find_functions(unit, in_unit, functions);
     }
     for (guint i = 0; i < functions->len; i++) {
