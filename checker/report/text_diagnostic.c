@@ -44,7 +44,8 @@ static void print_place(struct page *page, const struct frame *frame)
     g_autofree char *place = frame_describe(frame);
     page_print(page, STYLE_PLAIN, "%s", place);
     if (frame->function)
-        page_print(page, STYLE_PLAIN, ", in %s()", name_shorten(frame->function));
+        page_print(page, STYLE_PLAIN, ", in %s%s", name_shorten(frame->function),
+                   g_str_has_suffix(frame->function, "()") ? "" : "()");
     else if (frame->mention)
         page_print(page, STYLE_PLAIN, ", in code that mentions \"%s\"", frame->mention);
 }
@@ -261,14 +262,16 @@ static GPtrArray *choose_inner_frames(const struct backtrace *backtrace, GHashTa
 {
     GPtrArray *frames = g_ptr_array_new();
     guint new_count = 0;
+    bool has_name = false;
     for (int i = 0; i < backtrace->nearest && frames->len < INNER_FRAMES_SHOWN; i++) {
         const struct frame *frame = &backtrace->frames[i];
         if (i > 0 && !frame->function && !frame->mention && !frame->line)
             continue;
         const char *name = frame->function && !frame->line ? frame->function : line_name(frame);
         bool is_new = g_hash_table_add(seen, (void *)name);
-        if (!is_new && new_count > 0)
+        if (!is_new && new_count > 0 && has_name)
             break;
+        has_name |= frame->function || frame->line;
         new_count += is_new;
         g_ptr_array_add(frames, (void *)frame);
     }
@@ -295,10 +298,12 @@ static void print_inner_frames(const struct diagnostic_printer *printer)
         begin_note(printer, "note");
         page_print(printer->page, STYLE_PLAIN, "%s is inside ", subject->str);
         for (guint k = 0; k < frames->len; k++) {
+            const struct frame *frame = frames->pdata[k];
             if (k > 0)
-                page_print(printer->page, STYLE_PLAIN, "%*scalled from ",
-                           printer->margin + (int)strlen(" = note: "), "");
-            print_place(printer->page, frames->pdata[k]);
+                page_print(printer->page, STYLE_PLAIN, "%*s%s ",
+                           printer->margin + (int)strlen(" = note: "), "",
+                           frames->pdata[k - 1] == frame - 1 ? "called from" : "further out, from");
+            print_place(printer->page, frame);
             page_end_line(printer->page);
         }
     }
