@@ -4,7 +4,7 @@ scenario_sources = files(
   'director/host.c',
   'director/scenario.c',
   'director/slowdown.c',
-  'director/ticket.c',
+  'director/latch.c',
 )
 scenario_needs = [checker, models, lua]
 scenarios = declare_dependency(dependencies: scenario_needs,

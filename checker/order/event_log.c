@@ -2,7 +2,6 @@
 
 #include "core/common/hash.h"
 #include "core/world/engine/resource.h"
-#include "core/world/p2p/message.h"
 
 #include <mpi.h>
 #define XXH_INLINE_ALL

@@ -28,7 +28,7 @@ struct schedule_chooser {
     bool skips_polls; /* set it to leave long series of refusals to the rank */
 };
 
-/* The answers must outlive the schedule chooser. */
+/* The answers must outlive the chooser. */
 void schedule_chooser_init(struct schedule_chooser *schedule_chooser, const GArray *answers);
 void schedule_chooser_clear(struct schedule_chooser *schedule_chooser);
 

@@ -1,22 +1,22 @@
 #include "checker/timeline/excerpt.h"
 
-struct moment_range {
+struct chunk {
     struct moment *moments; /* NULL once it is dropped */
     bool wanted;
     int64_t first_index; /* in the closed excerpt; of its gap, if it is dropped */
 };
 
 struct excerpt {
-    GArray *stretches;
+    GArray *chunks;
     int64_t total;
     int held, wanted;
-    guint oldest; /* every stretch before it is dropped or wanted */
+    guint oldest; /* every chunk before it is dropped or wanted */
 };
 
 struct excerpt *excerpt_new(void)
 {
     struct excerpt *excerpt = g_new0(struct excerpt, 1);
-    excerpt->stretches = g_array_new(false, true, sizeof(struct moment_range));
+    excerpt->chunks = g_array_new(false, true, sizeof(struct chunk));
     return excerpt;
 }
 
@@ -25,11 +25,11 @@ int64_t excerpt_total(const struct excerpt *excerpt)
     return excerpt->total;
 }
 
-static struct moment_range *stretch_at(const struct excerpt *excerpt, int64_t index)
+static struct chunk *chunk_at(const struct excerpt *excerpt, int64_t index)
 {
-    if (index >= excerpt->stretches->len)
-        g_array_set_size(excerpt->stretches, (guint)index + 1);
-    return &g_array_index(excerpt->stretches, struct moment_range, index);
+    if (index >= excerpt->chunks->len)
+        g_array_set_size(excerpt->chunks, (guint)index + 1);
+    return &g_array_index(excerpt->chunks, struct chunk, index);
 }
 
 static void moment_clear(void *moment)
@@ -39,24 +39,24 @@ static void moment_clear(void *moment)
 
 static struct moment *take_room(struct excerpt *excerpt)
 {
-    if (excerpt->held < EXCERPT_STRETCHES) {
+    if (excerpt->held < EXCERPT_CHUNKS) {
         excerpt->held++;
-        return g_new(struct moment, EXCERPT_STRETCH);
+        return g_new(struct moment, EXCERPT_CHUNK);
     }
-    while (stretch_at(excerpt, excerpt->oldest)->wanted)
+    while (chunk_at(excerpt, excerpt->oldest)->wanted)
         excerpt->oldest++;
-    struct moment_range *dropped = stretch_at(excerpt, excerpt->oldest++);
-    for (int i = 0; i < EXCERPT_STRETCH; i++)
+    struct chunk *dropped = chunk_at(excerpt, excerpt->oldest++);
+    for (int i = 0; i < EXCERPT_CHUNK; i++)
         moment_clear(&dropped->moments[i]);
     return g_steal_pointer(&dropped->moments);
 }
 
 int64_t excerpt_append(struct excerpt *excerpt, const struct moment *moment)
 {
-    struct moment_range *stretch = stretch_at(excerpt, excerpt->total / EXCERPT_STRETCH);
-    if (!stretch->moments)
-        stretch->moments = take_room(excerpt);
-    stretch->moments[excerpt->total % EXCERPT_STRETCH] = *moment;
+    struct chunk *chunk = chunk_at(excerpt, excerpt->total / EXCERPT_CHUNK);
+    if (!chunk->moments)
+        chunk->moments = take_room(excerpt);
+    chunk->moments[excerpt->total % EXCERPT_CHUNK] = *moment;
     return excerpt->total++;
 }
 
@@ -64,17 +64,17 @@ struct moment *excerpt_at(const struct excerpt *excerpt, int64_t number)
 {
     if (number < 0 || number >= excerpt->total)
         return NULL;
-    struct moment *moments = stretch_at(excerpt, number / EXCERPT_STRETCH)->moments;
-    return moments ? &moments[number % EXCERPT_STRETCH] : NULL;
+    struct moment *moments = chunk_at(excerpt, number / EXCERPT_CHUNK)->moments;
+    return moments ? &moments[number % EXCERPT_CHUNK] : NULL;
 }
 
 void excerpt_keep(struct excerpt *excerpt, bool vital)
 {
-    int64_t latest = (excerpt->total - 1) / EXCERPT_STRETCH;
+    int64_t latest = (excerpt->total - 1) / EXCERPT_CHUNK;
     for (int64_t index = larger(latest - vital, 0); index <= latest + vital; index++) {
-        struct moment_range *stretch = stretch_at(excerpt, index);
-        if (!stretch->wanted && excerpt->wanted < EXCERPT_STRETCHES / (vital ? 2 : 4)) {
-            stretch->wanted = true;
+        struct chunk *chunk = chunk_at(excerpt, index);
+        if (!chunk->wanted && excerpt->wanted < EXCERPT_CHUNKS / (vital ? 2 : 4)) {
+            chunk->wanted = true;
             excerpt->wanted++;
         }
     }
@@ -84,13 +84,13 @@ static void append_gap(GArray *kept)
 {
     struct moment *last = kept->len ? &g_array_index(kept, struct moment, kept->len - 1) : NULL;
     if (last && last->kind == MOMENT_GAP) {
-        last->count += EXCERPT_STRETCH;
+        last->count += EXCERPT_CHUNK;
         return;
     }
     struct moment gap = {.kind = MOMENT_GAP,
                          .peer = MOMENT_NONE,
                          .communicator = MOMENT_NONE,
-                         .count = EXCERPT_STRETCH,
+                         .count = EXCERPT_CHUNK,
                          .call = MOMENT_NONE,
                          .partner = MOMENT_NONE,
                          .ended = MOMENT_NONE};
@@ -104,10 +104,10 @@ static int64_t index_of(const struct excerpt *excerpt, int64_t number, bool or_g
 {
     if (number == MOMENT_NONE)
         return MOMENT_NONE;
-    const struct moment_range *stretch = stretch_at(excerpt, number / EXCERPT_STRETCH);
-    if (stretch->moments)
-        return stretch->first_index + number % EXCERPT_STRETCH;
-    return or_gap ? stretch->first_index : MOMENT_NONE;
+    const struct chunk *chunk = chunk_at(excerpt, number / EXCERPT_CHUNK);
+    if (chunk->moments)
+        return chunk->first_index + number % EXCERPT_CHUNK;
+    return or_gap ? chunk->first_index : MOMENT_NONE;
 }
 
 static void drop_void(GArray *moments)
@@ -135,14 +135,14 @@ static void drop_void(GArray *moments)
 GArray *excerpt_close(struct excerpt *excerpt)
 {
     GArray *kept = g_array_new(false, false, sizeof(struct moment));
-    for (int64_t first = 0; first < excerpt->total; first += EXCERPT_STRETCH) {
-        struct moment_range *stretch = stretch_at(excerpt, first / EXCERPT_STRETCH);
-        if (!stretch->moments)
+    for (int64_t first = 0; first < excerpt->total; first += EXCERPT_CHUNK) {
+        struct chunk *chunk = chunk_at(excerpt, first / EXCERPT_CHUNK);
+        if (!chunk->moments)
             append_gap(kept);
-        stretch->first_index = kept->len - !stretch->moments;
-        if (stretch->moments)
-            g_array_append_vals(kept, stretch->moments,
-                                (guint)smaller(excerpt->total - first, EXCERPT_STRETCH));
+        chunk->first_index = kept->len - !chunk->moments;
+        if (chunk->moments)
+            g_array_append_vals(kept, chunk->moments,
+                                (guint)smaller(excerpt->total - first, EXCERPT_CHUNK));
     }
     for (guint i = 0; i < kept->len; i++) {
         struct moment *moment = &g_array_index(kept, struct moment, i);
@@ -153,9 +153,9 @@ GArray *excerpt_close(struct excerpt *excerpt)
     drop_void(kept);
     g_array_set_clear_func(kept, moment_clear);
 
-    for (guint i = 0; i < excerpt->stretches->len; i++)
-        g_free(stretch_at(excerpt, i)->moments);
-    g_array_unref(excerpt->stretches);
+    for (guint i = 0; i < excerpt->chunks->len; i++)
+        g_free(chunk_at(excerpt, i)->moments);
+    g_array_unref(excerpt->chunks);
     g_free(excerpt);
     return kept;
 }

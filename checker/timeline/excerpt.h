@@ -1,5 +1,5 @@
 /* excerpt.h: the moments of a run, of which about a million are kept.
- * The oldest go first, except for stretches that were marked as worth keeping. */
+ * The oldest go first, except for chunks that were marked as worth keeping. */
 #ifndef MPISIM_EXCERPT_H
 #define MPISIM_EXCERPT_H
 
@@ -7,7 +7,7 @@
 
 #include <glib.h>
 
-enum { EXCERPT_STRETCH = 1 << 14, EXCERPT_STRETCHES = 64 };
+enum { EXCERPT_CHUNK = 1 << 14, EXCERPT_CHUNKS = 64 };
 
 struct excerpt;
 
@@ -22,7 +22,7 @@ int64_t excerpt_append(struct excerpt *excerpt, const struct moment *moment);
 /* NULL for MOMENT_NONE, and for a moment that is no longer kept. */
 struct moment *excerpt_at(const struct excerpt *excerpt, int64_t number);
 
-/* Asks to keep the stretch of the latest moment; if it is `vital`, its neighbours too. Such wishes
+/* Asks to keep the chunk of the latest moment; if it is `vital`, its neighbours too. Such wishes
  * get half of the room, and those that are not vital half of that. */
 void excerpt_keep(struct excerpt *excerpt, bool vital);
 

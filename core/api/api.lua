@@ -35,6 +35,8 @@
 ---@field persistent? string the name of that form
 ---@field waits? string words of waits.lua: whom it, or the completion of its request, may wait for
 ---@field same_as? string the function whose work it does, and whose parameters it has by default
+---@field generic? boolean one impl_object_ function serves the rows that differ in their first word
+---@field refuses? string it has no work: while MPI_T is open, it returns this MPI_T_ERR_ constant
 ---@field wide? boolean it has only the wide types, under its own name
 ---@field replaced_by? string it was removed from the standard, in favour of this one
 ---@field returns? string the kind of its result, if that is not an error code

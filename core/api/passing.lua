@@ -1,5 +1,6 @@
 -- How an entry point checks each argument and hands it to the impl_ function.
 local c = require("c")
+local kinds = require("kinds")
 local list = require("list")
 
 ---@class Passing
@@ -28,6 +29,14 @@ local function owner_of(fn)
   return list.find(fn.parameters, function(parameter)
     return parameter.kind.owner and parameter.direction ~= "out" and not parameter.unchecked
   end)
+end
+
+---@param fn Function
+---@return Kind? the kind of object that a generic function is called for
+local function generic_kind(fn)
+  return fn.impl.generic and list.find(list.sorted_values(kinds), function(kind)
+    return kind.handle == fn.impl.name:match("^%a+")
+  end) or nil
 end
 
 ---@return Passing
@@ -108,7 +117,7 @@ local function plain_check(fn, parameter)
   return kind.check and kind.check:gsub("[$@]", blanks)
 end
 
---- A parameter whose type differs between the plain and the large-count form.
+--- A parameter whose type differs between the functions that share an impl_ function.
 ---@return Passing
 local function pass_widened(fn, parameter)
   local name, kind = parameter.name, parameter.kind
@@ -137,9 +146,15 @@ local function pass_one(fn, parameter)
     local unused = parameter.direction == "in" and "0" or "&(MPI_Count){0}"
     return { argument = unused }
   elseif parameter.kind.object and not c.by_address(parameter) and not parameter.unchecked then
-    return pass_object(parameter, parameter == owner_of(fn))
+    local result = pass_object(parameter, parameter == owner_of(fn))
+    if parameter.kind == generic_kind(fn) then
+      result.declaration = "struct object *object"
+      result.argument = "(struct object *)" .. result.argument
+    end
+    return result
   end
-  local result = parameter.kind.wide and pass_widened(fn, parameter)
+  local varies = parameter.kind.wide or parameter.kind.callback and fn.impl.generic
+  local result = varies and pass_widened(fn, parameter)
     or { declaration = c.parameter(parameter), argument = parameter.name }
   if fn.impl.any_layout then
     result.declaration = c.declare(c.type(parameter, false, "void"), parameter.name)
@@ -163,6 +178,12 @@ end
 ---@return Passing[]
 function passing.of(fn)
   local parameters, results, index = fn.impl_parameters or fn.parameters, {}, 1
+  if fn.refuses then
+    return { { declaration = "int error", argument = "MPI_T_ERR_" .. fn.refuses } }
+  elseif fn.impl.generic then
+    results[1] = { declaration = "enum object_kind kind",
+      argument = c.object_kind(assert(generic_kind(fn))) }
+  end
   while parameters[index] do
     local parameter, count, datatype = table.unpack(parameters, index, index + 2)
     local triple = parameter.kind.name == "buffer" and is_scalar_input(count, "count")
@@ -182,7 +203,9 @@ end
 
 ---@param fn Function
 function passing.impl_name(fn)
-  return "impl_" .. fn.impl.name:lower()
+  if fn.refuses then return "impl_t_refuse" end
+  local name = fn.impl.generic and fn.impl.name:gsub("^%a+", "object") or fn.impl.name
+  return "impl_" .. name:lower()
 end
 
 ---@param row Function

@@ -18,7 +18,7 @@ enum file_step_kind {
 
     /* These are no operations, and get no answer. */
     FILE_ATTACH, /* the member has opened the file; the payload is as for FILE_REACH */
-    FILE_FINISH, /* the program has completed the nonblocking access with this `ticket` */
+    FILE_FINISH, /* the program has completed the nonblocking access with this `access_id` */
     FILE_SYNC,
     FILE_DETACH,
     FILE_STEP_KINDS,
@@ -36,9 +36,9 @@ struct file_step {
     uint64_t context; /* of the communicator that the file was given when it was opened */
     int32_t member;
     uint16_t kind, flags;
-    int64_t amount;  /* etypes to advance by, or to seek to, or to start at */
-    uint64_t ticket; /* of a nonblocking access, from 1 for each open file; or 0 */
-    uint64_t digest; /* of a short write's place and data; or 0 */
+    int64_t amount;     /* etypes to advance by, or to seek to, or to start at */
+    uint64_t access_id; /* of a nonblocking access, from 1 for each open file; or 0 */
+    uint64_t digest;    /* of a short write's place and data; or 0 */
 };
 
 #endif

@@ -8,6 +8,8 @@
 #include "models/simgrid/engine.h"
 #include "models/simgrid/flows.h"
 
+#include <stdio.h>
+
 enum {
     SPARE_HOSTS = 64,      /* for spawned processes */
     HOSTFILE_HOSTS = 4096, /* the least that the default cluster offers a hostfile */
@@ -134,6 +136,11 @@ static bool open_platform(struct cluster *cluster, GError **error)
     struct platform *platform = platform_read(options->platform, hosts, error);
     if (!platform)
         return false;
+    if (platform->unknown_model_line)
+        fprintf(stderr,
+                "mpisim: %s:%d: this network/model is ignored, since it is not CM02, LV08 or SMPI; "
+                "times are those of --network %s\n",
+                platform->name, platform->unknown_model_line, model->name);
     cluster->uniform = platform->uniform;
     cluster->has_loopback = platform->has_loopback;
 

@@ -181,6 +181,8 @@ static bool read_config(struct platform_reader *reader, xmlNode *config)
         if (!g_str_equal(id, "network/model") ||
             g_strv_contains(ARGUMENTS("CM02", "LV08", "SMPI"), value))
             g_ptr_array_add(reader->platform->settings, g_strconcat(id, ":", value, NULL));
+        else
+            reader->platform->unknown_model_line = (int)xmlGetLineNo(prop);
     }
     return true;
 }

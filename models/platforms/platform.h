@@ -12,9 +12,10 @@ struct platform {
     GString *xml;        /* each element on the line where the file has it */
     GPtrArray *settings; /* its <config> of the network model, as "name:value" */
     int settings_line;
-    bool shipped;      /* it comes with mpisim */
-    bool uniform;      /* one flat cluster: any two hosts have the same route */
-    bool has_loopback; /* it says what a message within a host costs */
+    int unknown_model_line; /* of a network/model that was left out of them, or 0 */
+    bool shipped;           /* it comes with mpisim */
+    bool uniform;           /* one flat cluster: any two hosts have the same route */
+    bool has_loopback;      /* it says what a message within a host costs */
 };
 
 /* `name` is a path, a shipped platform, or NULL for the default cluster. A uniform platform is cut

@@ -1,6 +1,5 @@
 #include "models/platforms/wifi.h"
 
-#include "core/common/base.h"
 #include "models/platforms/element.h"
 
 static xmlNode *add(xmlNode *parent, const char *name, const char *id)

@@ -315,8 +315,7 @@ void engine_wake(struct actor *actor)
 {
     busy_actors++;
     actor->woken = true;
-    /* SimGrid serves calls in the order in which they were made, so none overtakes the suspension.
-     */
+    /* SimGrid serves calls in the order of their making, so none overtakes the suspension. */
     if (actor->suspended) {
         actor->suspended = false;
         simgrid.sg_actor_resume(actor->handle);

@@ -4,7 +4,7 @@
 #include "core/system/files.h"
 #include "scenarios/director/event.h"
 #include "scenarios/director/host.h"
-#include "scenarios/director/ticket.h"
+#include "scenarios/director/latch.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -81,12 +81,12 @@ static bool admit_call(struct checkpoint *checkpoint, struct thread *thread,
     if (order->kill) {
         inject_crash(world, process);
     } else if (order->delay > 0) {
-        if (!order->ticket)
-            order->ticket = ticket_new(&director->tickets, process, NULL);
-        order->ticket->holds++;
-        ticket_release(world, order->ticket, thread->clock + order->delay);
+        if (!order->latch)
+            order->latch = latch_new(&director->latches, process, NULL);
+        order->latch->holds++;
+        latch_release(world, order->latch, thread->clock + order->delay);
     }
-    return !order->kill && !order->ticket;
+    return !order->kill && !order->latch;
 }
 
 static void see_entry(struct checkpoint *checkpoint, struct thread *thread,
@@ -154,7 +154,7 @@ static bool take_blame(struct director *director, const struct world *world, boo
 static bool notice_stall(struct chooser *chooser, struct world *world)
 {
     struct director *director = CONTAINER_OF(chooser, struct director, chooser);
-    if (world->faulted || !tickets_hold_back(&director->tickets))
+    if (world->faulted || !latches_hold_back(&director->latches))
         return false;
     world_stop(world, WORLD_UNSATISFIED, NULL);
     return true;
@@ -165,7 +165,7 @@ static void end_run(struct observer *observer)
     struct director *director = CONTAINER_OF(observer, struct director, observer);
     struct world *world = observer->world;
     bool held = world->end != WORLD_STOPPED && world->end != WORLD_FAILED &&
-                tickets_hold_back(&director->tickets);
+                latches_hold_back(&director->latches);
     director->order = (struct directive){0};
     if (!held && world->end != WORLD_UNSATISFIED)
         director->tally->completed = true;
@@ -173,7 +173,7 @@ static void end_run(struct observer *observer)
         world->reason = g_strdup(director->tally->mistake);
     if (world->end != WORLD_FINISHED && world->end != WORLD_UNSATISFIED)
         director->tally->cut_off = true;
-    tickets_clear(world, &director->tickets);
+    latches_clear(world, &director->latches);
     director->used = true;
 }
 

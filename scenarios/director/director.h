@@ -23,7 +23,7 @@ struct directive {
     struct operation *send;      /* NULL for a call */
     const struct choice *choice; /* NULL unless it is a choice */
     vtime delay;
-    struct ticket *ticket; /* if it is held */
+    struct latch *latch; /* if it is held */
     bool kill;
 };
 
@@ -41,7 +41,7 @@ struct director {
     bool used;             /* by a run, so it must start afresh for the next */
     char *failure;         /* of the script, which is then not called again */
     struct directive order;
-    GQueue tickets;
+    GQueue latches;
 };
 
 /* Runs the script once, to check it. The path and text must outlive the director. */

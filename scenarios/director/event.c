@@ -1,7 +1,6 @@
 #include "scenarios/director/event.h"
 
 #include "checker/schedule/words.h"
-#include "core/wire/collective.h"
 #include "core/world/engine/communicator.h"
 
 #include <mpi.h>

@@ -4,7 +4,7 @@
 #include "checker/schedule/words.h"
 #include "core/world/engine/communicator.h"
 #include "scenarios/director/event.h"
-#include "scenarios/director/ticket.h"
+#include "scenarios/director/latch.h"
 
 #include <lauxlib.h>
 
@@ -48,17 +48,17 @@ static int hold(lua_State *lua)
 {
     struct director *director = director_of(lua);
     struct directive *order = &director->order;
-    if (!order->ticket)
-        order->ticket = ticket_new(&director->tickets, order->thread->process, order->send);
-    order->ticket->holds++;
-    lua_pushlightuserdata(lua, order->ticket);
+    if (!order->latch)
+        order->latch = latch_new(&director->latches, order->thread->process, order->send);
+    order->latch->holds++;
+    lua_pushlightuserdata(lua, order->latch);
     return 1;
 }
 
 static int release(lua_State *lua)
 {
     struct director *director = director_of(lua);
-    ticket_release(director->observer.world, lua_touserdata(lua, 1), director->order.thread->clock);
+    latch_release(director->observer.world, lua_touserdata(lua, 1), director->order.thread->clock);
     return 0;
 }
 

@@ -95,6 +95,9 @@ for text, times in pairs {
   for i, network in ipairs { "routes", "flows", "tcp" } do
     near(one_way("--platform other.xml --network " .. network, 13000, 1), times[i], 0.001)
   end
+  local said = harness.mpisim(("run -n 2 --platform other.xml %s 0 1"):format(ping_pong)).stderr
+  harness.equal(said:find("other.xml:1: this network/model is ignored", 1, true) ~= nil,
+    text:find("ns-3", 1, true) ~= nil)
 end
 
 harness.write("compute.lua", "ranks(2, function() mpi.compute(1e9) print(mpi.wtime() // 0.1) end)")

@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-/* An object with the model's keys, from the litmus tests of those programs. The values are
+/* An object with the model's keys, from what the measurements saw. The values are
  * numbers, booleans, objects and the string "math.huge". */
 json_t *habits_gather(const GPtrArray *measurements, const struct library *library);
 

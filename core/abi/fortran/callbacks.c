@@ -7,29 +7,29 @@
 #include <stdlib.h>
 
 /* An attribute's value and state are INTEGERs in MPI-1's calls, and address-sized in the others. */
-union attribute_integer {
+union fortran_integer {
     int narrow;
     MPI_Aint wide;
 };
 
-typedef void copy_procedure(int *object, int *keyval, union attribute_integer *state,
-                            union attribute_integer *value, union attribute_integer *copy,
-                            int *keep, int *ierror);
-typedef void delete_procedure(int *object, int *keyval, union attribute_integer *value,
-                              union attribute_integer *state, int *ierror);
+typedef void copy_procedure(int *object, int *keyval, union fortran_integer *state,
+                            union fortran_integer *value, union fortran_integer *copy, int *keep,
+                            int *ierror);
+typedef void delete_procedure(int *object, int *keyval, union fortran_integer *value,
+                              union fortran_integer *state, int *ierror);
 typedef void errhandler_procedure(int *object, int *error);
-typedef void op_procedure(void *in, void *inout, union attribute_integer *count, int *datatype);
+typedef void op_procedure(void *in, void *inout, union fortran_integer *count, int *datatype);
 typedef void query_procedure(MPI_Aint *state, int *status, int *ierror);
 typedef void release_procedure(MPI_Aint *state, int *ierror);
 typedef void cancel_procedure(MPI_Aint *state, int *complete, int *ierror);
-typedef void convert_procedure(void *user, int *datatype, union attribute_integer *count,
-                               void *file, MPI_Offset *position, MPI_Aint *state, int *ierror);
+typedef void convert_procedure(void *user, int *datatype, union fortran_integer *count, void *file,
+                               MPI_Offset *position, MPI_Aint *state, int *ierror);
 typedef void extent_procedure(int *datatype, MPI_Aint *extent, MPI_Aint *state, int *ierror);
 
-static union attribute_integer number_of(intptr_t value, bool wide)
+static union fortran_integer number_of(intptr_t value, bool wide)
 {
-    return wide ? (union attribute_integer){.wide = value}
-                : (union attribute_integer){.narrow = (int)value};
+    return wide ? (union fortran_integer){.wide = value}
+                : (union fortran_integer){.narrow = (int)value};
 }
 
 static int error_in(int ierror)
@@ -37,16 +37,16 @@ static int error_in(int ierror)
     return convert(DIALECT_IMPORTER(error), ierror);
 }
 
-static void copy_nothing(int *object, int *keyval, union attribute_integer *state,
-                         union attribute_integer *value, union attribute_integer *copy, int *keep,
+static void copy_nothing(int *object, int *keyval, union fortran_integer *state,
+                         union fortran_integer *value, union fortran_integer *copy, int *keep,
                          int *ierror)
 {
     *keep = false;
     *ierror = MPI_SUCCESS;
 }
 
-static void copy_wide(int *object, int *keyval, union attribute_integer *state,
-                      union attribute_integer *value, union attribute_integer *copy, int *keep,
+static void copy_wide(int *object, int *keyval, union fortran_integer *state,
+                      union fortran_integer *value, union fortran_integer *copy, int *keep,
                       int *ierror)
 {
     copy->wide = value->wide;
@@ -54,8 +54,8 @@ static void copy_wide(int *object, int *keyval, union attribute_integer *state,
     *ierror = MPI_SUCCESS;
 }
 
-static void copy_narrow(int *object, int *keyval, union attribute_integer *state,
-                        union attribute_integer *value, union attribute_integer *copy, int *keep,
+static void copy_narrow(int *object, int *keyval, union fortran_integer *state,
+                        union fortran_integer *value, union fortran_integer *copy, int *keep,
                         int *ierror)
 {
     copy->narrow = value->narrow;
@@ -63,13 +63,13 @@ static void copy_narrow(int *object, int *keyval, union attribute_integer *state
     *ierror = MPI_SUCCESS;
 }
 
-static void delete_nothing(int *object, int *keyval, union attribute_integer *value,
-                           union attribute_integer *state, int *ierror)
+static void delete_nothing(int *object, int *keyval, union fortran_integer *value,
+                           union fortran_integer *state, int *ierror)
 {
     *ierror = MPI_SUCCESS;
 }
 
-static void convert_nothing(void *user, int *datatype, union attribute_integer *count, void *file,
+static void convert_nothing(void *user, int *datatype, union fortran_integer *count, void *file,
                             MPI_Offset *position, MPI_Aint *state, int *ierror)
 {
     *ierror = MPI_SUCCESS;
@@ -107,7 +107,7 @@ any_function *callback_in(any_function *procedure)
 
 struct attribute_arguments {
     int object, keyval;
-    union attribute_integer value, state;
+    union fortran_integer value, state;
     int ierror;
 };
 
@@ -124,7 +124,7 @@ static struct attribute_arguments arguments_of(const struct attribute_callback *
 static int run_copy(const struct attribute_callback *callback, bool wide, intptr_t *copy, int *keep)
 {
     struct attribute_arguments given = arguments_of(callback, wide);
-    union attribute_integer result = {.wide = 0};
+    union fortran_integer result = {.wide = 0};
     ((copy_procedure *)callback->function)(&given.object, &given.keyval, &given.state, &given.value,
                                            &result, keep, &given.ierror);
     *copy = wide ? result.wide : result.narrow;
@@ -184,7 +184,7 @@ void adapt_errhandler(int errhandler)
     mpisim_errhandler_adapt(dialect_handle_in(OBJECT_ERRHANDLER, errhandler), run_errhandler);
 }
 
-static void run_op(any_function *function, void *in, void *inout, union attribute_integer count,
+static void run_op(any_function *function, void *in, void *inout, union fortran_integer count,
                    void *type)
 {
     int datatype = dialect_handle_out(OBJECT_DATATYPE, type);
@@ -277,7 +277,7 @@ void *closure_to_convert(any_function *read, any_function *write, any_function *
     {                                                                                              \
         struct fortran_datarep_closure *closure = extra_state;                                     \
         int type = dialect_handle_out(OBJECT_DATATYPE, datatype), ierror = MPI_SUCCESS;            \
-        union attribute_integer number = number_of(count, wide);                                   \
+        union fortran_integer number = number_of(count, wide);                                     \
         closure->way(userbuf, &type, &number, filebuf, &position, &closure->state, &ierror);       \
         return error_in(ierror);                                                                   \
     }

@@ -48,7 +48,7 @@ static bool could_be_variable(int *word)
     return address - stack < NEAR_STACK_BYTES || is_writable(word);
 }
 
-bool frame_open(struct fortran_frame *frame, enum binding_style style, const char *name,
+bool frame_open(struct abi_frame *frame, enum binding_style style, const char *name,
                 const void *caller, int *ierror)
 {
     if (!is_f08(style) && !could_be_variable(ierror)) {
@@ -59,17 +59,18 @@ bool frame_open(struct fortran_frame *frame, enum binding_style style, const cha
     frame->name = name;
     frame->caller = caller;
     frame->ierror = ierror;
-    frame->sections.count = frame->loan_count = 0;
+    frame->sections.count = frame->temporary_count = 0;
     return true;
 }
 
-int frame_close(struct fortran_frame *frame, int error)
+int frame_close(struct abi_frame *frame, int error)
 {
-    for (struct loan *loan = frame->loans; loan < frame->loans + frame->loan_count; loan++) {
-        if (loan->settle)
-            loan->settle(loan);
-        if (loan->ours != loan->small)
-            free(loan->ours);
+    for (struct temporary *copy = frame->temporaries;
+         copy < frame->temporaries + frame->temporary_count; copy++) {
+        if (copy->store)
+            copy->store(copy);
+        if (copy->ours != copy->small)
+            free(copy->ours);
     }
     if (frame->sections.count > 0)
         mpisim_sections_close(&frame->sections);
@@ -81,19 +82,21 @@ int frame_close(struct fortran_frame *frame, int error)
     return error;
 }
 
-struct loan *frame_lend(struct fortran_frame *frame, void *theirs, int64_t length, size_t size)
+struct temporary *frame_temporary(struct abi_frame *frame, void *theirs, int64_t length,
+                                  size_t size)
 {
-    assert(frame->loan_count < FRAME_LOANS);
-    struct loan *loan = &frame->loans[frame->loan_count++];
-    loan->settle = NULL;
-    loan->theirs = theirs;
-    loan->length = larger(length, 0);
-    bool small = length <= LOAN_SMALL_BYTES && (size_t)loan->length * size <= LOAN_SMALL_BYTES;
-    loan->ours = small ? loan->small : mpisim_binding_memory((size_t)length, size);
-    return loan;
+    assert(frame->temporary_count < FRAME_TEMPORARIES);
+    struct temporary *copy = &frame->temporaries[frame->temporary_count++];
+    copy->store = NULL;
+    copy->theirs = theirs;
+    copy->length = larger(length, 0);
+    bool small =
+        length <= TEMPORARY_SMALL_BYTES && (size_t)copy->length * size <= TEMPORARY_SMALL_BYTES;
+    copy->ours = small ? copy->small : mpisim_binding_memory((size_t)length, size);
+    return copy;
 }
 
-void *frame_location(const struct fortran_frame *frame, void *location)
+void *frame_location(const struct abi_frame *frame, void *location)
 {
     void *address = has_descriptors(frame->style) ? descriptor_base(location) : location;
     if (!address || DIALECT_IS(BOTTOM, address))
@@ -103,7 +106,7 @@ void *frame_location(const struct fortran_frame *frame, void *location)
     return DIALECT_IS(BUFFER_AUTOMATIC, address) ? MPI_BUFFER_AUTOMATIC : address;
 }
 
-void *frame_buffer(struct fortran_frame *frame, void *buffer, unsigned flags)
+void *frame_buffer(struct abi_frame *frame, void *buffer, unsigned flags)
 {
     void *address = frame_location(frame, buffer);
     if (!has_descriptors(frame->style) || !address || address != descriptor_base(buffer))
@@ -115,102 +118,101 @@ void *frame_buffer(struct fortran_frame *frame, void *buffer, unsigned flags)
 }
 
 /* Only mpi_f08 has a pointer to return the address in. */
-void *frame_detached(struct fortran_frame *frame, void *address)
+void *frame_detached(struct abi_frame *frame, void *address)
 {
-    return is_f08(frame->style) ? address : frame_lend(frame, NULL, 1, sizeof address)->ours;
+    return is_f08(frame->style) ? address : frame_temporary(frame, NULL, 1, sizeof address)->ours;
 }
 
-static void settle_new_handles(const struct loan *loan)
+static void store_new_handles(const struct temporary *copy)
 {
-    void *const *ours = loan->ours;
-    for (int64_t i = 0; i < loan->length; i++) {
+    void *const *ours = copy->ours;
+    for (int64_t i = 0; i < copy->length; i++) {
         if ((intptr_t)ours[i] != UNSET_ADDRESS)
-            ((int *)loan->theirs)[i] = dialect_handle_out(loan->kind, ours[i]);
+            ((int *)copy->theirs)[i] = dialect_handle_out(copy->kind, ours[i]);
     }
 }
 
 /* An argument that stays the same may be a constant, which cannot be written. */
-static void settle_changed_handles(const struct loan *loan)
+static void store_changed_handles(const struct temporary *copy)
 {
-    void *const *ours = loan->ours;
-    int *theirs = loan->theirs;
-    for (int64_t i = 0; i < loan->length; i++) {
-        if (ours[i] != dialect_handle_in(loan->kind, theirs[i]))
-            theirs[i] = dialect_handle_out(loan->kind, ours[i]);
+    void *const *ours = copy->ours;
+    int *theirs = copy->theirs;
+    for (int64_t i = 0; i < copy->length; i++) {
+        if (ours[i] != dialect_handle_in(copy->kind, theirs[i]))
+            theirs[i] = dialect_handle_out(copy->kind, ours[i]);
     }
 }
 
-void *frame_handles(struct fortran_frame *frame, int *handles, int64_t length,
-                    enum object_kind kind, enum travel travel)
+void *frame_handles(struct abi_frame *frame, int *handles, int64_t length, enum object_kind kind,
+                    enum travel travel)
 {
-    struct loan *loan = frame_lend(frame, handles, length, sizeof(intptr_t));
-    intptr_t *ours = loan->ours;
+    struct temporary *copy = frame_temporary(frame, handles, length, sizeof(intptr_t));
+    intptr_t *ours = copy->ours;
     for (int64_t i = 0; i < length; i++)
         ours[i] =
             travel & TRAVEL_IN ? (intptr_t)dialect_handle_in(kind, handles[i]) : UNSET_ADDRESS;
-    loan->kind = kind;
+    copy->kind = kind;
     if (travel & TRAVEL_OUT)
-        loan->settle = travel & TRAVEL_IN ? settle_changed_handles : settle_new_handles;
+        copy->store = travel & TRAVEL_IN ? store_changed_handles : store_new_handles;
     return ours;
 }
 
-static void settle_integers(const struct loan *loan)
+static void store_integers(const struct temporary *copy)
 {
-    const int *ours = loan->ours;
-    for (int64_t i = 0; i < loan->length; i++) {
+    const int *ours = copy->ours;
+    for (int64_t i = 0; i < copy->length; i++) {
         if (ours[i] != UNSET_INTEGER)
-            ((int *)loan->theirs)[i] = loan->exporter(ours[i]);
+            ((int *)copy->theirs)[i] = copy->exporter(ours[i]);
     }
 }
 
-int *frame_integers(struct fortran_frame *frame, int *integers, int64_t length, converter *importer,
+int *frame_integers(struct abi_frame *frame, int *integers, int64_t length, converter *importer,
                     converter *exporter, enum travel travel)
 {
     if (!(travel & TRAVEL_OUT ? exporter : importer))
         return integers;
-    struct loan *loan = frame_lend(frame, integers, length, sizeof *integers);
-    int *ours = loan->ours;
+    struct temporary *copy = frame_temporary(frame, integers, length, sizeof *integers);
+    int *ours = copy->ours;
     for (int64_t i = 0; i < length; i++)
         ours[i] = travel & TRAVEL_IN ? convert(importer, integers[i]) : UNSET_INTEGER;
-    loan->exporter = exporter;
-    loan->settle = travel & TRAVEL_OUT ? settle_integers : NULL;
+    copy->exporter = exporter;
+    copy->store = travel & TRAVEL_OUT ? store_integers : NULL;
     return ours;
 }
 
 /* An address keeps its low bits, so that the difference of two is still right. */
-static void settle_narrowed(const struct loan *loan)
+static void store_narrowed(const struct temporary *copy)
 {
-    if (*(MPI_Aint *)loan->ours != UNSET_ADDRESS)
-        *(int *)loan->theirs = (int)*(MPI_Aint *)loan->ours;
+    if (*(MPI_Aint *)copy->ours != UNSET_ADDRESS)
+        *(int *)copy->theirs = (int)*(MPI_Aint *)copy->ours;
 }
 
-MPI_Aint *frame_widened(struct fortran_frame *frame, int *integers, int64_t length,
-                        enum travel travel)
+MPI_Aint *frame_widened(struct abi_frame *frame, int *integers, int64_t length, enum travel travel)
 {
-    struct loan *loan = frame_lend(frame, integers, length, sizeof(MPI_Aint));
-    MPI_Aint *ours = loan->ours;
+    struct temporary *copy = frame_temporary(frame, integers, length, sizeof(MPI_Aint));
+    MPI_Aint *ours = copy->ours;
     for (int64_t i = 0; i < length; i++)
         ours[i] = travel & TRAVEL_IN ? integers[i] : UNSET_ADDRESS;
-    loan->settle = travel & TRAVEL_OUT ? settle_narrowed : NULL;
+    copy->store = travel & TRAVEL_OUT ? store_narrowed : NULL;
     return ours;
 }
 
-static void settle_statuses(const struct loan *loan)
+static void store_statuses(const struct temporary *copy)
 {
-    for (int64_t i = 0; i < loan->length; i++)
-        dialect_status_out((MPI_Status *)loan->ours + i,
-                           (int *)loan->theirs + i * DIALECT_STATUS_SIZE);
+    for (int64_t i = 0; i < copy->length; i++)
+        dialect_status_out((MPI_Status *)copy->ours + i,
+                           (int *)copy->theirs + i * DIALECT_STATUS_SIZE);
 }
 
-MPI_Status *frame_statuses(struct fortran_frame *frame, int *statuses, int64_t length,
+MPI_Status *frame_statuses(struct abi_frame *frame, int *statuses, int64_t length,
                            enum travel travel)
 {
     if (DIALECT_IS(STATUS_IGNORE, statuses) || DIALECT_IS(STATUSES_IGNORE, statuses))
         return MPI_STATUS_IGNORE;
     if (DIALECT_HAS_MODULES)
         return (MPI_Status *)statuses;
-    struct loan *loan = frame_lend(frame, statuses, length, sizeof(MPI_Status));
-    MPI_Status *ours = loan->ours;
+    struct temporary *copy = frame_temporary(frame, statuses, length, sizeof(MPI_Status));
+    MPI_Status *ours = copy->ours;
     for (int64_t i = 0; i < length; i++) {
         if (travel & TRAVEL_IN)
             dialect_status_in(statuses + i * DIALECT_STATUS_SIZE, &ours[i]);
@@ -218,8 +220,8 @@ MPI_Status *frame_statuses(struct fortran_frame *frame, int *statuses, int64_t l
             ours[i] = (MPI_Status){
                 UNSET_INTEGER, UNSET_INTEGER, UNSET_INTEGER, {[STATUS_BYTES_HIGH] = UNSET_INTEGER}};
     }
-    loan->settle = travel & TRAVEL_OUT ? settle_statuses : NULL;
-    return loan->ours;
+    copy->store = travel & TRAVEL_OUT ? store_statuses : NULL;
+    return copy->ours;
 }
 
 int *frame_weights(int *weights)
@@ -234,7 +236,7 @@ int *frame_error_codes(int *codes)
     return DIALECT_IS(ERRCODES_IGNORE, codes) ? MPI_ERRCODES_IGNORE : codes;
 }
 
-void *frame_wide(const struct fortran_frame *frame, void *integer, const char *argument)
+void *frame_wide(const struct abi_frame *frame, void *integer, const char *argument)
 {
     if (frame->style == STYLE_ADDRESSES) /* the modules have the compiler check it */
         mpisim_binding_check_room(frame->caller, frame->name, integer, sizeof(int64_t), argument);
@@ -248,29 +250,29 @@ void *frame_attribute_in(const void *value, enum attribute_form form)
     return (void *)number; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-static void settle_attribute(const struct loan *loan)
+static void store_attribute(const struct temporary *copy)
 {
-    intptr_t value = *(intptr_t *)loan->ours;
+    intptr_t value = *(intptr_t *)copy->ours;
     if (value != UNSET_ADDRESS)
-        *(intptr_t *)loan->theirs = dialect_attribute_out(loan->keyval, value);
+        *(intptr_t *)copy->theirs = dialect_attribute_out(copy->keyval, value);
 }
 
-static void settle_old_attribute(const struct loan *loan)
+static void store_old_attribute(const struct temporary *copy)
 {
-    intptr_t value = *(intptr_t *)loan->ours;
+    intptr_t value = *(intptr_t *)copy->ours;
     if (value != UNSET_ADDRESS)
-        *(int *)loan->theirs = (int)dialect_attribute_out(loan->keyval, value);
+        *(int *)copy->theirs = (int)dialect_attribute_out(copy->keyval, value);
 }
 
-void *frame_attribute_out(struct fortran_frame *frame, void *value, enum attribute_form form,
+void *frame_attribute_out(struct abi_frame *frame, void *value, enum attribute_form form,
                           int keyval)
 {
     mpisim_attribute_form(form);
-    struct loan *loan = frame_lend(frame, value, 1, sizeof(intptr_t));
-    *(intptr_t *)loan->ours = UNSET_ADDRESS;
-    loan->keyval = keyval;
-    loan->settle = form == ATTRIBUTE_INTEGER ? settle_old_attribute : settle_attribute;
-    return loan->ours;
+    struct temporary *copy = frame_temporary(frame, value, 1, sizeof(intptr_t));
+    *(intptr_t *)copy->ours = UNSET_ADDRESS;
+    copy->keyval = keyval;
+    copy->store = form == ATTRIBUTE_INTEGER ? store_old_attribute : store_attribute;
+    return copy->ours;
 }
 
 int logical_out(int value)

@@ -1,6 +1,6 @@
-/* frame.h: one call from Fortran. Each frame_ function turns an argument into the entry point's;
- * what needs other storage is lent it until frame_close, which copies the results back. An output
- * that the call did not set stays as it was. */
+/* frame.h: one call from Fortran, or from C in a vendor's ABI. Each frame_ function turns an
+ * argument into the entry point's, if need be in a temporary, from which frame_close copies the
+ * results back. An output that the call did not set stays as it was. */
 #ifndef MPISIM_FRAME_H
 #define MPISIM_FRAME_H
 
@@ -22,17 +22,17 @@ enum binding_style {
     STYLE_F08_ADDRESSES, /* Open MPI's mpi_f08, which has no descriptors */
 };
 
-/* What lent outputs start as, so that it shows whether the call set them. */
+/* What temporary outputs start as, so that it shows whether the call set them. */
 #define UNSET_INTEGER INT_MIN
 #define UNSET_ADDRESS (INTPTR_MIN + INT_MAX)
 #define UNSET_TEXT "\1"
 
 enum travel { TRAVEL_IN = 1, TRAVEL_OUT = 2, TRAVEL_BOTH = 3 };
 
-enum { FRAME_LOANS = 8, LOAN_SMALL_BYTES = 64, UNTIL_BLANK = -1 };
+enum { FRAME_TEMPORARIES = 8, TEMPORARY_SMALL_BYTES = 64, UNTIL_BLANK = -1 };
 
-struct loan {
-    void (*settle)(const struct loan *loan); /* copies back; may be NULL */
+struct temporary {
+    void (*store)(const struct temporary *copy); /* copies back; may be NULL */
     void *theirs, *ours;
     int64_t length;
     union {
@@ -40,63 +40,61 @@ struct loan {
         converter *exporter;
         int keyval;
     };
-    _Alignas(intptr_t) char small[LOAN_SMALL_BYTES];
+    _Alignas(intptr_t) char small[TEMPORARY_SMALL_BYTES];
 };
 
-struct fortran_frame {
+struct abi_frame {
     enum binding_style style;
     const char *name;
     const void *caller;
     int *ierror;
     struct sections sections;
-    int loan_count;
-    struct loan loans[FRAME_LOANS];
+    int temporary_count;
+    struct temporary temporaries[FRAME_TEMPORARIES];
 };
 
 /* Returns false if the call must not be made, having reported why. */
-bool frame_open(struct fortran_frame *frame, enum binding_style style, const char *name,
+bool frame_open(struct abi_frame *frame, enum binding_style style, const char *name,
                 const void *caller, int *ierror);
 
 /* Sets IERROR, and returns `error`. */
-int frame_close(struct fortran_frame *frame, int error);
+int frame_close(struct abi_frame *frame, int error);
 
-/* Lends room for `length` items. It is not zeroed. */
-struct loan *frame_lend(struct fortran_frame *frame, void *theirs, int64_t length, size_t size);
+/* Makes room for `length` items. It is not zeroed. */
+struct temporary *frame_temporary(struct abi_frame *frame, void *theirs, int64_t length,
+                                  size_t size);
 
 /* `flags` are enum buffer_flag. */
-void *frame_buffer(struct fortran_frame *frame, void *buffer, unsigned flags);
-void *frame_location(const struct fortran_frame *frame, void *location);
-void *frame_detached(struct fortran_frame *frame, void *address);
+void *frame_buffer(struct abi_frame *frame, void *buffer, unsigned flags);
+void *frame_location(const struct abi_frame *frame, void *location);
+void *frame_detached(struct abi_frame *frame, void *address);
 
-void *frame_handles(struct fortran_frame *frame, int *handles, int64_t length,
-                    enum object_kind kind, enum travel travel);
-int *frame_integers(struct fortran_frame *frame, int *integers, int64_t length, converter *importer,
+void *frame_handles(struct abi_frame *frame, int *handles, int64_t length, enum object_kind kind,
+                    enum travel travel);
+int *frame_integers(struct abi_frame *frame, int *integers, int64_t length, converter *importer,
                     converter *exporter, enum travel travel);
-MPI_Aint *frame_widened(struct fortran_frame *frame, int *integers, int64_t length,
-                        enum travel travel);
-MPI_Status *frame_statuses(struct fortran_frame *frame, int *statuses, int64_t length,
+MPI_Aint *frame_widened(struct abi_frame *frame, int *integers, int64_t length, enum travel travel);
+MPI_Status *frame_statuses(struct abi_frame *frame, int *statuses, int64_t length,
                            enum travel travel);
 int *frame_weights(int *weights);
 int *frame_error_codes(int *codes);
 
 /* Returns `integer`, having checked that it is no default INTEGER in place of one of 8 bytes. */
-void *frame_wide(const struct fortran_frame *frame, void *integer, const char *argument);
+void *frame_wide(const struct abi_frame *frame, void *integer, const char *argument);
 
 void *frame_attribute_in(const void *value, enum attribute_form form);
-void *frame_attribute_out(struct fortran_frame *frame, void *value, enum attribute_form form,
+void *frame_attribute_out(struct abi_frame *frame, void *value, enum attribute_form form,
                           int keyval);
 
 converter logical_out, index_out;
 
 /* Fortran's strings are padded with blanks to `length`, and have no NUL. */
-char *frame_string_in(struct fortran_frame *frame, const char *string, size_t length,
-                      bool verbatim);
-char *frame_string_out(struct fortran_frame *frame, char *string, size_t length, int most_written);
-int *frame_string_room(struct fortran_frame *frame, int *room);
+char *frame_string_in(struct abi_frame *frame, const char *string, size_t length, bool verbatim);
+char *frame_string_out(struct abi_frame *frame, char *string, size_t length, int most_written);
+int *frame_string_room(struct abi_frame *frame, int *room);
 
 /* `count` may be UNTIL_BLANK. The lists are the rows of a matrix, and each ends with a blank. */
-char **frame_strings(struct fortran_frame *frame, const char *strings, size_t length, int count);
-char ***frame_string_lists(struct fortran_frame *frame, const char *lists, size_t length,
-                           int count);
+char **frame_strings(struct abi_frame *frame, const char *strings, size_t length, int count);
+char ***frame_string_lists(struct abi_frame *frame, const char *lists, size_t length, int count);
 
 #endif

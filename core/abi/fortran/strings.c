@@ -15,41 +15,41 @@ static char *put_trimmed(char *room, const char *string, size_t length, bool ver
     return room + length + 1;
 }
 
-char *frame_string_in(struct fortran_frame *frame, const char *string, size_t length, bool verbatim)
+char *frame_string_in(struct abi_frame *frame, const char *string, size_t length, bool verbatim)
 {
-    char *ours = frame_lend(frame, NULL, (int64_t)length + 1, 1)->ours;
+    char *ours = frame_temporary(frame, NULL, (int64_t)length + 1, 1)->ours;
     put_trimmed(ours, string, length, verbatim);
     return ours;
 }
 
-static void settle_string(const struct loan *loan)
+static void store_string(const struct temporary *copy)
 {
-    if (strcmp(loan->ours, UNSET_TEXT) == 0)
+    if (strcmp(copy->ours, UNSET_TEXT) == 0)
         return;
-    memset(loan->theirs, ' ', (size_t)loan->length);
-    memcpy(loan->theirs, loan->ours, strnlen(loan->ours, (size_t)loan->length));
+    memset(copy->theirs, ' ', (size_t)copy->length);
+    memcpy(copy->theirs, copy->ours, strnlen(copy->ours, (size_t)copy->length));
 }
 
-char *frame_string_out(struct fortran_frame *frame, char *string, size_t length, int most_written)
+char *frame_string_out(struct abi_frame *frame, char *string, size_t length, int most_written)
 {
-    struct loan *loan =
-        frame_lend(frame, string, larger(most_written, 0) + (int)sizeof UNSET_TEXT, 1);
-    loan->length = (int64_t)length;
-    loan->settle = settle_string;
-    return memcpy(loan->ours, UNSET_TEXT, sizeof UNSET_TEXT);
+    struct temporary *copy =
+        frame_temporary(frame, string, larger(most_written, 0) + (int)sizeof UNSET_TEXT, 1);
+    copy->length = (int64_t)length;
+    copy->store = store_string;
+    return memcpy(copy->ours, UNSET_TEXT, sizeof UNSET_TEXT);
 }
 
-static void settle_room(const struct loan *loan)
+static void store_room(const struct temporary *copy)
 {
-    *(int *)loan->theirs = *(int *)loan->ours - (*(int *)loan->ours > 0);
+    *(int *)copy->theirs = *(int *)copy->ours - (*(int *)copy->ours > 0);
 }
 
-int *frame_string_room(struct fortran_frame *frame, int *room)
+int *frame_string_room(struct abi_frame *frame, int *room)
 {
-    struct loan *loan = frame_lend(frame, room, 1, sizeof *room);
-    *(int *)loan->ours = *room + (*room > 0);
-    loan->settle = settle_room;
-    return loan->ours;
+    struct temporary *copy = frame_temporary(frame, room, 1, sizeof *room);
+    *(int *)copy->ours = *room + (*room > 0);
+    copy->store = store_room;
+    return copy->ours;
 }
 
 /* Strings that lie `stride` bytes apart. */
@@ -90,14 +90,15 @@ static char **put_list(char **list, struct string_array row, size_t count)
     return list;
 }
 
-char **frame_strings(struct fortran_frame *frame, const char *strings, size_t length, int count)
+char **frame_strings(struct abi_frame *frame, const char *strings, size_t length, int count)
 {
     if (DIALECT_IS(ARGV_NULL, strings))
         return MPI_ARGV_NULL;
     struct string_array row = {strings, length, length};
     size_t known = count == UNTIL_BLANK ? count_until_blank(row) : (size_t)larger(count, 0);
-    return put_list(frame_lend(frame, NULL, (int64_t)list_size(row, known), sizeof(char *))->ours,
-                    row, known);
+    return put_list(
+        frame_temporary(frame, NULL, (int64_t)list_size(row, known), sizeof(char *))->ours, row,
+        known);
 }
 
 static struct string_array row_of(const char *matrix, size_t length, int rows, int index)
@@ -105,7 +106,7 @@ static struct string_array row_of(const char *matrix, size_t length, int rows, i
     return (struct string_array){matrix + (size_t)index * length, length, (size_t)rows * length};
 }
 
-char ***frame_string_lists(struct fortran_frame *frame, const char *lists, size_t length, int count)
+char ***frame_string_lists(struct abi_frame *frame, const char *lists, size_t length, int count)
 {
     if (DIALECT_IS(ARGVS_NULL, lists) || count <= 0)
         return MPI_ARGVS_NULL;
@@ -114,7 +115,7 @@ char ***frame_string_lists(struct fortran_frame *frame, const char *lists, size_
         struct string_array row = row_of(lists, length, count, i);
         size += list_size(row, count_until_blank(row));
     }
-    char ***ours = frame_lend(frame, NULL, (int64_t)size, sizeof(char *))->ours;
+    char ***ours = frame_temporary(frame, NULL, (int64_t)size, sizeof(char *))->ours;
     char **room = (char **)(ours + count);
     for (int i = 0; i < count; i++) {
         struct string_array row = row_of(lists, length, count, i);

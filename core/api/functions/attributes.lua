@@ -1,5 +1,6 @@
 -- Caching and naming (7.7, 7.8).
 return {
+  defaults = { generic = true },
   { "Attr_delete", "comm, keyval", same_as = "Comm_delete_attr", no_f08 = true },
   { "Attr_get", "comm, keyval, out old_attribute attribute_val, out logical flag",
     same_as = "Comm_get_attr", no_f08 = true },

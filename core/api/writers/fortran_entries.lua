@@ -40,7 +40,7 @@ local function worker_of(fn)
   local body = ("frame_close(frame, %s)"):format(call)
   if adaptation then body = ("if (%s == MPI_SUCCESS) %s"):format(body, adaptation) end
   return ("WORKER work_%s(%s)\n{\n    %s;\n}")
-    :format(fn.name, commas({ "struct fortran_frame *frame" }, declared(slots_of(fn, false))), body)
+    :format(fn.name, commas({ "struct abi_frame *frame" }, declared(slots_of(fn, false))), body)
 end
 
 --- A profiling tool that defines only mpi_send_ also sees the calls that come with descriptors.
@@ -61,7 +61,7 @@ local function body_of(fn, style)
   if not binding.has_ierror(fn) then
     return (fn.returns and "return %s;" or "%s;"):format(c.entry_call(fn, arguments.of(fn)))
   end
-  return ('struct fortran_frame frame;\n    if (frame_open(&frame, %s, "MPI_%s", %s, ierror)) work_%s(%s);')
+  return ('struct abi_frame frame;\n    if (frame_open(&frame, %s, "MPI_%s", %s, ierror)) work_%s(%s);')
     :format(style, fn.title, "__builtin_return_address(0)", fn.name,
       commas({ "&frame" }, names_of(slots_of(fn, false))))
 end

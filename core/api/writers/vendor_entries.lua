@@ -140,7 +140,7 @@ local function body_of(fn)
   if fn.returns then return ("return %s;"):format(call) end
   local opening = ""
   if call:find("&frame") then
-    opening = "struct fortran_frame frame;\n    frame_open_in_c(&frame);\n    "
+    opening = "struct abi_frame frame;\n    frame_open_in_c(&frame);\n    "
     call = ("frame_close(&frame, %s)"):format(call)
   end
   return ("%sint fault = %s;\n    %sreturn export_error(fault);")

@@ -216,11 +216,11 @@ int attribute_list_callbacks(const struct object *object, site_id sites[], int r
     return count;
 }
 
-static int set(struct object *object, int number, void *given)
+int impl_object_set_attr(enum object_kind kind, struct object *object, int number, void *given)
 {
     struct attribute_value value = value_new(take_form(), (intptr_t)given);
     struct keyval *keyval;
-    int error = keyval_resolve(number, object->kind, &keyval);
+    int error = keyval_resolve(number, kind, &keyval);
     if (error)
         return error;
     keyval_use(keyval);
@@ -231,15 +231,16 @@ static int set(struct object *object, int number, void *given)
     return error;
 }
 
-static int get(const struct object *object, int number, void *result, int *flag)
+int impl_object_get_attr(enum object_kind kind, struct object *object, int number, void *result,
+                         int *flag)
 {
     enum attribute_form form = take_form();
     struct keyval *keyval;
-    if (!keyval_is_predefined(number, object->kind)) {
-        int error = keyval_resolve(number, object->kind, &keyval);
+    if (!keyval_is_predefined(number, kind)) {
+        int error = keyval_resolve(number, kind, &keyval);
         if (error)
             return error;
-    } else if (object->kind == OBJECT_COMM) {
+    } else if (kind == OBJECT_COMM) {
         object = &comm_world()->object; /* its predefined attributes serve all communicators */
         if (number == MPI_TAG_UB)
             check_excuse_large_tags();
@@ -251,54 +252,9 @@ static int get(const struct object *object, int number, void *result, int *flag)
     return MPI_SUCCESS;
 }
 
-static int unset(struct object *object, int number)
+int impl_object_delete_attr(enum object_kind kind, struct object *object, int number)
 {
     struct keyval *keyval;
-    int error = keyval_resolve(number, object->kind, &keyval);
+    int error = keyval_resolve(number, kind, &keyval);
     return error ? error : delete_one(object, find(object, number));
-}
-
-int impl_comm_set_attr(struct comm *comm, int keyval, void *attribute_val)
-{
-    return set((struct object *)comm, keyval, attribute_val);
-}
-
-int impl_comm_get_attr(struct comm *comm, int keyval, void *attribute_val, int *flag)
-{
-    return get((struct object *)comm, keyval, attribute_val, flag);
-}
-
-int impl_comm_delete_attr(struct comm *comm, int keyval)
-{
-    return unset((struct object *)comm, keyval);
-}
-
-int impl_type_set_attr(struct datatype *datatype, int keyval, void *attribute_val)
-{
-    return set((struct object *)datatype, keyval, attribute_val);
-}
-
-int impl_type_get_attr(struct datatype *datatype, int keyval, void *attribute_val, int *flag)
-{
-    return get((struct object *)datatype, keyval, attribute_val, flag);
-}
-
-int impl_type_delete_attr(struct datatype *datatype, int keyval)
-{
-    return unset((struct object *)datatype, keyval);
-}
-
-int impl_win_set_attr(struct win *win, int keyval, void *attribute_val)
-{
-    return set((struct object *)win, keyval, attribute_val);
-}
-
-int impl_win_get_attr(struct win *win, int keyval, void *attribute_val, int *flag)
-{
-    return get((struct object *)win, keyval, attribute_val, flag);
-}
-
-int impl_win_delete_attr(struct win *win, int keyval)
-{
-    return unset((struct object *)win, keyval);
 }

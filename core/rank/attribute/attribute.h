@@ -14,13 +14,13 @@ int attribute_copy_all(struct object *from, struct object *to);
  * attribute and the older ones stay, and the object should stay too. */
 int attribute_delete_all(struct object *object);
 
+/* For MPI_Finalize: the same, but a callback that fails does not stop the others. */
+int attribute_finalize(struct object *object);
+
 /* Sets a predefined attribute such as MPI_WIN_SIZE, which the program can only read. C sees
  * an ATTRIBUTE_POINTER itself, and a pointer to an MPI_Aint or int for the other forms. */
 void attribute_predefine(struct object *object, int keyval, enum attribute_form form,
                          intptr_t value);
-
-/* For MPI_Finalize: the same, but a callback that fails does not stop the others. */
-int attribute_finalize(struct object *object);
 
 /* Where the attribute was set whose delete callback is the outermost one running, or 0. */
 site_id attribute_being_deleted(void);

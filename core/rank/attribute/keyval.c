@@ -131,8 +131,8 @@ static void destroy(struct object *object)
     free(object);
 }
 
-static int create(enum object_kind target, any_function *copy, any_function *delete, int *number,
-                  void *extra_state)
+int impl_object_create_keyval(enum object_kind target, any_function *copy, any_function *delete,
+                              int *number, void *extra_state)
 {
     struct keyval *keyval = memory_new(1, sizeof *keyval);
     *keyval = (struct keyval){.target = target, copy, delete, extra_state, &c_adapter};
@@ -142,7 +142,7 @@ static int create(enum object_kind target, any_function *copy, any_function *del
     return MPI_SUCCESS;
 }
 
-static int release(enum object_kind target, int *number)
+int impl_object_free_keyval(enum object_kind target, int *number)
 {
     struct keyval *keyval;
     int error = keyval_resolve(*number, target, &keyval);
@@ -154,43 +154,4 @@ static int release(enum object_kind target, int *number)
     keyval->freed_at = call_site();
     end_if_unused(keyval);
     return MPI_SUCCESS;
-}
-
-int impl_comm_create_keyval(MPI_Comm_copy_attr_function *comm_copy_attr_fn,
-                            MPI_Comm_delete_attr_function *comm_delete_attr_fn, int *keyval,
-                            void *extra_state)
-{
-    return create(OBJECT_COMM, (any_function *)comm_copy_attr_fn,
-                  (any_function *)comm_delete_attr_fn, keyval, extra_state);
-}
-
-int impl_type_create_keyval(MPI_Type_copy_attr_function *type_copy_attr_fn,
-                            MPI_Type_delete_attr_function *type_delete_attr_fn, int *keyval,
-                            void *extra_state)
-{
-    return create(OBJECT_DATATYPE, (any_function *)type_copy_attr_fn,
-                  (any_function *)type_delete_attr_fn, keyval, extra_state);
-}
-
-int impl_win_create_keyval(MPI_Win_copy_attr_function *win_copy_attr_fn,
-                           MPI_Win_delete_attr_function *win_delete_attr_fn, int *keyval,
-                           void *extra_state)
-{
-    return create(OBJECT_WIN, (any_function *)win_copy_attr_fn, (any_function *)win_delete_attr_fn,
-                  keyval, extra_state);
-}
-
-int impl_comm_free_keyval(int *keyval)
-{
-    return release(OBJECT_COMM, keyval);
-}
-
-int impl_type_free_keyval(int *keyval)
-{
-    return release(OBJECT_DATATYPE, keyval);
-}
-
-int impl_win_free_keyval(int *keyval)
-{
-    return release(OBJECT_WIN, keyval);
 }

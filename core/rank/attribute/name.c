@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* A long name is cut, and trailing spaces do not count. */
-static int set(struct object *object, const char *given)
+int impl_object_set_name(enum object_kind kind, struct object *object, const char *given)
 {
     char name[MPI_MAX_OBJECT_NAME];
     int length = text_give(name, sizeof name, given);
@@ -19,39 +19,9 @@ static int set(struct object *object, const char *given)
     return MPI_SUCCESS;
 }
 
-static int get(const struct object *object, const char *null_name, char *name, int *length)
+int impl_object_get_name(enum object_kind kind, struct object *object, char *name, int *length)
 {
-    const char *text = object ? object->name : null_name;
+    const char *text = object ? object->name : object_null_name(kind);
     *length = text_give(name, MPI_MAX_OBJECT_NAME, text ? text : "");
     return MPI_SUCCESS;
-}
-
-int impl_comm_set_name(struct comm *comm, const char *name)
-{
-    return set((struct object *)comm, name);
-}
-
-int impl_comm_get_name(struct comm *comm, char *name, int *resultlen)
-{
-    return get((struct object *)comm, "MPI_COMM_NULL", name, resultlen);
-}
-
-int impl_type_set_name(struct datatype *datatype, const char *name)
-{
-    return set((struct object *)datatype, name);
-}
-
-int impl_type_get_name(struct datatype *datatype, char *name, int *resultlen)
-{
-    return get((struct object *)datatype, "MPI_DATATYPE_NULL", name, resultlen);
-}
-
-int impl_win_set_name(struct win *win, const char *name)
-{
-    return set((struct object *)win, name);
-}
-
-int impl_win_get_name(struct win *win, char *name, int *resultlen)
-{
-    return get((struct object *)win, "MPI_WIN_NULL", name, resultlen);
 }

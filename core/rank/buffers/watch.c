@@ -15,10 +15,10 @@
 #include <unistd.h>
 
 /* The simulator takes scattered runs far faster when many of them come in order. */
-enum { TRAIL_RUNS = 1 << 20, KEPT_CAPACITY = 4096 };
+enum { BATCH_RUNS = 1 << 20, KEPT_CAPACITY = 4096 };
 
 /* Runs that one instruction, or the current MPI call, has accessed in one region. */
-struct trail {
+struct batch {
     const void *caller; /* NULL for the call */
     enum access access;
     const struct interval *region;
@@ -28,9 +28,10 @@ struct trail {
 bool watch_is_on;
 static struct intervals regions;
 
-/* In each slot, the streak is the latest run of an instruction, and the trail has the others. */
+/* In each slot, the streak is the latest run of an instruction, and the batch has the others.
+ */
 static struct streak *const streaks = FILTER_STREAKS;
-BULKY static struct trail trails[STREAK_SLOTS];
+BULKY static struct batch batches[STREAK_SLOTS];
 static uint64_t open_slots;
 
 void mpisim_watch_start(void)
@@ -143,27 +144,27 @@ static struct watched *region_of(struct interval *interval)
 
 static bool tell_region(void *context, struct interval *interval)
 {
-    const struct trail *trail = context;
+    const struct batch *batch = context;
     struct watched *region = region_of(interval);
     struct runs inside = {0};
-    for (size_t i = 0; i < trail->runs.count; i++)
-        if (ranges_meet(trail->runs.items[i], region->range))
-            runs_add(&inside, ranges_shared(trail->runs.items[i], region->range));
+    for (size_t i = 0; i < batch->runs.count; i++)
+        if (ranges_meet(batch->runs.items[i], region->range))
+            runs_add(&inside, ranges_shared(batch->runs.items[i], region->range));
     if (inside.count > 0)
-        region->touched(region, inside, trail->access,
-                        trail->caller ? site_of_address(trail->caller) : call_site());
+        region->touched(region, inside, batch->access,
+                        batch->caller ? site_of_address(batch->caller) : call_site());
     free(inside.items);
     return true;
 }
 
-static void hand_on(struct trail *trail)
+static void hand_on(struct batch *batch)
 {
-    struct runs *runs = &trail->runs;
+    struct runs *runs = &batch->runs;
     if (runs->count == 0)
         return;
     runs_sort(runs);
     intervals_visit(&regions, (struct range){runs->items->start, runs->items[runs->count - 1].end},
-                    tell_region, trail);
+                    tell_region, batch);
     runs->count = 0;
     if (runs->capacity > KEPT_CAPACITY) {
         free(runs->items);
@@ -171,17 +172,17 @@ static void hand_on(struct trail *trail)
     }
 }
 
-static bool extend_trail(void *context, intptr_t address, int64_t bytes)
+static bool extend_batch(void *context, intptr_t address, int64_t bytes)
 {
-    struct trail *trail = context;
+    struct batch *batch = context;
     struct range run = {address, address + bytes};
     const struct interval *region = intervals_find(&regions, run);
     if (!region)
         return true;
-    if (region != trail->region || trail->runs.count == TRAIL_RUNS)
-        hand_on(trail);
-    trail->region = region;
-    runs_add(&trail->runs, run);
+    if (region != batch->region || batch->runs.count == BATCH_RUNS)
+        hand_on(batch);
+    batch->region = region;
+    runs_add(&batch->runs, run);
     return true;
 }
 
@@ -189,23 +190,23 @@ void watch_note_buffer(struct buffer buffer, int64_t bytes, enum access access)
 {
     if (!regions.root || bytes == 0 || !intervals_find(&regions, buffer_range(buffer)))
         return;
-    struct trail trail = {.access = access};
-    buffer_visit(buffer, 0, bytes, extend_trail, &trail);
-    hand_on(&trail);
-    free(trail.runs.items);
+    struct batch batch = {.access = access};
+    buffer_visit(buffer, 0, bytes, extend_batch, &batch);
+    hand_on(&batch);
+    free(batch.runs.items);
 }
 
-static void end_streak(const struct streak *streak, struct trail *trail)
+static void end_streak(const struct streak *streak, struct batch *batch)
 {
-    extend_trail(trail, streak->range.start, streak->range.end - streak->range.start);
+    extend_batch(batch, streak->range.start, streak->range.end - streak->range.start);
 }
 
 static void close_slot(int slot)
 {
     if (!streaks[slot].caller)
         return;
-    end_streak(&streaks[slot], &trails[slot]);
-    hand_on(&trails[slot]);
+    end_streak(&streaks[slot], &batches[slot]);
+    hand_on(&batches[slot]);
     streaks[slot].caller = NULL;
 }
 
@@ -218,7 +219,7 @@ void watch_flush(void)
 static void note_access(int slot, struct range range, enum access access, const void *caller)
 {
     struct streak *streak = &streaks[slot];
-    struct trail *trail = &trails[slot];
+    struct batch *batch = &batches[slot];
     ownership_check_access(range, access);
     if (!intervals_find(&regions, range))
         return;
@@ -227,10 +228,10 @@ static void note_access(int slot, struct range range, enum access access, const 
     else if (range.start <= streak->range.end && range.end >= streak->range.start)
         range = ranges_joined(range, streak->range);
     else
-        end_streak(streak, trail);
+        end_streak(streak, batch);
     *streak = (struct streak){caller, range, ownership_next_clash(range.end, access)};
-    trail->caller = caller;
-    trail->access = access;
+    batch->caller = caller;
+    batch->access = access;
     open_slots |= UINT64_C(1) << slot;
 }
 

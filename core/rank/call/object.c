@@ -4,7 +4,6 @@
 #include "core/rank/call/fact.h"
 #include "core/rank/call/gap.h"
 #include "core/rank/call/memory.h"
-#include "core/rank/errors/errhandler.h"
 #include "core/rank/process/lifecycle.h"
 
 #include <stdlib.h>
@@ -217,6 +216,11 @@ int object_resolve_to_free(const void *handle, enum object_kind kind, const char
 const char *object_type_name(enum object_kind kind)
 {
     return kinds[kind].type;
+}
+
+const char *object_null_name(enum object_kind kind)
+{
+    return kinds[kind].null_name;
 }
 
 struct object *object_next(enum object_kind kind, uint32_t *cursor)

@@ -62,8 +62,9 @@ int object_resolve(const void *handle, enum object_kind kind, const char *argume
 int object_resolve_to_free(const void *handle, enum object_kind kind, const char *argument,
                            void *result);
 
-/* The C type of that kind's handles, such as "MPI_Comm". */
+/* The C type of that kind's handles and its null handle: "MPI_Comm" and "MPI_COMM_NULL". */
 const char *object_type_name(enum object_kind kind);
+const char *object_null_name(enum object_kind kind);
 
 /* Visits the published objects of a kind. Start with `*cursor` at 0; NULL follows the last. */
 struct object *object_next(enum object_kind kind, uint32_t *cursor);

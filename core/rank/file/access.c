@@ -19,7 +19,7 @@ struct access_request {
     struct request request;
     struct file_transfer transfer; /* its datatype is not held */
     const char *call;
-    uint64_t ticket; /* 0 if it is blocking */
+    uint64_t id; /* 0 if it is blocking */
     struct guard *guard;
     struct access_request *prev, *next;
 };
@@ -132,7 +132,7 @@ static void await_turn(const struct access_request *access, struct runs extents,
     struct entry entry = file_entry(file, FILE_ACCESS);
     entry.file.flags = (access->transfer.writes ? FILE_WRITES : 0) |
                        (file->atomic ? FILE_ATOMIC : 0) | (file->is_device ? FILE_DEVICE : 0);
-    entry.file.ticket = access->ticket;
+    entry.file.access_id = access->id;
     if (access->transfer.writes) /* to tell a repeated write from a clash */
         entry.file.digest = XXH3_64bits_withSeed(stream->data, (size_t)stream->bytes,
                                                  XXH3_64bits(extents.items, listed));
@@ -196,11 +196,11 @@ static int start(struct request *request)
     int error = open_stream(&file->view, transfer->buffer, &stream);
     if (error)
         return error;
-    access->ticket = request->blocking ? 0 : ++file->tickets;
+    access->id = request->blocking ? 0 : ++file->last_access_id;
     request->error = transfer_data(access, &stream);
     close_stream(&stream);
 
-    if (access->ticket != 0) {
+    if (access->id != 0) {
         access->guard = guard_take(transfer->buffer, use_of_buffer(transfer));
         DL_APPEND(file->pending, access);
     }
@@ -223,14 +223,14 @@ static void finish(struct request *request)
 {
     struct access_request *access = CONTAINER_OF(request, struct access_request, request);
     struct file *file = file_of(access);
-    if (access->ticket == 0)
+    if (access->id == 0)
         return;
     return_buffer(request);
     DL_DELETE(file->pending, access);
     if (file->descriptor < 0)
         return;
     struct entry entry = file_entry(file, FILE_FINISH);
-    entry.file.ticket = access->ticket;
+    entry.file.access_id = access->id;
     link_write(&entry);
 }
 

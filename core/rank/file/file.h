@@ -22,7 +22,7 @@ struct file {
     /* Nonblocking and split accesses that the program has not completed. */
     struct access_request *pending;
     struct access_request *split;
-    uint64_t tickets;
+    uint64_t last_access_id;
 };
 
 /* An entry about this file. */

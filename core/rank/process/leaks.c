@@ -2,7 +2,6 @@
 
 #include "core/rank/attribute/keyval.h"
 #include "core/rank/call/memory.h"
-#include "core/rank/comm/construct.h"
 #include "core/rank/datatype/datatype.h"
 #include "core/rank/rma/epoch.h"
 

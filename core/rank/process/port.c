@@ -5,7 +5,6 @@
 #include "core/rank/comm/intercomm.h"
 #include "core/rank/errors/errhandler.h"
 #include "core/rank/process/connection.h"
-#include "core/rank/process/lifecycle.h"
 #include "core/rank/transport/link.h"
 #include "impl.h"
 

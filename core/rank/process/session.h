@@ -9,7 +9,7 @@ struct session {
     struct object object;
     int thread_level;
     site_id ended_at;
-    struct session *ended_before;
+    struct session *ended_before; /* keeps it reachable, for a program's leak checker */
     struct comm *comms; /* held: those that were not disconnected, even if they were freed */
     struct send_buffer *send_buffer;
 };

@@ -1,6 +1,5 @@
 /* active.c: fences, and post, start, complete and wait (12.5.1, 12.5.2). */
 #include "core/rank/collective/internal.h"
-#include "core/rank/request/status.h"
 #include "core/rank/rma/epoch.h"
 #include "core/rank/rma/exposure.h"
 #include "core/rank/rma/pending.h"

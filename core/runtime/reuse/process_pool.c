@@ -5,7 +5,8 @@
 #include <errno.h>
 #include <sys/wait.h>
 
-/* A new reused process costs about two forks. Each run of a rank earns one credit towards that. */
+/* Starting a process for reuse costs about two forks. Each run of a rank earns one credit towards
+ * that. */
 enum { ADMISSION_CREDITS = 8 };
 
 struct reused_process {

@@ -12,7 +12,7 @@ struct reply_hash {
     uint64_t hash[2];
 };
 
-/* Moves the reply hash on by a reply. False if that is too large to be worth comparing. */
+/* Mixes a reply into the hash. False if it is too large to be worth comparing. */
 bool reply_hash_take(struct reply_hash *reply_hash, const struct reply *reply,
                      const struct heap *heap);
 

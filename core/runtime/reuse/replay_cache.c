@@ -26,7 +26,7 @@ struct cached_rank {
     bool is_real;
     struct reply_hash reply_hash;
     vtime since;
-    const struct segment *segment; /* of a stand-in; NULL if it does not know its reply hash */
+    const struct segment *segment; /* of a stand-in; NULL if none is known for its replies */
     guint position;
     GPtrArray *learnt; /* the segments of a real rank; NULL if they cannot be used */
     GByteArray *printed[2];

@@ -28,7 +28,7 @@ enum { STALL_TIMEOUT_SECONDS = 30 };
 /* For a world that has stalled. Look at the logs before each call, and once more after the last. */
 enum liveness stall_detector_verdict(struct live_run *run, struct stall_detector *stall_detector);
 
-/* For world_host. */
+/* For struct world_host. */
 bool stall_detector_is_awake(struct world_host *host);
 
 #endif

@@ -15,7 +15,7 @@ enum { TURN_NS = 10000 };
 struct file_handle {
     struct period *period; /* until it is synchronised; NULL while it is not open */
     struct clock *synced;
-    GHashTable *pending; /* struct file_access, by ticket */
+    GHashTable *pending; /* struct file_access, by access_id */
     GSList *free_slots;  /* that those had */
 
     /* Its latest blocking access, and the operation count at which the next one would follow. */
@@ -23,8 +23,7 @@ struct file_handle {
     uint32_t next_count;
 };
 
-/* The handles from one collective MPI_File_open. It is a GRcBox, which its file requests hold too.
- */
+/* The handles from one collective MPI_File_open. It is a GRcBox, which requests hold too. */
 struct opening {
     uint64_t context, serial;
     struct file_state *state;
@@ -313,9 +312,9 @@ static struct file_access *access_for(struct world *world, const struct thread *
                                    opening->serial,
                                    entry->file.digest};
     g_clear_pointer(&handle->latest, release_access);
-    if (entry->file.ticket != 0) {
+    if (entry->file.access_id != 0) {
         access->base.slot = take_slot(handle);
-        g_hash_table_insert(handle->pending, GSIZE_TO_POINTER(entry->file.ticket), access);
+        g_hash_table_insert(handle->pending, GSIZE_TO_POINTER(entry->file.access_id), access);
     } else {
         access->base.completion->end = causality_mark(world, thread->process);
         handle->latest = access;
@@ -348,14 +347,14 @@ static bool commit_access(struct world *world, struct thread *thread, const stru
 }
 
 static void finish_access(struct world *world, const struct process *process,
-                          struct file_handle *handle, uint64_t ticket)
+                          struct file_handle *handle, uint64_t access_id)
 {
-    struct file_access *access = g_hash_table_lookup(handle->pending, GSIZE_TO_POINTER(ticket));
+    struct file_access *access = g_hash_table_lookup(handle->pending, GSIZE_TO_POINTER(access_id));
     if (!access)
         return;
     access->base.completion->end = causality_mark(world, process);
     handle->free_slots = g_slist_prepend(handle->free_slots, GUINT_TO_POINTER(access->base.slot));
-    g_hash_table_remove(handle->pending, GSIZE_TO_POINTER(ticket));
+    g_hash_table_remove(handle->pending, GSIZE_TO_POINTER(access_id));
 }
 
 static bool commit_on_handle(struct world *world, struct thread *thread, const struct entry *entry,
@@ -377,7 +376,7 @@ static bool commit_on_handle(struct world *world, struct thread *thread, const s
         detach(world, thread->process, opening, handle);
         return true;
     case FILE_FINISH:
-        finish_access(world, thread->process, handle, entry->file.ticket);
+        finish_access(world, thread->process, handle, entry->file.access_id);
         return true;
     case FILE_ACCESS:
         return commit_access(world, thread, entry, file_request);

@@ -14,7 +14,7 @@ function rulebook.new()
   return setmetatable({ topics = {} }, rulebook)
 end
 
-local function shelf_in(map, key)
+local function table_at(map, key)
   map[key] = map[key] or {}
   return map[key]
 end
@@ -28,7 +28,7 @@ local ANY = -1
 function rulebook:add(topic, rule, rank, ordinal)
   rank = math.type(rank) == "integer" and rank or ANY
   ordinal = math.type(ordinal) == "integer" and rank ~= ANY and ordinal or ANY
-  table.insert(shelf_in(shelf_in(shelf_in(self.topics, topic), rank), ordinal), rule)
+  table.insert(table_at(table_at(table_at(self.topics, topic), rank), ordinal), rule)
 end
 
 local NONE = {}

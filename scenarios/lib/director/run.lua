@@ -69,15 +69,15 @@ function run:add_trigger(topic, read, given, act)
 end
 
 ---@param rule director.Rule
----@return { rule: director.Rule, ticket: lightuserdata }
+---@return { rule: director.Rule, latch: lightuserdata }
 function run:hold(rule)
   rule.holding = rule.holding + 1
-  return { rule = rule, ticket = self.host.hold() }
+  return { rule = rule, latch = self.host.hold() }
 end
 
 function run:release(held)
   held.rule.holding = held.rule.holding - 1
-  self.host.release(held.ticket)
+  self.host.release(held.latch)
 end
 
 function run:count_denial(rule, choice, denied)

@@ -170,7 +170,7 @@ void journal_miss(enum recorded_call call, enum counter counter, enum note_kind 
     self->misses[call].note = journal_add(name, kind, 1);
 }
 
-struct note *journal_pencil(struct name name, enum note_kind kind)
+struct note *journal_add_tentative(struct name name, enum note_kind kind)
 {
     if (journal.erased_count == 0)
         return journal_add(name, kind, 0);

@@ -29,7 +29,7 @@ void journal_change(struct note *note, enum note_kind kind, int value);
 void journal_miss(enum recorded_call call, enum counter counter, enum note_kind kind);
 
 /* A note that holds only for a while. Its room is used again after journal_erase. */
-struct note *journal_pencil(struct name name, enum note_kind kind);
+struct note *journal_add_tentative(struct name name, enum note_kind kind);
 void journal_erase(struct note *note);
 
 void journal_mark_unrecorded(enum recorded_call call);

@@ -4,7 +4,7 @@
 
 #include <utlist.h>
 
-enum { POLLS_PER_GLANCE = 16 };
+enum { POLLS_PER_CHECK = 16 };
 
 static struct {
     struct watch *watches; /* a ring */
@@ -41,7 +41,7 @@ int match_watcher_count(void)
     return match_watcher.count;
 }
 
-void match_watcher_glance(void)
+void match_watcher_check_next(void)
 {
     struct watch *watch = match_watcher.watches;
     if (!watch)
@@ -56,6 +56,6 @@ void match_watcher_glance(void)
 
 void match_watcher_idle(void)
 {
-    if (++match_watcher.polls % POLLS_PER_GLANCE == 0)
-        match_watcher_glance();
+    if (++match_watcher.polls % POLLS_PER_CHECK == 0)
+        match_watcher_check_next();
 }

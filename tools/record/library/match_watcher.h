@@ -24,7 +24,7 @@ void match_watcher_remove(struct watch *watch);
 int match_watcher_count(void);
 
 /* Looks at the next receive in turn, if there is any. */
-void match_watcher_glance(void);
+void match_watcher_check_next(void);
 
 /* Call it after each poll in vain. */
 void match_watcher_idle(void);

@@ -87,11 +87,11 @@ static void begin(struct recorded_operation *operation, enum recorded_call call)
                             !(is_collective || operation->sends || operation->receives);
     if (is_collective)
         operation->unended =
-            journal_pencil(journal_name(call, COUNTER_COLLECTIVES), NOTE_IN_COLLECTIVE);
+            journal_add_tentative(journal_name(call, COUNTER_COLLECTIVES), NOTE_IN_COLLECTIVE);
     if (operation->sends)
         operation->name = journal_name(call, COUNTER_SENDS);
     if (operation->sends && operation->traits & TRAIT_MAY_BUFFER)
-        operation->unended = journal_pencil(operation->name, NOTE_SENDING);
+        operation->unended = journal_add_tentative(operation->name, NOTE_SENDING);
     if (operation->receives)
         operation->name = journal_name(call, COUNTER_RECEIVES);
     if (operation->is_wildcard)
@@ -148,7 +148,7 @@ int intercept_blocking(const struct shape *shape, word *arguments)
     if (operation->receives && !shape->positions[ROLE_DEST])
         await_message(shape, arguments);
     if (operation->receives || shape->traits & TRAIT_COLLECTIVE)
-        match_watcher_glance();
+        match_watcher_check_next();
     int error = invoke(shape, arguments);
     end(operation, !error || vendor_is_truncation(error) ? status : NULL);
     LL_PREPEND(spare_operations, operation);
