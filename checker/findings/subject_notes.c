@@ -1,5 +1,6 @@
 #include "checker/findings/subject_notes.h"
 
+#include "checker/findings/help.h"
 #include "checker/findings/tally.h"
 #include "checker/symbols/source.h"
 
@@ -171,8 +172,23 @@ static void note_objects(struct diagnostic *diagnostic, const GPtrArray *tallied
         g_ptr_array_add(diagnostic->notes, describe_object(distinct->pdata[i], distinct->len > 1));
 }
 
+/* Ranks name the element of an array argument as C does. */
+static void note_fortran_index(struct diagnostic *diagnostic)
+{
+    if (!strchr(diagnostic->message, '[') || diagnostic_language(diagnostic) != HELP_FORTRAN)
+        return;
+    g_auto(GStrv) parts =
+        g_regex_split_simple("(\\w+)\\[(\\d+)\\]", diagnostic->message, G_REGEX_RAW, 0);
+    if (g_strv_length(parts) > 2)
+        g_ptr_array_add(diagnostic->notes,
+                        g_strdup_printf("%s[%s] counts from 0: in Fortran it is %s(%s)", parts[1],
+                                        parts[2], parts[1],
+                                        DECIMAL(g_ascii_strtoll(parts[2], NULL, 10) + 1)));
+}
+
 void subject_notes_add(struct diagnostic *diagnostic, const GPtrArray *tallied_sites)
 {
+    note_fortran_index(diagnostic);
     note_messages(diagnostic, tallied_sites);
     note_objects(diagnostic, tallied_sites);
 }

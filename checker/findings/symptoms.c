@@ -65,6 +65,32 @@ static bool dropped_request(const struct diagnostic *cause, const struct diagnos
            share_span(cause, later, is_call);
 }
 
+static const char *main_call(const struct diagnostic *diagnostic)
+{
+    return diagnostic->spans->len ? ((const struct span *)diagnostic->spans->pdata[0])->call : "";
+}
+
+static bool has_call(const struct diagnostic *diagnostic, const char *call)
+{
+    for (guint i = 0; *call && i < diagnostic->spans->len; i++)
+        if (((const struct span *)diagnostic->spans->pdata[i])->call == call)
+            return true;
+    return false;
+}
+
+/* A call that is refused for its arguments is missing for the other ranks. */
+static bool may_leave_alone(const struct diagnostic *cause, const struct diagnostic *later)
+{
+    if (!is_of_class(cause, ARGUMENTS("argument", "handle")) ||
+        !ranks_meet(cause->ranks, later->ranks))
+        return false;
+    if (later->rule == RULE_ID_MESSAGE_NEVER_RECEIVED)
+        return strcasestr(main_call(cause), "recv");
+    return (later->rule == RULE_ID_COLLECTIVE_NOT_ENTERED ||
+            later->rule == RULE_ID_COLLECTIVE_MISMATCH) &&
+           has_call(later, main_call(cause));
+}
+
 static bool may_lead_to(const struct diagnostic *cause, const struct diagnostic *later)
 {
     if (is_of_class(later, ARGUMENTS("crash")))
@@ -74,7 +100,7 @@ static bool may_lead_to(const struct diagnostic *cause, const struct diagnostic 
         return true;
     if (!rules[cause->rule].error || cause->rule == later->rule)
         return false;
-    return later->rule == RULE_ID_DEADLOCK ||
+    return later->rule == RULE_ID_DEADLOCK || may_leave_alone(cause, later) ||
            (later->rule == RULE_ID_NULL_HANDLE && may_leave_null(cause, later->ranks));
 }
 

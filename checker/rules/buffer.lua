@@ -1,7 +1,4 @@
 -- The memory that a program hands to MPI.
-local KEEP_REQUEST = "keep the request until Wait has returned: it is what keeps the buffer alive, "
-  .. "and Python frees or reuses memory that nothing refers to"
-
 return {
   {
     name = "null-buffer", class = "argument", severity = "error", error = "MPI_ERR_BUFFER",
@@ -84,7 +81,8 @@ default for a source file that is given directly.]],
     help_for = {
       fortran = "complete the request or detach the buffer first, and pass contiguous memory: "
         .. "the copy of an array section is freed when the call returns",
-      python = KEEP_REQUEST,
+      python = "keep the request, or the buffer itself, until the operation is complete: Python frees "
+        .. "memory that nothing refers to",
     },
     supersedes_here = { "buffer-accessed", "buffer-changed" },
     explanation = [[

@@ -142,6 +142,17 @@ static void drop_fortran_main(GArray *frames)
         g_array_set_size(frames, frames->len - 1);
 }
 
+/* Python itself finalizes MPI and frees objects, and its script's lines say where. */
+static void drop_interpreter(GArray *frames)
+{
+    if (frames->len == 0 || g_array_index(frames, struct frame, frames->len - 1).module)
+        return;
+    for (guint i = frames->len; i-- > 0;)
+        if (matches_any(g_array_index(frames, struct frame, i).module,
+                        ARGUMENTS("libpython*", "python*")))
+            g_array_remove_index(frames, i);
+}
+
 static int usefulness(const struct frame *frame)
 {
     return 2 * !frame->third_party + (frame->line > 0);
@@ -160,6 +171,7 @@ static struct backtrace *resolve(const struct site *site)
     }
     drop_start_up(frames);
     drop_fortran_main(frames);
+    drop_interpreter(frames);
 
     struct backtrace *backtrace = backtrace_new((int)frames->len);
     for (int i = 0; i < backtrace->count; i++) {

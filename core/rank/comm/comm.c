@@ -131,23 +131,22 @@ struct comm *comm_new_internal(uint64_t context, struct group *group)
     return make(context, group, NULL, ROLE_INTERNAL);
 }
 
-struct comm *comm_new_twin(struct comm *comm, uint64_t context)
+struct comm *comm_new_twin(struct comm *comm, uint64_t context, enum comm_role role)
 {
     object_retain(&comm->group->object);
     if (comm->remote)
         object_retain(&comm->remote->object);
-    return comm_new(context, comm->group, comm->remote);
+    return make(context, comm->group, comm->remote, role);
 }
 
 struct comm *comm_new_alike(struct comm *comm)
 {
-    return comm_new_twin(comm, context_derive(comm));
+    return comm_new_twin(comm, context_derive(comm), ROLE_PLAIN);
 }
 
 struct comm *comm_private_copy(struct comm *comm, enum comm_role role)
 {
-    object_retain(&comm->group->object);
-    return make(context_derive(comm), comm->group, NULL, role);
+    return comm_new_twin(comm, context_derive(comm), role);
 }
 
 MPI_Comm comm_publish(struct comm *comm, const struct comm *parent)

@@ -22,7 +22,7 @@ struct comm *comm_new_internal(uint64_t context, struct group *group);
 
 /* A new communicator with the groups of `comm`, and nothing else of it. */
 struct comm *comm_new_alike(struct comm *comm);
-struct comm *comm_new_twin(struct comm *comm, uint64_t context);
+struct comm *comm_new_twin(struct comm *comm, uint64_t context, enum comm_role role);
 
 /* Collective: the communicator of the members with this colour, or NULL for MPI_UNDEFINED. */
 int comm_split(struct comm *comm, int64_t colour, int key, struct comm **result);

@@ -37,8 +37,7 @@ static void add_copy(struct channels *channels, struct comm *comm)
     size_t index = channels->copy_count++;
     uint64_t context = context_mix(comm->context ^ context_of_text("partitioned"), index);
     channels->copies = memory_resize(channels->copies, channels->copy_count, sizeof(void *));
-    channels->copies[index] = comm_new_twin(comm, context);
-    channels->copies[index]->internal = true;
+    channels->copies[index] = comm_new_twin(comm, context, ROLE_INTERNAL);
 }
 
 struct envelope channels_next(struct envelope envelope, bool sends)

@@ -300,7 +300,16 @@ bool instance_explain(const struct world *world, const struct instance *instance
         if (earlier && earlier->earliest)
             paths_follow(&paths, earlier);
     }
-    return paths_explain(world, paths, instance, needs_shift, locations);
+    return paths_explain(instance->communicator, paths, instance, needs_shift, locations);
+}
+
+bool instances_explain_closed(const struct communicator *communicator, GArray *locations)
+{
+    const struct collectives *collectives = communicator->collectives;
+    return collectives && collectives->paths &&
+           paths_explain(communicator, *collectives->paths,
+                         g_hash_table_lookup(collectives->open, &collectives->closed), false,
+                         locations);
 }
 
 void collectives_destroy(struct world *world, struct communicator *communicator)

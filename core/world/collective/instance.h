@@ -126,6 +126,9 @@ static inline struct location member_location(const struct world *world,
                        member->instance->communicator);
 }
 
+/* As paths_explain, with the collectives that all members have entered. */
+bool instances_explain_closed(const struct communicator *communicator, GArray *locations);
+
 /* The oldest that only some members have entered, or NULL. */
 const struct instance *instance_oldest_open(const struct communicator *communicator);
 

@@ -13,6 +13,7 @@ static struct parting parting_of(const struct instance *instance)
         int side = parting.sites[0] != NULL;
         parting.members[side] = i;
         parting.sites[side] = site;
+        parting.is_root[side] = member_is_root(&instance->members[i]);
     }
     return parting;
 }
@@ -23,10 +24,16 @@ bool paths_differ(const struct instance *instance)
     return !(instance->earliest->share.flags & SHARE_ANY_CALL) && parting_of(instance).sites[1];
 }
 
+/* Members that take turns as the root swap their sites, and stay in step. */
 static bool follows(const struct parting *parting, const struct instance *instance)
 {
-    return instance->members[parting->members[0]].site == parting->sites[1] ||
-           instance->members[parting->members[1]].site == parting->sites[0];
+    for (int side = 0; side < 2; side++) {
+        const struct member *member = &instance->members[parting->members[side]];
+        if (member->site == parting->sites[!side] &&
+            member_is_root(member) == parting->is_root[side])
+            return true;
+    }
+    return false;
 }
 
 static void look_for_shift(struct paths *paths, const struct instance *instance)
@@ -74,26 +81,27 @@ void paths_follow(struct paths *paths, const struct instance *instance)
         paths->count = paths->has_forgotten = paths->has_shift = 0;
 }
 
-/* Ranks that always take different paths, as a manager and its workers do, explain nothing. */
+/* A root often has a path of its own, and so has a manager among its workers. */
 static const struct parting *first_unusual(const struct paths *paths)
 {
-    for (int i = 0; i < paths->count && !paths->has_forgotten; i++)
-        if (!paths->recent[i].repeats)
-            return &paths->recent[i];
+    for (const struct parting *each = paths->recent; each < paths->recent + paths->count; each++)
+        if (!paths->has_forgotten && !each->repeats && each->is_root[0] == each->is_root[1])
+            return each;
     return NULL;
 }
 
-bool paths_explain(const struct world *world, struct paths paths, const struct instance *instance,
-                   bool needs_shift, GArray *locations)
+bool paths_explain(const struct communicator *communicator, struct paths paths,
+                   const struct instance *next, bool needs_shift, GArray *locations)
 {
-    look_for_shift(&paths, instance);
+    if (next)
+        look_for_shift(&paths, next);
     const struct parting *parting = paths.has_shift ? &paths.shift
                                     : needs_shift   ? NULL
                                                     : first_unusual(&paths);
     for (int side = 0; parting && side < 2; side++) {
-        int id = instance->communicator->processes[parting->members[side]];
+        int id = communicator->processes[parting->members[side]];
         struct location location =
-            labelled(process_location(world_process(world, id), parting->sites[side]),
+            labelled(process_location(world_process(communicator->world, id), parting->sites[side]),
                      paths.has_shift ? LABEL_OUT_OF_STEP : LABEL_OTHER_PATH);
         g_array_append_val(locations, location);
     }

@@ -13,6 +13,7 @@ enum { PARTINGS_KEPT = 16 };
 struct parting {
     int members[2];
     const struct site *sites[2];
+    bool is_root[2];
     uint64_t key; /* of the first such collective */
     bool repeats;
 };
@@ -31,9 +32,10 @@ bool paths_differ(const struct instance *instance);
 /* Takes the communicator's collectives in their order. Members may be missing. */
 void paths_follow(struct paths *paths, const struct instance *instance);
 
-/* Appends the locations of a parting that may explain a fault in `instance`, the next collective.
- * With `needs_shift`, only if one member is known to have fallen behind. False if there is none. */
-bool paths_explain(const struct world *world, struct paths paths, const struct instance *instance,
-                   bool needs_shift, GArray *locations);
+/* Appends the locations of a parting that may explain a fault. `next` is the collective after those
+ * that were followed, or NULL. With `needs_shift`, only if one member is known to have fallen
+ * behind. False if there is none. */
+bool paths_explain(const struct communicator *communicator, struct paths paths,
+                   const struct instance *next, bool needs_shift, GArray *locations);
 
 #endif

@@ -33,6 +33,13 @@ bool unfinished_explain(const struct world *world, const struct communicator *co
     return instance && instance_explain(world, instance, needs_shift, locations);
 }
 
+void unfinished_explain_failure(const struct world *world, GArray *locations)
+{
+    for (guint i = 0; i < world->communicator_list->len; i++)
+        if (instances_explain_closed(world->communicator_list->pdata[i], locations))
+            return;
+}
+
 static bool report(struct world *world, const struct communicator *communicator)
 {
     g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));

@@ -16,4 +16,7 @@ void unfinished_list(const struct world *world, const struct communicator *commu
 bool unfinished_explain(const struct world *world, const struct communicator *communicator,
                         bool needs_shift, GArray *locations);
 
+/* For a program that fails by itself: the same for any communicator, whose data may be mixed up. */
+void unfinished_explain_failure(const struct world *world, GArray *locations);
+
 #endif

@@ -1,5 +1,6 @@
 #include "core/world/jobs/ending.h"
 
+#include "core/world/collective/unfinished.h"
 #include "core/world/engine/turn.h"
 #include "core/world/jobs/connectedness.h"
 
@@ -27,8 +28,23 @@ static struct location locate(const struct process *process, const struct site *
                : labelled(process_location(process, process->last_site), last_call);
 }
 #define END_OF(rule, process, site) locate(process, site, LABEL(rule, last_call))
+
+/* Only the first process to fail can have been misled by a collective alone. */
+static void report_ending(const struct world *world, const struct process *process,
+                          struct finding finding)
+{
+    g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
+    g_array_append_vals(locations, finding.locations, 1);
+    if (!world->faulted && !process->finalized)
+        unfinished_explain_failure(world, locations);
+    finding.locations = (void *)locations->data;
+    finding.location_count = (int)locations->len;
+    world_report(world, &finding);
+}
 #define ending_fault(world, process, rule, site, ...)                                              \
-    world_fault(world, rule, END_OF(rule, process, site), __VA_ARGS__)
+    report_ending(                                                                                 \
+        world, process,                                                                            \
+        *FINDING(rule, (struct location[]){END_OF(rule, process, site)}, 1, __VA_ARGS__))
 
 static void report_signal(struct world *world, const struct process *process,
                           const struct site *site, int signal)

@@ -64,6 +64,33 @@ static void back_in_step(void)
         MPI_Barrier(WORLD);
 }
 
+static void roots_take_turns(void)
+{
+    for (int root = 0; root < 3; root++) {
+        if (rank == root)
+            MPI_Bcast(&rank, 1, MPI_INT, root, WORLD);
+        else
+            MPI_Bcast(&value, 1, MPI_INT, root, WORLD);
+    }
+    if (rank > 0)
+        MPI_Barrier(WORLD);
+}
+
+static void extra_then_abort(void)
+{
+    if (rank == 1)
+        sum(1); // spoils
+    sum(1);     // spoilt
+    MPI_Abort(WORLD, 1);
+}
+
+static void refused_collective(void)
+{
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    MPI_Bcast(&value, rank == 2 ? -1 : 1, MPI_INT, 0, WORLD);
+    MPI_Barrier(WORLD);
+}
+
 static void dup_left_out(void)
 {
     MPI_Comm copy;
@@ -103,6 +130,19 @@ static void receive_cancelled(void)
     MPI_Barrier(WORLD);
     if (rank == 1)
         MPI_Ssend(&value, 1, MPI_INT, 0, 4, WORLD);
+}
+
+static void send_cancelled(void)
+{
+    MPI_Request request;
+    if (rank == 0) {
+        MPI_Issend(&value, 1, MPI_INT, 1, 4, WORLD, &request);
+        MPI_Cancel(&request); // withdraw
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
+    MPI_Barrier(WORLD);
+    if (rank == 1)
+        MPI_Recv(&value, 1, MPI_INT, 0, MPI_ANY_TAG, WORLD, MPI_STATUS_IGNORE);
 }
 
 static void post(void *data, int count, int to, MPI_Comm comm)
@@ -224,6 +264,10 @@ int main(int argc, char **argv)
     CASE(extra_then_counts_differ);
     CASE(root_runs_ahead);
     CASE(back_in_step);
+    CASE(roots_take_turns);
+    CASE(extra_then_abort);
+    CASE(refused_collective);
+    CASE(send_cancelled);
     CASE(dup_left_out);
     CASE(spawn_left_out);
     CASE(broadcast_left_out);
