@@ -5,10 +5,11 @@ local equal, contains = harness.equal, harness.contains
 local source = harness.root .. "/tests/commands/data/hidden.c"
 equal(harness.mpisim({ "cc", source, "-o", "app" }).status, 0)
 
-local commands = { busy = { "run" }, order = { "explore" } }
+local commands = { busy = { "run" }, order = { "explore" }, shared = { "run" } }
 for _, case in ipairs({
   "post", "complete", "fence", "atomic", "get", "sync", "ordered", "write_all", "pointer",
-  "partition", "poll", "cancel", "busy", "lock", "order", "improbe",
+  "partition", "poll", "cancel", "busy", "lock", "order", "improbe", "lookup", "size", "unflushed",
+  "lock_all", "shared",
 }) do
   local program = (" -n %d ./app %s"):format(case == "busy" and 4 or 2, case)
   for _, command in ipairs(commands[case] or { "run", "explore" }) do

@@ -322,6 +322,15 @@ static struct range filled_range(struct buffer buffer, int64_t bytes)
     return range;
 }
 
+/* From the buffer's start to the end of its variable, or 0 if that is not known. */
+static int64_t room_in_variable(struct buffer buffer)
+{
+    struct entry entry = link_entry(ENTRY_BUFFER);
+    entry.buffer = describe(buffer, PURPOSE_QUESTION);
+    bool is_variable = place_in_variable(&entry.buffer, buffer_range(buffer).start);
+    return is_variable ? link_ask(&entry)->count : 0;
+}
+
 bool guard_check_message(struct buffer buffer, int64_t bytes, const char *argument, site_id site)
 {
     if (bytes == 0)
@@ -341,18 +350,19 @@ bool guard_check_message(struct buffer buffer, int64_t bytes, const char *argume
         return true;
     memo->caller = NULL;
     /* Past a frame or module, a finding needs debug information; data is not dropped without. */
-    return memo->in_variable && storage_measure(buffer).count == buffer.count;
+    room = memo->in_variable ? room_in_variable(buffer) : 0;
+    return memo->in_variable && (room == 0 || !footprint_overruns(inspection.use.footprint, room));
 }
 
 struct buffer storage_measure(struct buffer buffer)
 {
-    struct entry entry = link_entry(ENTRY_BUFFER);
-    entry.buffer = describe(buffer, PURPOSE_QUESTION);
-    struct footprint footprint = entry.buffer.footprint;
-    if (!place_in_variable(&entry.buffer, buffer_range(buffer).start))
-        return buffer;
-    int64_t room = link_ask(&entry)->count;
-    return room > 0 ? cut(buffer, footprint, room) : buffer;
+    struct range range = buffer_range(buffer);
+    int64_t room = room_in_variable(buffer);
+    /* No variable reaches the end of its frame, so of one that seems to only the start is sure. */
+    const struct activation *activation = room == 0 ? frames_find(range.start) : NULL;
+    if (activation && range.end + buffer.type->extent > activation_range(activation).end)
+        room = buffer.type->true_extent;
+    return room > 0 ? cut(buffer, describe(buffer, PURPOSE_QUESTION).footprint, room) : buffer;
 }
 
 void storage_check_argument(const void *address, int64_t bytes, const char *argument)

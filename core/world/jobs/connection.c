@@ -20,7 +20,7 @@ static const struct {
     [CONNECTION_PUBLISH] = {service_publish, 2, EXCLUDES_OTHERS},
     [CONNECTION_UNPUBLISH] = {service_unpublish, 2, EXCLUDES_OTHERS},
     [CONNECTION_LOOK_UP] = {service_look_up, 1, ONLY_READS},
-    [CONNECTION_POLL_NAME] = {service_look_up, 1},
+    [CONNECTION_POLL_NAME] = {service_look_up, 1, ONLY_READS},
 };
 
 static void destroy(struct world *world, struct operation *operation)
@@ -69,7 +69,8 @@ bool connection_commit(struct world *world, struct thread *thread, struct entry 
         g_new0(struct connection_request, 1);
     connection_request->words = g_steal_pointer(&words);
     operation_announce(world, operation);
-    if (actions[action].contention == UNCONTENDED)
+    if (actions[action].contention == UNCONTENDED ||
+        (operation->only_looks && world->setup.settings.former.looks_are_progress))
         return actions[action].perform(world, operation, connection_request->words);
     await_turn(world, operation, actions[action].contention == ONLY_READS);
     return true;

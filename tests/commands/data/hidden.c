@@ -117,6 +117,89 @@ static void pointer_step(void)
         MPI_File_get_position_shared(file, &at);
 }
 
+static void file_size(void)
+{
+    MPI_File_set_atomicity(file, 1);
+    if (rank == 0 && !right)
+        send_to(1, 0);
+    if (rank == 0)
+        MPI_File_write_at(file, 0, &rank, 1, MPI_INT, MPI_STATUS_IGNORE);
+    if (rank == 0 && right)
+        send_to(1, 0);
+    for (MPI_Offset size = 0; rank == 1 && size == 0;)
+        MPI_File_get_size(file, &size);
+    if (rank == 1)
+        receive_from(0, 0);
+}
+
+static void lookup_step(void)
+{
+    char port[MPI_MAX_PORT_NAME] = "port";
+    MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+    if (rank == 0)
+        MPI_Publish_name("service", MPI_INFO_NULL, port);
+    while (rank == 1 && MPI_Lookup_name("service", MPI_INFO_NULL, port) != MPI_SUCCESS)
+        continue;
+}
+
+static void shared_flag(void)
+{
+    volatile int *flag;
+    MPI_Win shared;
+    MPI_Win_allocate_shared(sizeof *flag, 1, MPI_INFO_NULL, comm, &flag, &shared);
+    MPI_Win_shared_query(shared, 0, (MPI_Aint[1]){0}, (int[1]){0}, &flag);
+    *flag = 0;
+    MPI_Barrier(comm);
+    MPI_Win_lock_all(MPI_MODE_NOCHECK, shared);
+    if (rank == 0) {
+        if (!right)
+            send_to(1, 0);
+        *flag = 1;
+        MPI_Win_sync(shared);
+        if (right)
+            send_to(1, 0);
+    } else {
+        while (!*flag)
+            MPI_Win_sync(shared);
+        receive_from(0, 0);
+    }
+    MPI_Win_unlock_all(shared);
+    MPI_Win_free(&shared);
+}
+
+static void unflushed_flag(void)
+{
+    MPI_Win_lock_all(0, win);
+    if (rank == 0) {
+        MPI_Accumulate((int[]){1}, 1, MPI_INT, 1, 0, 1, MPI_INT, MPI_SUM, win);
+        if (right)
+            MPI_Win_flush(1, win);
+        receive_from(1, 0);
+    } else {
+        for (value = 0; !value; MPI_Win_flush(1, win)) // blamed
+            MPI_Fetch_and_op(NULL, &value, MPI_INT, 1, 0, MPI_NO_OP, win);
+        send_to(0, 0);
+    }
+    MPI_Win_unlock_all(win);
+}
+
+/* The owner gets its own lock first, unless it is late. */
+static void all_locks(void)
+{
+    if (rank == 0 && right)
+        receive_from(1, 0);
+    if (rank == 0) {
+        MPI_Win_lock_all(0, win);
+        if (!right)
+            receive_from(1, 0);
+        MPI_Win_unlock_all(win);
+    } else {
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 1, 0, win); // blamed
+        MPI_Win_unlock(1, win);
+        send_to(0, 0);
+    }
+}
+
 static void partition_step(void)
 {
     MPI_Request request;
@@ -224,14 +307,27 @@ int main(int argc, char **argv)
         const char *name;
         void (*step)(void), (*whole)(void);
     } cases[] = {
-        {"post", post_step},         {"complete", complete_step},
-        {"fence", fence_step},       {"atomic", atomic_step},
-        {"get", get_step},           {"sync", sync_step},
-        {"ordered", ordered_step},   {"write_all", write_all_step},
-        {"pointer", pointer_step},   {"partition", partition_step},
-        {"poll", poll_step},         {"cancel", cancel_step},
-        {"busy", busy_step},         {"lock", NULL, held_lock},
-        {"order", NULL, lock_order}, {"improbe", NULL, matched_probe},
+        {"post", post_step},
+        {"complete", complete_step},
+        {"fence", fence_step},
+        {"atomic", atomic_step},
+        {"get", get_step},
+        {"sync", sync_step},
+        {"ordered", ordered_step},
+        {"write_all", write_all_step},
+        {"pointer", pointer_step},
+        {"partition", partition_step},
+        {"poll", poll_step},
+        {"cancel", cancel_step},
+        {"busy", busy_step},
+        {"lock", NULL, held_lock},
+        {"order", NULL, lock_order},
+        {"improbe", NULL, matched_probe},
+        {"lookup", lookup_step},
+        {"size", NULL, file_size},
+        {"shared", NULL, shared_flag},
+        {"unflushed", NULL, unflushed_flag},
+        {"lock_all", NULL, all_locks},
     };
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(comm, &rank);
