@@ -11,7 +11,8 @@ stds.scenario = {
     "mpi", "order", "ranks", "slow", "synchronise", "synchronize" },
 }
 local scenarios =
-  { "scenarios/*.lua", "tests/programs", "tests/rules", "tests/fuzz/seeds", "bench/*.lua" }
+  { "scenarios/*.lua", "tests/programs", "tests/rules", "tests/fuzz/seeds", "bench/*.lua",
+    "tests/commands/causes/*.lua" }
 for _, path in ipairs(scenarios) do
   files[path].std = "+scenario"
 end
