@@ -83,10 +83,12 @@ static void present(struct witnesses *witnesses, const GArray *answers,
     witnesses->has_shown |= shown;
     guint first = report->diagnostics->len;
     struct event_log *event_log = log_new(witnesses->walk->options.has_choices ? SIZE_MAX : 0);
-    struct run *run = runner_run(witnesses->walk->runner,
-                                 &(struct run_options){.mode = shown ? RUN_REPORTED : RUN_SILENT,
-                                                       .answers = answers,
-                                                       .observers = {&event_log->observer}});
+    struct run *run = runner_run(
+        witnesses->walk->runner,
+        &(struct run_options){.mode = shown ? RUN_REPORTED : RUN_SILENT,
+                              .answers = answers,
+                              .observers = {&event_log->observer},
+                              .reruns = answers->len == 0 ? RERUN_FOR_BUFFERS : RERUN_NEVER});
     report_add_findings(report, run->findings);
 
     g_autoptr(GArray) passing =

@@ -3,6 +3,7 @@
 #include "checker/findings/consequences.h"
 #include "checker/findings/help.h"
 #include "checker/findings/lines.h"
+#include "checker/findings/returned.h"
 #include "checker/findings/subject_notes.h"
 #include "checker/findings/tally.h"
 #include "checker/findings/wording.h"
@@ -280,7 +281,8 @@ static struct diagnostic *diagnose(const struct cause *cause)
     return diagnostic;
 }
 
-GPtrArray *tallies_diagnose(const GPtrArray *tallies, GHashTable *sites)
+GPtrArray *tallies_diagnose(const GPtrArray *tallies, GHashTable *sites,
+                            const struct returned_errors *returned)
 {
     g_autoptr(GPtrArray) causes = group_by_cause(tallies);
     merge_covered(causes);
@@ -288,6 +290,7 @@ GPtrArray *tallies_diagnose(const GPtrArray *tallies, GHashTable *sites)
     for (guint i = 0; i < causes->len; i++)
         if (!((const struct cause *)causes->pdata[i])->is_merged)
             g_ptr_array_add(diagnostics, diagnose(causes->pdata[i]));
+    returned_errors_resolve(returned, diagnostics);
     consequences_drop(diagnostics);
     callers_choose(diagnostics, sites);
     return diagnostics;

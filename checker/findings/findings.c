@@ -16,6 +16,7 @@ struct findings {
     GPtrArray *tallies, *gaps;
     GHashTable *by_spots; /* the bytes of a finding's sorted spots, to its tally */
     GHashTable *sites;
+    struct returned_errors returned;
     enum severity worst;
     uint64_t fingerprint;
 };
@@ -103,6 +104,13 @@ static uint64_t fingerprint_of(const struct tally *tally)
     return (sum ^ sum >> 29) * odd | 1;
 }
 
+static GPtrArray *list_for(const struct findings *findings, enum rule_id rule)
+{
+    if (rule == RULE_ID_ERROR_RETURNED)
+        return findings->returned.marks;
+    return rule == RULE_ID_NOT_COVERED ? findings->gaps : findings->tallies;
+}
+
 static void add(struct finding_sink *sink, const struct finding *finding)
 {
     assert(finding->rule < RULE_COUNT);
@@ -116,8 +124,7 @@ static void add(struct finding_sink *sink, const struct finding *finding)
         *tally = (struct tally){.rule = finding->rule,
                                 .arguments = copy_arguments(finding->arguments),
                                 .tallied_sites = g_ptr_array_new_with_free_func(tallied_site_free)};
-        g_ptr_array_add(finding->rule == RULE_ID_NOT_COVERED ? findings->gaps : findings->tallies,
-                        tally);
+        g_ptr_array_add(list_for(findings, finding->rule), tally);
         g_hash_table_insert(findings->by_spots, g_bytes_ref(spots), tally);
     }
 
@@ -148,6 +155,7 @@ struct findings *findings_new(void)
         .sites = g_hash_table_new(NULL, NULL),
         .tallies = g_ptr_array_new_with_free_func(tally_free),
         .gaps = g_ptr_array_new_with_free_func(tally_free),
+        .returned.marks = g_ptr_array_new_with_free_func(tally_free),
         .by_spots =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
         .worst = SEVERITIES,
@@ -163,6 +171,7 @@ void findings_free(struct findings *findings)
     g_hash_table_unref(findings->sites);
     g_ptr_array_unref(findings->tallies);
     g_ptr_array_unref(findings->gaps);
+    g_ptr_array_unref(findings->returned.marks);
     g_free(findings);
 }
 
@@ -176,6 +185,19 @@ bool findings_reach(const struct findings *findings, enum severity severity)
     return findings->worst <= severity;
 }
 
+bool findings_have_class(const struct findings *findings, const char *class)
+{
+    for (guint i = 0; i < findings->tallies->len; i++)
+        if (g_str_equal(rules[((struct tally *)findings->tallies->pdata[i])->rule].class, class))
+            return true;
+    return false;
+}
+
+void findings_allow_returned_errors(struct findings *findings)
+{
+    findings->returned.are_allowed = true;
+}
+
 uint64_t findings_fingerprint(const struct findings *findings)
 {
     return findings->fingerprint;
@@ -183,7 +205,7 @@ uint64_t findings_fingerprint(const struct findings *findings)
 
 GPtrArray *findings_diagnose(const struct findings *findings)
 {
-    return tallies_diagnose(findings->tallies, findings->sites);
+    return tallies_diagnose(findings->tallies, findings->sites, &findings->returned);
 }
 
 void findings_list_gaps(const struct findings *findings, GArray *gaps)

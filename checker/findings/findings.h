@@ -17,6 +17,11 @@ struct finding_sink *findings_sink(struct findings *findings);
 /* Whether there is a finding of this severity or a worse one. It is cheap. */
 bool findings_reach(const struct findings *findings, enum severity severity);
 
+bool findings_have_class(const struct findings *findings, const char *class);
+
+/* The diagnostics of errors that were returned to the program will be notes. */
+void findings_allow_returned_errors(struct findings *findings);
+
 /* A hash of the rules and sites, but not the ranks or counts. It is cheap, is equal for runs with
  * the same faults, and is 0 for none. */
 uint64_t findings_fingerprint(const struct findings *findings);

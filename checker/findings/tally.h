@@ -24,7 +24,14 @@ struct tally {
     GPtrArray *tallied_sites; /* in the order of the first finding's locations */
 };
 
+/* See returned.h. */
+struct returned_errors {
+    GPtrArray *marks; /* tallies */
+    bool are_allowed;
+};
+
 /* As findings_diagnose. `sites` is the set of all those of the run. */
-GPtrArray *tallies_diagnose(const GPtrArray *tallies, GHashTable *sites);
+GPtrArray *tallies_diagnose(const GPtrArray *tallies, GHashTable *sites,
+                            const struct returned_errors *returned);
 
 #endif

@@ -178,10 +178,13 @@ void report_end_run(struct report *report, const struct run_result *result)
         report_fail(report, "%s", reason);
     } else if (result->end == WORLD_GAVE_UP) {
         report_cut_short(report, "%s", reason);
+    } else if (!result->used_mpi && report->options->allows_no_mpi) {
+        report_add(report, finding_diagnose(FINDING(RULE_MPI_NOT_USED, NULL, 0)));
     } else if (!result->used_mpi) {
         report_fail(report, "the program never called mpisim's MPI, so nothing was checked\n"
                             "it does not use MPI, ended before it did, or is linked statically to "
-                            "another library");
+                            "another library\n"
+                            "--allow-no-mpi lets such a program pass");
     } else if (result->end != WORLD_FINISHED && report_count(report, SEVERITY_ERROR) == 0) {
         report_cut_short(report, "the run ended early, at a fault that is suppressed");
     }
@@ -197,10 +200,20 @@ bool report_is_complete(const struct report *report)
     return !report->cut_short && !report->failure;
 }
 
+static bool has_excused_nothing(const struct report *report)
+{
+    for (guint i = 0; i < report->diagnostics->len; i++) {
+        enum rule_id rule = ((const struct diagnostic *)report->diagnostics->pdata[i])->rule;
+        if (rule == RULE_ID_ERROR_RETURNED || rule == RULE_ID_MPI_NOT_USED)
+            return false;
+    }
+    return report->suppressed == 0;
+}
+
 bool report_is_proof(const struct report *report)
 {
     return report->is_exhaustive && report_is_complete(report) && report->gaps->len == 0 &&
-           report_count(report, SEVERITY_ERROR) == 0 && report->suppressed == 0;
+           report_count(report, SEVERITY_ERROR) == 0 && has_excused_nothing(report);
 }
 
 bool report_fails_on(const struct report *report, enum severity severity)

@@ -18,6 +18,7 @@ enum exit_status {
 struct report_options {
     char *json, *html, *junit, *sarif, *perfetto, *baseline; /* paths, or NULL */
     gboolean strict, trace, account, no_fixes;
+    gboolean allows_returned_errors, allows_no_mpi;
     char **suppress;          /* lines of a suppression file */
     char **suppression_files; /* paths */
 };

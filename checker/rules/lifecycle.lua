@@ -108,6 +108,15 @@ This program has an error handler that lets it go on, so that is no fault of its
 handler, the same failure is an error.]],
   },
   {
+    name = "error-returned", class = "lifecycle", severity = "note", standard = "9.3",
+    message = "{call} returned an error to the program",
+    labels = { "this fails", { returned = "the program goes on" }, { fatal = "the program ends" } },
+    explanation = [[
+A test suite makes wrong calls on purpose, under MPI_ERRORS_RETURN or a handler of its own, to see
+them fail. With --allow-returned-errors each such error is this note, with the words of its own
+rule. Errors that are fatal, or that no call returns, stay errors.]],
+  },
+  {
     name = "fatal-handler-called", class = "crash", severity = "error",
     standard = "9.5",
     message = "{call} raised error code {code}, and the error handler is fatal",

@@ -5,6 +5,7 @@
 #include "checker/deadlock/unseen_waits.h"
 #include "checker/report/text.h"
 #include "checker/runner/confirm.h"
+#include "checker/runner/dependence.h"
 #include "checker/schedule/random_chooser.h"
 #include "core/system/interruption.h"
 
@@ -39,6 +40,7 @@ static struct run_setup set_up(struct runner *runner, struct run *run,
     static struct finding_sink notices = {print_notice};
     bool is_reported = options->mode == RUN_REPORTED;
     struct run_setup setup = {.world = {.findings = findings_sink(run->findings),
+                                        .data_timing = options->data_timing,
                                         .outlasts_faults = options->outlasts_faults},
                               .output = is_reported && !options->drops_output ? runner->output
                                                                               : options->output,
@@ -75,9 +77,11 @@ static void steer(struct run *run, struct world_setup *setup, const struct run_o
 }
 
 static void execute(struct runner *runner, struct run *run, struct run_setup *setup,
-                    enum run_mode mode)
+                    const struct run_options *options)
 {
     struct report *report = runner->report;
+    enum run_mode mode = options->mode;
+    int64_t start_us = g_get_monotonic_time();
     if (mode >= RUN_COMPARED)
         report_observe(report, setup);
     run->result = runner->execute(runner, setup);
@@ -87,6 +91,8 @@ static void execute(struct runner *runner, struct run *run, struct run_setup *se
     }
     if (mode == RUN_REPORTED) {
         report->runs++;
+        if (options->reruns != RERUN_NEVER)
+            dependence_report(runner, run, options->reruns, g_get_monotonic_time() - start_us);
         report_add_findings(report, run->findings);
         report_end_run(report, &run->result);
     } else if (run->result.lacks_files && runner->files == FILES_REAL) {
@@ -103,6 +109,8 @@ struct run *runner_run(struct runner *runner, const struct run_options *options)
 {
     struct run *run = g_new0(struct run, 1);
     run->findings = findings_new();
+    if (runner->report && runner->report->options->allows_returned_errors)
+        findings_allow_returned_errors(run->findings);
     struct run_setup setup = set_up(runner, run, options);
     struct random_chooser random = random_chooser_make(runner->seed);
     if (runner->seeded)
@@ -122,7 +130,7 @@ struct run *runner_run(struct runner *runner, const struct run_options *options)
         world_setup_add_observer(&setup.world, &early.observer);
     }
 
-    execute(runner, run, &setup, options->mode);
+    execute(runner, run, &setup, options);
     run->early_locks_matter = early.matter;
     early_locks_clear(&early);
     run->unseen_waits = unseen.chooser;

@@ -30,11 +30,15 @@ enum locking {
     LOCKING_EARLY,
 };
 
+/* What to vary if a reported run fails its own check: see dependence.h. */
+enum rerun_scope { RERUN_NEVER, RERUN_FOR_BUFFERS, RERUN_FOR_ALL };
+
 /* All zeros is a silent run with every default. */
 struct run_options {
     enum run_mode mode;
-    const GArray *answers;   /* or NULL; they must outlive the run */
-    struct chooser *chooser; /* or NULL */
+    const GArray *answers;           /* or NULL; they must outlive the run */
+    struct chooser *chooser;         /* or NULL */
+    struct data_timing *data_timing; /* or NULL */
     struct observer *observers[2];
     struct output_sink *output; /* in place of the runner's, or NULL */
     bool drops_output;          /* even if the run is reported */
@@ -48,6 +52,7 @@ struct run_options {
     bool skips_polls;   /* as in struct schedule_chooser; the transcript then lacks those calls */
     bool guesses_loops; /* as in search_new */
     enum locking locking;
+    enum rerun_scope reruns;
     bool skips_unseen_waits; /* since another run of the program stands for this one */
     int confirms;            /* how many runs, one inside another, wait for this one's verdict */
 };

@@ -56,8 +56,8 @@ struct run_setup {
     int wrapped_rank;           /* ...which then keeps mpisim's own terminal */
     bool reuses; /* if possible, and only with FILES_PRIVATE: see reuse/replay_cache.h */
     enum file_use files;
-    bool may_be_void;             /* the caller makes a void run again; reuse needs that */
-    int64_t deadline_us;          /* interruption_deadline_us; 0 if it has the second of grace */
+    bool may_be_void;    /* the caller makes a void run again; reuse needs that */
+    int64_t deadline_us; /* at most interruption_deadline_us; 0 gives the second of grace */
     struct finding_sink *notices; /* hears at once of a rank that is silent for... */
     double notice_seconds;        /* ...so long, and then ten times as long; or NULL */
 };

@@ -53,6 +53,7 @@ enum entry_type {
     ENTRY_WINDOW,
     ENTRY_FILE,
     ENTRY_MRECV, /* the receive of a message that a matched probe has taken begins */
+    ENTRY_LOOK,  /* a question about pending data, which is answered within the turn */
     ENTRY_TYPES,
 };
 
@@ -72,6 +73,11 @@ enum release_kind { RELEASE_FREED, RELEASE_DISCONNECTED, RELEASE_INTERNAL, RELEA
 enum send_mode { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_READY, SEND_BUFFERED };
 enum receive_mode { RECEIVE_DATA, RECEIVE_PROBE, RECEIVE_MATCHED_PROBE };
 enum wait_mode { WAIT_ALL, WAIT_ANY, WAIT_SOME };
+enum look_kind {
+    LOOK_AT_ALL,   /* the reply has every preview that is due */
+    LOOK_AT_START, /* that of `look.slot`, or COMPLETION_NOTHING if the call is to wait for it */
+    LOOK_WHEN_TO_READ, /* the reply counts 1 if the call's buffer is to be read late */
+};
 enum stop_cause { STOP_ABORT, STOP_FATAL_ERROR, STOP_SIGNAL, STOP_UNSUPPORTED };
 
 enum { FINDING_PLACES = 4, ENTRY_FIELD_BYTES = 104 };
@@ -144,6 +150,10 @@ struct entry {
             int32_t member;
             uint32_t ticket;
         } mrecv;
+        struct {
+            uint32_t kind, slot;
+            uint32_t is_late; /* by default */
+        } look;
         struct share collective;
         struct file_step file;
         struct fact fact;
@@ -163,6 +173,7 @@ enum completion_flag {
     COMPLETION_NOTHING = 2,  /* a probe's "no" */
     COMPLETION_IN_PLACE = 4, /* the data is in the buffer already, and not in the payload */
     COMPLETION_UNEVEN = 8,   /* each block of a collective comes after its length, an int64_t */
+    COMPLETION_PREVIEW = 16, /* only the data: the operation stays pending */
 };
 
 /* The result of one operation. Kinds other than messages use the fields as they see fit. */

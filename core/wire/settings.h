@@ -14,8 +14,9 @@ struct former_defaults {
 
 /* Plain data: it is copied into the channel, where every rank reads it. */
 struct settings {
-    int64_t eager_bytes;      /* the largest standard send that is buffered; -1 for none */
-    int64_t self_eager_bytes; /* the same, for a send to oneself */
+    int64_t eager_bytes;             /* the largest standard send that is buffered; -1 for none */
+    int64_t self_eager_bytes;        /* the same, for a send to oneself */
+    int64_t immediate_receive_bytes; /* the largest waiting message that MPI_Irecv copies at once */
     int32_t tag_ub;
     int32_t request_limit; /* how many a process can hold at once; 0 for any number */
     int32_t process_limit; /* in all jobs together; 0 for any number */
@@ -26,6 +27,11 @@ struct settings {
     bool collectives_synchronise;
     bool grants_only_asked_thread_level;
     struct former_defaults former;
+    bool fills_early;           /* a pending buffer gets its data in any call that waits */
+    bool fills_reductions_late; /* but not that of a reduction */
+    bool immediate_transfers;   /* a one-sided call returns when it has reached its target */
+    bool reads_unbuffered_late; /* the buffer of a nonblocking send that is not buffered */
+    bool lingers, asks_when_to_read, asks_at_transfers; /* set by the world: see data_timing.h */
     bool shown; /* a timeline is being kept, so ranks tell of their objects */
     bool steered,
         starts_steered; /* set by the world: a chooser may overrule buffering, start order */

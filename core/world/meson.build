@@ -13,6 +13,7 @@ world_sources = files(
   'engine/communicator.c',
   'engine/gate.c',
   'engine/operation.c',
+  'engine/preview.c',
   'engine/resource.c',
   'engine/subjects.c',
   'engine/timers.c',

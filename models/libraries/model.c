@@ -70,6 +70,11 @@ static struct settings read_settings(lua_State *lua)
     return (struct settings){
         .eager_bytes = integer_field(lua, "eager_bytes", standard.eager_bytes),
         .self_eager_bytes = integer_field(lua, "self_eager_bytes", standard.self_eager_bytes),
+        .fills_early = boolean_field(lua, "fills_early", false),
+        .fills_reductions_late = boolean_field(lua, "fills_reductions_late", false),
+        .immediate_receive_bytes = integer_field(lua, "immediate_receive_bytes", 0),
+        .immediate_transfers = boolean_field(lua, "immediate_transfers", false),
+        .reads_unbuffered_late = boolean_field(lua, "reads_unbuffered_late", false),
         .tag_ub = (int32_t)integer_field(lua, "tag_ub", standard.tag_ub),
         .request_limit = (int32_t)integer_field(lua, "request_limit", 0),
         .process_limit = (int32_t)integer_field(lua, "process_limit", 0),

@@ -17,5 +17,8 @@ return {
     comm_free = math.huge,
     comm_disconnect = math.huge,
   },
+  fills_early = true,
+  immediate_receive_bytes = eager,
+  reads_unbuffered_late = true,
   tag_ub = (1 << 28) - 1,
 }

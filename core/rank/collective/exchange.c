@@ -2,6 +2,7 @@
 
 #include "core/rank/call/memory.h"
 #include "core/rank/collective/overlap.h"
+#include "core/rank/transport/late_read.h"
 #include "core/rank/transport/link.h"
 
 #include <stdlib.h>
@@ -51,6 +52,8 @@ static int start(struct request *request)
     if (!request->blocking) {
         side_take(send);
         side_take(receive);
+        if (send->bytes > 0 && late_read_applies(false))
+            side_read_late(send, (int64_t)table_bytes);
     }
     exchange->share.round++;
     request_submit(request, &entry);
@@ -72,15 +75,9 @@ static void unpack_folded(const struct exchange *exchange, const unsigned char *
     free(total);
 }
 
-static void deliver(struct request *request, struct completion *completion)
+static void write_result(const struct exchange *exchange, const struct completion *completion)
 {
-    struct exchange *exchange = (struct exchange *)request;
-    struct side *receive = &exchange->receive;
-    side_check_arrays(&exchange->send, exchange->made_at);
-    side_check_arrays(receive, exchange->made_at);
-    side_return(&exchange->send);
-    if (!side_return(receive))
-        return;
+    const struct side *receive = &exchange->receive;
     int64_t bytes = (int64_t)completion->payload.bytes;
     if (receive->bytes == 0 || bytes < receive->bytes)
         return;
@@ -93,6 +90,26 @@ static void deliver(struct request *request, struct completion *completion)
         side_unpack(receive, result);
 }
 
+static void deliver(struct request *request, struct completion *completion)
+{
+    struct exchange *exchange = (struct exchange *)request;
+    struct side *receive = &exchange->receive;
+    side_check_arrays(&exchange->send, exchange->made_at);
+    side_check_arrays(receive, exchange->made_at);
+    side_return(&exchange->send);
+    if (side_return(receive))
+        write_result(exchange, completion);
+}
+
+static void preview(struct request *request, const struct completion *completion)
+{
+    const struct exchange *exchange = (const struct exchange *)request;
+    if (!side_inspect(&exchange->receive))
+        return;
+    write_result(exchange, completion);
+    side_accept_contents(&exchange->receive);
+}
+
 static void destroy(struct request *request)
 {
     struct exchange *exchange = (struct exchange *)request;
@@ -102,8 +119,11 @@ static void destroy(struct request *request)
         object_release(&exchange->op->object);
 }
 
-static const struct request_class exchange_class = {
-    .size = sizeof(struct exchange), .start = start, .deliver = deliver, .destroy = destroy};
+static const struct request_class exchange_class = {.size = sizeof(struct exchange),
+                                                    .start = start,
+                                                    .deliver = deliver,
+                                                    .preview = preview,
+                                                    .destroy = destroy};
 
 struct exchange *exchange_new(struct comm *comm, enum collective_pattern pattern)
 {

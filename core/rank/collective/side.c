@@ -4,6 +4,7 @@
 #include "core/rank/buffers/watch.h"
 #include "core/rank/call/check.h"
 #include "core/rank/call/memory.h"
+#include "core/rank/transport/late_read.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -246,6 +247,28 @@ bool side_return(struct side *side)
         region->guard = NULL;
     }
     return alive;
+}
+
+bool side_inspect(const struct side *side)
+{
+    bool alive = true;
+    for (int i = 0; i < side->region_count; i++)
+        alive &= guard_inspect(side->regions[i].guard);
+    return alive;
+}
+
+void side_accept_contents(const struct side *side)
+{
+    for (int i = 0; i < side->region_count; i++)
+        guard_accept_contents(side->regions[i].guard);
+}
+
+void side_read_late(const struct side *side, int64_t offset)
+{
+    if (!side->listed)
+        late_read_add(side->whole, side->bytes, offset);
+    for (const struct peer_block *part = side->parts; part < side->parts + side->part_count; part++)
+        late_read_add(part->buffer, part->block.amount.bytes, offset + part->block.offset);
 }
 
 void side_pack(const struct side *side, unsigned char *stream)

@@ -87,6 +87,13 @@ int side_check(const struct side *side);
 void side_take(struct side *side);
 bool side_return(struct side *side);
 
+/* As guard_inspect and guard_accept_contents. */
+bool side_inspect(const struct side *side);
+void side_accept_contents(const struct side *side);
+
+/* As late_read_add, for data that has been packed at `offset`. */
+void side_read_late(const struct side *side, int64_t offset);
+
 /* Between the side's memory and `side->bytes` of packed data. */
 void side_pack(const struct side *side, unsigned char *stream);
 void side_unpack(const struct side *side, const unsigned char *stream);

@@ -76,8 +76,16 @@ static void *handle_or_null(const struct object *object)
     return object->handle ? object_handle(object) : nulls[object->kind];
 }
 
+void errhandler_mark_failure(struct object *target, site_id site)
+{
+    bool is_fatal = ends_program(handler_of(target_or_self(target)));
+    call_fault_at(RULE_ERROR_RETURNED,
+                  AT(.returned = is_fatal ? 0 : site, .fatal = is_fatal ? site : 0));
+}
+
 int errhandler_raise(struct object *target, int error)
 {
+    errhandler_mark_failure(target, call_site());
     target = target_or_self(target);
     const struct errhandler *handler = handler_of(target);
     if (ends_program(handler))

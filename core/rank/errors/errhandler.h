@@ -33,4 +33,8 @@ int errhandler_report_failure(const struct fault *fault, const char *cause);
  * inherit from it. */
 struct object *errhandler_file_default(void);
 
+/* Tells the report that the call at `site` has failed, and whether `target`'s handler lets the
+ * program go on. errhandler_raise does so for the current call. */
+void errhandler_mark_failure(struct object *target, site_id site);
+
 #endif

@@ -7,6 +7,7 @@
 #include "core/rank/request/status.h"
 #include "core/rank/transport/direct/direct.h"
 #include "core/rank/transport/direct/handoff.h"
+#include "core/rank/transport/late_read.h"
 #include "core/rank/transport/link.h"
 #include "core/rank/transport/stream.h"
 #include "impl.h"
@@ -121,8 +122,13 @@ static void start_send(struct transfer *transfer)
     entry.message.irrevocable = request->blocking && request->settled;
     entry.message.signature = packing_signature(buffer);
 
+    bool is_late = transfer->out.guard &&
+                   late_read_applies(link_settings()->reads_unbuffered_late &&
+                                     !settings_buffers(link_settings(), bytes, to_self));
+    if (is_late)
+        late_read_add(buffer, bytes, 0);
     bool whole = stream_begin(&entry.payload, buffer);
-    bool handed_off = !whole && direct_agree(&entry, buffer);
+    bool handed_off = !whole && !is_late && direct_agree(&entry, buffer);
     request->blocking &= whole;
     request_submit(request, &entry);
     if (whole)
@@ -276,6 +282,17 @@ static void deliver(struct request *request, struct completion *completion)
         accept_message(transfer, completion);
 }
 
+static void preview(struct request *request, const struct completion *message)
+{
+    struct transfer *transfer = (struct transfer *)request;
+    struct buffer room = transfer->room.buffer;
+    if (!transfer->in.guard || message->bytes > buffer_bytes(room) ||
+        !guard_inspect(transfer->in.guard))
+        return;
+    stream_read(&message->payload, room, message->bytes);
+    guard_accept_contents(transfer->in.guard);
+}
+
 static void finish(struct request *request)
 {
     struct transfer *transfer = (struct transfer *)request;
@@ -319,6 +336,7 @@ static const struct request_class transfer_class = {.size = sizeof(struct transf
                                                     .may_free_active = true,
                                                     .start = start,
                                                     .deliver = deliver,
+                                                    .preview = preview,
                                                     .finish = finish,
                                                     .peek = finish,
                                                     .abandon = abandon,

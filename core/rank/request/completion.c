@@ -1,5 +1,6 @@
 /* completion.c: the calls that wait for requests or test them. */
 #include "core/rank/call/memory.h"
+#include "core/rank/errors/errhandler.h"
 #include "core/rank/request/locals.h"
 #include "core/rank/request/request.h"
 #include "core/rank/request/status.h"
@@ -104,8 +105,10 @@ static int hand_over(struct batch *batch, int index, MPI_Status *status)
     if (batch->manner == PEEKS)
         status_give(status, &request->status);
     int error = batch->manner == PEEKS ? request->error : request_finish(request, status);
-    if (error)
+    if (error) {
         call_blame(request->owner);
+        errhandler_mark_failure(request->owner, request->started_at);
+    }
     if (batch->manner != PEEKS && !request->persistent) {
         object_unpublish(&request->object);
         batch->handles[index] = MPI_REQUEST_NULL;

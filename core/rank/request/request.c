@@ -2,6 +2,7 @@
 
 #include "core/rank/call/memory.h"
 #include "core/rank/languages/section.h"
+#include "core/rank/request/look.h"
 #include "core/rank/request/poll.h"
 #include "core/rank/request/status.h"
 #include "core/rank/transport/direct/direct.h"
@@ -128,18 +129,30 @@ static void deliver(struct completion *completion)
     end_if_abandoned(request);
 }
 
+static void preview(struct completion *completion)
+{
+    struct request *request = slots.table[completion->slot].request;
+    if (request->class->preview)
+        request->class->preview(request, completion);
+    payload_release(link_heap(), &completion->payload);
+}
+
 /* Returns how many of the completions are for requests that the program still has. */
 static uint32_t deliver_all(struct completion *completions, uint32_t count)
 {
     uint32_t awaited = 0;
     for (uint32_t i = 0; i < count; i++) {
+        if (completions[i].flags & COMPLETION_PREVIEW) {
+            preview(&completions[i]);
+            continue;
+        }
         awaited += !slots.table[completions[i].slot].request->abandoned;
         deliver(&completions[i]);
     }
     return awaited;
 }
 
-static uint32_t deliver_reply(const struct reply *reply)
+uint32_t requests_take_reply(const struct reply *reply)
 {
     /* A delivery may ask the simulator again, which overwrites the reply. */
     struct completion few[REPLY_COMPLETIONS], *completions = few;
@@ -158,7 +171,7 @@ static uint32_t await_all(struct entry *entry, const uint32_t *awaited, uint32_t
                           struct buffer buffer)
 {
     if (!link_settings()->direct || count > DIRECT_WAIT_LIMIT)
-        return deliver_reply(link_ask(entry));
+        return requests_take_reply(link_ask(entry));
     /* Set field by field, since most of it stays unused. */
     struct direct_wait wait;
     wait.entry = entry;
@@ -168,7 +181,7 @@ static uint32_t await_all(struct entry *entry, const uint32_t *awaited, uint32_t
     for (uint32_t i = 0; i < count; i++)
         wait.notes[i] = slots.table[awaited[i]].note;
     const struct reply *reply = direct_ask(&wait);
-    return reply ? deliver_reply(reply) : deliver_all(wait.foreseen, count);
+    return reply ? requests_take_reply(reply) : deliver_all(wait.foreseen, count);
 }
 
 /* The flags of a wait for operations that are all settled. */
@@ -201,6 +214,8 @@ void request_submit_into(struct request *request, struct entry *entry, struct bu
     slots.table[entry->slot].note = direct_note(entry);
     if (entry->flags & ENTRY_THEN_FINISH)
         deliver(&(struct completion){.slot = entry->slot});
+    else if (look_is_wanted(link_settings(), entry))
+        request->slot_to_look_at = entry->slot;
 }
 
 bool requests_ask(struct request *const *requests, int count, enum wait_mode mode, bool poll)
@@ -231,7 +246,7 @@ bool requests_ask(struct request *const *requests, int count, enum wait_mode mod
         return false;
     }
     if (poll || mode != WAIT_ALL)
-        return deliver_reply(link_ask(&entry)) > 0;
+        return requests_take_reply(link_ask(&entry)) > 0;
     if (!(entry.flags & ENTRY_THEN_FINISH))
         return await_all(&entry, awaited, slot_count, (struct buffer){0}) > 0;
     link_write(&entry);
@@ -249,9 +264,13 @@ int request_start(struct request *request)
     request->started_at = call_site();
     request->active = true;
     section_copies_fill(request->copies);
+    bool is_blocking = request->blocking;
+    request->slot_to_look_at = 0;
     int error = request->class->start(request);
     request->active = error == MPI_SUCCESS;
     request->blocking = false;
+    if (request->slot_to_look_at && !is_blocking)
+        look_after_start(request->slot_to_look_at);
     return error;
 }
 

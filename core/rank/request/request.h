@@ -21,6 +21,10 @@ struct request_class {
      * submit a further operation. The caller releases the payload, unless this moves it out. */
     void (*deliver)(struct request *request, struct completion *completion);
 
+    /* Optional: writes the data of an operation that stays pending, and whose buffer stays MPI's.
+     */
+    void (*preview)(struct request *request, const struct completion *completion);
+
     /* Optional: the program completes the round, or the freed request has run to its end. */
     void (*finish)(struct request *request);
 
@@ -45,12 +49,13 @@ struct request {
     const struct request_class *class;
     struct object *owner; /* the comm, win or file that it works on, held; may be NULL */
     bool persistent;
-    bool active;    /* started, and not yet completed by the program */
-    bool abandoned; /* freed while active */
-    bool awaited;   /* a thread is in a wait or test for it */
-    bool advancing; /* a thread is in request_advance for it */
-    bool blocking;  /* a blocking call waits for it as soon as it has started */
-    bool settled;   /* its one operation is a send that needs no answer */
+    bool active;              /* started, and not yet completed by the program */
+    bool abandoned;           /* freed while active */
+    bool awaited;             /* a thread is in a wait or test for it */
+    bool advancing;           /* a thread is in request_advance for it */
+    bool blocking;            /* a blocking call waits for it as soon as it has started */
+    bool settled;             /* its one operation is a send that needs no answer */
+    uint32_t slot_to_look_at; /* once it has started; or 0 */
     site_id started_at;
     uint32_t slots[REQUEST_OPERATIONS]; /* of the operations that have not been delivered; or 0 */
     struct section_copy *copies;        /* of Fortran array sections, which stand in for them */
@@ -96,6 +101,9 @@ static inline int requests_first_complete(struct request *const *requests, int c
 /* One wait or poll for the pending ones among the requests, some of which may be NULL. Returns
  * whether any operation was delivered. */
 bool requests_ask(struct request *const *requests, int count, enum wait_mode mode, bool poll);
+
+/* Delivers a reply. Returns how many operations it ends that the program still has. */
+uint32_t requests_take_reply(const struct reply *reply);
 
 /* One poll for any of an active request's operations, from any number of threads. Returns whether
  * one was delivered. */

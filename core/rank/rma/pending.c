@@ -3,6 +3,7 @@
 #include "core/rank/buffers/guard.h"
 #include "core/rank/buffers/watch.h"
 #include "core/rank/call/memory.h"
+#include "core/rank/errors/errhandler.h"
 
 #include <utlist.h>
 
@@ -72,12 +73,18 @@ static void return_buffers(struct pending *pending, const struct completion *com
         write_result(pending, completion);
 }
 
-static void keep_buffers(struct pending *pending, const struct completion *completion)
+static void preview(struct request *request, const struct completion *completion)
 {
-    struct win *win = win_of(pending);
+    const struct pending *pending = (const struct pending *)request;
     if (guard_inspect(pending->guards[GUARD_RESULT]))
         write_result(pending, completion);
     guard_accept_contents(pending->guards[GUARD_RESULT]);
+}
+
+static void keep_buffers(struct pending *pending, const struct completion *completion)
+{
+    struct win *win = win_of(pending);
+    preview(&pending->request, completion);
     for (int i = 0; i < GUARDS; i++)
         guard_keep(pending->target ? &pending->target->kept : &win->kept, pending->guards[i]);
     win->targets_keep |= pending->target != NULL;
@@ -92,6 +99,8 @@ static void deliver(struct request *request, struct completion *completion)
         return_buffers(pending, completion);
     else
         keep_buffers(pending, completion);
+    if (!pending->has_handle && completion->error)
+        errhandler_mark_failure(&win->object, request->started_at);
     if (!pending->has_handle && !win->error)
         win->error = completion->error;
     leave_target(pending);
@@ -107,8 +116,11 @@ static void destroy(struct request *request)
         object_release(&pending->result.type->object);
 }
 
-static const struct request_class pending_class = {
-    .size = sizeof(struct pending), .start = start, .deliver = deliver, .destroy = destroy};
+static const struct request_class pending_class = {.size = sizeof(struct pending),
+                                                   .start = start,
+                                                   .deliver = deliver,
+                                                   .preview = preview,
+                                                   .destroy = destroy};
 
 /* Another thread may be waiting for some of them already. */
 static void wait_for(struct request **requests, int count)

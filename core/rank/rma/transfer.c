@@ -5,6 +5,7 @@
 #include "core/rank/collective/op.h"
 #include "core/rank/rma/epoch.h"
 #include "core/rank/rma/pending.h"
+#include "core/rank/transport/late_read.h"
 #include "impl.h"
 
 #include <stdlib.h>
@@ -103,6 +104,8 @@ static void fill_payload(const struct rma_call *transfer, int64_t bytes, struct 
     free(runs.items);
     if (origin->data.type)
         buffer_pack(origin->data, 0, bytes, to);
+    if (origin->data.type && late_read_applies(false))
+        late_read_add(origin->data, bytes, (int64_t)window_step_table_bytes(&entry->window));
     if (origin->compare.type)
         buffer_pack(origin->compare, 0, bytes, to + bytes);
 }

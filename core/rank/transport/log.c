@@ -1,5 +1,6 @@
 /* log.c: writes the process's log, and wakes the simulator to read it. */
 #include "core/rank/call/call.h"
+#include "core/rank/transport/late_read.h"
 #include "core/rank/transport/state.h"
 
 #include <signal.h>
@@ -14,7 +15,7 @@ static void mark_if_first_of_call(struct entry *entry)
     /* These depend on which checks and reports are on, and say nothing of what the call does. */
     bool aside = entry->type < ENTRY_INIT || entry->type == ENTRY_BUFFER ||
                  entry->type == ENTRY_RECLAIM || entry->type == ENTRY_EXTRA_THREADS ||
-                 entry->type == ENTRY_FACT;
+                 entry->type == ENTRY_FACT || entry->type == ENTRY_LOOK;
     struct call *call = call_current();
     if (aside || !call || call->logged || entry->site != call->site)
         return;
@@ -39,7 +40,7 @@ void link_wake_reader(void)
         channel_ring(link_state.channel);
 }
 
-void link_append(struct entry *entry)
+static void append(struct entry *entry)
 {
     struct lane *lane = link_state.lane;
     while (link_state.written - link_state.read == link_state.capacity) {
@@ -51,8 +52,6 @@ void link_append(struct entry *entry)
     }
     if (link_state.debug_stop != 0 && link_state.written + 1 == link_state.debug_stop)
         raise(SIGTRAP);
-    if (link_state.settings.directed || link_state.settings.shown)
-        mark_if_first_of_call(entry);
     link_state.latest_clock = larger(link_state.latest_clock, entry->time);
     struct entry *logged = &lane->log[link_state.written & (link_state.capacity - 1)];
     entry->flags |= link_state.is_ahead ? ENTRY_AHEAD : 0;
@@ -63,6 +62,14 @@ void link_append(struct entry *entry)
     atomic_store_explicit(&lane->written, ++link_state.written, memory_order_release);
     link_wake_reader();
     entry_prefetch(&lane->log[link_state.written & (link_state.capacity - 1)], true);
+}
+
+void link_append(struct entry *entry)
+{
+    if (link_state.settings.directed || link_state.settings.shown)
+        mark_if_first_of_call(entry);
+    if (!late_read_is_pending || !late_read_keeps(entry, append))
+        append(entry);
 }
 
 bool link_is_self_serving(void)

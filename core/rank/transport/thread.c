@@ -25,9 +25,15 @@ static struct {
 
 static THREAD_LOCAL struct thread_link *own_link;
 
+/* Such an entry is no step of the program's. */
+static bool is_idle(const struct entry *entry)
+{
+    return entry->type == ENTRY_PAUSE || entry->type == ENTRY_LOOK;
+}
+
 static void append(struct thread_link *thread, struct entry *entry)
 {
-    if (entry->type != ENTRY_PAUSE)
+    if (!is_idle(entry))
         thread->advice = (struct poll_advice){0};
     entry->thread = thread->index;
     entry->time = thread->clock;
@@ -98,7 +104,7 @@ void link_write(struct entry *entry)
 void link_post(struct entry *entry)
 {
     struct thread_link *thread = this_thread();
-    if (thread->comparison != COMPARE_NOTHING && entry->type != ENTRY_PAUSE) {
+    if (thread->comparison != COMPARE_NOTHING && !is_idle(entry)) {
         entry->flags |= poll_repeats(entry, thread->comparison) ? ENTRY_REPEATS : 0;
         thread->comparison = COMPARE_NOTHING;
     }
@@ -167,7 +173,7 @@ struct reply *link_ask(struct entry *entry)
     struct reply *reply = link_collect();
     if (reply->advice.binding)
         poll_owe_refusals(reply->advice.refusals);
-    else if (entry->type != ENTRY_PAUSE)
+    else if (!is_idle(entry))
         this_thread()->advice = reply->advice;
     return reply;
 }

@@ -63,8 +63,11 @@ bool watchdog_cuts_short(struct live_run *run)
     const char *failure = launcher_failure(run->runtime->launcher);
     if (run->world->end != WORLD_GOES_ON)
         return true;
-    if (interruption_signal() || (run->setup->deadline_us && interruption_is_due()))
+    int64_t deadline_us = run->setup->deadline_us;
+    if (interruption_signal() || (deadline_us && interruption_is_due()))
         give_up(run, interruption_reason());
+    else if (deadline_us && g_get_monotonic_time() >= deadline_us)
+        give_up(run, "its time was up");
     else if (failure)
         world_stop(run->world, WORLD_FAILED, "%s", failure);
     return run->world->end != WORLD_GOES_ON;

@@ -2,6 +2,7 @@
 #include "core/world/collective/collective.h"
 #include "core/world/engine/communicator.h"
 #include "core/world/engine/gate.h"
+#include "core/world/engine/preview.h"
 #include "core/world/engine/subjects.h"
 #include "core/world/engine/turn.h"
 #include "core/world/engine/wait.h"
@@ -115,6 +116,7 @@ static entry_handler *const handlers[ENTRY_TYPES] = {
     [ENTRY_SEND] = message_commit_send,
     [ENTRY_RECEIVE] = message_commit_receive,
     [ENTRY_MRECV] = matching_commit_mrecv,
+    [ENTRY_LOOK] = preview_commit_look,
     [ENTRY_WAIT] = wait_commit,
     [ENTRY_ABANDON] = wait_commit_abandon,
     [ENTRY_CANCEL] = message_commit_cancel,

@@ -92,6 +92,14 @@ void threads_suspend(struct world *world, struct process *process)
     }
 }
 
+struct completion *thread_make_reply(struct world *world, struct thread *thread, uint32_t count)
+{
+    thread->reply.count = count;
+    return count <= REPLY_COMPLETIONS
+               ? thread->reply.completions
+               : world_payload(world, &thread->reply.payload, count * sizeof(struct completion));
+}
+
 void thread_answer(struct world *world, struct thread *thread)
 {
     thread->reply.time = thread->clock;

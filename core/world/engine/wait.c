@@ -1,5 +1,6 @@
 #include "core/world/engine/wait.h"
 
+#include "core/world/engine/preview.h"
 #include "core/world/engine/turn.h"
 #include "core/world/interface/naming.h"
 #include "core/world/stalls/polling.h"
@@ -43,11 +44,10 @@ static void fill_reply(struct world *world, struct thread *thread, uint32_t want
 
     struct completion *next = NULL;
     if (!wait->unanswered) {
-        thread->reply.count = wanted + extra;
-        next =
-            thread->reply.count <= REPLY_COMPLETIONS
-                ? thread->reply.completions
-                : world_payload(world, &thread->reply.payload, thread->reply.count * sizeof *next);
+        uint32_t previews = wait->settled ? 0 : preview_count(world, thread);
+        next = thread_make_reply(world, thread, previews + wanted + extra);
+        if (previews > 0)
+            next = preview_write(world, thread, next);
     }
     for (uint32_t i = 0; i < wait->operation_count; i++) {
         struct operation *operation = wait->operations[i];
@@ -208,6 +208,8 @@ static void end_abandoned(struct world *world, struct operation *operation)
 void wait_notice_done(struct world *world, struct operation *operation)
 {
     struct thread *thread = operation->waiter;
+    if (world->setup.settings.fills_early || world->setup.settings.lingers)
+        preview_note(operation);
     if (operation->abandoned && operation->slot != 0)
         end_abandoned(world, operation);
     else if (thread && !thread->wait.decided)

@@ -21,6 +21,7 @@ static void process_destroy(void *pointer)
     g_clear_pointer(&process->site_usage, g_hash_table_unref);
     g_queue_clear_full(&process->cancellations, g_free);
     g_ptr_array_unref(process->abandoned);
+    g_array_unref(process->previews);
     g_array_unref(process->communicator_counts);
     g_free(process);
 }
@@ -85,6 +86,11 @@ struct world *world_new(const struct world_setup *setup)
     world->setup.settings.steered = (world->chosen_kinds >> CHOICE_BUFFER & 1) || setup->checkpoint;
     world->setup.settings.locks_steered = world->chosen_kinds >> CHOICE_EARLY & 1;
     world->setup.settings.starts_steered = world->chosen_kinds >> CHOICE_START & 1;
+    if (setup->data_timing) {
+        world->setup.settings.lingers = setup->data_timing->lingers;
+        world->setup.settings.asks_when_to_read = setup->data_timing->varies_reads;
+        world->setup.settings.asks_at_transfers = setup->data_timing->varies_transfers;
+    }
     return world;
 }
 
@@ -126,6 +132,7 @@ static void add_process(struct world *world, struct job *job, int rank)
     process->sites = g_ptr_array_new();
     process->slots = g_ptr_array_new();
     process->abandoned = g_ptr_array_new();
+    process->previews = g_array_new(false, false, sizeof(uint32_t));
     process->communicator_counts = g_array_new(false, true, sizeof(int));
     /* Sites and slots are numbered from 1. */
     g_ptr_array_add(process->sites, NULL);

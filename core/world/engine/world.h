@@ -11,6 +11,7 @@
 #include "core/wire/settings.h"
 #include "core/world/engine/timers.h"
 #include "core/world/interface/chooser.h"
+#include "core/world/interface/data_timing.h"
 #include "core/world/interface/finding.h"
 #include "core/world/interface/network.h"
 #include "core/world/interface/observer.h"
@@ -116,6 +117,7 @@ struct process {
     GPtrArray *abandoned;        /* freed receives that are done, for the next reply */
     GHashTable *site_usage;      /* see subjects.h; NULL while it is empty */
     GQueue cancellations;        /* see cancellations.h */
+    GArray *previews;            /* uint32_t: slots whose data may go with the next reply */
     int running;                 /* threads whose entries the current turn still has to commit */
     int exposures;         /* while others can reach its memory, it never runs ahead of its turn */
     vtime link_free;       /* when its last message has left */
@@ -157,6 +159,7 @@ struct world_setup {
     struct checkpoint *checkpoint;                                                  /* or NULL */
     void (*inspect)(struct world *world, const struct resolved_buffer *buffer);     /* optional */
     void (*inspect_wildcard)(struct world *world, const struct operation *receive); /* likewise */
+    struct data_timing *data_timing;                                                /* or NULL */
     struct chooser *choosers[OBSERVER_LIMIT]; /* each list ends at its first NULL */
     struct observer *observers[OBSERVER_LIMIT];
     bool expects_ready_sends; /* then even the first one is checked exactly */

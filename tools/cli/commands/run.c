@@ -14,8 +14,8 @@ static int run_main(const struct command *command, int argc, char **argv)
         command_misused(command, "name a program to run");
 
     bool saves = runner.save != NULL;
-    struct run_options options = {.deadline_us = interruption_deadline_us(),
-                                  .logs_briefly = !saves};
+    struct run_options options = {
+        .deadline_us = interruption_deadline_us(), .logs_briefly = !saves, .reruns = RERUN_FOR_ALL};
     if (command_runner_open(&runner, input_new(saves)))
         run_free(runner_run_once(&runner.base, options, saves));
     return command_runner_finish(&runner);
