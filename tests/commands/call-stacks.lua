@@ -17,7 +17,7 @@ static void leak(void) { MPI_Comm copy; MPI_Comm_dup(MPI_COMM_SELF, &copy); }
 static void second(void) { leak(); }
 static void third(void) { second(); }
 static void fourth(void) { third(); }
-static void descend(int depth) { if (depth) { descend(depth - 1); descend(depth - 1); } else leak(); }
+static void descend(int n) { if (n) { descend(n - 1); descend(n - 1); } else leak(); }
 static void with_array(int n) { volatile char room[n]; room[0] = 0; fourth(); (void)room; }
 int main(int argc, char **argv)
 {
