@@ -5,7 +5,7 @@
 ---@field name? string its key in the table, filled in at the end
 ---@field c string the C type of one value
 ---@field wide? string the C type in the large-count form, if that differs
----@field check? string the call, of core/rank/call/check.h, for an input: $ is its value, @ its name
+---@field check? string the call in core/rank/call/check.h for an input: $ is its value, @ its name
 ---@field values? string the kind of the constants that it can hold
 ---@field handle? string the middle word of its conversion calls, such as Comm in MPI_Comm_c2f
 ---@field object? string the struct behind a handle

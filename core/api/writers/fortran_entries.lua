@@ -61,7 +61,8 @@ local function body_of(fn, style)
   if not binding.has_ierror(fn) then
     return (fn.returns and "return %s;" or "%s;"):format(c.entry_call(fn, arguments.of(fn)))
   end
-  return ('struct abi_frame frame;\n    if (frame_open(&frame, %s, "MPI_%s", %s, ierror)) work_%s(%s);')
+  return ("struct abi_frame frame;\n"
+    .. '    if (frame_open(&frame, %s, "MPI_%s", %s, ierror)) work_%s(%s);')
     :format(style, fn.title, "__builtin_return_address(0)", fn.name,
       commas({ "&frame" }, names_of(slots_of(fn, false))))
 end

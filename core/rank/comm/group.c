@@ -105,15 +105,12 @@ static int run_of_rank(const struct group *group, int rank)
     return low;
 }
 
-void group_add_members(struct group *group, const struct group *from, int first, int count)
+void group_add_members(struct group *group, const struct group *from, int count)
 {
-    for (int index = run_of_rank(from, first); count > 0; index++) {
+    for (int index = 0; count > 0; index++) {
         struct process_range range = from->runs[index];
-        int skipped = first - from->first_ranks[index];
-        range.first += skipped * range.stride;
-        range.count = (int)smaller(range.count - skipped, count);
+        range.count = (int)smaller(range.count, count);
         group_add_range(group, range);
-        first += range.count;
         count -= range.count;
     }
 }
@@ -121,7 +118,7 @@ void group_add_members(struct group *group, const struct group *from, int first,
 struct group *group_copy(const struct group *group)
 {
     struct group *copy = group_new(group->object.session);
-    group_add_members(copy, group, 0, group->size);
+    group_add_members(copy, group, group->size);
     return copy;
 }
 

@@ -22,8 +22,8 @@ struct group *group_new(struct session *session);
 void group_add(struct group *group, int process);
 void group_add_range(struct group *group, struct process_range range);
 
-/* Adds `count` members of `from`, from rank `first` on. */
-void group_add_members(struct group *group, const struct group *from, int first, int count);
+/* Adds the first `count` members of `from`. */
+void group_add_members(struct group *group, const struct group *from, int count);
 
 struct group *group_copy(const struct group *group);
 

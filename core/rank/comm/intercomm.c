@@ -177,7 +177,7 @@ int impl_intercomm_create_from_groups(struct group *local_group, int local_leade
 static struct group *concatenate(const struct group *low, const struct group *high)
 {
     struct group *both = group_copy(low);
-    group_add_members(both, high, 0, high->size);
+    group_add_members(both, high, high->size);
     return both;
 }
 

@@ -151,7 +151,8 @@ void mpisim_errhandler_adapt(void *errhandler, errhandler_adapter *adapter)
     call_end(&call, MPI_SUCCESS);
 }
 
-static int create(enum object_kind target, any_function *function, MPI_Errhandler *handle)
+int impl_object_create_errhandler(enum object_kind target, any_function *function,
+                                  MPI_Errhandler *handle)
 {
     struct errhandler *handler = memory_new(1, sizeof *handler);
     *handler = (struct errhandler){.target = target, function, .holders = 1};
@@ -160,9 +161,15 @@ static int create(enum object_kind target, any_function *function, MPI_Errhandle
     return MPI_SUCCESS;
 }
 
-static int get(const struct object *object, MPI_Errhandler *handle)
+/* Of the null handles, only MPI_FILE_NULL has an error handler, and so gets this far. */
+static struct object *or_file_default(struct object *object)
 {
-    struct errhandler *handler = handler_of(object);
+    return object ? object : &file_default;
+}
+
+int impl_object_get_errhandler(enum object_kind kind, struct object *object, MPI_Errhandler *handle)
+{
+    struct errhandler *handler = handler_of(or_file_default(object));
     if (handler->function && handler->holders++ == 0) {
         object_retain(&handler->object);
         object_publish(&handler->object);
@@ -183,99 +190,17 @@ int impl_errhandler_free(MPI_Errhandler *errhandler)
     return MPI_SUCCESS;
 }
 
-static int invoke(struct object *object, int error)
+int impl_object_set_errhandler(enum object_kind kind, struct object *object,
+                               struct errhandler *handler)
 {
+    return errhandler_attach(or_file_default(object), handler);
+}
+
+int impl_object_call_errhandler(enum object_kind kind, struct object *object, int error)
+{
+    object = or_file_default(object);
     if (ends_program(handler_of(object)))
         call_fault(RULE_FATAL_HANDLER_CALLED, .code = DECIMAL(error));
     errhandler_raise(object, error);
     return MPI_SUCCESS;
-}
-
-static struct object *file_or_default(struct file *file)
-{
-    return file ? (struct object *)file : &file_default;
-}
-
-int impl_comm_create_errhandler(MPI_Comm_errhandler_function *comm_errhandler_fn,
-                                MPI_Errhandler *errhandler)
-{
-    return create(OBJECT_COMM, (any_function *)comm_errhandler_fn, errhandler);
-}
-
-int impl_comm_set_errhandler(struct comm *comm, struct errhandler *errhandler)
-{
-    return errhandler_attach((struct object *)comm, errhandler);
-}
-
-int impl_comm_get_errhandler(struct comm *comm, MPI_Errhandler *errhandler)
-{
-    return get((struct object *)comm, errhandler);
-}
-
-int impl_comm_call_errhandler(struct comm *comm, int errorcode)
-{
-    return invoke((struct object *)comm, errorcode);
-}
-
-int impl_win_create_errhandler(MPI_Win_errhandler_function *win_errhandler_fn,
-                               MPI_Errhandler *errhandler)
-{
-    return create(OBJECT_WIN, (any_function *)win_errhandler_fn, errhandler);
-}
-
-int impl_win_set_errhandler(struct win *win, struct errhandler *errhandler)
-{
-    return errhandler_attach((struct object *)win, errhandler);
-}
-
-int impl_win_get_errhandler(struct win *win, MPI_Errhandler *errhandler)
-{
-    return get((struct object *)win, errhandler);
-}
-
-int impl_win_call_errhandler(struct win *win, int errorcode)
-{
-    return invoke((struct object *)win, errorcode);
-}
-
-int impl_file_create_errhandler(MPI_File_errhandler_function *file_errhandler_fn,
-                                MPI_Errhandler *errhandler)
-{
-    return create(OBJECT_FILE, (any_function *)file_errhandler_fn, errhandler);
-}
-
-int impl_file_set_errhandler(struct file *file, struct errhandler *errhandler)
-{
-    return errhandler_attach(file_or_default(file), errhandler);
-}
-
-int impl_file_get_errhandler(struct file *file, MPI_Errhandler *errhandler)
-{
-    return get(file_or_default(file), errhandler);
-}
-
-int impl_file_call_errhandler(struct file *fh, int errorcode)
-{
-    return invoke(file_or_default(fh), errorcode);
-}
-
-int impl_session_create_errhandler(MPI_Session_errhandler_function *session_errhandler_fn,
-                                   MPI_Errhandler *errhandler)
-{
-    return create(OBJECT_SESSION, (any_function *)session_errhandler_fn, errhandler);
-}
-
-int impl_session_set_errhandler(struct session *session, struct errhandler *errhandler)
-{
-    return errhandler_attach((struct object *)session, errhandler);
-}
-
-int impl_session_get_errhandler(struct session *session, MPI_Errhandler *errhandler)
-{
-    return get((struct object *)session, errhandler);
-}
-
-int impl_session_call_errhandler(struct session *session, int errorcode)
-{
-    return invoke((struct object *)session, errorcode);
 }

@@ -399,9 +399,8 @@ static void keep_result(struct request *request, struct completion *completion)
 
 struct completion request_perform(struct entry *entry)
 {
-    static const struct request_class one_shot_request_class = {.deliver = keep_result};
-    struct one_shot_request one_shot_request = {
-        .request = {.class = &one_shot_request_class, .blocking = true}};
-    request_submit(&one_shot_request.request, entry);
-    return one_shot_request.result;
+    static const struct request_class class = {.deliver = keep_result};
+    struct one_shot_request once = {.request = {.class = &class, .blocking = true}};
+    request_submit(&once.request, entry);
+    return once.result;
 }

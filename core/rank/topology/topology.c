@@ -54,7 +54,7 @@ int topology_create_comm(struct comm *comm, int nodes, const struct agreement *a
     if (error || comm->rank >= nodes)
         return error;
     struct group *group = group_new(comm->object.session);
-    group_add_members(group, comm->group, 0, nodes);
+    group_add_members(group, comm->group, nodes);
     *result = comm_new(context, group, NULL);
     return MPI_SUCCESS;
 }
