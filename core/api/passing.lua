@@ -212,6 +212,8 @@ end
 function passing.impl_prototype(row)
   local declarations = list.join(passing.of(list.merge(row, { large = true })), ", ",
     function(each) return each.declaration end)
+  -- The rows of a generic function do not agree on the names of its parameters.
+  if row.generic then declarations = declarations:gsub(" ?[%w_]+%f[,\0]", "") end
   return ("%s %s(%s)")
     :format(c.result(row), passing.impl_name(row), declarations == "" and "void" or declarations)
 end
