@@ -133,10 +133,12 @@ static bool is_new(const struct report *report, const struct diagnostic *diagnos
 
 /* Returns the fewest answers that were seen to bring it about, or NULL. */
 static GArray *pursue(struct witnesses *witnesses, const struct diagnostic *diagnostic,
-                      const GArray *answers)
+                      const struct logger *logger)
 {
     struct wanted_finding fault = {{shows_fault}, diagnostic->identity};
-    GArray *fewest = answers->len == 0
+    const GArray *answers = logger->answers;
+    /* A hidden deadlock brings its own schedule, so the defaults need not be seen to repeat. */
+    GArray *fewest = answers->len == 0 || (run_hid(diagnostic->rule) && !logger->has_deviations)
                          ? answers_new()
                          : shrink_answers(witnesses->walk->runner, answers, &fault.symptom);
     /* With no time to cut the schedule down, there may yet be enough to show it. */
@@ -161,7 +163,7 @@ void witnesses_examine(struct witnesses *witnesses, const struct run *run)
             report_add(report, diagnostic);
             continue;
         }
-        g_autoptr(GArray) fewest = pursue(witnesses, diagnostic, run->logger.answers);
+        g_autoptr(GArray) fewest = pursue(witnesses, diagnostic, &run->logger);
         /* What other ranks met after one had died lies past the end of an ordinary run. */
         if (!is_new(report, diagnostic) || (run->result.end == WORLD_STOPPED && failed_before))
             diagnostic_free(diagnostic);

@@ -39,11 +39,12 @@ loop of tests or probes counts as waiting once the memory of its process repeats
     message = "{ranks} can never go on if these calls wait as long as MPI lets them",
     labels = WAITS,
     notes = { "this run finished only because a call returned sooner than MPI promises" },
-    help = "do not hold a lock, or rely on a buffer, while waiting for a rank that may need it",
+    help = "before waiting for a rank, unlock or flush what it needs, and rely on no buffer",
     explanation = [[
 MPI_Win_lock_all may take each lock when it is first needed, or take all of them before it returns,
-one by one and in any order. A send may wait for its receive, and a collective for every rank. This
-run finished, but a second one, in which such calls did wait, hung at the places shown.]],
+one by one and in any order. A send may wait for its receive, and a collective for every rank. A
+put or accumulate may stay at its origin until it is flushed. This run finished, but a second one,
+in which such calls did wait, hung at the places shown.]],
   },
 
   { name = "polling-given-up", class = "deadlock", severity = "note",

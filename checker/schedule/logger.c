@@ -46,6 +46,7 @@ static void chose(struct observer *observer, const struct choice *choice, int by
                    1 << CHOICE_START | 1 << CHOICE_EARLY,
     };
     struct logger *logger = CONTAINER_OF(observer, struct logger, observer);
+    logger->has_deviations |= choice->answer != by_default;
     if ((TIMELESS >> choice->kind & 1 && choice->answer == by_default) ||
         logger->answers->len >= logger->limit)
         return;

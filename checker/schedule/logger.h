@@ -9,6 +9,7 @@ struct logger {
     struct observer observer;
     GArray *answers;
     guint limit;          /* it keeps no more answers than this */
+    bool has_deviations;  /* some choice did not get its default */
     GHashTable *refusals; /* of each poll: its latest "no", which a further one extends */
 };
 
