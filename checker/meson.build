@@ -122,4 +122,5 @@ html_page = custom_target('html_page',
 checker_sources += [rule_table, buffer_positions, constructors, html_page]
 checker_needs = [runtime, user_files, jansson, libdw, libxml2, zlib, cc.find_library('stdc++')]
 checker = declare_dependency(dependencies: checker_needs,
-  link_with: static_library('checker', checker_sources, dependencies: checker_needs))
+  link_with: static_library('checker', checker_sources, dependencies: checker_needs,
+    c_args: '-DVIEWED=const'))

@@ -2,7 +2,6 @@
 
 #include "checker/alternatives/alternatives.h"
 #include "core/common/hash.h"
-#include "core/world/stalls/polling.h"
 
 /* A comparison may read all of a rank's memory, so each site gets only so many. */
 enum { MOST_INSPECTIONS = 256 };
@@ -55,8 +54,8 @@ void loops_free(struct loops *loops)
     g_free(loops);
 }
 
-void loops_inspect(struct loops *loops, const struct thread *thread, const struct site *site,
-                   bool is_first)
+void loops_inspect(struct loops *loops, struct world *world, const struct thread *thread,
+                   const struct site *site, bool is_first)
 {
     if (thread->inquiry.in_circle)
         g_hash_table_add(loops->waiting, (void *)thread->inquiry.in_circle);
@@ -64,7 +63,7 @@ void loops_inspect(struct loops *loops, const struct thread *thread, const struc
     if (count == MOST_INSPECTIONS || g_hash_table_contains(loops->waiting, site))
         return;
     g_hash_table_insert(loops->inspections, (void *)site, GINT_TO_POINTER(count + 1));
-    polling_inquire(process_thread(thread->process, thread->index), site, is_first);
+    polling_inquire(world, thread, site, is_first);
 }
 
 static void report_bound(struct bound bound, int polls, struct finding_sink *sink)

@@ -3,7 +3,7 @@
 #ifndef MPISIM_BOUNDS_H
 #define MPISIM_BOUNDS_H
 
-#include "core/world/engine/world.h"
+#include "core/world/interface/chooser.h"
 
 enum bound_kind {
     BOUND_POLLS,
@@ -29,8 +29,8 @@ struct loops *loops_new(void);
 void loops_free(struct loops *loops);
 
 /* The thread has made a call in vain at that site. `is_first` if it is the first of this run. */
-void loops_inspect(struct loops *loops, const struct thread *thread, const struct site *site,
-                   bool is_first);
+void loops_inspect(struct loops *loops, struct world *world, const struct thread *thread,
+                   const struct site *site, bool is_first);
 
 /* `polls` is the value of --polls. */
 void bounds_report(const GArray *bounds, const struct loops *loops, int polls,

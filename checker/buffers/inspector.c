@@ -95,7 +95,7 @@ static bool may_be_pool(const struct resolved_buffer *resolved_buffer, struct ho
     return spelling->expression && type_element(spelling->type).kind == given.kind;
 }
 
-static void check_type(struct world *world, const struct resolved_buffer *resolved_buffer,
+static void check_type(const struct world *world, const struct resolved_buffer *resolved_buffer,
                        struct holder holder)
 {
     struct element given = element_of_datatype(resolved_buffer->use.basic);
@@ -127,7 +127,7 @@ static void check_type(struct world *world, const struct resolved_buffer *resolv
                     .variable = holder.name, .declared = holder.element.name, .given = given.name);
 }
 
-static void check_members(struct world *world, const struct resolved_buffer *resolved_buffer)
+static void check_members(const struct world *world, const struct resolved_buffer *resolved_buffer)
 {
     const struct spelling *spelling = spelling_of(resolved_buffer->site, resolved_buffer->argument);
     if (!spelling->expression)
@@ -154,7 +154,7 @@ static void check_members(struct world *world, const struct resolved_buffer *res
 
 /* Reports `&p` for `p`, or a table of rows for the rows. Addresses may be sent on purpose, as
  * bytes or as integers of their size. */
-static bool check_pointers(struct world *world, const struct resolved_buffer *resolved_buffer,
+static bool check_pointers(const struct world *world, const struct resolved_buffer *resolved_buffer,
                            struct holder holder, bool overruns)
 {
     struct element given = element_of_datatype(resolved_buffer->use.basic);
@@ -172,7 +172,7 @@ static bool check_pointers(struct world *world, const struct resolved_buffer *re
     return true;
 }
 
-static void judge(struct world *world, const struct resolved_buffer *resolved_buffer,
+static void judge(const struct world *world, const struct resolved_buffer *resolved_buffer,
                   struct holder holder)
 {
     const struct buffer_use *use = &resolved_buffer->use;
@@ -202,7 +202,7 @@ static void judge(struct world *world, const struct resolved_buffer *resolved_bu
                     .variable = holder.name, .block_bytes = NULL);
 }
 
-void inspect_buffer(struct world *world, const struct resolved_buffer *resolved_buffer)
+void inspect_buffer(const struct world *world, const struct resolved_buffer *resolved_buffer)
 {
     const struct buffer_use *use = &resolved_buffer->use;
     struct holder holder = use->storage == STORAGE_STACK    ? find_local(resolved_buffer)

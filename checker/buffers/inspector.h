@@ -5,6 +5,6 @@
 #include "core/world/interface/buffer.h"
 
 /* For world_setup. It stays silent wherever the debug information leaves a doubt. */
-void inspect_buffer(struct world *world, const struct resolved_buffer *resolved_buffer);
+void inspect_buffer(const struct world *world, const struct resolved_buffer *resolved_buffer);
 
 #endif

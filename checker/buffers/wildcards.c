@@ -60,7 +60,7 @@ static bool is_suspect(const struct site *site)
            debug_info_unit(site->frames[0].path, &address);
 }
 
-void inspect_wildcard(struct world *world, const struct operation *receive)
+void inspect_wildcard(const struct world *world, const struct operation *receive)
 {
     static GHashTable *verdicts; /* by site: the site itself if it is suspect */
     if (!verdicts)

@@ -3,9 +3,9 @@
 #ifndef MPISIM_WILDCARDS_H
 #define MPISIM_WILDCARDS_H
 
-#include "core/world/engine/operation.h"
+#include "core/world/interface/operations.h"
 
 /* For world_setup. It stays silent unless GCC compiled the whole executable as C, with -g. */
-void inspect_wildcard(struct world *world, const struct operation *receive);
+void inspect_wildcard(const struct world *world, const struct operation *receive);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "checker/findings/ranks.h"
 #include "core/common/hash.h"
-#include "core/world/engine/subjects.h"
 
 static const struct wait_node *node_of(const struct stuck_state *stuck,
                                        const struct replay_thread *thread)

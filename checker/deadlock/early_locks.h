@@ -4,7 +4,7 @@
 #ifndef MPISIM_EARLY_LOCKS_H
 #define MPISIM_EARLY_LOCKS_H
 
-#include "core/world/engine/world.h"
+#include "core/world/interface/chooser.h"
 
 /* Add the observer to the setup of one run, and the chooser to have the locks taken early. */
 struct early_locks {

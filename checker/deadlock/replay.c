@@ -67,7 +67,7 @@ void replay_drop(struct replay *replay, struct replay_operation *operation)
         return;
     free_lists(operation);
     if (operation->communicator)
-        operation->communicator->holds--;
+        observer_hold(operation->communicator, -1);
     LL_PREPEND(replay->spares, operation);
 }
 
@@ -280,7 +280,7 @@ struct replay_operation *replay_start(struct replay *replay, const struct operat
     operation->missing = !operation->open;
     if (operation->open) {
         operation->communicator = real->communicator;
-        operation->communicator->holds++;
+        observer_hold(operation->communicator, 1);
     }
     if (operation->kind == OPERATION_COLLECTIVE) {
         copy_collective(replay, operation, real);

@@ -6,8 +6,7 @@
 #define MPISIM_REPLAY_H
 
 #include "core/common/envelope.h"
-#include "core/world/collective/collective.h"
-#include "core/world/engine/resource.h"
+#include "core/world/interface/observer.h"
 
 /* A start, or a wait for one operation. */
 struct replay_step {
@@ -38,10 +37,11 @@ struct replay_operation {
     const struct candidate *denied_in; /* the latest whose schedule has it wait */
     struct replay_step start, await;
     struct replay_thread *waiter;
-    struct communicator *communicator; /* held, since the replay lags behind the run; or NULL */
-    GPtrArray *causes;                 /* signals, which it holds */
-    GSList *dependents;                /* held */
-    GList link;                        /* among the wildcards, or the holders of its lock */
+    const struct communicator
+        *communicator;  /* held, since the replay lags behind the run; or NULL */
+    GPtrArray *causes;  /* signals, which it holds */
+    GSList *dependents; /* held */
+    GList link;         /* among the wildcards, or the holders of its lock */
 
     union {
         struct { /* a send or receive */

@@ -2,7 +2,6 @@
 
 #include "checker/deadlock/forcing.h"
 #include "checker/deadlock/mailbox.h"
-#include "core/world/p2p/matching.h"
 
 enum {
     /* How many steps the replay may lag before it is made to catch up. */
@@ -160,7 +159,7 @@ static struct search *search_of(struct observer *observer)
 
 static struct replay_operation *copy_of(const struct search *search, const struct operation *real)
 {
-    return real->notes[search->observer.note];
+    return OBSERVER_SLOT(&search->observer, real);
 }
 
 static void go_on(struct search *search)
@@ -173,13 +172,13 @@ static void go_on(struct search *search)
         catch_up(search, limit / 2, false);
 }
 
-static void start(struct search *search, struct operation *real, const struct claim *lock)
+static void start(struct search *search, const struct operation *real, const struct claim *lock)
 {
-    real->notes[search->observer.note] = replay_start(&search->replay, real, lock);
+    OBSERVER_SLOT(&search->observer, real) = replay_start(&search->replay, real, lock);
     search->live_operations++;
 }
 
-static void started(struct observer *observer, struct operation *real)
+static void started(struct observer *observer, const struct operation *real)
 {
     struct search *search = search_of(observer);
     enum operation_kind kind = real->class->kind;
@@ -196,7 +195,8 @@ static void started(struct observer *observer, struct operation *real)
     go_on(search);
 }
 
-static void matched(struct observer *observer, struct operation *send, struct operation *receive)
+static void matched(struct observer *observer, const struct operation *send,
+                    const struct operation *receive)
 {
     struct search *search = search_of(observer);
     if (!search)
@@ -208,8 +208,8 @@ static void matched(struct observer *observer, struct operation *send, struct op
     replay_advance(&search->replay);
 }
 
-static void raised(struct observer *observer, struct thread *thread, struct signal *signal,
-                   enum edge edge)
+static void raised(struct observer *observer, const struct thread *thread,
+                   const struct signal *signal, enum edge edge)
 {
     struct search *search = search_of(observer);
     if (!search)
@@ -218,8 +218,8 @@ static void raised(struct observer *observer, struct thread *thread, struct sign
     go_on(search);
 }
 
-static void depends(struct observer *observer, struct operation *real, struct signal *signal,
-                    enum edge edge)
+static void depends(struct observer *observer, const struct operation *real,
+                    const struct signal *signal, enum edge edge)
 {
     struct search *search = search_of(observer);
     if (!search)
@@ -237,7 +237,8 @@ static void depends(struct observer *observer, struct operation *real, struct si
     replay_advance(&search->replay);
 }
 
-static void may_see(struct observer *observer, struct thread *thread, struct signal *signal)
+static void may_see(struct observer *observer, const struct thread *thread,
+                    const struct signal *signal)
 {
     struct search *search = search_of(observer);
     struct replay_operation *cause = search ? replay_signal(&search->replay, signal->serial) : NULL;
@@ -245,7 +246,7 @@ static void may_see(struct observer *observer, struct thread *thread, struct sig
         replay_see(&search->replay, thread, cause);
 }
 
-static void completed(struct observer *observer, struct operation *real)
+static void completed(struct observer *observer, const struct operation *real)
 {
     struct search *search = search_of(observer);
     if (!search || real->class->kind != OPERATION_OTHER || !copy_of(search, real))
@@ -254,7 +255,7 @@ static void completed(struct observer *observer, struct operation *real)
     replay_advance(&search->replay);
 }
 
-static void claim_changed(struct observer *observer, struct claim *claim)
+static void claim_changed(struct observer *observer, const struct claim *claim)
 {
     struct search *search = search_of(observer);
     if (!search)
@@ -265,15 +266,16 @@ static void claim_changed(struct observer *observer, struct claim *claim)
     }
     if (claim->state == CLAIM_MADE && !claim->brief) {
         start(search, claim->operation, claim);
-        claim->notes[observer->note] = copy_of(search, claim->operation);
+        OBSERVER_SLOT(observer, claim) = copy_of(search, claim->operation);
         copy_of(search, claim->operation)->holds++;
     } else if (claim->state == CLAIM_RELEASED) {
-        replay_unlock(&search->replay, claim->thread, claim->notes[observer->note]);
+        replay_unlock(&search->replay, claim->thread, OBSERVER_SLOT(observer, claim));
         go_on(search);
     }
 }
 
-static void cancelled(struct observer *observer, struct thread *thread, struct operation *real)
+static void cancelled(struct observer *observer, const struct thread *thread,
+                      const struct operation *real)
 {
     struct search *search = search_of(observer);
     struct replay_operation *operation = search ? copy_of(search, real) : NULL;
@@ -351,21 +353,21 @@ static void await_results(struct search *search, const struct thread *thread)
 }
 
 /* A wait is queued as it begins, and what could not be known then as it ends. */
-static void blocked(struct observer *observer, struct thread *thread)
+static void blocked(struct observer *observer, const struct thread *thread)
 {
     struct search *search = search_of(observer);
     if (search && !has_choice(&thread->wait) && !is_poll(&thread->wait))
         await_results(search, thread);
 }
 
-static void resumed(struct observer *observer, struct thread *thread)
+static void resumed(struct observer *observer, const struct thread *thread)
 {
     struct search *search = search_of(observer);
     if (search && (search->replay.unlinked || has_choice(&thread->wait) || is_poll(&thread->wait)))
         await_results(search, thread);
 }
 
-static void retired(struct observer *observer, struct operation *real)
+static void retired(struct observer *observer, const struct operation *real)
 {
     struct search *search = search_of(observer);
     if (!search || !copy_of(search, real))

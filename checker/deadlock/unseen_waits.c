@@ -1,7 +1,7 @@
 #include "checker/deadlock/unseen_waits.h"
 
 #include "core/common/hash.h"
-#include "core/world/engine/operation.h"
+#include "core/world/interface/chooser.h"
 
 struct flag_setter {
     bool has_sent;

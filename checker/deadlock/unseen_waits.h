@@ -6,7 +6,7 @@
 #ifndef MPISIM_UNSEEN_WAITS_H
 #define MPISIM_UNSEEN_WAITS_H
 
-#include "core/world/engine/world.h"
+#include "core/world/interface/chooser.h"
 
 struct unseen_waits {
     struct observer observer;

@@ -1,7 +1,6 @@
 #include "checker/order/event_log.h"
 
 #include "core/common/hash.h"
-#include "core/world/engine/resource.h"
 
 #include <mpi.h>
 #define XXH_INLINE_ALL
@@ -50,7 +49,7 @@ static int thread_index(struct event_log *event_log, const struct thread *thread
 
 static int operation_index(const struct event_log *event_log, const struct operation *operation)
 {
-    return GPOINTER_TO_INT(operation->notes[event_log->observer.note]) - 1;
+    return GPOINTER_TO_INT(OBSERVER_SLOT(&event_log->observer, operation)) - 1;
 }
 
 static struct log_operation *kept(const struct event_log *event_log,
@@ -169,7 +168,7 @@ static void describe_step(struct event_log *event_log, struct log_operation *add
     event_log->step = NULL;
 }
 
-static void started(struct observer *observer, struct operation *operation)
+static void started(struct observer *observer, const struct operation *operation)
 {
     struct event_log *event_log = log_of(observer);
     if (!event_log)
@@ -201,11 +200,12 @@ static void started(struct observer *observer, struct operation *operation)
         describe_step(event_log, &added);
 
     int index = append(event_log->operations, &added);
-    operation->notes[observer->note] = GINT_TO_POINTER(index + 1);
+    OBSERVER_SLOT(observer, operation) = GINT_TO_POINTER(index + 1);
     add_event(event_log, EVENT_START, operation->thread, index);
 }
 
-static void matched(struct observer *observer, struct operation *send, struct operation *receive)
+static void matched(struct observer *observer, const struct operation *send,
+                    const struct operation *receive)
 {
     struct event_log *event_log = log_of(observer);
     if (!event_log)
@@ -227,7 +227,8 @@ static void update(struct event_log *event_log, const struct operation *operatio
         LOG_AT(event_log, share, known->share)->need = NEED_ALL;
 }
 
-static void cancelled(struct observer *observer, struct thread *thread, struct operation *operation)
+static void cancelled(struct observer *observer, const struct thread *thread,
+                      const struct operation *operation)
 {
     note_choice(observer);
     struct event_log *event_log = log_of(observer);
@@ -242,16 +243,16 @@ static struct event_log *log_of_edge(struct observer *observer, enum edge edge)
     return edge == EDGE_REQUIRED || edge == EDGE_UNBUFFERED ? log_of(observer) : NULL;
 }
 
-static void raised(struct observer *observer, struct thread *thread, struct signal *signal,
-                   enum edge edge)
+static void raised(struct observer *observer, const struct thread *thread,
+                   const struct signal *signal, enum edge edge)
 {
     struct event_log *event_log = log_of_edge(observer, edge);
     if (event_log)
         add_event(event_log, EVENT_RAISE, thread, (int)signal->serial);
 }
 
-static void depends(struct observer *observer, struct operation *operation, struct signal *signal,
-                    enum edge edge)
+static void depends(struct observer *observer, const struct operation *operation,
+                    const struct signal *signal, enum edge edge)
 {
     struct event_log *event_log = log_of_edge(observer, edge);
     if (!event_log)
@@ -260,7 +261,7 @@ static void depends(struct observer *observer, struct operation *operation, stru
     add_event(event_log, EVENT_DEPEND, operation->thread, append(event_log->edges, &added));
 }
 
-static void completed(struct observer *observer, struct operation *operation)
+static void completed(struct observer *observer, const struct operation *operation)
 {
     struct event_log *event_log = log_of(observer);
     if (!event_log || operation->class->kind != OPERATION_OTHER ||
@@ -277,7 +278,8 @@ static int open_wait(struct event_log *event_log, const struct thread *thread)
     return LOG_AT(event_log, thread, index)->latest_wait;
 }
 
-static void finished(struct observer *observer, struct thread *thread, struct operation *operation)
+static void finished(struct observer *observer, const struct thread *thread,
+                     const struct operation *operation)
 {
     struct event_log *event_log = log_of(observer);
     if (!event_log || operation_index(event_log, operation) < 0)
@@ -288,13 +290,13 @@ static void finished(struct observer *observer, struct thread *thread, struct op
     add_event(event_log, EVENT_FINISH, thread, operation_index(event_log, operation));
 }
 
-static void retired(struct observer *observer, struct operation *operation)
+static void retired(struct observer *observer, const struct operation *operation)
 {
     if (observer->world->end == WORLD_GOES_ON)
         update(CONTAINER_OF(observer, struct event_log, observer), operation);
 }
 
-static void blocked(struct observer *observer, struct thread *thread)
+static void blocked(struct observer *observer, const struct thread *thread)
 {
     struct event_log *event_log = log_of(observer);
     if (!event_log)
@@ -319,7 +321,7 @@ static void blocked(struct observer *observer, struct thread *thread)
     add_event(event_log, EVENT_BLOCK, thread, index);
 }
 
-static void resumed(struct observer *observer, struct thread *thread)
+static void resumed(struct observer *observer, const struct thread *thread)
 {
     struct event_log *event_log = log_of(observer);
     if (event_log)
@@ -351,12 +353,12 @@ static void chose(struct observer *observer, const struct choice *choice, int by
     add_event(event_log, EVENT_CHOICE, choice->thread, append(event_log->choices, &added));
 }
 
-static void claim_changed(struct observer *observer, struct claim *claim)
+static void claim_changed(struct observer *observer, const struct claim *claim)
 {
     struct event_log *event_log = log_of(observer);
     if (!event_log)
         return;
-    int index = GPOINTER_TO_INT(claim->notes[observer->note]);
+    int index = GPOINTER_TO_INT(OBSERVER_SLOT(observer, claim));
     if (claim->state == CLAIM_MADE) {
         struct log_claim added = {operation_index(event_log, claim->operation),
                                   claim->resource->serial,
@@ -364,7 +366,7 @@ static void claim_changed(struct observer *observer, struct claim *claim)
                                   claim->brief,
                                   claim->family,
                                   claim->purpose};
-        claim->notes[observer->note] = GINT_TO_POINTER(append(event_log->claims, &added));
+        OBSERVER_SLOT(observer, claim) = GINT_TO_POINTER(append(event_log->claims, &added));
     } else if (claim->state == CLAIM_HELD) {
         add_event(event_log, EVENT_GRANT, claim->thread, index);
     } else if (claim->state == CLAIM_IN_VAIN) {

@@ -5,7 +5,7 @@
 #ifndef MPISIM_EVENT_LOG_H
 #define MPISIM_EVENT_LOG_H
 
-#include "core/world/collective/collective.h"
+#include "core/world/interface/chooser.h"
 
 /* Parts of an event log refer to each other by index. */
 enum { LOG_NONE = -1 };

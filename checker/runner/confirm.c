@@ -1,7 +1,6 @@
 #include "checker/runner/confirm.h"
 
-#include "core/world/engine/operation.h"
-#include "core/world/stalls/deadlock.h"
+#include "core/world/interface/chooser.h"
 
 enum {
     /* A loop that waits in a way that the world cannot see through must not go on for ever. */
@@ -10,20 +9,20 @@ enum {
     DEPTH_LIMIT = 2,       /* a run that goes another way has candidates of its own */
 };
 
-/* Watches a confirming run. */
+/* Watches a confirming run, and ends one that goes on too long. */
 struct confirmation {
-    struct observer observer;
+    struct chooser chooser;
     struct finding_sink sink;
     uint64_t operations_left;
     struct candidate *expected; /* or NULL */
     struct candidate *other;    /* the deadlock, if it is not the one that `expected` describes */
 };
 
-static void started(struct observer *observer, struct operation *operation)
+static void started(struct chooser *chooser, struct operation *operation)
 {
-    struct confirmation *watch = CONTAINER_OF(observer, struct confirmation, observer);
+    struct confirmation *watch = CONTAINER_OF(chooser, struct confirmation, chooser);
     if (!operation->poll && --watch->operations_left == 0)
-        world_stop(observer->world, WORLD_GAVE_UP, "it went on far longer than the first");
+        world_stop(chooser->world, WORLD_GAVE_UP, "it went on far longer than the first");
 }
 
 static void keep_finding(struct finding_sink *sink, const struct finding *finding)
@@ -47,14 +46,14 @@ static bool is_blocked_at(const struct world *world, const struct location *loca
     return false;
 }
 
-static void run_ended(struct observer *observer)
+static void run_ended(struct chooser *chooser)
 {
-    struct confirmation *watch = CONTAINER_OF(observer, struct confirmation, observer);
+    struct confirmation *watch = CONTAINER_OF(chooser, struct confirmation, chooser);
     const struct finding *expected = watch->expected ? &watch->expected->finding : NULL;
-    if (observer->world->end == WORLD_DEADLOCKED &&
+    if (chooser->world->end == WORLD_DEADLOCKED &&
         !(expected && expected->location_count > 0 &&
-          is_blocked_at(observer->world, expected->locations)))
-        deadlock_describe(observer->world, RULE_DEADLOCK_IF_CALL_WAITS, &watch->sink);
+          is_blocked_at(chooser->world, expected->locations)))
+        deadlock_describe(chooser->world, RULE_DEADLOCK_IF_CALL_WAITS, &watch->sink);
 }
 
 /* Leaves only the answers that make a send or a collective wait. False if there were no others. */
@@ -82,7 +81,7 @@ static struct candidate *try_run(struct run *run, struct runner *runner,
     struct run *second = runner_run(
         runner, &(struct run_options){.answers = candidate ? candidate->answers : NULL,
                                       .chooser = steering.chooser,
-                                      .observers = {&watch.observer},
+                                      .supervisor = &watch.chooser,
                                       .deadline_us = options->deadline_us,
                                       .guesses_loops = options->guesses_loops && !candidate,
                                       .locking = steering.locking,

@@ -113,7 +113,7 @@ static int choose(struct chooser *chooser, const struct choice *choice)
     page_flush(&page, stderr);
     int answer = ask(interactive_chooser, choice);
     if (interactive_chooser->user_action != USER_ACTION_ANSWER) {
-        world_stop(interactive_chooser->logger.observer.world, WORLD_UNSATISFIED, NULL);
+        world_stop(chooser->world, WORLD_UNSATISFIED, NULL);
         return answer;
     }
     g_array_append_val(interactive_chooser->given, answer);

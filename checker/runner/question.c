@@ -1,7 +1,7 @@
 #include "checker/runner/question.h"
 
 #include "checker/symbols/symbols.h"
-#include "core/world/engine/operation.h"
+#include "core/world/interface/chooser.h"
 
 static const struct {
     const char *asks;

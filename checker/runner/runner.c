@@ -66,10 +66,11 @@ static void steer(struct run *run, struct world_setup *setup, const struct run_o
         schedule_chooser_init(&run->schedule_chooser, options->answers);
         run->schedule_chooser.skips_polls = options->skips_polls;
         world_setup_add_chooser(setup, &run->schedule_chooser.chooser);
-        world_setup_add_observer(setup, &run->schedule_chooser.observer);
     }
     if (options->chooser)
         world_setup_add_chooser(setup, options->chooser);
+    if (options->supervisor)
+        world_setup_add_chooser(setup, options->supervisor);
     for (size_t i = 0; i < COUNT_OF(options->observers) && options->observers[i]; i++)
         world_setup_add_observer(setup, options->observers[i]);
     logger_init(&run->logger, options->logs_briefly ? BRIEF_LOG_LIMIT : G_MAXUINT);

@@ -38,6 +38,7 @@ struct run_options {
     enum run_mode mode;
     const GArray *answers;           /* or NULL; they must outlive the run */
     struct chooser *chooser;         /* or NULL */
+    struct chooser *supervisor;      /* or NULL; one that is asked nothing, but may end the run */
     struct data_timing *data_timing; /* or NULL */
     struct observer *observers[2];
     struct output_sink *output; /* in place of the runner's, or NULL */

@@ -1,6 +1,6 @@
 #include "checker/runner/variation.h"
 
-#include "core/world/engine/operation.h"
+#include "core/world/interface/chooser.h"
 
 enum { OPERATIONS_AT_LEAST = 200000, OPERATIONS_FACTOR = 4 };
 
@@ -61,9 +61,9 @@ static bool holds(struct data_timing *timing, enum data_habit habit, struct loca
     return by_default && !varies(variation, FREEDOM_FILL_LATE, call);
 }
 
-static void started(struct observer *observer, struct operation *operation)
+static void started(struct chooser *chooser, struct operation *operation)
 {
-    struct variation *variation = CONTAINER_OF(observer, struct variation, observer);
+    struct variation *variation = CONTAINER_OF(chooser, struct variation, chooser);
     enum operation_kind kind = operation->class->kind;
     if (!operation->blocking && !operation->internal) {
         variation->is_open[FREEDOM_FILL_EARLY] |= kind != OPERATION_SEND;
@@ -73,7 +73,7 @@ static void started(struct observer *observer, struct operation *operation)
     if (operation->poll || --variation->operations_left > 0)
         return;
     variation->has_outlasted = true;
-    world_stop(observer->world, WORLD_GAVE_UP, "it went on far longer than the first");
+    world_stop(chooser->world, WORLD_GAVE_UP, "it went on far longer than the first");
 }
 
 struct variation *variation_new(enum freedom freedom, GHashTable *sites)
@@ -84,12 +84,11 @@ struct variation *variation_new(enum freedom freedom, GHashTable *sites)
         .sites = sites,
         .calls = g_ptr_array_new_with_free_func(varied_call_free),
         .by_site = g_hash_table_new(NULL, NULL),
-        .chooser = {1U << CHOICE_BUFFER | 1U << CHOICE_SYNC, choose},
+        .chooser = {1U << CHOICE_BUFFER | 1U << CHOICE_SYNC, choose, .started = started},
         /* Ranks linger at every call, varied or not, so that only the data differs. */
         .timing = {holds, .lingers = freedom == FREEDOM_FILL_EARLY,
                    .varies_reads = freedom == FREEDOM_READ_LATE,
                    .varies_transfers = freedom == FREEDOM_ARRIVE_AT_ONCE},
-        .observer = {.started = started},
     };
     return variation;
 }
@@ -106,5 +105,4 @@ void variation_attach(struct variation *variation, struct run_options *options, 
     variation->operations_left = OPERATIONS_AT_LEAST + OPERATIONS_FACTOR * operations;
     options->chooser = &variation->chooser;
     options->data_timing = &variation->timing;
-    options->observers[0] = &variation->observer;
 }

@@ -42,7 +42,6 @@ typedef struct variation {
     uint64_t operations_left;
     struct chooser chooser;
     struct data_timing timing;
-    struct observer observer;
 } Variation;
 
 struct variation *variation_new(enum freedom freedom, GHashTable *sites);

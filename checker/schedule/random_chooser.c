@@ -1,7 +1,5 @@
 #include "checker/schedule/random_chooser.h"
 
-#include "core/world/engine/world.h"
-
 #include "core/common/hash.h"
 #include <string.h>
 

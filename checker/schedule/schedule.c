@@ -1,7 +1,5 @@
 #include "checker/schedule/schedule.h"
 
-#include "core/world/engine/operation.h"
-
 #include <string.h>
 
 struct schedule *schedule_new(void)

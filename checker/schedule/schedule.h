@@ -4,7 +4,7 @@
 #ifndef MPISIM_SCHEDULE_H
 #define MPISIM_SCHEDULE_H
 
-#include "core/world/engine/world.h"
+#include "core/world/interface/chooser.h"
 
 enum { SCHEDULE_VERSION = 2 };
 

@@ -1,8 +1,5 @@
 #include "checker/schedule/schedule_chooser.h"
 
-#include "core/world/engine/operation.h"
-#include "core/world/stalls/polling.h"
-
 #include <mpi.h>
 
 /* The index of the answer to a choice, or -1. */
@@ -26,14 +23,14 @@ static bool was_passed_over(const struct schedule_chooser *schedule_chooser,
 }
 
 /* A real rank polls millions of times while it waits, and here each try costs a turn. */
-static void skip_further_tries(const struct choice *choice, const struct answer *answer)
+static void skip_further_tries(struct world *world, const struct choice *choice,
+                               const struct answer *answer)
 {
     const struct wait *wait = &choice->thread->wait;
     /* The other requests of a test for some have answers of their own. */
     if (!answer_is_refusal(answer) || (choice->kind != CHOICE_MATCH && wait->mode == WAIT_SOME))
         return;
-    polling_skip(process_thread(choice->thread->process, choice->thread->index),
-                 answer->last_attempt - choice->name.attempt);
+    polling_skip(world, choice->thread, answer->last_attempt - choice->name.attempt);
 }
 
 static int choose(struct chooser *chooser, const struct choice *choice)
@@ -48,9 +45,9 @@ static int choose(struct chooser *chooser, const struct choice *choice)
     const struct answer *answer = answers_at(schedule_chooser->answers, (guint)index);
     /* A real rank has counted every poll, so this one must not refuse any by itself (poll.h). */
     if (answer->recorded)
-        world_progress(schedule_chooser->observer.world, 0);
+        world_progress(chooser->world, 0);
     if (schedule_chooser->skips_polls)
-        skip_further_tries(choice, answer);
+        skip_further_tries(chooser->world, choice, answer);
     int value = answer->value;
     struct followed *followed = schedule_chooser->latest = &schedule_chooser->followed[index];
     if (followed->fate != FATE_OVERRULING)
@@ -92,11 +89,11 @@ static bool blame_for(struct schedule_chooser *schedule_chooser, const struct op
            blame(schedule_chooser, choice, CHOICE_READY);
 }
 
-static void run_ended(struct observer *observer)
+static void run_ended(struct chooser *chooser)
 {
     struct schedule_chooser *schedule_chooser =
-        CONTAINER_OF(observer, struct schedule_chooser, observer);
-    const struct world *world = observer->world;
+        CONTAINER_OF(chooser, struct schedule_chooser, chooser);
+    const struct world *world = chooser->world;
     if (world->end != WORLD_UNSATISFIED)
         return;
     /* The world stops at once for an answer that makes no sense, with other things still to do. */
@@ -111,8 +108,7 @@ static void run_ended(struct observer *observer)
 void schedule_chooser_init(struct schedule_chooser *schedule_chooser, const GArray *answers)
 {
     *schedule_chooser = (struct schedule_chooser){
-        .chooser = {.choose = choose},
-        .observer = {.run_ended = run_ended},
+        .chooser = {.choose = choose, .run_ended = run_ended},
         .answers = answers,
         .followed = g_new0(struct followed, answers->len),
         .sorted = answers_sorted(answers),

@@ -17,10 +17,9 @@ struct followed {
     const struct site *site; /* of its choice, unless that was not asked */
 };
 
-/* Add both the chooser and the observer to the setup of one run. */
+/* Add its chooser to the setup of one run. */
 struct schedule_chooser {
     struct chooser chooser;
-    struct observer observer;
     const GArray *answers;
     struct followed *followed; /* for each answer */
     GArray *sorted;

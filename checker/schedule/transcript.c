@@ -1,7 +1,6 @@
 #include "checker/schedule/transcript.h"
 
 #include "core/common/hash.h"
-#include "core/world/engine/operation.h"
 
 #include <string.h>
 #define XXH_INLINE_ALL
@@ -66,7 +65,7 @@ static void write_down(struct output_sink *sink, const struct process *process, 
         transcript->next->write(transcript->next, process, number, data, bytes);
 }
 
-static void started(struct observer *observer, struct operation *operation)
+static void started(struct observer *observer, const struct operation *operation)
 {
     const struct thread *thread = operation->thread;
     if (operation->class->kind == OPERATION_LOCAL)

@@ -1,7 +1,6 @@
 #include "checker/timeline/account.h"
 
 #include "checker/findings/diagnostic.h"
-#include "core/world/engine/communicator.h"
 
 #include <inttypes.h>
 

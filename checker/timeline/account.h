@@ -4,7 +4,7 @@
 
 #include "checker/text/terminal.h"
 #include "core/wire/fact.h"
-#include "core/world/engine/world.h"
+#include "core/world/interface/operations.h"
 
 #include <jansson.h>
 

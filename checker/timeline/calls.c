@@ -1,13 +1,12 @@
 /* The moments of operations and waits. */
 #include "checker/timeline/excerpt.h"
 #include "checker/timeline/timeline.h"
-#include "core/world/collective/collective.h"
 
 #include <mpi.h>
 
 static int64_t number_of(const struct observer *observer, const struct operation *operation)
 {
-    return (int64_t)GPOINTER_TO_SIZE(operation->notes[observer->note]) - 1;
+    return (int64_t)GPOINTER_TO_SIZE(OBSERVER_SLOT(observer, operation)) - 1;
 }
 
 static struct moment *moment_of(struct observer *observer, const struct operation *operation)
@@ -44,7 +43,7 @@ static void fill_message(struct timeline *timeline, struct moment *moment,
 {
     moment->tag = operation->tag;
     moment->count = operation->bytes;
-    moment->operation = GPOINTER_TO_UINT(operation->notes[timeline->event_log->observer.note]);
+    moment->operation = GPOINTER_TO_UINT(OBSERVER_SLOT(&timeline->event_log->observer, operation));
     if (operation->tag == MPI_ANY_TAG)
         moment->flags |= MOMENT_ANY_TAG;
     if (moment->kind == MOMENT_RECEIVE && operation->mode == RECEIVE_PROBE)
@@ -147,7 +146,7 @@ static int64_t *latest_collective(struct timeline *timeline, const struct operat
     return &timeline_communicator(timeline, operation->communicator->context)->latest_collective;
 }
 
-static void started(struct observer *observer, struct operation *operation)
+static void started(struct observer *observer, const struct operation *operation)
 {
     if (operation->class->kind == OPERATION_LOCAL)
         return;
@@ -159,14 +158,15 @@ static void started(struct observer *observer, struct operation *operation)
         operation->internal || (operation->blocking && bar_so_far(timeline, lane, operation->site));
     int64_t number =
         compound ? join_compound_call(timeline, operation) : append_operation(timeline, operation);
-    operation->notes[observer->note] = GSIZE_TO_POINTER(number + 1);
+    OBSERVER_SLOT(observer, operation) = GSIZE_TO_POINTER(number + 1);
     if (operation->class->kind == OPERATION_COLLECTIVE) {
         int64_t *latest = latest_collective(timeline, operation);
         *latest = larger(*latest, lane->column - 1);
     }
 }
 
-static void matched(struct observer *observer, struct operation *send, struct operation *receive)
+static void matched(struct observer *observer, const struct operation *send,
+                    const struct operation *receive)
 {
     struct moment *sent = moment_of(observer, send), *taken = moment_of(observer, receive);
     if (taken && taken->flags & MOMENT_COMPOUND)
@@ -181,7 +181,7 @@ static void matched(struct observer *observer, struct operation *send, struct op
     match.time = match.end_time = larger(observer->world->now, match.time);
 
     if (taken) {
-        taken->operation = GPOINTER_TO_UINT(receive->notes[timeline->event_log->observer.note]);
+        taken->operation = GPOINTER_TO_UINT(OBSERVER_SLOT(&timeline->event_log->observer, receive));
         taken->partner = match.partner;
         taken->flags |= MOMENT_MATCHED;
     }
@@ -195,7 +195,7 @@ static void matched(struct observer *observer, struct operation *send, struct op
 }
 
 /* A blocking call is an operation and a wait with one site, and gets one bar. */
-static void blocked(struct observer *observer, struct thread *thread)
+static void blocked(struct observer *observer, const struct thread *thread)
 {
     struct timeline *timeline = timeline_of(observer);
     const struct wait *wait = &thread->wait;
@@ -251,7 +251,7 @@ static void note_outcome(struct moment *call, const struct wait *wait)
     }
 }
 
-static void resumed(struct observer *observer, struct thread *thread)
+static void resumed(struct observer *observer, const struct thread *thread)
 {
     struct timeline *timeline = timeline_of(observer);
     const struct wait *wait = &thread->wait;
@@ -278,7 +278,8 @@ static void resumed(struct observer *observer, struct thread *thread)
     }
 }
 
-static void finished(struct observer *observer, struct thread *thread, struct operation *operation)
+static void finished(struct observer *observer, const struct thread *thread,
+                     const struct operation *operation)
 {
     struct timeline *timeline = timeline_of(observer);
     struct moment *moment = moment_of(observer, operation);
@@ -292,7 +293,7 @@ static void finished(struct observer *observer, struct thread *thread, struct op
 }
 
 /* A request that the program freed is never finished. */
-static void retired(struct observer *observer, struct operation *operation)
+static void retired(struct observer *observer, const struct operation *operation)
 {
     struct moment *moment = moment_of(observer, operation);
     if (moment && operation->abandoned && moment->ended == MOMENT_NONE)

@@ -2,7 +2,6 @@
 #include "checker/timeline/account.h"
 #include "checker/timeline/excerpt.h"
 #include "checker/timeline/timeline.h"
-#include "core/world/engine/communicator.h"
 
 /* Takes the text. */
 static int64_t append_text(struct timeline *timeline, enum moment_kind kind,
@@ -82,7 +81,7 @@ static void run_callback(struct timeline *timeline, const struct thread *thread,
     append_text(timeline, MOMENT_CALLBACK, thread, key->site, what);
 }
 
-static void noted(struct observer *observer, struct thread *thread, const struct fact *fact,
+static void noted(struct observer *observer, const struct thread *thread, const struct fact *fact,
                   const struct site *site, const char *const *words)
 {
     struct timeline *timeline = timeline_of(observer);

@@ -3,7 +3,6 @@
 
 #include "checker/timeline/account.h"
 #include "checker/timeline/excerpt.h"
-#include "core/world/engine/operation.h"
 #include "core/world/order/wait_graph.h"
 
 #include <string.h>
@@ -111,14 +110,12 @@ int64_t timeline_append(struct timeline *timeline, struct moment *moment)
     return number;
 }
 
-static void note_finding(struct finding_sink *sink, const struct finding *finding)
+static void reported(struct observer *observer, const struct finding *finding)
 {
-    struct timeline *timeline = CONTAINER_OF(sink, struct timeline, finding_sink);
-    timeline->findings->add(timeline->findings, finding);
-
-    const struct world *world = timeline->observer.world;
+    struct timeline *timeline = CONTAINER_OF(observer, struct timeline, observer);
+    const struct world *world = observer->world;
     const struct location *location = finding->locations;
-    if (!world || finding->location_count == 0 ||
+    if (finding->location_count == 0 ||
         !g_hash_table_add(timeline->seen_faults,
                           g_strdup_printf("%d %p", finding->rule, (const void *)location->site)))
         return;
@@ -183,7 +180,7 @@ static void end_turn(struct output_sink *sink, const struct process *process)
     show_output(CONTAINER_OF(sink, struct timeline, output_sink), process, false);
 }
 
-static void process_ended(struct observer *observer, struct process *process)
+static void process_ended(struct observer *observer, const struct process *process)
 {
     struct timeline *timeline = timeline_of(observer);
     show_output(timeline, process, true);
@@ -262,9 +259,7 @@ struct timeline *timeline_new(struct run_setup *setup)
         .awaiting = g_array_new(false, false, sizeof(struct awaiting)),
         .account = account_new(),
         .event_log = log_new(LOG_EVENTS),
-        .observer = {.process_ended = process_ended, .run_ended = run_ended},
-        .finding_sink = {note_finding},
-        .findings = setup->world.findings,
+        .observer = {.process_ended = process_ended, .reported = reported, .run_ended = run_ended},
         .output_sink = {note_output, setup->output && setup->output->may_join_streams, end_turn},
         .output = setup->output,
         .excerpt = excerpt_new(),
@@ -279,7 +274,6 @@ struct timeline *timeline_new(struct run_setup *setup)
     world_setup_add_observer(&setup->world, &timeline->event_log->observer);
     world_setup_add_observer(&setup->world, &timeline->observer);
     setup->world.settings.shown = true;
-    setup->world.findings = &timeline->finding_sink;
     setup->output = &timeline->output_sink;
     return timeline;
 }

@@ -50,7 +50,6 @@ struct timeline {
     struct event_log *event_log; /* of the run's beginning, for the explorer's analyses */
 
     struct observer observer;
-    struct finding_sink finding_sink, *findings;
     struct output_sink output_sink, *output;
     struct excerpt *excerpt;
     GHashTable *lane_of_thread, *communicator_of_context, *traffic_of_pair;
@@ -58,7 +57,7 @@ struct timeline {
     int64_t latest_gathering; /* the highest column of MPI_Finalize or of a compound call */
 };
 
-/* Puts itself among the run's observers, and before its sinks of findings and output. */
+/* Puts itself among the run's observers, and before its sink of output. */
 struct timeline *timeline_new(struct run_setup *setup);
 void timeline_close(struct timeline *timeline);
 void timeline_free(struct timeline *timeline);

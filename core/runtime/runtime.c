@@ -187,7 +187,7 @@ struct run_result run_result_of(const struct world *world)
 static bool suits_direct_path(const struct live_run *run)
 {
     const unsigned meddling = 1U << CHOICE_MATCH | 1U << CHOICE_BUFFER | 1U << CHOICE_WITHHOLD;
-    for (int i = 0; i < OBSERVER_LIMIT && run->setup->world.choosers[i]; i++)
+    for (int i = 0; run->setup->world.choosers[i]; i++)
         if (run->setup->world.choosers[i]->stalled)
             return false;
     return !(run->world->chosen_kinds & meddling) && !run->world->setup.settings.steered &&

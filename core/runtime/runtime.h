@@ -2,7 +2,7 @@
 #ifndef MPISIM_RUNTIME_H
 #define MPISIM_RUNTIME_H
 
-#include "core/world/engine/world.h"
+#include "core/world/interface/chooser.h"
 
 struct program {
     char *const *argv;

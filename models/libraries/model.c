@@ -1,7 +1,6 @@
 #include "models/libraries/model.h"
 
 #include "core/system/files.h"
-#include "core/world/collective/collective.h"
 #include "models/sandbox/sandbox.h"
 
 const struct shelf model_shelf = {"model", "models/libraries", ".lua"};

@@ -3,7 +3,7 @@
 #define MPISIM_MODEL_H
 
 #include "core/system/shipped.h"
-#include "core/world/engine/world.h"
+#include "core/world/interface/chooser.h"
 
 struct model;
 

@@ -27,7 +27,7 @@ bool director_call(struct director *director, const char *function, int argument
         director->failure = g_strdup(error->message);
     }
     if (director->order.thread)
-        world_stop(director->observer.world, WORLD_FAILED, "%s", director->failure);
+        world_stop(director->chooser.world, WORLD_FAILED, "%s", director->failure);
     return false;
 }
 
@@ -47,13 +47,13 @@ static lua_State *attend(struct director *director, struct directive order)
     return director->sandbox->lua;
 }
 
-static void see_message(struct observer *observer, struct operation *send)
+static void see_message(struct chooser *chooser, struct operation *send)
 {
-    struct director *director = CONTAINER_OF(observer, struct director, observer);
+    struct director *director = CONTAINER_OF(chooser, struct director, chooser);
     if (!director->sees_messages || send->class->kind != OPERATION_SEND || send->internal)
         return;
     lua_State *lua = attend(director, (struct directive){.thread = send->thread, .send = send});
-    event_push_operation(lua, observer->world, send);
+    event_push_operation(lua, chooser->world, send);
     director_call(director, "message", 1, 0);
     send->delay += director->order.delay;
 }
@@ -68,7 +68,7 @@ static bool admit_call(struct checkpoint *checkpoint, struct thread *thread,
                        const struct entry *entry)
 {
     struct director *director = CONTAINER_OF(checkpoint, struct director, checkpoint);
-    struct world *world = director->observer.world;
+    struct world *world = director->chooser.world;
     struct process *process = thread->process;
     struct directive *order = &director->order;
     lua_State *lua = attend(director, (struct directive){.thread = thread});
@@ -96,7 +96,7 @@ static void see_entry(struct checkpoint *checkpoint, struct thread *thread,
     if (!director->sees_entries)
         return;
     lua_State *lua = attend(director, (struct directive){.thread = thread});
-    event_push_call(lua, director->observer.world, thread, entry);
+    event_push_call(lua, director->chooser.world, thread, entry);
     director_call(director, "entry", 1, 0);
 }
 
@@ -108,7 +108,7 @@ static int choose(struct chooser *chooser, const struct choice *choice)
         return CHOICE_LATER;
     lua_State *lua =
         attend(director, (struct directive){.thread = choice->thread, .choice = choice});
-    event_push_choice(lua, director->observer.world, choice);
+    event_push_choice(lua, director->chooser.world, choice);
     if (!director_call(director, "choose", 1, 1))
         return choice->answer;
     int answer = lua_isnil(lua, -1) ? choice->answer : (int)lua_tointeger(lua, -1);
@@ -151,8 +151,9 @@ static bool take_blame(struct director *director, const struct world *world, boo
     return blamed;
 }
 
-static bool notice_stall(struct chooser *chooser, struct world *world)
+static bool notice_stall(struct chooser *chooser)
 {
+    struct world *world = chooser->world;
     struct director *director = CONTAINER_OF(chooser, struct director, chooser);
     if (world->faulted || !latches_hold_back(&director->latches))
         return false;
@@ -160,10 +161,10 @@ static bool notice_stall(struct chooser *chooser, struct world *world)
     return true;
 }
 
-static void end_run(struct observer *observer)
+static void end_run(struct chooser *chooser)
 {
-    struct director *director = CONTAINER_OF(observer, struct director, observer);
-    struct world *world = observer->world;
+    struct director *director = CONTAINER_OF(chooser, struct director, chooser);
+    struct world *world = chooser->world;
     bool held = world->end != WORLD_STOPPED && world->end != WORLD_FAILED &&
                 latches_hold_back(&director->latches);
     director->order = (struct directive){0};
@@ -215,8 +216,11 @@ struct director *director_new(const char *path, const char *text, GError **error
     }
     struct director *director = g_new(struct director, 1);
     *director = (struct director){
-        .chooser = {.choose = choose, .stalled = notice_stall, .is_final = true},
-        .observer = {.started = see_message, .run_ended = end_run},
+        .chooser = {.choose = choose,
+                    .stalled = notice_stall,
+                    .started = see_message,
+                    .run_ended = end_run,
+                    .is_final = true},
         .checkpoint = {admit_call, see_entry},
         .tally = tally,
         .sandbox = sandbox_new(path),
@@ -245,5 +249,4 @@ void director_attach(struct director *director, struct world_setup *setup)
         setup->checkpoint = &director->checkpoint;
     setup->network = slowdown_wrap(&director->slowdown, setup->network);
     world_setup_add_chooser(setup, &director->chooser);
-    world_setup_add_observer(setup, &director->observer);
 }

@@ -29,7 +29,6 @@ struct directive {
 
 struct director {
     struct chooser chooser;
-    struct observer observer;
     struct checkpoint checkpoint;
     struct slowdown slowdown;
     struct director_tally *tally;

@@ -58,7 +58,7 @@ static int hold(lua_State *lua)
 static int release(lua_State *lua)
 {
     struct director *director = director_of(lua);
-    latch_release(director->observer.world, lua_touserdata(lua, 1), director->order.thread->clock);
+    latch_release(director->chooser.world, lua_touserdata(lua, 1), director->order.thread->clock);
     return 0;
 }
 
@@ -74,8 +74,7 @@ static int source_of(lua_State *lua)
         int source = (int)(((int64_t)rank + step) % communicator->size);
         int member = communicator_peer(communicator, receive->member, source);
         if (member >= 0 &&
-            world_process(director->observer.world, communicator->processes[member])->rank ==
-                rank) {
+            world_process(director->chooser.world, communicator->processes[member])->rank == rank) {
             lua_pushinteger(lua, source);
             return 1;
         }

@@ -5,6 +5,8 @@
 #include "tests/fuzz/tape.h"
 #include "tests/fuzz/target.h"
 
+#include "core/world/engine/world.h"
+
 #include <string.h>
 #include <sys/mman.h>
 

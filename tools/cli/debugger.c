@@ -7,7 +7,6 @@
 /* Watches one rank's log, to tell at which of its entries the first error concerns it. */
 struct fault_locator {
     struct observer observer;
-    struct finding_sink sink, *next;
     int rank;
     uint32_t entries;
     GHashTable *latest;      /* by site: the position of its latest entry, from 1 */
@@ -23,20 +22,14 @@ static void committed(struct observer *observer, const struct process *process,
     struct fault_locator *fault_locator = CONTAINER_OF(observer, struct fault_locator, observer);
     if (process->id != fault_locator->rank)
         return;
-    if (fault_locator->entries++ == 0) {
-        struct world_setup *setup = &observer->world->setup;
-        fault_locator->next = setup->findings;
-        setup->findings = &fault_locator->sink;
-    }
     const struct site *site = process_site(process, entry->site);
     g_hash_table_insert(fault_locator->latest, (void *)site,
-                        GUINT_TO_POINTER(fault_locator->entries));
+                        GUINT_TO_POINTER(++fault_locator->entries));
 }
 
-static void add(struct finding_sink *sink, const struct finding *finding)
+static void reported(struct observer *observer, const struct finding *finding)
 {
-    struct fault_locator *fault_locator = CONTAINER_OF(sink, struct fault_locator, sink);
-    fault_locator->next->add(fault_locator->next, finding);
+    struct fault_locator *fault_locator = CONTAINER_OF(observer, struct fault_locator, observer);
     for (int i = 0; i < finding->location_count; i++) {
         const struct location *location = &finding->locations[i];
         if (location->job != 0 || location->rank != fault_locator->rank ||
@@ -66,8 +59,7 @@ static struct fault_locator find_fault(struct command_runner *runner,
                                        const struct schedule *schedule, int rank)
 {
     struct fault_locator fault_locator = {
-        .observer = {.committed = committed, .run_ended = run_ended},
-        .sink = {add},
+        .observer = {.committed = committed, .reported = reported, .run_ended = run_ended},
         .rank = rank,
         .latest = g_hash_table_new(NULL, NULL),
         .severity = SEVERITY_NOTE};

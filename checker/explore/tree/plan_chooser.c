@@ -2,8 +2,6 @@
 
 #include "checker/alternatives/alternatives.h"
 #include "core/common/hash.h"
-#include "core/world/engine/communicator.h"
-#include "core/world/engine/resource.h"
 
 /* A round in which another of the thread's polls succeeded costs 1. */
 enum { ROUND_BUDGET = 32, BUSY_ROUND_COST = ROUND_BUDGET / BUSY_ROUNDS };
@@ -71,7 +69,8 @@ static void inspect_loop(struct plan_chooser *plan_chooser, const struct choice 
      * one, and the first look at them is cheap. */
     uint32_t first = choice->kind == CHOICE_TURN ? 1 : 2;
     if (plan_chooser->loops && ++place->count >= first)
-        loops_inspect(plan_chooser->loops, choice->thread, choice->site, place->count == first);
+        loops_inspect(plan_chooser->loops, plan_chooser->chooser.world, choice->thread,
+                      choice->site, place->count == first);
 }
 
 /* Counts a refusal of a poll that could succeed. False if there have been enough. */
@@ -143,9 +142,9 @@ static int choose(struct chooser *chooser, const struct choice *choice)
                                                                       : choice->answer;
 }
 
-static void chose(struct observer *observer, const struct choice *choice, int by_default)
+static void chose(struct chooser *chooser, const struct choice *choice)
 {
-    struct plan_chooser *plan_chooser = CONTAINER_OF(observer, struct plan_chooser, observer);
+    struct plan_chooser *plan_chooser = CONTAINER_OF(chooser, struct plan_chooser, chooser);
     plan_chooser->saw_poll |= is_poll(choice);
     if (choice->kind == CHOICE_TURN && choice->operation->only_looks)
         inspect_loop(plan_chooser, choice);
@@ -154,10 +153,10 @@ static void chose(struct observer *observer, const struct choice *choice, int by
         return;
     /* Else a loop that spins on a resource would go round for as long as the others are put off. */
     if (order->kind == CHOICE_TURN && --plan_chooser->turns_due == 0)
-        resource_recall(observer->world);
+        resource_recall(chooser->world);
     /* A director has pinned this choice. */
     if (order->value != choice->answer)
-        world_stop(observer->world, WORLD_UNSATISFIED, NULL);
+        world_stop(chooser->world, WORLD_UNSATISFIED, NULL);
 }
 
 void plan_chooser_init(struct plan_chooser *plan_chooser, struct plan *plan, int refusals,
@@ -167,12 +166,12 @@ void plan_chooser_init(struct plan_chooser *plan_chooser, struct plan *plan, int
      */
     enum { POLLS = 1 << CHOICE_MATCH | 1 << CHOICE_ANY | 1 << CHOICE_READY };
     unsigned kinds = 1 << CHOICE_START | (refusals > 0 ? POLLS : 0);
-    *plan_chooser = (struct plan_chooser){.chooser = {.kinds = kinds, .choose = choose},
-                                          .observer = {.chose = chose},
-                                          .plan = plan,
-                                          .refusals = refusals,
-                                          .loops = loops,
-                                          .bounds = bounds};
+    *plan_chooser =
+        (struct plan_chooser){.chooser = {.kinds = kinds, .choose = choose, .chose = chose},
+                              .plan = plan,
+                              .refusals = refusals,
+                              .loops = loops,
+                              .bounds = bounds};
     for (guint i = 0; i < plan->orders->len; i++) {
         struct planned_answer *order = &g_array_index(plan->orders, struct planned_answer, i);
         order->given = false;

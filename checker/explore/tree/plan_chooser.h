@@ -8,10 +8,9 @@
 #include "checker/alternatives/bounds.h"
 #include "checker/explore/tree/plan.h"
 
-/* Add both the chooser and the observer to the setup of one run. */
+/* Add its chooser to the setup of one run. */
 struct plan_chooser {
     struct chooser chooser;
-    struct observer observer;
     struct plan *plan;
     int refusals;     /* how often in a row; 0 leaves polls to virtual time */
     guint orders_due; /* that have not been given */

@@ -2,6 +2,7 @@
 
 #include "core/runtime/reuse/rank_trace.h"
 #include "core/wire/channel.h"
+#include "core/world/engine/world.h"
 
 #include <signal.h>
 #include <sys/wait.h>

@@ -41,8 +41,8 @@ static bool commit_site(struct world *world, struct thread *thread, struct entry
     const char *text = payload_data(world->setup.heap, &entry->payload);
     const struct site *site = site_intern(text, entry->payload.bytes);
     g_ptr_array_add(sites, (void *)site);
-    if (world->setup.findings->add_site)
-        world->setup.findings->add_site(world->setup.findings, site);
+    if (world->findings->add_site)
+        world->findings->add_site(world->findings, site);
     return true;
 }
 

@@ -1,9 +1,9 @@
 #include "core/world/engine/operation.h"
 
 #include "core/world/engine/communicator.h"
+#include "core/world/engine/naming.h"
 #include "core/world/engine/subjects.h"
 #include "core/world/engine/wait.h"
-#include "core/world/interface/naming.h"
 #include "core/world/stalls/piles.h"
 #include "core/world/stalls/polling.h"
 
@@ -64,6 +64,7 @@ void operation_announce(struct world *world, struct operation *operation)
     operation->name = naming_next(operation->thread, operation->site, (int)operation->class->kind,
                                   operation->poll);
     subjects_note_message(operation);
+    WORLD_TELL_CHOOSERS(world, started, operation);
     WORLD_NOTIFY(world, started, operation);
     if (!operation->poll)
         polling_note_step(world, operation, operation->started_at);

@@ -5,9 +5,6 @@
 #include "core/world/engine/communicator.h"
 #include "core/world/engine/operation.h"
 
-/* The location of a call on the communicator, or on its window or file. That may be NULL. */
-struct location location_on(struct location location, const struct communicator *communicator);
-
 struct subject subject_of_operation(const struct operation *operation);
 
 /* From a rank's own account of the call at `site`, which is not trusted. */

@@ -1,8 +1,8 @@
 #include "core/world/engine/wait.h"
 
+#include "core/world/engine/naming.h"
 #include "core/world/engine/preview.h"
 #include "core/world/engine/turn.h"
-#include "core/world/interface/naming.h"
 #include "core/world/stalls/polling.h"
 
 #include <string.h>

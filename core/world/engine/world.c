@@ -57,16 +57,26 @@ void world_add_observer(struct world *world, struct observer *observer)
 {
     g_assert(world->observer_count < OBSERVER_LIMIT);
     observer->world = world;
-    observer->note = world->observer_count++;
-    world->setup.observers[observer->note] = observer;
+    observer->slot = world->observer_count++;
+    world->setup.observers[observer->slot] = observer;
     if (observer->chose)
         world->watched_kinds = ~0U;
+}
+
+static void pass_on(struct finding_sink *sink, const struct finding *finding)
+{
+    struct world *world = CONTAINER_OF(sink, struct world, sink);
+    world->findings->add(world->findings, finding);
+    WORLD_NOTIFY(world, reported, finding);
 }
 
 struct world *world_new(const struct world_setup *setup)
 {
     struct world *world = g_new0(struct world, 1);
     world->setup = *setup;
+    world->findings = setup->findings;
+    world->sink.add = pass_on;
+    world->setup.findings = &world->sink;
     world->jobs = g_ptr_array_new_with_free_func(job_destroy);
     world->processes = g_ptr_array_new_with_free_func(process_destroy);
     world->communicators = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -76,9 +86,12 @@ struct world *world_new(const struct world_setup *setup)
     world->outsiders = g_ptr_array_new();
     world->options = g_array_new(false, false, sizeof(int));
 
-    for (int i = 0; i < OBSERVER_LIMIT && setup->choosers[i]; i++)
+    for (int i = 0; setup->choosers[i]; i++) {
+        setup->choosers[i]->world = world;
         world->chosen_kinds |= setup->choosers[i]->kinds;
-    for (int i = 0; i < OBSERVER_LIMIT && setup->observers[i]; i++)
+        world->watched_kinds |= setup->choosers[i]->chose ? ~0U : 0;
+    }
+    for (int i = 0; setup->observers[i]; i++)
         world_add_observer(world, setup->observers[i]);
     if (setup->expects_ready_sends)
         causality_start(world);
@@ -224,9 +237,9 @@ void world_unschedule(struct world *world, struct timer *timer)
 
 static bool chooser_moves(struct world *world)
 {
-    for (int i = 0; i < OBSERVER_LIMIT && world->setup.choosers[i]; i++) {
+    for (int i = 0; world->setup.choosers[i]; i++) {
         struct chooser *chooser = world->setup.choosers[i];
-        if (chooser->stalled && chooser->stalled(chooser, world))
+        if (chooser->stalled && chooser->stalled(chooser))
             return true;
     }
     return false;
@@ -253,9 +266,8 @@ void world_conclude(struct world *world)
             message_report_unreceived(world, world->communicator_list->pdata[i]);
     }
     piles_report(world);
-    for (int i = 0; i < world->observer_count; i++)
-        if (world->setup.observers[i]->run_ended)
-            world->setup.observers[i]->run_ended(world->setup.observers[i]);
+    WORLD_TELL_CHOOSERS(world, run_ended);
+    WORLD_NOTIFY(world, run_ended);
 }
 
 void world_stop(struct world *world, enum world_end end, const char *reason, ...)

@@ -2,7 +2,7 @@
 #ifndef MPISIM_WORLD_BUFFER_H
 #define MPISIM_WORLD_BUFFER_H
 
-#include "core/world/engine/world.h"
+#include "core/world/interface/state.h"
 
 /* A buffer_use with its names resolved, for world_setup.inspect. */
 struct resolved_buffer {

@@ -3,7 +3,7 @@
 #ifndef MPISIM_CHECKPOINT_H
 #define MPISIM_CHECKPOINT_H
 
-#include "core/world/engine/world.h"
+#include "core/world/interface/state.h"
 
 /* `entry` is the first of a call. Nothing in it has been checked but its thread. */
 struct checkpoint {

@@ -5,7 +5,7 @@ int world_choose(struct world *world, struct choice *choice)
 {
     int by_default = choice->answer;
     choice->last_call = world->last_call;
-    for (int i = 0; i < OBSERVER_LIMIT && world->setup.choosers[i]; i++) {
+    for (int i = 0; world->setup.choosers[i]; i++) {
         struct chooser *chooser = world->setup.choosers[i];
         if (chooser->kinds >> choice->kind & 1)
             choice->answer = chooser->choose(chooser, choice);
@@ -18,6 +18,7 @@ int world_choose(struct world *world, struct choice *choice)
     /* A poll that is made to fail is no sign that the program is stuck. */
     if (choice->answer != by_default)
         world_progress(world, world->now);
+    WORLD_TELL_CHOOSERS(world, chose, choice);
     WORLD_NOTIFY(world, chose, choice, by_default);
     return choice->answer;
 }

@@ -4,11 +4,7 @@
 #ifndef MPISIM_CHOOSER_H
 #define MPISIM_CHOOSER_H
 
-#include "core/world/interface/site.h"
-
-struct operation;
-struct thread;
-struct world;
+#include "core/world/interface/observer.h"
 
 enum choice_kind {
     CHOICE_MATCH,    /* a wildcard receive or probe, or any polling probe: the source, or NONE */
@@ -28,13 +24,6 @@ enum {
     CHOICE_NONE = -1, /* a poll finds nothing */
     /* For MATCH, ANY and TURN, unless `last_call`: ask again when nothing else moves. */
     CHOICE_LATER = -2,
-};
-
-/* The nth send, receive, collective or test that a thread makes through one MPI call, from 1.
- * Polls that find nothing are further attempts at the same one, so they move no other name. */
-struct ordinal {
-    const char *call; /* never freed */
-    uint32_t nth, attempt;
 };
 
 /* Kind, job, rank, thread, name and part tell a choice apart; a recompile leaves them alone. */
@@ -58,9 +47,39 @@ struct chooser {
     int (*choose)(struct chooser *chooser, const struct choice *choice);
 
     /* Optional: nothing can move. Returns true if the chooser has changed that. */
-    bool (*stalled)(struct chooser *chooser, struct world *world);
+    bool (*stalled)(struct chooser *chooser);
 
-    bool is_final; /* world_setup_add_chooser keeps it last in the chain */
+    /* Optional, and just before the observers hear of it. A send can still be held or delayed. */
+    void (*started)(struct chooser *chooser, struct operation *operation);
+    void (*chose)(struct chooser *chooser, const struct choice *choice);
+    void (*run_ended)(struct chooser *chooser);
+
+    bool is_final;       /* world_setup_add_chooser keeps it last in the chain */
+    struct world *world; /* set by the world */
 };
+
+/* A choice about the operation, without its options and answer. */
+struct choice operation_choice(const struct operation *operation, enum choice_kind kind);
+
+/* What else a chooser may do to its world. An observer cannot, since its world is const. */
+
+/* Ends the run, unless it has ended. `reason` is a printf format, or NULL. */
+void world_stop(struct world *world, enum world_end end, const char *reason, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Something has happened that may end a polling loop, and it shows from time `at` on. */
+void world_progress(struct world *world, vtime at);
+
+/* Asks again for the turn of every claim that a chooser has put off. */
+void resource_recall(struct world *world);
+
+/* It refuses the thread's poll, and would refuse its next `count` tries too. The
+ * rank may be left to refuse some of those by itself; thread->skipped_polls says how many. */
+void polling_skip(struct world *world, const struct thread *thread, uint32_t count);
+
+/* Has the rank compare its state, or mark it `afresh`, after this call in vain.
+ * If the state has come back, thread->inquiry.in_circle is `site` from the next call on. */
+void polling_inquire(struct world *world, const struct thread *thread, const struct site *site,
+                     bool afresh);
 
 #endif

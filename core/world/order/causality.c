@@ -54,7 +54,7 @@ static struct knowledge *knowledge_of(const struct world *world, const struct pr
     return &g_array_index(processes, struct knowledge, process->id);
 }
 
-struct process_tick causality_mark(struct world *world, const struct process *process)
+struct process_tick causality_mark(const struct world *world, const struct process *process)
 {
     return (struct process_tick){process->id, ++knowledge_of(world, process)->tick};
 }
@@ -67,21 +67,23 @@ bool causality_knows(const struct world *world, const struct process *process,
             clock_get(knowledge_of(world, process)->clock, moment.process) >= moment.tick);
 }
 
-void causality_publish(struct world *world, const struct process *process, struct clock **clock)
+void causality_publish(const struct world *world, const struct process *process,
+                       struct clock **clock)
 {
     struct knowledge *knowledge = knowledge_of(world, process);
     clock_raise(&knowledge->clock, process->id, knowledge->tick);
     clock_join(clock, knowledge->clock);
 }
 
-void causality_set_flag(struct world *world, const struct process *process, struct clock *clock)
+void causality_set_flag(const struct world *world, const struct process *process,
+                        struct clock *clock)
 {
     struct knowledge *knowledge = knowledge_of(world, process);
     bool is_read = knowledge->reader && thread_steps(knowledge->reader) == knowledge->reader_steps;
     clock_join(is_read ? &knowledge->clock : &knowledge->flags, clock);
 }
 
-void causality_read_flags(struct world *world, const struct thread *thread)
+void causality_read_flags(const struct world *world, const struct thread *thread)
 {
     struct knowledge *knowledge = knowledge_of(world, thread->process);
     clock_join(&knowledge->clock, knowledge->flags);
@@ -91,15 +93,16 @@ void causality_read_flags(struct world *world, const struct thread *thread)
 }
 
 static struct operation_clocks *note_of(const struct observer *observer,
-                                        struct operation *operation)
+                                        const struct operation *operation)
 {
-    void **note = &operation->notes[observer->note];
+    void **note = &OBSERVER_SLOT(observer, operation);
     if (!*note)
         *note = g_new0(struct operation_clocks, 1);
     return *note;
 }
 
-void causality_deliver(struct world *world, struct operation *operation, struct clock *clock)
+void causality_deliver(const struct world *world, const struct operation *operation,
+                       struct clock *clock)
 {
     if (clock)
         clock_join(&note_of(&world->causality->observer, operation)->to_learn, clock);
@@ -115,7 +118,7 @@ static void gathering_free(void *pointer)
     g_free(gathering);
 }
 
-static void enter_collective(struct causality *causality, struct operation *operation)
+static void enter_collective(struct causality *causality, const struct operation *operation)
 {
     struct collective_view view = collective_view(operation);
     struct gathering *gathering = g_hash_table_lookup(causality->gatherings, &view.serial);
@@ -151,7 +154,7 @@ static void leave_collective(struct gathering *gathering, struct collective_view
     }
 }
 
-static void started(struct observer *observer, struct operation *operation)
+static void started(struct observer *observer, const struct operation *operation)
 {
     enum operation_kind kind = operation->class->kind;
     if (kind == OPERATION_COLLECTIVE)
@@ -184,9 +187,9 @@ static struct wildcards *wildcards_of(const struct world *world, const struct op
 /* An older wildcard that fits the message must have taken another one first (3.5), so the receive
  * tells of that one too, even if nobody has waited for it. */
 static void follow_wildcards(struct observer *observer, const struct operation *send,
-                             struct operation *receive)
+                             const struct operation *receive)
 {
-    struct world *world = observer->world;
+    const struct world *world = observer->world;
     const int tags[] = {send->tag, MPI_ANY_TAG};
     for (size_t i = 0; i < COUNT_OF(tags); i++) {
         const struct wildcards *older = wildcards_of(world, receive, tags[i]);
@@ -204,11 +207,11 @@ static void follow_wildcards(struct observer *observer, const struct operation *
         g_hash_table_add(world->causality->wildcards, own);
     }
     GList *link = &note_of(observer, receive)->link;
-    link->data = receive;
+    link->data = (void *)receive;
     g_queue_push_tail_link(&own->receives, link);
 }
 
-static void forget_wildcard(struct world *world, const struct operation *receive, GList *link)
+static void forget_wildcard(const struct world *world, const struct operation *receive, GList *link)
 {
     struct wildcards *own = wildcards_of(world, receive, receive->tag);
     g_queue_unlink(&own->receives, link);
@@ -218,7 +221,7 @@ static void forget_wildcard(struct world *world, const struct operation *receive
 
 /* A ready send may also take a receive that it has not heard of, if the wildcard that it had heard
  * of went to a sender who had: then one of the two was posted all along. */
-static void order_ready_send(struct observer *observer, struct operation *send,
+static void order_ready_send(struct observer *observer, const struct operation *send,
                              const struct operation *receive)
 {
     const struct process *receiver = receive->thread->process;
@@ -230,7 +233,8 @@ static void order_ready_send(struct observer *observer, struct operation *send,
         knowledge->covered = MAX(knowledge->covered, known);
 }
 
-static void matched(struct observer *observer, struct operation *send, struct operation *receive)
+static void matched(struct observer *observer, const struct operation *send,
+                    const struct operation *receive)
 {
     if (receive->mode != RECEIVE_PROBE)
         order_ready_send(observer, send, receive);
@@ -242,29 +246,31 @@ static void matched(struct observer *observer, struct operation *send, struct op
 }
 
 /* The same goes for receives that were posted before an older one was cancelled. */
-static void cancelled(struct observer *observer, struct thread *thread, struct operation *operation)
+static void cancelled(struct observer *observer, const struct thread *thread,
+                      const struct operation *operation)
 {
     struct knowledge *knowledge = knowledge_of(observer->world, thread->process);
     if (operation->class->kind == OPERATION_RECEIVE)
         knowledge->covered = knowledge->tick;
 }
 
-static void raised(struct observer *observer, struct thread *thread, struct signal *signal,
-                   enum edge edge)
+static void raised(struct observer *observer, const struct thread *thread,
+                   const struct signal *signal, enum edge edge)
 {
     if (edge == EDGE_REQUIRED || edge == EDGE_LOCK)
-        causality_publish(observer->world, thread->process, &signal->clock);
+        causality_publish(observer->world, thread->process, (struct clock **)&signal->clock);
 }
 
-static void depends(struct observer *observer, struct operation *operation, struct signal *signal,
-                    enum edge edge)
+static void depends(struct observer *observer, const struct operation *operation,
+                    const struct signal *signal, enum edge edge)
 {
     causality_deliver(observer->world, operation, signal->clock);
 }
 
-static void finished(struct observer *observer, struct thread *thread, struct operation *operation)
+static void finished(struct observer *observer, const struct thread *thread,
+                     const struct operation *operation)
 {
-    const struct operation_clocks *note = operation->notes[observer->note];
+    const struct operation_clocks *note = OBSERVER_SLOT(observer, operation);
     if (!note)
         return;
     struct clock **clock = &knowledge_of(observer->world, thread->process)->clock;
@@ -273,9 +279,9 @@ static void finished(struct observer *observer, struct thread *thread, struct op
         leave_collective(note->gathering, collective_view(operation), clock);
 }
 
-static void retired(struct observer *observer, struct operation *operation)
+static void retired(struct observer *observer, const struct operation *operation)
 {
-    struct operation_clocks *note = g_steal_pointer(&operation->notes[observer->note]);
+    struct operation_clocks *note = g_steal_pointer(&OBSERVER_SLOT(observer, operation));
     if (!note)
         return;
     if (note->gathering && ++note->gathering->retired == note->gathering->size)

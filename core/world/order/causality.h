@@ -6,7 +6,7 @@
 #ifndef MPISIM_CAUSALITY_H
 #define MPISIM_CAUSALITY_H
 
-#include "core/world/engine/operation.h"
+#include "core/world/interface/operations.h"
 #include "core/world/order/clock.h"
 
 /* A point in one process. All zeros is one that has not come yet. */
@@ -21,23 +21,26 @@ void causality_start(struct world *world);
 void causality_destroy(struct world *world);
 
 /* Now, in the process whose entry is being committed. */
-struct process_tick causality_mark(struct world *world, const struct process *process);
+struct process_tick causality_mark(const struct world *world, const struct process *process);
 
 /* Whether the moment happens before whatever the process does from now on. */
 bool causality_knows(const struct world *world, const struct process *process,
                      struct process_tick moment);
 
 /* For the edges of flags and files: adds all that the process knows to `*clock`... */
-void causality_publish(struct world *world, const struct process *process, struct clock **clock);
+void causality_publish(const struct world *world, const struct process *process,
+                       struct clock **clock);
 
 /* ...and has the process that finishes the operation learn all that `clock` says now. */
-void causality_deliver(struct world *world, struct operation *operation, struct clock *clock);
+void causality_deliver(const struct world *world, const struct operation *operation,
+                       struct clock *clock);
 
 /* A flag has been set in the process's memory, by one that knew `clock`. */
-void causality_set_flag(struct world *world, const struct process *process, struct clock *clock);
+void causality_set_flag(const struct world *world, const struct process *process,
+                        struct clock *clock);
 
 /* The thread's process learns what its flags tell, and goes on doing so for as long as the thread
  * is in its current blocking call. */
-void causality_read_flags(struct world *world, const struct thread *thread);
+void causality_read_flags(const struct world *world, const struct thread *thread);
 
 #endif

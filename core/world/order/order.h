@@ -51,7 +51,7 @@ enum edge {
 /* Embed one, zeroed, in the state that it is about, and clear it with signal_clear. */
 struct signal {
     uint64_t serial;     /* its own in the run, and not 0 once it has been raised */
-    struct clock *clock; /* what those who raised it knew, if causality.h follows the run */
+    struct clock *clock; /* the slot of causality.h: what those who raised it knew */
 };
 
 /* The thread raises the signal, in the entry that is being committed. */

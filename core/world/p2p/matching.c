@@ -1,7 +1,7 @@
 #include "core/world/p2p/matching.h"
 
 #include "core/world/engine/communicator.h"
-#include "core/world/interface/naming.h"
+#include "core/world/engine/naming.h"
 #include "core/world/p2p/mailbox.h"
 
 #include <mpi.h>

@@ -10,14 +10,6 @@
 void matching_add_message(struct world *world, struct operation *send);
 void matching_add_receive(struct world *world, struct operation *receive);
 
-/* A matched probe takes the message, but the send goes on until MPI_Mrecv begins (3.8.2). */
-static inline bool matching_awaits_mrecv(const struct world *world, const struct operation *send,
-                                         const struct operation *receive)
-{
-    return receive->mode == RECEIVE_MATCHED_PROBE && send->mode != SEND_BUFFERED &&
-           !send->internal && !world->setup.settings.former.probe_completes_send;
-}
-
 entry_handler matching_commit_mrecv;
 
 /* Call when a message's arrival time has become known. */

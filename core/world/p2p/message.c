@@ -118,10 +118,9 @@ static bool may_be_known_to(const struct world *world, const struct operation *r
            sender->keeps_state || sender->exposures > 0 || receive->serial <= sender->heard;
 }
 
-static void report_early(struct world *world, struct operation *send,
+static void report_early(const struct world *world, const struct operation *send,
                          const struct operation *receive)
 {
-    send->is_early = true;
     world_fault_with(world, RULE_READY_SEND_TOO_EARLY, operation_location(send), receive,
                      receive ? operation_location(receive) : (struct location){0},
                      .dest = DECIMAL(send->peer), .tag = DECIMAL(send->tag));
@@ -131,11 +130,12 @@ static void report_early(struct world *world, struct operation *send,
 static void check_ready(struct world *world, struct operation *send)
 {
     const struct operation *receive = mailbox_oldest_receive(send);
-    if (!receive || !may_be_known_to(world, receive, send->thread->process))
+    send->is_early = !receive || !may_be_known_to(world, receive, send->thread->process);
+    if (send->is_early)
         report_early(world, send, receive);
 }
 
-void message_note_unordered(struct world *world, struct operation *send,
+void message_note_unordered(const struct world *world, const struct operation *send,
                             const struct operation *receive)
 {
     struct location location = operation_location(send);

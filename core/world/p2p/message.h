@@ -10,10 +10,10 @@ entry_handler message_commit_send, message_commit_receive, message_commit_cancel
 struct process *message_destination(const struct world *world, const struct operation *send);
 
 /* A ready send has been matched with a receive that MPI's order does not put before it. */
-void message_note_unordered(struct world *world, struct operation *send,
+void message_note_unordered(const struct world *world, const struct operation *send,
                             const struct operation *receive);
 
-/* Lets go of a send that an observer held: it travels from now on. */
+/* Lets go of a send that a chooser held: it travels from now on. */
 void message_release(struct world *world, struct operation *send);
 
 /* Reports the messages on `communicator` that were never received. */

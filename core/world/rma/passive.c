@@ -1,6 +1,6 @@
 /* passive.c: locks and MPI_Win_sync (12.5.3, 12.5.4). A lock is held when its call returns. */
+#include "core/world/engine/naming.h"
 #include "core/world/engine/turn.h"
-#include "core/world/interface/naming.h"
 #include "core/world/rma/state.h"
 
 #include <mpi.h>

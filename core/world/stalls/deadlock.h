@@ -7,8 +7,4 @@
 /* Ends the run: as a deadlock, unless a fault or a chooser is the cause. */
 void deadlock_judge(struct world *world);
 
-/* Adds a finding that says who waits for whom. */
-void deadlock_describe(const struct world *world, struct deadlock_rules rule,
-                       struct finding_sink *sink);
-
 #endif

@@ -1,8 +1,8 @@
 #include "core/world/stalls/polling.h"
 
+#include "core/world/engine/naming.h"
 #include "core/world/engine/resource.h"
 #include "core/world/engine/wait.h"
-#include "core/world/interface/naming.h"
 
 enum {
     FIRST_STEP_NS = 100,
@@ -55,11 +55,12 @@ static bool is_isolated(const struct process *process)
     return process->exposures == 0 && !process->keeps_state;
 }
 
-void polling_skip(struct thread *thread, uint32_t count)
+void polling_skip(struct world *world, const struct thread *thread, uint32_t count)
 {
     if (count >= FEWEST_SKIPPED && is_isolated(thread->process) &&
         thread->process->threads->len == 1)
-        thread->skipped_polls = (uint16_t)MIN(count, UINT16_MAX);
+        process_thread(thread->process, thread->index)->skipped_polls =
+            (uint16_t)MIN(count, UINT16_MAX);
 }
 
 static void charge(const struct world *world, struct thread *thread)
@@ -262,11 +263,13 @@ static void slow_down(const struct world *world, struct thread *thread, bool fru
     thread->clock = larger(thread->clock, world->now) + CLAMP(share, least, VTIME_SECOND);
 }
 
-void polling_inquire(struct thread *thread, const struct site *site, bool afresh)
+void polling_inquire(struct world *world, const struct thread *thread, const struct site *site,
+                     bool afresh)
 {
-    thread->inquiry.site = site;
-    if (thread->inquiry.wanted != COMPARE_AFRESH)
-        thread->inquiry.wanted = afresh ? COMPARE_AFRESH : COMPARE_AGAIN;
+    struct inquiry *inquiry = &process_thread(thread->process, thread->index)->inquiry;
+    inquiry->site = site;
+    if (inquiry->wanted != COMPARE_AFRESH)
+        inquiry->wanted = afresh ? COMPARE_AFRESH : COMPARE_AGAIN;
 }
 
 static void pursue_inquiry(struct thread *thread)

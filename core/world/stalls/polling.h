@@ -29,14 +29,6 @@ bool polling_admit(struct world *world, struct thread *thread, bool fruitful);
 /* Something is done for the thread, which ends a standstill that took it to be blocked. */
 void polling_stir(struct world *world, const struct thread *thread);
 
-/* For a chooser that refuses the thread's poll, and would refuse its next `count` tries too. The
- * rank may be left to refuse some of those by itself; thread->skipped_polls says how many. */
-void polling_skip(struct thread *thread, uint32_t count);
-
-/* For an observer: has the rank compare its state, or mark it `afresh`, after this call in vain.
- * If the state has come back, thread->inquiry.in_circle is `site` from the next call on. */
-void polling_inquire(struct thread *thread, const struct site *site, bool afresh);
-
 /* Something has happened: the spinning threads poll again. */
 void polling_wake(struct world *world);
 

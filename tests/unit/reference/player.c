@@ -1,6 +1,8 @@
 /* player.c: each call writes the entries that core/rank writes for it. */
 #include "tests/unit/reference/player.h"
 
+#include "core/world/engine/world.h"
+
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "core/world/interface/naming.h"
+#include "core/world/engine/naming.h"
 
 struct ordinal_counter {
     const char *site_call; /* as the site has it */

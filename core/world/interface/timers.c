@@ -1,4 +1,4 @@
-#include "core/world/engine/timers.h"
+#include "core/world/interface/timers.h"
 
 #include <glib.h>
 
