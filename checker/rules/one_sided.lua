@@ -101,6 +101,7 @@ that the attach comes before the access, and the detach after its completion.]],
     message = "{call} reaches outside the window of rank {target}, which has {size} {size|byte|bytes}",
     labels = { "{bytes} {bytes|byte|bytes} at displacement {displacement}, in units of {unit}" },
     help = "keep the target buffer inside the window; displacements count in the target's disp_unit",
+    notes = { "the target's datatype begins at byte {start}, which is what a 32-bit int makes of {start^}" },
     may_wrap = "displacement",
     explanation = [[
 The target buffer begins at the window's base plus target_disp times the target's unit, and all of

@@ -91,6 +91,7 @@ for name, rule in pairs({
   contains(text, "turns 2160000000 into -2134967296")
   lacks(text, "pointer")
 end
+contains(words("wraps_in_target", "rma-out-of-bounds"), "begins at byte -2134967296")
 text = select(2, only_error("-n 2 wraps.f90", "displacement-outside-buffer"))
 contains(text, "in Fortran it is displs(2)")
 contains(text, "MPI_ADDRESS_KIND")

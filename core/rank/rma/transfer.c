@@ -88,7 +88,7 @@ static int locate_target(struct rma_call *transfer)
             return call_fault(RULE_RMA_OUT_OF_BOUNDS, .target = DECIMAL(transfer->rank),
                               .displacement = DECIMAL(transfer->displacement),
                               .unit = DECIMAL(part->unit), .bytes = DECIMAL(span.end - span.start),
-                              .size = DECIMAL(part->bytes));
+                              .size = DECIMAL(part->bytes), .start = DECIMAL(span.start));
     }
     transfer->target.address = (void *)(part->address + offset);
     return MPI_SUCCESS;

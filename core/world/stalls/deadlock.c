@@ -63,15 +63,20 @@ static char *name_processes(const struct world *world, const GArray *ids, bool a
     return g_string_free(names, false);
 }
 
-static void find_wait(const struct process *process, struct waiter *waiter)
+/* The first pending operation, unless another has lost its partner to a cancel. */
+static void find_wait(const struct world *world, const struct process *process,
+                      struct waiter *waiter)
 {
     for (guint i = 0; process->state == PROCESS_RUNNING && i < process->threads->len; i++) {
         const struct thread *thread = process_thread(process, (int)i);
         for (uint32_t k = 0; thread->wait.active && k < thread->wait.operation_count; k++) {
-            if (is_pending(&thread->wait, thread->wait.operations[k])) {
+            const struct operation *operation = thread->wait.operations[k];
+            if (waiter->cancelled || !is_pending(&thread->wait, operation))
+                continue;
+            waiter->cancelled = cancellations_find(world, operation);
+            if (waiter->cancelled || !waiter->operation) {
                 waiter->thread = thread;
-                waiter->operation = thread->wait.operations[k];
-                return;
+                waiter->operation = operation;
             }
         }
     }
@@ -81,7 +86,7 @@ static void describe(const struct world *world, const struct process *process,
                      struct waiter *waiter, GArray *ids)
 {
     *waiter = (struct waiter){.next = -1};
-    find_wait(process, waiter);
+    find_wait(world, process, waiter);
     const struct operation *operation = waiter->operation;
     if (!operation || operation->class->kind == OPERATION_FINALIZE)
         return;
@@ -90,7 +95,6 @@ static void describe(const struct world *world, const struct process *process,
     bool any = operation->class->awaited && operation->class->awaited(world, operation, ids);
     waiter->next = ids->len > 0 ? g_array_index(ids, int, 0) : process->id;
     waiter->peers = name_processes(world, ids, any);
-    waiter->cancelled = cancellations_find(world, operation);
 }
 
 static char **arguments_of(const struct waiter *waiter)
@@ -331,7 +335,7 @@ static bool report_absentees(struct world *world)
         if (process->state == PROCESS_EXITED && !process->last_site)
             add(locations, process, NULL, LABEL(RULE_EXIT_WITHOUT_INIT, here), &waiter);
         else if (!waiter.thread)
-            find_wait(process, &waiter);
+            find_wait(world, process, &waiter);
     }
     if (locations->len == 0)
         return false;

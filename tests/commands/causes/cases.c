@@ -141,8 +141,12 @@ static void send_cancelled(void)
         MPI_Wait(&request, MPI_STATUS_IGNORE);
     }
     MPI_Barrier(WORLD);
-    if (rank == 1)
-        MPI_Recv(&value, 1, MPI_INT, 0, MPI_ANY_TAG, WORLD, MPI_STATUS_IGNORE);
+    if (rank == 1) {
+        MPI_Request both[2];
+        MPI_Irecv(NULL, 0, MPI_INT, 2, 0, WORLD, &both[0]);
+        MPI_Irecv(&value, 1, MPI_INT, 0, MPI_ANY_TAG, WORLD, &both[1]);
+        MPI_Waitall(2, both, MPI_STATUSES_IGNORE);
+    }
 }
 
 static void post(void *data, int count, int to, MPI_Comm comm)
@@ -235,6 +239,14 @@ static void wraps_in_window(void)
     MPI_Put(&rank, 1, MPI_INT, 0, WRAPPED, 1, MPI_INT, win);
 }
 
+static void wraps_in_target(void)
+{
+    MPI_Datatype type;
+    MPI_Type_create_hindexed_block(1, 1, (MPI_Aint[]){WRAPPED}, MPI_INT, &type);
+    MPI_Type_commit(&type);
+    MPI_Put(&rank, 1, MPI_INT, 0, 0, 1, type, make_window());
+}
+
 static void wraps_in_file(void)
 {
     MPI_File_write_at(open_file(), WRAPPED, &rank, 1, MPI_INT, MPI_STATUS_IGNORE);
@@ -280,6 +292,7 @@ int main(int argc, char **argv)
     CASE(wraps_in_alltoallw);
     CASE(wraps_in_datatype);
     CASE(wraps_in_window);
+    CASE(wraps_in_target);
     CASE(wraps_in_file);
     CASE(freed);
     return MPI_Finalize();
