@@ -14,7 +14,7 @@ echo more >>log
 echo more >>../outside/log
 echo more >>long
 echo new >short
-printf X | dd of=patched bs=1 seek=2 conv=notrunc status=none
+printf X 1<>patched
 echo both >>twin && cat other-twin
 printf Y 1<>twin && truncate -s 11 twin && cat other-twin
 (set -C && echo first >exclusive && fails sh -Cc 'echo again >exclusive')
