@@ -2,7 +2,7 @@
 
 struct thread_progress {
     vertex latest;
-    int open_poll;  /* the last wait, if it was a poll that has not been made a point yet */
+    int open_poll;     /* the last wait, if it was a poll that has not been made a point yet */
     vertex completing; /* in a late history: since when it is in MPI_Win_complete, or NEVER */
 };
 

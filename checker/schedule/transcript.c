@@ -68,10 +68,13 @@ static void write_down(struct output_sink *sink, const struct process *process, 
 static void started(struct observer *observer, const struct operation *operation)
 {
     const struct thread *thread = operation->thread;
-    if (operation->class->kind == OPERATION_LOCAL)
+    /* How often a loop looks at a shared window depends on real time. */
+    bool counts_looks = observer->world->setup.settings.former.looks_are_progress;
+    if (operation->class->kind == OPERATION_LOCAL || (operation->only_looks && !counts_looks))
         return;
-    const int64_t call[] = {thread->process->id, thread_steps(thread), operation->class->kind,
-                            operation->peer, operation->tag};
+    uint32_t steps = thread_steps(thread) - (counts_looks ? 0 : thread->uncounted);
+    const int64_t call[] = {thread->process->id, steps, operation->class->kind, operation->peer,
+                            operation->tag};
     CONTAINER_OF(observer, struct transcript, observer)->calls += XXH64(call, sizeof call, 0);
 }
 
