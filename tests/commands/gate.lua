@@ -41,14 +41,16 @@ harness.contains(text, "if that is what it tests, --allow-returned-errors")
 rules, text = rules_of(allowed .. "suite.c plain", 0)
 harness.equal(rules, notes)
 harness.contains(text, "without --allow-returned-errors, this is the error message-truncated")
-harness.equal(select(3, rules_of("explore -n 2 --allow-returned-errors suite.c plain", 0)).proved, false)
+local explored = select(3, rules_of("explore -n 2 --allow-returned-errors suite.c plain", 0))
+harness.equal(explored.proved, false)
 
 harness.equal(rules_of(allowed .. "suite.c fatal", 1), "invalid-tag error-returned error-returned")
 harness.equal(rules_of(allowed .. "suite.c types", 1), "collective-type-mismatch " .. notes)
 harness.equal(rules_of(allowed .. "--suppress collective-type-mismatch suite.c types", 0), notes)
 
 harness.write("uncaught.py", "from mpi4py import MPI\nMPI.COMM_WORLD.Send(b'', 9)\n")
-harness.equal(rules_of(allowed .. "/usr/bin/python3 uncaught.py", 1), "script-failed error-returned")
+rules = rules_of(allowed .. "/usr/bin/python3 uncaught.py", 1)
+harness.equal(rules, "script-failed error-returned")
 
 harness.contains(select(2, rules_of("run -n 2 true", 2)), "--allow-no-mpi")
 harness.equal(rules_of("run -n 2 --allow-no-mpi true", 0), "mpi-not-used")

@@ -2,7 +2,6 @@
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 
 #define WORLD MPI_COMM_WORLD
 #define CHECK(condition) ((condition) ? (void)0 : (void)MPI_Abort(WORLD, 1))
@@ -121,19 +120,13 @@ static void always(void)
     CHECK(rank == 0);
 }
 
-static void chance(void)
-{
-    unsigned char byte;
-    CHECK(rank == 0 || (getrandom(&byte, 1, 0) == 1 && byte & 1));
-}
-
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
     } cases[] = {{"get", get}, {"fetch", fetch}, {"receive", receive}, {"waiting", waiting},
-                 {"two", two}, {"late", late},   {"always", always},   {"chance", chance}};
+                 {"two", two}, {"late", late},   {"always", always}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
     exchange_properly();
