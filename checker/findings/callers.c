@@ -58,14 +58,16 @@ static void show_where_stacks_part(struct backtrace *own, GHashTable *node)
 static void settle_callers(struct backtrace *backtrace)
 {
     bool has_own = !backtrace_frame(backtrace)->third_party, was_in_library = true;
+    bool is_past_team = false; /* only the first thread of an OpenMP team has those frames */
     int shown = 0;
     for (int i = backtrace->nearest + 1; i < backtrace->count; i++) {
         struct frame *frame = &backtrace->frames[i];
         bool enters_library =
             was_in_library && frame_is_in_library(frame - 1) && !frame_is_in_library(frame);
         was_in_library &= !enters_library;
+        is_past_team |= frame_is_in_openmp(frame);
         frame->is_shown =
-            !(has_own && frame->third_party) && !frame_is_in_openmp(frame) &&
+            !(has_own && frame->third_party) && !is_past_team &&
             (enters_library || shown < FIRST_CALLERS || (frame->is_shown && shown < MOST_CALLERS));
         shown += frame->is_shown;
     }

@@ -59,8 +59,8 @@ that disagree may hang or overwrite memory. A gather, scatter or allgather goes 
 longer than its receiver expects.]],
   },
   {
-    name = "collective-type-mismatch", class = "collective", severity = "error",
-    error = "MPI_ERR_TYPE", standard = "6.1", family = "collective-data",
+    name = "collective-type-mismatch", class = "type", severity = "error", error = "MPI_ERR_TYPE",
+    standard = "6.1", family = "collective-data",
     message = "{call} has {data} in {buffer} on rank {rank}, but {other_data} in {other_buffer} on rank {other_rank}",
     labels = { "rank {rank}: {data} in {buffer}",
       { other = "rank {other_rank}: {other_data} in {other_buffer}" } },

@@ -27,7 +27,7 @@ const struct command command_run = {
     .summary = "Run a program once on a simulated cluster, and check it",
     .examples = "  mpisim run -n 4 app.c\n"
                 "  mpisim run -n 64 --platform cluster.xml ./app input.dat\n"
-                "  mpisim run -n 2 --model strict --json report.json python3 options.py\n",
+                "  mpisim run -n 2 --model strict --json report.json python3 script.py\n",
     .runs_program = true,
     .simulates = true,
     .main = run_main,
