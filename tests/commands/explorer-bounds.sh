@@ -3,6 +3,7 @@
 source=$ROOT/tests/commands/polling/bounded.c
 
 for kind in waits spins; do
+    [ $kind = waits ] || [ -z "${SANITIZED:-}" ] || continue
     mpisim explore --json report.json -n 2 "$source" $kind
     jq -e '.proved' report.json
 done

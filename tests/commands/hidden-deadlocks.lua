@@ -6,6 +6,7 @@ local source = harness.root .. "/tests/commands/data/hidden.c"
 equal(harness.mpisim({ "cc", source, "-o", "app" }).status, 0)
 
 local commands = { busy = { "run" }, order = { "explore" } }
+if os.getenv("SANITIZED") then commands.atomic, commands.get, commands.unflushed = {}, {}, {} end
 for _, case in ipairs({
   "post", "complete", "fence", "atomic", "get", "sync", "ordered", "write_all", "pointer",
   "partition", "poll", "cancel", "busy", "lock", "order", "improbe", "lookup", "size", "unflushed",

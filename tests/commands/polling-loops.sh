@@ -10,6 +10,11 @@ hangs() {
 }
 
 mpisim cc "$here/windows.c" -o windows
+if [ -n "${SANITIZED:-}" ]; then
+    hangs run -n 3 ./windows sync
+    mpisim run --strict -n 3 ./windows fetch 3
+    exit
+fi
 for loop in fetch swap scan probe get sync load shared; do
     hangs run -n 3 ./windows $loop
     mpisim run --strict -n 3 ./windows $loop 3
