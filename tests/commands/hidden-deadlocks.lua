@@ -5,7 +5,7 @@ local equal, contains = harness.equal, harness.contains
 local source = harness.root .. "/tests/commands/data/hidden.c"
 equal(harness.mpisim({ "cc", source, "-o", "app" }).status, 0)
 
-local commands = { busy = { "run" }, order = { "explore" } }
+local commands = { busy = { "run" }, order = { "explore" }, shared = { "run" } }
 if os.getenv("SANITIZED") then commands.atomic, commands.get, commands.unflushed = {}, {}, {} end
 for _, case in ipairs({
   "post", "complete", "fence", "atomic", "get", "sync", "ordered", "write_all", "pointer",
