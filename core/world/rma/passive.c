@@ -25,12 +25,12 @@ static void count_locker(struct pair *pair, int change)
 }
 
 /* A lock that is held or wanted when another is asked for did not end before that one began. */
-static void check_promise(const struct window_call *step, const struct pair *pair)
+static bool check_promise(const struct window_call *step, const struct pair *pair)
 {
     const struct window_member *target = pair->target;
     const int *rivals = is_unchecked(pair) ? target->locks : target->unchecked_locks;
     if (rivals[EXCLUSIVE] == 0 && (pair->claim.shared || rivals[SHARED] == 0))
-        return;
+        return true;
     for (const GList *link = target->lockers.head; link; link = link->next) {
         const struct pair *rival = link->data;
         if (!(pair->claim.shared && rival->claim.shared) &&
@@ -39,9 +39,10 @@ static void check_promise(const struct window_call *step, const struct pair *pai
                             .rank = DECIMAL(pair->origin->rank),
                             .other_rank = DECIMAL(rival->origin->rank),
                             .target = DECIMAL(target->rank));
-            return;
+            return false;
         }
     }
+    return true;
 }
 
 static void lock_granted(struct world *world, struct claim *claim)
@@ -92,14 +93,17 @@ bool passive_commit_lock(const struct window_call *step)
     pair->claim = (struct claim){.operation = operation,
                                  .shared = !(step->fields->flags & STEP_EXCLUSIVE),
                                  .granted = lock_granted};
-    check_promise(step, pair);
+    /* Libraries take no lock for MPI_MODE_NOCHECK, so the two do not wait for each other. */
+    struct resource *lock = check_promise(step, pair) ? &target->lock
+                            : is_unchecked(pair)      ? &pair->own_lock
+                                                      : &target->spare_lock;
     count_locker(pair, 1);
     pair->locker_link.data = pair;
     g_queue_push_tail_link(&target->lockers, &pair->locker_link);
     target->last_lock = pair->lock;
     vtime delay = spin_begin_round(step->world, &pair->lock_spin, operation);
     spin_note_call(&pair->lock_spin);
-    resource_claim(step->world, &target->lock, &pair->claim,
+    resource_claim(step->world, lock, &pair->claim,
                    operation->started_at + delay + pair->route.latency);
     return true;
 }

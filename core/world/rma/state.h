@@ -36,6 +36,7 @@ struct pair {
     struct sync_call lock; /* while it is held or asked for */
     struct claim claim;
     GList locker_link;
+    struct resource own_lock; /* claimed when its MPI_MODE_NOCHECK is untrue */
 
     bool posted, awaits_post;
 };
@@ -75,6 +76,7 @@ struct window_member {
     struct sync_call fence[2]; /* by parity: an origin may still be in the epoch before */
 
     struct resource lock;
+    struct resource spare_lock; /* for those who find `lock` taken with MPI_MODE_NOCHECK */
     GQueue lockers;
     int locks[2], unchecked_locks[2]; /* held or asked for: shared ones, then exclusive ones */
     struct signal unlocked[2];        /* the same, raised by their past holders */
