@@ -36,7 +36,7 @@ All members must name the same root. On an intercommunicator the root passes MPI
 its group passes MPI_PROC_NULL, and the other group passes the root's rank.]],
   },
   {
-    name = "collective-op-mismatch", class = "collective", severity = "error",
+    name = "collective-op-mismatch", class = "collective", severity = "error", error = "MPI_ERR_OP",
     standard = "6.9.1",
     message = "{call} reduces with {op} on rank {rank}, but with {other_op} on rank {other_rank}",
     labels = { "rank {rank} passes {op}", { other = "rank {other_rank} passes {other_op}" } },

@@ -170,10 +170,11 @@ _Static_assert(sizeof(struct entry) == 192, "an entry is three cache lines");
 
 enum completion_flag {
     COMPLETION_CANCELLED = 1,
-    COMPLETION_NOTHING = 2,  /* a probe's "no" */
-    COMPLETION_IN_PLACE = 4, /* the data is in the buffer already, and not in the payload */
-    COMPLETION_UNEVEN = 8,   /* each block of a collective comes after its length, an int64_t */
-    COMPLETION_PREVIEW = 16, /* only the data: the operation stays pending */
+    COMPLETION_NOTHING = 2,    /* a probe's "no" */
+    COMPLETION_IN_PLACE = 4,   /* the data is in the buffer already, and not in the payload */
+    COMPLETION_UNEVEN = 8,     /* each block of a collective comes after its length, an int64_t */
+    COMPLETION_PREVIEW = 16,   /* only the data: the operation stays pending */
+    COMPLETION_TOLERABLE = 32, /* the data has come, so `error` is not to end the program */
 };
 
 /* The result of one operation. Kinds other than messages use the fields as they see fit. */

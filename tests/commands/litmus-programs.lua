@@ -3,7 +3,8 @@ local example = require("checker.rules.generator.example")
 local harness = require("harness")
 local shell = require("shell")
 
-for _, path in ipairs(shell.lines("ls tools/conform/litmus/*/*.c | grep -v /habits/", harness.root)) do
+local listing = "ls tools/conform/litmus/*/*.c | grep -v /habits/"
+for _, path in ipairs(shell.lines(listing, harness.root)) do
   local file = harness.root .. "/" .. path
   local header = example.header(harness.read(file))
   harness.check(header.standard and header.rule, "%s does not say what it tests", path)

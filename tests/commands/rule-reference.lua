@@ -17,4 +17,5 @@ local unknown = harness.mpisim("explain no-such-thing")
 harness.equal(unknown.status, 2)
 harness.contains(unknown.stderr, "no rule is called 'no-such-thing'")
 
-harness.matches_file(harness.mpisim("explain --markdown").stdout, harness.root .. "/docs/reference/rules.md")
+harness.matches_file(harness.mpisim("explain --markdown").stdout,
+  harness.root .. "/docs/reference/rules.md")

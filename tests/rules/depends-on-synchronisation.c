@@ -17,7 +17,7 @@ int main(int argc, char **argv)
             MPI_Abort(MPI_COMM_WORLD, 1);
     }
     MPI_Bcast(&step, 1, MPI_INT, 0, MPI_COMM_WORLD); // here
-    MPI_Barrier(MPI_COMM_WORLD);                     // right
+    MPI_Barrier(MPI_COMM_WORLD); // right
     if (rank == 0)
         MPI_Send(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD);
     else if (rank == 1)

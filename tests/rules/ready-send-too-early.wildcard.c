@@ -11,9 +11,9 @@ int main(int argc, char **argv)
         MPI_Recv(NULL, 0, MPI_INT, 1, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
         MPI_Rsend(&value, 1, MPI_INT, 1, 0, MPI_COMM_WORLD); // here
     } else {
-        MPI_Send(NULL, 0, MPI_INT, 0, 1, MPI_COMM_WORLD);                           // wrong
+        MPI_Send(NULL, 0, MPI_INT, 0, 1, MPI_COMM_WORLD); // wrong
         MPI_Irecv(&value, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &request); // here
-        MPI_Send(NULL, 0, MPI_INT, 0, 1, MPI_COMM_WORLD);                           // right
+        MPI_Send(NULL, 0, MPI_INT, 0, 1, MPI_COMM_WORLD); // right
         MPI_Wait(&request, MPI_STATUS_IGNORE);
     }
     MPI_Finalize();

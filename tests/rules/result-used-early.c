@@ -10,7 +10,7 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     value = rank == 0 ? 42 : 0;
     MPI_Ibcast(&value, 1, MPI_INT, 0, MPI_COMM_WORLD, &request); // here
-    MPI_Wait(&request, MPI_STATUS_IGNORE);                       // right
+    MPI_Wait(&request, MPI_STATUS_IGNORE); // right
     if (value != 42)
         MPI_Abort(MPI_COMM_WORLD, 1);
     MPI_Wait(&request, MPI_STATUS_IGNORE); // wrong

@@ -18,7 +18,7 @@ int main(int argc, char **argv)
     }
     while (rank == 1 && !*flag) // here
         MPI_Iprobe(0, 0, MPI_COMM_WORLD, &(int){0}, MPI_STATUS_IGNORE); // wrong
-        MPI_Win_sync(win); // right
+    MPI_Win_sync(win); // right
     MPI_Win_unlock_all(win);
     MPI_Win_free(&win);
     MPI_Finalize();

@@ -15,7 +15,7 @@ int main(int argc, char **argv)
     MPI_Win_lock_all(0, win);
     if (rank == 0) {
         MPI_Put(data, COUNT, MPI_INT, 1, 0, COUNT, MPI_INT, win); // here
-        MPI_Win_flush(1, win);                                    // right
+        MPI_Win_flush(1, win); // right
     }
     MPI_Barrier(MPI_COMM_WORLD);
     if (rank == 1 && memory[0] != 42)

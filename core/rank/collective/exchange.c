@@ -2,6 +2,7 @@
 
 #include "core/rank/call/memory.h"
 #include "core/rank/collective/overlap.h"
+#include "core/rank/errors/errhandler.h"
 #include "core/rank/transport/late_read.h"
 #include "core/rank/transport/link.h"
 
@@ -94,6 +95,9 @@ static void deliver(struct request *request, struct completion *completion)
 {
     struct exchange *exchange = (struct exchange *)request;
     struct side *receive = &exchange->receive;
+    if (completion->flags & COMPLETION_TOLERABLE &&
+        errhandler_ends_program(&exchange->comm->object))
+        request->error = MPI_SUCCESS;
     side_check_arrays(&exchange->send, exchange->made_at);
     side_check_arrays(receive, exchange->made_at);
     side_return(&exchange->send);

@@ -56,7 +56,7 @@ static bool ends_program(const struct errhandler *handler)
 
 bool errhandler_is_fatal(void)
 {
-    return ends_program(handler_of(target_or_self(call_current()->error_target)));
+    return errhandler_ends_program(call_current()->error_target);
 }
 
 int errhandler_report_failure(const struct fault *fault, const char *cause)
@@ -81,6 +81,11 @@ void errhandler_mark_failure(struct object *target, site_id site)
     bool is_fatal = ends_program(handler_of(target_or_self(target)));
     call_fault_at(RULE_ERROR_RETURNED,
                   AT(.returned = is_fatal ? 0 : site, .fatal = is_fatal ? site : 0));
+}
+
+bool errhandler_ends_program(struct object *target)
+{
+    return ends_program(handler_of(target_or_self(target)));
 }
 
 int errhandler_raise(struct object *target, int error)

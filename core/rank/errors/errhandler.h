@@ -24,6 +24,9 @@ int errhandler_blame(struct errhandler *handler, enum object_kind kind);
 /* Whether an error in the current call will end the program. */
 bool errhandler_is_fatal(void);
 
+/* The same for an error on that object. */
+bool errhandler_ends_program(struct object *target);
+
 /* The current call fails for want of something that the program does not control (2.8). That breaks
  * the rule only if the error is fatal; otherwise it is a note that gives the `cause`. Returns the
  * rule's error class. */

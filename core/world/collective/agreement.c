@@ -115,8 +115,9 @@ static void check_op(struct world *world, const struct member *member)
     if (!instance->names_op)
         instance->names_op = member;
     if (instance->names_op->share.op != member->share.op)
-        pair_fault(world, RULE_COLLECTIVE_OP_MISMATCH, instance->names_op, member,
-                   .op = describe_op(instance->names_op), .other_op = describe_op(member));
+        instance->tolerable_error =
+            pair_fault(world, RULE_COLLECTIVE_OP_MISMATCH, instance->names_op, member,
+                       .op = describe_op(instance->names_op), .other_op = describe_op(member));
 }
 
 static void check_digest(struct world *world, const struct member *member)
@@ -192,7 +193,9 @@ static void check_transfer(struct world *world, struct party a, struct party b)
     if (a.amount.bytes == b.amount.bytes)
         return;
     instance->is_uneven = true;
-    if (!may_be_uneven(a, b))
+    if (may_be_uneven(a, b))
+        instance->tolerable_error = error;
+    else
         instance->error = error;
 }
 

@@ -60,9 +60,10 @@ struct instance {
     int size;
     int references;
     int entered;
-    int prefix;     /* every member below this one has entered */
-    int error;      /* once the members' arguments clash, those that leave get this and no data */
-    bool is_uneven; /* some block is not as long as its receiver expects */
+    int prefix; /* every member below this one has entered */
+    int error;  /* once the members' arguments clash, those that leave get this and no data */
+    int tolerable_error; /* of a clash after which they still get their data */
+    bool is_uneven;      /* some block is not as long as its receiver expects */
     bool has_send_tables;
     vtime latest;
     int64_t volume; /* the most that any member moves */

@@ -119,6 +119,10 @@ static void let_leave(struct world *world, const struct cost *cost, struct membe
         else
             operation->result.payload = result_build(world, member);
     }
+    if (!operation->result.error && instance->tolerable_error) {
+        operation->result.error = instance->tolerable_error;
+        operation->result.flags |= COMPLETION_TOLERABLE;
+    }
     operation->result.tag = (int32_t)((uint32_t)instance->key + 1);
     traffic_complete(world, operation, larger(member->entered_at, awaited_until(member)),
                      leaving_time(cost, member));
