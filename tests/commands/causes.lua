@@ -84,7 +84,9 @@ end
 
 -- Displacements that have wrapped.
 for name, rule in pairs({
-  alltoallw = "displacement-outside-buffer", datatype = "displacement-outside-buffer",
+  alltoallw = "displacement-outside-buffer",
+  -- The sanitizer has reserved the addresses below the heap, so they seem to be mapped.
+  datatype = not os.getenv("SANITIZED") and "displacement-outside-buffer" or nil,
   window = "rma-out-of-bounds", file = "invalid-file-position",
 }) do
   text = words("wraps_in_" .. name, rule)

@@ -225,8 +225,11 @@ int impl_win_free(MPI_Win *win)
     entry.window.fence_site = freed->nested.fence;
     entry.window.lock_site = freed->nested.lock;
     link_write(&entry);
-    release_memory(freed);
+    /* Its communicator names the window until the handle is gone. */
+    object_retain(&freed->object);
     object_unpublish(&freed->object);
+    release_memory(freed);
+    object_release(&freed->object);
     *win = MPI_WIN_NULL;
     return error;
 }
