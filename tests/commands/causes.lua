@@ -82,11 +82,12 @@ for name, noun in pairs({ window_calls_differ = "window", file_calls_differ = "f
   lacks(result.stderr, "communicator")
 end
 
--- Displacements that have wrapped.
+-- Displacements that have wrapped. The sanitizer reserves the addresses below the heap, so under it
+-- some of these seem to be mapped.
+local sanitized = os.getenv("SANITIZED")
 for name, rule in pairs({
   alltoallw = "displacement-outside-buffer",
-  -- The sanitizer has reserved the addresses below the heap, so they seem to be mapped.
-  datatype = not os.getenv("SANITIZED") and "displacement-outside-buffer" or nil,
+  datatype = not sanitized and "displacement-outside-buffer" or nil,
   window = "rma-out-of-bounds", file = "invalid-file-position",
 }) do
   text = words("wraps_in_" .. name, rule)
@@ -94,9 +95,11 @@ for name, rule in pairs({
   lacks(text, "pointer")
 end
 contains(words("wraps_in_target", "rma-out-of-bounds"), "begins at byte -2134967296")
-text = select(2, only_error("-n 2 wraps.f90", "displacement-outside-buffer"))
-contains(text, "in Fortran it is displs(2)")
-contains(text, "MPI_ADDRESS_KIND")
+if not sanitized then
+  text = select(2, only_error("-n 2 wraps.f90", "displacement-outside-buffer"))
+  contains(text, "in Fortran it is displs(2)")
+  contains(text, "MPI_ADDRESS_KIND")
+end
 lacks(words("freed", "buffer-freed"), "array section")
 
 -- Python's own lines.
