@@ -12,7 +12,8 @@ static enum element_kind kind_of(const struct basic *basic)
         return ELEMENT_UNKNOWN;
     case FAMILY_FLOATING:
     case FAMILY_COMPLEX:
-        return ELEMENT_REAL;
+        /* Where a compiler has no such type, programs keep half precision in integers. */
+        return basic->format == FORMAT_HALF ? ELEMENT_UNKNOWN : ELEMENT_REAL;
     case FAMILY_LOGICAL:
     case FAMILY_MULTI_LANGUAGE:
         return ELEMENT_INTEGER;

@@ -4,7 +4,8 @@
 
 #include "core/common/base.h"
 
-#include <string.h>
+#include <fnmatch.h>
+#include <stdio.h>
 
 #define OWN_LIBRARY "libmpisim.so"
 #define SELECTOR_LIBRARY "libmpisim-selector.so"
@@ -22,6 +23,15 @@ static inline const char *soname_stand_in(const char *name)
         {"libmpi.so.12", mpich},
         {"libmpifort.so.12", mpich},
         {"libmpicxx.so.12", mpich},
+        /* MVAPICH 3 and 4 */
+        {"libmpi.so.0", mpich},
+        {"libmpifort.so.0", mpich},
+        {"libmpicxx.so.0", mpich},
+        /* Cray's have the compiler in their names, as in libmpi_gnu_112 and libmpich_cray */
+        {"libmpi_*.so.12", mpich},
+        {"libmpifort_*.so.12", mpich},
+        {"libmpicxx_*.so.12", mpich},
+        {"libmpich*_*.so.3", mpich},
         {"libmpi.so.40", openmpi},
         {"libmpi_mpifh.so.40", openmpi},
         {"libmpi_usempi_ignore_tkr.so.40", openmpi},
@@ -29,8 +39,9 @@ static inline const char *soname_stand_in(const char *name)
         {"libmpi_cxx.so.40", openmpi},
     };
     for (size_t i = 0; i < COUNT_OF(stand_ins); i++) {
-        size_t length = strlen(stand_ins[i][0]);
-        if (strncmp(name, stand_ins[i][0], length) == 0 && (!name[length] || name[length] == '.'))
+        char with_minor[64];
+        snprintf(with_minor, sizeof with_minor, "%s.*", stand_ins[i][0]);
+        if (fnmatch(stand_ins[i][0], name, 0) == 0 || fnmatch(with_minor, name, 0) == 0)
             return stand_ins[i][1];
     }
     return NULL;

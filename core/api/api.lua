@@ -93,10 +93,10 @@ local function read_parameters(text)
   return list.map(list.matches(text, "[^,]+"), read_parameter)
 end
 
-local function read_constants(text)
+local function read_constants(text, prefix)
   return list.map(list.words(text), function(word)
     local name, value = word:match("(.*)=(.*)")
-    return { name = name, value = math.tointeger(value) }
+    return { name = name, value = math.tointeger(value), prefix = prefix }
   end)
 end
 
@@ -220,7 +220,7 @@ return {
   chapters = list.append(CHAPTERS, { "conversions" }),
   --- Groups of { name, value }, with the columns of constants.lua.
   constants = list.map(require("constants"), function(group)
-    return list.merge(group, { members = read_constants(group[1]) })
+    return list.merge(group, { members = read_constants(group[1], group.prefix) })
   end),
   --- The rows that have an impl_ function of their own.
   impls = list.filter(rows, function(row) return row.impl == row end),

@@ -146,6 +146,9 @@ return {
   { kind = "status", type = "MPI_Status *", "STATUS_IGNORE=0 STATUSES_IGNORE=0" },
   { kind = "weight", type = "int *", "UNWEIGHTED=10 WEIGHTS_EMPTY=11" },
 
+  -- MPICH and Open MPI both have it. The standard ABI leaves the handle unused.
+  { kind = "datatype", type = "MPI_Datatype", prefix = "MPIX_", c_only = true, "C_FLOAT16=0x24a" },
+
   -- Removed in MPI 3.0. The standard ABI leaves the two handles unused.
   { kind = "datatype", type = "MPI_Datatype", removed = true, "LB=0x204 UB=0x205" },
   { kind = "combiner", removed = true,

@@ -6,16 +6,35 @@
 ---@field user_bit integer set in the handles that we make, to keep them clear of its constants
 ---@field fortran_keyval_step? integer how much higher its predefined keyvals are in Fortran
 ---@field objects? VendorObjects if its C handles are the addresses of objects
----@field aliases {[1]: string, [2]: string}[] patterns of further symbols, and what they stand for
+---@field own_handles table<string, OwnHandle[]> by kind, those that the standard lacks
+---@field extensions VendorExtensions
+---@field modules VendorModules
+---@field aliases Alias[]
+
+---@class OwnHandle: table to use one stops the run, unless a standard one has its value
+---@field name string
+---@field value integer in Fortran
+---@field object? string
+
+---@class VendorExtensions: table patterns of the C names of functions that the standard lacks
+---@field adopted string the standard has them now; NAME=Other if under another name
+---@field answered string[][] each pattern with the functions of extensions.c, for C and Fortran
+---@field refused string to call one stops the run
+
+---@class VendorModules
+---@field types string the Fortran modules that define the types of handles
+---@field handles string the one that defines the handles of mpi_f08
+---@field status_bytes integer
 
 ---@class VendorObjects
 ---@field bytes table<string, integer> by kind; executables copy the objects, so sizes must match
 ---@field irregular string NAME=symbol, where that is not ompi_mpi_name or ompi_mpi_op_name
----@field unknown table<string, string> by kind, patterns of objects that the standard lacks
+---@field unknown table<string, string> by kind, patterns of objects that its mpi.h does not name
 ---@field f08_prefix string of the variables that hold the handles of mpi_f08
 
 ---@class Pair
 ---@field name string
+---@field prefix? string if not MPI_
 ---@field ours integer
 ---@field theirs? integer
 ---@field in_fortran? boolean it follows the pair of the same name that holds for C
@@ -86,7 +105,8 @@ function vendor.read(name)
   end
   for kind, members in pairs(members_of) do
     read.pairs[kind] = list.map(members, function(member)
-      return { name = member.name, ours = member.value, theirs = read.values[member.name] }
+      return { name = member.name, prefix = member.prefix, ours = member.value,
+        theirs = read.values[member.name] }
     end)
   end
   list.append(read.pairs.keyval, list.map(read.pairs.keyval, function(pair)

@@ -32,6 +32,13 @@ for _, vendor in ipairs({ "mpich", "openmpi" }) do
     "program")
   checked.expect_clean(harness.report("run -n 2 ./program"))
 
+  build(("mpicc.%s -Wl,-z,now"):format(vendor), tests .. "commands/prebuilt/extensions.c",
+    "program")
+  checked.expect_clean(harness.report("run -n 2 ./program"))
+  expect_refusal("./program function", vendor == "mpich" and "MPIX_Comm_revoke is an extension"
+    or "OMPI_Affinity_str is an extension")
+  expect_refusal("./program handle", vendor == "mpich" and "MPIX_EQUAL" or "MPI_2COMPLEX")
+
   -- Each leaves one communicator, which must be found at its Fortran line.
   local source = tests .. "commands/prebuilt/bindings.F90"
   local leaking_line = select(2, harness.read(source):match("^.-! here"):gsub("\n", "")) + 1
@@ -41,6 +48,14 @@ for _, vendor in ipairs({ "mpich", "openmpi" }) do
     harness.equal(#report.findings, 1)
     harness.equal(report.findings[1].locations[1].line, leaking_line)
   end
+end
+
+-- The names of MVAPICH's and Cray's libraries.
+harness.write("start.c", "int main(void) { return MPI_Init(0, 0) || MPI_Finalize(); }\n")
+harness.write("stub.c", "void MPI_Init(void) {}\nvoid MPI_Finalize(void) {}\n")
+for _, soname in ipairs({ "libmpi.so.0", "libmpi_gnu_112.so.12", "libmpich_cray.so.3" }) do
+  shell(("cc -shared stub.c -o stub.so -Wl,-soname,%s && cc -w start.c stub.so"):format(soname))
+  checked.expect_clean(harness.report("run -n 2 ./a.out"))
 end
 
 -- RPATH, a script, and a replay of both.

@@ -77,31 +77,44 @@ local function check_fortran(name, abi)
   harness.check(compared > 200, "only %d constants are compared", compared)
 end
 
---- Executables copy the objects, and the loader complains if ours are larger.
-local function check_symbols(name, library)
-  local ours = symbols_of(("%s/mpi/lib/libmpisim-%s.so"):format(harness.build, name))
-  for symbol, size in pairs(symbols_of(output("cc -print-file-name=" .. library))) do
-    if symbol:find("^ompi_") and ours[symbol] and size >= 256 and size % 256 == 0 then
-      harness.check(ours[symbol] == size, "%s has %d bytes", symbol, size)
-    end
-    local is_standard = symbol:find("^MPI_%u%l") or symbol:find("^OMPI_C_MPI_")
-    harness.check(ours[symbol] or not is_standard, "%s lacks %s", name, symbol)
-  end
+local PUBLIC = { "^P?MPIX?_", "^p?mpix?r?_", "^OMPI_C_MPI_", "^ompi_f08_", "^__mpi_[%w_]*MOD_" }
+local INTERNAL = { "^MPI_.*_F90$", "_f90_*$", "_fn_null_f$", "^__mpi_c_interface", "_assign_",
+  "___.*_Mpix_", "iso_c_binding" }
+
+local function matches_any(symbol, patterns)
+  return list.find(patterns, function(pattern) return symbol:find(pattern) end)
 end
 
-local function check(name, library, layout)
+--- Executables copy the objects, and the loader complains if ours are larger.
+local function check_symbols(name, library)
+  local ours, public = symbols_of(("%s/mpi/lib/libmpisim-%s.so"):format(harness.build, name)), 0
+  for symbol, size in pairs(symbols_of(output("cc -print-file-name=" .. library))) do
+    local is_object = symbol:find("^ompi_") and not symbol:find("_f$") and size >= 256
+      and size % 256 == 0
+    if ours[symbol] and (is_object or symbol:find("_MOD___[dv]")) then
+      harness.check(ours[symbol] == size, "%s has %d bytes", symbol, size)
+    end
+    if matches_any(symbol, PUBLIC) and not matches_any(symbol, INTERNAL) then
+      harness.check(ours[symbol], "%s lacks %s", name, symbol)
+      public = public + 1
+    end
+  end
+  harness.check(public > 100, "only %d symbols of %s are compared", public, library)
+end
+
+local function check(name, libraries, layout)
   local abi = vendor.read(name)
   check_c(name, abi, layout)
   check_fortran(name, abi)
-  check_symbols(name, library)
+  for _, library in ipairs(list.words(libraries)) do check_symbols(name, library) end
 end
 
-check("mpich", "libmpich.so.12", [[
+check("mpich", "libmpich.so.12 libmpichfort.so.12", [[
   SAME(sizeof(MPI_Status), 20) SAME(offsetof(MPI_Status, count_hi_and_cancelled), 4)
   SAME(offsetof(MPI_Status, MPI_SOURCE), 8) SAME(offsetof(MPI_Status, MPI_TAG), 12)
   SAME(offsetof(MPI_Status, MPI_ERROR), 16) SAME(sizeof(MPI_Comm), 4) SAME(sizeof(MPI_File), 8)
   SAME(MPI_IN_PLACE, -1) SAME(MPI_STATUS_IGNORE, 1) SAME(MPI_STATUSES_IGNORE, 1)]])
-check("openmpi", "libmpi.so.40", [[
+check("openmpi", "libmpi.so.40 libmpi_mpifh.so.40 libmpi_usempif08.so.40", [[
   SAME(sizeof(MPI_Status), 24) SAME(offsetof(MPI_Status, MPI_SOURCE), 0)
   SAME(offsetof(MPI_Status, MPI_TAG), 4) SAME(offsetof(MPI_Status, MPI_ERROR), 8)
   SAME(offsetof(MPI_Status, _ucount), 16) SAME(sizeof(MPI_Comm), 8) SAME(MPI_IN_PLACE, 1)

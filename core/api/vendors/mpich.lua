@@ -1,4 +1,4 @@
--- The ABI of MPICH 3.1 to 5, which Intel MPI and MVAPICH share. See core/api/vendor.lua.
+-- The ABI of MPICH 3.1 to 5, which Intel MPI, MVAPICH and Cray share. See core/api/vendor.lua.
 return {
   user_bit = -0x80000000,
   fortran_keyval_step = 1,
@@ -81,19 +81,60 @@ return {
     COMBINER_VALUE_INDEX=20 COMM_TYPE_RESOURCE_GUIDED=4 COMPLEX4=0x4c00042e ERR_ABI=81
     ERR_ERRHANDLER=80 INTEGER16=0x4c001032 LOGICAL16=0x4c00104b LOGICAL1=0x4c000147
     LOGICAL2=0x4c000248 LOGICAL4=0x4c000449 LOGICAL8=0x4c00084a REAL2=0x4c000226
-    T_BIND_MPI_SESSION=9711 T_ERR_NOT_ACCESSIBLE=79
+    T_BIND_MPI_SESSION=9711 T_ERR_NOT_ACCESSIBLE=79 C_FLOAT16=0x4c000246
   ]],
+  own_handles = {
+    datatype = { { name = "MPIX_BFLOAT16", value = 0x4c00024c } },
+    op = { { name = "MPIX_EQUAL", value = 0x5800000f } },
+  },
+  extensions = {
+    adopted = [[MPIX_Delete_error_class=Remove_error_class MPIX_Delete_error_code=Remove_error_code
+      MPIX_Delete_error_string=Remove_error_string]],
+    answered = {
+      { "MPIX_Query_{cuda,hip,ze}_support", "mpisim_return_no", "mpisim_store_no" },
+      { "MPIX_GPU_query_support MPIX_Comm_test_threadcomm", "mpisim_flag_no", "mpisim_flag_no_f" },
+    },
+    refused = [[
+      MPIX_Comm_{agree,failure_ack,failure_get_acked,get_failed,get_stream,revoke,shrink}
+      MPIX_{Allreduce,Irecv,Isend,Recv,Send}_enqueue{,_c} MPIX_{Wait,Waitall}_enqueue
+      MPIX_Async_{get_state,spawn,start} MPIX_{Comm,File,Session,Win}_create_errhandler_x
+      MPIX_Op_create_x MPIX_Grequest_{class_allocate,class_create,start} MPIX_Info_set_hex
+      MPIX_Request_is_complete MPIX_{Start,Stop}_progress_thread MPIX_Type_iov{,_len}
+      MPIX_Stream_{comm_create,comm_create_multiplex,create,free,progress}
+      MPIX_Stream_{irecv,isend,recv,send}{,_c} MPIX_Threadcomm_{finish,free,init,start}
+      QMPI_Get_{calling_address,function,tool_storage} QMPI_Register_{function,tool_{name,storage}}
+    ]],
+  },
+  modules = {
+    types = "mpi_constants mpi_f08_types", handles = "mpi_f08_compile_constants", status_bytes = 20,
+  },
   aliases = {
     { "MPIR_Dup_fn", "mpisim_copy_value" },
-    { "mpirinitf_", "mpisim_do_nothing" },
+    { "mpirinit{c,f}_", "mpisim_do_nothing" },
+    { "mpi_delete_error_class_f08_ pmpir_delete_error_class_f08_", "pmpi_remove_error_class_f08_" },
+    { "mpi_delete_error_code_f08_ pmpir_delete_error_code_f08_", "pmpi_remove_error_code_f08_" },
+    { "mpi_delete_error_string_f08_ pmpir_delete_error_string_f08_",
+      "pmpi_remove_error_string_f08_" },
+    { "pmpir_abi_get_fortran_booleans_f08_", "pmpi_abi_get_fortran_booleans_f08_" },
+    { "pmpir_abi_set_fortran_booleans_f08_", "pmpi_abi_set_fortran_booleans_f08_" },
+    { "__mpi_f08_types_MOD_{mpi_$,mpix_stream}_{c2f,f2c}", "mpisim_same_handle" },
+    { "__mpi_f08_types_MOD_{,p}mpi_status_{c2f08,f082c}", "pmpi_status_f2f08_f08_" },
+    { "__mpi_f08_callbacks_MOD_mpi_conversion_fn_null_c", "mpi_conversion_fn_null_c_" },
+    { "__mpi_f08_types_MOD_{,p}mpi_status_f082f", "pmpi_status_f082f_f08_" },
+    { "__mpi_f08_types_MOD_{,p}mpi_status_f2f08", "pmpi_status_f2f08_f08_" },
     { "__mpi_{constants_MOD_$eq,f08_types_MOD_mpi_$_{eq,f08_eq_f,f_eq_f08}}",
       "mpisim_handles_equal" },
     { "__mpi_{constants_MOD_$neq,f08_types_MOD_mpi_$_{neq,f08_neq_f,f_neq_f08}}",
       "mpisim_handles_differ" },
-    { "__mpi_sizeofs_MOD_mpi_sizeof_{ch,i1}{,v}", "mpisim_size_of_1" },
+    { "__mpi_{constants_MOD_streameq,f08_types_MOD_mpix_stream_{eq,f08_eq_f,f_eq_f08}}",
+      "mpisim_handles_equal" },
+    { "__mpi_{constants_MOD_streamneq,f08_types_MOD_mpix_stream_{neq,f08_neq_f,f_neq_f08}}",
+      "mpisim_handles_differ" },
+    { "__mpi_sizeofs_MOD_mpi_sizeof_{ch,ch1,i1}{,v}", "mpisim_size_of_1" },
     { "__mpi_sizeofs_MOD_mpi_sizeof_i2{,v}", "mpisim_size_of_2" },
-    { "__mpi_sizeofs_MOD_mpi_sizeof_{i,l,r}{,v}", "mpisim_size_of_4" },
-    { "__mpi_sizeofs_MOD_mpi_sizeof_{cx,d,i8}{,v}", "mpisim_size_of_8" },
+    { "__mpi_sizeofs_MOD_mpi_sizeof_{i,l,r}{,4}{,v}", "mpisim_size_of_4" },
+    { "__mpi_sizeofs_MOD_mpi_sizeof_{cx,cx8,d,i8,r8}{,v}", "mpisim_size_of_8" },
+    { "__mpi_sizeofs_MOD_mpi_sizeof_cx16{,v}", "mpisim_size_of_16" },
     { "__mpi_f08_types_MOD_mpi_sizeof_{character,xint8}", "mpisim_size_of_1" },
     { "__mpi_f08_types_MOD_mpi_sizeof_xint16", "mpisim_size_of_2" },
     { "__mpi_f08_types_MOD_mpi_sizeof_{logical,xint32,xreal32}", "mpisim_size_of_4" },

@@ -61,8 +61,34 @@ return {
   ]],
   later_constants = [[
     COMM_TYPE_HW_GUIDED=13 COMM_TYPE_HW_UNGUIDED=12 COMPLEX4=73 ERRORS_ABORT=3 ERR_PROC_ABORTED=74
-    ERR_SESSION=78 ERR_VALUE_TOO_LARGE=79 SESSION_NULL=0
+    ERR_SESSION=78 ERR_VALUE_TOO_LARGE=79 SESSION_NULL=0 C_FLOAT16=74
   ]],
+  own_handles = {
+    datatype = {
+      { name = "MPI_2COMPLEX", value = 26, object = "ompi_mpi_2cplex" },
+      { name = "MPI_2DOUBLE_COMPLEX", value = 27, object = "ompi_mpi_2dblcplex" },
+      { name = "MPI_CXX_COMPLEX", value = 55, object = "ompi_mpi_cxx_cplex" },
+      { name = "MPIX_C_SHORT_FLOAT_COMPLEX", value = 75,
+        object = "ompi_mpi_c_short_float_complex" },
+      { name = "MPIX_CXX_SHORT_FLOAT_COMPLEX", value = 76, object = "ompi_mpi_cxx_sfltcplex" },
+    },
+  },
+  extensions = {
+    adopted = [[
+      MPIX_{All,Neighbor_all}{gather,gatherv,toall,toallv,toallw}_init
+      MPIX_{Gather,Scatter}{,v}_init
+      MPIX_{Allreduce,Barrier,Bcast,Exscan,Reduce,Reduce_scatter,Reduce_scatter_block,Scan}_init
+    ]],
+    answered = {
+      { "MPIX_Query_{cuda,rocm}_support", "mpisim_return_no" },
+      { "MPIX_Comm_is_revoked", "mpisim_flag_no", "mpisim_flag_no_f" },
+    },
+    refused = [[
+      MPIX_Comm_{ack_failed,agree,failure_ack,failure_get_acked,get_failed,iagree,revoke,shrink}
+      MPI_Session_set_info OMPI_Affinity_str
+    ]],
+  },
+  modules = { types = "mpi_types mpi_f08_types", handles = "mpi_f08_types", status_bytes = 24 },
   objects = {
     bytes = { comm = 512, datatype = 512, win = 512, session = 512, op = 2048, errhandler = 1024,
       file = 1536, group = 256, info = 256, request = 256, message = 256 },
@@ -74,25 +100,25 @@ return {
       2DOUBLE_PRECISION=ompi_mpi_2dblprec C_COMPLEX=ompi_mpi_c_float_complex
       REQUEST_NULL=ompi_request_null MESSAGE_NULL=ompi_message_null
       MESSAGE_NO_PROC=ompi_message_no_proc SESSION_NULL=ompi_mpi_instance_null
+      C_FLOAT16=ompi_mpi_short_float
     ]],
     unknown = {
-      datatype = [[ompi_mpi_{2cplex,2dblcplex,c_complex,ldblcplex,unavailable,logical16}
-        ompi_mpi_{short_float,c_short_float_complex,cxx_sfltcplex}]],
+      datatype = "ompi_mpi_{c_complex,ldblcplex,unavailable,logical16}",
       errhandler = "ompi_mpi_errors_throw_exceptions",
     },
-    f08_prefix = "ompi_f08_mpi_",
+    f08_prefix = "ompi_f08_",
   },
   aliases = {
     { "OMPI_C_MPI_{,COMM_,TYPE_,WIN_}NULL_COPY_FN", "mpisim_copy_no_value" },
     { "OMPI_C_MPI_{,COMM_,TYPE_,WIN_}DUP_FN", "mpisim_copy_value" },
-    { "__mpi_f08_types_MOD_ompi_$_op_eq", "mpisim_handles_equal" },
-    { "__mpi_f08_types_MOD_ompi_$_op_ne", "mpisim_handles_differ" },
-    { "mpi_sizeof_{character,int8}_{scalar,r#}_", "mpisim_size_of_1" },
-    { "mpi_sizeof_int16_{scalar,r#}_", "mpisim_size_of_2" },
-    { "mpi_sizeof_{logical,int32,real32}_{scalar,r#}_", "mpisim_size_of_4" },
-    { "mpi_sizeof_{int64,real64,complex32}_{scalar,r#}_", "mpisim_size_of_8" },
-    { "mpi_sizeof_{real128,complex64}_{scalar,r#}_", "mpisim_size_of_16" },
-    { "mpi_sizeof_complex128_{scalar,r#}_", "mpisim_size_of_32" },
+    { "__mpi_{,f08_}types_MOD_ompi_$_op_eq", "mpisim_handles_equal" },
+    { "__mpi_{,f08_}types_MOD_ompi_$_op_ne", "mpisim_handles_differ" },
+    { "{,p}mpi_sizeof_{character,int8}_{scalar,r#}_", "mpisim_size_of_1" },
+    { "{,p}mpi_sizeof_int16_{scalar,r#}_", "mpisim_size_of_2" },
+    { "{,p}mpi_sizeof_{logical,int32,real32}_{scalar,r#}_", "mpisim_size_of_4" },
+    { "{,p}mpi_sizeof_{int64,real64,complex32}_{scalar,r#}_", "mpisim_size_of_8" },
+    { "{,p}mpi_sizeof_{real128,complex64}_{scalar,r#}_", "mpisim_size_of_16" },
+    { "{,p}mpi_sizeof_complex128_{scalar,r#}_", "mpisim_size_of_32" },
 
     -- What the inline functions of its mpicxx.h refer to, in every C++ file that includes mpi.h.
     { "_ZN3MPI4CommC{1,2}Ev _ZN3MPI{3Win,8Datatype}4FreeEv", "mpisim_refuse_cxx_bindings" },

@@ -104,15 +104,11 @@ local function f08_entries(fn)
   return pair_of(fn, binding.f08_name(fn), "STYLE_F08")
 end
 
---- MPICH's mpi_f08 is like ours but for its large-count names; Open MPI's passes addresses.
+--- MPICH's mpi_f08 is like ours; Open MPI's passes addresses, and has no large counts.
 local function vendor_f08_entries(fn)
-  local name = binding.f08_name(fn)
-  if binding.is_large_form(fn) then
-    local is_overload = binding.generic_name(fn) == fn.title
-    return pair_of(fn, is_overload and name:gsub("_c(_f08t?s?)$", "%1_large") or name, "STYLE_F08")
-  end
+  local by_address = binding.has_choice(fn) and not binding.is_large_form(fn)
   return f08_entries(fn) .. "\n"
-    .. (binding.has_choice(fn) and pair_of(fn, fn.name .. "_f08", "STYLE_F08_ADDRESSES") or "")
+    .. (by_address and pair_of(fn, fn.name .. "_f08", "STYLE_F08_ADDRESSES") or "")
 end
 
 local lines = { c.BANNER, '#include "core/abi/fortran/callbacks.h"',

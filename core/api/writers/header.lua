@@ -51,7 +51,7 @@ local function add_constants(members, type, suffix)
   for _, member in ipairs(members) do
     local value = type and ("((%s)%d)"):format(type, member.value)
       or (member.value < 0 and "(%d)" or "%d"):format(member.value)
-    add("#define MPI_%s%s %s", member.name, suffix or "", value)
+    add("#define %s%s%s %s", member.prefix or "MPI_", member.name, suffix or "", value)
   end
 end
 

@@ -4,6 +4,8 @@ local api = require("api")
 local c = require("c")
 local list = require("list")
 local vendor = require("vendor")
+local modules = require("vendor_modules")
+local symbols = require("vendor_symbols")
 
 local BIT_SETS = list.set("file_mode assertion")
 local LIMITS = list.words([[BSEND_OVERHEAD DISPLACEMENT_CURRENT DISTRIBUTE_DFLT_DARG ERR_LASTCODE
@@ -11,10 +13,11 @@ local LIMITS = list.words([[BSEND_OVERHEAD DISPLACEMENT_CURRENT DISTRIBUTE_DFLT_
   MAX_PORT_NAME MAX_PROCESSOR_NAME]])
 
 --- Adds a case unless the switch already has one for that value.
-local function add_case(cases, value, result)
+local function add_case(cases, value, result, statement)
   if not value or cases.seen[value] then return end
   cases.seen[value] = true
-  cases[#cases + 1] = ("    case %d: return %s;\n"):format(value, result)
+  cases[#cases + 1] = ("    case %d: %s\n")
+    :format(value, statement or ("return %s;"):format(result))
 end
 
 local function switch(name, cases, default)
@@ -34,13 +37,17 @@ local function fallbacks_of(kind, pairs)
   return "value", "value"
 end
 
----@param pairs Pair[]
-local function enumeration_converters(kind, pairs)
+---@param abi Vendor
+local function enumeration_converters(abi, kind)
+  local pairs = abi.pairs[kind]
   local inwards, outwards = { seen = {} }, { seen = {} }
   local default_in, default_out, lacking = fallbacks_of(kind, pairs)
   for _, pair in ipairs(pairs) do
     add_case(inwards, pair.theirs, pair.ours)
     if pair.theirs or lacking then add_case(outwards, pair.ours, pair.theirs or lacking) end
+  end
+  for _, handle in ipairs(abi.own_handles[kind] or {}) do
+    add_case(inwards, handle.value, nil, symbols.refusal(handle.name))
   end
   for _, pair in ipairs(pairs) do add_case(inwards, pair.ours, "NO_CONSTANT") end
   return switch("import_" .. kind, inwards, default_in) .. "\n"
@@ -62,7 +69,7 @@ end
 local function converters_of(abi)
   return list.map(vendor.converted_kinds, function(kind)
     local pairs = abi.pairs[kind]
-    if not BIT_SETS[kind] then return enumeration_converters(kind, pairs) end
+    if not BIT_SETS[kind] then return enumeration_converters(abi, kind) end
     return bit_set_converter("import_" .. kind, pairs, "theirs", "ours") .. "\n"
       .. bit_set_converter("export_" .. kind, pairs, "ours", "theirs")
   end)
@@ -96,8 +103,11 @@ local function objects_of(abi)
     for _, pair in ipairs(list.filter(abi.pairs[kind.name], function(it) return it.theirs end)) do
       local symbol = vendor.object_symbol(objects, kind.name, pair.name)
       if define(symbol, kind.name) then rows[#rows + 1] = ("{%s, %d}"):format(symbol, pair.ours) end
-      lines[#lines + 1] = ("EXPORT int %s%s = %d;")
-        :format(objects.f08_prefix, pair.name:lower():gsub("_t$", ""), pair.theirs)
+    end
+    for _, handle in ipairs(abi.own_handles[kind.name] or {}) do
+      if define(handle.object, kind.name) then
+        rows[#rows + 1] = ("{%s, -%d}"):format(handle.object, handle.value)
+      end
     end
     for _, symbol in ipairs(vendor.expand(objects.unknown[kind.name] or "")) do
       define(symbol, kind.name)
@@ -105,36 +115,6 @@ local function objects_of(abi)
   end
   return list.append(lines, { ("const struct vendor_object vendor_objects[] = {%s, {0}};")
     :format(table.concat(rows, ", ")) })
-end
-
---- The names that the Fortran modules of both vendors add to those of mpif.h.
-local function shared_aliases()
-  local aliases = { { "mpi_f_sync_reg_{,f08_,f08ts_}", "mpisim_do_nothing" } }
-  for _, fn in ipairs(api.functions) do
-    local gives_address = list.find(fn.parameters, function(each)
-      return each.kind.name == "address"
-    end)
-    if gives_address and not fn.large then
-      local symbol = ("mpi_%s_"):format(fn.name:lower())
-      aliases[#aliases + 1] = { ("{,p}%scptr_"):format(symbol), "p" .. symbol }
-    end
-  end
-  for _, callback in ipairs(api.callbacks) do
-    for _, member in ipairs(callback.constants) do
-      local symbol = "mpi_" .. member.name:lower()
-      aliases[#aliases + 1] = { "__mpi_f08_callbacks_MOD_" .. symbol, symbol .. "_" }
-    end
-  end
-  return aliases
-end
-
----@param abi Vendor
-local function aliases_of(abi)
-  return list.flat_map(list.append(shared_aliases(), abi.aliases), function(alias)
-    return list.map(vendor.expand(alias[1]), function(symbol)
-      return ("%s = %s;"):format(symbol, alias[2])
-    end)
-  end)
 end
 
 local files = {
@@ -145,9 +125,12 @@ local files = {
 }
 for _, name in ipairs({ "mpich", "openmpi" }) do
   local abi = vendor.read(name)
-  local lines = list.append({ c.BANNER, '#include "core/abi/vendor/vendor.h"' }, converters_of(abi))
+  local lines = list.append({ c.BANNER, '#include "core/abi/vendor/vendor.h"',
+    '#include "core/rank/languages/binding.h"', "#include <string.h>",
+    '#pragma GCC diagnostic ignored "-Wmissing-prototypes"' }, converters_of(abi))
+  list.append(list.append(lines, symbols.refusals(abi)), modules.data(abi))
   list.append(lines, { converter_table("import"), converter_table("export"), limits_of(abi) })
   files[name .. "_constants.c"] = list.append(lines, abi.objects and objects_of(abi) or {})
-  files[name .. "_aliases.ld"] = list.append({ c.BANNER }, aliases_of(abi))
+  files[name .. "_aliases.ld"] = list.append({ c.BANNER }, symbols.aliases(abi))
 end
 return files

@@ -116,6 +116,8 @@ local function sequel_of(fn)
   elseif find_kind(fn, "contents") then
     return ("dialect_contents_out(vendor_handle_in(OBJECT_DATATYPE, datatype), %s)")
       :format(find_kind(fn, "contents").name)
+  elseif find_kind(fn, "detached") then
+    return ("export_detached(%s)"):format(find_kind(fn, "detached").name)
   elseif text and fn.parameters[#fn.parameters].name == "resultlen" then
     return ("*resultlen = (int)strlen(%s)"):format(text.name)
   end

@@ -13,6 +13,7 @@ program bindings
   type(MPI_Comm) :: copy
   type(MPI_Request) :: requests(2)
   type(MPI_Status) :: status
+  class(*), allocatable :: anything
 #define SOURCE status%MPI_SOURCE
 #else
   integer :: copy, requests(2), status(MPI_STATUS_SIZE)
@@ -48,6 +49,12 @@ program bindings
 
   call MPI_Comm_get_name(MPI_COMM_WORLD, name, length, ierror)
   if (name /= 'MPI_COMM_WORLD') error stop 'string'
+#ifdef F08
+  allocate (anything, source=MPI_COMM_SELF)
+  if (storage_size(anything) /= 32) error stop 'class'
+  call PMPI_Comm_size(MPI_COMM_SELF, length)
+  if (length /= 1) error stop 'profiling name'
+#endif
 #ifndef MPIF
   call MPI_Sizeof(1d0, length, ierror)
   if (length /= 8) error stop 'MPI_Sizeof'
