@@ -11,8 +11,9 @@
 #include <stdio.h>
 
 enum {
-    SPARE_HOSTS = 64,      /* for spawned processes */
-    HOSTFILE_HOSTS = 4096, /* the least that the default cluster offers a hostfile */
+    SPARE_HOSTS = 64,           /* for spawned processes */
+    HOSTFILE_HOSTS = 4096,      /* the least that the default cluster offers a hostfile */
+    DEFAULT_RANKS_PER_HOST = 2, /* code for one host runs from 2 ranks on, and for several from 3 */
 };
 
 /* A copy through shared memory, for platforms that do not say. */
@@ -97,7 +98,7 @@ GOptionGroup *cluster_option_group(struct cluster_options *options)
         {"hostfile", 0, 0, G_OPTION_ARG_FILENAME, &options->hostfile,
          "Place the ranks on the hosts that this file lists", "F"},
         {"ranks-per-host", 0, 0, G_OPTION_ARG_INT, &options->ranks_per_host,
-         "Place K ranks on each host (default 1)", "K"},
+         "Place K ranks on each host (default 2; with a platform or hostfile, 1)", "K"},
         {"network", 0, 0, G_OPTION_ARG_STRING, &options->network,
          "Time messages by routes (default), flows that share links, or tcp", "MODEL"},
         G_OPTION_ENTRY_NULL,
@@ -180,6 +181,13 @@ static void drive(struct driver *driver, struct stepper *stepper)
     actors_drive(CONTAINER_OF(driver, struct cluster, driver)->flows, stepper);
 }
 
+static int ranks_per_host(const struct cluster_options *options)
+{
+    if (options->ranks_per_host > 0)
+        return options->ranks_per_host;
+    return options->platform || options->hostfile ? 1 : DEFAULT_RANKS_PER_HOST;
+}
+
 struct cluster *cluster_open(const struct cluster_options *options, GError **error)
 {
     const struct network_model *model = find_network_model(options->network, error);
@@ -202,7 +210,7 @@ struct cluster *cluster_open(const struct cluster_options *options, GError **err
         .model = model,
         .flows = flows_new(),
         .routes = routes_new(),
-        .placement.ranks_per_host = MAX(options->ranks_per_host, 1),
+        .placement.ranks_per_host = ranks_per_host(options),
     };
     return cluster;
 }

@@ -4,12 +4,12 @@
 
 #include "core/runtime/runtime.h"
 
-/* All zeros but `ranks` gives the default: one rank on each host of a cluster that fits them. */
+/* All zeros but `ranks` gives the default: two ranks on each host of a cluster that fits them. */
 struct cluster_options {
     int ranks;
     char *platform;     /* a SimGrid XML file, the name of a shipped one, or NULL */
     char *hostfile;     /* or NULL */
-    int ranks_per_host; /* 0 for one */
+    int ranks_per_host; /* 0 for the default, which is one with a platform or a hostfile */
     char *network;      /* "routes" (or NULL), or with contention "flows" or "tcp" */
 };
 

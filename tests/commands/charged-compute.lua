@@ -27,5 +27,5 @@ harness.check(usual >= 4 and usual <= 16, "a million rounds are 1 to 4 blocks of
 harness.equal(milliseconds("--platform torus ./loop"), usual / 2)
 
 harness.write("slow.lua", "slow { host = 1, times = 3 }")
-local fast, slow = milliseconds("--scenario slow.lua --charge-compute loop.c")
+local fast, slow = milliseconds("--ranks-per-host 1 --scenario slow.lua --charge-compute loop.c")
 harness.check(fast > 0 and slow == 3 * fast, "the slow host should take three times as long")

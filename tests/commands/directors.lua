@@ -28,7 +28,8 @@ prints('hold { from = 1, tag = 11, till = { rank = 0, call = "MPI_Recv", nth = 2
 prints('hold { rank = { 1, 2 }, call = "send", till = { rank = 0, call = "recv", nth = 2 } }',
   "312")
 prints('match { rank = 0, nth = 2, from = 3 }', "132")
-prints('slow { host = "node-1", times = 10 }\nslow { link = { 0, 2 }, times = 20 }', "312")
+prints('slow { link = { 0, 1 }, times = 20 }', "231")
+prints('slow { link = { 0, 1 }, times = 20 }\nslow { host = "node-1", times = 10 }', "123")
 prints('choose { kind = "match", answer = function(c) return c.options[#c.options] end }', "321")
 prints('\u{feff}\r\ndelay { from = 1,\r\n by = "5 MS" }', "231")
 

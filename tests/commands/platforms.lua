@@ -13,8 +13,10 @@ local function one_way(options, bytes, peer)
   return tonumber(harness.mpisim(command).stdout)
 end
 
-near(one_way("", 1000000, 1), 2 + 100, 0)
-near(one_way("--ranks-per-host 2", 1000000, 1), 0.2 + 50, 0)
+near(one_way("", 1000000, 1), 0.2 + 50, 0)
+near(one_way("", 1000000, 2), 2 + 100, 0)
+near(one_way("--ranks-per-host 1", 1000000, 1), 2 + 100, 0)
+near(one_way("--platform torus --ranks-per-host 2", 1000000, 1), 0.2 + 50, 0)
 near(one_way("--platform laptop", 1000000, 1), 0.3 + 100, 0)
 near(one_way("--platform torus", 0, 3), 3 * 0.2, 0)
 near(one_way("--platform fat-tree", 0, 16), 4 * 0.5, 0)

@@ -203,6 +203,8 @@ bool schedule_to_command(struct schedule *schedule, const char *path, char **arg
     if (!parse_options(schedule, path, options, error))
         return false;
     options->cluster.ranks = schedule->ranks;
+    if (schedule->version == 1 && options->cluster.ranks_per_host == 0)
+        options->cluster.ranks_per_host = 1;
     options->schedule_version = schedule->version;
     options->argv = *argv ? argv : (char **)schedule->command->pdata;
     options->directory = *argv ? NULL : directory;
