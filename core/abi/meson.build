@@ -32,7 +32,7 @@ libmpifort_abi = shared_library('mpifort_abi',
 vendor_libraries = []
 foreach name, parts : vendors
   vendor_libraries += shared_library('mpisim-' + name, parts[0],
-    dependencies: vendor,
+    dependencies: [vendor, old_glibc],
     gnu_symbol_visibility: 'hidden',
     link_whole: [vendor_common, vendor_glue],
     link_with: libmpisim,
@@ -47,6 +47,7 @@ endforeach
 libselector = shared_library('mpisim-selector', 'selector.c',
   c_args: '-fno-sanitize=all',
   link_args: '-fno-sanitize=all',
+  dependencies: old_glibc,
   include_directories: root,
   gnu_symbol_visibility: 'hidden',
   install: true,

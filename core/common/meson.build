@@ -1,3 +1,5 @@
+subdir('glibc')
+
 common_sources = files(
   'base.c',
   'error_class.c',

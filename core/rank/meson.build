@@ -133,7 +133,7 @@ rank_sources = typemap_sources + files(
 
 libmpisim = shared_library('mpisim', rank_sources, entry_files[2],
   c_args: '-fno-plt',
-  dependencies: [wire],
+  dependencies: [wire, old_glibc],
   gnu_symbol_visibility: 'hidden',
   implicit_include_directories: false,
   link_args: ['-static-libgcc', '-Wl,-z,now', '-Wl,--sort-section=name', few_mappings, libc_first],

@@ -38,9 +38,16 @@ static struct {
 
 release_listener *_Atomic allocator_listener;
 
-/* The loader allocates before any constructor runs. A dlsym that succeeds does not. */
+static void *no_memory(size_t count, size_t size)
+{
+    return NULL;
+}
+
+/* The loader allocates before any constructor runs. Before glibc 2.34, dlsym itself calls calloc,
+ * but can do without. */
 __attribute__((noinline, cold)) static void find_next_definitions(void)
 {
+    next.calloc = no_memory;
     next.malloc = dlsym(RTLD_NEXT, "malloc");
     next.calloc = dlsym(RTLD_NEXT, "calloc");
     next.realloc = dlsym(RTLD_NEXT, "realloc");

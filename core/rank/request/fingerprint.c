@@ -11,11 +11,11 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/rseq.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/rseq.h>
 #include <sys/single_threaded.h>
 #include <sys/time.h>
 #include <sys/uio.h>
@@ -69,25 +69,42 @@ static bool may_be_roused(void)
            *text;
 }
 
+extern const ptrdiff_t __rseq_offset __attribute__((weak)); /* NOLINT: glibc's name, since 2.35 */
+
 /* The kernel keeps the number of the processor that the thread runs on in the thread's memory. */
 static void blank_processor_number(const char *start, size_t bytes)
 {
+    if (!&__rseq_offset)
+        return;
     intptr_t area = (intptr_t)__builtin_thread_pointer() + __rseq_offset - (intptr_t)start;
     int64_t end = smaller(area + (int64_t)sizeof(struct rseq), (int64_t)bytes);
     for (int64_t at = larger(area, 0); at < end; at++)
         piece[at] = 0;
 }
 
-/* Copies through the kernel, so that neither valgrind nor a sanitizer takes offence. */
+/* Copies through the kernel, so that neither valgrind nor a sanitizer takes offence, unless a
+ * container denies that. */
+__attribute__((no_sanitize("address"))) static bool read_piece(char *start, size_t bytes)
+{
+    struct iovec local = {piece, bytes}, own = {start, bytes};
+    if (process_vm_readv(getpid(), &local, 1, &own, 1, 0) >= 0)
+        return true;
+    if (errno == EFAULT)
+        return false;
+    for (size_t at = 0; at < bytes; at++)
+        piece[at] = ((volatile char *)start)[at];
+    return true;
+}
+
 static uint64_t hash_range(uint64_t hash, char *start, const char *end)
 {
     for (; start < end; start += PIECE_BYTES) {
-        struct iovec local = {piece, (size_t)smaller(end - start, PIECE_BYTES)};
-        if (process_vm_readv(getpid(), &local, 1, &(struct iovec){start, local.iov_len}, 1, 0) < 0)
+        size_t bytes = (size_t)smaller(end - start, PIECE_BYTES);
+        if (!read_piece(start, bytes))
             return 0;
-        blank_processor_number(start, local.iov_len);
-        dict_versions_blank(piece, local.iov_len);
-        hash = XXH3_64bits_withSeed(piece, local.iov_len, hash);
+        blank_processor_number(start, bytes);
+        dict_versions_blank(piece, bytes);
+        hash = XXH3_64bits_withSeed(piece, bytes, hash);
     }
     return hash;
 }

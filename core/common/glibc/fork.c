@@ -1,0 +1,11 @@
+/* _Fork, which came with glibc 2.34. Before that, libraries' fork handlers cannot be kept out. */
+#include <unistd.h>
+
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+extern pid_t __real__Fork(void) __attribute__((weak));
+
+pid_t __wrap__Fork(void)
+{
+    return __real__Fork ? __real__Fork() : fork();
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
