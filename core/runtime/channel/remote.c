@@ -1,8 +1,10 @@
 #include "core/runtime/channel/remote.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib.h>
 #include <sys/uio.h>
+#include <unistd.h>
 
 /* One system call takes so many runs, and a little under 2 GiB. */
 enum { BATCH_RUNS = UIO_MAXIOV, BATCH_BYTES = 1 << 30 };
@@ -10,6 +12,40 @@ enum { BATCH_RUNS = UIO_MAXIOV, BATCH_BYTES = 1 << 30 };
 /* The kernel looks up the pages of each run anew, so many close runs are copied as one, gaps
  * included. A gap is shorter than a page, and so is mapped if its neighbours are. */
 enum { CLUSTER_GAP_BYTES = 512, CLUSTER_BYTES = 1 << 18, CLUSTER_LEAST_RUNS = 16 };
+
+/* Containers often deny the system calls, but not the file. */
+static bool copy_through_file(pid_t pid, bool write, const struct iovec *runs, size_t count,
+                              char *data)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/mem", pid);
+    int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0) {
+        errno = errno == ENOENT ? ESRCH : errno;
+        return false;
+    }
+    int error = 0;
+    for (const struct iovec *run = runs; !error && run < runs + count; data += run++->iov_len) {
+        off_t address = (off_t)run->iov_base;
+        ssize_t moved = write ? pwrite(file, data, run->iov_len, address)
+                              : pread(file, data, run->iov_len, address);
+        if (moved != (ssize_t)run->iov_len)
+            error = moved == 0 ? ESRCH : moved > 0 || errno == EIO || address < 0 ? EFAULT : errno;
+    }
+    close(file);
+    errno = error;
+    return !error;
+}
+
+static bool copy_batch(pid_t pid, bool write, const struct iovec *runs, size_t count,
+                       struct iovec local)
+{
+    errno = EFAULT; /* which a partial copy does not set */
+    if ((write ? process_vm_writev : process_vm_readv)(pid, &local, 1, runs, count, 0) ==
+        (ssize_t)local.iov_len)
+        return true;
+    return errno != EFAULT && errno != ESRCH &&
+           copy_through_file(pid, write, runs, count, local.iov_base);
+}
 
 static bool copy_runs(pid_t pid, bool write, const struct range *runs, size_t run_count, void *data)
 {
@@ -30,9 +66,7 @@ static bool copy_runs(pid_t pid, bool write, const struct range *runs, size_t ru
                 taken = 0;
             }
         }
-        errno = EFAULT; /* which a partial copy does not set */
-        if ((write ? process_vm_writev : process_vm_readv)(pid, &local, 1, remote, count, 0) !=
-            (ssize_t)local.iov_len)
+        if (!copy_batch(pid, write, remote, count, local))
             return false;
         local.iov_base = (char *)local.iov_base + local.iov_len;
     }
