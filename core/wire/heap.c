@@ -2,6 +2,7 @@
 
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     SMALLEST_CLASS = 7,
@@ -174,6 +175,15 @@ struct payload payload_slice(const struct heap *heap, const struct payload *whol
     return slice;
 }
 
+/* Gives the system back all pages of a block but the one with its header. */
+static void discard_contents(const struct heap *heap, uint64_t position, uint64_t bytes)
+{
+    uint64_t page = (uint64_t)getpagesize();
+    uint64_t start = (position / page + 1) * page, end = (position + bytes) / page * page;
+    if (start < end)
+        madvise(heap->base + start, end - start, MADV_REMOVE);
+}
+
 static void send_back(struct heap *heap, uint64_t position)
 {
     struct heap_block *block = block_at(heap, position);
@@ -181,8 +191,7 @@ static void send_back(struct heap *heap, uint64_t position)
     uint32_t class = block->class;
     if (class > LARGEST_KEPT_CLASS && class < HEAP_CLASSES &&
         spans(heap, position, UINT64_C(1) << class))
-        madvise(heap->base + position + HEAP_PAGE_BYTES, (UINT64_C(1) << class) - HEAP_PAGE_BYTES,
-                MADV_REMOVE);
+        discard_contents(heap, position, UINT64_C(1) << class);
 
     if (owner == heap->returns) {
         keep(heap, position);

@@ -46,7 +46,7 @@ static struct range live_stack(void)
 
 __attribute__((no_sanitize("address"))) static bool is_in_place(const struct stack_frame *frame)
 {
-    return *frame->return_slot == frame->address;
+    return return_slot_holds(frame->return_slot, frame->address);
 }
 
 static bool unwind_to(intptr_t address, struct activation *activation)
@@ -94,11 +94,37 @@ const struct activation *frames_find(intptr_t address)
     return &set[0].activation;
 }
 
+#ifdef __aarch64__
+/* No later call need overwrite the return address of a function that has returned. The chain of
+ * frame records tells quickly that it is still there; code without records needs the unwinder. */
+__attribute__((no_sanitize("address"), noinline)) static bool
+is_left_over(const struct stack_frame *caller)
+{
+    void *const *record = __builtin_frame_address(0);
+    void *const *wanted = (void *const *)caller->return_slot - 1;
+    while (record<wanted && * record>(void *) record)
+        record = *record;
+    if (record == wanted)
+        return false;
+    struct stack stack;
+    stack_capture_up_to(&stack, __builtin_return_address(0), (intptr_t)caller->return_slot);
+    const struct stack_frame *last = &stack.frames[larger(stack.count - 1, 0)];
+    return last->stack_pointer > (const char *)caller->return_slot &&
+           last->address != caller->address;
+}
+#else
+static bool is_left_over(const struct stack_frame *caller)
+{
+    return false;
+}
+#endif
+
 bool activation_has_returned(const struct activation *activation)
 {
     if (activation->thread != &own_stack)
         return false;
     struct range live = live_stack();
-    return live.start < live.end && (!range_holds(live, (intptr_t)activation->caller.return_slot) ||
-                                     !is_in_place(&activation->caller));
+    const struct stack_frame *caller = &activation->caller;
+    return live.start < live.end && (!range_holds(live, (intptr_t)caller->return_slot) ||
+                                     !is_in_place(caller) || is_left_over(caller));
 }

@@ -14,8 +14,8 @@ struct activation {
 /* From its stack pointer to its canonical frame address. */
 static inline struct range activation_range(const struct activation *activation)
 {
-    return (struct range){(intptr_t)(activation->frame.return_slot + 1),
-                          (intptr_t)(activation->caller.return_slot + 1)};
+    return (struct range){(intptr_t)activation->frame.stack_pointer,
+                          (intptr_t)activation->caller.stack_pointer};
 }
 
 /* The one among the current call's callers that holds the address, or NULL. It lasts until the

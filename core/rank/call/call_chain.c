@@ -143,7 +143,7 @@ __attribute__((no_sanitize("address"))) struct call_chain *call_chain_of(const s
     struct chain_root *root = root_of(&(struct root_key){call->caller, call, boundary.start});
     const struct frame_node *node = &root->innermost;
     while (node && !node->chain)
-        for (node = node->outer; node && *node->slot != node->address;)
+        for (node = node->outer; node && !return_slot_holds(node->slot, node->address);)
             node = node->other;
     return node ? node->chain : unwind(root, boundary);
 }

@@ -4,14 +4,32 @@
 
 #include "core/common/base.h"
 
-enum { STACK_FRAME_LIMIT = 64, STACK_SEARCH_LIMIT = 1000, STACK_REGISTERS = 6 };
+enum { STACK_FRAME_LIMIT = 64, STACK_SEARCH_LIMIT = 1000 };
+
+#ifdef __aarch64__
+enum { STACK_REGISTERS = 19 };
+#else
+enum { STACK_REGISTERS = 6 };
+#endif
 
 struct stack_frame {
     const char *address; /* a return address; for an interrupted frame, one past the instruction */
     const char *const *return_slot; /* where on the stack that address lies, or NULL */
     uintptr_t frame_pointer;        /* what that register holds in the frame */
     const void *function;
+    const char *stack_pointer; /* at the call, which makes it the frame address of the callee */
 };
+
+/* On aarch64, pointer authentication may have put a signature into the upper bits. */
+__attribute__((no_sanitize("address"))) static inline bool
+return_slot_holds(const char *const *slot, const char *address)
+{
+#ifdef __aarch64__
+    return ((uintptr_t)*slot ^ (uintptr_t)address) << 16 == 0;
+#else
+    return *slot == address;
+#endif
+}
 
 struct stack {
     struct stack_frame frames[STACK_FRAME_LIMIT];

@@ -13,7 +13,6 @@
 #include <sys/syscall.h>
 #include <ucontext.h>
 
-#ifdef __x86_64__
 /* NOLINTBEGIN(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name) */
 int __sigaction(int signal, const struct sigaction *action, struct sigaction *old);
 
@@ -35,7 +34,7 @@ static bool is_slow_device(int folder, const char *path, int flags)
            (S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode) || S_ISCHR(file.st_mode));
 }
 
-static bool is_interruptible(greg_t call, greg_t first, greg_t second)
+static bool is_interruptible(int64_t call, int64_t first, int64_t second)
 {
     switch (call) {
     case SYS_read:
@@ -44,8 +43,10 @@ static bool is_interruptible(greg_t call, greg_t first, greg_t second)
     case SYS_writev:
     case SYS_ioctl:
         return is_slow_device((int)first, "", AT_EMPTY_PATH);
+#ifdef SYS_open
     case SYS_open:
         return is_slow_device(AT_FDCWD, as_pointer(first), 0);
+#endif
     case SYS_openat:
         return is_slow_device((int)first, as_pointer(second), 0);
     case SYS_futex:
@@ -55,7 +56,12 @@ static bool is_interruptible(greg_t call, greg_t first, greg_t second)
         return second == F_SETLKW || second == F_OFD_SETLKW;
     case SYS_flock:
         return second == LOCK_SH || second == LOCK_EX;
-    case SYS_connect ... SYS_recvmsg: /* with accept, sendto, recvfrom and sendmsg */
+    case SYS_connect:
+    case SYS_accept:
+    case SYS_sendto:
+    case SYS_recvfrom:
+    case SYS_sendmsg:
+    case SYS_recvmsg:
     case SYS_accept4:
     case SYS_recvmmsg:
     case SYS_sendmmsg:
@@ -71,18 +77,37 @@ static bool is_interruptible(greg_t call, greg_t first, greg_t second)
     }
 }
 
+#ifdef __aarch64__
+/* To restart a call, the kernel steps back over its instruction and leaves no other trace. A call
+ * that was just about to begin looks the same, and could as well have been broken off. */
+static void break_off_call(mcontext_t *machine)
+{
+    static const uint32_t instruction = 0xd4000001; /* svc 0 */
+    if (*(const uint32_t *)as_pointer((intptr_t)machine->pc) == instruction &&
+        is_interruptible(machine->regs[8], machine->regs[0], machine->regs[1])) {
+        machine->pc += sizeof instruction;
+        machine->regs[0] = -EINTR;
+    }
+}
+#else
 /* To restart a call, the kernel steps back over its instruction, whose end RCX still holds. */
-static void relay(int signal, siginfo_t *info, void *context)
+static void break_off_call(mcontext_t *machine)
 {
     static const char instruction[] = {0x0f, 0x05};
-    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
-    int cause = errno;
+    greg_t *registers = machine->gregs;
     if (registers[REG_RCX] - registers[REG_RIP] == sizeof instruction &&
         memcmp(as_pointer(registers[REG_RIP]), instruction, sizeof instruction) == 0 &&
         is_interruptible(registers[REG_RAX], registers[REG_RDI], registers[REG_RSI])) {
         registers[REG_RIP] = registers[REG_RCX];
         registers[REG_RAX] = -EINTR;
     }
+}
+#endif
+
+static void relay(int signal, siginfo_t *info, void *context)
+{
+    int cause = errno;
+    break_off_call(&((ucontext_t *)context)->uc_mcontext);
     errno = cause;
     own_handlers[signal].function(signal, info, context);
 }
@@ -134,4 +159,3 @@ EXPORT sighandler_t __sysv_signal(int signal, sighandler_t handler)
     return sigaction(signal, &action, &old) == 0 ? old.sa_handler : SIG_ERR;
 }
 /* NOLINTEND(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name) */
-#endif

@@ -14,15 +14,16 @@
 #include <unistd.h>
 
 enum {
-    PAGE = 4096,
+    SMALLEST_PAGE = 4096,
     REGION_LIMIT = 256,
-    PAGE_LIMIT = (512 << 20) / PAGE, /* half of it for the table of --watch-memory */
+    MEMORY_LIMIT = 512 << 20, /* half of it for the table of --watch-memory */
     PAGES_AT_ONCE = 4096,
-    COPY_LIMIT = (4 << 20) / PAGE,
+    COPY_LIMIT = 1024,
     STACK_BYTES = 8 << 20,
     MAPS_BYTES = 1 << 17,
 };
 
+#define PAGE ((size_t)getpagesize())
 #define PAGE_PRESENT (UINT64_C(1) << 63)
 #define PAGE_SWAPPED (UINT64_C(1) << 62)
 #define PAGE_OF_FILE (UINT64_C(1) << 61)
@@ -39,8 +40,7 @@ struct copy {
 };
 
 struct memory_snapshot {
-    _Alignas(PAGE) char spare[MEMORY_SNAPSHOT_SPARE_BYTES];
-    char contents[COPY_LIMIT][PAGE];
+    char spare[MEMORY_SNAPSHOT_SPARE_BYTES];
     int pagemap;
     long faults;
     void *heap_end;
@@ -48,9 +48,10 @@ struct memory_snapshot {
     size_t region_count, page_count, copy_count;
     struct saved_region regions[REGION_LIMIT];
     struct copy copies[COPY_LIMIT];
-    struct copy *copy_of[PAGE_LIMIT]; /* for the regions' pages, in order */
+    struct copy *copy_of[MEMORY_LIMIT / SMALLEST_PAGE]; /* for the regions' pages, in order */
     uint64_t states[PAGES_AT_ONCE];
     char maps[MAPS_BYTES];
+    _Alignas(SMALLEST_PAGE) char contents[]; /* a page for each copy */
 };
 
 /* Neither stdio nor malloc is used, so that the heap stays as in any other rank. */
@@ -77,7 +78,7 @@ static bool add_region(struct memory_snapshot *memory_snapshot, char *line)
     memory_snapshot->page_count += pages;
     for (size_t done = 0; done < pages; done += PAGES_AT_ONCE) {
         if (memory_snapshot->region_count == REGION_LIMIT ||
-            memory_snapshot->page_count > PAGE_LIMIT)
+            memory_snapshot->page_count * PAGE > MEMORY_LIMIT)
             return false;
         memory_snapshot->regions[memory_snapshot->region_count++] = (struct saved_region){
             start + done * PAGE, (size_t)smaller(pages - done, PAGES_AT_ONCE)};
@@ -99,15 +100,16 @@ static bool find_regions(struct memory_snapshot *memory_snapshot)
 struct memory_snapshot *memory_snapshot_new(void)
 {
     /* The system would make pages writable by itself, to join them into huge ones. */
-    if (getpagesize() != PAGE || prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0) != 0)
+    if (prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0) != 0)
         return NULL;
     /* A closed page on each side keeps it from merging with the program's mappings. */
-    size_t bytes = PAGE + sizeof(struct memory_snapshot) + PAGE;
+    size_t open_bytes = (sizeof(struct memory_snapshot) / PAGE + 1 + COPY_LIMIT) * PAGE;
+    size_t bytes = PAGE + open_bytes + PAGE;
     char *memory = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
         return NULL;
     struct memory_snapshot *memory_snapshot = (struct memory_snapshot *)(memory + PAGE);
-    if (mprotect(memory_snapshot, sizeof *memory_snapshot, PROT_READ | PROT_WRITE) == 0 &&
+    if (mprotect(memory_snapshot, open_bytes, PROT_READ | PROT_WRITE) == 0 &&
         find_regions(memory_snapshot) &&
         (memory_snapshot->pagemap = open("/proc/self/pagemap", O_RDONLY)) >= 0)
         return memory_snapshot;
@@ -131,7 +133,7 @@ static bool save(struct memory_snapshot *memory_snapshot, struct copy **copy, ch
 {
     if (memory_snapshot->copy_count == COPY_LIMIT)
         return false;
-    memcpy(memory_snapshot->contents[memory_snapshot->copy_count], page, PAGE);
+    memcpy(memory_snapshot->contents + memory_snapshot->copy_count * PAGE, page, PAGE);
     *copy = &memory_snapshot->copies[memory_snapshot->copy_count++];
     (*copy)->page = page;
     return true;
@@ -180,7 +182,7 @@ static bool note_page(struct memory_snapshot *memory_snapshot, struct copy **cop
 {
     if (!(state & (PAGE_EXCLUSIVE | PAGE_SWAPPED)))
         return true;
-    if (!*copy && (confinement_call(SYS_madvise, (long)page, PAGE, MADV_DONTNEED, 0) != 0 ||
+    if (!*copy && (confinement_call(SYS_madvise, (long)page, (long)PAGE, MADV_DONTNEED, 0) != 0 ||
                    !save(memory_snapshot, copy, page)))
         return false;
     (*copy)->may_differ = true;
@@ -203,6 +205,6 @@ bool memory_snapshot_restore(struct memory_snapshot *memory_snapshot)
     memory_snapshot->faults = faults;
     for (size_t i = 0; i < memory_snapshot->copy_count; i++)
         if (memory_snapshot->copies[i].may_differ)
-            memcpy(memory_snapshot->copies[i].page, memory_snapshot->contents[i], PAGE);
+            memcpy(memory_snapshot->copies[i].page, memory_snapshot->contents + i * PAGE, PAGE);
     return true;
 }
