@@ -272,7 +272,8 @@ static struct walk begin(struct explorer *explorer, struct runner *runner)
 static bool may_stand_for_shown(const struct explorer *explorer, const struct visit *first)
 {
     const struct run *run = first->run;
-    return explorer->walk.runner->output && run->transcript.whole &&
+    const struct output_sink *output = explorer->walk.runner->output;
+    return output && output->may_join_streams && run->transcript.whole &&
            run->result.end == WORLD_FINISHED && run->result.used_mpi && !run->result.has_effects &&
            !run->result.unordered && !(first->omissions & OMITTED_POLLS) &&
            !report_wants_events(explorer->report);

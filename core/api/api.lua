@@ -51,6 +51,7 @@
 ---@field names_abi? boolean the libraries of other ABIs have their own C function
 ---@field c_only? boolean
 ---@field no_f08? boolean
+---@field standalone? boolean build systems probe it, so it also works outside mpisim
 ---@field any_time? boolean this and the next seven are the call flags of core/rank/call/call.h
 ---@field starts_mpi? boolean
 ---@field world_model? boolean

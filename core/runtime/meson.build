@@ -20,6 +20,7 @@ runtime_sources = files(
   'launch/fork_server.c',
   'launch/inherited.c',
   'launch/launcher.c',
+  'launch/local_ranks.c',
   'launch/resources.c',
   'reuse/process_pool.c',
   'reuse/rank_trace.c',

@@ -1,5 +1,6 @@
 #include "core/runtime/channel/remote.h"
 #include "core/runtime/launch/inherited.h"
+#include "core/runtime/launch/local_ranks.h"
 #include "core/runtime/launch/resources.h"
 #include "core/runtime/live_run.h"
 #include "core/runtime/watchdog/stall_detector.h"
@@ -40,30 +41,44 @@ void runtime_free(struct runtime *runtime)
     g_free(runtime);
 }
 
-static uint64_t add_lane(struct live_run *run, const struct process *process, int appnum)
+/* What the processes of one command share. */
+struct launch_group {
+    char *const *argv; /* as in struct process_launch */
+    const char *directory;
+    int appnum;
+    const struct local_ranks *local_ranks; /* of their job */
+};
+
+static struct identity identity_of(struct live_run *run, const struct process *process,
+                                   const struct launch_group *group)
 {
     struct network *network = run->world->setup.network;
     struct identity identity = {.process = process->id,
                                 .job = process->job->index,
                                 .rank = process->rank,
                                 .job_size = process->job->size,
-                                .appnum = appnum,
+                                .local_rank = group->local_ranks[process->rank].rank,
+                                .local_size = group->local_ranks[process->rank].size,
+                                .appnum = group->appnum,
                                 .host = process->host};
     if (network->host_flops)
         identity.host_flops = network->host_flops(network, process->host);
     g_strlcpy(identity.host_name, network->host_name(network, process->host),
               sizeof identity.host_name);
-    return lanes_add(run->runtime->lanes, &identity, run->world->now);
+    return identity;
 }
 
-/* Fills in the lane and the streams of `launch`, and starts the process. */
-static bool start_process(struct live_run *run, const struct process *process, int appnum,
-                          struct process_launch launch, GError **error)
+static bool start_process(struct live_run *run, const struct process *process,
+                          const struct launch_group *group, GError **error)
 {
     const struct run_setup *setup = run->setup;
     int streams[2];
-    launch.rank = process->rank;
-    launch.lane = add_lane(run, process, appnum);
+    const struct identity identity = identity_of(run, process, group);
+    struct process_launch launch = {.argv = group->argv,
+                                    .directory = group->directory,
+                                    .lane =
+                                        lanes_add(run->runtime->lanes, &identity, run->world->now),
+                                    .identity = &identity};
     if (launch.lane != 0 && replay_cache_stands_in(run->replay_cache, process->id)) {
         output_skip_process(run->output, process);
         launcher_skip(run->runtime->launcher);
@@ -103,12 +118,12 @@ static bool launch_spawned(struct world_host *host, const struct process *first,
                            int appnum, char *const *argv, const char *directory)
 {
     struct live_run *run = CONTAINER_OF(host, struct live_run, host);
+    g_autofree struct local_ranks *local_ranks = local_ranks_of(run->world, first->job);
+    const struct launch_group group = {argv, directory, appnum, local_ranks};
     bool started = true;
     /* All are tried, since lanes and pipes go by the numbers of the processes. */
     for (int i = 0; i < count && run->world->end == WORLD_GOES_ON; i++)
-        started &=
-            start_process(run, world_process(run->world, first->id + i), appnum,
-                          (struct process_launch){.argv = argv, .directory = directory}, NULL);
+        started &= start_process(run, world_process(run->world, first->id + i), &group, NULL);
     return started;
 }
 
@@ -138,11 +153,12 @@ static bool access_memory(struct world_host *host, const struct process *process
     /* A process that has been killed is reported as such, not as the transfer's fault. */
     if (remote_copy(remote, write, runs, run_count, data) || errno == ESRCH)
         return true;
-    if (errno == EPERM || errno == ENOSYS)
-        world_stop(run->world, WORLD_FAILED,
-                   "cannot reach the memory of rank %d: %s (see kernel.yama.ptrace_scope)",
-                   process->rank, g_strerror(errno));
-    return false;
+    if (errno == EFAULT)
+        return false;
+    world_stop(run->world, WORLD_FAILED,
+               "cannot reach the memory of rank %d: %s (see kernel.yama.ptrace_scope)",
+               process->rank, g_strerror(errno));
+    return true;
 }
 
 /* Ranks that yield while they wait for the rest would leave the fork server one turn in many. */
@@ -153,10 +169,18 @@ static void launch_first_job(struct live_run *run)
     if (runtime->ranks > FEW_RANKS)
         spin_policy_suspend(&runtime->spin_policy);
     const struct job *job = world_add_job(run->world, run->runtime->ranks);
-    for (int rank = 0; rank < job->size && run->world->end == WORLD_GOES_ON; rank++) {
+    g_autofree struct local_ranks *local_ranks = local_ranks_of(run->world, job);
+    struct launch_group group = {.local_ranks = local_ranks};
+    const struct program *program = runtime->program;
+    for (int rank = 0, first = 0; rank < job->size && run->world->end == WORLD_GOES_ON; rank++) {
+        if (program->next && rank == first + program->ranks) {
+            program = program->next;
+            first = rank;
+            group.argv = program->argv;
+            group.appnum++;
+        }
         g_autoptr(GError) error = NULL;
-        if (!start_process(run, world_process(run->world, rank), 0, (struct process_launch){0},
-                           &error))
+        if (!start_process(run, world_process(run->world, rank), &group, &error))
             world_stop(run->world, WORLD_FAILED, "%s", error ? error->message : "");
         else if (interruption_signal())
             run_stalled(&run->stepper);

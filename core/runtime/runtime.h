@@ -10,6 +10,8 @@ struct program {
     char *const *environment;                           /* "NAME=value" additions, or NULL */
     char **(*environment_of_spawned)(const char *path); /* optional: further ones, to be freed */
     bool forkable; /* an executable that links MPI itself: ranks may be forked before its main */
+    struct program *next; /* NULL, or another one of the same job; then none is forkable... */
+    int ranks;            /* ...and this one has so many ranks */
 };
 
 /* Gets the program's output in its final order. `stream` is 1 or 2. */

@@ -12,9 +12,6 @@
 /* "PATH LANE": the file to map, and the position of the lane in it. */
 #define CHANNEL_VARIABLE "MPISIM_CHANNEL"
 
-/* For scripts, and for code that runs before MPI_Init: the rank in MPI_COMM_WORLD. */
-#define RANK_VARIABLE "MPISIM_RANK"
-
 /* For a rank under a debugger: before which entry of its log it stops, and the file that it reads
  * in place of the debugger's terminal. */
 #define DEBUG_STOP_VARIABLE "MPISIM_DEBUG_STOP"
@@ -55,6 +52,7 @@ _Static_assert(sizeof(struct channel) <= CHANNEL_HEADER_BYTES, "the heap follows
 struct identity {
     int process; /* numbered across all jobs */
     int job, rank, job_size;
+    int local_rank, local_size; /* among the job's ranks on its host */
     int appnum;
     int host;
     double host_flops;

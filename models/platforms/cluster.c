@@ -97,6 +97,8 @@ GOptionGroup *cluster_option_group(struct cluster_options *options)
          "Run on this SimGrid platform: a file, or laptop, fat-tree, torus or two-sites", "F.xml"},
         {"hostfile", 0, 0, G_OPTION_ARG_FILENAME, &options->hostfile,
          "Place the ranks on the hosts that this file lists", "F"},
+        {"hosts", 0, 0, G_OPTION_ARG_STRING, &options->hosts,
+         "The same for a list, such as a:2,b:4", "LIST"},
         {"ranks-per-host", 0, 0, G_OPTION_ARG_INT, &options->ranks_per_host,
          "Place K ranks on each host (default 2; with a platform or hostfile, 1)", "K"},
         {"network", 0, 0, G_OPTION_ARG_STRING, &options->network,
@@ -123,7 +125,7 @@ static const struct network_model *find_network_model(const char *name, GError *
 static int hosts_wanted(const struct cluster_options *options, const struct placement *placement)
 {
     int for_ranks = (options->ranks - 1) / placement->ranks_per_host + 1 + SPARE_HOSTS;
-    if (!options->hostfile)
+    if (!placement->hostfile)
         return for_ranks;
     int most = options->platform ? INT_MAX : MAX(for_ranks, HOSTFILE_HOSTS);
     return MIN(placement_highest_number(placement), most - 1) + 1;
@@ -161,14 +163,23 @@ static bool open_platform(struct cluster *cluster, GError **error)
     return started;
 }
 
+static bool read_hosts(const struct cluster_options *options, struct placement *placement,
+                       GError **error)
+{
+    /* With a platform, a file's unknown name is more likely a slip than a real host. */
+    placement->takes_real_names = !options->platform || !options->hostfile;
+    if (options->hostfile)
+        return placement_read_hostfile(placement, options->hostfile, error);
+    return !options->hosts || placement_read_hosts(placement, options->hosts, error);
+}
+
 bool cluster_load(struct cluster *cluster, GError **error)
 {
-    const char *hostfile = cluster->options->hostfile;
     struct placement *placement = &cluster->placement;
     return cluster->is_loaded ||
-           (cluster->is_loaded =
-                (!hostfile || placement_read_hostfile(placement, hostfile, error)) &&
-                open_platform(cluster, error) && placement_find_hosts(placement, error));
+           (cluster->is_loaded = read_hosts(cluster->options, placement, error) &&
+                                 open_platform(cluster, error) &&
+                                 placement_find_hosts(placement, error));
 }
 
 static bool prepare(struct driver *driver, GError **error)
@@ -185,7 +196,18 @@ static int ranks_per_host(const struct cluster_options *options)
 {
     if (options->ranks_per_host > 0)
         return options->ranks_per_host;
-    return options->platform || options->hostfile ? 1 : DEFAULT_RANKS_PER_HOST;
+    return options->platform || options->hostfile || options->hosts ? 1 : DEFAULT_RANKS_PER_HOST;
+}
+
+bool cluster_fill_slots(struct cluster_options *options, GError **error)
+{
+    if (options->ranks != 0)
+        return true;
+    struct placement placement = {.ranks_per_host = ranks_per_host(options)};
+    bool is_read = read_hosts(options, &placement, error);
+    options->ranks = placement_slot_count(&placement);
+    placement_clear(&placement);
+    return is_read;
 }
 
 struct cluster *cluster_open(const struct cluster_options *options, GError **error)

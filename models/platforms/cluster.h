@@ -9,6 +9,7 @@ struct cluster_options {
     int ranks;
     char *platform;     /* a SimGrid XML file, the name of a shipped one, or NULL */
     char *hostfile;     /* or NULL */
+    char *hosts;        /* NULL, or the lines of a hostfile with commas between them */
     int ranks_per_host; /* 0 for the default, which is one with a platform or a hostfile */
     char *network;      /* "routes" (or NULL), or with contention "flows" or "tcp" */
 };
@@ -17,6 +18,9 @@ struct cluster;
 
 /* The command-line options that fill `options`, which must outlive the group. */
 GOptionGroup *cluster_option_group(struct cluster_options *options);
+
+/* If there is no number of ranks but a list of hosts, there is a rank for each of its slots. */
+bool cluster_fill_slots(struct cluster_options *options, GError **error);
 
 /* The options must outlive it. */
 struct cluster *cluster_open(const struct cluster_options *options, GError **error);

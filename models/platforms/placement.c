@@ -45,13 +45,12 @@ static bool read_line(struct placement *placement, const GRegex *syntax, char *t
     return true;
 }
 
-bool placement_read_hostfile(struct placement *placement, const char *path, GError **error)
+static bool read_lines(struct placement *placement, const char *path, char *text,
+                       const char *separator, GError **error)
 {
-    g_autofree char *text = file_read_text(path, FILE_MEBIBYTES, error);
-    if (!text)
-        return false;
     g_autoptr(GRegex) syntax =
-        g_regex_new("^([^\\s:]+)(?:(?:\\s*:|\\s+slots\\s*=)\\s*(\\d+))?(?:\\s+max.slots=\\d+)?$",
+        g_regex_new("^([^\\s:]+)(?:(?:\\s*:|\\s+(?:slots|cpu)\\s*=)\\s*(\\d+))?"
+                    "(?:\\s+(?:max.slots|binding|ifhn|user|port)=\\S+)*$",
                     G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     struct hostfile *file = placement->hostfile = g_new(struct hostfile, 1);
     *file = (struct hostfile){path, g_array_new(false, false, sizeof(struct hostfile_line))};
@@ -59,15 +58,32 @@ bool placement_read_hostfile(struct placement *placement, const char *path, GErr
 
     int line = 1;
     for (char *rest = text; rest; line++)
-        if (!read_line(placement, syntax, strsep(&rest, "\n"), line, error))
+        if (!read_line(placement, syntax, strsep(&rest, separator), line, error))
             return false;
     return file->slot_count > 0 || refuse_at(error, path, 1, "the file names no host");
+}
+
+bool placement_read_hostfile(struct placement *placement, const char *path, GError **error)
+{
+    g_autofree char *text = file_read_text(path, FILE_MEBIBYTES, error);
+    return text && read_lines(placement, path, text, "\n", error);
+}
+
+bool placement_read_hosts(struct placement *placement, const char *list, GError **error)
+{
+    g_autofree char *text = g_strdup(list);
+    return read_lines(placement, "--hosts", text, ",", error);
+}
+
+int placement_slot_count(const struct placement *placement)
+{
+    return placement->hostfile ? placement->hostfile->slot_count : 0;
 }
 
 int placement_highest_number(const struct placement *placement)
 {
     const GArray *listings = placement->hostfile->listings;
-    int64_t highest = 0;
+    int64_t highest = listings->len - 1;
     for (guint i = 0; i < listings->len; i++) {
         char *rest = g_array_index(listings, struct hostfile_line, i).name;
         while ((rest = strpbrk(rest, G_CSET_DIGITS)))
@@ -96,6 +112,20 @@ static int find_host(GHashTable *hosts, const char *name)
     return GPOINTER_TO_INT(found ? found : g_hash_table_lookup(hosts, lower)) - 1;
 }
 
+/* Unless the index knows one of the file's names, each becomes that of the next host. */
+static void index_real_names(GHashTable *hosts, const GArray *listings)
+{
+    for (guint i = 0; i < listings->len; i++)
+        if (find_host(hosts, g_array_index(listings, struct hostfile_line, i).name) >= 0)
+            return;
+    for (guint i = 0, named = 0; i < listings->len; i++) {
+        const char *name = g_array_index(listings, struct hostfile_line, i).name;
+        if (find_host(hosts, name) < 0)
+            g_hash_table_insert(hosts, g_ascii_strdown(name, -1),
+                                GUINT_TO_POINTER(named++ % (guint)engine_host_count() + 1));
+    }
+}
+
 bool placement_find_hosts(struct placement *placement, GError **error)
 {
     placement->host_count = engine_host_count();
@@ -103,6 +133,8 @@ bool placement_find_hosts(struct placement *placement, GError **error)
     if (!file)
         return true;
     g_autoptr(GHashTable) hosts = index_hosts();
+    if (placement->takes_real_names)
+        index_real_names(hosts, file->listings);
     int *slot = file->slots = g_new(int, file->slot_count);
     for (guint i = 0; i < file->listings->len; i++) {
         const struct hostfile_line *listing =

@@ -9,6 +9,7 @@
 
 struct placement {
     int ranks_per_host;
+    bool takes_real_names; /* if the platform knows no name, they stand for its first hosts */
     int host_count;
     struct hostfile *hostfile; /* NULL for all the hosts in order */
 };
@@ -17,7 +18,13 @@ struct placement {
  * `ranks_per_host` slots. `path` must outlive the placement. */
 bool placement_read_hostfile(struct placement *placement, const char *path, GError **error);
 
-/* The largest number in any of the hostfile's names. */
+/* The same for such lines with commas between them. */
+bool placement_read_hosts(struct placement *placement, const char *list, GError **error);
+
+/* 0 without a hostfile. */
+int placement_slot_count(const struct placement *placement);
+
+/* The largest number in any of the hostfile's names, or of a host that one may stand for. */
 int placement_highest_number(const struct placement *placement);
 
 /* Looks the hostfile's names up in the engine. Call it before placement_host. */

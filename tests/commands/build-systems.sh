@@ -25,7 +25,12 @@ watches_malloc() {
 cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.18)
 project(app C Fortran)
+set(MPI_DETERMINE_LIBRARY_VERSION TRUE)
 find_package(MPI 5.0 REQUIRED)
+if(NOT MPI_C_LIBRARY_VERSION_STRING MATCHES "^mpisim [0-9]"
+   OR NOT MPI_Fortran_LIBRARY_VERSION_STRING MATCHES "^ *mpisim [0-9]")
+  message(FATAL_ERROR "no version")
+endif()
 enable_testing()
 add_executable(app app.c)
 add_executable(fortran_app app.f90)
@@ -63,5 +68,3 @@ PATH=$home/bin:$PATH ./configure
 
 eval "$("$home/bin/mpicxx" -show -x c++ -o shown app.c)"
 test "$("$home/bin/mpiexec" ./shown)" = '1 ranks'
-if "$home/bin/mpiexec" -n 1 ./shown : -n 1 ./shown 2>log; then exit 1; fi
-grep 'several programs' log

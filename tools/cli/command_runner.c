@@ -6,6 +6,7 @@
 #include "core/runtime/launch/inherited.h"
 #include "core/system/files.h"
 #include "core/system/interruption.h"
+#include "tools/cli/line_prefix.h"
 #include "tools/cli/lua_program.h"
 #include "tools/cli/schedule_name.h"
 #include "tools/compile/language.h"
@@ -147,7 +148,8 @@ static bool open_lua_program(struct command_runner *runner, const char *path, GE
 static bool load_scenarios(struct command_runner *runner, GError **error)
 {
     const struct program_options *options = &runner->options;
-    g_autofree char *path = lua_program_find(options->argv[0], options->directory);
+    g_autofree char *path =
+        options->programs ? NULL : lua_program_find(options->argv[0], options->directory);
     if (path && !open_lua_program(runner, path, error))
         return false;
     if (!options->scenario)
@@ -156,11 +158,32 @@ static bool load_scenarios(struct command_runner *runner, GError **error)
     return (runner->scenario = scenario_load(options->scenario, error));
 }
 
-static bool load(struct command_runner *runner, GError **error)
+/* `several` is NULL for one program. */
+static bool open_programs(struct command_runner *runner, const GArray *several, GError **error)
 {
     const struct program_options *options = &runner->options;
-    if (!load_scenarios(runner, error))
+    struct program *program = &runner->program;
+    if (several
+            ? !program_open_several(program, options->argv, several, options->directory, error)
+            : !program->argv && !program_open(program, options->argv, options->directory, error))
         return false;
+    for (; program; program = program->next) {
+        g_autofree char *executable = source_path(program->argv[0], options->directory);
+        runner->has_ready_sends |= linkage_has_ready_sends(executable);
+    }
+    return true;
+}
+
+static bool load(struct command_runner *runner, GError **error)
+{
+    struct program_options *options = &runner->options;
+    g_autoptr(GArray) several = NULL;
+    if ((options->programs && !(several = program_options_split_ranks(options, error))) ||
+        !load_scenarios(runner, error) || !cluster_fill_slots(&options->cluster, error))
+        return false;
+    if (options->line_prefix)
+        runner->base.output = runner->line_prefix =
+            line_prefix_new(options->line_prefix, runner->base.output);
     int ranks = options->cluster.ranks;
     if (ranks < 1)
         return refuse(error, "say how many ranks to run, at least 1: for example, -n 4");
@@ -179,11 +202,8 @@ static bool load(struct command_runner *runner, GError **error)
         return false;
     if (!model_admits(runner->model, ranks))
         return refuse(error, "the model %s cannot start %d ranks", model, ranks);
-    if (!runner->program.argv &&
-        !program_open(&runner->program, options->argv, options->directory, error))
+    if (!open_programs(runner, several, error))
         return false;
-    g_autofree char *executable = source_path(runner->program.argv[0], options->directory);
-    runner->has_ready_sends = linkage_has_ready_sends(executable);
     /* A user's file is checked before anything starts, and a director asks for hosts at once. */
     bool loads_now = options->cluster.platform || options->cluster.hostfile || runner->scenario;
     return (runner->cluster = cluster_open(&options->cluster, error)) &&
@@ -260,6 +280,7 @@ int command_runner_finish(struct command_runner *runner)
     report_free(runner->base.report);
     scenario_free(runner->scenario);
     program_close(&runner->program);
+    line_prefix_free(runner->line_prefix);
     report_options_clear(&runner->reporting);
     program_options_clear(&runner->options);
     g_free(runner->schedule_name);

@@ -22,7 +22,8 @@ struct command_runner {
     struct model *model;
     struct scenario *scenario; /* that of --scenario, or else the program itself; or NULL */
     struct input *input;
-    char *schedule_name; /* before any suffix */
+    struct output_sink *line_prefix; /* or NULL */
+    char *schedule_name;             /* before any suffix */
 };
 
 /* Its report points into it, so it must not move. */

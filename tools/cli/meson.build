@@ -4,6 +4,7 @@ cli_sources = files(
   'debugger.c',
   'director_writer.c',
   'input.c',
+  'line_prefix.c',
   'lua_program.c',
   'main.c',
   'program_options.c',

@@ -15,6 +15,10 @@ GOptionGroup *program_option_group(struct program_options *options)
     const GOptionEntry entries[] = {
         {"ranks", 'n', 0, G_OPTION_ARG_INT, &options->cluster.ranks,
          "The number of ranks (also -np)", "N"},
+        {"programs", 0, 0, G_OPTION_ARG_STRING, &options->programs,
+         "The ranks of several programs, with ' : ' between their commands", "N,N"},
+        {"line-prefix", 0, 0, G_OPTION_ARG_FILENAME, &options->line_prefix,
+         "Put this before each line of output; %r is the rank, %s the stream", "TEXT"},
         {"model", 0, 0, G_OPTION_ARG_FILENAME, &options->model,
          "The MPI library to imitate: a name or a Lua file", "MODEL"},
         {"scenario", 0, 0, G_OPTION_ARG_FILENAME, &options->scenario,
@@ -36,8 +40,35 @@ void program_options_clear(struct program_options *options)
     g_free(options->cluster.platform);
     g_free(options->cluster.hostfile);
     g_free(options->cluster.network);
+    g_free(options->cluster.hosts);
+    g_free(options->programs);
+    g_free(options->line_prefix);
     g_free(options->model);
     g_free(options->scenario);
+}
+
+GArray *program_options_split_ranks(struct program_options *options, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(options->programs, ",", -1);
+    g_autoptr(GArray) ranks = g_array_new(false, false, sizeof(int));
+    int total = 0;
+    for (char **part = parts; *part; part++) {
+        gint64 count;
+        if (total == WORLD_PROCESS_LIMIT ||
+            !g_ascii_string_to_signed(*part, 10, 1, WORLD_PROCESS_LIMIT - total, &count, NULL)) {
+            refuse(error, "each program needs a number of ranks, at most %d in all; '%s' is none",
+                   WORLD_PROCESS_LIMIT, *part);
+            return NULL;
+        }
+        g_array_append_vals(ranks, &(int){(int)count}, 1);
+        total += (int)count;
+    }
+    if (options->cluster.ranks != 0 && options->cluster.ranks != total) {
+        refuse(error, "the programs have %d ranks in all, not %d", total, options->cluster.ranks);
+        return NULL;
+    }
+    options->cluster.ranks = total;
+    return g_steal_pointer(&ranks);
 }
 
 char *command_digest(const struct program_options *options)
@@ -98,10 +129,12 @@ struct schedule *schedule_of_command(const struct program_options *options, cons
 
     const struct cluster_options *cluster = &options->cluster;
     const char *const settings[][2] = {
+        {"programs", options->programs},
         {"model", options->model},
         {"scenario", options->scenario},
         {"platform", cluster->platform},
         {"hostfile", cluster->hostfile},
+        {"hosts", cluster->hosts},
         {"ranks-per-host", cluster->ranks_per_host ? DECIMAL(cluster->ranks_per_host) : NULL},
         {"network", cluster->network},
     };

@@ -8,6 +8,8 @@
 
 struct program_options {
     struct cluster_options cluster; /* holds the number of ranks */
+    char *programs;                 /* NULL, or the ranks of each of several, as in "2,3" */
+    char *line_prefix;
     char *model;
     char *scenario;
     double notice_seconds; /* 0 for the default */
@@ -19,6 +21,9 @@ struct program_options {
 /* -n, --model and --scenario. Put cluster_option_group(&options->cluster) beside it. */
 GOptionGroup *program_option_group(struct program_options *options);
 void program_options_clear(struct program_options *options);
+
+/* The ints of `programs`. It sets the number of ranks, or checks that. */
+GArray *program_options_split_ranks(struct program_options *options, GError **error);
 
 /* A schedule without answers, to be written to `path`. */
 struct schedule *schedule_of_command(const struct program_options *options, const char *path);

@@ -76,8 +76,38 @@ bool program_open(struct program *program, char *const *argv, const char *direct
     return true;
 }
 
+bool program_open_several(struct program *program, char *const *argv, const GArray *ranks,
+                          const char *directory, GError **error)
+{
+    for (guint i = 0; i < ranks->len; i++) {
+        g_autoptr(GPtrArray) command = g_ptr_array_new_null_terminated(1, NULL, true);
+        for (; *argv && !g_str_equal(*argv, ":"); argv++)
+            g_ptr_array_add(command, *argv);
+        bool is_last = i + 1 == ranks->len;
+        if (command->len == 0 || is_last != !*argv)
+            return refuse(error, "--programs needs %u commands, with ':' between them", ranks->len);
+        if (g_str_has_suffix(command->pdata[0], ".lua"))
+            return refuse(error, "a Lua program cannot be one of several in a job");
+        if (!program_open(program, (char **)command->pdata, directory, error))
+            return false;
+        program->forkable = false;
+        program->ranks = g_array_index(ranks, int, i);
+        if (!is_last) {
+            program = program->next = g_new0(struct program, 1);
+            argv++;
+        }
+    }
+    return true;
+}
+
 void program_close(struct program *program)
 {
+    for (struct program *other = g_steal_pointer(&program->next), *next; other; other = next) {
+        next = other->next;
+        g_strfreev((char **)other->argv);
+        g_strfreev((char **)other->environment);
+        g_free(other);
+    }
     g_strfreev((char **)program->argv);
     g_strfreev((char **)program->environment);
     program->argv = program->environment = NULL;

@@ -9,6 +9,10 @@
 bool program_open(struct program *program, char *const *argv, const char *directory,
                   GError **error);
 
+/* The same for commands with ":" between them, each of which gets a number of `ranks`, as ints. */
+bool program_open_several(struct program *program, char *const *argv, const GArray *ranks,
+                          const char *directory, GError **error);
+
 /* Also accepts a zeroed program. */
 void program_close(struct program *program);
 

@@ -37,13 +37,14 @@ local function body_of(fn)
   local body = list.map(passings, function(each) return each.variable and each.variable .. ";" end)
   local function add(format, ...) body[#body + 1] = format:format(...) end
 
+  local work = ("%s(%s)"):format(passing.impl_name(fn),
+    list.join(passings, ", ", function(each) return each.argument end))
+  if fn.standalone then add("if (startup_is_alone()) return %s;", work) end
   add('static const struct call_info call_info = {"MPI_%s", %s};', fn.title, flags_of(fn))
   add("struct call call;")
   add("int fault = call_begin(&call, &call_info, caller);")
   if fn.large then add("call.large = true;") end
   for _, step in ipairs(steps_of(fn, passings)) do add("if (!fault) fault = %s;", step) end
-  local work = ("%s(%s)"):format(passing.impl_name(fn),
-    list.join(passings, ", ", function(each) return each.argument end))
   if fn.returns then
     add("%s value = fault ? 0 : %s;", c.result(fn), work)
     return list.append(body, { "call_end(&call, fault);", "return value;" })
@@ -75,6 +76,7 @@ struct comm; struct errhandler; struct file; struct group; struct info; struct m
 struct request; struct session; struct win;
 ]], list.map(api.impls, function(row) return passing.impl_prototype(row) .. ";" end)),
   ["entries.c"] = list.append(
-    { c.BANNER, '#include "entries.h"', '#include "core/rank/call/check.h"', '#include "impl.h"' },
+    { c.BANNER, '#include "entries.h"', '#include "core/rank/call/check.h"',
+      '#include "core/rank/startup/startup.h"', '#include "impl.h"' },
     list.map(api.functions, definition_of)),
 }

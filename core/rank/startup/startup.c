@@ -10,6 +10,7 @@
 #include "core/rank/transport/direct/direct.h"
 #include "core/rank/transport/link.h"
 #include "core/wire/forking.h"
+#include "core/wire/rank_variables.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,6 +26,11 @@ static void prepare(void)
     datatype_setup();
     lifecycle_setup();
     crash_setup();
+}
+
+bool startup_is_alone(void)
+{
+    return !link_is_open() && !getenv(CHANNEL_VARIABLE);
 }
 
 void startup_finish(void)
@@ -57,13 +63,18 @@ __attribute__((constructor)) static void load(int argc, char **argv)
     if (mpisim_before_fork)
         mpisim_before_fork(argv);
     struct channel *channel = link_channel();
-    char *rank = getenv(RANK_VARIABLE);
+    char *numbers[COUNT_OF(rank_variables)];
+    for (size_t i = 0; i < COUNT_OF(rank_variables); i++)
+        numbers[i] = getenv(rank_variables[i].name);
     if (getenv(CONFINING_VARIABLE))
         confinement_enter();
     int watcher = -1;
     link_attach(forking_serve(socket, channel, &watcher));
     direct_setup(watcher);
     /* The simulator has left room for any rank. */
-    if (rank)
-        digits_write(rank, (uint64_t)link_identity()->rank, 10);
+    for (size_t i = 0; i < COUNT_OF(rank_variables); i++) {
+        if (numbers[i])
+            digits_write(numbers[i],
+                         (uint64_t)rank_variable_value(&rank_variables[i], link_identity()), 10);
+    }
 }

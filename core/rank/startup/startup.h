@@ -8,6 +8,9 @@
  * called before that, and so before any constructor of the program. It may not call MPI. */
 EXPORT void mpisim_before_fork(char **argv) __attribute__((weak));
 
+/* Whether the program was started without mpisim. */
+bool startup_is_alone(void);
+
 /* Connects to the simulator and predefines MPI's objects, unless that is done. */
 void startup_finish(void);
 

@@ -2,7 +2,7 @@
 
 #include "core/runtime/launch/inherited.h"
 #include "core/runtime/launch/resources.h"
-#include "core/wire/channel.h"
+#include "core/wire/rank_variables.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -35,14 +35,17 @@ static GStrv add_variables(GStrv environment, char *const *added)
 }
 
 static GStrv make_environment(const struct program *program, const char *channel_path,
-                              uint64_t lane, int rank)
+                              uint64_t lane, const struct identity *identity)
 {
     GStrv environment = g_environ_unsetenv(g_get_environ(), FORKING_VARIABLE);
     for (size_t i = 0; i < COUNT_OF(default_variables); i++)
         environment =
             g_environ_setenv(environment, default_variables[i][0], default_variables[i][1], false);
     environment = add_variables(environment, program->environment);
-    environment = g_environ_setenv(environment, RANK_VARIABLE, DECIMAL(rank), true);
+    for (size_t i = 0; i < COUNT_OF(rank_variables); i++)
+        environment =
+            g_environ_setenv(environment, rank_variables[i].name,
+                             DECIMAL(rank_variable_value(&rank_variables[i], identity)), true);
     /* The fixed width keeps the stack, which lies below the environment, at one address. */
     g_autofree char *channel = g_strdup_printf("%s %0*" G_GUINT64_FORMAT, channel_path,
                                                40 - (int)strlen(channel_path), lane);
@@ -135,7 +138,7 @@ pid_t command_start_rank(const struct command_base *base, const struct process_l
     g_strv_builder_addv(builder, (const char **)(launch->argv ? launch->argv : program->argv));
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_auto(GStrv) environment =
-        make_environment(program, base->channel_path, launch->lane, launch->rank);
+        make_environment(program, base->channel_path, launch->lane, launch->identity);
     if (launch->argv && program->environment_of_spawned) {
         g_auto(GStrv) added = program->environment_of_spawned(launch->argv[0]);
         environment = add_variables(environment, added);
@@ -148,9 +151,12 @@ pid_t command_start_rank(const struct command_base *base, const struct process_l
 
 pid_t command_start_server(const struct command_base *base, int socket)
 {
-    g_auto(GStrv) environment = g_environ_setenv(
-        make_environment(base->program, base->channel_path, 0, WORLD_PROCESS_LIMIT),
-        FORKING_VARIABLE, DECIMAL(server_socket()), true);
+    enum { MOST = WORLD_PROCESS_LIMIT };
+    const struct identity widest = {
+        .rank = MOST, .job_size = MOST, .local_rank = MOST, .local_size = MOST};
+    g_auto(GStrv) environment =
+        g_environ_setenv(make_environment(base->program, base->channel_path, 0, &widest),
+                         FORKING_VARIABLE, DECIMAL(server_socket()), true);
     /* gfortran's library notes which files its units are before the fork. Were they /dev/null, it
      * would take a rank's opening of that as done already. */
     int empty[2];

@@ -8,12 +8,14 @@
 #include "core/runtime/files/supervisor.h"
 #include "core/wire/forking.h"
 
+struct identity;
+
 struct process_launch {
     char *const *argv; /* NULL for the launcher's own program */
     const char *directory;
     char *const *wrapper; /* NULL, or a command to run it under, in the foreground */
     uint64_t lane;
-    int rank;
+    const struct identity *identity;
     int streams[FORK_DESCRIPTORS];
     bool stays; /* for later runs, if it is forked */
 };
