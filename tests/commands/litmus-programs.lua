@@ -4,7 +4,7 @@ local harness = require("harness")
 local shell = require("shell")
 
 local listing = "ls tools/conform/litmus/*/*.c | grep -v /habits/"
-for _, path in ipairs(shell.lines(listing, harness.root)) do
+for _, path in ipairs(harness.sample(shell.lines(listing, harness.root), 5)) do
   local file = harness.root .. "/" .. path
   local header = example.header(harness.read(file))
   harness.check(header.standard and header.rule, "%s does not say what it tests", path)

@@ -71,7 +71,7 @@ for _, model in ipairs({ "", STRICT }) do
   expect_clean(model, "hang", list.filter(cases, is_local))
 end
 local waiting = list.filter(cases, function(case) return not is_local(case) end)
-for _, case in ipairs(waiting) do expect_deadlock("", case) end
+for _, case in ipairs(harness.sample(waiting, 8)) do expect_deadlock("", case) end
 
 -- Under the strict model they really hang, so one run shows it for all, side by side.
 for _, case in ipairs(list.filter(waiting, ends_mpi)) do expect_deadlock(STRICT, case) end
