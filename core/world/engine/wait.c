@@ -106,8 +106,7 @@ static struct choice wait_choice(const struct thread *thread, enum choice_kind k
                            .site = wait->site};
 }
 
-static bool choose_ready(struct world *world, const struct thread *thread, uint32_t part,
-                         bool ready)
+static int choose_ready(struct world *world, const struct thread *thread, uint32_t part, bool ready)
 {
     static const int both[] = {0, 1};
     struct choice choice = wait_choice(thread, CHOICE_READY);
@@ -115,7 +114,7 @@ static bool choose_ready(struct world *world, const struct thread *thread, uint3
     choice.options = both;
     choice.option_count = ready ? 2 : 1;
     choice.answer = ready;
-    return world_wants(world, CHOICE_READY) ? world_choose(world, &choice) == 1 : ready;
+    return world_wants(world, CHOICE_READY) ? world_choose(world, &choice) : ready;
 }
 
 static vtime ready_since(const struct operation *operation)
@@ -154,15 +153,18 @@ static bool decide_wanted(struct world *world, struct thread *thread)
         bool ready = true;
         for (uint32_t i = 0; i < wait->operation_count; i++)
             ready &= is_ready(world, wait->operations[i]);
-        bool yes = choose_ready(world, thread, 0, ready);
-        for (uint32_t i = 0; yes && i < wait->operation_count; i++)
+        int answer = choose_ready(world, thread, 0, ready);
+        for (uint32_t i = 0; answer == 1 && i < wait->operation_count; i++)
             want(wait, wait->operations[i]);
-        return true;
+        return answer != CHOICE_LATER;
     }
     if (wait->mode == WAIT_SOME && !wait->parts_refused) {
         bool some = false;
         for (uint32_t i = 0; i < wait->operation_count; i++) {
-            if (choose_ready(world, thread, i, is_ready(world, wait->operations[i]))) {
+            int answer = choose_ready(world, thread, i, is_ready(world, wait->operations[i]));
+            if (answer == CHOICE_LATER)
+                return false;
+            if (answer == 1) {
                 want(wait, wait->operations[i]);
                 some = true;
             }

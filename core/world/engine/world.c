@@ -225,7 +225,16 @@ void world_progress(struct world *world, vtime at)
 void world_postpone(struct world *world, struct timer *timer)
 {
     world_unschedule(world, timer);
-    g_queue_push_tail(&world->postponed, timer);
+    timer->later_order = UINT64_MAX;
+    for (struct chooser **each = world->setup.choosers; *each; each++) {
+        if ((*each)->later_order != 0)
+            timer->later_order = (*each)->later_order;
+        (*each)->later_order = 0;
+    }
+    GList *before = world->postponed.tail;
+    while (before && ((struct timer *)before->data)->later_order > timer->later_order)
+        before = before->prev;
+    g_queue_insert_after(&world->postponed, before, timer);
 }
 
 void world_unschedule(struct world *world, struct timer *timer)

@@ -22,7 +22,8 @@ enum choice_kind {
 
 enum {
     CHOICE_NONE = -1, /* a poll finds nothing */
-    /* For MATCH, ANY and TURN, unless `last_call`: ask again when nothing else moves. */
+    /* For MATCH, ANY, TURN and part 0 of READY, unless `last_call`: ask again when nothing else
+     * moves. */
     CHOICE_LATER = -2,
 };
 
@@ -54,12 +55,19 @@ struct chooser {
     void (*chose)(struct chooser *chooser, const struct choice *choice);
     void (*run_ended)(struct chooser *chooser);
 
+    /* Set it with an answer of CHOICE_LATER, and the choices that are put off come back in this
+     * order. Those with 0 come last, first in and first out. */
+    uint64_t later_order;
+
     bool is_final;       /* world_setup_add_chooser keeps it last in the chain */
     struct world *world; /* set by the world */
 };
 
 /* A choice about the operation, without its options and answer. */
 struct choice operation_choice(const struct operation *operation, enum choice_kind kind);
+
+/* The send that a CHOICE_MATCH would take from that source now, or NULL. */
+const struct operation *choice_offer(const struct choice *choice, int source);
 
 /* What else a chooser may do to its world. An observer cannot, since its world is const. */
 

@@ -11,7 +11,8 @@ struct timer {
     vtime at;
     uint64_t order;
     void (*fire)(struct world *world, struct timer *timer);
-    size_t position; /* in the heap, from 1; 0 if it is not set */
+    size_t position;      /* in the heap, from 1; 0 if it is not set */
+    uint64_t later_order; /* while it is postponed: see struct chooser */
 };
 
 struct timers {

@@ -151,6 +151,11 @@ static int choose_source(struct world *world, struct operation *receive, int by_
     return world_choose_listed(world, &choice, receive->poll);
 }
 
+const struct operation *choice_offer(const struct choice *choice, int source)
+{
+    return mailbox_oldest_message(choice->operation, source);
+}
+
 static bool may_come_from(const struct operation *receive, int source)
 {
     if (receive->peer != MPI_ANY_SOURCE)
