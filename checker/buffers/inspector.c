@@ -172,11 +172,51 @@ static bool check_pointers(const struct world *world, const struct resolved_buff
     return true;
 }
 
+/* The variable that lies `distance` bytes after the buffer's start, in the same frame or module. */
+static struct holder find_holder(const struct resolved_buffer *resolved_buffer, int64_t distance)
+{
+    struct resolved_buffer moved = *resolved_buffer;
+    for (int origin = 0; origin < ORIGINS; origin++)
+        moved.use.offsets[origin] += distance;
+    return moved.use.storage == STORAGE_STACK    ? find_local(&moved)
+           : moved.use.storage == STORAGE_STATIC ? find_global(&moved)
+                                                 : (struct holder){0};
+}
+
+/* An element may join several variables, but cannot end inside a value, nor just past a struct. */
+static bool leaves_variable(const struct resolved_buffer *resolved_buffer, struct holder holder)
+{
+    enum { NEAR_BYTES = 16 };
+    struct buffer_field cut;
+    int64_t beyond = fields_first_beyond(resolved_buffer->fields, resolved_buffer->use.field_count,
+                                         holder.room, &cut);
+    int64_t value_bytes = element_of_datatype(cut.basic).bytes;
+    if (value_bytes > 0 && cut.bytes % value_bytes != 0)
+        return true;
+    return holder.element.kind == ELEMENT_UNKNOWN && holder.bytes > (int64_t)sizeof(void *) &&
+           beyond < holder.room + NEAR_BYTES &&
+           (cut.bytes > 0 || !find_holder(resolved_buffer, beyond).name);
+}
+
+static void judge_block(const struct world *world, const struct resolved_buffer *resolved_buffer,
+                        struct holder holder)
+{
+    struct block_place block = resolved_buffer->use.block;
+    if (!holder.name || !block_is_outside(block, holder.bytes - holder.room, holder.room) ||
+        (block.may_join && find_holder(resolved_buffer, block.offset).name))
+        return;
+    world_fault(world, RULE_DISPLACEMENT_OUTSIDE_BUFFER, location_of(resolved_buffer),
+                .argument = resolved_buffer->argument, .value = DECIMAL(block.displacement),
+                .buffer = block.is_written ? "recvbuf" : "sendbuf",
+                .unit = block_counts_bytes(block, holder.room) ? resolved_buffer->datatype : NULL);
+}
+
 static void judge(const struct world *world, const struct resolved_buffer *resolved_buffer,
                   struct holder holder)
 {
     const struct buffer_use *use = &resolved_buffer->use;
-    bool overruns = holder.name && footprint_overruns(use->footprint, holder.room);
+    bool overruns = holder.name && (footprint_overruns(use->footprint, holder.room) ||
+                                    leaves_variable(resolved_buffer, holder));
     if (use->purpose == PURPOSE_ARGUMENT) {
         if (overruns)
             world_fault(world, RULE_ARGUMENT_TOO_SMALL, location_of(resolved_buffer),
@@ -205,10 +245,10 @@ static void judge(const struct world *world, const struct resolved_buffer *resol
 void inspect_buffer(const struct world *world, const struct resolved_buffer *resolved_buffer)
 {
     const struct buffer_use *use = &resolved_buffer->use;
-    struct holder holder = use->storage == STORAGE_STACK    ? find_local(resolved_buffer)
-                           : use->storage == STORAGE_STATIC ? find_global(resolved_buffer)
-                                                            : (struct holder){0};
-    if (use->purpose != PURPOSE_QUESTION)
+    struct holder holder = find_holder(resolved_buffer, 0);
+    if (use->purpose == PURPOSE_BLOCK)
+        judge_block(world, resolved_buffer, holder);
+    else if (use->purpose != PURPOSE_QUESTION)
         judge(world, resolved_buffer, holder);
     *resolved_buffer->room = holder.room;
     *resolved_buffer->variable = holder.name;

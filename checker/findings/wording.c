@@ -1,12 +1,15 @@
 #include "checker/findings/wording.h"
 
+#include "core/wire/unset.h"
+
 #include <string.h>
 
 /* A number that is only a little below 0 is more likely a miscount. */
 static void append_unwrapped(GString *text, const char *number)
 {
     gint64 value;
-    if (g_ascii_string_to_signed(number, 10, INT32_MIN, -(1 << 20), &value, NULL))
+    if (g_ascii_string_to_signed(number, 10, INT32_MIN, -(1 << 20), &value, NULL) &&
+        !unset_is_near(value))
         g_string_append(text, DECIMAL((uint32_t)value));
 }
 

@@ -167,6 +167,7 @@ The library would crash on this buffer, perhaps only in a later call or for a lo
     error = "MPI_ERR_BUFFER", standard = "3.2.2",
     message = "{argument} is {value}, which puts data of {call} outside {buffer}",
     labels = { "{buffer} is displaced by {argument} here", { made = "{argument} is {value} here" } },
+    notes = { "it would fit if it counted bytes, but it counts elements of {unit}" },
     may_wrap = "value",
     help = "check how it is computed; past 2147483647 it needs MPI_Aint or MPI_Count, a call whose "
       .. "name ends in _c, or a larger datatype to count in",

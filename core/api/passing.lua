@@ -14,6 +14,9 @@ local list = require("list")
 
 local passing = {}
 
+--- Results that programs put into an int by mistake.
+local WIDE_TYPES = { MPI_Aint = true, MPI_Offset = true, MPI_Count = true }
+
 local function is_scalar_input(parameter, kind)
   return parameter and parameter.kind.name == kind and not c.by_address(parameter)
     and not parameter.unchecked
@@ -91,6 +94,9 @@ local function pointer_check(fn, parameter)
   if parameter.optional or kind.optional then return nil end
   if kind.untyped then
     return ("check_whole_array(%s, 1, sizeof(void *), %s)"):format(name, quoted(parameter))
+  elseif not length and parameter.direction == "out"
+    and WIDE_TYPES[fn.large and kind.wide or kind.c] then
+    return ("check_whole_array(%s, 1, sizeof *%s, %s)"):format(name, name, quoted(parameter))
   elseif not length or kind.name == "string" then
     return ("check_pointer(%s, %s)"):format(name, quoted(parameter))
   elseif not has_parameter(fn, length) then

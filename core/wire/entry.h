@@ -10,8 +10,10 @@
 #include "core/wire/connection.h"
 #include "core/wire/fact.h"
 #include "core/wire/file.h"
+#include "core/wire/freed_send.h"
 #include "core/wire/heap.h"
 #include "core/wire/subject.h"
+#include "core/wire/unset.h"
 #include "core/wire/window.h"
 
 /* A place where one process calls MPI, numbered from 1 by that process. 0 is no place. */
@@ -54,6 +56,8 @@ enum entry_type {
     ENTRY_FILE,
     ENTRY_MRECV, /* the receive of a message that a matched probe has taken begins */
     ENTRY_LOOK,  /* a question about pending data, which is answered within the turn */
+    ENTRY_FREED_SEND,
+    ENTRY_UNSET, /* only for observers */
     ENTRY_TYPES,
 };
 
@@ -157,6 +161,8 @@ struct entry {
         struct share collective;
         struct file_step file;
         struct fact fact;
+        struct freed_send_step freed_send;
+        struct unset_value unset;
         struct buffer_use buffer;
         struct {
             uint32_t may_call; /* the thread level lets them */

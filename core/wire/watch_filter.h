@@ -26,8 +26,12 @@ static inline unsigned char *filter_counter(uintptr_t address, bool store)
 struct streak {
     const void *caller; /* NULL if there are none */
     struct range range;
-    intptr_t limit; /* up to here it can grow without a look at anything else */
+    intptr_t limit;  /* up to here it can grow without a look at anything else */
+    int64_t repeats; /* of bytes that it had, since the last MPI call */
 };
+
+/* So many may be a loop that waits for another process. */
+enum { SPIN_REPEATS = 1 << 22 };
 
 /* The streaks follow the counters, after a gap: the probe of 16 bytes reads one counter more. */
 enum { STREAK_SLOTS = 64, STREAKS_OFFSET = 2 * FILTER_HALF_BYTES + 64 };
@@ -47,7 +51,9 @@ static inline bool streak_extend(const void *address, size_t bytes, bool store, 
     if (streak->caller != caller || end > streak->limit || start < streak->range.start ||
         start > streak->range.end || !__libc_single_threaded)
         return false;
-    streak->range.end = larger(streak->range.end, end);
+    if (end <= streak->range.end)
+        return store || ++streak->repeats < SPIN_REPEATS;
+    streak->range.end = end;
     return true;
 }
 
@@ -56,6 +62,13 @@ EXPORT void mpisim_watch_start(void);
 
 /* The program or library that holds this address was built with --watch-memory. */
 EXPORT void mpisim_watch_module(const void *address);
+
+/* The compiler may have made a variable-length array, in the function that `caller` is in. */
+EXPORT void mpisim_watch_array(const void *address, size_t bytes, const void *caller,
+                               const void *frame_pointer);
+
+/* The program orders its accesses by means that are not followed. */
+EXPORT void mpisim_watch_unseen_order(void);
 
 /* An access that the table could not rule out. `caller` is the return address of its hook. */
 EXPORT void mpisim_watch_access(const void *address, size_t bytes, bool store, const void *caller);

@@ -12,7 +12,7 @@ enum step_kind {
     STEP_CLOSE,    /* after they have met */
     STEP_ATTACH,   /* `range` */
     STEP_DETACH,   /* `range` */
-    STEP_TOUCH,    /* the owner has read or written some runs itself */
+    STEP_TOUCH,    /* the caller has loaded or stored some runs; in a shared window, of `target` */
     STEP_TRANSFER, /* * some runs; the payload goes on with the data */
     STEP_FLUSH,    /* the caller knows that its transfers to `target` are done */
     STEP_FENCE,    /* the same for all targets, before the members meet */
@@ -39,6 +39,8 @@ enum step_flag {
     STEP_POLLS = 128, /* the owner calls MPI_Win_sync right after the access */
     STEP_HAS_REQUEST = 256,
     STEP_LOCKS_ALL = 4096, /* a lock of an MPI_Win_lock_all that could have taken the others too */
+    STEP_WATCHED = 16384,  /* the loads and stores of a shared window will be told */
+    STEP_UNSEEN_ORDER = 32768, /* the caller uses atomics, or locks that processes share */
 };
 
 enum { EVERY_TARGET = -1, FLAG_BYTES = 8 };

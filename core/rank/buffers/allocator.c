@@ -9,10 +9,15 @@
 #include <malloc.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { LEVELS = 7, FIRST_GRANULE_BITS = 5, FAN_BITS = 5, FAN = 1 << FAN_BITS, SLOTS = 8192 };
-enum { SHEET_BUCKETS = 1024 };
+enum { SHEET_BUCKETS = 1024, RELEASES = 4096, RESERVED_BITS = 15 };
+
+/* To fill more would give pages to blocks that the program may never use. */
+enum { FILLED_BYTES = 1 << 18 };
 
 /* The slots of SLOTS granules in a row. It is never freed. */
 struct sheet {
@@ -24,6 +29,15 @@ struct sheet {
 BULKY static struct range records[LEVELS][SLOTS];
 BULKY static struct sheet *_Atomic sheets[LEVELS][SHEET_BUCKETS];
 static atomic_bool has_sheets[LEVELS];
+
+static int fill_byte = -1;
+
+/* A ring. Threads that race for a place lose a release, which is then not named. */
+BULKY static struct release releases[RELEASES];
+static unsigned release_count;
+
+BULKY static bool reserved[1 << RESERVED_BITS]; /* by hash */
+static release_veto *reserved_veto;
 
 static struct {
     void *(*malloc)(size_t);
@@ -130,26 +144,96 @@ UNSANITIZED static void *recorded(void *block, size_t bytes)
     return block;
 }
 
-/* Returns the block's bytes, or none if it was not on record. */
-UNSANITIZED static struct range erase(const void *block)
+/* `kept` bytes have their contents already. */
+UNSANITIZED static void *filled(void *block, size_t kept, size_t bytes)
+{
+    if (block && fill_byte >= 0 && bytes > kept)
+        memset((char *)block + kept, fill_byte, smaller(bytes - kept, FILLED_BYTES));
+    return recorded(block, bytes);
+}
+
+void allocator_fill_with(unsigned char byte)
+{
+    fill_byte = byte;
+}
+
+UNSANITIZED static struct range *record_of(const void *block)
 {
     intptr_t start = (intptr_t)block;
     for (int level = 0; level < LEVELS; level++) {
         struct range *slot = shared_slot(start, level);
         if (slot->start != start)
             slot = own_slot(start, level);
-        if (slot && slot->start == start) {
-            struct range bytes = *slot;
-            *slot = (struct range){0};
-            return bytes;
-        }
+        if (slot && slot->start == start)
+            return slot;
     }
-    return (struct range){start, start};
+    return NULL;
 }
 
-static struct range erase_for_release(void *block)
+/* Returns the block's bytes, or none if it was not on record. */
+UNSANITIZED static struct range erase(const void *block)
 {
-    struct range bytes = erase(block);
+    struct range *slot = record_of(block);
+    if (!slot)
+        return (struct range){(intptr_t)block, (intptr_t)block};
+    struct range bytes = *slot;
+    *slot = (struct range){0};
+    return bytes;
+}
+
+void allocator_disown(const void *block)
+{
+    erase(block);
+}
+
+void allocator_adopt(void *block, size_t bytes)
+{
+    recorded(block, bytes);
+}
+
+/* The linker's names for this library's code. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+__attribute__((visibility("hidden"))) extern const char __ehdr_start[], __etext[];
+
+static bool is_own_code(const void *caller)
+{
+    return range_holds((struct range){(intptr_t)__ehdr_start, (intptr_t)__etext}, (intptr_t)caller);
+}
+
+UNSANITIZED void allocator_note_release(struct release release)
+{
+    if (release.block.start < release.block.end && !is_own_code(release.caller))
+        releases[release_count++ % RELEASES] = release;
+}
+
+const struct release *allocator_find_release(intptr_t address)
+{
+    for (unsigned count = release_count, age = 1; age <= smaller(count, RELEASES); age++)
+        if (range_holds(releases[(count - age) % RELEASES].block, address))
+            return &releases[(count - age) % RELEASES];
+    return NULL;
+}
+
+static bool *reservation_of(const void *address)
+{
+    return &reserved[(uintptr_t)address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RESERVED_BITS)];
+}
+
+void allocator_reserve(const void *address, release_veto *veto)
+{
+    *reservation_of(address) = true;
+    reserved_veto = veto;
+}
+
+static bool is_vetoed(const void *block, const char *function, const void *caller)
+{
+    return reserved_veto && *reservation_of(block) && !is_own_code(caller) &&
+           reserved_veto(block, record_of(block), function, caller);
+}
+
+/* A block that is not on record may matter to the listener all the same. */
+static struct range with_size(void *block, struct range bytes)
+{
     if (bytes.end == bytes.start && atomic_load_explicit(&allocator_listener, memory_order_relaxed))
         bytes.end += (intptr_t)NEXT(usable_size)(block);
     return bytes;
@@ -211,7 +295,7 @@ __attribute__((constructor)) static void follow_sanitizer(void)
 
 EXPORT void *malloc(size_t bytes)
 {
-    return recorded(NEXT(malloc)(bytes), bytes);
+    return filled(NEXT(malloc)(bytes), 0, bytes);
 }
 
 EXPORT void *calloc(size_t count, size_t size)
@@ -221,42 +305,58 @@ EXPORT void *calloc(size_t count, size_t size)
 
 EXPORT void *memalign(size_t alignment, size_t bytes)
 {
-    return recorded(NEXT(memalign)(alignment, bytes), bytes);
+    return filled(NEXT(memalign)(alignment, bytes), 0, bytes);
+}
+
+EXPORT void *valloc(size_t bytes)
+{
+    return memalign(getpagesize(), bytes);
 }
 
 EXPORT void *aligned_alloc(size_t alignment, size_t bytes)
 {
-    return recorded(NEXT(aligned_alloc)(alignment, bytes), bytes);
+    return filled(NEXT(aligned_alloc)(alignment, bytes), 0, bytes);
 }
 
 EXPORT int posix_memalign(void **block, size_t alignment, size_t bytes)
 {
     int error = NEXT(posix_memalign)(block, alignment, bytes);
     if (!error)
-        recorded(*block, bytes);
+        filled(*block, 0, bytes);
     return error;
 }
 
 EXPORT void *realloc(void *block, size_t bytes)
 {
     if (!block)
-        return recorded(NEXT(realloc)(NULL, bytes), bytes);
-    struct range before = erase_for_release(block);
-    void *result = NEXT(realloc)(block, bytes);
-    if (!result && bytes > 0)
+        return filled(NEXT(realloc)(NULL, bytes), 0, bytes);
+    const void *caller = __builtin_return_address(0);
+    if (is_vetoed(block, "realloc", caller))
         return NULL;
+    struct range known = erase(block), before = with_size(block, known);
+    void *result = NEXT(realloc)(block, bytes);
+    if (!result && bytes > 0) {
+        recorded(block, known.end - known.start);
+        return NULL;
+    }
     if ((intptr_t)result == before.start)
         before.start += (intptr_t)bytes;
+    else
+        allocator_note_release((struct release){known, "realloc", caller});
     if (before.start < before.end)
-        announce(before, "realloc", __builtin_return_address(0));
-    return recorded(result, bytes);
+        announce(before, "realloc", caller);
+    return filled(result, known.start < known.end ? (size_t)(known.end - known.start) : bytes,
+                  bytes);
 }
 
 EXPORT void free(void *block)
 {
-    if (!block)
+    const void *caller = __builtin_return_address(0);
+    if (!block || is_vetoed(block, "free", caller))
         return;
-    announce(erase_for_release(block), "free", __builtin_return_address(0));
+    struct range known = erase(block);
+    announce(with_size(block, known), "free", caller);
+    allocator_note_release((struct release){known, "free", caller});
     NEXT(free)(block);
 }
 

@@ -27,7 +27,7 @@ static int report(struct displacement displacement, const char *buffer, site_id 
     return call_fault_at(RULE_DISPLACEMENT_OUTSIDE_BUFFER,
                          AT(.here = site, .made = displacement.given_at),
                          .argument = displacement.index < 0 ? displacement.name : element,
-                         .value = DECIMAL(displacement.value), .buffer = buffer);
+                         .value = DECIMAL(displacement.value), .buffer = buffer, .unit = NULL);
 }
 
 /* In a large process a wrapped displacement may hit other memory. Its heap block then shows it. */

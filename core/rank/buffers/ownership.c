@@ -4,6 +4,7 @@
 #include "core/rank/buffers/claims.h"
 #include "core/rank/buffers/coverage.h"
 #include "core/rank/buffers/frames.h"
+#include "core/rank/buffers/freed_send.h"
 #include "core/rank/buffers/snapshot.h"
 #include "core/rank/buffers/storage.h"
 #include "core/rank/buffers/watch.h"
@@ -35,6 +36,7 @@ struct guard {
     const char *role;
     release_handler *on_release;
     void *release_context;
+    uint32_t ticket; /* of a send whose request was freed, or 0 */
     bool is_marked;
     bool touched;  /* a load or store of it has been reported */
     bool measured; /* it has been cut to its variable */
@@ -103,6 +105,7 @@ static struct guard *hold(struct claims *home, struct buffer buffer, enum access
     guard->call = call_current()->info->name;
     guard->role = role;
     guard->on_release = NULL;
+    guard->ticket = 0;
     guard->touched = guard->measured = guard->asking = guard->ended = false;
     guard->is_marked = false;
     object_retain(&buffer.type->object);
@@ -212,6 +215,27 @@ void guard_handle_release(struct guard *guard, release_handler *handler, void *c
     guard->release_context = context;
 }
 
+/* Only the simulator knows whether the buffer of a freed request is the program's again. */
+static bool hands_over(struct guard *guard, enum freed_send_event event)
+{
+    if (!guard || !guard->ticket || !guard->home)
+        return false;
+    freed_send_tell(guard->ticket, event);
+    let_go(guard);
+    return true;
+}
+
+void ownership_set_ticket(struct guard *guard, uint32_t ticket)
+{
+    guard->ticket = ticket;
+}
+
+void ownership_give_up(struct guard *guard)
+{
+    hands_over(guard, FREED_SEND_UNWATCHED);
+    guard_forget(guard);
+}
+
 static void report_since_start(const struct guard *guard, struct lost_buffer_rules rule)
 {
     call_fault_at(rule, AT(.here = guard->site, .noticed = call_site()), .role = guard->role);
@@ -220,7 +244,8 @@ static void report_since_start(const struct guard *guard, struct lost_buffer_rul
 bool guard_is_alive(struct guard *guard)
 {
     if (guard && guard->home && guard->activation.thread &&
-        activation_has_returned(&guard->activation)) {
+        activation_has_returned(&guard->activation) &&
+        !hands_over(guard, FREED_SEND_OUT_OF_SCOPE)) {
         report_since_start(guard, RULE_BUFFER_OUT_OF_SCOPE);
         let_go(guard);
     }
@@ -231,7 +256,7 @@ bool guard_inspect(struct guard *guard)
 {
     bool alive = guard_is_alive(guard);
     if (guard && guard->home == &pending && contents_of(guard) != guard->snapshot &&
-        !cut_to_variable(guard))
+        !hands_over(guard, FREED_SEND_CHANGED) && !cut_to_variable(guard))
         report_since_start(guard, RULE_BUFFER_CHANGED);
     return alive;
 }
@@ -346,8 +371,10 @@ static struct guard *owner_of(struct buffer buffer, enum access access)
 {
     if (pending.count == 0 || buffer.count == 0)
         return NULL;
+    /* The reply to a freed send may be received into its buffer. */
     struct guard *owner;
-    while (is_blameless(owner = guard_of(claims_clash(&pending, buffer, access))))
+    while (is_blameless(owner = guard_of(claims_clash(&pending, buffer, access))) ||
+           hands_over(owner, FREED_SEND_UNWATCHED))
         continue;
     return owner;
 }
@@ -369,7 +396,7 @@ void ownership_check_access(struct range range, enum access access)
         owner = guard_of(claims_clash_range(&pending, range, access));
         if (!owner || owner->touched || !mpi_is_in_use())
             return;
-    } while (is_blameless(owner));
+    } while (is_blameless(owner) || hands_over(owner, FREED_SEND_WRITTEN));
     owner->touched = true;
     report_intrusion(owner, RULE_BUFFER_ACCESSED, access == ACCESS_READ ? "read" : "written");
 }
@@ -384,6 +411,8 @@ intptr_t ownership_next_clash(intptr_t address, enum access access)
 void guard_check_release(struct range range, const char *function)
 {
     for (struct guard *owner; (owner = holder_of(range));) {
+        if (hands_over(owner, FREED_SEND_RELEASED))
+            continue;
         if (owner->on_release)
             owner->on_release(owner->release_context, function);
         else

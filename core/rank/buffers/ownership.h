@@ -13,4 +13,10 @@ void ownership_check_access(struct range range, enum access access);
 /* No access from `address` up to the result can clash. */
 intptr_t ownership_next_clash(intptr_t address, enum access access);
 
+/* From now on a reuse of the guard's buffer is told to freed_send_tell, and ends the ownership. */
+void ownership_set_ticket(struct guard *guard, uint32_t ticket);
+
+/* guard_forget for such a guard. */
+void ownership_give_up(struct guard *guard);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/common/basic.h"
 #include "core/rank/buffers/allocator.h"
+#include "core/rank/buffers/arrays.h"
 #include "core/rank/buffers/claims.h"
 #include "core/rank/buffers/displacement.h"
 #include "core/rank/buffers/frames.h"
@@ -12,6 +13,8 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -30,7 +33,7 @@ struct checked_use {
 
 /* The second kind is for a whole argument of a call: the type that its source gives it never
  * changes. */
-enum memo_kind { MEMO_USE, MEMO_ARGUMENT, MEMO_RECEIVE, MEMO_MESSAGE, MEMO_KINDS };
+enum memo_kind { MEMO_USE, MEMO_ARGUMENT, MEMO_RECEIVE, MEMO_MESSAGE, MEMO_BLOCK, MEMO_KINDS };
 
 /* Lines are filled in order of first use, so that a small program touches little memory. */
 static struct checked_use *memo_of(enum memo_kind kind, const void *caller, intptr_t key)
@@ -111,7 +114,7 @@ static void submit(const struct buffer_use *use, struct buffer buffer, const cha
 {
     struct field_list list; /* too long to clear */
     list.count = 0;
-    if (has_fields(use) && use->purpose != PURPOSE_MESSAGE)
+    if (use->purpose != PURPOSE_MESSAGE && use->purpose != PURPOSE_BLOCK && has_fields(use))
         list_fields(&list, buffer);
     const char *type = datatype_name(buffer.type);
     size_t argument_bytes = strlen(argument) + 1;
@@ -143,7 +146,7 @@ static void submit_once(const struct buffer_use *use, struct buffer buffer, cons
 static intptr_t place_on_stack(struct buffer_use *use, intptr_t address)
 {
     const struct activation *activation = frames_find(address);
-    if (!activation)
+    if (!activation || arrays_find(address))
         return 0;
     struct range frame = activation_range(activation);
     use->storage = STORAGE_STACK;
@@ -190,11 +193,14 @@ bool storage_is_mapped(intptr_t address)
     return mapped;
 }
 
-/* Sets memo->record, which stays NULL if no heap block is known there. */
+/* Sets memo->record, which stays NULL if no heap block or variable-length array is known there. */
 static struct range find_block(struct checked_use *memo)
 {
     struct range block = {0};
-    memo->record = allocator_find(memo->range.start, &block);
+    if ((memo->record = arrays_find(memo->range.start)))
+        block = *memo->record;
+    else
+        memo->record = allocator_find(memo->range.start, &block);
     memo->block_end = block.end;
     return block;
 }
@@ -211,11 +217,45 @@ struct inspection {
 static int report(const struct inspection *inspection, struct room_rules rule, struct range block)
 {
     struct buffer buffer = inspection->buffer;
-    return call_fault_with(rule, .here = inspection->site, .argument = inspection->argument,
-                           .items = DECIMAL(buffer.count), .datatype = datatype_name(buffer.type),
-                           .bytes = DECIMAL(inspection->use.footprint.bytes),
-                           .room = DECIMAL(block.end - inspection->memo->range.start),
-                           .variable = NULL, .block_bytes = DECIMAL(block.end - block.start));
+    return call_fault_with(
+        rule, .here = inspection->site, .argument = inspection->argument,
+        .items = DECIMAL(buffer.count), .datatype = datatype_name(buffer.type),
+        .bytes = DECIMAL(inspection->use.footprint.bytes),
+        .room = DECIMAL(block.end - inspection->memo->range.start), .variable = NULL,
+        .block_bytes = arrays_find(block.start) ? NULL : DECIMAL(block.end - block.start));
+}
+
+/* An element may join several objects, but what lies just past a heap block belongs to none. */
+static bool overruns(const struct inspection *inspection, struct range block)
+{
+    enum { NEAR_BYTES = 64 };
+    intptr_t start = inspection->memo->range.start;
+    struct footprint footprint = inspection->use.footprint;
+    if (footprint.bytes <= block.end - start || footprint_overruns(footprint, block.end - start))
+        return footprint.bytes > block.end - start;
+    if (inspection->use.purpose == PURPOSE_MESSAGE || arrays_find(start))
+        return false;
+    struct field_list list = {.count = 0};
+    list_fields(&list, inspection->buffer);
+    int64_t beyond =
+        fields_first_beyond(list.fields, list.count, block.end - start, &(struct buffer_field){0});
+    return beyond < block.end - start + NEAR_BYTES &&
+           !allocator_find(start + beyond, &(struct range){0});
+}
+
+/* Above the break, the system may have mapped the pages of a freed block for somebody else. A
+ * callback may be given the library's own memory. */
+static bool report_release(const struct inspection *inspection, bool is_mapped)
+{
+    intptr_t start = inspection->memo->range.start;
+    if (call_current()->outer || (is_mapped && start >= (intptr_t)sbrk(0)))
+        return false;
+    const struct release *release = allocator_find_release(start);
+    if (release)
+        call_fault_at(RULE_BUFFER_ALREADY_FREED,
+                      AT(.here = inspection->site, .freed = site_of_address(release->caller)),
+                      .argument = inspection->argument, .function = release->function);
+    return release;
 }
 
 /* Returns the most room that the object can have, or -1 after a report that memory is missing. */
@@ -236,12 +276,16 @@ static int64_t inspect(struct inspection *inspection)
         submit_once(use, inspection->buffer, inspection->argument);
     struct range block = find_block(memo);
     if (memo->record) {
-        if (footprint_overruns(use->footprint, block.end - range.start))
+        if (overruns(inspection, block))
             report(inspection, receives ? RULE_RECEIVE_COUNT_TOO_LARGE : RULE_BUFFER_TOO_SMALL,
                    block);
         return block.end - range.start;
     }
     bool starts = storage_is_mapped(range.start);
+    if (report_release(inspection, starts)) {
+        memo->caller = NULL;
+        return -1;
+    }
     if (starts && storage_is_mapped(range.end - 1))
         return use->footprint.bytes;
     if (starts && receives)
@@ -363,6 +407,36 @@ struct buffer storage_measure(struct buffer buffer)
     if (activation && range.end + buffer.type->extent > activation_range(activation).end)
         room = buffer.type->true_extent;
     return room > 0 ? cut(buffer, describe(buffer, PURPOSE_QUESTION).footprint, room) : buffer;
+}
+
+int storage_check_block(struct buffer base, struct block_place block, const char *array, int index)
+{
+    enum { NAME_BYTES = 32 };
+    const void *caller = call_current()->caller;
+    intptr_t start = (intptr_t)base.address;
+    struct checked_use *memo = memo_of(MEMO_BLOCK, caller, start + (block.offset < 0));
+    if (recall(memo, caller, (struct range){start, start + llabs(block.offset)}, block.offset < 0))
+        return MPI_SUCCESS;
+    struct buffer_use use = {.purpose = PURPOSE_BLOCK, .block = block};
+    bool is_variable = place_in_variable(&use, start);
+    struct range object = is_variable ? (struct range){0} : find_block(memo);
+    if (!is_variable &&
+        (!memo->record || !block_is_outside(block, start - object.start, object.end - start) ||
+         (block.may_join &&
+          (arrays_find(start) || allocator_find(start + block.offset, &(struct range){0})))))
+        return MPI_SUCCESS;
+
+    char argument[NAME_BYTES];
+    snprintf(argument, sizeof argument, "%s[%d]", array, index);
+    if (is_variable) {
+        submit(&use, base, argument, call_site());
+        return MPI_SUCCESS;
+    }
+    memo->caller = NULL;
+    return call_fault(
+        RULE_DISPLACEMENT_OUTSIDE_BUFFER, .argument = argument,
+        .value = DECIMAL(block.displacement), .buffer = block.is_written ? "recvbuf" : "sendbuf",
+        .unit = block_counts_bytes(block, object.end - start) ? datatype_name(base.type) : NULL);
 }
 
 void storage_check_argument(const void *address, int64_t bytes, const char *argument)

@@ -4,6 +4,7 @@
 #define MPISIM_STORAGE_H
 
 #include "core/rank/buffers/guard.h"
+#include "core/wire/buffer_use.h"
 
 /* For a buffer that is not empty. An error means that there is no memory at its address. */
 int storage_check(struct buffer buffer, const char *argument);
@@ -17,6 +18,10 @@ struct buffer storage_measure(struct buffer buffer);
 
 /* For any other argument that the call reads or writes `bytes` of: a status, or an array. */
 void storage_check_argument(const void *address, int64_t bytes, const char *argument);
+
+/* Checks that a block of a collective starts in the object of `base`, whose count is not used.
+ * `array[index]` is its displacement. */
+int storage_check_block(struct buffer base, struct block_place block, const char *array, int index);
 
 /* Whether the process has memory at the address. It takes a system call. */
 bool storage_is_mapped(intptr_t address);

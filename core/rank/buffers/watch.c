@@ -2,6 +2,7 @@
 
 #include "core/rank/buffers/claims.h"
 #include "core/rank/buffers/ownership.h"
+#include "core/rank/buffers/snapshot.h"
 #include "core/rank/call/gap.h"
 #include "core/rank/call/site.h"
 #include "core/rank/transport/link.h"
@@ -25,7 +26,7 @@ struct batch {
     struct runs runs;
 };
 
-bool watch_is_on;
+bool watch_is_on, watch_has_unseen_order;
 static struct intervals regions;
 
 /* In each slot, the streak is the latest run of an instruction, and the batch has the others.
@@ -216,20 +217,45 @@ void watch_flush(void)
         close_slot(__builtin_ctzl(open_slots));
 }
 
+void mpisim_watch_unseen_order(void)
+{
+    watch_has_unseen_order = true;
+}
+
+/* Lets transfers arrive, for about as long as the loop has taken. A loop that only computes with
+ * these bytes finds them as they were. */
+static void pause_spin(struct range range, struct interval *interval)
+{
+    enum { PAUSE_NS = 10000000 };
+    struct buffer bytes = {as_pointer(range.start), range.end - range.start,
+                           datatype_predefined(MPI_BYTE)};
+    uint64_t before = snapshot_of(bytes, bytes.count);
+    bool is_alone = __libc_single_threaded;
+    watch_flush();
+    link_spend(PAUSE_NS);
+    link_ask(&(struct entry){.type = ENTRY_PAUSE});
+    if (is_alone && snapshot_of(bytes, bytes.count) != before)
+        region_of(interval)->awaited(region_of(interval));
+}
+
 static void note_access(int slot, struct range range, enum access access, const void *caller)
 {
     struct streak *streak = &streaks[slot];
     struct batch *batch = &batches[slot];
     ownership_check_access(range, access);
-    if (!intervals_find(&regions, range))
+    struct interval *region = intervals_find(&regions, range);
+    if (!region)
         return;
+    if (streak->caller == caller && streak->repeats >= SPIN_REPEATS)
+        pause_spin(streak->range, region);
+    int64_t repeats = streak->caller == caller ? streak->repeats : 0;
     if (streak->caller != caller)
         close_slot(slot);
     else if (range.start <= streak->range.end && range.end >= streak->range.start)
         range = ranges_joined(range, streak->range);
     else
         end_streak(streak, batch);
-    *streak = (struct streak){caller, range, ownership_next_clash(range.end, access)};
+    *streak = (struct streak){caller, range, ownership_next_clash(range.end, access), repeats};
     batch->caller = caller;
     batch->access = access;
     open_slots |= UINT64_C(1) << slot;

@@ -7,16 +7,21 @@
 
 extern bool watch_is_on;
 
+/* The program uses atomics on watched memory, or locks that processes can share. */
+extern bool watch_has_unseen_order;
+
 /* The file name of the library or executable that holds the address, if that is not watched while
  * some other is. Otherwise NULL. */
 const char *watch_unwatched_module(const void *address);
 
-/* Memory whose local accesses matter to its owner, such as a window's. Set `range` and `touched`.
+/* Memory whose local accesses matter to its owner, such as a window's. Set all but `interval`.
  * The accesses of one instruction arrive together, at the start of the process's next MPI call at
  * the latest. */
 struct watched {
     struct range range;
     void (*touched)(struct watched *watched, struct runs runs, enum access access, site_id site);
+    /* A loop that makes no MPI call has loaded some bytes until they were changed from outside. */
+    void (*awaited)(struct watched *watched);
     struct interval interval;
 };
 

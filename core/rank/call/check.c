@@ -139,7 +139,7 @@ int check_array(const void *array, int64_t length, const char *argument)
 
 int check_room(const void *address, int64_t length, size_t size, const char *argument)
 {
-    if (address && length > 0)
+    if (address && length > 0 && link_is_open())
         storage_check_argument(address, smaller(length, INT_MAX) * (int64_t)size, argument);
     return MPI_SUCCESS;
 }

@@ -1,5 +1,6 @@
 #include "core/rank/call/memory.h"
 
+#include "core/rank/buffers/allocator.h"
 #include "core/rank/call/call.h"
 
 #include <stdlib.h>
@@ -9,6 +10,8 @@ static void *needed(void *block)
 {
     if (!block)
         call_unsupported("the MPI library has run out of memory");
+    /* It may lie where the program has freed a buffer, which must not look alive again. */
+    allocator_disown(block);
     return block;
 }
 

@@ -1,5 +1,6 @@
 #include "core/rank/collective/exchange.h"
 
+#include "core/rank/buffers/unset.h"
 #include "core/rank/call/memory.h"
 #include "core/rank/collective/overlap.h"
 #include "core/rank/errors/errhandler.h"
@@ -42,6 +43,10 @@ static int start(struct request *request)
     int error = check_buffers(exchange);
     if (error)
         return error;
+    if (send->whole.type && exchange->op && !exchange->op->function)
+        unset_check_operand(send->whole);
+    else if (send->whole.type)
+        unset_check_message(send->whole);
 
     struct entry entry = link_entry(ENTRY_COLLECTIVE);
     entry.collective = exchange->share;
@@ -198,6 +203,10 @@ int exchange_launch(struct exchange *exchange, struct form form)
     describe_sides(exchange);
     exchange->made_at = call_site();
     int error = exchange->error;
+    if (!error && form.kind != FORM_BLOCKING) {
+        side_pin_arrays(&exchange->send);
+        side_pin_arrays(&exchange->receive);
+    }
     if (!error && form.kind == FORM_PERSISTENT)
         error = declare(exchange);
     if (!error)

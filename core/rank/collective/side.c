@@ -1,6 +1,7 @@
 #include "core/rank/collective/side.h"
 
 #include "core/rank/buffers/displacement.h"
+#include "core/rank/buffers/storage.h"
 #include "core/rank/buffers/watch.h"
 #include "core/rank/call/check.h"
 #include "core/rank/call/memory.h"
@@ -71,12 +72,42 @@ void side_keep_counts(struct side *side, const char *name, struct numbers counts
     side->counts = keep(name, counts, length);
 }
 
+/* It does harm only if the collective is active, or is started again. */
+static void note_release(void *context, const char *function)
+{
+    struct kept_array *array = context;
+    array->released_by = function;
+    array->released_at = call_site();
+}
+
+static void pin(struct kept_array *array, const char *role)
+{
+    intptr_t start = (intptr_t)array->base;
+    array->pin = guard_pin((struct range){start, start + (intptr_t)array->bytes}, role);
+    array->role = role;
+    array->call = call_current()->info->name;
+    guard_handle_release(array->pin, note_release, array);
+}
+
+void side_pin_arrays(struct side *side)
+{
+    pin(&side->counts, "array of counts");
+    pin(&side->displacements, "array of displacements");
+}
+
 static void check_kept(struct kept_array *array, site_id given_at)
 {
-    if (array->bytes == 0 || XXH3_64bits(array->base, array->bytes) == array->hash)
+    if (array->bytes == 0)
         return;
-    call_fault_at(RULE_COLLECTIVE_ARRAY_CHANGED, AT(.here = given_at, .noticed = call_site()),
-                  .argument = array->name);
+    if (array->released_by) {
+        call_fault_at(RULE_BUFFER_FREED, AT(.here = array->released_at, .owned = given_at),
+                      .action = array->released_by, .role = array->role, .owner = array->call);
+    } else if (guard_is_alive(array->pin)) {
+        if (XXH3_64bits(array->base, array->bytes) == array->hash)
+            return;
+        call_fault_at(RULE_COLLECTIVE_ARRAY_CHANGED, AT(.here = given_at, .noticed = call_site()),
+                      .argument = array->name);
+    }
     array->bytes = 0;
 }
 
@@ -124,6 +155,46 @@ static int resolve_block(const struct layout *layout, int index, struct buffer *
     block->address = displaced(layout->address, displacement * unit);
     return displacement_check_block(layout->address, *block, layout->names->buffer,
                                     layout->names->displacements, index, displacement);
+}
+
+struct extreme_block {
+    int64_t offset;
+    int index;
+    struct datatype *type;
+};
+
+/* The base shows which object is meant only if some displacement is 0: a program may have moved it
+ * to make up for displacements that count from elsewhere. The two outermost blocks stand for all.
+ */
+static int check_extremes(const struct side *side, const struct layout *layout, int length,
+                          const struct extreme_block extremes[2])
+{
+    bool has_zero = false, is_anchored = false;
+    for (int i = 0; layout->address && i < length && !is_anchored; i++) {
+        has_zero |= numbers_at(layout->displacements, i) == 0;
+        is_anchored =
+            numbers_at(layout->displacements, i) == 0 && numbers_at(layout->counts, i) > 0;
+    }
+    int error = MPI_SUCCESS;
+    for (const struct extreme_block *block = extremes; has_zero && !error && block < extremes + 2;
+         block++) {
+        if (block->offset == 0)
+            continue;
+        struct block_place place = {numbers_at(layout->displacements, block->index), block->offset,
+                                    side->access == ACCESS_WRITE, layout->typed || !is_anchored};
+        error = storage_check_block((struct buffer){(void *)layout->address, 0, block->type}, place,
+                                    layout->names->displacements, block->index);
+    }
+    return error;
+}
+
+static void note_extreme(struct extreme_block extremes[2], const struct layout *layout, int index,
+                         struct buffer block)
+{
+    int64_t offset = (int64_t)((uintptr_t)block.address - (uintptr_t)layout->address);
+    /* A datatype with a lower bound of its own may lead back into the object. */
+    if (block.type->true_lb == 0 && (offset < extremes[0].offset || offset > extremes[1].offset))
+        extremes[offset > 0] = (struct extreme_block){offset, index, block.type};
 }
 
 static void add_region(struct side *side, struct buffer buffer)
@@ -176,6 +247,7 @@ int side_set_listed(struct side *side, const struct layout *layout, const struct
     side->listed = true;
     side->parts = memory_new(peers->count, sizeof *side->parts);
     side->regions = memory_new(peers->count, sizeof *side->regions);
+    struct extreme_block extremes[2] = {0};
     for (int i = 0; i < peers->count; i++) {
         int peer = peers->ranks ? peers->ranks[i] : peers->first + i;
         if (peer == MPI_PROC_NULL || i + 1 == peers->left_out)
@@ -187,8 +259,11 @@ int side_set_listed(struct side *side, const struct layout *layout, const struct
         if (part->buffer.count > 0 && part->buffer.type->size > 0) {
             part->block.amount = amount_of(part->buffer);
             add_region(side, part->buffer);
+            note_extreme(extremes, layout, i, part->buffer);
         }
     }
+    if (layout->varies && (error = check_extremes(side, layout, peers->count, extremes)))
+        return error;
     if (peers->ranks)
         name_edges(side, peers->cartesian);
     lay_out_parts(side, peers->keeps_empty);
@@ -310,6 +385,8 @@ void side_unpack_uneven(const struct side *side, const unsigned char *stream)
 
 void side_clear(struct side *side)
 {
+    guard_forget(side->counts.pin);
+    guard_forget(side->displacements.pin);
     for (int i = 0; i < side->region_count; i++)
         guard_forget(side->regions[i].guard);
     if (side->whole.type)

@@ -22,6 +22,10 @@ struct kept_array {
     const void *base;
     size_t bytes;
     uint64_t hash;
+    struct guard *pin;
+    const char *role, *call;
+    const char *released_by; /* or NULL */
+    site_id released_at;
 };
 
 /* Starts zeroed but for `access`, and must not move. */
@@ -79,7 +83,11 @@ struct buffer side_block(const struct side *side, int index);
 
 void side_keep_counts(struct side *side, const char *name, struct numbers counts, int length);
 
-/* Reports a change to the count and displacement arrays since the call at `given_at`. */
+/* For a collective that outlasts the current call. */
+void side_pin_arrays(struct side *side);
+
+/* Reports the loss of the count and displacement arrays, or a change, since the call at `given_at`.
+ */
 void side_check_arrays(struct side *side, site_id given_at);
 
 /* guard_check, guard_take and guard_return for all the regions. */

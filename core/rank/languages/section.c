@@ -1,5 +1,6 @@
 #include "core/rank/languages/section.h"
 
+#include "core/rank/buffers/allocator.h"
 #include "core/rank/call/memory.h"
 #include "core/rank/datatype/typemap.h"
 
@@ -80,8 +81,10 @@ static struct section_copy *copy_new(const struct descriptor *descriptor, bool w
     struct section_copy *copy = memory_new(1, sizeof *copy);
     memcpy(&copy->descriptor, descriptor,
            offsetof(struct descriptor, axes) + (size_t)descriptor->rank * sizeof(struct axis));
-    copy->data =
-        memory_new((size_t)element_count(descriptor), (size_t)descriptor_element_bytes(descriptor));
+    size_t count = (size_t)element_count(descriptor);
+    size_t size = (size_t)descriptor_element_bytes(descriptor);
+    copy->data = memory_new(count, size);
+    allocator_adopt(copy->data, count * size); /* it stands in for the program's buffer */
     copy->written = written;
     section_copies_fill(copy);
     return copy;

@@ -1,7 +1,10 @@
 #include "core/rank/p2p/transfer.h"
 
 #include "core/rank/buffers/coverage.h"
+#include "core/rank/buffers/freed_send.h"
 #include "core/rank/buffers/guard.h"
+#include "core/rank/buffers/unset.h"
+#include "core/rank/call/gap.h"
 #include "core/rank/call/memory.h"
 #include "core/rank/datatype/packing.h"
 #include "core/rank/request/status.h"
@@ -113,6 +116,7 @@ static void start_send(struct transfer *transfer)
     struct buffer buffer = transfer->out.buffer;
     int64_t bytes = buffer_bytes(buffer);
     share_turn(bytes, transfer->out.peer);
+    unset_check_message(buffer);
 
     bool to_self = !comm->remote && transfer->out.peer == comm->rank;
     request->settled = (transfer->mode == SEND_STANDARD || transfer->mode == SEND_READY) &&
@@ -309,9 +313,14 @@ static void finish(struct request *request)
 static void abandon(struct request *request)
 {
     struct transfer *transfer = (struct transfer *)request;
-    guard_abandon(transfer->out.guard);
-    guard_abandon(transfer->in.guard);
-    transfer->out.guard = transfer->in.guard = NULL;
+    if (transfer->in.guard)
+        call_gap("the buffer of this freed receive was checked only until its message arrived");
+    if (!transfer->out.guard)
+        return;
+    bool receive_is_first = is_used(&transfer->in) && request->slots[0] == transfer->receive_slot;
+    uint32_t slot = request->slots[receive_is_first || request->slots[0] == 0];
+    freed_send_begin(transfer->out.guard, slot, buffer_bytes(transfer->out.buffer));
+    transfer->out.guard = NULL;
 }
 
 static int cancel(struct request *request)

@@ -1,5 +1,6 @@
 #include "core/rank/request/request.h"
 
+#include "core/rank/buffers/freed_send.h"
 #include "core/rank/call/memory.h"
 #include "core/rank/languages/section.h"
 #include "core/rank/request/look.h"
@@ -197,6 +198,8 @@ void request_submit(struct request *request, struct entry *entry)
 
 void request_submit_into(struct request *request, struct entry *entry, struct buffer buffer)
 {
+    if (freed_send_count > 0 && request->blocking && !request->settled)
+        freed_send_review();
     entry->slot = take_slot(request, entry->type == ENTRY_SEND || entry->type == ENTRY_LOCAL);
     if (request->blocking)
         entry->flags |= request->settled ? settled_flags(ENTRY_THEN_WAIT) : ENTRY_THEN_WAIT;
@@ -245,6 +248,8 @@ bool requests_ask(struct request *const *requests, int count, enum wait_mode mod
         payload_release(link_heap(), &entry.payload);
         return false;
     }
+    if (freed_send_count > 0 && !settled)
+        freed_send_review();
     if (poll || mode != WAIT_ALL)
         return requests_take_reply(link_ask(&entry)) > 0;
     if (!(entry.flags & ENTRY_THEN_FINISH))

@@ -13,6 +13,9 @@ void *allocation_new(MPI_Aint size, const struct info *info);
 /* Returns MPI_ERR_NO_MEM. */
 int allocation_report_failure(MPI_Aint size);
 
+/* The current call gives the program this address, which it may never pass to free. */
+void allocation_give(const void *base);
+
 /* Frees it, and reports whatever MPI still holds of it. */
 void allocation_free(void *base, MPI_Aint size);
 

@@ -13,6 +13,7 @@ struct exposure {
     struct guard *pin;
     struct win *win;
     site_id made_at;
+    int owner; /* in a shared window */
     bool freed;
 };
 
@@ -38,18 +39,35 @@ static bool is_empty(const struct exposure *exposure)
 
 static void touched(struct watched *watched, struct runs runs, enum access access, site_id site)
 {
-    struct win *win = CONTAINER_OF(watched, struct exposure, watched)->win;
+    const struct exposure *exposure = CONTAINER_OF(watched, struct exposure, watched);
+    struct win *win = exposure->win;
+    bool shared = win->flavor == MPI_WIN_FLAVOR_SHARED;
     struct entry entry = win_entry(win, STEP_TOUCH);
     entry.site = site;
+    entry.window.target = exposure->owner;
+    for (size_t i = 0; shared && i < runs.count; i++) {
+        runs.items[i].start -= (intptr_t)link_heap()->base;
+        runs.items[i].end -= (intptr_t)link_heap()->base;
+    }
     win_entry_set_runs(&entry, runs, 0);
     if (access == ACCESS_WRITE) {
         entry.window.flags = STEP_WRITES;
-        win->stored_at = site;
+        win->stored_at = shared ? 0 : site;
     } else if (strcmp(call_current()->info->name, "MPI_Win_sync") == 0) {
         /* The first load of a polling loop arrives before the first call of that loop. */
         entry.window.flags = STEP_POLLS;
     }
+    if (watch_has_unseen_order)
+        entry.window.flags |= STEP_UNSEEN_ORDER;
     link_write(&entry);
+}
+
+/* In a shared window it may have been a store, which needs no progress. */
+static void awaited(struct watched *watched)
+{
+    const struct exposure *exposure = CONTAINER_OF(watched, struct exposure, watched);
+    if (exposure->win->flavor != MPI_WIN_FLAVOR_SHARED)
+        call_fault_with(RULE_RMA_SPIN_WITHOUT_PROGRESS, .exposed = exposure->made_at);
 }
 
 static void tell(const struct exposure *exposure, enum step_kind kind)
@@ -74,11 +92,12 @@ static struct exposure *begin(struct win *win, void *base, MPI_Aint size)
 {
     struct exposure *exposure = memory_new(1, sizeof *exposure);
     struct range range = {(intptr_t)base, (intptr_t)base + size};
-    *exposure = (struct exposure){.interval.range = {range.start, range.start + larger(size, 1)},
-                                  .watched = {range, touched},
-                                  .pin = guard_pin(range, "window memory"),
-                                  .win = win,
-                                  .made_at = call_site()};
+    *exposure = (struct exposure){
+        .interval.range = {range.start, range.start + larger(size, 1)},
+        .watched = {range, touched, awaited},
+        .pin = win->flavor == MPI_WIN_FLAVOR_SHARED ? NULL : guard_pin(range, "window memory"),
+        .win = win,
+        .made_at = call_site()};
     intervals_add(&win->exposures, &exposure->interval);
     guard_handle_release(exposure->pin, released, exposure);
     watch_begin(&exposure->watched);
@@ -88,6 +107,15 @@ static struct exposure *begin(struct win *win, void *base, MPI_Aint size)
 void exposure_begin(struct win *win, void *base, MPI_Aint size)
 {
     begin(win, base, size);
+}
+
+void exposure_share(struct win *win)
+{
+    for (int rank = 0; rank < win->comm->size; rank++) {
+        const struct win_part *part = win_part(win, rank);
+        if (part->bytes > 0)
+            begin(win, link_heap()->base + part->address, part->bytes)->owner = rank;
+    }
 }
 
 static void end(struct exposure *exposure)

@@ -11,6 +11,9 @@
 int exposure_check(void *base, MPI_Aint size);
 
 void exposure_begin(struct win *win, void *base, MPI_Aint size);
+/* Watches the parts of all members of a shared window. */
+void exposure_share(struct win *win);
+
 void exposure_end_all(struct win *win);
 
 /* The same for a dynamic window, with a word to the simulator. They return an MPI error class. */

@@ -1,6 +1,7 @@
 /* transfer.c: the calls that read, write and update a target's memory (12.3). */
 #include "core/common/reduce.h"
 #include "core/rank/buffers/guard.h"
+#include "core/rank/buffers/unset.h"
 #include "core/rank/call/check.h"
 #include "core/rank/collective/op.h"
 #include "core/rank/rma/epoch.h"
@@ -141,6 +142,10 @@ static int launch(struct rma_call *transfer, struct form form)
         return error;
     if (!moves)
         return pending_launch(win, target, NULL, origin, form);
+    if (origin->data.type && transfer->op && object_handle(&transfer->op->object) != MPI_REPLACE)
+        unset_check_operand(origin->data);
+    else if (origin->data.type)
+        unset_check_message(origin->data);
     struct entry entry = describe(transfer, bytes);
     entry.window.flags |= form.kind == FORM_BLOCKING ? 0 : STEP_HAS_REQUEST;
     return pending_launch(win, target, &entry, origin, form);

@@ -2,7 +2,6 @@
 #include "core/rank/attribute/attribute.h"
 #include "core/rank/buffers/watch.h"
 #include "core/rank/call/check.h"
-#include "core/rank/call/gap.h"
 #include "core/rank/call/memory.h"
 #include "core/rank/collective/internal.h"
 #include "core/rank/comm/construct.h"
@@ -104,7 +103,9 @@ static int publish(struct win *win, struct comm *parent, struct memory memory, M
     intptr_t address = (intptr_t)memory.base - (shared ? (intptr_t)link_heap()->base : 0);
     bool refused = win->flavor == MPI_WIN_FLAVOR_ALLOCATE && !memory.base;
     struct entry entry = win_entry(win, STEP_OPEN);
-    entry.window.flags = (shared ? STEP_SHARED_MEMORY : 0) | (dynamic ? STEP_DYNAMIC : 0);
+    bool is_watched = shared && watch_is_on && parent->size > 1;
+    entry.window.flags = (is_watched ? STEP_WATCHED : 0) | (shared ? STEP_SHARED_MEMORY : 0) |
+                         (dynamic ? STEP_DYNAMIC : 0);
     entry.window.range = (struct range){address, address + (refused ? 0 : memory.bytes)};
     link_write(&entry);
 
@@ -119,8 +120,10 @@ static int publish(struct win *win, struct comm *parent, struct memory memory, M
     }
     if (!shared && memory.bytes > 0)
         exposure_begin(win, memory.base, memory.bytes);
-    if (shared && watch_is_on && parent->size > 1)
-        call_gap("loads and stores of this shared window were not checked for races");
+    if (is_watched && !error)
+        exposure_share(win);
+    if (shared || win->allocation)
+        allocation_give(memory.base);
 
     *handle = object_publish(&win->object);
     attribute_predefine(&win->object, MPI_WIN_BASE, ATTRIBUTE_POINTER, (intptr_t)memory.base);

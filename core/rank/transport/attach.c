@@ -1,4 +1,6 @@
 /* attach.c: finds the channel, and claims this process's lane in it. */
+#include "core/rank/buffers/allocator.h"
+#include "core/rank/call/valgrind.h"
 #include "core/rank/startup/confinement.h"
 #include "core/rank/startup/relaunch.h"
 #include "core/rank/transport/state.h"
@@ -84,6 +86,8 @@ void link_attach(uint64_t position)
     link_state.settings = link_state.channel->settings;
     link_state.capacity = lane->capacity;
     link_state.latest_clock = lane->start_time;
+    if (!under_valgrind())
+        allocator_fill_with(link_state.settings.zeroes_memory ? 0 : UNSET_BYTE);
 
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }

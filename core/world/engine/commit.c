@@ -12,6 +12,7 @@
 #include "core/world/jobs/connection.h"
 #include "core/world/jobs/ending.h"
 #include "core/world/jobs/finalize.h"
+#include "core/world/p2p/freed_sends.h"
 #include "core/world/p2p/matching.h"
 #include "core/world/p2p/message.h"
 #include "core/world/rma/window.h"
@@ -53,7 +54,7 @@ static bool commit_thread(struct world *world, struct thread *thread, struct ent
     return thread->index > 0;
 }
 
-static bool commit_session(struct world *world, struct thread *thread, struct entry *entry)
+static bool commit_remark(struct world *world, struct thread *thread, struct entry *entry)
 {
     return entry->site != 0;
 }
@@ -108,7 +109,9 @@ static entry_handler *const handlers[ENTRY_TYPES] = {
     [ENTRY_EXIT] = ending_commit_exit,
     [ENTRY_PAUSE] = thread_commit_pause,
     [ENTRY_INIT] = finalize_commit_init,
-    [ENTRY_SESSION] = commit_session,
+    [ENTRY_SESSION] = commit_remark,
+    [ENTRY_UNSET] = commit_remark,
+    [ENTRY_FREED_SEND] = freed_sends_commit,
     [ENTRY_FINALIZE] = finalize_commit,
     [ENTRY_COMMUNICATOR] = communicator_commit,
     [ENTRY_RELEASE] = communicator_commit_release,

@@ -152,7 +152,7 @@ struct world_host {
     bool (*is_awake)(struct world_host *host);
 };
 
-enum { OBSERVER_LIMIT = 14 };
+enum { OBSERVER_LIMIT = 16 };
 
 struct resolved_buffer;
 struct chooser;
@@ -168,7 +168,9 @@ struct world_setup {
     void (*inspect)(const struct world *world, const struct resolved_buffer *buffer); /* optional */
     void (*inspect_wildcard)(const struct world *world,
                              const struct operation *receive); /* likewise */
-    struct data_timing *data_timing;                           /* or NULL */
+    /* Optional: whether a load may be that of a loop which waits for a flag. */
+    bool (*may_poll)(const struct site *site, bool is_small);
+    struct data_timing *data_timing;              /* or NULL */
     struct chooser *choosers[OBSERVER_LIMIT + 1]; /* each list ends at its first NULL */
     struct observer *observers[OBSERVER_LIMIT + 1];
     bool expects_ready_sends; /* then even the first one is checked exactly */
@@ -189,8 +191,10 @@ struct world {
     struct world_setup setup;            /* a copy, whose `findings` is `sink` */
     struct finding_sink sink, *findings; /* that tells the observers, and passes them on to this */
     int observer_count;
-    struct causality *causality; /* NULL until causality_start */
-    struct files *files;         /* NULL until a file is used */
+    struct causality *causality;     /* NULL until causality_start */
+    struct files *files;             /* NULL until a file is used */
+    struct freed_sends *freed_sends; /* NULL until the request of a send is freed */
+    struct observer *sharing;        /* NULL until a shared window is watched */
     unsigned chosen_kinds, watched_kinds;
     vtime now;
     vtime latest;       /* the last time for which something is known to happen */

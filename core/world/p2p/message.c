@@ -104,8 +104,7 @@ static void depart(struct world *world, struct operation *send, vtime at)
     world_progress(world, send->arrival);
 }
 
-/* Whether another rank may have told it something in a way that MPI does not see. */
-static bool hears_outside_mpi(const struct world *world, const struct process *process)
+bool message_hears_outside_mpi(const struct world *world, const struct process *process)
 {
     return process->keeps_state || process->exposures > 0 || world->has_windows;
 }
@@ -141,7 +140,7 @@ void message_note_unordered(const struct world *world, const struct operation *s
     struct location location = operation_location(send);
     if (send->is_early)
         return;
-    if (hears_outside_mpi(world, send->thread->process))
+    if (message_hears_outside_mpi(world, send->thread->process))
         finding_gap(world->setup.findings, &location,
                     "whether this ready send always follows its receive was not settled: only "
                     "memory or a file could order them");

@@ -19,4 +19,7 @@ void message_release(struct world *world, struct operation *send);
 /* Reports the messages on `communicator` that were never received. */
 void message_report_unreceived(struct world *world, const struct communicator *communicator);
 
+/* Whether another rank may have told it something in a way that MPI does not see. */
+bool message_hears_outside_mpi(const struct world *world, const struct process *process);
+
 #endif

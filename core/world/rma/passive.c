@@ -166,7 +166,8 @@ bool passive_commit_sync(const struct window_call *step)
     if (!operation->only_looks)
         signal_depend(step->world, operation, &self->written, EDGE_DATA);
     if (self->shared) { /* any store between two of these calls may have been a flag */
-        causality_deliver(step->world, operation, self->window->synced);
+        if (sharing_is_blurred(&self->window->sharing))
+            causality_deliver(step->world, operation, self->window->synced);
         causality_publish(step->world, self->process, &self->window->synced);
     }
     operation_complete(step->world, operation,

@@ -66,7 +66,7 @@ static struct rma_race_rules rule_of(struct access_kind a, struct access_kind b)
                                             : RULE_RMA_ATOMIC_TYPES_DIFFER;
 }
 
-static const char *name_of(const struct data_access *access)
+const char *race_access_name(const struct data_access *access)
 {
     if (access->site && *access->site->call)
         return access->site->call;
@@ -87,8 +87,9 @@ static void report(struct world *world, const struct window_member *target,
     const struct interval *region = intervals_find(&target->memory, race.bytes);
     intptr_t base = region ? region->range.start : race.bytes.start;
     world_report(world,
-                 FINDING(rule, locations, COUNT_OF(locations), .access = name_of(first),
-                         .rank = DECIMAL(first->process->rank), .other_access = name_of(second),
+                 FINDING(rule, locations, COUNT_OF(locations), .access = race_access_name(first),
+                         .rank = DECIMAL(first->process->rank),
+                         .other_access = race_access_name(second),
                          .other_rank = DECIMAL(second->process->rank),
                          .target = DECIMAL(target->process->rank),
                          .first_byte = DECIMAL(race.bytes.start - base),
@@ -146,8 +147,8 @@ void race_check(const struct window_call *step, struct window_member *target,
     }
 }
 
-void race_check_local(const struct window_call *step, bool writes, const struct range *runs,
-                      size_t run_count)
+void race_check_local(const struct window_call *step, struct window_member *target, bool writes,
+                      const struct range *runs, size_t run_count)
 {
     struct period *moment = NULL;
     struct window_access *access = g_new(struct window_access, 1);
@@ -159,10 +160,10 @@ void race_check_local(const struct window_call *step, bool writes, const struct 
     period_end(&moment, step->world, step->self->process);
     const struct flag_reader *reader =
         is_instruction(&access->base) && !writes
-            ? flags_note_load(&step->self->readers, step->site,
+            ? flags_note_load(&target->readers, step->site,
                               ranges_joined(runs[0], runs[run_count - 1]))
             : NULL;
-    race_check(step, step->self, access, runs, run_count);
+    race_check(step, target, access, runs, run_count);
     if (reader && reader->polls)
         causality_read_flags(step->world, step->thread);
     window_access_release(access);

@@ -36,9 +36,12 @@ static inline void window_access_release(struct window_access *access)
 void race_check(const struct window_call *step, struct window_member *target,
                 struct window_access *access, const struct range *runs, size_t run_count);
 
-/* The same for a load or store of the owner. */
-void race_check_local(const struct window_call *step, bool writes, const struct range *runs,
-                      size_t run_count);
+/* The same for a load or store of the owner, or of any member of a shared window. */
+void race_check_local(const struct window_call *step, struct window_member *target, bool writes,
+                      const struct range *runs, size_t run_count);
+
+/* For findings: its call, "a load" or "a store". */
+const char *race_access_name(const struct data_access *access);
 
 /* The owner frees the window: reports its loads that were no polls after all. */
 void race_conclude(const struct window_call *step);

@@ -6,6 +6,7 @@
 #include "core/world/engine/resource.h"
 #include "core/world/engine/subjects.h"
 #include "core/world/rma/flags.h"
+#include "core/world/rma/sharing.h"
 #include "core/world/rma/spin.h"
 #include "core/world/rma/window.h"
 
@@ -69,6 +70,7 @@ struct window_member {
     uint64_t updates, updates_seen;
     struct signal written; /* by each transfer that a loop could be waiting for */
     struct resource atomics;
+    struct sharer sharer;
 
     struct pair *unflushed; /* pairs in which it is the origin */
 
@@ -99,6 +101,7 @@ struct window {
     uint64_t fences;             /* the most that any member has entered */
     struct sync_call last_fence; /* the first call of that one */
     struct clock *synced;        /* of a shared one: what the callers of MPI_Win_sync knew */
+    struct sharing sharing;
     struct window_member parts[];
 };
 

@@ -98,7 +98,7 @@ static bool detach(const struct window_call *step)
     if (!region)
         return true;
     /* To the other ranks, taking the memory away is like writing all of it. */
-    race_check_local(step, true, &region->range, 1);
+    race_check_local(step, step->self, true, &region->range, 1);
     remove_region(step->self, region);
     return true;
 }
@@ -121,6 +121,8 @@ static bool open_part(const struct window_call *step)
         part_expose(self);
     self->process->keeps_state |= self->exposed || self->shared;
     step->world->has_windows = true;
+    if (self->shared && fields->flags & STEP_WATCHED)
+        sharing_open(step);
     return attach(step);
 }
 
@@ -148,6 +150,7 @@ static bool close_part(const struct window_call *step)
                          process_location(process, process_site(process, fields->lock_site)), fence,
                          process_location(process, process_site(process, fields->fence_site)));
     race_conclude(step);
+    sharing_conclude(step->world, self->window);
     self->process->exposures -= self->exposed;
     self->open = self->exposed = false;
     part_clear(self);
@@ -161,8 +164,10 @@ static bool touch(const struct window_call *step)
     g_autofree struct range *runs = step_runs(step);
     if (!runs)
         return false;
+    if (self->shared)
+        return sharing_touch(step, runs, fields->run_count);
     self->owner_polls |= fields->flags & STEP_POLLS;
-    race_check_local(step, fields->flags & STEP_WRITES, runs, fields->run_count);
+    race_check_local(step, self, fields->flags & STEP_WRITES, runs, fields->run_count);
     return true;
 }
 
@@ -200,6 +205,8 @@ bool window_commit(struct world *world, struct thread *thread, struct entry *ent
                                fields,
                                &communicator->window->parts[fields->member],
                                process_site(thread->process, entry->site)};
+    if (fields->kind != STEP_TOUCH && fields->kind != STEP_TRANSFER)
+        sharing_release(&step);
     return step.self->open != (fields->kind == STEP_OPEN) && handlers[fields->kind](&step);
 }
 
@@ -214,6 +221,7 @@ void window_destroy(struct communicator *communicator)
         g_clear_pointer(&part->exposure.pairs, g_ptr_array_unref);
         g_clear_pointer(&part->access.pairs, g_ptr_array_unref);
     }
+    sharing_clear(window);
     clock_clear(&window->synced);
     g_hash_table_unref(window->pairs);
     g_free(window);

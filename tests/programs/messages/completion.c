@@ -73,11 +73,13 @@ static void cancel(int other)
 
 static void free_while_active(int rank, int other)
 {
+    static int sent; /* nothing says when its send is over */
     int early = -1, late, ready = 0;
+    sent = rank;
     MPI_Request request;
     MPI_Irecv(&early, 1, MPI_INT, other, 0, MPI_COMM_WORLD, &request);
     MPI_Request_free(&request);
-    MPI_Isend(&rank, 1, MPI_INT, other, 0, MPI_COMM_WORLD, &request);
+    MPI_Isend(&sent, 1, MPI_INT, other, 0, MPI_COMM_WORLD, &request);
     MPI_Request_free(&request);
 
     MPI_Isendrecv(&rank, 1, MPI_INT, other, 0, &late, 1, MPI_INT, other, 0, MPI_COMM_WORLD,

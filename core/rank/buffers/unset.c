@@ -1,0 +1,131 @@
+#include "core/rank/buffers/unset.h"
+
+#include "core/common/basic.h"
+#include "core/rank/call/valgrind.h"
+#include "core/rank/transport/link.h"
+
+#include <string.h>
+
+enum { OPERAND_BYTES = 1 << 16, MESSAGE_BYTES = 64, TOLD_SITES = 256 };
+
+/* Among many random integers, some would be near the pattern by chance. */
+enum { COUNTER_BYTES = 256 };
+
+/* The pattern is huge as a real number, and so survives sums and scaling. gfortran has a NaN of
+ * its own in its place. */
+static bool is_unset_double(uint64_t bits)
+{
+    const uint64_t sign = UINT64_C(1) << 63, quiet = UINT64_C(1) << 51;
+    double size;
+    memcpy(&size, &(uint64_t){bits & ~sign}, sizeof size);
+    return (bits & ~(sign | quiet)) == UINT64_C(0x7ff4000000000000) ||
+           ((bits & ~sign) >> 52 < 0x7ff && size > 1.1e300 && size < 9e305);
+}
+
+static bool is_unset_float(uint32_t bits)
+{
+    const uint32_t sign = UINT32_C(1) << 31, quiet = UINT32_C(1) << 22;
+    float size;
+    memcpy(&size, &(uint32_t){bits & ~sign}, sizeof size);
+    return (bits & ~(sign | quiet)) == UINT32_C(0x7fa00000) ||
+           ((bits & ~sign) >> 23 < 0xff && size > 1.1e36F && size < 1.7e38F);
+}
+
+/* gfortran gives a long integer the value of the pattern of an int. */
+static bool is_unset_integer(int64_t value, bool may_have_counted)
+{
+    if (value >> 32 == UNSET_INT)
+        return true;
+    return may_have_counted ? unset_is_near(value) : value == UNSET_INT;
+}
+
+struct scan {
+    int64_t bytes;  /* so far */
+    int64_t first;  /* the position of the first suspect, or -1 */
+    bool is_inside; /* a value that was set follows it */
+};
+
+static int width_of(const struct basic *basic)
+{
+    switch (basic ? basic->format : FORMATS) {
+    case FORMAT_INT32:
+    case FORMAT_UINT32:
+    case FORMAT_FLOAT:
+        return sizeof(int32_t);
+    case FORMAT_INT64:
+    case FORMAT_UINT64:
+    case FORMAT_DOUBLE:
+        return sizeof(int64_t);
+    default:
+        return 0;
+    }
+}
+
+static bool is_unset(const void *at, enum basic_format format, int width, bool may_have_counted)
+{
+    if (width == sizeof(int32_t)) {
+        int32_t value;
+        memcpy(&value, at, sizeof value);
+        return format == FORMAT_FLOAT ? is_unset_float(value)
+                                      : is_unset_integer(value, may_have_counted);
+    }
+    int64_t value;
+    memcpy(&value, at, sizeof value);
+    return format == FORMAT_DOUBLE ? is_unset_double(value)
+                                   : is_unset_integer(value, may_have_counted);
+}
+
+static bool scan_run(void *context, intptr_t address, int64_t bytes, uint32_t type)
+{
+    struct scan *scan = context;
+    const struct basic *basic = basic_find(type);
+    int width = width_of(basic);
+    for (int64_t at = 0; width > 0 && at + width <= bytes && !scan->is_inside; at += width) {
+        if (!is_unset(as_pointer(address + at), basic->format, width,
+                      scan->bytes + at < COUNTER_BYTES))
+            scan->is_inside = scan->first >= 0;
+        else if (scan->first < 0)
+            scan->first = scan->bytes + at;
+    }
+    scan->bytes += bytes;
+    return !scan->is_inside;
+}
+
+static struct scan scan_start(struct buffer buffer, int64_t limit)
+{
+    struct scan scan = {.first = -1};
+    int64_t bytes = smaller(buffer_bytes(buffer), limit);
+    if (bytes == 0 || under_valgrind())
+        return scan;
+    if (buffer.type->dense && basic_find(buffer.type->basic))
+        scan_run(&scan, (intptr_t)buffer.address + buffer.type->true_lb, bytes, buffer.type->basic);
+    else
+        buffer_visit_typed(buffer, 0, bytes, scan_run, &scan);
+    return scan;
+}
+
+SELDOM static void tell(enum unset_use use, int64_t element)
+{
+    static site_id told[UNSET_SENT + 1][TOLD_SITES];
+    struct entry entry = link_entry(ENTRY_UNSET);
+    if (told[use][entry.site % TOLD_SITES] == entry.site)
+        return;
+    told[use][entry.site % TOLD_SITES] = entry.site;
+    entry.unset = (struct unset_value){use, element};
+    link_write(&entry);
+}
+
+void unset_check_operand(struct buffer buffer)
+{
+    struct scan scan = scan_start(buffer, OPERAND_BYTES);
+    if (scan.first >= 0)
+        tell(scan.first < buffer.type->size || scan.is_inside ? UNSET_REDUCED : UNSET_SENT,
+             scan.first / buffer.type->size);
+}
+
+void unset_check_message(struct buffer buffer)
+{
+    struct scan scan = scan_start(buffer, MESSAGE_BYTES);
+    if (scan.first == 0 || scan.is_inside)
+        tell(UNSET_SENT, scan.first / buffer.type->size);
+}
