@@ -46,8 +46,8 @@ function harness.skip(reason)
   os.exit(77)
 end
 
---- All of a table of cases that take the same ways through mpisim, but under the sanitizers, where a
---- run costs three times as much, only one in `stride`.
+--- All of a table of cases that take the same ways through mpisim, but under the sanitizers,
+--- where a run costs three times as much, only one in `stride`.
 function harness.sample(cases, stride)
   local chosen = {}
   for index = 1, #cases, os.getenv("SANITIZED") and stride or 1 do
