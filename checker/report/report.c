@@ -49,6 +49,7 @@ void report_free(struct report *report)
     g_array_unref(report->gaps);
     g_array_unref(report->cases);
     json_decref(report->extra);
+    g_free(report->rank_counts);
     g_free(report->cut_short);
     g_free(report->failure);
     g_hash_table_unref(report->identities);

@@ -44,6 +44,7 @@ struct report {
     const char *command; /* "run" */
     char **program;      /* as the user gave it, with its arguments; or NULL */
     int ranks;           /* 0 if that makes no sense for the command */
+    char *rank_counts;   /* "1-4 and 7 ranks" if it is of several, of which `ranks` is one */
     uint64_t runs;
     const char *unit; /* what `runs` counts: "run" */
     vtime virtual_time;

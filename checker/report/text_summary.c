@@ -28,7 +28,9 @@ char *text_outcome(const struct report *report)
     append_counts(text, report);
     g_string_append_printf(text, " in %" PRIu64 " %s%s", report->runs, report->unit,
                            plural(report->runs));
-    if (report->ranks)
+    if (report->rank_counts)
+        g_string_append_printf(text, " of %s", report->rank_counts);
+    else if (report->ranks)
         g_string_append_printf(text, " of %d rank%s", report->ranks, plural(report->ranks));
     if (report->suppressed)
         g_string_append_printf(text, " (%" PRIu64 " suppressed)", report->suppressed);

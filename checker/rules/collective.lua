@@ -141,4 +141,14 @@ Only a point-to-point request may be freed while it is active. That of a collect
 a file access stays active until a wait or test completes it, even if MPI_Request_get_status or a
 flush has shown that the operation is done.]],
   },
+  {
+    name = "in-place-on-some-ranks", class = "collective", severity = "warning", standard = "6.2.1",
+    message = "rank {rank} passes MPI_IN_PLACE to {function}, but rank {other_rank} does not",
+    labels = { "rank {rank} works in place", { other = "rank {other_rank} has a send buffer" } },
+    notes = { "libraries mostly accept this, but may choose their algorithm by it" },
+    help = "pass MPI_IN_PLACE on every rank, or on none",
+    explanation = [[
+Where a collective has a root, only the root may work in place. An all-gather, all-to-all, all-reduce
+or reduce-scatter works in place on all ranks or on none.]],
+  },
 }

@@ -180,4 +180,35 @@ A representation lasts as long as the process, and can be neither replaced nor r
 The conversion and extent functions of a representation must return MPI_SUCCESS, and an extent must
 be positive. Otherwise the call that needed them fails.]],
   },
+  {
+    name = "file-truncation-races", class = "io", severity = "error", standard = "14.6.9", family = "file-race",
+    message = "{call} and {earlier} are in no fixed order, so bytes {first_byte}-{last_byte} of \"{file}\" may be cut off before or after they are used",
+    labels = { "this call", { earlier = "may overlap with this one, on another rank" } },
+    notes = { "MPI_File_set_size is a write, and need not synchronise the ranks" },
+    help = "separate the two by MPI_File_sync, MPI_Barrier, MPI_File_sync",
+    explanation = [[
+Each rank may truncate the file by itself, when it gets to MPI_File_set_size. A slow rank then wipes
+out what a fast one has written since, and a fast rank what a slow one has yet to read.]],
+  },
+  {
+    name = "file-resize-not-synced", class = "io", severity = "warning", standard = "14.6.9", family = "file-race",
+    message = "{call} and {earlier} both count as using bytes {first_byte}-{last_byte} of \"{file}\", and no sync separates them",
+    labels = { "this call", { earlier = "conflicts with this one, on another rank" } },
+    notes = { "a change of size is a write, by every rank, to the bytes between the old size and the new" },
+    help = "separate the two by MPI_File_sync, MPI_Barrier, MPI_File_sync",
+    explanation = [[
+MPI_File_set_size and MPI_File_preallocate need not synchronise the ranks, nor empty their caches. A
+library may make room by writing zeros, which could land on another rank's data. MPICH and Open MPI
+let one rank do the work while the others wait, which is why this is only a warning.]],
+  },
+  {
+    name = "file-views-differ", class = "io", severity = "warning", standard = "14.4.4",
+    message = "{call} uses the shared pointer of \"{file}\" on ranks whose views differ",
+    labels = { "this rank has one view", { other = "and this one another" } },
+    notes = { "libraries accept this, and each rank counts the pointer in its own view" },
+    help = "give all ranks the same view, or use explicit offsets",
+    explanation = [[
+The shared file pointer is an offset into a view, so it has a meaning only while all ranks have the
+same displacement, etype and filetype.]],
+  },
 }

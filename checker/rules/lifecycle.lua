@@ -80,12 +80,13 @@ not do that. Until then, the library may not have delivered the session's last m
   {
     name = "sessions-mixed", class = "lifecycle", severity = "error", error = "MPI_ERR_SESSION",
     standard = "11.3",
-    message = "{call} was given groups of different sessions",
-    labels = { "the groups must come from one session" },
-    help = "derive both groups from the same session",
+    message = "{call} was given objects of {origins}",
+    labels = { "they must all come from one of them", { begun = "a session was begun here" } },
+    help = "derive them from one session; complete requests of different sessions in separate calls",
     explanation = [[
 Objects derived from different sessions, or from a session and the World Model, may not be used
-together in one call.]],
+together in one call. That holds for groups, communicators, windows and requests, but not for
+generalized requests.]],
   },
   {
     name = "unknown-process-set", class = "argument", severity = "error", error = "MPI_ERR_ARG",

@@ -231,4 +231,43 @@ A library may assume that concurrent accumulate calls on one location use the sa
 MPI_NO_OP: that is the default of the hint accumulate_ops. It can then leave one operation to the
 network card and another to the processor, and the two are not atomic against each other.]],
   },
+  {
+    name = "rma-atomic-misaligned", class = "rma", severity = "error", standard = "12.7.1", family = "rma-race",
+    message = "{access} of rank {rank} and {other_access} of rank {other_rank} update elements that overlap only in part, in the window of rank {target}",
+    labels = { "reaches bytes {first_byte} to {last_byte}, in no order with the other" },
+    help = "check the displacements: they count in the target's disp_unit, which may be bytes",
+    explanation = [[
+Concurrent accumulate calls are atomic element by element, and only if their elements begin at the
+same bytes. Elements of one type that are shifted against each other get no such protection.]],
+  },
+  {
+    name = "rma-sync-outside-epoch", class = "rma", severity = "error", standard = "12.5.4",
+    message = "{call} is called outside a passive-target epoch",
+    labels = { "this rank holds no lock on the window" },
+    notes = { "Open MPI accepts this, but MPICH ends the program" },
+    help = "put it between MPI_Win_lock_all(MPI_MODE_NOCHECK, win) and MPI_Win_unlock_all; a fence needs no MPI_Win_sync",
+    explanation = [[
+Like the flushes, MPI_Win_sync may be called only while the caller holds a lock on the window, on any
+rank. Programs that use a shared window usually lock all of it once, for its whole life.]],
+  },
+  {
+    name = "rma-shared-across-hosts", class = "rma", severity = "note", standard = "12.2.3",
+    message = "{call} is called by ranks on different hosts",
+    labels = { "ranks 0 and {rank} of the communicator share no memory" },
+    notes = { "mpisim makes the window all the same; a real library does only if all ranks run on one host" },
+    help = "make the window on a communicator from MPI_Comm_split_type with MPI_COMM_TYPE_SHARED",
+    explanation = [[
+The program must see to it that all members of a shared window can share memory. One that passes
+MPI_COMM_WORLD is right on one host and fails on a cluster. This is only a note, since the program may
+be meant for one host: --platform laptop runs it so.]],
+  },
+  {
+    name = "rma-hint-broken", class = "rma", severity = "error", standard = "12.2.1",
+    message = "{call} was given the hint {key}, but the ranks' values differ",
+    labels = { "{argument} is {own} here, and {other} on rank 0" },
+    help = "pass the same value on every rank, or leave the hint out",
+    explanation = [[
+The hints same_size and same_disp_unit promise that all ranks pass the same size, or the same unit. A
+library may then use its own value for every target.]],
+  },
 }

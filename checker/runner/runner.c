@@ -175,7 +175,8 @@ struct run *runner_run_once(struct runner *runner, struct run_options options, b
     struct report *report = runner->report;
     options.mode = RUN_REPORTED;
     options.guesses_loops = true;
-    runner->files = FILES_REAL;
+    if (runner->files == FILES_KEPT)
+        runner->files = FILES_REAL;
     struct run *run = runner_run(runner, &options);
     if (run->deadlock) {
         report_add_findings(report, run->findings);

@@ -100,8 +100,8 @@ struct runner {
 struct run *runner_run(struct runner *runner, const struct run_options *options);
 void run_free(struct run *run);
 
-/* The one run of a command: it writes the real files, its hidden deadlock is reported with a
- * schedule, and if `saves`, so is its own schedule. */
+/* The one run of a command: it writes the real files unless the runner's are private, its hidden
+ * deadlock is reported with a schedule, and if `saves`, so is its own schedule. */
 struct run *runner_run_once(struct runner *runner, struct run_options options, bool saves);
 
 /* Draws a run with these answers beside the reported one, if the report draws any. */

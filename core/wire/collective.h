@@ -33,6 +33,7 @@ enum share_flag {
     SHARE_DECLARES = 16,     /* the _init call of a persistent collective: nothing moves yet */
     SHARE_FIRST_FOLDS = 32,  /* a user's operation: only member 0 gets the operands */
     SHARE_ANY_CALL = 64,     /* the members may be in different calls, such as accept and connect */
+    SHARE_IN_PLACE = 128,
 };
 
 enum {

@@ -20,6 +20,10 @@ enum file_step_kind {
     FILE_ATTACH, /* the member has opened the file; the payload is as for FILE_REACH */
     FILE_FINISH, /* the program has completed the nonblocking access with this `access_id` */
     FILE_SYNC,
+    FILE_ENTER_RESIZE, /* the member enters MPI_File_set_size or MPI_File_preallocate */
+    FILE_RESIZE,       /* by one member, once all have entered; the payload is struct file_sizes */
+    FILE_LEAVE_RESIZE,
+    FILE_SHARE_VIEW, /* it uses the shared pointer in its `amount`-th view, which has `digest` */
     FILE_DETACH,
     FILE_STEP_KINDS,
 };
@@ -30,6 +34,11 @@ enum file_step_flag {
     FILE_FRESH = 4,  /* FILE_ATTACH: the file is empty, so what was done to it before is void */
     FILE_DEVICE = 8, /* FILE_ACCESS: it is no regular file, so nothing conflicts */
     FILE_NEW = 16,   /* FILE_ATTACH: it has just been made, so it is not the file of open handles */
+    FILE_TRUNCATES = 32, /* FILE_RESIZE: whatever lies past the new size is lost */
+};
+
+struct file_sizes {
+    int64_t before, after;
 };
 
 struct file_step {

@@ -6,7 +6,7 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Session session;
     MPI_Group group, other, both;
-    MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+    MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session); // here
     MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
     MPI_Comm_group(MPI_COMM_SELF, &other); // wrong
     MPI_Group_from_session_pset(session, "mpi://SELF", &other); // right

@@ -42,6 +42,8 @@ struct call {
     bool logged;                 /* it has written an entry; kept only in a directed run */
     struct call *outer;          /* the call whose callback made this one */
     bool has_extra_threads;      /* see threads.h */
+    bool has_session;            /* an argument so far belongs to `session`... */
+    struct session *session;     /* ...which is NULL for the World Model */
     struct call *prev, *next;
     const struct call_message *message; /* or NULL */
 };

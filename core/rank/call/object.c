@@ -5,6 +5,7 @@
 #include "core/rank/call/gap.h"
 #include "core/rank/call/memory.h"
 #include "core/rank/process/lifecycle.h"
+#include "core/rank/process/session.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -197,6 +198,8 @@ int object_resolve(const void *handle, enum object_kind kind, const char *argume
 {
     struct object *object = object_find(handle, kind);
     memcpy(result, &object, sizeof(void *));
+    if (object && tables[OBJECT_SESSION].live > 0)
+        session_check_argument(object);
     if (object)
         return object->restricted ? lifecycle_admit_object(object) : MPI_SUCCESS;
     report_bad_handle(handle, kind, argument);

@@ -38,10 +38,13 @@ struct role exchange_set_root(struct exchange *exchange, int root);
 /* All the members that the caller exchanges data with, in rank order. */
 struct peers exchange_peers(const struct exchange *exchange);
 
-/* Whether `address` is MPI_IN_PLACE, and may be. Otherwise a side refuses it. */
-static inline bool exchange_in_place(const struct exchange *exchange, const void *address)
+/* Whether `address` is MPI_IN_PLACE, and may be; the share then says so. Otherwise a side refuses
+ * it. */
+static inline bool exchange_in_place(struct exchange *exchange, const void *address)
 {
-    return address == MPI_IN_PLACE && !exchange->comm->remote && !exchange->error;
+    bool in_place = address == MPI_IN_PLACE && !exchange->comm->remote && !exchange->error;
+    exchange->share.flags |= in_place ? SHARE_IN_PLACE : 0;
+    return in_place;
 }
 
 void exchange_regular(struct exchange *exchange, struct side *side, struct layout layout,

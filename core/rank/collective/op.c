@@ -96,7 +96,7 @@ static void call_function(const struct op *op, const void *in, struct buffer ino
         ((MPI_User_function *)op->function)((void *)in, inout.address, &narrow_count, &handle);
 }
 
-static void apply_function(const struct op *op, const void *in, struct buffer inout)
+void op_apply(const struct op *op, const void *in, struct buffer inout)
 {
     /* The program may free the datatype of a pending reduction, but the function needs a handle. */
     struct object *type = &inout.type->object;
@@ -143,12 +143,12 @@ void op_apply_packed(const struct op *op, struct datatype *type, int64_t count, 
     }
     bool aligned = ((uintptr_t)in | (uintptr_t)inout) % alignof(max_align_t) == 0;
     if (type->dense && type->true_lb == 0 && aligned) {
-        apply_function(op, in, (struct buffer){inout, count, type});
+        op_apply(op, in, (struct buffer){inout, count, type});
         return;
     }
     void *in_block, *inout_block;
     struct buffer result = lay_out(type, count, inout, &inout_block);
-    apply_function(op, lay_out(type, count, in, &in_block).address, result);
+    op_apply(op, lay_out(type, count, in, &in_block).address, result);
     buffer_pack(result, 0, buffer_bytes(result), inout);
     free(in_block);
     free(inout_block);
@@ -202,7 +202,7 @@ static void reduce_buffers(const struct op *op, struct buffer in, struct buffer 
 {
     int64_t bytes = buffer_bytes(in);
     if (op->function) {
-        apply_function(op, in.address, inout);
+        op_apply(op, in.address, inout);
     } else if (in.type->dense) {
         op_apply_packed(op, in.type, in.count, in.address, inout.address);
     } else {

@@ -31,6 +31,9 @@ int op_check(const struct op *op, const struct datatype *type);
  * MPI_REPLACE and derived datatypes of one predefined type. MPI_NO_OP needs `fetches`. */
 int op_check_accumulate(const struct op *op, const struct datatype *type, bool fetches);
 
+/* Sets inout = in op inout with a user's function, for two buffers that are laid out alike. */
+void op_apply(const struct op *op, const void *in, struct buffer inout);
+
 /* Sets inout = in op inout, for `count` elements of `type` in two packed streams. */
 void op_apply_packed(const struct op *op, struct datatype *type, int64_t count, const void *in,
                      void *inout);

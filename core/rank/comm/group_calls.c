@@ -110,7 +110,7 @@ static int add_filtered(struct group *result, const struct group *group, const s
 {
     if (group->size > 0 && other->size > 0 && group->object.session != other->object.session) {
         object_release(&result->object);
-        return call_fault(RULE_SESSIONS_MIXED);
+        return MPI_ERR_SESSION; /* reported when the second was resolved */
     }
     result->object.session = (group->size > 0 ? group : other)->object.session;
     for (int rank = 0; rank < group->size; rank++) {

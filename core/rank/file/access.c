@@ -111,6 +111,9 @@ static int place(struct file *file, struct file_transfer *transfer, int64_t byte
 {
     int64_t etypes = bytes > 0 ? bytes / file->view.stored_etype->size : 0;
     int error = MPI_SUCCESS;
+    if (etypes > 0 &&
+        (transfer->positioning == AT_SHARED_POINTER || transfer->positioning == IN_RANK_ORDER))
+        file_share_view(file);
     if (transfer->positioning == AT_OWN_POINTER)
         transfer->offset = file->position;
     else if (transfer->positioning == AT_SHARED_POINTER)

@@ -32,6 +32,17 @@ int64_t file_move_shared(const struct file *file, enum file_step_kind kind, int6
     return request_perform(&entry).bytes;
 }
 
+void file_share_view(struct file *file)
+{
+    if (file->has_shared_view)
+        return;
+    file->has_shared_view = true;
+    struct entry entry = file_entry(file, FILE_SHARE_VIEW);
+    entry.file.amount = file->views_set;
+    entry.file.digest = view_digest(&file->view);
+    link_write(&entry);
+}
+
 int file_failure(const char *name)
 {
     static const struct {
@@ -104,15 +115,28 @@ int file_act_once(struct file *file, const struct agreement *agreement, file_act
     return file_spread(file, 0, file->comm->member == 0 ? act(file, value) : MPI_SUCCESS, value);
 }
 
-static int truncate_to(struct file *file, int64_t *size)
+static void take_turn_to_resize(const struct file *file, int64_t size, bool truncates)
 {
     take_turn(file, FILE_WRITES);
+    struct stat status;
+    if (file->is_device || fstat(file->descriptor, &status) != 0)
+        return;
+    struct file_sizes sizes = {status.st_size, truncates ? size : larger(size, status.st_size)};
+    struct entry entry = file_entry(file, FILE_RESIZE);
+    entry.file.flags = (truncates ? FILE_TRUNCATES : 0) | (file->atomic ? FILE_ATOMIC : 0);
+    entry.payload = link_payload_from(&sizes, sizeof sizes);
+    link_write(&entry);
+}
+
+static int truncate_to(struct file *file, int64_t *size)
+{
+    take_turn_to_resize(file, *size, true);
     return ftruncate(file->descriptor, *size) == 0 ? MPI_SUCCESS : file_failure(file->name);
 }
 
 static int allocate(struct file *file, int64_t *size)
 {
-    take_turn(file, FILE_WRITES);
+    take_turn_to_resize(file, *size, false);
     errno = *size > 0 ? posix_fallocate(file->descriptor, 0, *size) : 0;
     return errno == 0 ? MPI_SUCCESS : file_failure(file->name);
 }
@@ -125,7 +149,10 @@ static int resize(struct file *file, int64_t size, file_action *act)
     if (error)
         return error;
     file_expect_idle(file);
-    return file_act_once(file, &(struct agreement){"size", &size, sizeof size}, act, &size);
+    file_tell(file, FILE_ENTER_RESIZE);
+    error = file_act_once(file, &(struct agreement){"size", &size, sizeof size}, act, &size);
+    file_tell(file, FILE_LEAVE_RESIZE);
+    return error;
 }
 
 int impl_file_set_size(struct file *fh, MPI_Offset size)

@@ -17,7 +17,9 @@ struct file {
     bool is_device; /* such as /dev/null */
     struct info *hints;
     struct file_view view;
-    int64_t position; /* the individual pointer */
+    int64_t views_set;
+    bool has_shared_view; /* see file_share_view */
+    int64_t position;     /* the individual pointer */
 
     /* Nonblocking and split accesses that the program has not completed. */
     struct access_request *pending;
@@ -33,6 +35,9 @@ void file_tell(const struct file *file, enum file_step_kind kind);
 
 /* Advances or sets the shared pointer, and returns where it was. */
 int64_t file_move_shared(const struct file *file, enum file_step_kind kind, int64_t amount);
+
+/* Has the view compared with those of the other members that use the shared pointer. */
+void file_share_view(struct file *file);
 
 /* Notes why a system call on the named file failed, and returns the error class for `errno`. */
 int file_failure(const char *name);

@@ -59,6 +59,8 @@ int impl_file_set_view(struct file *fh, MPI_Offset disp, struct datatype *etype,
         view.displacement = shared_byte;
     view_close(&fh->view);
     fh->view = view;
+    fh->views_set++;
+    fh->has_shared_view = false;
     fh->position = 0;
     return MPI_SUCCESS;
 }

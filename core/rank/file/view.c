@@ -1,4 +1,5 @@
 #include "core/rank/file/view.h"
+#include "core/rank/comm/context.h"
 
 #include "core/common/basic.h"
 #include "core/rank/call/gap.h"
@@ -168,6 +169,16 @@ int64_t view_byte_of(const struct file_view *view, int64_t offset)
     int64_t byte = extents.count > 0 ? extents.items->start : view->displacement;
     free(extents.items);
     return byte;
+}
+
+uint64_t view_digest(const struct file_view *view)
+{
+    /* A filetype of two tiles gives the same view as one, so only some places are compared. */
+    static const int64_t offsets[] = {0, 1, 2, 3, 1021, 65537};
+    uint64_t digest = (uint64_t)view->stored_etype->size;
+    for (size_t i = 0; i < COUNT_OF(offsets) && is_in_range(view, offsets[i], 1); i++)
+        digest = context_mix(digest, (uint64_t)view_byte_of(view, offsets[i]));
+    return digest;
 }
 
 int64_t view_end(const struct file_view *view, int64_t size)

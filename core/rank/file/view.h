@@ -18,6 +18,9 @@ struct file_view {
 int view_open(struct file_view *view, bool writable);
 void view_close(struct file_view *view);
 
+/* Equal for views that show the same bytes in the same units, however their types were made. */
+uint64_t view_digest(const struct file_view *view);
+
 /* Reports data that is not a whole number of etypes. */
 int view_check_data(const struct file_view *view, struct buffer data, const char *argument);
 

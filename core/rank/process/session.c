@@ -5,6 +5,7 @@
 #include "core/rank/call/check.h"
 #include "core/rank/call/memory.h"
 #include "core/rank/collective/internal.h"
+#include "core/rank/comm/group.h"
 #include "core/rank/errors/errhandler.h"
 #include "core/rank/p2p/send_buffer.h"
 #include "core/rank/process/leaks.h"
@@ -42,6 +43,39 @@ int session_count(void)
 site_id session_last_end(void)
 {
     return last_ended ? last_ended->ended_at : 0;
+}
+
+static bool belongs_to_session_or_world(const struct object *object)
+{
+    switch (object->kind) {
+    case OBJECT_GROUP:
+        return ((const struct group *)object)->size > 0;
+    case OBJECT_REQUEST:
+        return ((const struct request *)object)->owner != NULL;
+    default:
+        return object->kind == OBJECT_COMM || object->kind == OBJECT_WIN;
+    }
+}
+
+static void note_argument(struct call *call, const struct object *object)
+{
+    if (!belongs_to_session_or_world(object))
+        return;
+    struct session *one = call->session, *other = object->session;
+    if (call->has_session && one != other)
+        call_fault_with(RULE_SESSIONS_MIXED, .begun = (other ? other : one)->object.made_at,
+                        .origins = one && other ? "different sessions"
+                                                : "a session and of the World Model");
+    call->has_session = true;
+    call->session = other;
+}
+
+void session_check_argument(const struct object *object)
+{
+    struct call *call = call_current();
+    if (!call->has_session && call->error_target)
+        note_argument(call, call->error_target);
+    note_argument(call, object);
 }
 
 void session_enlist(struct comm *comm)

@@ -18,6 +18,9 @@ struct session {
 int session_count(void);
 site_id session_last_end(void);
 
+/* Reports an argument of the current call that is of another session than those before it. */
+void session_check_argument(const struct object *object);
+
 /* The end of a communicator's session, if it has one, may synchronise its members from
  * session_enlist until session_discharge. */
 void session_enlist(struct comm *comm);

@@ -92,11 +92,16 @@ static void look_for_updates(struct win *win)
         request_perform(&entry);
 }
 
+static bool is_passive(const struct win *win)
+{
+    return win->epoch == EPOCH_LOCK || win->epoch == EPOCH_LOCK_ALL;
+}
+
 enum completion_side { AT_ORIGIN, AT_TARGET };
 
 static int flush(struct win *win, int rank, enum completion_side reach)
 {
-    if (win->epoch != EPOCH_LOCK && win->epoch != EPOCH_LOCK_ALL)
+    if (!is_passive(win))
         return epoch_missing("MPI_Win_lock or MPI_Win_lock_all");
     if (rank == MPI_PROC_NULL)
         return MPI_SUCCESS;
@@ -146,6 +151,8 @@ int impl_win_flush_local_all(struct win *win)
 
 int impl_win_sync(struct win *win)
 {
+    if (!is_passive(win))
+        call_fault(RULE_RMA_SYNC_OUTSIDE_EPOCH);
     look_for_updates(win);
     win->stored_at = 0;
     return MPI_SUCCESS;

@@ -137,6 +137,19 @@ static void check_digest(struct world *world, const struct member *member)
         instance->error = error;
 }
 
+/* A scan may be in place on any of its members. */
+static void check_in_place(struct world *world, const struct member *member)
+{
+    const struct member *earliest = member->instance->earliest;
+    enum collective_pattern pattern = member->share.pattern;
+    if (!((earliest->share.flags ^ member->share.flags) & SHARE_IN_PLACE) ||
+        pattern_has_root(pattern) || pattern == PATTERN_SCAN || pattern == PATTERN_EXSCAN)
+        return;
+    bool is_in_place = member->share.flags & SHARE_IN_PLACE;
+    pair_fault(world, RULE_IN_PLACE_ON_SOME_RANKS, is_in_place ? member : earliest,
+               is_in_place ? earliest : member, .function = call_of(member));
+}
+
 static bool fits_any_type(struct amount amount)
 {
     return amount.signature.basic == (uintptr_t)MPI_PACKED ||
@@ -234,6 +247,7 @@ bool agreement_admit(struct world *world, const struct member *member)
     check_regular_amounts(world, member);
     check_op(world, member);
     check_digest(world, member);
+    check_in_place(world, member);
     return true;
 }
 

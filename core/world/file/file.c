@@ -15,8 +15,10 @@ enum { TURN_NS = 10000 };
 struct file_handle {
     struct period *period; /* until it is synchronised; NULL while it is not open */
     struct clock *synced;
-    GHashTable *pending; /* struct file_access, by access_id */
-    GSList *free_slots;  /* that those had */
+    const struct process *resizer; /* its process, while it is in a change of size... */
+    struct clock *entered;         /* ...and what that knew on entry */
+    GHashTable *pending;           /* struct file_access, by access_id */
+    GSList *free_slots;            /* that those had */
 
     /* Its latest blocking access, and the operation count at which the next one would follow. */
     struct file_access *latest;
@@ -29,7 +31,14 @@ struct opening {
     struct file_state *state;
     int64_t pointer;
     struct resource pointer_order, atomic_order;
-    struct signal changed; /* by a move of the pointer, or an atomic write */
+    struct signal changed;      /* by a move of the pointer, or an atomic write */
+    struct file_resize *resize; /* the latest, which the state owns */
+    struct {
+        int64_t number; /* how many views had been set before it */
+        uint64_t digest;
+        struct location first_use;
+        bool is_known;
+    } shared_view;
     int size, closed;
     struct file_handle *handles; /* by member */
 };
@@ -63,6 +72,7 @@ static void close_handle(struct file_handle *handle)
     g_clear_pointer(&handle->latest, release_access);
     g_clear_pointer(&handle->free_slots, g_slist_free);
     clock_clear(&handle->synced);
+    clock_clear(&handle->entered);
 }
 
 static void clear_opening(void *pointer)
@@ -81,7 +91,7 @@ static void release_opening(void *opening)
 static void free_state(void *pointer)
 {
     struct file_state *state = pointer;
-    access_table_clear(&state->accesses);
+    file_forget_accesses(state);
     g_free(state->path);
     g_free(state);
 }
@@ -251,7 +261,7 @@ static struct opening *new_opening(struct world *world, const struct entry *entr
     if (!state)
         return NULL;
     if (entry->file.flags & FILE_FRESH && state->openings == 0)
-        access_table_clear(&state->accesses);
+        file_forget_accesses(state);
     struct opening *opening = g_rc_box_new(struct opening);
     *opening = (struct opening){.context = entry->file.context,
                                 .serial = ++world->files->opening_count,
@@ -273,7 +283,7 @@ static void detach(struct world *world, const struct process *process, struct op
         return;
     /* Closing is a barrier, so after one of all processes no earlier access can conflict. */
     if (--opening->state->openings == 0 && opening->size == (int)world->processes->len)
-        access_table_clear(&opening->state->accesses);
+        file_forget_accesses(opening->state);
     g_hash_table_remove(world->files->openings, &opening->context);
 }
 
@@ -357,6 +367,53 @@ static void finish_access(struct world *world, const struct process *process,
     g_hash_table_remove(handle->pending, GSIZE_TO_POINTER(access_id));
 }
 
+static bool commit_resize(struct world *world, const struct process *process,
+                          const struct entry *entry, struct opening *opening)
+{
+    const struct site *site = process_site(process, entry->site);
+    if (!site || entry->payload.bytes != sizeof(struct file_sizes))
+        return false;
+    struct file_sizes sizes;
+    memcpy(&sizes, payload_data(world->setup.heap, &entry->payload), sizeof sizes);
+    for (int i = 0; i < opening->size; i++)
+        if (!opening->handles[i].resizer || !opening->handles[i].period)
+            return false;
+    if (sizes.before < 0 || sizes.after < 0)
+        return false;
+
+    struct file_resize *resize = opening->resize =
+        g_malloc0(sizeof *resize + opening->size * sizeof *resize->members);
+    *resize =
+        (struct file_resize){sizes, entry->file.flags & FILE_TRUNCATES, .size = opening->size};
+    for (int i = 0; i < opening->size; i++) {
+        struct file_handle *handle = &opening->handles[i];
+        resize->members[i] =
+            (struct resize_member){handle->resizer, g_steal_pointer(&handle->entered),
+                                   .sync_period = period_join(&handle->period)};
+        clock_join(&resize->members[i].synced, handle->synced);
+    }
+    struct access_kind kind = {
+        .writes = true, .atomic_group = entry->file.flags & FILE_ATOMIC ? opening->serial : 0};
+    file_race_check_resize(
+        world, opening->state,
+        &(struct file_access){{.references = 1, .kind = kind, .process = process, .site = site},
+                              opening->serial,
+                              .resize = resize});
+    return true;
+}
+
+static void compare_shared_view(struct world *world, const struct process *process,
+                                const struct entry *entry, struct opening *opening)
+{
+    struct location here = process_location(process, process_site(process, entry->site));
+    if (!opening->shared_view.is_known || opening->shared_view.number != entry->file.amount)
+        opening->shared_view =
+            (typeof(opening->shared_view)){entry->file.amount, entry->file.digest, here, true};
+    else if (opening->shared_view.digest != entry->file.digest)
+        world_fault_with(world, RULE_FILE_VIEWS_DIFFER, here, other, opening->shared_view.first_use,
+                         .file = file_short_name(opening->state));
+}
+
 static bool commit_on_handle(struct world *world, struct thread *thread, const struct entry *entry,
                              struct opening *opening)
 {
@@ -371,6 +428,21 @@ static bool commit_on_handle(struct world *world, struct thread *thread, const s
         return true;
     case FILE_SYNC:
         synchronise(world, thread->process, handle);
+        return true;
+    case FILE_ENTER_RESIZE:
+        handle->resizer = thread->process;
+        causality_publish(world, thread->process, &handle->entered);
+        return true;
+    case FILE_RESIZE:
+        return commit_resize(world, thread->process, entry, opening);
+    case FILE_LEAVE_RESIZE:
+        handle->resizer = NULL;
+        if (opening->resize && opening->resize->members[entry->file.member].left.tick == 0)
+            opening->resize->members[entry->file.member].left =
+                causality_mark(world, thread->process);
+        return true;
+    case FILE_SHARE_VIEW:
+        compare_shared_view(world, thread->process, entry, opening);
         return true;
     case FILE_DETACH:
         detach(world, thread->process, opening, handle);

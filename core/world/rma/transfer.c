@@ -1,4 +1,5 @@
 /* transfer.c: puts, gets and atomic updates. Each is applied, whole, when it reaches its target. */
+#include "core/common/basic.h"
 #include "core/common/reduce.h"
 #include "core/world/rma/state.h"
 
@@ -301,11 +302,47 @@ static struct window_access *access_for(const struct window_call *step,
     return pair->latest;
 }
 
+/* Where the elements of an atomic transfer's run begin, modulo their size. A pair with a gap inside
+ * gives runs that begin in mid-element, and counts as aligned. */
+static uint64_t alignment_of(uint32_t type, struct range run)
+{
+    const struct basic *value = basic_find(type), *index = NULL;
+    if (!value && (!basic_split_pair(type, &value, &index) || value->size % index->size != 0))
+        return 0;
+    return (uintptr_t)run.start % (uintptr_t)(value->size + (index ? index->size : 0));
+}
+
+/* Elements are atomic against each other only if they line up (12.7.1), so each stretch of runs
+ * with one alignment is an access of its own. The first is `access` itself. */
+static void check_atomic_races(const struct window_call *step, const struct rma_transfer *transfer,
+                               struct window_access *access)
+{
+    uint32_t type = step->fields->type, count = step->fields->run_count;
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        uint64_t alignment = alignment_of(type, transfer->runs[first]);
+        while (end < count && alignment_of(type, transfer->runs[end]) == alignment)
+            end++;
+        struct window_access *part = access;
+        if (first > 0) {
+            part = g_memdup2(access, sizeof *access);
+            part->base.references = 1;
+            g_rc_box_acquire(part->base.completion);
+        }
+        part->base.kind.atomic_group = alignment << 32 | type;
+        race_check(step, transfer->pair->target, part, transfer->runs + first, end - first);
+        if (first > 0)
+            window_access_release(part);
+    }
+}
+
 static void record_access(const struct window_call *step, struct rma_transfer *transfer)
 {
     const struct window_step *fields = step->fields;
     struct window_access *access = transfer->access = access_for(step, transfer);
-    race_check(step, transfer->pair->target, access, transfer->runs, fields->run_count);
+    if (fields->type)
+        check_atomic_races(step, transfer, access);
+    else
+        race_check(step, transfer->pair->target, access, transfer->runs, fields->run_count);
     if (!access->base.kind.writes)
         return;
     active_check_write(step, transfer->pair);
