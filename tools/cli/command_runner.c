@@ -8,6 +8,7 @@
 #include "core/system/interruption.h"
 #include "tools/cli/line_prefix.h"
 #include "tools/cli/lua_program.h"
+#include "tools/cli/rank_counts.h"
 #include "tools/cli/schedule_name.h"
 #include "tools/compile/language.h"
 #include "tools/compile/linkage.h"
@@ -174,11 +175,29 @@ static bool open_programs(struct command_runner *runner, const GArray *several, 
     return true;
 }
 
+static bool read_ranks(struct command_runner *runner, GError **error)
+{
+    struct program_options *options = &runner->options;
+    if (!options->ranks)
+        return true;
+    g_autoptr(GArray) counts = rank_counts_parse(options->ranks, error);
+    if (!counts)
+        return false;
+    options->cluster.ranks = rank_counts_at(counts, counts->len - 1);
+    if (counts->len == 1)
+        return true;
+    runner->rank_counts = g_steal_pointer(&counts);
+    return (runner->sweeps && !options->programs) ||
+           refuse(error, "-n takes one number here; a list is for run and explore, with one "
+                         "program and no --shard");
+}
+
 static bool load(struct command_runner *runner, GError **error)
 {
     struct program_options *options = &runner->options;
     g_autoptr(GArray) several = NULL;
-    if ((options->programs && !(several = program_options_split_ranks(options, error))) ||
+    if (!read_ranks(runner, error) ||
+        (options->programs && !(several = program_options_split_ranks(options, error))) ||
         !load_scenarios(runner, error) || !cluster_fill_slots(&options->cluster, error))
         return false;
     if (options->line_prefix)
@@ -204,8 +223,10 @@ static bool load(struct command_runner *runner, GError **error)
         return refuse(error, "the model %s cannot start %d ranks", model, ranks);
     if (!open_programs(runner, several, error))
         return false;
-    /* A user's file is checked before anything starts, and a director asks for hosts at once. */
-    bool loads_now = options->cluster.platform || options->cluster.hostfile || runner->scenario;
+    /* A user's file is checked before anything starts, and a director asks for hosts at once. A
+     * sweep needs the hosts of its largest run. */
+    bool loads_now = options->cluster.platform || options->cluster.hostfile || runner->scenario ||
+                     runner->rank_counts;
     return (runner->cluster = cluster_open(&options->cluster, error)) &&
            (!loads_now || cluster_load(runner->cluster, error)) &&
            (!runner->save || file_check_writable(runner->save, error)) &&
@@ -283,6 +304,7 @@ int command_runner_finish(struct command_runner *runner)
     line_prefix_free(runner->line_prefix);
     report_options_clear(&runner->reporting);
     program_options_clear(&runner->options);
+    g_clear_pointer(&runner->rank_counts, g_array_unref);
     g_free(runner->schedule_name);
     g_free(runner->save);
     g_free(runner->seed);

@@ -14,8 +14,10 @@ struct command_runner {
     struct program_options options;
     struct report_options reporting;
     char *save, *seed; /* as given, or NULL */
+    bool sweeps;       /* the command takes several numbers of ranks: see sweep.h */
 
     /* Set by command_runner_open. */
+    GArray *rank_counts; /* if -n lists several, or else NULL; it is opened for the largest */
     struct program program;
     bool has_ready_sends; /* as far as its executable shows */
     struct cluster *cluster;

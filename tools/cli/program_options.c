@@ -13,8 +13,8 @@ enum { DIGEST_DIGITS = 16, DIGESTED_BYTES_LIMIT = 1 << 28 };
 GOptionGroup *program_option_group(struct program_options *options)
 {
     const GOptionEntry entries[] = {
-        {"ranks", 'n', 0, G_OPTION_ARG_INT, &options->cluster.ranks,
-         "The number of ranks (also -np)", "N"},
+        {"ranks", 'n', 0, G_OPTION_ARG_FILENAME, &options->ranks,
+         "The number of ranks (also -np); run and explore take a list, as in 1-4,7", "N"},
         {"programs", 0, 0, G_OPTION_ARG_STRING, &options->programs,
          "The ranks of several programs, with ' : ' between their commands", "N,N"},
         {"line-prefix", 0, 0, G_OPTION_ARG_FILENAME, &options->line_prefix,
@@ -41,6 +41,7 @@ void program_options_clear(struct program_options *options)
     g_free(options->cluster.hostfile);
     g_free(options->cluster.network);
     g_free(options->cluster.hosts);
+    g_free(options->ranks);
     g_free(options->programs);
     g_free(options->line_prefix);
     g_free(options->model);
@@ -235,6 +236,7 @@ bool schedule_to_command(struct schedule *schedule, const char *path, char **arg
     }
     if (!parse_options(schedule, path, options, error))
         return false;
+    g_clear_pointer(&options->ranks, g_free);
     options->cluster.ranks = schedule->ranks;
     if (schedule->version == 1 && options->cluster.ranks_per_host == 0)
         options->cluster.ranks_per_host = 1;

@@ -8,6 +8,7 @@
 
 struct program_options {
     struct cluster_options cluster; /* holds the number of ranks */
+    char *ranks;                    /* as -n gave it, or NULL */
     char *programs;                 /* NULL, or the ranks of each of several, as in "2,3" */
     char *line_prefix;
     char *model;

@@ -83,6 +83,7 @@ static void shared_pointer(void)
     MPI_File_seek_shared(file, -2, MPI_SEEK_CUR);
     MPI_Offset position;
     MPI_File_get_position_shared(file, &position);
+    publish(file);
     MPI_File_set_size(file, position + 1);
     MPI_File_close(&file);
     expect_contents("letters", "abcABC01xxyxyz!!", 16);

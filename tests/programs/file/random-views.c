@@ -104,7 +104,9 @@ int main(int argc, char **argv)
         MPI_File_sync(file);
         check_share(file, rank, share);
         if (trial % 4 == 3) {
+            MPI_Barrier(MPI_COMM_WORLD);
             MPI_File_set_size(file, model_size = 0);
+            MPI_File_sync(file);
             memset(model, 0, sizeof model);
         }
     }

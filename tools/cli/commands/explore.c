@@ -3,6 +3,7 @@
 #include "checker/explore/summary.h"
 #include "tools/cli/command_runner.h"
 #include "tools/cli/commands/commands.h"
+#include "tools/cli/sweep.h"
 
 enum { JOB_LIMIT = 1024, POLL_LIMIT = 1000 };
 
@@ -84,6 +85,20 @@ static char *setup_digest(const struct program_options *program,
     return digest;
 }
 
+static void explore_ranks(struct command_runner *runner, void *context)
+{
+    const struct explorer_options *options = context;
+    explore(&runner->base, options);
+    const char *model = runner->options.model;
+    if (model && g_ascii_strcasecmp(model, "standard") != 0)
+        report_gap(runner->base.report, "only what the model allows was explored");
+    if (runner->scenario && runner->scenario->has_rules)
+        report_gap(runner->base.report, "only what the scenario's rules allow was explored");
+    g_autofree char *digest = setup_digest(&runner->options, options);
+    json_object_set_new(json_object_get(runner->base.report->extra, "exploration"), "setup",
+                        json_string(digest));
+}
+
 static void explore_opened(struct command_runner *runner, struct explorer_options options)
 {
     /* The seed orders the runs, and makes no choice within them. */
@@ -99,15 +114,7 @@ static void explore_opened(struct command_runner *runner, struct explorer_option
         g_autofree char *suffix = g_strdup_printf("-shard-%d", options.shard);
         command_runner_rename(runner, suffix);
     }
-    explore(&runner->base, &options);
-    const char *model = runner->options.model;
-    if (model && g_ascii_strcasecmp(model, "standard") != 0)
-        report_gap(runner->base.report, "only what the model allows was explored");
-    if (runner->scenario && runner->scenario->has_rules)
-        report_gap(runner->base.report, "only what the scenario's rules allow was explored");
-    g_autofree char *digest = setup_digest(&runner->options, &options);
-    json_object_set_new(json_object_get(runner->base.report->extra, "exploration"), "setup",
-                        json_string(digest));
+    sweep(runner, explore_ranks, &options);
 }
 
 static int explore_main(const struct command *command, int argc, char **argv)
@@ -131,6 +138,7 @@ static int explore_main(const struct command *command, int argc, char **argv)
         options.start = start ? start->answers : NULL;
         runner.options.schedule_version = 0; /* its defaults would hide behaviours */
     } else {
+        runner.sweeps = options.shards == 1;
         command_runner_open(&runner, input_new(true));
     }
     if (runner.base.runtime)
