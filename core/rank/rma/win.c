@@ -96,6 +96,23 @@ static int discard(struct win *win, int error)
     return error;
 }
 
+static void check_same(const struct win *win, const char *key, const char *argument, int64_t own,
+                       int64_t first)
+{
+    if (own != first && info_is_true(win->hints, key))
+        call_fault(RULE_RMA_HINT_BROKEN, .key = key, .argument = argument, .own = DECIMAL(own),
+                   .other = DECIMAL(first));
+}
+
+static void compare_with_first(const struct win *win)
+{
+    const struct win_part *own = win_part(win, win->comm->rank), *first = win_part(win, 0);
+    check_same(win, "same_size", "size", own->bytes, first->bytes);
+    check_same(win, "same_disp_unit", "disp_unit", own->unit, first->unit);
+    if (win->flavor == MPI_WIN_FLAVOR_SHARED && own->host != first->host)
+        call_fault(RULE_RMA_SHARED_ACROSS_HOSTS, .rank = DECIMAL(win->comm->rank));
+}
+
 static int publish(struct win *win, struct comm *parent, struct memory memory, MPI_Win *handle)
 {
     bool shared = win->flavor == MPI_WIN_FLAVOR_SHARED;
@@ -110,7 +127,7 @@ static int publish(struct win *win, struct comm *parent, struct memory memory, M
     link_write(&entry);
 
     struct win_part own = {address, refused ? -larger(memory.bytes, 1) : memory.bytes, memory.unit,
-                           info_is_true(win->hints, "no_locks")};
+                           info_is_true(win->hints, "no_locks"), link_identity()->host};
     int error = collective_gather(parent, &own, sizeof own, &win->parts);
     if (!error && refused_bytes(win) > 0) {
         entry = win_entry(win, STEP_CLOSE);
@@ -118,6 +135,8 @@ static int publish(struct win *win, struct comm *parent, struct memory memory, M
         *handle = MPI_WIN_NULL;
         return discard(win, allocation_report_failure(refused_bytes(win)));
     }
+    if (!error)
+        compare_with_first(win);
     if (!shared && memory.bytes > 0)
         exposure_begin(win, memory.base, memory.bytes);
     if (is_watched && !error)

@@ -15,7 +15,7 @@
 struct win_part {
     int64_t address; /* as in core/wire/window.h */
     int64_t bytes, unit;
-    int64_t no_locks;
+    int32_t no_locks, host;
 };
 
 /* A target of the access epoch. A fence has none, and MPI_Win_lock_all those used so far. */

@@ -62,8 +62,11 @@ static struct rma_race_rules rule_of(struct access_kind a, struct access_kind b)
         return RULE_RMA_LOCAL_CONFLICT;
     if (!a.atomic_group || !b.atomic_group)
         return RULE_RMA_CONFLICT;
-    return a.atomic_group == b.atomic_group ? RULE_RMA_ATOMIC_OPS_DIFFER
-                                            : RULE_RMA_ATOMIC_TYPES_DIFFER;
+    if (a.atomic_group == b.atomic_group)
+        return RULE_RMA_ATOMIC_OPS_DIFFER;
+    /* The low half is the datatype, and the high half its alignment. */
+    return (uint32_t)a.atomic_group == (uint32_t)b.atomic_group ? RULE_RMA_ATOMIC_MISALIGNED
+                                                                : RULE_RMA_ATOMIC_TYPES_DIFFER;
 }
 
 const char *race_access_name(const struct data_access *access)
