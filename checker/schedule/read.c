@@ -310,7 +310,8 @@ static bool check_once_each(struct schedule_reader *reader)
 struct former_defaults schedule_defaults(int version)
 {
     bool is_first = version == 1;
-    return (struct former_defaults){.meets_once = is_first,
+    return (struct former_defaults){.real_clocks = is_first,
+                                    .meets_once = is_first,
                                     .probe_completes_send = is_first,
                                     .collectives_bypass_links = is_first,
                                     .looks_are_progress = is_first};

@@ -8,6 +8,7 @@
 #include "core/runtime/launch/launcher.h"
 #include "core/runtime/reuse/process_pool.h"
 #include "core/runtime/reuse/reuse.h"
+#include "core/runtime/watchdog/pace.h"
 
 struct runtime {
     const struct program *program;
@@ -40,6 +41,7 @@ struct live_run {
     struct world_host host;
     struct stepper stepper;
     struct silence silence;
+    struct pace pace;
     guint entries;
     guint casualties_seen;
     guint next_outsider; /* to be heard between turns */

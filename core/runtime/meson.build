@@ -27,6 +27,7 @@ runtime_sources = files(
   'reuse/replay_cache.c',
   'reuse/reuse.c',
   'watchdog/activity.c',
+  'watchdog/pace.c',
   'watchdog/remote_backtrace.c',
   'watchdog/stall_detector.c',
   'watchdog/watchdog.c',

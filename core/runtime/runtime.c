@@ -135,6 +135,8 @@ static void send_reply(struct world_host *host, const struct thread *thread,
         return;
     if (thread->process->running == 0)
         output_before_release(run->output, thread->process);
+    if (run->pace.parents)
+        pace_await(run, reply->time);
     if (!lanes_reply(run->runtime->lanes, thread, reply))
         world_process_damaged(run->world, thread->process);
 }
@@ -237,6 +239,30 @@ static bool begin_isolation(struct runtime *runtime, enum file_use use)
     return supervisor_begin_run(runtime->supervisor, use);
 }
 
+/* Returns whether a rank has read a virtual clock. */
+static bool note_clocks(struct live_run *run)
+{
+    const struct lanes *lanes = run->runtime->lanes;
+    const struct world *world = run->world;
+    uint32_t impurities = 0;
+    bool shares_memory = false;
+    for (int id = 0; id < lanes_count(lanes); id++) {
+        impurities |= lanes_impurities(lanes, id);
+        shares_memory |= world_process(world, id)->shares_memory;
+    }
+    if (world->setup.settings.system_clocks)
+        finding_gap(world->setup.findings, NULL,
+                    "clocks, process ids and random numbers were left to the system "
+                    "(--system-clocks)");
+    else if (impurities & IMPURITY_READS_REAL_CLOCK && !world->setup.settings.former.real_clocks)
+        finding_gap(world->setup.findings, NULL,
+                    "a rank read the system's clocks, since it had started without MPI's library");
+    if (shares_memory && world->unordered && !world->setup.settings.former.real_clocks)
+        finding_gap(world->setup.findings, NULL,
+                    "ranks that share memory ran side by side, in the system's order");
+    return impurities & IMPURITY_READS_CLOCK;
+}
+
 static struct run_result conclude(struct live_run *run, struct file_outcome files)
 {
     struct world *world = run->world;
@@ -251,8 +277,10 @@ static struct run_result conclude(struct live_run *run, struct file_outcome file
         world_stop(world, WORLD_FAILED, "the program's runs cannot be given files of their own: %s",
                    files.failure);
     }
+    bool read_clock = note_clocks(run);
     world_conclude(world);
     struct run_result result = run_result_of(world);
+    result.read_clock = read_clock;
     result.output_unordered = output_is_unordered(run->output);
     result.is_void = files.read_stale && run->setup->may_be_void;
     result.has_effects |=
@@ -309,6 +337,7 @@ struct run_result runtime_run(struct runtime *runtime, const struct run_setup *s
         conclude(&run, reuses ? (struct file_outcome){0}
                               : supervisor_end_run(runtime->supervisor, !interruption_signal()));
     result.is_void |= is_void;
+    pace_clear(&run.pace);
     output_free(run.output);
     world_free(run.world);
     return result;

@@ -9,6 +9,7 @@ struct program {
     const char *directory;                              /* NULL for the current one */
     char *const *environment;                           /* "NAME=value" additions, or NULL */
     char **(*environment_of_spawned)(const char *path); /* optional: further ones, to be freed */
+    uint32_t hash_seed;                                 /* for Python */
     bool forkable; /* an executable that links MPI itself: ranks may be forked before its main */
     struct program *next; /* NULL, or another one of the same job; then none is forkable... */
     int ranks;            /* ...and this one has so many ranks */
@@ -72,12 +73,16 @@ struct run_result {
     bool unordered; /* as in struct world */
     bool output_unordered;
     bool used_mpi;
+    bool read_clock;
     uint64_t operations;
     bool is_void;     /* all that it has reported is void, and another try gets further */
     bool has_effects; /* ranks write files or the like */
     bool reaches_out; /* they use what no view covers, such as a port: runs must not overlap */
     bool lacks_files; /* it failed for want of files of its own, so its findings are void */
 };
+
+/* Whether the system refuses to turn address randomisation off, as Docker does by default. */
+bool runtime_addresses_vary(void);
 
 /* What a world that has concluded tells of its run. */
 struct run_result run_result_of(const struct world *world);

@@ -62,6 +62,9 @@ static bool commit_next(struct live_run *run, struct process *process)
         replay_cache_watch_exit(run->replay_cache, process, status);
     else if (state == LANE_EMPTY && ended)
         output_end_turn(run->output);
+    if (state == LANE_READY && entry.type == ENTRY_PROCESS &&
+        entry.process.event == PROCESS_STARTS_CHILD)
+        pace_note_child(run, process);
     if (state == LANE_READY)
         world_commit(run->world, process, &entry);
     else if (state == LANE_DAMAGED)

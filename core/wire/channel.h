@@ -39,6 +39,10 @@ struct channel {
     struct settings settings;
     _Atomic int32_t lanes_made; /* those of the first job lie side by side, after this header */
     _Atomic bool is_watched;    /* a rank has mapped the table of watch_filter.h, in any run */
+    int32_t first_job_size;
+    _Atomic uint64_t latest_spawned_lane;      /* or 0 */
+    int32_t simulator;                         /* its process id */
+    _Atomic uint32_t named_ids;                /* see core/rank/identity/names.c */
     _Alignas(64) _Atomic uint32_t spin_rounds; /* see channel_yield */
     _Alignas(64) _Atomic uint32_t rounds;      /* how often the simulator has yielded */
     _Alignas(64) _Atomic uint32_t doorbell;    /* the simulator sleeps on it */
@@ -91,7 +95,8 @@ struct offers {
 enum impurity {
     IMPURITY_UNCONFINED = 1,
     IMPURITY_READS_REAL_CLOCK = 2,
-    IMPURITY_READS_VIRTUAL_CLOCK = 4
+    IMPURITY_READS_VIRTUAL_CLOCK = 4,
+    IMPURITY_READS_CLOCK = 8 /* the program itself has, and not only the library */
 };
 
 /* The long receive that a process waits in, for core/rank/transport/direct/handoff.h. */
@@ -109,7 +114,8 @@ struct lane {
     struct identity identity;
     uint32_t capacity; /* of the log; a power of two */
     vtime start_time;
-    _Atomic int32_t claimant; /* the pid of the one process that may use it */
+    uint64_t earlier_spawned_lane; /* or 0 */
+    _Atomic int32_t claimant;      /* the pid of the one process that may use it */
     _Atomic uint32_t impurities;
     _Atomic uint32_t foreseen;     /* `written` as of the last reply that it went on without */
     _Atomic uint64_t child_called; /* CHANNEL_MAGIC if a child of its fork has called MPI */

@@ -57,7 +57,8 @@ enum entry_type {
     ENTRY_MRECV, /* the receive of a message that a matched probe has taken begins */
     ENTRY_LOOK,  /* a question about pending data, which is answered within the turn */
     ENTRY_FREED_SEND,
-    ENTRY_UNSET, /* only for observers */
+    ENTRY_UNSET,   /* only for observers */
+    ENTRY_PROCESS, /* see enum process_event */
     ENTRY_TYPES,
 };
 
@@ -81,6 +82,11 @@ enum look_kind {
     LOOK_AT_ALL,   /* the reply has every preview that is due */
     LOOK_AT_START, /* that of `look.slot`, or COMPLETION_NOTHING if the call is to wait for it */
     LOOK_WHEN_TO_READ, /* the reply counts 1 if the call's buffer is to be read late */
+};
+enum process_event {
+    PROCESS_READS_CLOCK, /* at a new site; within the turn, one completion's `bytes` is the gain */
+    PROCESS_STARTS_CHILD,
+    PROCESS_SHARES_MEMORY,
 };
 enum stop_cause { STOP_ABORT, STOP_FATAL_ERROR, STOP_SIGNAL, STOP_UNSUPPORTED };
 
@@ -158,6 +164,13 @@ struct entry {
             uint32_t kind, slot;
             uint32_t is_late; /* by default */
         } look;
+        struct {
+            uint32_t event;
+            uint32_t nth; /* of the process's sites that read a clock */
+        } process;
+        struct {
+            uint32_t sleeps; /* it is not to go on before its turn */
+        } pause;
         struct share collective;
         struct file_step file;
         struct fact fact;

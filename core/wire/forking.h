@@ -12,7 +12,7 @@
 
 #define FORKING_VARIABLE "MPISIM_FORK"
 
-/* If this is set too, the copy confines itself and so its ranks: see
+/* If this is 1, the copy confines itself and so its ranks: see
  * core/rank/startup/confinement.h. */
 #define CONFINING_VARIABLE "MPISIM_CONFINE"
 

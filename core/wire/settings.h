@@ -6,7 +6,8 @@
 
 /* What a library is free to do, and mpisim does only for a schedule of an earlier version. */
 struct former_defaults {
-    bool meets_once;               /* in a split collective, or to make an intercommunicator */
+    bool real_clocks; /* all but MPI_Wtime; so are ids and chance, and sharers run side by side */
+    bool meets_once;  /* in a split collective, or to make an intercommunicator */
     bool probe_completes_send;     /* a matched probe, without waiting for MPI_Mrecv */
     bool collectives_bypass_links; /* even if messages share them */
     bool looks_are_progress;       /* so a loop round a window or file is never slowed or ended */
@@ -35,10 +36,13 @@ struct settings {
     bool zeroes_memory;                                 /* in place of the pattern: see unset.h */
     bool shown; /* a timeline is being kept, so ranks tell of their objects */
     bool steered,
-        starts_steered; /* set by the world: a chooser may overrule buffering, start order */
-    bool locks_steered; /* or when MPI_Win_lock_all takes its locks */
-    bool direct;        /* set by the simulator: a receive may foresee its match */
-    bool core_per_rank; /* and each rank has a processor to wait for it on */
+        starts_steered;  /* set by the world: a chooser may overrule buffering, start order */
+    bool locks_steered;  /* or when MPI_Win_lock_all takes its locks */
+    bool clocks_steered; /* or what a clock gains */
+    bool system_clocks;  /* clocks, process ids and random numbers are left to the system */
+    uint64_t seed;       /* of the date, the ids and the random numbers; well mixed, or 0 */
+    bool direct;         /* set by the simulator: a receive may foresee its match */
+    bool core_per_rank;  /* and each rank has a processor to wait for it on */
 };
 
 /* The `standard` model: every send is buffered, and a collective waits only for its data. */
@@ -47,6 +51,11 @@ struct settings {
                        .self_eager_bytes = INT64_MAX,                                              \
                        .tag_ub = (1 << 28) - 1,                                                    \
                        .finalized_in_world_callbacks = true})
+
+static inline bool settings_simulate_system(const struct settings *settings)
+{
+    return !settings->system_clocks && !settings->former.real_clocks;
+}
 
 static inline bool settings_buffers(const struct settings *settings, int64_t bytes, bool to_self)
 {

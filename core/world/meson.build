@@ -15,6 +15,7 @@ world_sources = files(
   'engine/naming.c',
   'engine/operation.c',
   'engine/preview.c',
+  'engine/process_events.c',
   'engine/resource.c',
   'engine/subjects.c',
   'engine/turn.c',

@@ -9,6 +9,7 @@
 #include "core/rank/languages/python.h"
 #include "core/rank/process/compute.h"
 #include "core/rank/process/lifecycle.h"
+#include "core/rank/process/timers.h"
 #include "core/rank/startup/startup.h"
 #include "core/rank/transport/link.h"
 
@@ -26,6 +27,8 @@ int call_begin(struct call *call, const struct call_info *info, const void *call
         link_lock();
     current = call;
     startup_finish();
+    if (timers_are_armed && !call->outer)
+        timers_hold();
     if (watch_is_on)
         watch_flush();
     if (!__libc_single_threaded && !call->outer)
@@ -56,6 +59,8 @@ int call_end(struct call *call, int error)
     current = call->outer;
     if (!current)
         link_unlock();
+    if (timers_are_armed && !current && *call->info->name)
+        timers_end_call();
     return error;
 }
 

@@ -1,22 +1,38 @@
 #include "core/rank/process/clock.h"
 
-#include "core/rank/languages/python.h"
-#include "core/rank/process/lifecycle.h"
+#include "core/rank/call/next.h"
+#include "core/rank/process/gain.h"
+#include "core/rank/process/role.h"
+#include "core/rank/process/sleep.h"
+#include "core/rank/process/timers.h"
 #include "core/rank/transport/link.h"
 #include "impl.h"
 
-#include <dlfcn.h>
-#include <poll.h>
+#include <sys/resource.h>
 #include <sys/single_threaded.h>
 #include <sys/time.h>
-#include <time.h>
+#include <sys/timeb.h>
+#include <sys/times.h>
 #include <unistd.h>
 
-/* Each reading moves the clock, and further while the program does nothing else, so that a loop
- * that waits for a time to come soon ends. */
-enum { FIRST_STEP_NS = 1, READINGS_PER_DOUBLING = 4, MOST_DOUBLINGS = 20 };
+/* 1 January 2025, in UTC. A seed picks a second of that year. */
+#define FIRST_DATE INT64_C(1735689600)
+enum { YEAR_SECONDS = 365 * 24 * 3600, UPTIME_SECONDS = 1000 };
+
+/* The step doubles up to a millisecond, and then grows by as much after each LONG_STREAK. */
+enum { READINGS_PER_DOUBLING = 4, MOST_DOUBLINGS = 20, LONG_STREAK = 1 << 14 };
+/* A loop on the clock may be waiting for another rank, which needs its turns. */
+enum { READINGS_PER_EARLY_PAUSE = 32, READINGS_PER_PAUSE = 1024 };
+
+extern const char address_sanitizer __asm__("__asan_init") __attribute__((weak));
 
 static _Atomic uint64_t readings;
+static struct {
+    vtime latest; /* of any thread, and from before the link was open */
+    vtime slept;
+    uint32_t seen_position;
+    int64_t streak; /* of readings with no entry between them */
+} own;
 
 static void count_reading(void)
 {
@@ -28,16 +44,95 @@ uint64_t clock_readings(void)
     return atomic_load_explicit(&readings, memory_order_relaxed);
 }
 
+void clock_forget_reading(void)
+{
+    readings--;
+}
+
+static bool has_own_time(void)
+{
+    return link_is_open() && (link_knows_thread() || __libc_single_threaded || call_current());
+}
+
+vtime clock_now(void)
+{
+    if (!has_own_time())
+        return own.latest;
+    if (role_is_simulated())
+        link_spend(larger(own.latest - link_clock(), 0));
+    return own.latest = link_clock();
+}
+
+void clock_spend(vtime duration)
+{
+    if (!has_own_time()) {
+        own.latest += smaller(duration, VTIME_NEVER / 8 - own.latest);
+        return;
+    }
+    if (role_is_simulated() && own.latest > 0)
+        clock_now();
+    link_spend(duration);
+}
+
+void clock_note_sleep(vtime duration)
+{
+    own.slept += duration;
+}
+
+/* Through one definition, which is then the first to be looked up if a sanitizer asks early. */
+static int read_system(clockid_t id, struct timespec *now)
+{
+    return NEXT(clock_gettime)(id, now);
+}
+
+vtime clock_real_ns(void)
+{
+    struct timespec now;
+    read_system(CLOCK_MONOTONIC, &now);
+    return timespec_ns(&now);
+}
+
+static bool is_due_to_pause(int64_t streak)
+{
+    return streak % (streak < READINGS_PER_PAUSE ? READINGS_PER_EARLY_PAUSE : READINGS_PER_PAUSE) ==
+           0;
+}
+
+static void take_time_to_read(vtime least_step)
+{
+    if (own.seen_position != link_position())
+        own.streak = 0;
+    count_reading();
+    vtime step = (vtime)1 << smaller(own.streak / READINGS_PER_DOUBLING, MOST_DOUBLINGS);
+    if (role_is_simulated())
+        step *= 1 + own.streak / LONG_STREAK;
+    clock_spend(larger(step, least_step));
+    if (is_due_to_pause(++own.streak) && role_is_simulated())
+        sleep_give_way();
+}
+
+/* The time since the run began, as this reading shows it. */
+static vtime read_elapsed(vtime least_step, bool may_gain, const void *caller)
+{
+    link_admit(IMPURITY_READS_CLOCK);
+    take_time_to_read(least_step);
+    vtime gained = may_gain ? gain_at_reading(caller) : gain_so_far();
+    own.seen_position = link_position();
+    if (timers_are_armed && !call_current())
+        timers_check();
+    return clock_now() + gained;
+}
+
 double impl_wtime(void)
 {
-    static uint32_t seen_position;
-    static int64_t streak;
-    if (seen_position != link_position())
-        streak = 0;
-    seen_position = link_position();
+    static vtime real_start;
+    if (!link_settings()->system_clocks)
+        return (double)read_elapsed(0, true, NULL) / VTIME_SECOND;
+    link_admit(IMPURITY_READS_REAL_CLOCK);
     count_reading();
-    link_spend((vtime)FIRST_STEP_NS << smaller(streak++ / READINGS_PER_DOUBLING, MOST_DOUBLINGS));
-    return (double)link_clock() / VTIME_SECOND;
+    if (real_start == 0)
+        real_start = clock_real_ns();
+    return (double)(clock_real_ns() - real_start) / VTIME_SECOND;
 }
 
 double impl_wtick(void)
@@ -45,122 +140,118 @@ double impl_wtick(void)
     return 1.0 / VTIME_SECOND;
 }
 
-/* The definition of a C library function that this file's own hides. */
-#define NEXT(name)                                                                                 \
-    __extension__({                                                                                \
-        static __typeof__(name) *_Atomic next;                                                     \
-        if (!next)                                                                                 \
-            next = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);                                    \
-        atomic_load(&next);                                                                        \
-    })
-
-/* Threads that never call MPI have no virtual clock, and sleep in real time. */
-static bool sleeps_virtually(void)
+/* The negative ids are the processor clocks of particular processes and threads. */
+static vtime origin_of(clockid_t id)
 {
-    return link_is_open() && (link_knows_thread() || __libc_single_threaded);
+    uint64_t seed = link_settings()->seed;
+    if (id < 0 || id == CLOCK_PROCESS_CPUTIME_ID || id == CLOCK_THREAD_CPUTIME_ID)
+        return -own.slept;
+    if (id == CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE || id == CLOCK_REALTIME_ALARM ||
+        id == CLOCK_TAI)
+        return (FIRST_DATE + (vtime)(seed % YEAR_SECONDS)) * VTIME_SECOND +
+               (vtime)(seed / YEAR_SECONDS % VTIME_SECOND);
+    return UPTIME_SECONDS * VTIME_SECOND;
 }
 
-/* Threads run in real time, and one that sleeps may mean to let another go first. */
-static void make_way(vtime duration)
+vtime clock_time_left(clockid_t id, const struct timespec *deadline)
 {
-    enum { LONGEST_NS = 10000000 };
-    if (!__libc_single_threaded && lifecycle_thread_level() >= MPI_THREAD_SERIALIZED)
-        ppoll(NULL, 0, &(struct timespec){.tv_nsec = smaller(duration, LONGEST_NS)}, NULL);
+    if (role_is_simulated())
+        return timespec_ns(deadline) - (origin_of(id) + clock_now() + gain_so_far());
+    struct timespec now = {0};
+    read_system(id, &now);
+    return timespec_ns(deadline) - timespec_ns(&now);
 }
 
-static void sleep_virtually(vtime duration)
+/* A real reading is counted too, since a loop may end by it. */
+static bool reads_system(void)
 {
-    make_way(duration);
-    bool in_call = call_current() != NULL;
-    if (!in_call)
-        link_lock();
-    link_spend(duration);
-    link_ask(&(struct entry){.type = ENTRY_PAUSE});
-    if (!in_call)
-        link_unlock();
-}
-
-static bool is_valid(const struct timespec *time)
-{
-    return time && time->tv_sec >= 0 && time->tv_nsec >= 0 && time->tv_nsec < VTIME_SECOND;
-}
-
-static vtime nanoseconds(const struct timespec *time)
-{
-    return smaller(time->tv_sec, INT32_MAX) * VTIME_SECOND + time->tv_nsec;
-}
-
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
-EXPORT unsigned sleep(unsigned seconds)
-{
-    if (!sleeps_virtually())
-        return NEXT(sleep)(seconds);
-    sleep_virtually(seconds * VTIME_SECOND);
-    return 0;
-}
-
-EXPORT int usleep(useconds_t microseconds)
-{
-    if (!sleeps_virtually())
-        return NEXT(usleep)(microseconds);
-    sleep_virtually((vtime)microseconds * 1000);
-    return 0;
-}
-
-EXPORT int nanosleep(const struct timespec *duration, struct timespec *left)
-{
-    if (!sleeps_virtually() || !is_valid(duration))
-        return NEXT(nanosleep)(duration, left);
-    sleep_virtually(nanoseconds(duration));
-    return 0;
-}
-
-EXPORT int clock_nanosleep(clockid_t id, int flags, const struct timespec *time,
-                           struct timespec *left)
-{
-    enum { GRAIN_NS = 1000000 };
-    if (!sleeps_virtually() || !is_valid(time))
-        return NEXT(clock_nanosleep)(id, flags, time, left);
-    vtime duration = nanoseconds(time);
-    struct timespec now;
-    /* Python's time.sleep has read the clock, but does not tell the program. */
-    if (flags & TIMER_ABSTIME && python_is_loaded && __libc_single_threaded)
-        readings--;
-    /* Rounding up hides the real time that has passed since the caller worked out the deadline. */
-    if (flags & TIMER_ABSTIME && NEXT(clock_gettime)(id, &now) == 0)
-        duration = (larger(duration - nanoseconds(&now), 1) + GRAIN_NS - 1) / GRAIN_NS * GRAIN_NS;
-    sleep_virtually(duration);
-    return 0;
-}
-
-/* The real clocks stay real. They are only counted, since a loop that reads one may end by it. */
-static void count_real_reading(void)
-{
+    if (role_is_simulated())
+        return false;
     link_admit(IMPURITY_READS_REAL_CLOCK);
     count_reading();
+    return true;
 }
 
+/* Most of these show microseconds, and programs divide by the difference of two readings. */
+#define READ(id) (read_elapsed(MICROSECOND_NS, true, __builtin_return_address(0)) + origin_of(id))
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 EXPORT int clock_gettime(clockid_t id, struct timespec *now)
 {
-    count_real_reading();
-    return NEXT(clock_gettime)(id, now);
+    if (reads_system() || id > CLOCK_TAI)
+        return read_system(id, now);
+    /* A sanitizer's allocator reads this one, and nothing may be allocated meanwhile. */
+    bool may_allocate = id != CLOCK_MONOTONIC || !&address_sanitizer;
+    *now = timespec_of(may_allocate ? READ(id)
+                                    : read_elapsed(MICROSECOND_NS, false, NULL) + origin_of(id));
+    return 0;
+}
+
+EXPORT int timespec_get(struct timespec *now, int base)
+{
+    if (reads_system() || base != TIME_UTC)
+        return NEXT(timespec_get)(now, base);
+    *now = timespec_of(READ(CLOCK_REALTIME));
+    return base;
 }
 
 EXPORT int gettimeofday(struct timeval *now, void *zone)
 {
-    count_real_reading();
-    return NEXT(gettimeofday)(now, zone);
+    /* Old programs ask for the zone alone, though the header forbids it. */
+    struct timeval *volatile wanted = now;
+    if (reads_system() || !wanted)
+        return NEXT(gettimeofday)(now, zone);
+    if (zone)
+        *(struct timezone *)zone = (struct timezone){0};
+    *now = timeval_of(READ(CLOCK_REALTIME));
+    return 0;
 }
 
 EXPORT time_t time(time_t *now)
 {
-    count_real_reading();
-    return NEXT(time)(now);
+    if (reads_system())
+        return NEXT(time)(now);
+    time_t seconds = READ(CLOCK_REALTIME) / VTIME_SECOND;
+    if (now)
+        *now = seconds;
+    return seconds;
+}
+
+EXPORT int ftime(struct timeb *now)
+{
+    struct timeval time;
+    gettimeofday(&time, NULL);
+    *now = (struct timeb){time.tv_sec, (unsigned short)(time.tv_usec / 1000)};
+    return 0;
 }
 
 EXPORT clock_t clock(void)
 {
-    count_real_reading();
-    return NEXT(clock)();
+    return reads_system() ? NEXT(clock)()
+                          : READ(CLOCK_PROCESS_CPUTIME_ID) / (VTIME_SECOND / CLOCKS_PER_SEC);
+}
+
+EXPORT clock_t times(struct tms *used)
+{
+    if (reads_system())
+        return NEXT(times)(used);
+    vtime tick = VTIME_SECOND / sysconf(_SC_CLK_TCK), now = READ(CLOCK_MONOTONIC);
+    if (used)
+        *used = (struct tms){(now - origin_of(CLOCK_MONOTONIC) - own.slept) / tick};
+    return now / tick;
+}
+
+/* The counts of pages and switches differ from run to run. The size is one to divide by. */
+EXPORT int getrusage(__rusage_who_t who, struct rusage *used)
+{
+    enum { RESIDENT_KIBIBYTES = 1 << 16 };
+    if (reads_system() || (who != RUSAGE_SELF && who != RUSAGE_THREAD && who != RUSAGE_CHILDREN))
+        return NEXT(getrusage)(who, used);
+    *used = (struct rusage){0};
+    if (who != RUSAGE_CHILDREN) {
+        used->ru_utime = timeval_of(READ(CLOCK_PROCESS_CPUTIME_ID));
+        used->ru_maxrss = RESIDENT_KIBIBYTES;
+    }
+    return 0;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

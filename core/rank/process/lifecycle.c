@@ -113,7 +113,7 @@ void lifecycle_start(int level)
     predefine_attribute(MPI_TAG_UB, link_settings()->tag_ub);
     predefine_attribute(MPI_IO, MPI_ANY_SOURCE);
     predefine_attribute(MPI_HOST, MPI_PROC_NULL);
-    predefine_attribute(MPI_WTIME_IS_GLOBAL, true);
+    predefine_attribute(MPI_WTIME_IS_GLOBAL, link_settings()->former.real_clocks);
     predefine_attribute(MPI_APPNUM, link_identity()->appnum);
     predefine_attribute(MPI_UNIVERSE_SIZE, link_identity()->job_size + UNIVERSE_SPARE);
     error_code_publish_last();

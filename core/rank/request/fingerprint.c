@@ -3,8 +3,10 @@
 #include "core/rank/buffers/watch.h"
 #include "core/rank/call/call.h"
 #include "core/rank/call/stack.h"
+#include "core/rank/identity/chance.h"
 #include "core/rank/languages/dict_versions.h"
 #include "core/rank/process/clock.h"
+#include "core/rank/process/timers.h"
 #include "core/rank/rma/win.h"
 #include "core/wire/watch_filter.h"
 
@@ -64,9 +66,9 @@ static bool has_timer(int timer, int signal)
 
 static bool may_be_roused(void)
 {
-    return has_timer(ITIMER_REAL, SIGALRM) || has_timer(ITIMER_VIRTUAL, SIGVTALRM) ||
-           !read_text("/proc/self/timers") || *text || !read_text("/proc/thread-self/children") ||
-           *text;
+    return timers_are_armed || has_timer(ITIMER_REAL, SIGALRM) ||
+           has_timer(ITIMER_VIRTUAL, SIGVTALRM) || !read_text("/proc/self/timers") || *text ||
+           !read_text("/proc/thread-self/children") || *text;
 }
 
 extern const ptrdiff_t __rseq_offset __attribute__((weak)); /* NOLINT: glibc's name, since 2.35 */
@@ -124,7 +126,8 @@ static uint64_t hash_mapping(uint64_t hash, char *start, char *end, const struct
 static uint64_t hash_registers(const struct stack *stack)
 {
     return XXH3_64bits_withSeed(stack->registers, sizeof stack->registers,
-                                clock_readings() ^ (uintptr_t)stack->frames[0].address);
+                                (clock_readings() + chance_draws()) ^
+                                    (uintptr_t)stack->frames[0].address);
 }
 
 static uint64_t hash_memory(uint64_t hash, const struct stack *stack)

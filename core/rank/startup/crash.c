@@ -1,5 +1,6 @@
 #include "core/rank/startup/crash.h"
 
+#include "core/rank/call/next.h"
 #include "core/rank/call/site.h"
 #include "core/rank/languages/python.h"
 #include "core/rank/process/lifecycle.h"
@@ -44,10 +45,10 @@ static void ask_python_for_line(void)
         for (size_t i = 0; i < COUNT_OF(signals); i++)
             sigaction(signals[i], &(struct sigaction){.sa_handler = give_up_asking}, NULL);
         pthread_sigmask(SIG_UNBLOCK, &unblocked, NULL);
-        alarm(INTERPRETER_SECONDS);
+        NEXT(alarm)(INTERPRETER_SECONDS);
         python_note_crash();
     }
-    alarm(0);
+    NEXT(alarm)(0);
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         sigaction(signals[i], &before[i], NULL);
 }

@@ -66,7 +66,8 @@ __attribute__((constructor)) static void load(int argc, char **argv)
     char *numbers[COUNT_OF(rank_variables)];
     for (size_t i = 0; i < COUNT_OF(rank_variables); i++)
         numbers[i] = getenv(rank_variables[i].name);
-    if (getenv(CONFINING_VARIABLE))
+    const char *confining = getenv(CONFINING_VARIABLE);
+    if (confining && *confining == '1')
         confinement_enter();
     int watcher = -1;
     link_attach(forking_serve(socket, channel, &watcher));

@@ -1,6 +1,7 @@
 /* attach.c: finds the channel, and claims this process's lane in it. */
 #include "core/rank/buffers/allocator.h"
 #include "core/rank/call/valgrind.h"
+#include "core/rank/identity/ids.h"
 #include "core/rank/startup/confinement.h"
 #include "core/rank/startup/relaunch.h"
 #include "core/rank/transport/state.h"
@@ -30,6 +31,28 @@ static void disown(void)
     pthread_mutex_init(&library_lock, NULL);
 }
 
+static struct lane *lane_at(uint64_t position)
+{
+    return (struct lane *)((unsigned char *)link_state.channel + position);
+}
+
+/* Unless that has been done. It must not allocate: an allocator may have asked for the time. */
+static bool map_channel(const char *name, const char *end)
+{
+    char path[64] = "";
+    if (link_state.channel)
+        return true;
+    memcpy(path, name, (size_t)smaller(end - name, sizeof path - 1));
+    int descriptor = open(path, O_RDWR | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    link_state.channel_bytes = (uint64_t)lseek(descriptor, 0, SEEK_END);
+    link_state.channel = channel_map(descriptor, link_state.channel_bytes);
+    close(descriptor);
+    pthread_atfork(NULL, NULL, disown);
+    return link_state.channel != NULL;
+}
+
 /* Returns the position of the lane that the environment names. */
 static uint64_t map_named_channel(void)
 {
@@ -40,25 +63,49 @@ static uint64_t map_named_channel(void)
         link_refuse(program_invocation_name, "start this program with `mpisim run -n N PROGRAM`");
     }
 
-    char *path = strndup(name, (size_t)(space - name));
-    int descriptor = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
-    if (descriptor >= 0) {
-        link_state.channel_bytes = (uint64_t)lseek(descriptor, 0, SEEK_END);
-        link_state.channel = channel_map(descriptor, link_state.channel_bytes);
-    }
-    if (!link_state.channel)
+    if (!map_channel(name, space))
         link_refuse("cannot reach the simulator", strerror(errno));
     if (link_state.channel->magic != CHANNEL_MAGIC)
         link_refuse(program_invocation_name, "its MPI library is from another version of mpisim");
-    close(descriptor);
-    free(path);
-    pthread_atfork(NULL, NULL, disown);
     return strtoull(space + 1, NULL, 10);
+}
+
+bool link_preview(void)
+{
+    const char *name = getenv(CHANNEL_VARIABLE);
+    const char *space = name ? strrchr(name, ' ') : NULL;
+    if (!space || !map_channel(name, space) || link_state.channel->magic != CHANNEL_MAGIC)
+        return false;
+    link_state.settings = link_state.channel->settings;
+    /* A fork server has no lane of its own. */
+    uint64_t position = strtoull(space + 1, NULL, 10);
+    if (position == 0)
+        return true;
+    const struct lane *lane = lane_at(position);
+    link_state.identity = lane->identity;
+    link_state.capacity = lane->capacity;
+    return lane->claimant == 0;
+}
+
+int link_process_id(int process)
+{
+    const struct channel *channel = link_state.channel;
+    if (process < 0 || link_state.capacity == 0)
+        return -1;
+    if (process < channel->first_job_size)
+        return process < channel->lanes_made
+                   ? lane_at(lane_position(process, link_state.capacity))->claimant
+                   : 0;
+    for (uint64_t at = channel->latest_spawned_lane; at != 0;
+         at = lane_at(at)->earlier_spawned_lane)
+        if (lane_at(at)->identity.process == process)
+            return lane_at(at)->claimant;
+    return -1;
 }
 
 struct channel *link_channel(void)
 {
-    if (!link_state.channel)
+    if (!link_state.lane)
         map_named_channel();
     return link_state.channel;
 }
@@ -74,9 +121,9 @@ void link_serve_debugger(void)
 
 void link_attach(uint64_t position)
 {
-    struct lane *lane = (struct lane *)((unsigned char *)link_state.channel + position);
+    struct lane *lane = lane_at(position);
     int32_t nobody = 0;
-    if (!atomic_compare_exchange_strong(&lane->claimant, &nobody, getpid()))
+    if (!atomic_compare_exchange_strong(&lane->claimant, &nobody, ids_real_pid()))
         link_refuse(program_invocation_name, "this rank has already run an MPI program");
     link_state.lane = lane;
     if (!confinement_holds())

@@ -17,6 +17,13 @@ void link_serve_debugger(void);
 /* Connects to the simulator, if that has not been done. */
 void link_open(void);
 
+/* Reads the settings and the identity ahead of that, without claiming the lane. False if there is
+ * none, or another process has it. */
+bool link_preview(void);
+
+/* The real id of a process of the run: 0 until it has claimed its lane, -1 if there is none. */
+int link_process_id(int process);
+
 /* False before that, and in a child of fork. */
 bool link_is_open(void);
 

@@ -90,6 +90,10 @@ void lanes_reset(struct lanes *lanes, const struct settings *settings)
     channel->used = lane_position(lanes->ranks, lanes->capacity);
     channel->returns = 0;
     channel->lanes_made = 0;
+    channel->first_job_size = lanes->ranks;
+    channel->latest_spawned_lane = 0;
+    channel->simulator = getpid();
+    channel->named_ids = 0;
     lanes->heap = channel_heap(channel, lanes->bytes, &channel->returns);
     g_array_set_size(lanes->readers, 0);
 }
@@ -123,6 +127,9 @@ uint64_t lanes_add(struct lanes *lanes, const struct identity *identity, vtime s
     reader.lane->capacity = lanes->capacity;
     reader.lane->start_time = start_time;
     reader.lane->box.replies.value = FIRST_REPLY;
+    if (identity->process >= lanes->ranks)
+        reader.lane->earlier_spawned_lane =
+            atomic_exchange(&lanes->channel->latest_spawned_lane, position);
     lanes->channel->lanes_made = identity->process + 1;
     g_array_append_val(lanes->readers, reader);
     return position;

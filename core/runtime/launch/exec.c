@@ -13,7 +13,8 @@
 
 /* Each applies unless the user has set it. */
 static const char *const default_variables[][2] = {
-    {"PYTHONHASHSEED", "0"},
+    /* Set either way, since the size of the environment moves the stack. */
+    {CONFINING_VARIABLE, "0"},
     {"PYTHONUNBUFFERED", "1"},
     {"OMP_NUM_THREADS", "1"},
     {"OPENBLAS_NUM_THREADS", "1"},
@@ -41,6 +42,8 @@ static GStrv make_environment(const struct program *program, const char *channel
     for (size_t i = 0; i < COUNT_OF(default_variables); i++)
         environment =
             g_environ_setenv(environment, default_variables[i][0], default_variables[i][1], false);
+    environment =
+        g_environ_setenv(environment, "PYTHONHASHSEED", DECIMAL(program->hash_seed), false);
     environment = add_variables(environment, program->environment);
     for (size_t i = 0; i < COUNT_OF(rank_variables); i++)
         environment =
@@ -69,6 +72,16 @@ static int niceness_for(int ranks)
 {
     enum { EQUAL_RANKS = 128, STEPS_PER_DOUBLING = 3 };
     return ranks <= EQUAL_RANKS ? 0 : STEPS_PER_DOUBLING * (int)g_bit_storage(ranks / EQUAL_RANKS);
+}
+
+bool runtime_addresses_vary(void)
+{
+    int own = personality(0xffffffff);
+    if (own != -1 && personality((unsigned long)own | ADDR_NO_RANDOMIZE) != -1)
+        return personality((unsigned long)own) == -1;
+    g_autofree char *level = NULL;
+    return !g_file_get_contents("/proc/sys/kernel/randomize_va_space", &level, NULL, NULL) ||
+           *level != '0';
 }
 
 /* Runs between fork and exec. */

@@ -59,7 +59,7 @@ static bool seems_to_spin(struct live_run *run, const struct process *process,
     if (system > SYSTEM_SPIN_MS >> run->runtime->spins_seen && system > user)
         return true;
     return user + system >= larger(FIRST_SPIN_MS >> run->runtime->spins_seen, LEAST_SPIN_MS) &&
-           (process->exposures > 0 || activity_shares_memory(pid));
+           (process->exposures > 0 || process->shares_memory || activity_shares_memory(pid));
 }
 
 bool stall_detector_holds_up(struct live_run *run, const struct process *process,

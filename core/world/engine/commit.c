@@ -3,6 +3,7 @@
 #include "core/world/engine/communicator.h"
 #include "core/world/engine/gate.h"
 #include "core/world/engine/preview.h"
+#include "core/world/engine/process_events.h"
 #include "core/world/engine/subjects.h"
 #include "core/world/engine/turn.h"
 #include "core/world/engine/wait.h"
@@ -133,6 +134,7 @@ static entry_handler *const handlers[ENTRY_TYPES] = {
     [ENTRY_GATE_OPEN] = gate_commit_open,
     [ENTRY_LOCAL] = gate_commit_local,
     [ENTRY_EXTRA_THREADS] = thread_commit_extra_threads,
+    [ENTRY_PROCESS] = process_events_commit,
     [ENTRY_WINDOW] = window_commit,
 };
 
@@ -165,7 +167,7 @@ static bool commit(struct world *world, struct process *process, struct entry *e
     thread->clock = larger(thread->clock, entry->time);
 
     const struct site *site = process_site(process, entry->site);
-    if (site && *site->call && entry->type != ENTRY_FACT)
+    if (site && *site->call && entry->type != ENTRY_FACT && entry->type != ENTRY_PROCESS)
         process->last_site = site;
 
     WORLD_NOTIFY(world, committed, process, entry);

@@ -109,19 +109,30 @@ void thread_answer(struct world *world, struct thread *thread)
     thread->reply.payload.bytes = 0;
 }
 
-void thread_resume(struct world *world, struct thread *thread)
+/* A thread that is released only in its turn finds all that comes before it done, and nothing that
+ * comes after it begun. */
+static void resume(struct world *world, struct thread *thread, bool in_its_turn)
 {
     const struct process *process = thread->process;
     if (world->draining || process->state != PROCESS_RUNNING)
         return;
     thread->clock = larger(thread->clock, world->now);
-    if (process->exposures == 0 && process->threads->len == 1) {
+    if (process->exposures == 0 && process->threads->len == 1 && !in_its_turn) {
         release(world, &thread->turn);
         return;
     }
     thread->state = THREAD_DUE;
     thread->turn.fire = release;
-    set_turn_timer(world, thread, ORDER_RELEASE);
+    set_turn_timer(world, thread, in_its_turn ? ORDER_TURN : ORDER_RELEASE);
+}
+
+/* Once a rank has had to be left running, there is no order to keep, and ranks that wait for each
+ * other's stores do better side by side. */
+void thread_resume(struct world *world, struct thread *thread)
+{
+    resume(world, thread,
+           thread->process->shares_memory && !world->unordered &&
+               !world->setup.settings.former.real_clocks);
 }
 
 bool thread_commit_pause(struct world *world, struct thread *thread, struct entry *entry)
@@ -130,7 +141,10 @@ bool thread_commit_pause(struct world *world, struct thread *thread, struct entr
     thread_block(world, thread);
     thread->clock = larger(thread->clock, process->link_free) +
                     larger(process->backlog - FREE_BACKLOG, 0) * BACKLOG_DELAY_NS;
-    thread_resume(world, thread);
+    if (entry->pause.sleeps)
+        resume(world, thread, true);
+    else
+        thread_resume(world, thread);
     return true;
 }
 

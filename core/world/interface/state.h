@@ -130,6 +130,7 @@ struct process {
     struct entry *kept;    /* the call at which the checkpoint stopped it, or NULL */
     bool detained;         /* the checkpoint has not let it go on yet */
     bool keeps_state;      /* it writes files or shares memory, so its replies do not define it */
+    bool shares_memory;    /* with other ranks, so it runs only in its own turns */
     bool outsider;         /* it may write entries outside its turns */
     bool helpers_may_call; /* it has several threads, and a thread level that lets them use MPI */
 };

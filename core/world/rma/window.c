@@ -120,6 +120,7 @@ static bool open_part(const struct window_call *step)
     if (!self->shared && (fields->flags & STEP_DYNAMIC || fields->range.start < fields->range.end))
         part_expose(self);
     self->process->keeps_state |= self->exposed || self->shared;
+    self->process->shares_memory |= self->shared;
     step->world->has_windows = true;
     if (self->shared && fields->flags & STEP_WATCHED)
         sharing_open(step);
