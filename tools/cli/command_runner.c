@@ -3,6 +3,7 @@
 #include "checker/buffers/inspector.h"
 #include "checker/buffers/wildcards.h"
 #include "checker/report/text.h"
+#include "core/common/hash.h"
 #include "core/runtime/launch/inherited.h"
 #include "core/system/files.h"
 #include "core/system/interruption.h"
@@ -41,6 +42,12 @@ static void set_up(struct runner *base, struct run_setup *setup)
     setup->world.expects_ready_sends = runner->has_ready_sends;
     model_attach(runner->model, &setup->world);
     setup->world.settings.former = schedule_defaults(runner->options.schedule_version);
+    struct settings *settings = &setup->world.settings;
+    settings->system_clocks = runner->options.system_clocks;
+    settings->seed =
+        base->seeded && settings_simulate_system(settings) ? hash_mix(1, base->seed) : 0;
+    for (struct program *program = &runner->program; program; program = program->next)
+        program->hash_seed = (uint32_t)settings->seed;
     cluster_attach(runner->cluster, setup);
     if (runner->scenario)
         scenario_attach(runner->scenario, &setup->world);
