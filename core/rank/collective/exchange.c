@@ -2,6 +2,7 @@
 
 #include "core/rank/buffers/unset.h"
 #include "core/rank/call/memory.h"
+#include "core/rank/collective/op_freedom.h"
 #include "core/rank/collective/overlap.h"
 #include "core/rank/errors/errhandler.h"
 #include "core/rank/transport/late_read.h"
@@ -66,11 +67,26 @@ static int start(struct request *request)
     return MPI_SUCCESS;
 }
 
+/* Where several members fold the same operands, or some of them, one stands for all. */
+static bool tries_freedoms(const struct exchange *exchange)
+{
+    const struct comm *comm = exchange->comm;
+    enum collective_pattern pattern = exchange->share.pattern;
+    if (pattern == PATTERN_SCAN || pattern == PATTERN_EXSCAN)
+        return comm->rank == comm->size - 1;
+    return pattern != PATTERN_ALLREDUCE || comm->rank == 0;
+}
+
 /* Folds from the right, so that each step is `in op inout` and rank order is kept. */
 static void unpack_folded(const struct exchange *exchange, const unsigned char *operands,
                           int64_t bytes)
 {
     const struct side *receive = &exchange->receive;
+    if (tries_freedoms(exchange))
+        op_freedom_check(exchange->op,
+                         &(struct operands){receive->whole.type, receive->whole.count, operands,
+                                            (int)(bytes / receive->bytes)},
+                         exchange->made_at);
     const unsigned char *operand = operands + bytes - receive->bytes;
     unsigned char *total = memory_copy(operand, receive->bytes, 1);
     while (operand - operands >= receive->bytes) {
