@@ -7,6 +7,7 @@
 #include "checker/findings/subject_notes.h"
 #include "checker/findings/tally.h"
 #include "checker/findings/wording.h"
+#include "core/wire/unset.h"
 
 /* The tallies that share a cause. */
 struct cause {
@@ -247,6 +248,20 @@ static char *related_functions(const struct diagnostic *diagnostic)
     return g_string_free(names, false);
 }
 
+static void note_unset_value(struct diagnostic *diagnostic, char *const *arguments)
+{
+    for (gint64 value; *arguments; arguments++) {
+        if (g_ascii_string_to_signed(*arguments, 10, INT32_MIN, 0, &value, NULL) &&
+            unset_is_near(value)) {
+            g_ptr_array_add(diagnostic->notes,
+                            g_strdup_printf("this value was never set: %s comes from the pattern "
+                                            "that mpisim puts into uninitialised memory",
+                                            *arguments));
+            return;
+        }
+    }
+}
+
 static struct diagnostic *diagnose(const struct cause *cause)
 {
     const struct tally *first = cause->tallies->pdata[0];
@@ -273,6 +288,7 @@ static struct diagnostic *diagnose(const struct cause *cause)
         if (note)
             g_ptr_array_add(diagnostic->notes, note);
     }
+    note_unset_value(diagnostic, wording.arguments);
     if (cause->library)
         g_ptr_array_add(diagnostic->notes,
                         g_strdup_printf("this stands for all such leaks inside %s; "

@@ -1,6 +1,7 @@
 #include "checker/symbols/symbols.h"
 
 #include "checker/symbols/debug_info.h"
+#include "checker/symbols/source.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -85,6 +86,24 @@ static void append_script_frame(const struct site_frame *given, GArray *frames)
     g_array_append_val(frames, frame);
 }
 
+static bool line_matches(struct frame frame, int line, const char *pattern)
+{
+    frame.line = line;
+    const char *text = source_line(&frame);
+    return text && g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+/* gfortran gives the last line of a statement, and a reader looks for the one that names the call.
+ */
+static void leave_continuation(struct frame *frame)
+{
+    bool is_fixed = g_regex_match_simple("\\.(f|for|ftn)$", frame->path, G_REGEX_CASELESS, 0);
+    while (frame->line > 1 && !line_matches(*frame, frame->line, "^[^!]*\\bcall\\b") &&
+           (is_fixed ? line_matches(*frame, frame->line, "^ {5}[^ 0]")
+                     : line_matches(*frame, frame->line - 1, "^[^!]*&\\s*(!.*)?$")))
+        frame->line--;
+}
+
 static GArray *resolve_address(const struct site_frame *given)
 {
     GArray *frames = g_array_new(false, false, sizeof(struct frame));
@@ -100,6 +119,8 @@ static GArray *resolve_address(const struct site_frame *given)
         frame->offset = given->offset;
         name_file(frame);
         bool has_source = frame->path && g_file_test(frame->path, G_FILE_TEST_EXISTS);
+        if (has_source && frame_is_fortran(frame))
+            leave_continuation(frame);
         frame->third_party |=
             is_installed(given->path) || (frame_is_in_library(frame) && !has_source);
     }
