@@ -59,6 +59,7 @@ enum entry_type {
     ENTRY_FREED_SEND,
     ENTRY_UNSET,   /* only for observers */
     ENTRY_PROCESS, /* see enum process_event */
+    ENTRY_STATE,   /* see core/rank/state/state.h; the payload is its windows, as struct range[] */
     ENTRY_TYPES,
 };
 
@@ -171,6 +172,11 @@ struct entry {
         struct {
             uint32_t sleeps; /* it is not to go on before its turn */
         } pause;
+        struct {
+            uint64_t hash;                         /* or 0 */
+            uint16_t has_lasting_call, has_stored; /* since its last state; to its windows */
+            uint16_t is_last;                      /* the rank has hashed as much as it will */
+        } state;
         struct share collective;
         struct file_step file;
         struct fact fact;

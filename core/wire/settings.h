@@ -34,6 +34,7 @@ struct settings {
     bool reads_unbuffered_late; /* the buffer of a nonblocking send that is not buffered */
     bool lingers, asks_when_to_read, asks_at_transfers; /* set by the world: see data_timing.h */
     bool zeroes_memory;                                 /* in place of the pattern: see unset.h */
+    bool hashes_states;                                 /* ranks log ENTRY_STATE */
     bool shown; /* a timeline is being kept, so ranks tell of their objects */
     bool steered,
         starts_steered;  /* set by the world: a chooser may overrule buffering, start order */

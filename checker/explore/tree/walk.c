@@ -95,16 +95,17 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
                       &visit->bounds);
     visit->event_log = log_new(walk->options.has_choices ? SIZE_MAX : FIRST_LOG_EVENTS);
     visit->run = runner_run(
-        walk->runner, &(struct run_options){.mode = is_first ? RUN_SILENT : RUN_CACHED,
-                                            .answers = is_root ? walk->options.start : NULL,
-                                            .keeps = is_first ? KEEP_ONE_STREAM : KEEP_NOTHING,
-                                            .chooser = &plan_chooser.chooser,
-                                            .observers = {&visit->event_log->observer},
-                                            .deadline_us = interruption_deadline_us(),
-                                            .locking = locking_of(walk, visit),
-                                            .skips_unseen_waits = !is_root,
-                                            .outlasts_faults = true,
-                                            .may_be_void = true});
+        walk->runner,
+        &(struct run_options){.mode = is_first ? RUN_SILENT : RUN_CACHED,
+                              .answers = is_root ? walk->options.start : NULL,
+                              .keeps = is_first ? KEEP_ONE_STREAM : KEEP_NOTHING,
+                              .chooser = &plan_chooser.chooser,
+                              .observers = {&visit->event_log->observer, walk->options.observer},
+                              .deadline_us = interruption_deadline_us(),
+                              .locking = locking_of(walk, visit),
+                              .skips_unseen_waits = !is_root,
+                              .outlasts_faults = true,
+                              .may_be_void = true});
     visit->omissions = plan_chooser.saw_poll ? OMITTED_POLLS : 0;
     visit->has_early_child = is_root && visit->run->early_locks_matter;
     walk->options.has_choices |= visit->event_log->has_choices;

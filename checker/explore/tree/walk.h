@@ -44,8 +44,9 @@ struct walk_options {
     const GArray *start; /* answers that replace the defaults of the root's run, or NULL */
     bool is_first; /* no run came before the root's: all its ranks are real, and its output is kept
                     */
-    bool has_choices;    /* as far as is known */
-    struct loops *loops; /* or NULL */
+    bool has_choices;          /* as far as is known */
+    struct loops *loops;       /* or NULL */
+    struct observer *observer; /* a further one, or NULL */
 };
 
 struct walk {

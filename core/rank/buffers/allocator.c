@@ -267,6 +267,21 @@ const struct range *allocator_find(intptr_t address, struct range *block)
     return NULL;
 }
 
+void allocator_visit(struct range within, void (*visit)(void *data, struct range block), void *data)
+{
+    for (int level = 0; level < LEVELS; level++) {
+        int bits = granule_bits(level);
+        for (intptr_t at = within.start >> bits << bits; at < within.end;
+             at += (intptr_t)1 << bits) {
+            const struct range *slots[] = {shared_slot(at, level), own_slot(at, level)};
+            for (size_t i = 0; i < COUNT_OF(slots); i++)
+                if (slots[i] && slots[i]->start >> bits == at >> bits &&
+                    range_holds(within, slots[i]->start))
+                    visit(data, *slots[i]);
+        }
+    }
+}
+
 /* A sanitizer's allocator stands in front of this one, but tells of its blocks on request. */
 extern int install_sanitizer_hooks(
     void (*allocated)(const volatile void *, size_t),

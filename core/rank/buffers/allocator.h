@@ -10,6 +10,10 @@
  * Any thread may change the record when the block is freed; `*block` is a checked copy of it. */
 const struct range *allocator_find(intptr_t address, struct range *block);
 
+/* Visits the live blocks that start within the range. The process must have one thread. */
+void allocator_visit(struct range within, void (*visit)(void *data, struct range block),
+                     void *data);
+
 /* Hears of each block that is about to be freed, or that realloc has moved, while it is set. */
 typedef void release_listener(struct range block, const char *function, const void *caller);
 extern release_listener *_Atomic allocator_listener;

@@ -44,6 +44,12 @@ struct request_class {
 
 enum { REQUEST_OPERATIONS = 2 };
 
+/* What the hash of the rank's state knows of an active request: see core/rank/state/state.h. */
+struct request_origin {
+    uint64_t arguments; /* of the call that started it; 0 once it has had a result */
+    uint64_t serial;
+};
+
 struct request {
     struct object object;
     const struct request_class *class;
@@ -59,6 +65,7 @@ struct request {
     site_id started_at;
     uint32_t slots[REQUEST_OPERATIONS]; /* of the operations that have not been delivered; or 0 */
     struct section_copy *copies;        /* of Fortran array sections, which stand in for them */
+    struct request_origin origin;
     MPI_Status status;
     int error;
 };

@@ -28,7 +28,8 @@ static THREAD_LOCAL struct thread_link *own_link;
 /* Such an entry is no step of the program's. */
 static bool is_idle(const struct entry *entry)
 {
-    return entry->type == ENTRY_PAUSE || entry->type == ENTRY_LOOK || entry->type == ENTRY_PROCESS;
+    return entry->type == ENTRY_PAUSE || entry->type == ENTRY_LOOK || entry->type == ENTRY_STATE ||
+           entry->type == ENTRY_PROCESS;
 }
 
 static void append(struct thread_link *thread, struct entry *entry)

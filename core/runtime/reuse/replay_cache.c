@@ -155,7 +155,7 @@ struct output_sink *replay_cache_begin_run(struct replay_cache *replay_cache, st
         struct cached_rank *cached_rank = &replay_cache->cached_ranks[i];
         cached_rank->is_real = cached_rank->must_be_real || !cached_rank->rank_trace.segments ||
                                replay_cache->misses >= MISSES_LIMIT;
-        cached_rank->reply_hash = (struct reply_hash){0};
+        cached_rank->reply_hash = (struct reply_hash){{world->setup.settings.hashes_states}};
         cached_rank->since = 0;
         if (cached_rank->is_real && !cached_rank->is_retired)
             cached_rank->learnt = g_ptr_array_new_with_free_func((GDestroyNotify)segment_free);

@@ -111,6 +111,7 @@ static entry_handler *const handlers[ENTRY_TYPES] = {
     [ENTRY_PAUSE] = thread_commit_pause,
     [ENTRY_INIT] = finalize_commit_init,
     [ENTRY_SESSION] = commit_remark,
+    [ENTRY_STATE] = commit_remark,
     [ENTRY_UNSET] = commit_remark,
     [ENTRY_FREED_SEND] = freed_sends_commit,
     [ENTRY_FINALIZE] = finalize_commit,
