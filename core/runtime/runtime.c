@@ -254,6 +254,9 @@ static bool note_clocks(struct live_run *run)
         finding_gap(world->setup.findings, NULL,
                     "clocks, process ids and random numbers were left to the system "
                     "(--system-clocks)");
+    else if (impurities & IMPURITY_CALIBRATES)
+        finding_gap(world->setup.findings, NULL,
+                    "a rank timed ever longer computations, and was given their real time");
     else if (impurities & IMPURITY_READS_REAL_CLOCK && !world->setup.settings.former.real_clocks)
         finding_gap(world->setup.findings, NULL,
                     "a rank read the system's clocks, since it had started without MPI's library");

@@ -96,7 +96,8 @@ enum impurity {
     IMPURITY_UNCONFINED = 1,
     IMPURITY_READS_REAL_CLOCK = 2,
     IMPURITY_READS_VIRTUAL_CLOCK = 4,
-    IMPURITY_READS_CLOCK = 8 /* the program itself has, and not only the library */
+    IMPURITY_CALIBRATES = 16, /* see core/rank/process/calibration.h */
+    IMPURITY_READS_CLOCK = 8  /* the program itself has, and not only the library */
 };
 
 /* The long receive that a process waits in, for core/rank/transport/direct/handoff.h. */

@@ -6,6 +6,7 @@
 #include "core/rank/process/role.h"
 #include "core/rank/process/sleep.h"
 
+#include <stdarg.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -51,6 +52,41 @@ static long executing(forwarded *next, long *words, int position)
 FORWARD(execv, executing, 1)
 FORWARD(execve, executing, 1)
 FORWARD(execvp, executing, 1)
+
+static int execute_listed(int (*execute)(const char *, char *const *), const char *path,
+                          const char *first, va_list others)
+{
+    va_list counted;
+    va_copy(counted, others);
+    size_t count = 1;
+    for (const char *each = first; each; each = va_arg(counted, const char *))
+        count++;
+    va_end(counted);
+    const char *arguments[count];
+    for (size_t i = 0; i < count; i++)
+        arguments[i] = i == 0 ? first : va_arg(others, const char *);
+    return execute(path, (char *const *)arguments);
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+EXPORT int execl(const char *path, const char *first, ...)
+{
+    va_list others;
+    va_start(others, first);
+    int result = execute_listed(execv, path, first, others);
+    va_end(others);
+    return result;
+}
+
+EXPORT int execlp(const char *file, const char *first, ...)
+{
+    va_list others;
+    va_start(others, first);
+    int result = execute_listed(execvp, file, first, others);
+    va_end(others);
+    return result;
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 static long spawning(forwarded *next, long *words)
 {

@@ -127,6 +127,20 @@ pid_t ids_of_waited(pid_t real, bool has_ended)
     return shown;
 }
 
+void ids_show_sender(siginfo_t *signal)
+{
+    int code = signal->si_code;
+    if (!role_has_ids() ||
+        !(signal->si_signo == SIGCHLD || code == SI_USER || code == SI_QUEUE || code == SI_TKILL))
+        return;
+    pid_t real = signal->si_pid;
+    signal->si_pid = ids_to_program(real);
+    for (int process = 0; signal->si_pid == real && real > 0 && link_process_id(process) >= 0;
+         process++)
+        if (link_process_id(process) == real)
+            signal->si_pid = first_rank_id() + process;
+}
+
 /* `positions` has a bit for each argument that is an id. */
 static void translate(long *words, unsigned positions)
 {

@@ -5,6 +5,7 @@
 
 #include "core/common/base.h"
 
+#include <signal.h>
 #include <sys/types.h>
 
 enum { ID_DIGITS = 7 };
@@ -16,7 +17,7 @@ pid_t ids_real_pid(void);
 pid_t ids_to_system(pid_t shown);
 pid_t ids_to_program(pid_t real);
 
-/* Whether it is that of a rank of the first job, of this process, or of one of its children. */
+/* Whether it is that of a rank, of this process, or of one of its children. */
 bool ids_is_known(pid_t shown);
 
 /* Round the start of a child. The second takes its real id, or 0 in the child itself, or a negative
@@ -26,6 +27,9 @@ pid_t ids_add_child(pid_t real);
 
 /* For the result of a wait. */
 pid_t ids_of_waited(pid_t real, bool has_ended);
+
+/* Rewrites the id of the process that the signal came from, if it has one. */
+void ids_show_sender(siginfo_t *signal);
 
 /* For a call through syscall(2): rewrites the ids among its six arguments. True if it has been
  * answered, in `result`. */

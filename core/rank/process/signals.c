@@ -1,8 +1,10 @@
 /* signals.c: keeps a program's signal handlers from breaking off its calls on files.
  * The kernel holds those calls for the simulator, and lets any signal end that wait with EINTR,
  * which the call itself would never give. So every handler is installed with SA_RESTART, and for
- * one that lacked it, a call that signal(7) lists as interruptible gets its EINTR from here. */
+ * one that lacked it, a call that signal(7) lists as interruptible gets its EINTR from here.
+ * A handler that asks who sent its signal is told the id that the program knows. */
 #include "core/rank/call/valgrind.h"
+#include "core/rank/identity/ids.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -107,7 +109,9 @@ static void break_off_call(mcontext_t *machine)
 static void relay(int signal, siginfo_t *info, void *context)
 {
     int cause = errno;
-    break_off_call(&((ucontext_t *)context)->uc_mcontext);
+    if (!(own_handlers[signal].flags & SA_RESTART))
+        break_off_call(&((ucontext_t *)context)->uc_mcontext);
+    ids_show_sender(info);
     errno = cause;
     own_handlers[signal].function(signal, info, context);
 }
@@ -117,9 +121,9 @@ static bool needs_relay(int signal, const struct sigaction *action)
 {
     const uint64_t faults = 1U << SIGILL | 1U << SIGTRAP | 1U << SIGABRT | 1U << SIGBUS |
                             1U << SIGFPE | 1U << SIGSEGV | 1U << SIGSYS;
-    return action && !(action->sa_flags & SA_RESTART) && action->sa_handler != SIG_DFL &&
-           action->sa_handler != SIG_IGN && action->sa_sigaction != relay &&
-           !(faults >> signal & 1) && !under_valgrind();
+    return action && (action->sa_flags & ADDED_FLAGS) != SA_RESTART &&
+           action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN &&
+           action->sa_sigaction != relay && !(faults >> signal & 1) && !under_valgrind();
 }
 
 EXPORT int sigaction(int signal, const struct sigaction *action, struct sigaction *old)

@@ -1,5 +1,6 @@
 /* timeouts.c: the C library's waits for descriptors and signals, with limits in virtual time. */
 #include "core/rank/call/next.h"
+#include "core/rank/identity/ids.h"
 #include "core/rank/process/clock.h"
 #include "core/rank/process/role.h"
 #include "core/rank/process/sleep.h"
@@ -201,10 +202,12 @@ EXPORT int epoll_wait(int epoll, struct epoll_event *events, int count, int mill
 EXPORT int sigtimedwait(const sigset_t *wanted, siginfo_t *information,
                         const struct timespec *limit)
 {
-    if (!sleep_takes_over(limit_of(limit)))
-        return NEXT(sigtimedwait)(wanted, information, limit);
     struct signal_attempt call = {{try_signal}, wanted, information};
-    int signal = sleep_attempting(&call.attempt, limit_of(limit));
+    int signal = sleep_takes_over(limit_of(limit))
+                     ? sleep_attempting(&call.attempt, limit_of(limit))
+                     : try_signal(&call.attempt, limit, NULL);
+    if (signal > 0 && information)
+        ids_show_sender(information);
     if (signal == 0)
         errno = EAGAIN;
     return signal == 0 ? -1 : signal;
