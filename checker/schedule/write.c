@@ -24,7 +24,8 @@ const struct choice_words choice_words[CHOICE_KINDS] = {
 /* Not printf, since a record has millions of lines. */
 static void write_number(GString *text, const char *before, int64_t number)
 {
-    g_string_append(g_string_append(text, before), DECIMAL(number));
+    g_string_append(text, before);
+    g_string_append(text, DECIMAL(number));
 }
 
 static void write_value(GString *text, const struct choice_words *words, int value)
@@ -56,7 +57,8 @@ void answers_format(const struct answer *first, const int *values, size_t count,
         write_number(text, " part ", first->part);
 
     const struct choice_words *words = &choice_words[first->kind];
-    g_string_append(g_string_append(text, ": "), words->name);
+    g_string_append(text, ": ");
+    g_string_append(text, words->name);
     for (size_t i = 0; i < count; i++)
         write_value(text, words, values[i]);
 }

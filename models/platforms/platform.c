@@ -210,11 +210,15 @@ static bool read_element(struct platform_reader *reader, xmlNode *node, int dept
     wifi_to_wires(node);
     if (!check_element(reader, node, depth))
         return false;
+    /* SimGrid 4.0 crashes on a cluster with a topology that is in no zone. */
+    bool needs_zone = depth == 1 && is(node, "cluster") && *attribute(node, "topology");
+    g_string_append(reader->platform->xml, needs_zone ? "<zone id='(top)' routing='Full'>" : "");
     write_start_tag(reader, node);
     for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child))
         if (!read_element(reader, child, depth + 1))
             return false;
-    g_string_append_printf(reader->platform->xml, "</%s>", name_of(node));
+    g_string_append_printf(reader->platform->xml, "</%s>%s", name_of(node),
+                           needs_zone ? "</zone>" : "");
     return true;
 }
 

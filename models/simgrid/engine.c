@@ -13,6 +13,7 @@
 #include <simgrid/semaphore.h>
 #include <simgrid/version.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -90,6 +91,22 @@ static const char *const fixed_arguments[] = {
     "--cfg=contexts/guard-size:0", /* the leak checker would read the guard pages */
 #endif
 };
+
+/* From version 4 on, SimGrid's destructor complains on stderr of the actors, which are meant to
+ * last. Exit handlers run in reverse, so these two enclose it. */
+static int muted_errors = -1;
+
+static void mute_errors(void)
+{
+    muted_errors = dup(STDERR_FILENO);
+    close(STDERR_FILENO);
+}
+
+static void unmute_errors(void)
+{
+    if (muted_errors >= 0)
+        dup2(muted_errors, STDERR_FILENO);
+}
 
 static bool open_library(GError **error)
 {
@@ -192,6 +209,7 @@ static bool can_time_flows(void)
 bool engine_start(const struct engine_platform *given, GError **error)
 {
     g_assert(hosts == NULL);
+    atexit(unmute_errors);
     if (!open_library(error))
         return false;
     struct engine_platform platform = *given;
@@ -200,6 +218,7 @@ bool engine_start(const struct engine_platform *given, GError **error)
     if (platform.settings_line && !probe_call(&probe, initialise, &platform, sizeof platform))
         return refuse_platform(&platform, platform.settings_line, "<config>", error);
     initialise(&platform);
+    atexit(mute_errors);
     if (!trusted && !probe_call(&probe, load, &platform, sizeof platform))
         return refuse_platform(&platform, probe.last_position, "platform", error);
     load(&platform);

@@ -51,7 +51,7 @@ cat >meson.build <<'END'
 project('app', 'c')
 executable('app', 'app.c', dependencies: dependency('mpi', language: 'c'))
 END
-PKG_CONFIG_PATH=$home/pkgconfig meson setup by-meson
+PATH=$home/bin:$PATH PKG_CONFIG_PATH=$home/pkgconfig meson setup by-meson
 ninja -C by-meson
 watches_malloc by-meson/app
 "$home/bin/mpirun" --oversubscribe --mca btl self -np 2 -x WORD=set -wdir by-meson app >output
