@@ -8,6 +8,7 @@ checker_sources = files(
   'buffers/elements.c',
   'buffers/globals.c',
   'buffers/inspector.c',
+  'buffers/locations.c',
   'buffers/members.c',
   'buffers/scopes.c',
   'buffers/spelling.c',

@@ -1,17 +1,19 @@
 #include "checker/buffers/scopes.h"
 
+#include "checker/buffers/locations.h"
 #include "checker/symbols/blocks.h"
 #include "checker/symbols/debug_info.h"
 
 #include <dwarf.h>
 
-enum { X86_FRAME_POINTER = 6, X86_STACK_POINTER = 7, NESTING_LIMIT = 64 };
+enum { NESTING_LIMIT = 64 };
+enum { FORTRAN_2018 = 0x2d }; /* older headers lack this language */
 
 /* A place in the code, and what is needed to read the variables around it. */
 struct position {
     Dwarf_Addr pc;
     int line; /* that the scope being read has reached */
-    enum origin frame_base;
+    struct frame_layout frame;
     bool in_frame; /* the scope belongs to the function that owns the stack frame */
     bool visible;
 };
@@ -53,48 +55,6 @@ struct element type_element(Dwarf_Die type)
     return (struct element){ELEMENT_UNKNOWN};
 }
 
-/* A location that is one operation, and holds throughout. A list of them belongs to a value that
- * the optimiser moves about, and may point into another object. */
-static const Dwarf_Op *fixed_location(Dwarf_Die *die, unsigned name)
-{
-    Dwarf_Attribute attribute;
-    Dwarf_Op *operations;
-    size_t count;
-    bool found = dwarf_attr(die, name, &attribute) &&
-                 dwarf_getlocation(&attribute, &operations, &count) == 0 && count == 1;
-    return found ? operations : NULL;
-}
-
-static enum origin origin_of_register(int number)
-{
-#ifdef __x86_64__
-    if (number == X86_FRAME_POINTER)
-        return ORIGIN_FRAME_POINTER;
-    if (number == X86_STACK_POINTER)
-        return ORIGIN_STACK_POINTER;
-#endif
-    return ORIGINS;
-}
-
-static enum origin frame_base_of(Dwarf_Die *function)
-{
-    const Dwarf_Op *base = fixed_location(function, DW_AT_frame_base);
-    if (!base)
-        return ORIGINS;
-    return base->atom == DW_OP_call_frame_cfa ? ORIGIN_FRAME
-                                              : origin_of_register(base->atom - DW_OP_reg0);
-}
-
-static enum origin origin_of(const Dwarf_Op *location, const struct position *position)
-{
-    if (location && location->atom == DW_OP_addr)
-        return ORIGIN_MODULE;
-    if (!location || !position->in_frame)
-        return ORIGINS;
-    return location->atom == DW_OP_fbreg ? position->frame_base
-                                         : origin_of_register(location->atom - DW_OP_breg0);
-}
-
 static void add_variable(struct scope *scope, Dwarf_Die *die, const struct position *position)
 {
     struct variable variable = {.name = dwarf_diename(die), .type = *die};
@@ -106,11 +66,12 @@ static void add_variable(struct scope *scope, Dwarf_Die *die, const struct posit
         debug_info_number(die, DW_AT_decl_line) > (Dwarf_Word)position->line)
         return;
 
-    const Dwarf_Op *location = fixed_location(die, DW_AT_location);
+    struct variable_place place =
+        variable_place_of(die, position->in_frame ? &position->frame : NULL);
     Dwarf_Word bytes;
     variable.visible = position->visible;
-    variable.origin = origin_of(location, position);
-    variable.start = location ? (int64_t)location->number : 0;
+    variable.origin = place.origin;
+    variable.start = place.offset;
     variable.bytes = dwarf_aggregate_size(&variable.type, &bytes) == 0 ? (int64_t)bytes : 0;
     g_array_append_val(scope->variables, variable);
 }
@@ -140,12 +101,14 @@ static void add_variables(struct scope *scope, Dwarf_Die *parent, const struct p
         add_variable(scope, &g_array_index(declared, Dwarf_Die, i), position);
 }
 
-static void read_scopes(struct scope *scope, Dwarf_Die *unit, struct position position)
+static void read_scopes(struct scope *scope, Dwfl_Module *module, Dwarf_Die *unit,
+                        struct position position)
 {
     g_autoptr(GArray) chain = blocks_around(unit, position.pc);
     for (guint i = chain->len; i-- > 0;)
         if (dwarf_tag(&g_array_index(chain, Dwarf_Die, i)) == DW_TAG_subprogram)
-            position.frame_base = frame_base_of(&g_array_index(chain, Dwarf_Die, i));
+            position.frame =
+                frame_layout_of(module, unit, &g_array_index(chain, Dwarf_Die, i), position.pc);
 
     for (guint i = 0; i < chain->len; i++) {
         Dwarf_Die *die = &g_array_index(chain, Dwarf_Die, i);
@@ -165,7 +128,7 @@ static bool is_fortran(Dwarf_Die *unit)
     int language = dwarf_srclang(unit);
     return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
            language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
-           language == DW_LANG_Fortran08;
+           language == DW_LANG_Fortran08 || language == FORTRAN_2018;
 }
 
 static struct scope *read_scope(const struct site_frame *frame)
@@ -173,14 +136,17 @@ static struct scope *read_scope(const struct site_frame *frame)
     struct scope *scope = g_new0(struct scope, 1);
     scope->variables = g_array_new(false, false, sizeof(struct variable));
 
-    struct position position = {
-        .pc = frame->offset - 1, .frame_base = ORIGINS, .in_frame = true, .visible = true};
+    struct position position = {.pc = frame->offset - 1,
+                                .frame = {.base = {ORIGINS}, .stack_pointer = {ORIGINS}},
+                                .in_frame = true,
+                                .visible = true};
     Dwarf_Die *unit = frame->line ? NULL : debug_info_unit(frame->path, &position.pc);
     if (!unit)
         return scope;
     dwarf_lineno(dwarf_getsrc_die(unit, position.pc), &position.line);
-    scope->fortran = is_fortran(unit);
-    read_scopes(scope, unit, position);
+    Dwarf_Die whole = debug_info_whole_unit(unit);
+    scope->fortran = is_fortran(&whole);
+    read_scopes(scope, debug_info_module(frame->path), &whole, position);
     return scope;
 }
 

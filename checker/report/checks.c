@@ -2,6 +2,8 @@
 
 #include "checker/symbols/debug_info.h"
 
+#include <dwarf.h>
+
 enum { MODULES_NAMED = 3 };
 
 static bool is_watched(Dwfl_Module *module)
@@ -20,10 +22,18 @@ static bool is_watched(Dwfl_Module *module)
     return false;
 }
 
+/* Of split debug information, the .dwo files may have been left behind. */
 static bool has_debug_info(Dwfl_Module *module)
 {
     Dwarf_Addr bias;
-    return dwfl_module_getdwarf(module, &bias) != NULL;
+    Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
+    Dwarf_Die split;
+    uint8_t type;
+    for (Dwarf_CU *unit = NULL;
+         dwarf_get_units(dwarf, unit, &unit, NULL, &type, NULL, &split) == 0;)
+        if (type == DW_UT_skeleton && !split.addr)
+            return false;
+    return dwarf != NULL;
 }
 
 /* The checks that depend on how the calling code was built. */

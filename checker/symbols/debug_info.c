@@ -111,13 +111,13 @@ static struct frame inlining_place(Dwarf_Die *unit, Dwarf_Die *inlined)
                           .line = (int)debug_info_number(inlined, DW_AT_call_line)};
 }
 
-/* With -gsplit-dwarf the functions are in a .dwo file, and the unit is only a skeleton. */
-static Dwarf_Die *whole_unit(Dwarf_Die *unit, Dwarf_Die *split)
+Dwarf_Die debug_info_whole_unit(Dwarf_Die *unit)
 {
     uint8_t type;
-    bool is_split = dwarf_cu_info(unit->cu, NULL, &type, NULL, split, NULL, NULL, NULL) == 0 &&
-                    type == DW_UT_skeleton && split->addr;
-    return is_split ? split : unit;
+    Dwarf_Die split;
+    bool is_split = dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
+                    type == DW_UT_skeleton && split.addr;
+    return is_split ? split : *unit;
 }
 
 struct symbol {
@@ -175,14 +175,14 @@ void debug_info_frames(const char *module_path, uint64_t address, bool names_onl
     Dwarf_Die *unit = names_only ? NULL : debug_info_unit(module_path, &in_unit);
 
     struct frame frame = {0};
-    Dwarf_Die split;
+    Dwarf_Die whole;
     g_autoptr(GArray) functions = g_array_new(false, false, sizeof(Dwarf_Die));
     Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, in_unit) : NULL;
     if (line) {
         dwarf_lineno(line, &frame.line);
         frame.path = source_path(unit, dwarf_linesrc(line, NULL, NULL));
-        unit = whole_unit(unit, &split);
-        find_functions(unit, in_unit, functions);
+        whole = debug_info_whole_unit(unit);
+        find_functions(&whole, in_unit, functions);
     }
     for (guint i = 0; i < functions->len; i++) {
         Dwarf_Die *function = &g_array_index(functions, Dwarf_Die, i);
@@ -194,7 +194,7 @@ void debug_info_frames(const char *module_path, uint64_t address, bool names_onl
         if (i + 1 == functions->len || dwarf_tag(function) != DW_TAG_inlined_subroutine)
             break;
         g_array_append_val(frames, frame);
-        frame = inlining_place(unit, function);
+        frame = inlining_place(&whole, function);
     }
     if (module && !frame.function)
         frame.function = symbol_around(module, address);

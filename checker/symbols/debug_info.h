@@ -18,6 +18,9 @@ Dwfl_Module *debug_info_module(const char *path);
 /* The compilation unit with that code, or NULL. Changes `*address` to the unit's own for it. */
 Dwarf_Die *debug_info_unit(const char *module_path, Dwarf_Addr *address);
 
+/* With -gsplit-dwarf that unit has only the lines, and this one, of a .dwo file, has the rest. */
+Dwarf_Die debug_info_whole_unit(Dwarf_Die *unit);
+
 /* A numeric attribute, or 0. */
 Dwarf_Word debug_info_number(Dwarf_Die *entry, unsigned name);
 
