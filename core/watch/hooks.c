@@ -34,6 +34,14 @@ void hook_range(const void *address, size_t bytes, bool store, const void *calle
     void __tsan_write##bytes(void *address)                                                        \
     {                                                                                              \
         hook(address, bytes, true, CALLER);                                                        \
+    }                                                                                              \
+    void __tsan_unaligned_read##bytes(const void *address)                                         \
+    {                                                                                              \
+        hook_range(address, bytes, false, CALLER);                                                 \
+    }                                                                                              \
+    void __tsan_unaligned_write##bytes(void *address)                                              \
+    {                                                                                              \
+        hook_range(address, bytes, true, CALLER);                                                  \
     }
 
 HOOKS_OF_SIZE(1)
@@ -55,6 +63,20 @@ void __tsan_write_range(void *address, size_t bytes)
 void __tsan_vptr_update(void **address, void *table)
 {
     hook(address, sizeof *address, true, CALLER);
+}
+
+void __tsan_vptr_read(void **address)
+{
+    hook(address, sizeof *address, false, CALLER);
+}
+
+/* GCC before version 11 cannot be told to leave these calls out. */
+void __tsan_func_entry(void *caller)
+{
+}
+
+void __tsan_func_exit(void)
+{
 }
 
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -1,6 +1,6 @@
 /* hooks.h: what a watched program calls at its loads and stores.
- * GCC's -fsanitize=thread writes the calls, and this folder, linked into the program in place of
- * that sanitizer, serves them. Its names are the compiler's and the linker's. */
+ * The compiler's -fsanitize=thread writes the calls, and this folder, linked into the program in
+ * place of that sanitizer, serves them. Its names are the compiler's and the linker's. */
 #ifndef MPISIM_HOOKS_H
 #define MPISIM_HOOKS_H
 
@@ -9,5 +9,24 @@
 #define CALLER __builtin_return_address(0)
 
 void hook_range(const void *address, size_t bytes, bool store, const void *caller);
+
+/* Defines memcpy, memmove and memset with one prefix. They end in those that have the other. */
+#define COPY_HOOK(name, next)                                                                      \
+    void *next(void *to, const void *from, size_t bytes);                                          \
+    void *name(void *to, const void *from, size_t bytes)                                           \
+    {                                                                                              \
+        hook_range(from, bytes, false, CALLER);                                                    \
+        hook_range(to, bytes, true, CALLER);                                                       \
+        return next(to, from, bytes);                                                              \
+    }
+#define COPY_HOOKS(prefix, next)                                                                   \
+    COPY_HOOK(prefix##memcpy, next##memcpy)                                                        \
+    COPY_HOOK(prefix##memmove, next##memmove)                                                      \
+    void *next##memset(void *to, int byte, size_t bytes);                                          \
+    void *prefix##memset(void *to, int byte, size_t bytes)                                         \
+    {                                                                                              \
+        hook_range(to, bytes, true, CALLER);                                                       \
+        return next##memset(to, byte, bytes);                                                      \
+    }
 
 #endif

@@ -1,5 +1,6 @@
 # What --watch-memory adds to a program. It is linked into programs, so no sanitizer may touch it.
 watch_hooks = static_library('mpisim_watch',
+  'asan.c',
   'atomics.c',
   'fortran_output.c',
   'hooks.c',

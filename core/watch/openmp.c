@@ -5,7 +5,21 @@
 int omp_get_thread_num(void);
 int omp_get_num_threads(void);
 
-bool __wrap_GOMP_single_start(void) /* NOLINT(bugprone-reserved-identifier) */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+
+bool __wrap_GOMP_single_start(void)
 {
     return omp_get_thread_num() == omp_get_num_threads() - 1;
 }
+
+/* The same for clang's library. */
+int __wrap___kmpc_single(void *location, int thread)
+{
+    return __wrap_GOMP_single_start();
+}
+
+void __wrap___kmpc_end_single(void *location, int thread)
+{
+}
+
+/* NOLINTEND(bugprone-reserved-identifier) */

@@ -18,7 +18,8 @@ int main(void)
     return MPI_Finalize();
 }
 ]])
-harness.write("counting-cc", '#!/bin/sh\nprintf x >>compilations\nexec gcc "$@"\n')
+harness.write("counting-cc",
+  '#!/bin/sh\n[ "$1" = --version ] || printf x >>compilations\nexec gcc "$@"\n')
 harness.run("chmod +x counting-cc")
 
 local RUN = "XDG_CACHE_HOME=$PWD/cache MPISIM_CC=./counting-cc mpisim run -n 1 'é b/app.c'"

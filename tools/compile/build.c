@@ -3,6 +3,7 @@
 #include "core/system/files.h"
 #include "core/system/subprocess.h"
 #include "tools/compile/charge.h"
+#include "tools/compile/compiler.h"
 #include "tools/compile/interfaces.h"
 #include "tools/compile/make_rule.h"
 #include "tools/compile/watch.h"
@@ -14,6 +15,11 @@ static bool uses_openmp(const struct build *build)
                           "pragma\\s+omp\\b|\\bomp\\.h|\\$omp\\b|\\bomp_lib");
 }
 
+static bool uses_gfortran(const struct build *build)
+{
+    return build->language->fortran && compiler_of(build->language).family == COMPILER_GCC;
+}
+
 static char *source_word(const struct build *build)
 {
     return g_strconcat(*build->source == '-' ? "./" : "", build->source, NULL);
@@ -22,23 +28,29 @@ static char *source_word(const struct build *build)
 bool build_plan(struct build *build, GError **error)
 {
     GPtrArray *command = build->command = flags_new();
-    if (!language_add_compiler(build->language, command, error))
+    if (!language_add_compiler(build->language, command, error) ||
+        !language_add_compile_flags(build->language, command, error))
         return false;
-    language_add_compile_flags(build->language, command);
-    /* Higher levels can optimise a fault away, such as a store through a null pointer. */
-    flags_add(command, ARGUMENTS("-Og", "-pthread", uses_openmp(build) ? "-fopenmp" : NULL));
-    if (build->language->fortran)
+    /* Higher levels can optimise a fault away, such as a store through a null pointer. Only GCC
+     * has a level between none and those. */
+    enum compiler_family family = compiler_of(build->language).family;
+    flags_add(command, ARGUMENTS(family == COMPILER_GCC ? "-Og" : "-O0", "-pthread",
+                                 uses_openmp(build) ? "-fopenmp" : NULL));
+    if (uses_gfortran(build))
         flags_add(command, ARGUMENTS("-ffree-line-length-none"));
     g_ptr_array_add(command, source_word(build));
     if (!flags_add_variable(command, build->language->flags_variable, error))
         return false;
+    /* A .dwo file is known by its folder, which the cache renames. */
+    flags_take(command, "-gsplit-dwarf");
     if (charge_sources)
         charge_add_flags(command);
-    if (watch_sources && watch_is_possible(command, NULL)) {
+    if (watch_sources && watch_is_possible(build->language, command, NULL)) {
         watch_add_compile_flags(build->language, command);
         watch_add_link_flags(command);
     }
-    language_add_link_flags(build->language, command);
+    if (!language_add_link_flags(build->language, command, error))
+        return false;
     flags_add(command, ARGUMENTS("-Wl,--as-needed", "-lm"));
     return true;
 }
@@ -106,6 +118,8 @@ static bool run_fortran(const struct build *build, const char *executable, const
                         const char *rule_file, GError **error)
 {
     flags_add(build->command, ARGUMENTS("-J", folder));
+    if (!uses_gfortran(build))
+        return run_compiler(build, folder, ARGUMENTS("-o", executable), error);
     interfaces_add_if_possible(build->command, build->directory, true);
     if (!run_compiler(build, folder, ARGUMENTS("-o", executable), error))
         return false;
@@ -117,9 +131,8 @@ GStrv build_run(const struct build *build, const char *executable, GError **erro
 {
     g_autofree char *folder = g_path_get_dirname(executable);
     g_autofree char *rule_file = g_strconcat(executable, ".d", NULL);
-    bool fortran = build->language->fortran;
-    struct build placed = fortran ? away_from_stale_modules(*build, folder) : *build;
-    bool built = fortran
+    struct build placed = uses_gfortran(build) ? away_from_stale_modules(*build, folder) : *build;
+    bool built = build->language->fortran
                      ? run_fortran(&placed, executable, folder, rule_file, error)
                      : run_compiler(&placed, folder,
                                     ARGUMENTS("-o", executable, "-MD", "-MF", rule_file), error);

@@ -1,5 +1,7 @@
 #include "tools/compile/charge.h"
 
+#include "tools/compile/language.h"
+
 gboolean charge_sources;
 
 void charge_add_flags(GPtrArray *flags)
@@ -9,9 +11,6 @@ void charge_add_flags(GPtrArray *flags)
 
 void charge_translate_option(GPtrArray *command)
 {
-    for (guint index;
-         g_ptr_array_find_with_equal_func(command, "--charge-compute", g_str_equal, &index);) {
-        g_ptr_array_remove_index(command, index);
+    if (flags_take(command, "--charge-compute"))
         charge_add_flags(command);
-    }
 }

@@ -2,6 +2,8 @@
 
 #include "core/system/files.h"
 #include "core/system/shipped.h"
+#include "tools/compile/compiler.h"
+#include "tools/compile/flang.h"
 
 enum { SOURCE_LIMIT_MEBIBYTES = 256 };
 
@@ -72,6 +74,15 @@ void flags_add(GPtrArray *flags, const char *const *more)
         g_ptr_array_add(flags, g_strdup(*more));
 }
 
+bool flags_take(GPtrArray *flags, const char *word)
+{
+    bool found = false;
+    for (guint index; g_ptr_array_find_with_equal_func(flags, word, g_str_equal, &index);
+         found = true)
+        g_ptr_array_remove_index(flags, index);
+    return found;
+}
+
 bool flags_add_variable(GPtrArray *flags, const char *variable, GError **error)
 {
     g_autofree char *value = g_strdup(g_getenv(variable));
@@ -88,30 +99,54 @@ bool flags_add_variable(GPtrArray *flags, const char *variable, GError **error)
 
 bool language_add_compiler(const struct language *language, GPtrArray *flags, GError **error)
 {
-    guint before = flags->len;
-    if (!flags_add_variable(flags, language->compiler_variable, error))
+    if (!compiler_add_command(language, flags, error))
         return false;
-    /* GCC would fold equal calls on different lines into one, and findings would name the wrong
-     * line. */
-    if (flags->len == before)
-        flags_add(flags, ARGUMENTS(language->compiler, "-fno-crossjumping", "-fno-tree-tail-merge",
-                                   "-fno-ipa-icf"));
+    /* Equal calls on different lines would be folded into one, and findings would name the wrong
+     * line, or none. */
+    enum compiler_family family = compiler_of(language).family;
+    if (family == COMPILER_GCC)
+        flags_add(flags, ARGUMENTS("-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf"));
+    if (family == COMPILER_CLANG)
+        flags_add(flags, ARGUMENTS("-Qunused-arguments", "-fstandalone-debug"));
+    if (family == COMPILER_CLANG || family == COMPILER_FLANG)
+        flags_add(flags, ARGUMENTS("-mllvm", "-enable-tail-merge=0", "-mllvm",
+                                   "-hoist-common-insts=0", "-mllvm", "-sink-common-insts=0"));
     return true;
 }
 
-void language_add_compile_flags(const struct language *language, GPtrArray *flags)
+static bool add_flang_folder(const struct language *language, const char *option, GPtrArray *flags,
+                             GError **error)
 {
-    g_autofree char *include = shipped_mpi_path("include");
-    g_ptr_array_add(flags, g_strconcat("-I", include, NULL));
-    /* A finding's line comes from the call's return address, which a tail call would lose. */
-    flags_add(flags, ARGUMENTS("-g", "-fno-optimize-sibling-calls"));
-    /* Through mpif.h, one routine is given buffers of many types. */
-    if (language->fortran)
-        flags_add(flags, ARGUMENTS("-fallow-argument-mismatch"));
+    g_autofree char *folder = flang_module_folder(language, error);
+    if (folder)
+        g_ptr_array_add(flags, g_strconcat(option, folder, NULL));
+    return folder != NULL;
 }
 
-void language_add_link_flags(const struct language *language, GPtrArray *flags)
+bool language_add_compile_flags(const struct language *language, GPtrArray *flags, GError **error)
 {
+    struct compiler compiler = compiler_of(language);
+    if (compiler.family == COMPILER_FLANG && !add_flang_folder(language, "-I", flags, error))
+        return false;
+    g_autofree char *include = shipped_mpi_path("include");
+    g_ptr_array_add(flags, g_strconcat("-I", include, NULL));
+    flags_add(flags, ARGUMENTS("-g"));
+    /* A finding's line comes from the call's return address, which a tail call would lose. */
+    if (compiler.family != COMPILER_FLANG)
+        flags_add(flags, ARGUMENTS("-fno-optimize-sibling-calls"));
+    /* Through mpif.h, one routine is given buffers of many types. */
+    if (language->fortran && compiler.family == COMPILER_GCC && compiler.major_version >= 10)
+        flags_add(flags, ARGUMENTS("-fallow-argument-mismatch"));
+    return true;
+}
+
+bool language_add_link_flags(const struct language *language, GPtrArray *flags, GError **error)
+{
+    if (compiler_of(language).family == COMPILER_FLANG) {
+        if (!add_flang_folder(language, "-L", flags, error))
+            return false;
+        flags_add(flags, ARGUMENTS("-lmpisim_flang"));
+    }
 #ifdef __SANITIZE_ADDRESS__
     /* So was libmpisim built, and the sanitizer's runtime must be the first library. */
     flags_add(flags, ARGUMENTS("-Wl,--no-as-needed", "-lasan"));
@@ -126,4 +161,5 @@ void language_add_link_flags(const struct language *language, GPtrArray *flags)
     /* libmpisim watches malloc, so the program must name it before libc, though it calls none of
      * it. */
     flags_add(flags, ARGUMENTS("-Wl,--no-as-needed", "-lmpi_abi", "-lmpisim"));
+    return true;
 }

@@ -34,13 +34,16 @@ bool source_matches(const char *name, const char *directory, const char *pattern
 GPtrArray *flags_new(void);
 void flags_add(GPtrArray *flags, const char *const *more);
 
+/* Removes the word, and returns whether it was there. */
+bool flags_take(GPtrArray *flags, const char *word);
+
 /* Adds the words of an environment variable, if it is set. */
 bool flags_add_variable(GPtrArray *flags, const char *variable, GError **error);
 
 /* The compiler itself, with the flags that only it would understand. */
 bool language_add_compiler(const struct language *language, GPtrArray *flags, GError **error);
 
-void language_add_compile_flags(const struct language *language, GPtrArray *flags);
-void language_add_link_flags(const struct language *language, GPtrArray *flags);
+bool language_add_compile_flags(const struct language *language, GPtrArray *flags, GError **error);
+bool language_add_link_flags(const struct language *language, GPtrArray *flags, GError **error);
 
 #endif

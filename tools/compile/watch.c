@@ -2,22 +2,19 @@
 
 #include "core/system/files.h"
 #include "core/system/shipped.h"
+#include "tools/compile/compiler.h"
 
 /* The functions that core/watch wraps. */
 static const char *const STRING_FUNCTIONS[] = {"memcpy", "memmove", "memset", "memcmp",
                                                "strlen", "strcpy",  "strncpy"};
 static const char *const FORTRAN_ITEMS[] = {"integer", "real", "array"};
+static const char *const ASAN_SIZES[] = {"1", "2", "4", "8", "16", "N"};
 
 gboolean watch_sources = TRUE;
 
 bool watch_take_option(GPtrArray *command)
 {
-    bool found = false;
-    for (guint index;
-         g_ptr_array_find_with_equal_func(command, "--watch-memory", g_str_equal, &index);
-         found = true)
-        g_ptr_array_remove_index(command, index);
-    return found;
+    return flags_take(command, "--watch-memory");
 }
 
 char *watch_library_path(void)
@@ -25,34 +22,94 @@ char *watch_library_path(void)
     return shipped_mpi_path("watch/libmpisim_watch.a");
 }
 
-bool watch_is_possible(const GPtrArray *command, GError **error)
+static const char *find_word(const GPtrArray *command, const char *pattern)
 {
-    for (guint index = 0; index < command->len; index++) {
-        const char *word = command->pdata[index];
-        if (g_regex_match_simple("^-fsanitize=.*(address|thread|leak)|^-masm=intel", word, 0, 0))
-            return refuse(error, "--watch-memory cannot be combined with %s", word);
-        if (index == 0 && g_regex_match_simple("[cf]lang[^/]*$", word, G_REGEX_RAW, 0))
-            return refuse(error, "--watch-memory needs GCC, and the compiler is %s", word);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    for (guint index = 0; index < command->len; index++)
+        if (g_regex_match(regex, command->pdata[index], 0, NULL))
+            return command->pdata[index];
+    return NULL;
+}
+
+static bool has_asan(const GPtrArray *command)
+{
+    return find_word(command, "^-fsanitize=(.*,)?address") != NULL;
+}
+
+bool watch_is_possible(const struct language *language, const GPtrArray *command, GError **error)
+{
+    enum compiler_family family = compiler_of(language).family;
+    if (family != COMPILER_GCC && family != COMPILER_CLANG)
+        return refuse(error, "--watch-memory needs GCC or clang, and %s names another compiler",
+                      language->compiler_variable);
+    const char *rival =
+        has_asan(command) ? NULL : find_word(command, "^-fsanitize=.*(address|thread|leak|memory)");
+    return !rival || refuse(error, "--watch-memory cannot be combined with %s", rival);
+}
+
+/* The marks are those of a sanitizer: ThreadSanitizer's without its library, or, if the user has
+ * asked for AddressSanitizer, that one's as calls. */
+static void add_gcc_flags(GPtrArray *flags, int major_version)
+{
+    /* These would add loads and stores that the source does not make. */
+    flags_add(flags, ARGUMENTS("-fno-hoist-adjacent-loads", "-fno-tree-cselim"));
+    if (has_asan(flags)) {
+        flags_add(flags, ARGUMENTS("--param=asan-instrumentation-with-call-threshold=0"));
+        return;
     }
-    return true;
+    g_autofree char *specs = shipped_mpi_path("watch/watch.specs");
+    g_ptr_array_add(flags, g_strconcat("-specs=", specs, NULL));
+    flags_add(flags, ARGUMENTS("-U__SANITIZE_THREAD__"));
+    if (major_version >= 11)
+        flags_add(flags, ARGUMENTS("--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan"));
+    if (find_word(flags, "^-masm=intel"))
+        return;
+    /* Given a file, the assembler would not read the pipe. */
+    flags_take(flags, "-pipe");
+    flags_add(flags, ARGUMENTS("-Xassembler"));
+    g_ptr_array_add(flags, shipped_mpi_path("watch/probes.s"));
+}
+
+static void add_clang_flags(GPtrArray *flags)
+{
+    /* Accesses of over 16 bytes would get no mark, and some are not the source's. */
+    flags_add(flags, ARGUMENTS("-fno-vectorize", "-fno-slp-vectorize"));
+    if (has_asan(flags))
+        flags_add(flags, ARGUMENTS("-mllvm", "-asan-instrumentation-with-call-threshold=0",
+                                   "-mllvm", "-asan-opt=0"));
+    else
+        flags_add(flags, ARGUMENTS("-Xclang", "-fsanitize=thread", "-mllvm",
+                                   "-tsan-instrument-func-entry-exit=0", "-mllvm",
+                                   "-tsan-instrument-atomics=0", "-mllvm",
+                                   "-tsan-instrument-read-before-write"));
 }
 
 void watch_add_compile_flags(const struct language *language, GPtrArray *flags)
 {
-    g_autofree char *specs = shipped_mpi_path("watch/watch.specs");
-    g_ptr_array_add(flags, g_strconcat("-specs=", specs, NULL));
-    flags_add(flags, ARGUMENTS("-Xassembler"));
-    g_ptr_array_add(flags, shipped_mpi_path("watch/probes.s"));
-    /* The last two would add loads and stores that the source does not make. */
-    flags_add(flags,
-              ARGUMENTS("-U__SANITIZE_THREAD__", "-fno-hoist-adjacent-loads", "-fno-tree-cselim"));
+    struct compiler compiler = compiler_of(language);
+    if (compiler.family == COMPILER_CLANG)
+        add_clang_flags(flags);
+    else
+        add_gcc_flags(flags, compiler.major_version);
     for (size_t index = 0; !language->fortran && index < COUNT_OF(STRING_FUNCTIONS); index++)
         g_ptr_array_add(flags, g_strconcat("-fno-builtin-", STRING_FUNCTIONS[index], NULL));
+}
+
+static void add_asan_wraps(GString *wraps)
+{
+    g_string_append(wraps, ",--wrap=__asan_memcpy,--wrap=__asan_memmove,--wrap=__asan_memset");
+    for (size_t index = 0; index < COUNT_OF(ASAN_SIZES); index++)
+        for (int kind = 0; kind < 4; kind++)
+            g_string_append_printf(wraps, ",--wrap=__asan_%s%s%s", kind & 1 ? "store" : "load",
+                                   ASAN_SIZES[index], kind & 2 ? "_noabort" : "");
 }
 
 void watch_add_link_flags(GPtrArray *flags)
 {
     GString *wraps = g_string_new("-Wl,--wrap=GOMP_single_start");
+    g_string_append(wraps, ",--wrap=__kmpc_single,--wrap=__kmpc_end_single");
+    if (has_asan(flags))
+        add_asan_wraps(wraps);
     for (size_t index = 0; index < COUNT_OF(STRING_FUNCTIONS); index++)
         g_string_append_printf(wraps, ",--wrap=%s", STRING_FUNCTIONS[index]);
     for (size_t index = 0; index < COUNT_OF(FORTRAN_ITEMS); index++)

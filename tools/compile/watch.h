@@ -10,8 +10,8 @@ extern gboolean watch_sources;
 /* Removes the option from a wrapper's command, and returns whether it was there. */
 bool watch_take_option(GPtrArray *command);
 
-/* Whether the command so far can take them: they need GCC, and exclude its sanitizers. */
-bool watch_is_possible(const GPtrArray *command, GError **error);
+/* Whether the command so far can take them: they need GCC or clang, and exclude some sanitizers. */
+bool watch_is_possible(const struct language *language, const GPtrArray *command, GError **error);
 
 void watch_add_compile_flags(const struct language *language, GPtrArray *flags);
 

@@ -13,6 +13,19 @@ void mpi_sizeof_(const struct descriptor *x, int *size, int *ierror)
         *ierror = MPI_SUCCESS;
 }
 
+/* flang passes the descriptor of ISO_Fortran_binding.h, which begins like this in any compiler. */
+struct c_descriptor {
+    void *base;
+    size_t element_bytes;
+};
+
+EXPORT void mpisim_sizeof_described(const struct c_descriptor *x, int *size, int *ierror);
+
+void mpisim_sizeof_described(const struct c_descriptor *x, int *size, int *ierror)
+{
+    mpi_sizeof_(&(struct descriptor){.element_bytes = (int64_t)x->element_bytes}, size, ierror);
+}
+
 /* The call itself is the point: the compiler must assume that it changes the buffer. */
 void mpi_f_sync_reg_(void *buffer)
 {

@@ -36,6 +36,7 @@ local PLAIN = list.merge(BOTH, {
   address = { "integer", any_type = true },
   detached = { "integer", any_type = true },
 })
+local ANY_ADDRESS = { "type(*), target", "(*)", any_type = true }
 
 ---@return {[1]: string, [2]: string?, array: string?, any_type: boolean?}
 local function form_of(fn, parameter, f08)
@@ -55,22 +56,26 @@ end
 
 ---@param fn Function|Callback
 ---@param parameter Parameter
-local function declarations_of(fn, parameter, f08)
-  local form = form_of(fn, parameter, f08)
+local function declarations_of(fn, parameter, f08, for_flang)
+  local form = for_flang and binding.is_choice(parameter) and ANY_ADDRESS
+    or form_of(fn, parameter, f08)
+  local unchecked = for_flang and "  !DIR$ IGNORE_TKR " or "  !GCC$ ATTRIBUTES NO_ARG_CHECK :: "
   local shape = parameter.length and form.array or form[2] or parameter.length and "(*)" or ""
   local read_only = parameter.direction == "in" and not fn.purpose and not parameter.kind.callback
     and parameter.kind.name ~= "memory"
   return {
     ("  %s%s :: %s%s"):format(form[1], read_only and ", intent(in)" or "", parameter.name, shape),
-    form.any_type and "  !GCC$ ATTRIBUTES NO_ARG_CHECK :: " .. parameter.name or nil,
+    form.any_type and unchecked .. parameter.name or nil,
   }
 end
 
 ---@param ierror string|false its attributes, if there is one
-local function body_of(name, fn, f08, ierror)
+local function body_of(name, fn, f08, ierror, for_flang)
   local parameters = binding.parameters(fn)
   local names = list.map(parameters, function(each) return each.name end)
-  local lines = list.flat_map(parameters, function(each) return declarations_of(fn, each, f08) end)
+  local lines = list.flat_map(parameters, function(each)
+    return declarations_of(fn, each, f08, for_flang)
+  end)
   if ierror then
     names[#names + 1], lines[#lines + 1] = "ierror", ("  integer%s :: ierror"):format(ierror)
   end
@@ -82,11 +87,12 @@ end
 
 --- Declares MPI_NAME, and PMPI_NAME like it.
 ---@param fn Function
+---@param for_flang? boolean buffers are then passed as addresses, since its descriptors differ
 ---@return string
-function interfaces.of_function(name, fn, f08)
+function interfaces.of_function(name, fn, f08, for_flang)
   local ierror = binding.has_ierror(fn) and (f08 and ", optional" or "")
   return ("interface\n%s\nend interface\nprocedure(MPI_%s) :: PMPI_%s")
-    :format(body_of("MPI_" .. name, fn, f08, ierror), name, name)
+    :format(body_of("MPI_" .. name, fn, f08, ierror, for_flang), name, name)
 end
 
 ---@param callback Callback

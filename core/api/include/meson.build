@@ -9,11 +9,11 @@ mpi_header = custom_target('mpi.h',
 
 fortran_declarations = custom_target('mpif.h',
   input: '../writers/fortran_modules.lua',
-  output: ['mpif.h', 'modules.f90'],
+  output: ['mpif.h', 'modules.f90', 'mpi-flang.f90'],
   depend_files: [api_files, fortran_files],
   command: [api_generator, '@INPUT@'],
   install: true,
-  install_dir: [mpi_home / 'include', false])
+  install_dir: [mpi_home / 'include', false, mpi_home / 'include'])
 
 fortran_modules = custom_target('fortran_modules',
   input: fortran_declarations[1],

@@ -28,11 +28,13 @@ elemental logical function $_differs(a, b)
   $_differs = a%MPI_VAL /= b%MPI_VAL
 end function]]
 
-local FORTRAN_ONLY = [[
+local STATUS_TYPE = [[
 type, bind(C) :: MPI_Status
   integer(c_int) :: MPI_SOURCE, MPI_TAG, MPI_ERROR
   integer(c_int) :: MPI_internal(5)
-end type
+end type]]
+
+local FORTRAN_ONLY = [[
 interface
 subroutine MPI_Sizeof(x, size, ierror)
   type(*), intent(in) :: x(..)
@@ -41,6 +43,20 @@ subroutine MPI_Sizeof(x, size, ierror)
 end subroutine
 subroutine MPI_F_sync_reg(buf)
   type(*), target, asynchronous :: buf(..)
+end subroutine
+end interface]]
+
+local FLANG_ONLY = [[
+interface
+subroutine MPI_Sizeof(x, size, ierror) bind(C, name="mpisim_sizeof_described")
+  import
+  type(*), intent(in) :: x(..)
+  integer(c_int) :: size
+  integer(c_int), optional :: ierror
+end subroutine
+subroutine MPI_F_sync_reg(buf)
+  type(*), target, asynchronous :: buf(*)
+  !DIR$ IGNORE_TKR buf
 end subroutine
 end interface]]
 
@@ -74,11 +90,26 @@ local function f08_interface(fn)
   return list.append({ interfaces.of_function(name, fn, true) }, generics)
 end
 
+local function shared_module(fortran_only)
+  return module("mpisim_shared", "use, intrinsic :: iso_c_binding, only: c_int",
+    { "private :: c_int" }, constants.shared(), { STATUS_TYPE, fortran_only },
+    for_each_handle(HANDLE_TYPE), { "contains" }, for_each_handle(HANDLE_OPERATORS))
+end
+
+local HEADING = "! Generated from mpisim's API table."
+
+local for_flang = {
+  HEADING,
+  shared_module(FLANG_ONLY),
+  module("mpi", "use mpisim_shared", constants.own(false),
+    list.map(binding.plain_functions, function(fn)
+      return interfaces.of_function(fn.name, fn, false, true)
+    end)),
+}
+
 local source = {
-  "! Generated from mpisim's API table.",
-  module("mpisim_shared", "use, intrinsic :: iso_c_binding, only: c_int", { "private :: c_int" },
-    constants.shared(), { FORTRAN_ONLY }, for_each_handle(HANDLE_TYPE), { "contains" },
-    for_each_handle(HANDLE_OPERATORS)),
+  HEADING,
+  shared_module(FORTRAN_ONLY),
   module("mpisim_plain", "use mpisim_shared", constants.own(false),
     list.map(binding.plain_functions, plain_interface)),
   module("mpi", "use mpisim_plain" .. list.join(binding.plain_functions, "", renaming)),
@@ -87,4 +118,8 @@ local source = {
     list.flat_map(binding.f08_functions, f08_interface)),
 }
 
-return { ["mpif.h"] = require("fortran.mpif").plain(), ["modules.f90"] = source }
+return {
+  ["mpif.h"] = require("fortran.mpif").plain(),
+  ["modules.f90"] = source,
+  ["mpi-flang.f90"] = for_flang,
+}

@@ -3,6 +3,7 @@
 #include "core/system/files.h"
 #include "core/system/shipped.h"
 #include "tools/compile/charge.h"
+#include "tools/compile/compiler.h"
 #include "tools/compile/interfaces.h"
 #include "tools/compile/watch.h"
 
@@ -79,21 +80,21 @@ static GPtrArray *assemble(const struct language *language, unsigned parts, char
     g_autoptr(GPtrArray) line = flags_new();
     if (parts & PART_COMPILER && !language_add_compiler(language, line, error))
         return NULL;
-    if (parts & PART_COMPILE_FLAGS)
-        language_add_compile_flags(language, line);
+    if (parts & PART_COMPILE_FLAGS && !language_add_compile_flags(language, line, error))
+        return NULL;
     if (parts & PART_ARGUMENTS)
         flags_add(line, (const char *const *)arguments);
     charge_translate_option(line);
     bool watched = watch_take_option(line);
     bool links = parts & PART_LINK_FLAGS && !stops_before_linking(arguments);
-    if (watched && !watch_is_possible(line, error))
+    if (watched && !watch_is_possible(language, line, error))
         return NULL;
     if (watched)
         watch_add_compile_flags(language, line);
     if (watched && links)
         watch_add_link_flags(line);
-    if (links)
-        language_add_link_flags(language, line);
+    if (links && !language_add_link_flags(language, line, error))
+        return NULL;
     return g_steal_pointer(&line);
 }
 
@@ -137,7 +138,8 @@ static int compile(const struct language *language, char *const *arguments)
     unsigned parts = names_a_file(arguments) ? PART_ALL : PART_ALL & ~PART_LINK_FLAGS;
     g_autoptr(GPtrArray) line = assemble(language, parts, arguments, &error);
     if (line) {
-        interfaces_add_if_possible(line, NULL, false);
+        if (compiler_of(language).family == COMPILER_GCC)
+            interfaces_add_if_possible(line, NULL, false);
         execvp(line->pdata[0], (char **)line->pdata);
         refuse(&error, "cannot run the %s compiler %s: %s", language->name, (char *)line->pdata[0],
                g_strerror(errno));
