@@ -1,9 +1,11 @@
 #include "core/rank/process/isolation.h"
 
+#include "core/rank/startup/confinement.h"
 #include "core/rank/transport/link.h"
 #include "core/wire/filter.h"
 
 #include <errno.h>
+#include <linux/futex.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
@@ -29,8 +31,16 @@ static bool protect_channel(const void *except, size_t bytes)
                0;
 }
 
-/* Other calls fail. A futex would wait for a thread that the copy lacks. */
-static bool restrict_calls(void)
+/* Fortran and Python give up if they cannot print. A confined process may make no such file. */
+static bool drop_output(void)
+{
+    long sink = confinement_holds() ? -1 : syscall(SYS_memfd_create, "output", 0);
+    return sink > STDERR_FILENO && syscall(SYS_dup3, sink, STDOUT_FILENO, 0) >= 0 &&
+           syscall(SYS_dup3, sink, STDERR_FILENO, 0) >= 0;
+}
+
+/* Other calls fail. A wait on a futex would be for a thread that the copy lacks. */
+static bool restrict_calls(bool may_print)
 {
     static const uint32_t allowed[] = {SYS_mmap,     SYS_munmap,  SYS_mremap,    SYS_brk,
                                        SYS_mprotect, SYS_madvise, SYS_exit_group};
@@ -38,6 +48,11 @@ static bool restrict_calls(void)
     filter_begin(&filter, SECCOMP_RET_KILL_PROCESS);
     for (size_t i = 0; i < COUNT_OF(allowed); i++)
         filter_add_call(&filter, allowed[i], SECCOMP_RET_ALLOW);
+    for (uint32_t stream = STDOUT_FILENO; may_print && stream <= STDERR_FILENO; stream++)
+        filter_add_condition(&filter,
+                             (struct condition){SYS_write, 0, EQUALS, stream, SECCOMP_RET_ALLOW});
+    filter_add_condition(
+        &filter, (struct condition){SYS_futex, 1, EQUALS, FUTEX_WAKE_PRIVATE, SECCOMP_RET_ALLOW});
     filter_add_call(&filter, SYS_futex, SECCOMP_RET_KILL_PROCESS);
     filter_end(&filter, SECCOMP_RET_ERRNO | EPERM);
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && filter_install(&filter, 0) == 0;
@@ -51,7 +66,7 @@ static bool isolate(const void *record, size_t bytes)
     return prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && prctl(PR_SET_DUMPABLE, 0) == 0 &&
            protect_channel(record, bytes) &&
            syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all_signals, NULL, sizeof all_signals) == 0 &&
-           restrict_calls();
+           restrict_calls(drop_output());
 }
 
 static bool was_cut_off(pid_t copy)
