@@ -12,6 +12,6 @@ endforeach
 
 user_files = declare_dependency(dependencies: glib, include_directories: root,
   link_with: static_library('files', 'cache_folder.c', 'files.c', 'helper.c', 'interruption.c',
-    'scratch.c', 'shipped.c', 'subprocess.c',
+    'launch_line.c', 'scratch.c', 'shipped.c', 'subprocess.c',
     c_args: installed_places,
     dependencies: glib, include_directories: root))

@@ -3,17 +3,9 @@
 # RECORDED_RUNS sets how many runs of the racy program each library makes.
 sources=$ROOT/tests/commands/recording
 runs=${RECORDED_RUNS:-2}
-for tool in mpicc.mpich mpifort.mpich mpicc.openmpi mpifort.openmpi; do
-    command -v "$tool" >/dev/null || exit 77
-done
-
-# Both stay on the loopback interface.
-export UCX_TLS=self,sm UCX_NET_DEVICES=lo
-# shellcheck disable=SC2034 # used through `launcher`
-mpich=(mpiexec.mpich -launcher fork -hosts 127.0.0.1 -localhost 127.0.0.1 -n 4)
-openmpi=(mpirun.openmpi --allow-run-as-root --oversubscribe --host localhost:4096 --bind-to none
-    --mca pml ob1 --mca btl 'self,vader,tcp' --mca btl_tcp_if_include lo
-    --mca oob_tcp_if_include lo --mca osc ^ucx --mca mpi_yield_when_idle 1 -n 4)
+# shellcheck source=tests/commands/forcing/launchers.bash
+source "$ROOT/tests/commands/forcing/launchers.bash"
+mpich+=(-n 4) openmpi+=(-n 4)
 
 exits_with() {
     local status=0

@@ -9,6 +9,7 @@ cli_sources = files(
   'main.c',
   'program_options.c',
   'rank_counts.c',
+  'real_replay.c',
   'schedule_name.c',
   'sweep.c',
   'commands/compare.c',

@@ -76,6 +76,21 @@ static bool run_compiler(const struct build *build, const char *folder, const ch
            refuse(error, "%s does not compile:\n%s", build->source, g_strchomp(compiler.err->str));
 }
 
+bool build_for_other_mpi(struct build *build, char *const *compiler, const char *executable,
+                         GError **error)
+{
+    g_autoptr(GPtrArray) command = build->command = flags_new();
+    g_autofree char *folder = g_path_get_dirname(executable);
+    flags_add(command, (const char *const *)compiler);
+    flags_add(command, ARGUMENTS("-g", "-Og", "-pthread", uses_openmp(build) ? "-fopenmp" : NULL));
+    if (uses_gfortran(build))
+        flags_add(command,
+                  ARGUMENTS("-ffree-line-length-none", "-fallow-argument-mismatch", "-J", folder));
+    g_ptr_array_add(command, source_word(build));
+    return flags_add_variable(command, build->language->flags_variable, error) &&
+           run_compiler(build, folder, ARGUMENTS("-lm", "-o", executable), error);
+}
+
 static GStrv read_inputs(const struct build *build, const char *rule_file, const char *own_folder)
 {
     g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();

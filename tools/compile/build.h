@@ -19,4 +19,8 @@ bool build_plan(struct build *build, GError **error);
  * Returns the absolute paths of the files that it read, or none if it cannot tell. */
 GStrv build_run(const struct build *build, const char *executable, GError **error);
 
+/* Both in one, with the wrapper of a real MPI. Fortran's modules go beside the executable. */
+bool build_for_other_mpi(struct build *build, char *const *compiler, const char *executable,
+                         GError **error);
+
 #endif

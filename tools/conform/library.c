@@ -2,13 +2,12 @@
 
 #include "checker/report/text.h"
 #include "core/system/files.h"
+#include "core/system/launch_line.h"
 
 #include <math.h>
 
 enum { COMPILE_SECONDS = 300, FIRST_LAUNCH_SECONDS = 60, LEAST_SECONDS = 10, SLOWDOWN = 10 };
 enum { LAUNCH_TRIES = 3, QUOTED_CHARACTERS = 200 };
-
-static const char ranks_mark[] = "{n}";
 
 static bool split(const char *option, const char *text, GStrv *words, GError **error)
 {
@@ -86,20 +85,7 @@ bool library_compile(const struct library *library, const struct litmus *litmus,
 static GStrv launch_words(const struct library *library, int ranks, const char *executable,
                           int seed)
 {
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    for (char **each = library->launcher; *each; each++) {
-        g_autoptr(GString) word = g_string_new(*each);
-        g_string_replace(word, ranks_mark, DECIMAL(ranks), 0);
-        g_strv_builder_add(words, word->str);
-    }
-    guint count = g_strv_length(library->launcher);
-    if (count > 0 && !strstr(library->options->launcher, ranks_mark)) {
-        if (!g_strv_contains(ARGUMENTS("-n", "-np"), library->launcher[count - 1]))
-            g_strv_builder_add(words, "-n");
-        g_strv_builder_add(words, DECIMAL(ranks));
-    }
-    g_strv_builder_add_many(words, executable, DECIMAL(seed), NULL);
-    return g_strv_builder_end(words);
+    return launch_line(library->launcher, ranks, ARGUMENTS(executable, DECIMAL(seed)));
 }
 
 char *library_launch_line(const struct library *library, int ranks, const char *executable,

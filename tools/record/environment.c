@@ -1,5 +1,6 @@
 #include "tools/record/environment.h"
 
+#include "core/system/shipped.h"
 #include "tools/record/log.h"
 
 #include <stdlib.h>
@@ -34,9 +35,9 @@ static bool lists_variables(char *const *argv)
     return g_strv_contains((const char *const *)argv, "mca_base_env_list");
 }
 
-struct recording_command recording_command_new(char *const *argv, const char *library,
-                                               const char *folder)
+struct recording_command recording_command_new(char *const *argv, const char *folder)
 {
+    g_autofree char *library = shipped_mpi_path("record/libmpisim_record.so");
     /* LD_PRELOAD is split at spaces, and LD_LIBRARY_PATH is not. */
     bool has_space = strchr(library, ' ');
     g_autofree char *library_folder = g_path_get_dirname(library);

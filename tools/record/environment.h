@@ -8,10 +8,9 @@ struct recording_command {
     GStrv argv, environment;
 };
 
-/* The user's command, changed so that its ranks preload `library` and write logs in `folder`. Both
- * are absolute paths. */
-struct recording_command recording_command_new(char *const *argv, const char *library,
-                                               const char *folder);
+/* The user's command, changed so that its ranks preload the recorder and write logs in `folder`,
+ * which is an absolute path. */
+struct recording_command recording_command_new(char *const *argv, const char *folder);
 void recording_command_clear(struct recording_command *command);
 
 #endif

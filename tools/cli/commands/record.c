@@ -2,7 +2,6 @@
 #include "checker/text/terminal.h"
 #include "core/system/files.h"
 #include "core/system/interruption.h"
-#include "core/system/shipped.h"
 #include "core/system/subprocess.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/input.h"
@@ -114,8 +113,7 @@ static char *make_folder(const struct record_options *options, GError **error)
 static bool launch(struct subprocess *run, char **argv, const char *folder, GBytes **consumed,
                    GError **error)
 {
-    g_autofree char *library = shipped_mpi_path("record/libmpisim_record.so");
-    struct recording_command command = recording_command_new(argv, library, folder);
+    struct recording_command command = recording_command_new(argv, folder);
     run->argv = (const char *const *)command.argv;
     run->environment = command.environment;
 

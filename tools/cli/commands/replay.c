@@ -1,9 +1,11 @@
 /* mpisim replay: the run that a schedule describes, again. */
 #include "core/system/files.h"
+#include "core/system/interruption.h"
 #include "tools/cli/command_runner.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/debugger.h"
 #include "tools/cli/director_writer.h"
+#include "tools/cli/real_replay.h"
 
 enum { NO_RANK = INT_MIN };
 
@@ -113,12 +115,47 @@ static void replay_opened(const struct replay_command *replay, int debugged_rank
     run_free(run);
 }
 
+/* The simulated run comes first, since a schedule names only some of its choices. */
+static void plan_real_run(const struct replay_command *replay, struct real_replay *real)
+{
+    struct command_runner *runner = replay->runner;
+    runner->base.seeded = replay->schedule->seeded;
+    runner->base.seed = replay->schedule->seed;
+    runner->base.files = FILES_PRIVATE;
+    g_autoptr(GTimer) timer = g_timer_new();
+    real->planner = planner_new();
+    struct run *run = runner_run(
+        &runner->base, &(struct run_options){.mode = RUN_REPORTED,
+                                             .answers = replay->schedule->answers,
+                                             .observers = {planner_observer(real->planner)},
+                                             .drops_output = true,
+                                             .guesses_loops = true,
+                                             .skips_search = true});
+    check_followed(replay, run);
+    run_free(run);
+    real->schedule = replay->schedule;
+    real->argv = runner->options.argv;
+    real->directory = runner->options.directory;
+    real->simulated_seconds = g_timer_elapsed(timer, NULL);
+    if (runner->options.programs)
+        report_fail(runner->base.report, "--launcher cannot start several programs as one job");
+}
+
 static int replay_main(const struct command *command, int argc, char **argv)
 {
     struct command_runner runner;
     command_runner_init(&runner, command);
     int debugged_rank = NO_RANK;
     g_autofree char *director = NULL;
+    struct real_replay real = {0};
+    const GOptionEntry real_entries[] = {
+        {"launcher", 0, 0, G_OPTION_ARG_FILENAME, &real.launcher,
+         "Force the choices on MPICH or Open MPI; -n N is added, unless {n} stands for it", "CMD"},
+        {"mpicc", 0, 0, G_OPTION_ARG_FILENAME, &real.compiler,
+         "Its compiler, for a source file (default: the one beside the launcher)", "CC"},
+        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &real.limit_seconds,
+         "End the real run after so many seconds (default: at least 20)", "S"},
+        G_OPTION_ENTRY_NULL};
     const GOptionEntry entries[] = {{"gdb", 0, 0, G_OPTION_ARG_INT, &debugged_rank,
                                      "Run that rank under gdb, and stop at the faulty call",
                                      "RANK"},
@@ -127,18 +164,32 @@ static int replay_main(const struct command *command, int argc, char **argv)
                                     G_OPTION_ENTRY_NULL};
     char **operands = command_parse(command, argv,
                                     OPTION_GROUPS(command_options("Replay options", entries),
+                                                  command_options("On a real MPI", real_entries),
                                                   schedule_option_group(&runner, NULL),
                                                   report_option_group(&runner.reporting)));
     if (!operands[0])
         command_misused(command, "name a schedule to replay");
+    if (real.launcher ? debugged_rank != NO_RANK || director || runner.save
+                      : real.compiler || real.limit_seconds != 0)
+        command_misused(command, "--mpicc and --timeout go with --launcher, and --gdb, --director "
+                                 "and --save without it");
+    if (!(real.limit_seconds >= 0))
+        command_misused(command, "--timeout takes a number of seconds");
 
     struct replay_command replay = {.path = operands[0], .runner = &runner, .director = director};
     char **program = operands + 1 + (g_strcmp0(operands[1], "--") == 0);
     replay.schedule = command_runner_open_schedule(&runner, replay.path, program);
     replay.is_edited = replay.schedule && !schedule_is_sealed(replay.schedule);
-    if (runner.base.runtime)
+    if (runner.base.runtime && real.launcher)
+        plan_real_run(&replay, &real);
+    else if (runner.base.runtime)
         replay_opened(&replay, debugged_rank, runner.save != NULL);
     int status = command_runner_finish(&runner);
+    if (real.planner && status != EXIT_UNABLE && !interruption_signal())
+        status = real_replay_run(&real);
+    g_clear_pointer(&real.planner, planner_free);
+    g_free(real.launcher);
+    g_free(real.compiler);
     schedule_free(replay.schedule);
     return status;
 }
@@ -149,7 +200,8 @@ const struct command command_replay = {
     .summary = "Repeat the run that a schedule describes",
     .examples = "  mpisim replay app.schedule\n"
                 "  mpisim replay app.schedule --gdb 2\n"
-                "  mpisim replay app.schedule -- valgrind -q ./app\n",
+                "  mpisim replay app.schedule -- valgrind -q ./app\n"
+                "  mpisim replay app.schedule --launcher 'mpiexec --oversubscribe'\n",
     .simulates = true,
     .main = replay_main,
 };

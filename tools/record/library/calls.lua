@@ -64,6 +64,13 @@ local function constant(fn)
   return "RECORDED_" .. fn.title:upper()
 end
 
+--- Open MPI 4 has no nonblocking exchanges.
+---@param fn Function
+local function nonblocking_symbol(fn)
+  if fn.form ~= "blocking" or not fn.nonblocking or fn.name:find("^Sendrecv") then return "NULL" end
+  return ('"PMPI_%s%s"'):format(fn.nonblocking, fn.large and "_c" or "")
+end
+
 ---@param fn Function
 local function shape(fn)
   local positions = list.map(fn.parameters, function(parameter, position)
@@ -74,10 +81,11 @@ local function shape(fn)
     return role and ("[ROLE_%s] = %d"):format(role, position)
   end)
   local traits = list.append(keys_naming(TRAITS, fn),
-    { is_collective(fn) and "TRAIT_COLLECTIVE" or "0" })
-  return ('static struct shape shape_%s = {"PMPI_%s", %s, %s, {%s}, forward_%s};'):format(
+    { is_collective(fn) and "TRAIT_COLLECTIVE" or "0", fn.large and "TRAIT_LARGE" or nil })
+  return ('static struct shape shape_%s = {"PMPI_%s", %s, %s, {%s}, forward_%s, %d, %s};'):format(
     fn.name, fn.name, constant(fn), table.concat(traits, " | "),
-    positions[1] and table.concat(positions, ", ") or "0", fn.name)
+    positions[1] and table.concat(positions, ", ") or "0", fn.name, #fn.parameters,
+    nonblocking_symbol(fn))
 end
 
 ---@param fn Function

@@ -36,10 +36,11 @@ static bool batch_add(struct waited_requests *batch, int index, word request)
         return false;
     member->handle = handle_find(request);
     const struct recorded_operation *operation = handle_operation(member->handle);
-    if (operation && !operation->is_active)
+    enum request_state state = operation_state(operation);
+    if (state == REQUEST_INACTIVE)
         return false;
     bool needs_status = operation && operation_needs_status(operation);
-    if (!operation || !operation->is_instant) {
+    if (state == REQUEST_PENDING) {
         member->position = batch->pending_count++;
         batch->watched_count += operation && member->handle->watch.prev;
     } else {
@@ -59,13 +60,9 @@ static void batch_open(struct waited_requests *batch, const struct shape *shape,
     batch->members = count <= FEW_REQUESTS
                          ? batch->few_members
                          : allocated(calloc((size_t)count, sizeof *batch->members));
-    word given = arguments[shape->positions[ROLE_REQUEST]];
     bool needs_statuses = false;
     for (int i = 0; i < count; i++)
-        needs_statuses |=
-            batch_add(batch, i,
-                      shape->traits & TRAIT_BY_VALUE ? vendor_narrow(given)
-                                                     : vendor_handle_at(as_pointer(given), i));
+        needs_statuses |= batch_add(batch, i, request_argument(shape, arguments, i));
 
     bool needs_many = needs_statuses && count > FEW_REQUESTS && ignores_status(shape, arguments);
     batch->many_statuses =

@@ -1,10 +1,12 @@
 #include "tools/record/library/intercept.h"
 
-#include "tools/record/library/journal.h"
+#include "tools/record/library/directives.h"
+#include "tools/record/library/force.h"
 #include "tools/record/library/match_watcher.h"
 
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,7 +62,7 @@ int intercept(struct shape *shape, enum symbol_prefix entry, const void *caller,
     if (!is_recording || !is_program(caller))
         return shape->forward(shape->real, arguments);
     lock();
-    int error = handle(shape, arguments);
+    int error = plan ? force(shape, arguments, handle) : handle(shape, arguments);
     unlock();
     return error;
 }
@@ -73,12 +75,22 @@ int invoke(const struct shape *shape, const word *arguments)
     return error;
 }
 
+void await_turn(void)
+{
+    unlock();
+    if (plan && plan->yields)
+        sched_yield();
+    lock();
+}
+
 void await_request(word request)
 {
     for (bool is_complete = false; !is_complete; match_watcher_idle()) {
         unlock();
         is_complete = vendor_is_complete(request, &(struct status){0});
         lock();
+        if (!is_complete)
+            await_turn();
     }
 }
 
@@ -98,7 +110,9 @@ int intercept_start_log(const struct shape *shape, word *arguments)
             fprintf(stderr, "mpisim record: rank %d cannot write in %s: %s\n", rank, folder,
                     strerror(errno));
         has_threads = is_recording && vendor_allows_threads();
-        if (has_threads)
+        if (is_recording)
+            directives_open(folder, rank);
+        if (has_threads || plan)
             match_watcher_disable();
     }
     return error;

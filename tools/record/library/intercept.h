@@ -28,7 +28,11 @@ enum trait {
     TRAIT_POLLS = 1 << 3,
     TRAIT_PEEKS = 1 << 4,    /* it leaves complete requests as they are */
     TRAIT_BY_VALUE = 1 << 5, /* it takes a request, and not the address of one */
+    TRAIT_LARGE = 1 << 6,    /* it is the large-count form */
 };
+
+/* Of any call, and one more for the place that is not used. */
+enum { MOST_ARGUMENTS = 14 };
 
 enum symbol_prefix { ENTRY_MPI, ENTRY_PMPI };
 
@@ -38,6 +42,8 @@ struct shape {
     unsigned traits;
     uint8_t positions[ROLES]; /* among the arguments, from 1; or 0 */
     int (*forward)(void *function, const word *arguments);
+    uint8_t argument_count;
+    const char *nonblocking; /* the symbol of that form, if this is the blocking one; or NULL */
 
     void *_Atomic real;
     void *tool; /* another profiling library's MPI_ function, which will call our PMPI_ one */
@@ -56,6 +62,9 @@ int intercept(struct shape *shape, enum symbol_prefix entry, const void *caller,
 
 /* Makes the real call. */
 int invoke(const struct shape *shape, const word *arguments);
+
+/* Between two polls: lets other threads in, and other ranks if the plan yields. */
+void await_turn(void);
 
 /* Returns when the request is complete, and leaves it as it is. */
 void await_request(word request);
@@ -78,6 +87,27 @@ static inline int request_count(const struct shape *shape, const word *arguments
     if (!pointer_argument(shape, arguments, ROLE_REQUEST))
         return 0;
     return shape->positions[ROLE_COUNT] ? int_argument(shape, arguments, ROLE_COUNT) : 1;
+}
+
+static inline word request_argument(const struct shape *shape, const word *arguments, int index)
+{
+    word given = arguments[shape->positions[ROLE_REQUEST]];
+    return shape->traits & TRAIT_BY_VALUE ? vendor_narrow(given)
+                                          : vendor_handle_at(as_pointer(given), index);
+}
+
+static inline bool has_peer(const struct shape *shape, const word *arguments,
+                            enum parameter_role role)
+{
+    return shape->positions[role] && int_argument(shape, arguments, role) != vendor.proc_null;
+}
+
+/* Whether a message fits the call's source, tag and communicator. */
+static inline bool call_has_message(const struct shape *shape, const word *arguments)
+{
+    return vendor_has_message(int_argument(shape, arguments, ROLE_SOURCE),
+                              int_argument(shape, arguments, ROLE_TAG),
+                              arguments[shape->positions[ROLE_COMM]]);
 }
 
 static inline bool ignores_status(const struct shape *shape, const word *arguments)

@@ -129,6 +129,12 @@ struct name journal_name(enum recorded_call call, enum counter counter)
     return (struct name){++self->named[call][counter], self->index, call};
 }
 
+struct name journal_next_name(enum recorded_call call, enum counter counter)
+{
+    struct journal_thread *self = thread();
+    return (struct name){self->named[call][counter] + 1, self->index, call};
+}
+
 /* The kind comes last, so that a rank that is killed leaves no half of a note. */
 void journal_change(struct note *note, enum note_kind kind, int value)
 {
@@ -165,9 +171,8 @@ void journal_miss(enum recorded_call call, enum counter counter, enum note_kind 
         latest->value++;
         return;
     }
-    struct name name = {self->named[call][counter] + 1, self->index, call};
     self->misses[call].position = journal.count;
-    self->misses[call].note = journal_add(name, kind, 1);
+    self->misses[call].note = journal_add(journal_next_name(call, counter), kind, 1);
 }
 
 struct note *journal_add_tentative(struct name name, enum note_kind kind)

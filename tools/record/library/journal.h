@@ -21,6 +21,9 @@ bool journal_open(const char *folder, const char *library, int rank, int ranks);
 /* The name of this thread's next operation or wait. */
 struct name journal_name(enum recorded_call call, enum counter counter);
 
+/* The same, without using it up. */
+struct name journal_next_name(enum recorded_call call, enum counter counter);
+
 /* The note stays where it is, and may be changed later. */
 struct note *journal_add(struct name name, enum note_kind kind, int value);
 void journal_change(struct note *note, enum note_kind kind, int value);

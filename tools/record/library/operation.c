@@ -59,11 +59,6 @@ static void forget_oldest(struct request_handle *handle)
     LL_PREPEND(spare_operations, operation);
 }
 
-static bool has_peer(const struct shape *shape, const word *arguments, enum parameter_role role)
-{
-    return shape->positions[role] && int_argument(shape, arguments, role) != vendor.proc_null;
-}
-
 /* It is filled in where it stays: a copy would stall as a wide name does (journal.h). */
 static struct recorded_operation *operation_new(const struct shape *shape, const word *arguments)
 {
@@ -132,10 +127,7 @@ void handle_complete(struct request_handle *handle, const void *status, bool onl
 
 static void await_message(const struct shape *shape, const word *arguments)
 {
-    while (match_watcher_count() > 0 &&
-           !vendor_has_message(int_argument(shape, arguments, ROLE_SOURCE),
-                               int_argument(shape, arguments, ROLE_TAG),
-                               arguments[shape->positions[ROLE_COMM]]))
+    while (match_watcher_count() > 0 && !call_has_message(shape, arguments))
         match_watcher_idle();
 }
 

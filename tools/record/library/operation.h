@@ -36,6 +36,25 @@ static inline struct recorded_operation *handle_operation(const struct request_h
     return handle ? handle->operations : NULL;
 }
 
+/* As the simulator would see it. */
+enum request_state { REQUEST_INACTIVE, REQUEST_INSTANT, REQUEST_PENDING };
+
+/* `operation` is that of a request which is not null; NULL if no transfer has made it. */
+static inline enum request_state operation_state(const struct recorded_operation *operation)
+{
+    if (!operation)
+        return REQUEST_PENDING;
+    if (!operation->is_active)
+        return REQUEST_INACTIVE;
+    return operation->is_instant ? REQUEST_INSTANT : REQUEST_PENDING;
+}
+
+static inline enum request_state request_state_of(word request)
+{
+    return request == vendor.request_null ? REQUEST_INACTIVE
+                                          : operation_state(handle_operation(handle_find(request)));
+}
+
 /* A wait or test has found its request complete. `status` may be NULL, unless it needs one. */
 void handle_complete(struct request_handle *handle, const void *status, bool only_peeks);
 
