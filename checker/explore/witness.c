@@ -85,7 +85,7 @@ static void present(struct witnesses *witnesses, const GArray *answers,
     struct event_log *event_log = log_new(witnesses->walk->options.has_choices ? SIZE_MAX : 0);
     struct run *run = runner_run(
         witnesses->walk->runner,
-        &(struct run_options){.mode = shown ? RUN_REPORTED : RUN_SILENT,
+        &(struct run_options){.mode = shown ? RUN_REPORTED : RUN_DRAWN,
                               .answers = answers,
                               .observers = {&event_log->observer},
                               .reruns = answers->len == 0 ? RERUN_FOR_BUFFERS : RERUN_NEVER});
@@ -104,9 +104,9 @@ static void present(struct witnesses *witnesses, const GArray *answers,
             steps_tell_deviations(diagnostic, event_log);
     }
     save_schedules(witnesses, first, run, NULL);
-    if (shown && run->deadlock)
+    if (run->deadlock)
         runner_compare(witnesses->walk->runner, run->deadlock);
-    else if (shown && (passing || answers->len > 0))
+    else if (fails && (passing || answers->len > 0))
         runner_compare(witnesses->walk->runner, passing);
     run_free(run);
     log_free(event_log);

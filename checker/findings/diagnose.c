@@ -183,6 +183,9 @@ static GPtrArray *gather_spans(struct diagnostic *diagnostic, const struct cause
                 g_ptr_array_add(firsts, tallied_site);
             }
             ranks_add_all(span->ranks, tallied_site->ranks);
+            if (tallied_site->calls)
+                g_array_append_vals(span->calls, tallied_site->calls->data,
+                                    tallied_site->calls->len);
             if (!span->is_parting)
                 ranks_add_all(diagnostic->ranks, tallied_site->ranks);
         }

@@ -1,11 +1,14 @@
 #include "checker/findings/diagnostic.h"
 
+#include "checker/findings/lines.h"
+
 struct span *span_new(const char *call, const struct backtrace *backtrace, const char *label)
 {
     struct span *span = g_new0(struct span, 1);
     span->call = g_intern_string(call);
     span->label = g_strdup(label);
     span->ranks = ranks_new();
+    span->calls = g_array_new(false, false, sizeof(struct rank_call));
     span->backtrace =
         g_memdup2(backtrace, sizeof *backtrace + backtrace->count * sizeof(struct frame));
     return span;
@@ -16,8 +19,15 @@ static void span_free(void *data)
     struct span *span = data;
     g_free(span->label);
     g_array_unref(span->ranks);
+    g_array_unref(span->calls);
     g_free(span->backtrace);
     g_free(span);
+}
+
+const char *span_key(const char *call, const struct backtrace *backtrace)
+{
+    g_autofree char *key = g_strjoin(" ", call, stack_name(backtrace), NULL);
+    return g_intern_string(key);
 }
 
 const struct frame *span_frame(const struct span *span)
@@ -91,6 +101,18 @@ static int compare_severities(const void *a, const void *b)
 void diagnostics_sort(GPtrArray *diagnostics)
 {
     g_ptr_array_sort(diagnostics, compare_severities);
+}
+
+void diagnostic_adopt_events(struct diagnostic *diagnostic, const struct diagnostic *twin)
+{
+    if (diagnostic->spans->len != twin->spans->len)
+        return;
+    diagnostic->timeline = twin->timeline;
+    for (guint i = 0; i < twin->spans->len; i++) {
+        const GArray *calls = ((const struct span *)twin->spans->pdata[i])->calls;
+        g_array_append_vals(((struct span *)diagnostic->spans->pdata[i])->calls, calls->data,
+                            calls->len);
+    }
 }
 
 void diagnostic_add_step(struct diagnostic *diagnostic, struct rank_id rank,

@@ -28,7 +28,7 @@ void json_put_ranks(json_t *object, const GArray *ranks)
     json_decref(jobs);
 }
 
-static json_t *frame_to_json(const struct frame *frame)
+json_t *json_frame(const struct frame *frame)
 {
     bool has_offset = frame->module && !frame->line;
     return json_pack("{s:o*, s:o*, s:o*, s:o*, s:i, s:o*, s:o*, s:b, s:b}", "function",
@@ -58,7 +58,7 @@ static void append_span(json_t *locations, const struct span *span, const char *
         json_object_set_new(location, "parting", json_true());
     json_put_ranks(location, span->ranks);
     for (int i = 0; i < span->backtrace->count; i++)
-        json_array_append_new(frames, frame_to_json(&span->backtrace->frames[i]));
+        json_array_append_new(frames, json_frame(&span->backtrace->frames[i]));
     json_object_set_new(location, "backtrace", frames);
     json_object_set_new(location, "frame", json_integer(span->backtrace->nearest));
     json_array_append_new(locations, location);

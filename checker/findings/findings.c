@@ -19,6 +19,7 @@ struct findings {
     struct returned_errors returned;
     enum severity worst;
     uint64_t fingerprint;
+    guint timeline;
 };
 
 static void tallied_site_free(void *data)
@@ -26,6 +27,7 @@ static void tallied_site_free(void *data)
     struct tallied_site *tallied_site = data;
     g_strfreev(tallied_site->arguments);
     g_array_unref(tallied_site->ranks);
+    g_clear_pointer(&tallied_site->calls, g_array_unref);
     g_free(tallied_site);
 }
 
@@ -111,6 +113,17 @@ static GPtrArray *list_for(const struct findings *findings, enum rule_id rule)
     return rule == RULE_ID_NOT_COVERED ? findings->gaps : findings->tallies;
 }
 
+/* A long loop leaves room for the first call of each further rank. */
+static void note_call(struct tallied_site *tallied_site, const struct location *location)
+{
+    enum { REPEATS_KEPT = 1000 };
+    if (!tallied_site->calls)
+        tallied_site->calls = g_array_new(false, false, sizeof(struct rank_call));
+    struct rank_call call = {{location->job, location->rank}, location->call};
+    if (tallied_site->calls->len < REPEATS_KEPT + tallied_site->ranks->len)
+        g_array_append_val(tallied_site->calls, call);
+}
+
 static void add(struct finding_sink *sink, const struct finding *finding)
 {
     assert(finding->rule < RULE_COUNT);
@@ -133,6 +146,8 @@ static void add(struct finding_sink *sink, const struct finding *finding)
         const struct location *location = &finding->locations[i];
         struct tallied_site *tallied_site = tallied_site_at(tally, location);
         ranks_add(tallied_site->ranks, (struct rank_id){location->job, location->rank});
+        if (location->call)
+            note_call(tallied_site, location);
         tallied_site->varies |= location->arguments &&
                                 !g_strv_equal(location->arguments, (void *)tallied_site->arguments);
     }
@@ -198,6 +213,11 @@ void findings_allow_returned_errors(struct findings *findings)
     findings->returned.are_allowed = true;
 }
 
+void findings_set_timeline(struct findings *findings, guint timeline)
+{
+    findings->timeline = timeline;
+}
+
 uint64_t findings_fingerprint(const struct findings *findings)
 {
     return findings->fingerprint;
@@ -205,7 +225,11 @@ uint64_t findings_fingerprint(const struct findings *findings)
 
 GPtrArray *findings_diagnose(const struct findings *findings)
 {
-    return tallies_diagnose(findings->tallies, findings->sites, &findings->returned);
+    GPtrArray *diagnostics =
+        tallies_diagnose(findings->tallies, findings->sites, &findings->returned);
+    for (guint i = 0; i < diagnostics->len; i++)
+        ((struct diagnostic *)diagnostics->pdata[i])->timeline = findings->timeline;
+    return diagnostics;
 }
 
 void findings_list_gaps(const struct findings *findings, GArray *gaps)

@@ -22,6 +22,9 @@ bool findings_have_class(const struct findings *findings, const char *class);
 /* The diagnostics of errors that were returned to the program will be notes. */
 void findings_allow_returned_errors(struct findings *findings);
 
+/* What its diagnostics get as their `timeline`. */
+void findings_set_timeline(struct findings *findings, guint timeline);
+
 /* A hash of the rules and sites, but not the ranks or counts. It is cheap, is equal for runs with
  * the same faults, and is 0 for none. */
 uint64_t findings_fingerprint(const struct findings *findings);

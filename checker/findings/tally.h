@@ -14,6 +14,7 @@ struct tallied_site {
     struct subject subject; /* of the first, too */
     bool varies;            /* the arguments do not hold for all the ranks */
     GArray *ranks;
+    GArray *calls; /* as in struct span; NULL while there are none */
 };
 
 /* The findings of one rule at one set of sites, and the arguments of the first. */

@@ -127,9 +127,9 @@ static void show_run(struct report *report, struct page *page)
 {
     for (guint i = 0; i < report->timelines->len; i++)
         timeline_close(report->timelines->pdata[i]);
-    if (report->timelines->len == 0)
+    const struct timeline *timeline = report->shown;
+    if (!timeline)
         return;
-    const struct timeline *timeline = report->timelines->pdata[0];
     if (report->options->trace)
         chart_print(timeline, page);
     if (report->options->account) {

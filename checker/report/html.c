@@ -5,7 +5,7 @@
 #include "checker/report/text.h"
 #include "checker/symbols/source.h"
 #include "checker/timeline/account.h"
-#include "checker/timeline/timeline.h"
+#include "checker/timeline/marks.h"
 
 #include <zlib.h>
 
@@ -26,12 +26,13 @@ enum event_column {
     COLUMN_CALL,
     COLUMN_PARTNER,
     COLUMN_ENDED,
+    COLUMN_DEPTH,
     COLUMNS,
 };
 
 static const char *const column_names[COLUMNS] = {
     "kind",    "flags",  "lane",      "peer", "site",    "text",  "time",
-    "endTime", "column", "endColumn", "call", "partner", "ended",
+    "endTime", "column", "endColumn", "call", "partner", "ended", "depth",
 };
 
 /* What the moments of all runs refer to by index. */
@@ -49,6 +50,17 @@ static void add_source(struct tables *tables, const struct frame *frame)
     json_object_set_new(tables->sources, name, json_texts(lines->pdata, lines->len));
 }
 
+/* The frames that lead to the one that is shown, innermost first. */
+static json_t *callers_to_json(struct tables *tables, const struct backtrace *backtrace)
+{
+    json_t *callers = json_array();
+    for (int i = backtrace->nearest + 1; i < backtrace->count; i++) {
+        json_array_append_new(callers, json_frame(&backtrace->frames[i]));
+        add_source(tables, &backtrace->frames[i]);
+    }
+    return callers;
+}
+
 static int site_index(struct tables *tables, const struct site *site)
 {
     void *known;
@@ -57,9 +69,10 @@ static int site_index(struct tables *tables, const struct site *site)
     const struct frame *frame = symbols_frame(site);
     int index = (int)json_array_size(tables->sites);
     json_array_append_new(tables->sites,
-                          json_pack("{s:o, s:o, s:i}", "call", json_text(site ? site->call : ""),
-                                    "file", json_text(frame->file ? frame->file : ""), "line",
-                                    frame->line));
+                          json_pack("{s:o, s:o, s:i, s:o}", "call",
+                                    json_text(site ? site->call : ""), "file",
+                                    json_text(frame->file ? frame->file : ""), "line", frame->line,
+                                    "callers", callers_to_json(tables, symbols_backtrace(site))));
     add_source(tables, frame);
     g_hash_table_insert(tables->index_of_site, (void *)site, GINT_TO_POINTER(index));
     return index;
@@ -106,6 +119,7 @@ static double *tabulate(struct tables *tables, const struct timeline *timeline)
             [COLUMN_CALL] = moment->call,
             [COLUMN_PARTNER] = moment->partner,
             [COLUMN_ENDED] = moment->ended,
+            [COLUMN_DEPTH] = moment->depth,
         };
         for (size_t column = 0; column < COLUMNS; column++)
             table[column * count + i] = (double)(row[column] - previous[column]);
@@ -140,14 +154,43 @@ static json_t *lanes_to_json(const struct timeline *timeline)
     return lanes;
 }
 
+/* Why a wildcard for which this run shows no other sender may have one all the same; or NULL. */
+static const char *doubt_about_senders(const struct timeline *timeline, bool is_whole, bool races)
+{
+    if (!is_whole || timeline->has_gaps)
+        return "the run is too long";
+    if (timeline->has_threads)
+        return "threads could run in another order";
+    if (timeline->end != WORLD_FINISHED)
+        return "the run did not reach its end";
+    return races || timeline->has_other_choices ? "other choices could lead to other messages"
+                                                : NULL;
+}
+
+static const char *fate_of(const struct report *report, const struct timeline *timeline)
+{
+    if (report_fails_on(report, timeline->worst))
+        return "fails";
+    return timeline->end == WORLD_FINISHED ? "passes" : "was cut short";
+}
+
+/* Its position among the report's, or -1. */
+static int run_index(const struct report *report, const struct timeline *timeline)
+{
+    guint index;
+    return g_ptr_array_find(report->timelines, timeline, &index) ? (int)index : -1;
+}
+
 /* By the moment of a wildcard receive, those of the sends that it could have taken instead. */
-static json_t *senders_to_json(const struct timeline *timeline, bool *is_whole)
+static json_t *senders_to_json(const struct timeline *timeline, const char **doubt)
 {
     g_autofree guint *moments = g_new0(guint, timeline->event_log->operations->len + 1);
     for (guint i = 0; i < timeline->moments->len; i++)
         moments[timeline_moment(timeline, i)->operation] = i + 1;
     json_t *by_receive = json_object();
-    g_autoptr(GArray) senders = senders_find(timeline->event_log, is_whole);
+    bool is_whole;
+    g_autoptr(GArray) senders = senders_find(timeline->event_log, &is_whole);
+    *doubt = doubt_about_senders(timeline, is_whole, senders->len > 0);
     for (guint i = 0; i < senders->len; i++) {
         const struct other_sender *other = &g_array_index(senders, struct other_sender, i);
         guint receive = moments[other->receive + 1], send = moments[other->send + 1];
@@ -161,7 +204,8 @@ static json_t *senders_to_json(const struct timeline *timeline, bool *is_whole)
     return by_receive;
 }
 
-static json_t *timeline_to_json(struct tables *tables, const struct timeline *timeline)
+static json_t *timeline_to_json(struct tables *tables, const struct report *report,
+                                const struct timeline *timeline)
 {
     json_t *traffic = json_array(), *awaiting = json_array();
     for (guint i = 0; i < timeline->traffic->len; i++) {
@@ -176,12 +220,14 @@ static json_t *timeline_to_json(struct tables *tables, const struct timeline *ti
         json_array_append_new(awaiting, json_pack("[i, i]", position_of(timeline, edge->from),
                                                   position_of(timeline, edge->to)));
     }
-    bool is_whole;
-    json_t *senders = senders_to_json(timeline, &is_whole);
-    return json_pack("{s:o, s:b, s:I, s:o, s:o, s:o, s:o, s:o}", "otherSenders", senders,
-                     "knowsAllSenders", is_whole, "total", (json_int_t)timeline->total, "lanes",
-                     lanes_to_json(timeline), "moments", pack_moments(tables, timeline), "traffic",
-                     traffic, "awaiting", awaiting, "account", account_to_json(timeline->account));
+    const char *doubt;
+    json_t *senders = senders_to_json(timeline, &doubt);
+    return json_pack("{s:o, s:s?, s:s, s:i, s:I, s:o, s:o, s:o, s:o, s:o}", "otherSenders", senders,
+                     "doubt", doubt, "fate", fate_of(report, timeline), "contrast",
+                     run_index(report, timeline->contrast), "total", (json_int_t)timeline->total,
+                     "lanes", lanes_to_json(timeline), "moments", pack_moments(tables, timeline),
+                     "traffic", traffic, "awaiting", awaiting, "account",
+                     account_to_json(timeline->account));
 }
 
 static void add_sources_of(struct tables *tables, const GPtrArray *spans)
@@ -193,6 +239,36 @@ static void add_sources_of(struct tables *tables, const GPtrArray *spans)
     }
 }
 
+/* The run to draw it on, or NULL. A deadlock that buffering hid happens only in the contrast. */
+static const struct timeline *timeline_for(const struct report *report,
+                                           const struct diagnostic *diagnostic)
+{
+    if (!diagnostic->timeline)
+        return NULL;
+    const struct timeline *own = report->timelines->pdata[diagnostic->timeline - 1];
+    if (own->has_deadlock || !g_str_equal(rules[diagnostic->rule].class, "deadlock"))
+        return own;
+    return own->contrast && own->contrast->has_deadlock ? own->contrast : NULL;
+}
+
+/* For each finding, its run and its marks_to_json; or null. */
+static json_t *events_to_json(const struct report *report)
+{
+    g_autoptr(GPtrArray) marks = g_ptr_array_new_with_free_func((GDestroyNotify)marks_free);
+    for (guint i = 0; i < report->timelines->len; i++)
+        g_ptr_array_add(marks, marks_new(report->timelines->pdata[i]));
+    json_t *all = json_array();
+    for (guint i = 0; i < report->diagnostics->len; i++) {
+        const struct diagnostic *diagnostic = report->diagnostics->pdata[i];
+        int run = run_index(report, timeline_for(report, diagnostic));
+        json_t *events = run < 0 ? json_null() : marks_to_json(marks->pdata[run], diagnostic);
+        if (run >= 0)
+            json_object_set_new(events, "run", json_integer(run));
+        json_array_append_new(all, events);
+    }
+    return all;
+}
+
 static json_t *page_data(const struct report *report)
 {
     g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -201,17 +277,20 @@ static json_t *page_data(const struct report *report)
 
     json_t *runs = json_array();
     for (guint i = 0; i < report->timelines->len; i++)
-        json_array_append_new(runs, timeline_to_json(&tables, report->timelines->pdata[i]));
+        json_array_append_new(runs, timeline_to_json(&tables, report, report->timelines->pdata[i]));
     for (guint i = 0; i < report->diagnostics->len; i++) {
         const struct diagnostic *diagnostic = report->diagnostics->pdata[i];
         add_sources_of(&tables, diagnostic->spans);
         add_sources_of(&tables, diagnostic->steps);
     }
-    g_autofree char *outcome = text_outcome(report);
-    return json_pack("{s:o, s:s, s:o, s:o, s:o, s:o, s:o}", "report", report_to_json(report),
-                     "outcome", outcome, "columns", json_texts((void *)column_names, COLUMNS),
-                     "runs", runs, "texts", tables.texts, "sites", tables.sites, "sources",
-                     tables.sources);
+    g_autofree char *outcome = report->failure && report->diagnostics->len == 0
+                                   ? g_strdup("not checked")
+                                   : text_outcome(report);
+    return json_pack("{s:o, s:o, s:i, s:s, s:o, s:o, s:o, s:o, s:o}", "report",
+                     report_to_json(report), "events", events_to_json(report), "shown",
+                     run_index(report, report->shown), "outcome", outcome, "columns",
+                     json_texts((void *)column_names, COLUMNS), "runs", runs, "texts", tables.texts,
+                     "sites", tables.sites, "sources", tables.sources);
 }
 
 GString *format_html(const struct report *report)

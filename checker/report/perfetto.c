@@ -80,7 +80,7 @@ static void append_timeline(GString *text, const struct timeline *timeline)
 GString *format_perfetto(const struct report *report)
 {
     GString *text = g_string_new("{\"displayTimeUnit\": \"ns\", \"traceEvents\": [");
-    if (report->timelines->len)
-        append_timeline(text, report->timelines->pdata[0]);
+    if (report->shown)
+        append_timeline(text, report->shown);
     return g_string_append(text, "\n]}\n");
 }

@@ -63,9 +63,21 @@ bool report_suppresses(const struct report *report, const struct diagnostic *dia
     return suppressions_match(report->suppressions, diagnostic);
 }
 
+/* A note is reported as soon as it is met, which may be before any run is shown. */
+static void lend_events(struct report *report, const struct diagnostic *repeat)
+{
+    for (guint i = 0; i < report->diagnostics->len; i++) {
+        struct diagnostic *first = report->diagnostics->pdata[i];
+        if (!first->timeline && g_str_equal(first->identity, repeat->identity))
+            diagnostic_adopt_events(first, repeat);
+    }
+}
+
 struct diagnostic *report_add(struct report *report, struct diagnostic *diagnostic)
 {
     bool repeated = !g_hash_table_add(report->identities, g_strdup(diagnostic->identity));
+    if (repeated && diagnostic->timeline)
+        lend_events(report, diagnostic);
     if (repeated || report_suppresses(report, diagnostic)) {
         report->suppressed += !repeated;
         diagnostic_free(diagnostic);
@@ -257,8 +269,65 @@ bool report_wants_events(const struct report *report)
     return options->html || options->perfetto || options->trace || options->account;
 }
 
-void report_observe(struct report *report, struct run_setup *setup)
+static bool has_room_for_timeline(const struct report *report)
 {
-    if (report_wants_events(report) && report->timelines->len < 2)
-        g_ptr_array_add(report->timelines, timeline_new(setup));
+    enum { MOST_TIMELINES = 64, MOST_MOMENTS = 1 << 21 };
+    int64_t moments = 0;
+    for (guint i = 0; i < report->timelines->len; i++)
+        moments += ((const struct timeline *)report->timelines->pdata[i])->moments->len;
+    return report->timelines->len < MOST_TIMELINES && moments < MOST_MOMENTS;
+}
+
+void report_observe(struct report *report, struct run_setup *setup, struct findings *findings,
+                    enum showing showing)
+{
+    if (!report_wants_events(report))
+        return;
+    GPtrArray *timelines = report->timelines;
+    struct timeline *before = timelines->len ? timelines->pdata[timelines->len - 1] : NULL;
+    if (before)
+        timeline_close(before);
+    bool is_first = showing == SHOWING_REPORTED && !report->shown;
+    if (!is_first && !(report->options->html && has_room_for_timeline(report)))
+        return;
+
+    struct timeline *timeline = timeline_new(setup);
+    g_ptr_array_add(timelines, timeline);
+    findings_set_timeline(findings, timelines->len);
+    if (is_first)
+        report->shown = timeline;
+    if (before && showing == SHOWING_CONTRAST) {
+        before->contrast = timeline;
+        timeline->contrast = before;
+    }
+}
+
+static void drop_unused_timelines(struct report *report)
+{
+    guint used = 0;
+    for (guint i = 0; i < report->diagnostics->len; i++)
+        used = MAX(used, ((const struct diagnostic *)report->diagnostics->pdata[i])->timeline);
+    const struct timeline *const *timelines = (void *)report->timelines->pdata;
+    while (used > 0 && used < report->timelines->len &&
+           timelines[used - 1]->contrast == timelines[used])
+        used++;
+    g_ptr_array_set_size(report->timelines, (int)used);
+}
+
+void report_take_timelines(struct report *whole, struct report *part, bool is_shown)
+{
+    if (is_shown) {
+        drop_unused_timelines(whole);
+        whole->shown = part->shown;
+    }
+    bool takes = is_shown || (part->diagnostics->len > 0 && has_room_for_timeline(whole));
+    for (guint i = 0; i < part->diagnostics->len; i++) {
+        struct diagnostic *diagnostic = part->diagnostics->pdata[i];
+        if (diagnostic->timeline)
+            diagnostic->timeline = takes ? diagnostic->timeline + whole->timelines->len : 0;
+    }
+    while (takes && part->timelines->len > 0) {
+        timeline_close(part->timelines->pdata[0]);
+        g_ptr_array_add(whole->timelines, g_ptr_array_steal_index(part->timelines, 0));
+    }
 }

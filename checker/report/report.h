@@ -70,6 +70,7 @@ struct report {
     struct suppressions *suppressions;
     uint64_t suppressed;
     GPtrArray *timelines;
+    const struct timeline *shown; /* of the first run that was reported, or NULL */
 };
 
 /* The command-line options that fill `options`, which must outlive the group. */
@@ -106,9 +107,20 @@ void report_end_run(struct report *report, const struct run_result *result);
 /* Whether --html, --trace, --perfetto or --account need the events of a run. */
 bool report_wants_events(const struct report *report);
 
-/* If they do, records the run that `setup` is for. The first run recorded is the one reported; a
- * second, such as a schedule that passes, is shown beside it. Call it last, just before the run. */
-void report_observe(struct report *report, struct run_setup *setup);
+enum showing {
+    SHOWING_FINDINGS, /* only the page has it, for the findings that come from it */
+    SHOWING_CONTRAST, /* the page has it beside the run before */
+    SHOWING_REPORTED, /* the first of these is in every picture */
+};
+
+/* If they do, and there is room, records the run that `setup` is for, and ties `findings` to it.
+ * Call it last, just before the run. */
+void report_observe(struct report *report, struct run_setup *setup, struct findings *findings,
+                    enum showing showing);
+
+/* Before `whole` takes the diagnostics of `part`: takes the runs that those are drawn on. If
+ * `is_shown`, the pictures are of that part from now on. */
+void report_take_timelines(struct report *whole, struct report *part, bool is_shown);
 
 /* Copies the texts. */
 void report_add_case(struct report *report, const char *name, const char *skipped);

@@ -83,8 +83,11 @@ static void execute(struct runner *runner, struct run *run, struct run_setup *se
     struct report *report = runner->report;
     enum run_mode mode = options->mode;
     int64_t start_us = g_get_monotonic_time();
-    if (mode >= RUN_COMPARED)
-        report_observe(report, setup);
+    static const enum showing showings[] = {[RUN_DRAWN] = SHOWING_FINDINGS,
+                                            [RUN_COMPARED] = SHOWING_CONTRAST,
+                                            [RUN_REPORTED] = SHOWING_REPORTED};
+    if (mode >= RUN_DRAWN)
+        report_observe(report, setup, run->findings, showings[mode]);
     run->result = runner->execute(runner, setup);
     if (run->result.lacks_files) {
         findings_free(run->findings);
@@ -166,7 +169,7 @@ void run_free(struct run *run)
 void runner_compare(struct runner *runner, const GArray *answers)
 {
     struct run_options options = {RUN_COMPARED, answers, .skips_search = true};
-    if (report_wants_events(runner->report) && !interruption_is_due())
+    if (runner->report->options->html && !interruption_is_due())
         run_free(runner_run(runner, &options));
 }
 

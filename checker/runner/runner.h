@@ -19,7 +19,8 @@
 enum run_mode {
     RUN_SILENT,
     RUN_CACHED,   /* silent; a rank need not run if it is known what it would do */
-    RUN_COMPARED, /* silent, and drawn beside the reported run */
+    RUN_DRAWN,    /* silent; the page draws its findings on it */
+    RUN_COMPARED, /* silent, and drawn beside the run that was drawn before it */
     RUN_REPORTED, /* the report counts it and gets its findings, and its output is shown */
 };
 
@@ -104,7 +105,7 @@ void run_free(struct run *run);
  * deadlock is reported with a schedule, and if `saves`, so is its own schedule. */
 struct run *runner_run_once(struct runner *runner, struct run_options options, bool saves);
 
-/* Draws a run with these answers beside the reported one, if the report draws any. */
+/* Draws a run with these answers beside the one drawn last, if the report draws any. */
 void runner_compare(struct runner *runner, const GArray *answers);
 
 /* Whether a finding of that rule is the one that run->deadlock is for. */

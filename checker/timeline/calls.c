@@ -1,6 +1,6 @@
 /* The moments of operations and waits. */
+#include "checker/timeline/bars.h"
 #include "checker/timeline/excerpt.h"
-#include "checker/timeline/timeline.h"
 
 #include <mpi.h>
 
@@ -14,20 +14,15 @@ static struct moment *moment_of(struct observer *observer, const struct operatio
     return excerpt_at(timeline_of(observer)->excerpt, number_of(observer, operation));
 }
 
-static struct track *lane_of(struct timeline *timeline, const struct thread *thread)
-{
-    return timeline_lane(timeline, timeline_lane_of(timeline, thread->process, thread->index));
-}
-
 static int member_lane(struct timeline *timeline, const struct operation *operation, int member)
 {
     int process = operation->communicator->processes[member];
     return timeline_lane_of(timeline, world_process(timeline->observer.world, process), 0);
 }
 
-static void count_traffic(struct timeline *timeline, const struct moment *send)
+static void count_traffic(struct timeline *timeline, int from, int to, int64_t bytes)
 {
-    struct traffic pair = {send->lane, send->peer};
+    struct traffic pair = {from, to};
     struct traffic *traffic = g_hash_table_lookup(timeline->traffic_of_pair, &pair);
     if (!traffic) {
         traffic = g_memdup2(&pair, sizeof pair);
@@ -35,7 +30,7 @@ static void count_traffic(struct timeline *timeline, const struct moment *send)
         g_hash_table_add(timeline->traffic_of_pair, traffic);
     }
     traffic->messages++;
-    traffic->bytes += send->count;
+    traffic->bytes += bytes;
 }
 
 static void fill_message(struct timeline *timeline, struct moment *moment,
@@ -48,6 +43,8 @@ static void fill_message(struct timeline *timeline, struct moment *moment,
         moment->flags |= MOMENT_ANY_TAG;
     if (moment->kind == MOMENT_RECEIVE && operation->mode == RECEIVE_PROBE)
         moment->flags |= MOMENT_PROBE;
+    if (moment->kind == MOMENT_RECEIVE && operation->mode == RECEIVE_DATA)
+        moment->flags |= MOMENT_HAS_ROOM;
     if (operation->peer == MPI_ANY_SOURCE) {
         moment->flags |= MOMENT_ANY_SOURCE;
         return;
@@ -55,7 +52,31 @@ static void fill_message(struct timeline *timeline, struct moment *moment,
     int peer = communicator_peer(operation->communicator, operation->member, operation->peer);
     moment->peer = member_lane(timeline, operation, peer);
     if (moment->kind == MOMENT_SEND)
-        count_traffic(timeline, moment);
+        count_traffic(timeline, moment->lane, moment->peer, moment->count);
+}
+
+static bool is_at_step(const struct timeline *timeline, const struct operation *operation,
+                       enum step_kind kind)
+{
+    return timeline->is_at_step && timeline->step.kind == kind && operation->communicator &&
+           operation->class->kind == OPERATION_OTHER &&
+           (guint)timeline->step.target < (guint)operation->communicator->size;
+}
+
+static void fill_transfer(struct timeline *timeline, struct moment *moment,
+                          const struct operation *operation)
+{
+    moment->kind = MOMENT_TRANSFER;
+    moment->peer = member_lane(timeline, operation, timeline->step.target);
+    moment->count = operation->bytes;
+    if (timeline->step.flags & STEP_WRITES) {
+        moment->flags |= MOMENT_STORES;
+        count_traffic(timeline, moment->lane, moment->peer, moment->count);
+    }
+    if (timeline->step.flags & STEP_FETCHES) {
+        moment->flags |= MOMENT_FETCHES;
+        count_traffic(timeline, moment->peer, moment->lane, moment->count);
+    }
 }
 
 /* A loop of polls in vain is one call: this returns it, or MOMENT_NONE. */
@@ -68,18 +89,36 @@ static int64_t repeated_poll(struct timeline *timeline, const struct moment *pol
     return repeats ? lane->latest : MOMENT_NONE;
 }
 
-static int64_t append_call(struct timeline *timeline, struct moment *moment, bool is_poll)
+static int64_t append_call(struct timeline *timeline, const struct thread *thread,
+                           struct moment *moment, bool is_poll)
 {
     int64_t earlier = is_poll ? repeated_poll(timeline, moment) : MOMENT_NONE;
-    return earlier != MOMENT_NONE ? earlier : timeline_append(timeline, moment);
+    if (earlier == MOMENT_NONE)
+        return bars_add(timeline, thread, moment);
+    bars_share(timeline, thread, earlier);
+    return earlier;
+}
+
+/* These need start no operation, and yet a window cannot be understood without them. */
+static bool synchronises_window(const struct window_step *step)
+{
+    return step->kind == STEP_FLUSH || step->kind == STEP_UNLOCK || step->kind == STEP_COMPLETE;
 }
 
 static void committed(struct observer *observer, const struct process *process,
                       const struct entry *entry)
 {
-    if (entry->flags & ENTRY_OPENS_CALL && entry->thread < process->threads->len)
-        lane_of(timeline_of(observer), process_thread(process, (int)entry->thread))->in_call =
-            false;
+    struct timeline *timeline = timeline_of(observer);
+    const struct thread *thread = process_thread(process, (int)entry->thread);
+    bars_follow(timeline, thread, entry);
+    if (entry->flags & ENTRY_OPENS_CALL)
+        timeline_track(timeline, thread)->in_call = false;
+    timeline->is_at_step = entry->type == ENTRY_WINDOW;
+    if (timeline->is_at_step)
+        timeline->step = entry->window;
+    if (entry->type == ENTRY_FINDING ||
+        (timeline->is_at_step && synchronises_window(&entry->window)))
+        bars_require(timeline, thread, process_site(process, entry->site));
 }
 
 /* The bar that the thread's current MPI call already has, unless that is a message. */
@@ -87,7 +126,8 @@ static struct moment *bar_so_far(struct timeline *timeline, const struct track *
                                  const struct site *site)
 {
     struct moment *bar = lane->in_call ? excerpt_at(timeline->excerpt, lane->latest) : NULL;
-    return bar && bar->site == site && bar->kind > MOMENT_RECEIVE && bar->kind != MOMENT_CALLBACK
+    return bar && bar->site == site && !(bar->flags & MOMENT_BARE) && bar->kind > MOMENT_RECEIVE &&
+                   bar->kind != MOMENT_CALLBACK
                ? bar
                : NULL;
 }
@@ -96,19 +136,19 @@ static struct moment *bar_so_far(struct timeline *timeline, const struct track *
  * waits for every such call before it. */
 static int64_t join_compound_call(struct timeline *timeline, const struct operation *operation)
 {
-    struct track *lane = lane_of(timeline, operation->thread);
+    struct track *lane = timeline_track(timeline, operation->thread);
     struct moment *bar = bar_so_far(timeline, lane, operation->site);
     if (!bar) {
         struct moment moment =
             timeline_draft(timeline, MOMENT_OTHER, operation->thread, operation->site);
-        bar = excerpt_at(timeline->excerpt, timeline_append(timeline, &moment));
+        bar = excerpt_at(timeline->excerpt, bars_add(timeline, operation->thread, &moment));
     }
     if (bar->kind != MOMENT_COLLECTIVE)
         bar->tag = MOMENT_NONE;
     if (operation->class->kind == OPERATION_COLLECTIVE)
         bar->tag = (int64_t)collective_view(operation).serial;
     bar->kind = operation->class->kind == OPERATION_FINALIZE ? MOMENT_FINALIZE : MOMENT_COLLECTIVE;
-    bar->flags = MOMENT_BLOCKING | MOMENT_COMPOUND;
+    bar->flags = (bar->flags & MOMENT_DEVIATES) | MOMENT_BLOCKING | MOMENT_COMPOUND;
     bar->peer = MOMENT_NONE;
     timeline->latest_gathering = larger(timeline->latest_gathering, lane->column - 1);
     return lane->latest;
@@ -134,11 +174,16 @@ static int64_t append_operation(struct timeline *timeline, const struct operatio
     }
     if (moment.kind == MOMENT_SEND || moment.kind == MOMENT_RECEIVE)
         fill_message(timeline, &moment, operation);
+    else if (is_at_step(timeline, operation, STEP_TRANSFER))
+        fill_transfer(timeline, &moment, operation);
+    else if (is_at_step(timeline, operation, STEP_LOCK) && operation->site &&
+             g_str_equal(operation->site->call, "MPI_Win_lock"))
+        moment.peer = member_lane(timeline, operation, timeline->step.target);
     else if (moment.kind == MOMENT_COLLECTIVE)
         moment.tag = (int64_t)collective_view(operation).serial;
     else if (moment.kind == MOMENT_FINALIZE)
         timeline->latest_gathering = larger(timeline->latest_gathering, moment.column);
-    return append_call(timeline, &moment, operation->poll);
+    return append_call(timeline, operation->thread, &moment, operation->poll);
 }
 
 static int64_t *latest_collective(struct timeline *timeline, const struct operation *operation)
@@ -153,9 +198,12 @@ static void started(struct observer *observer, const struct operation *operation
     struct timeline *timeline = timeline_of(observer);
     timeline->event_log->truncated |=
         timeline->event_log->events->len >= timeline->event_log->event_limit;
-    const struct track *lane = lane_of(timeline, operation->thread);
-    bool compound =
-        operation->internal || (operation->blocking && bar_so_far(timeline, lane, operation->site));
+    const struct track *lane = timeline_track(timeline, operation->thread);
+    struct moment *so_far = bar_so_far(timeline, lane, operation->site);
+    bool transfers = is_at_step(timeline, operation, STEP_TRANSFER);
+    if (so_far && transfers && so_far->kind == MOMENT_OTHER)
+        so_far->flags |= MOMENT_BARE; /* it has only taken its lock */
+    bool compound = !transfers && (operation->internal || (operation->blocking && so_far));
     int64_t number =
         compound ? join_compound_call(timeline, operation) : append_operation(timeline, operation);
     OBSERVER_SLOT(observer, operation) = GSIZE_TO_POINTER(number + 1);
@@ -199,7 +247,7 @@ static void blocked(struct observer *observer, const struct thread *thread)
 {
     struct timeline *timeline = timeline_of(observer);
     const struct wait *wait = &thread->wait;
-    struct track *lane = lane_of(timeline, thread);
+    struct track *lane = timeline_track(timeline, thread);
     const struct operation *last = wait->operations[wait->operation_count - 1];
     if (bar_so_far(timeline, lane, wait->site) ||
         (last->site == wait->site && number_of(observer, last) == lane->latest)) {
@@ -207,7 +255,7 @@ static void blocked(struct observer *observer, const struct thread *thread)
     } else {
         struct moment moment = timeline_draft(timeline, MOMENT_WAIT, thread, wait->site);
         moment.count = wait->operation_count;
-        lane->open_call = append_call(timeline, &moment, wait->poll);
+        lane->open_call = append_call(timeline, thread, &moment, wait->poll);
     }
     struct moment *call = excerpt_at(timeline->excerpt, lane->open_call);
     if (!call)
@@ -255,7 +303,7 @@ static void resumed(struct observer *observer, const struct thread *thread)
 {
     struct timeline *timeline = timeline_of(observer);
     const struct wait *wait = &thread->wait;
-    struct track *lane = lane_of(timeline, thread);
+    struct track *lane = timeline_track(timeline, thread);
     for (uint32_t i = 0; i < wait->operation_count; i++)
         if (wait->operations[i]->wanted)
             lane->column = larger(lane->column, awaited_column(observer, wait->operations[i]) + 1);
@@ -285,7 +333,7 @@ static void finished(struct observer *observer, const struct thread *thread,
     struct moment *moment = moment_of(observer, operation);
     if (!moment)
         return;
-    moment->call = lane_of(timeline, thread)->open_call;
+    moment->call = timeline_track(timeline, thread)->open_call;
     if (moment->ended == MOMENT_NONE)
         moment->ended = excerpt_total(timeline->excerpt) - 1;
     if (operation->result.flags & COMPLETION_CANCELLED)

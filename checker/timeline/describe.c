@@ -39,12 +39,28 @@ static void append_envelope(const struct timeline *timeline, const struct moment
         g_string_append(text, DECIMAL(moment->tag));
     if (moment->kind != MOMENT_RECEIVE)
         append_count(text, ", ", moment->count, "byte");
+    else if (moment->flags & MOMENT_HAS_ROOM)
+        append_count(text, ", up to ", moment->count, "byte");
+}
+
+static void append_target(const struct timeline *timeline, const struct moment *moment,
+                          GString *text)
+{
+    int ways = moment->flags & (MOMENT_STORES | MOMENT_FETCHES);
+    g_string_append(text, ways == MOMENT_STORES    ? " to "
+                          : ways == MOMENT_FETCHES ? " from "
+                                                   : " at ");
+    g_string_append(text, timeline_lane(timeline, moment->peer)->name);
+    if (moment->kind == MOMENT_TRANSFER)
+        append_count(text, ", ", moment->count, "byte");
 }
 
 static void append_call(const struct timeline *timeline, const struct moment *moment, GString *text)
 {
     if (moment->kind == MOMENT_SEND || moment->kind == MOMENT_RECEIVE)
         append_envelope(timeline, moment, text);
+    else if (moment->peer != MOMENT_NONE)
+        append_target(timeline, moment, text);
     const struct timeline_communicator *communicator =
         moment->communicator == MOMENT_NONE ? NULL
                                             : timeline->communicators->pdata[moment->communicator];
@@ -77,8 +93,12 @@ void timeline_describe(const struct timeline *timeline, const struct moment *mom
     case MOMENT_CONNECTION:
         g_string_append_printf(text, "%s, made by %s", moment->text, call);
         break;
-    case MOMENT_CHANGE:
     case MOMENT_CALLBACK:
+        g_string_append(text, moment->text);
+        g_string_append(text, moment->flags & MOMENT_UNRETURNED ? " (never returns)" : "");
+        break;
+    case MOMENT_CHANGE:
+    case MOMENT_CHOICE:
     case MOMENT_OUTPUT:
         g_string_append(text, moment->text);
         break;

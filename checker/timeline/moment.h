@@ -5,12 +5,14 @@
 #ifndef MPISIM_MOMENT_H
 #define MPISIM_MOMENT_H
 
+#include "core/wire/fact.h"
 #include "core/world/interface/site.h"
 
 enum moment_kind {
     /* Calls, which are drawn as bars. */
     MOMENT_SEND,
     MOMENT_RECEIVE,
+    MOMENT_TRANSFER, /* one-sided; `peer` is the target */
     MOMENT_COLLECTIVE,
     MOMENT_FINALIZE,
     MOMENT_OTHER,
@@ -24,6 +26,7 @@ enum moment_kind {
     MOMENT_ATTRIBUTE,
     MOMENT_CONNECTION,
     MOMENT_CHANGE, /* one of those ends, or gets a name */
+    MOMENT_CHOICE, /* that did not go the default way */
     MOMENT_FINDING,
     MOMENT_EXIT,
     MOMENT_GAP,  /* stands for `count` moments that were not kept */
@@ -39,8 +42,13 @@ enum moment_flag {
     MOMENT_UNRETURNED = 32,  /* the call had not returned when the run ended */
     MOMENT_IN_VAIN = 64,     /* `count` polls that found nothing */
     MOMENT_CANCELLED = 128,
+    MOMENT_FETCHES = 256, /* a transfer whose data comes from the target */
     MOMENT_MATCHED = 512,
-    MOMENT_COMPOUND = 1024, /* it stands for all the operations of a call such as a spawn */
+    MOMENT_COMPOUND = 1024,  /* it stands for all the operations of a call such as a spawn */
+    MOMENT_BARE = 2048,      /* a call that has started no operation, and has not waited */
+    MOMENT_DEVIATES = 4096,  /* a choice of this call did not go the default way */
+    MOMENT_STORES = 8192,    /* a transfer whose data goes to the target */
+    MOMENT_HAS_ROOM = 16384, /* a receive of data, with a buffer of `count` bytes */
 };
 
 enum { MOMENT_NONE = -1 };
@@ -51,6 +59,8 @@ struct moment {
     int32_t peer;         /* the lane of the other side, or MOMENT_NONE */
     int32_t communicator; /* its index in the timeline, or MOMENT_NONE */
     uint32_t operation;   /* a message's index in the timeline's record, plus 1; or 0 */
+    call_id id;           /* of a call */
+    int32_t depth;        /* how many calls and callbacks it is inside */
     int64_t tag;          /* a collective's serial number; a finding's rule */
     int64_t count;        /* bytes, unless a kind or flag says otherwise */
     const struct site *site;

@@ -1,7 +1,7 @@
 /* The moments of objects, attributes, callbacks and connections. */
 #include "checker/timeline/account.h"
+#include "checker/timeline/bars.h"
 #include "checker/timeline/excerpt.h"
-#include "checker/timeline/timeline.h"
 
 /* Takes the text. */
 static int64_t append_text(struct timeline *timeline, enum moment_kind kind,
@@ -9,7 +9,8 @@ static int64_t append_text(struct timeline *timeline, enum moment_kind kind,
 {
     struct moment moment = timeline_draft(timeline, kind, thread, site);
     moment.text = text;
-    return timeline_append(timeline, &moment);
+    return kind == MOMENT_CALLBACK ? bars_add(timeline, thread, &moment)
+                                   : timeline_append(timeline, &moment);
 }
 
 static void end_at(struct timeline *timeline, int64_t beginning, int64_t end)
@@ -31,12 +32,23 @@ static char *describe(const struct holding *holding, const char *suffix)
     return g_strconcat(holding->keyval ? "an attribute on " : "", object, suffix, NULL);
 }
 
-static void begin(struct timeline *timeline, const struct thread *thread, struct holding *holding)
+void timeline_show_made(struct timeline *timeline, const struct thread *thread)
 {
-    if (!is_request(holding))
-        holding->moment = append_text(timeline, holding->keyval ? MOMENT_ATTRIBUTE : MOMENT_OBJECT,
-                                      thread, holding->site, describe(holding, ""));
+    struct holding *made = g_steal_pointer(&timeline_track(timeline, thread)->made);
+    if (made)
+        made->moment = append_text(timeline, made->keyval ? MOMENT_ATTRIBUTE : MOMENT_OBJECT,
+                                   thread, made->site, describe(made, ""));
+}
+
+/* A rank has a handle for a communicator before it has met the others to make it. */
+static void begin(struct timeline *timeline, const struct thread *thread,
+                  const struct holding *holding)
+{
     account_hold(timeline->account, holding);
+    if (!is_request(holding))
+        timeline_track(timeline, thread)->made = account_find(timeline->account, holding);
+    if (!g_str_equal(holding->type, "MPI_Comm") || holding->keyval)
+        timeline_show_made(timeline, thread);
 }
 
 static void end(struct timeline *timeline, const struct thread *thread, const struct holding *key)
@@ -48,6 +60,11 @@ static void end(struct timeline *timeline, const struct thread *thread, const st
         end_at(timeline, holding->moment,
                append_text(timeline, MOMENT_CHANGE, thread, key->site,
                            describe(key, key->keyval ? " is deleted" : " is freed")));
+    /* Another thread may free it before its maker has been heard from again. */
+    for (int i = 0; i < (int)thread->process->threads->len; i++) {
+        struct track *lane = timeline_track(timeline, process_thread(thread->process, i));
+        lane->made = lane->made == holding ? NULL : lane->made;
+    }
     account_drop(timeline->account, holding);
 }
 
@@ -92,6 +109,9 @@ static void noted(struct observer *observer, const struct thread *thread, const 
                               .name = g_intern_string(words[1]),
                               .site = site,
                               .moment = MOMENT_NONE};
+    timeline_show_made(timeline, thread);
+    if (!is_request(&holding))
+        bars_require(timeline, thread, site);
     if (fact->action == FACT_MADE || fact->action == FACT_ATTRIBUTE_SET)
         begin(timeline, thread, &holding);
     else if (fact->action == FACT_FREED || fact->action == FACT_ATTRIBUTE_GONE)

@@ -1,7 +1,8 @@
-/* The lanes of a timeline, its findings and output, and its beginning and end. */
+/* The lanes of a timeline, its output, and its beginning and end. */
 #include "checker/timeline/timeline.h"
 
 #include "checker/timeline/account.h"
+#include "checker/timeline/bars.h"
 #include "checker/timeline/excerpt.h"
 #include "core/world/order/wait_graph.h"
 
@@ -36,6 +37,9 @@ int timeline_lane_of(struct timeline *timeline, const struct process *process, i
                            .name = lane_name(id, thread),
                            .latest = MOMENT_NONE,
                            .open_call = MOMENT_NONE,
+                           .last_moment = MOMENT_NONE,
+                           .stack = bars_stack_new(),
+                           .released = MOMENT_NONE,
                            .printed = {g_string_new(NULL), g_string_new(NULL)}};
     /* A spawned rank or a further thread begins no earlier than what has happened so far. */
     const struct moment *last = excerpt_at(timeline->excerpt, excerpt_total(timeline->excerpt) - 1);
@@ -51,6 +55,8 @@ static void lane_free(void *data)
 {
     struct track *lane = data;
     g_free(lane->name);
+    g_array_unref(lane->stack);
+    g_queue_clear(&lane->kept);
     g_string_free(lane->printed[0], true);
     g_string_free(lane->printed[1], true);
     g_free(lane);
@@ -97,35 +103,12 @@ struct moment timeline_draft(struct timeline *timeline, enum moment_kind kind,
 
 int64_t timeline_append(struct timeline *timeline, struct moment *moment)
 {
-    struct track *lane = timeline_lane(timeline, moment->lane);
-    if (moment_is_call(moment)) {
-        lane->in_call = true;
-        moment->end_column = ++lane->column;
-        lane->latest = excerpt_total(timeline->excerpt);
-    }
     int64_t number = excerpt_append(timeline->excerpt, moment);
+    timeline_lane(timeline, moment->lane)->last_moment = number;
     /* A finding at the end of the run, such as a leak, may be about any line. */
     if (g_hash_table_add(timeline->seen_sites, (void *)moment->site))
         excerpt_keep(timeline->excerpt, false);
     return number;
-}
-
-static void reported(struct observer *observer, const struct finding *finding)
-{
-    struct timeline *timeline = CONTAINER_OF(observer, struct timeline, observer);
-    const struct world *world = observer->world;
-    const struct location *location = finding->locations;
-    if (finding->location_count == 0 ||
-        !g_hash_table_add(timeline->seen_faults,
-                          g_strdup_printf("%d %p", finding->rule, (const void *)location->site)))
-        return;
-    const struct job *job = world->jobs->pdata[location->job];
-    const struct process *process = world_process(world, job->first_process + location->rank);
-    struct moment moment =
-        timeline_draft(timeline, MOMENT_FINDING, process_thread(process, 0), location->site);
-    moment.tag = finding->rule;
-    timeline_append(timeline, &moment);
-    excerpt_keep(timeline->excerpt, true);
 }
 
 static void add_output_line(struct timeline *timeline, const struct process *process,
@@ -183,6 +166,8 @@ static void end_turn(struct output_sink *sink, const struct process *process)
 static void process_ended(struct observer *observer, const struct process *process)
 {
     struct timeline *timeline = timeline_of(observer);
+    for (int index = 0; index < (int)process->threads->len; index++)
+        bars_end(timeline, process_thread(process, index));
     show_output(timeline, process, true);
     struct moment moment = timeline_draft(timeline, MOMENT_EXIT, process_thread(process, 0), NULL);
     timeline_append(timeline, &moment);
@@ -228,11 +213,13 @@ static void run_ended(struct observer *observer)
     for (guint id = 0; id < world->processes->len; id++) {
         const struct process *process = world_process(world, (int)id);
         for (int index = 0; index < (int)process->threads->len; index++) {
-            timeline_lane_of(timeline, process, index);
+            bars_end(timeline, process_thread(process, index));
+            timeline->has_threads |= index > 0 || process->helpers_may_call;
             if (world->end == WORLD_DEADLOCKED && process_thread(process, index)->wait.active)
                 note_awaiting(timeline, process_thread(process, index));
         }
     }
+    timeline->end = world->end;
     mark_causes(timeline);
     account_note_end(timeline->account, world);
 }
@@ -259,9 +246,10 @@ struct timeline *timeline_new(struct run_setup *setup)
         .awaiting = g_array_new(false, false, sizeof(struct awaiting)),
         .account = account_new(),
         .event_log = log_new(LOG_EVENTS),
-        .observer = {.process_ended = process_ended, .reported = reported, .run_ended = run_ended},
+        .observer = {.process_ended = process_ended, .run_ended = run_ended},
         .output_sink = {note_output, setup->output && setup->output->may_join_streams, end_turn},
         .output = setup->output,
+        .worst = SEVERITIES,
         .excerpt = excerpt_new(),
         .lane_of_thread = g_hash_table_new(NULL, NULL),
         .communicator_of_context = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
@@ -271,6 +259,8 @@ struct timeline *timeline_new(struct run_setup *setup)
     };
     timeline_watch_calls(&timeline->observer);
     timeline_watch_objects(&timeline->observer);
+    timeline_watch_choices(&timeline->observer);
+    timeline_watch_findings(timeline, &setup->world);
     world_setup_add_observer(&setup->world, &timeline->event_log->observer);
     world_setup_add_observer(&setup->world, &timeline->observer);
     setup->world.settings.shown = true;
@@ -311,6 +301,7 @@ void timeline_close(struct timeline *timeline)
     if (!timeline->excerpt)
         return;
     timeline->total = excerpt_total(timeline->excerpt);
+    timeline->has_gaps = timeline->total > EXCERPT_CHUNK * EXCERPT_CHUNKS;
     timeline->moments = excerpt_close(g_steal_pointer(&timeline->excerpt));
     order_lanes(timeline->lanes);
     for (guint i = 0; i < timeline->communicators->len; i++)

@@ -5,6 +5,7 @@
 
 #include "checker/findings/ranks.h"
 #include "checker/order/event_log.h"
+#include "checker/rules/rule.h"
 #include "checker/timeline/moment.h"
 #include "core/runtime/runtime.h"
 
@@ -18,8 +19,13 @@ struct track {
 
     int64_t column;            /* of its next call */
     int64_t latest, open_call; /* its latest call, and the one that it is in */
-    bool in_call;        /* the MPI call that made `latest` has not been followed by another */
-    GString *printed[2]; /* by stream: output that is not shown yet */
+    bool in_call; /* the MPI call that made `latest` has not been followed by another */
+    int64_t last_moment;
+    GArray *stack;        /* see bars.h */
+    GQueue kept;          /* the bars of calls whose operations are still to be logged */
+    int64_t released;     /* the one of those whose operation comes next, or MOMENT_NONE */
+    struct holding *made; /* an object that appears when its call is over, or NULL */
+    GString *printed[2];  /* by stream: output that is not shown yet */
 };
 
 /* What one lane sent to another in the whole run. */
@@ -44,11 +50,20 @@ struct timeline_communicator {
 struct timeline {
     GArray *moments;
     int64_t total; /* of moments, with those that were not kept */
+    bool has_gaps, has_deadlock;
     GPtrArray *lanes, *communicators, *traffic;
     GArray *awaiting;
     struct account *account;
     struct event_log *event_log; /* of the run's beginning, for the explorer's analyses */
+    enum world_end end;
+    enum severity worst;             /* of its findings; SEVERITIES if it has none */
+    bool has_threads;                /* some rank has several that may call MPI */
+    bool has_other_choices;          /* other than of a sender, that could change what is sent */
+    const struct timeline *contrast; /* the run to be shown beside it, or NULL */
 
+    struct finding_sink sink, *findings;
+    struct window_step step; /* of the entry that is being committed, if `is_at_step` */
+    bool is_at_step;
     struct observer observer;
     struct output_sink output_sink, *output;
     struct excerpt *excerpt;
@@ -57,7 +72,7 @@ struct timeline {
     int64_t latest_gathering; /* the highest column of MPI_Finalize or of a compound call */
 };
 
-/* Puts itself among the run's observers, and before its sink of output. */
+/* Puts itself among the run's observers, and before its sinks of output and findings. */
 struct timeline *timeline_new(struct run_setup *setup);
 void timeline_close(struct timeline *timeline);
 void timeline_free(struct timeline *timeline);
@@ -85,18 +100,29 @@ char *time_describe(vtime time);
 
 int timeline_lane_of(struct timeline *timeline, const struct process *process, int thread);
 
+static inline struct track *timeline_track(struct timeline *timeline, const struct thread *thread)
+{
+    return timeline_lane(timeline, timeline_lane_of(timeline, thread->process, thread->index));
+}
+
 struct timeline_communicator *timeline_communicator(struct timeline *timeline, uint64_t context);
 
 /* A moment of the thread, now, that refers to nothing. */
 struct moment timeline_draft(struct timeline *timeline, enum moment_kind kind,
                              const struct thread *thread, const struct site *site);
 
-/* Gives a call its column and makes it the lane's latest. Returns the moment's number. */
+/* Returns the moment's number. A call goes through bars_add. */
 int64_t timeline_append(struct timeline *timeline, struct moment *moment);
+
+/* Shows the object that the thread's latest call has made, if it has not been shown yet. */
+void timeline_show_made(struct timeline *timeline, const struct thread *thread);
 
 /* Each sets its share of the observer's callbacks. */
 void timeline_watch_calls(struct observer *observer);
 void timeline_watch_objects(struct observer *observer);
+void timeline_watch_choices(struct observer *observer);
+
+void timeline_watch_findings(struct timeline *timeline, struct world_setup *setup);
 
 static inline struct timeline *timeline_of(struct observer *observer)
 {

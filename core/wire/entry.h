@@ -114,6 +114,7 @@ struct entry {
             uint64_t count;
             struct place places[FINDING_PLACES]; /* by label; site 0 leaves out any but the first */
             struct call_subject subject;         /* of the first */
+            call_id calls[FINDING_PLACES];
         } finding;
         struct {
             uint32_t cause;

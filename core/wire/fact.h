@@ -5,6 +5,13 @@
 
 #include "core/common/base.h"
 
+/* Tells apart the MPI calls of one process, also those on one line. It is below 2^31, and is 0 if
+ * the call is not known or the run is not shown. */
+typedef uint32_t call_id;
+
+/* An operation whose buffer is read late is logged after its call has returned. */
+enum call_stage { CALL_GOES_ON, CALL_KEEPS_ENTRY, CALL_RELEASES_ENTRY };
+
 enum fact_action {
     FACT_MADE,
     FACT_FREED,
@@ -13,6 +20,7 @@ enum fact_action {
     FACT_ATTRIBUTE_GONE,
     FACT_COPY_CALLBACK,
     FACT_DELETE_CALLBACK,
+    FACT_CALL, /* the thread's next entries are of this call; it has no payload */
     FACT_ACTIONS,
 };
 
@@ -23,6 +31,8 @@ struct fact {
     uint32_t keyval;      /* of an attribute or callback; otherwise 0 */
     uint32_t keyval_site; /* where that was made */
     uint64_t context;     /* of a communicator; with FACT_NAMED also of a window */
+    call_id call, outer;  /* of FACT_CALL; `outer` runs the callback that makes it, or is 0 */
+    uint32_t stage;
 };
 
 #endif

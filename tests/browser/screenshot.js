@@ -6,7 +6,7 @@ const { withBrowser } = require("./browser");
 const [page, picture, ...keys] = process.argv.slice(2);
 withBrowser(async (browser) => {
   await browser.open(page);
-  await browser.press(...keys);
-  await browser.screenshot(picture);
+  await browser.type(...keys);
+  await browser.saveScreenshot(picture);
   browser.problems.forEach((problem) => console.error(problem));
 });

@@ -102,10 +102,9 @@ static void take_part(struct sweep *sweep, struct report *part)
 {
     struct report *whole = sweep->whole;
     /* The pictures are of the first number that fails, or else of the last. */
-    if (sweep->counts[SWEEP_FAILS]->len == 0) {
-        GPtrArray *dropped = whole->timelines;
-        whole->timelines = part->timelines;
-        part->timelines = dropped;
+    bool is_shown = sweep->counts[SWEEP_FAILS]->len == 0;
+    report_take_timelines(whole, part, is_shown);
+    if (is_shown) {
         whole->ranks = part->ranks;
         whole->virtual_time = part->virtual_time;
     }

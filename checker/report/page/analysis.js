@@ -1,6 +1,6 @@
 // Questions about a run. Each is answered in one pass over its moments.
 /* global NONE, Kind, Flag */
-/* exported stateAfter, firstDifference, momentsOfFinding */
+/* exported stateAfter, firstDifference */
 "use strict";
 
 // Lists of the moments that began what is still there after a step.
@@ -21,12 +21,12 @@ function stateAfter(run, step) {
     if (kind === Kind.MATCH) {
       matched[run.call[i]] = 1;
       if (!run.has(run.call[i], Flag.PROBE)) matched[run.partner[i]] = 1;
-    } else if (kind <= Kind.WAIT) {
+    } else if (kind <= Kind.CALLBACK) {
       const settled = matched[i] || (over && run.has(i, Flag.CANCELLED | Flag.IN_VAIN))
         || (run.has(i, Flag.MATCHED) && run.partner[i] === NONE);
       if (kind === Kind.SEND && !settled) state.messages.push(i);
       if (kind === Kind.RECEIVE && !settled && !over) state.receives.push(i);
-      const blocks = kind === Kind.WAIT || run.has(i, Flag.BLOCKING);
+      const blocks = kind >= Kind.WAIT || run.has(i, Flag.BLOCKING);
       if (blocks && (run.has(i, Flag.UNRETURNED) || run.ended[i] > step)) state.blocked.push(i);
       if (!blocks && !over) state.requests.push(i);
     } else if (!over && lasting[kind]) {
@@ -57,35 +57,4 @@ function firstDifference(one, other) {
   // A call that never returns may start before the match that is the reason.
   differences.sort((a, b) => b.otherMatch - a.otherMatch || a.pair[0] - b.pair[0]);
   return differences.length ? differences[0].pair : null;
-}
-
-function stepOfFinding(run, finding) {
-  const line = finding.locations.length ? finding.locations[0].line : 0;
-  for (let i = 0; i < run.length; i++) {
-    if (run.kind[i] === Kind.FINDING && run.siteOf(i).line === line
-        && run.texts[run.text[i]].endsWith(`[${finding.rule}]`)) return i;
-  }
-  return NONE;
-}
-
-// The step at which a finding was made, and for each of its locations, the latest moment by then
-// of each rank that was there.
-function momentsOfFinding(run, finding) {
-  const found = stepOfFinding(run, finding);
-  const step = found === NONE ? run.length - 1 : found;
-  const byLocation = finding.locations.map((location) => {
-    const isThere = run.sites.map(({ file, line, call }) =>
-      file === location.file && line === location.line && call === location.call);
-    const ranks = new Set((location.ranks || []).map((rank, i) =>
-      `${location.jobs ? location.jobs[i] : 0} ${rank}`));
-    const concerned = run.lanes.map(({ job, rank }) => ranks.has(`${job} ${rank}`));
-    const latest = new Map();
-    for (let i = 0; i <= step; i++) {
-      const lane = run.lane[i];
-      if (!isThere[run.site[i]] || !concerned[lane]) continue;
-      if (run.isCall(i) || !latest.has(lane)) latest.set(lane, i);
-    }
-    return [...latest.values()];
-  });
-  return { step, byLocation };
 }

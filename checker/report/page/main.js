@@ -1,55 +1,70 @@
-// What is selected, and the buttons and keys that change it.
-/* global d3, NONE, Run, View, describeTime, firstDifference, momentsOfFinding,
-   showAccount, showCandidates, showFindings, showGraph, showMatrix, showSource, showState,
-   showSummary */
+// Which finding, which runs and which moment the page shows.
+/* global d3, NONE, Address, Run, View, bindControls, centreSource, counted, emptied,
+   firstDifference, showAccount, showChosenFinding, showEvent, showFindings, showGraph, showMatrix,
+   showSource, showState, showSummary */
 "use strict";
 
 class Page {
   constructor(data, runs) {
     this.data = data;
+    this.runs = runs;
     this.findings = data.report.findings;
-    this.finding = NONE;
-    this.views = runs.map((run) =>
-      new View(d3.select("#timelines"), run, (view, moment) => this.select(view, moment)));
-    this.view = this.views[0];
+    this.finding = this.location = NONE;
+    this.views = [];
+    this.address = new Address(this);
+    document.body.className = runs.some((run) => run.length > 0) ? "" : "without-run";
     showSummary(data);
     showFindings(this.findings, (finding, location) => this.chooseFinding(finding, location),
       (frame) => this.showLine(frame));
+    bindControls(this);
     this.setTheme(matchMedia("(prefers-color-scheme: dark)").matches);
-    d3.select("#theme").on("click", () => this.setTheme(!this.dark));
+    addEventListener("resize", () => {
+      this.showPicture(this.picture);
+      centreSource();
+    });
 
-    if (this.view) this.start();
-    else d3.select("#timelines").append("p").text("No run was recorded.");
-    if (this.findings.length) this.chooseFinding(0, 0);
-    if (this.views.length === 2) this.compare();
+    if (this.findings.length) this.chooseFinding(0);
+    else this.showRun(runs[data.shown], "The run");
+    if (this.views.length === 2) this.showDifference();
+    this.address.follow();
   }
 
-  start() {
-    const { run } = this.view;
-    this.views.forEach((view) => this.entitle(view));
-    this.views.forEach((view) => view.makeReadable());
-    this.bindControls();
-    this.bindKeys();
-    showAccount(run.account);
-    this.showFirstPicture();
-    this.selectInWhole(this.view, Math.max(0, run.kind.findIndex((_, each) => run.isCall(each))));
+  // Puts up a run, and beside it its contrast if it has one.
+  showRun(run, title) {
+    if (this.views[0]?.run !== run) {
+      const runs = [run, this.runs[run?.contrast]].filter((each) => each?.length > 0);
+      const listener = {
+        onSelect: (view, call) => (call === NONE ? this.activate(view) : this.select(view, call)),
+        onMove: () => this.address.update(),
+      };
+      const parent = emptied("#timelines").classed("pair", runs.length === 2);
+      this.view = undefined;
+      this.picture = run?.awaiting.length ? "graph" : "matrix";
+      this.views = runs.map((each) => new View(parent, each, listener));
+      d3.select("#show-graph").property("hidden", !runs.some((each) => each.awaiting.length));
+      this.markDifference();
+    }
+    this.views.forEach((view) => this.entitle(view, title));
+    if (this.view) return;
+    this.views.forEach((view) => view.reframe("readable"));
+    if (this.views.length) this.activate(this.views[0]);
+    this.useTime(d3.select("#by-time").property("checked"));
   }
 
-  entitle({ run, heading }) {
-    const verb = run === this.views[0].run ? "fails" : "passes";
-    heading.text(this.views.length > 1 ? `A schedule that ${verb}` : "The run");
+  entitle(view, title) {
+    const { run, heading } = view;
+    heading.text(this.views.length === 2 ? `A schedule that ${run.fate}` : title)
+      .on("click", () => this.activate(view));
     if (run.gaps.length === 0) return;
     const [kept, total] = [run.length - run.gaps.length, run.total].map(d3.format(","));
     heading.append("span").classed("warning", true).text(` is too long to show whole: these are ${
       kept} of its ${total} events, from the start, around the findings and at the end`);
   }
 
-  compare() {
-    const pair = firstDifference(...this.views.map((view) => view.run));
-    if (!pair) return;
-    this.views.forEach((view, index) => { view.marks.difference = pair[index]; });
-    d3.select("#difference").property("hidden", false);
-    this.showDifference();
+  markDifference() {
+    const pair = this.views.length === 2 && firstDifference(...this.views.map(({ run }) => run));
+    if (pair) this.views.forEach((view, index) => { view.marks.difference = pair[index]; });
+    d3.select("#difference").property("hidden", !pair);
   }
 
   showDifference() {
@@ -58,23 +73,38 @@ class Page {
     }
   }
 
+  activate(view) {
+    const { run, marks, step } = view;
+    if (view === this.view) return;
+    if (marks.selected !== NONE) this.select(view, marks.selected, step);
+    else this.selectInWhole(view, Math.max(0, run.kind.findIndex((_, each) => run.isCall(each))));
+  }
+
   // Shows a moment, and the run as far as `step`.
   select(view, moment, step = moment) {
     const { run } = view;
-    const call = run.callOf(moment);
+    const switches = view !== this.view;
     this.view = view;
     view.step = step;
     view.marks.selected = moment;
-    view.marks.candidates = run.otherSenders[call] || [];
+    view.marks.candidates = run.otherSenders[run.callOf(moment)] || [];
     view.reveal(moment);
+    if (switches) {
+      this.views.forEach((each) => each.frame.classed("active", each === view));
+      showAccount(run.account);
+      this.showPicture(this.picture);
+    }
 
+    const { job, rank } = run.lanes[run.lane[moment]];
     d3.select("#slider").property({ max: run.length - 1, value: step });
-    d3.select("#position").text(`step ${step + 1} of ${run.length}`);
-    const whereAndWhen = [run.place(moment), `at ${describeTime(run.time[moment])}`];
-    d3.select("#event").text(run.describe(moment)).append("span").classed("faint", true)
-      .text(` (${whereAndWhen.filter(Boolean).join(", ")})`);
-    showCandidates(run, call, view.marks.candidates, (send) => this.select(view, send, step));
-    showState(run, step, run.lane[moment]);
+    d3.select("#step").property({ max: run.length, value: step + 1 });
+    d3.select("#position").text(`of ${run.length}`);
+    d3.select("#rank").property("value", job ? `${job}:${rank}` : rank);
+    emptied("#doubt");
+    emptied("#found");
+    const selectOther = (other) => this.select(view, other, step);
+    showEvent(run, moment, selectOther, (frame) => this.showLine(frame));
+    showState(run, step, run.lane[moment], selectOther);
     this.showLine(run.siteOf(moment));
   }
 
@@ -83,56 +113,85 @@ class Page {
   }
 
   showLine(place) {
-    const finding = this.findings[this.finding];
-    showSource(this.data.sources, place, finding ? finding.locations : []);
+    showSource(this.data.sources, place, this.findings[this.finding]?.locations ?? []);
   }
 
-  chooseFinding(index, position) {
+  chooseFinding(index, position = 0) {
     const finding = this.findings[index];
     if (!finding) return;
-    this.finding = index;
-    d3.selectAll(".finding").classed("chosen", (_, each) => each === index);
-    const [view] = this.views;
-    const location = finding.locations[position];
-    if (view) {
-      const { step, byLocation } = momentsOfFinding(view.run, finding);
-      const [own] = byLocation[position] || [];
-      view.marks.blamed = byLocation.filter((_, each) => finding.locations[each].role !== "step")
-        .flat();
-      this.select(view, own === undefined ? step : own, step);
+    [this.finding, this.location] = [index, position];
+    this.address.update();
+    showChosenFinding(index);
+    const events = this.data.events[index];
+    const title = events && this.runs.length > 1 ? "The run of this finding" : "The run";
+    this.showRun(this.runs[events ? events.run : this.data.shown], title);
+    for (const view of this.views) {
+      Object.assign(view.marks, { blamed: [], suspected: [] });
+      view.redraw();
     }
-    if (location) this.showLine(location);
+    if (events && this.view) this.markFinding(finding, events, position);
+    else d3.select("#doubt").text("The finding is not from this run, so nothing is marked.");
+    if (finding.locations[position]) this.showLine(finding.locations[position]);
+  }
+
+  markFinding(finding, { step, locations }, position) {
+    const [view] = this.views;
+    const faults = locations.filter((_, each) => finding.locations[each].role !== "step");
+    view.marks.blamed = faults.flatMap(({ sure }) => sure);
+    view.marks.suspected = faults.flatMap(({ possible }) => possible);
+    const { sure = [step], possible = [] } = locations[position] || {};
+    const moment = sure[0] ?? possible[0] ?? step;
+    this.select(view, moment, Math.max(moment, step));
+    if (sure.length > 0) return;
+    d3.select("#doubt").text(possible.length
+      ? `The run does not tell which call on this line is meant. This is the first of ${
+        counted(possible.length, "call")} that may be.`
+      : "This place of the finding has no bar in the timeline.");
   }
 
   goTo(step) {
     this.select(this.view, Math.max(0, Math.min(step, this.view.run.length - 1)));
   }
 
-  // Selects the call that is some lanes below, or some calls further along, the selected one.
-  move(lanes, calls) {
-    const { run, marks, step } = this.view;
-    const from = run.callOf(marks.selected) === NONE ? marks.selected : run.callOf(marks.selected);
-    const lane = run.lane[from] + lanes;
-    const row = run.calls[lane] || [];
-    if (row.length === 0) return;
-    const position = run.firstCallAfter(lane, run.axes.order, run.column[from]);
-    const call = row[Math.max(0, Math.min(position + calls, row.length - 1))];
-    this.select(this.view, call, Math.max(call, step));
+  goBy(steps) {
+    this.goTo(this.view.marks.selected + steps);
   }
 
-  showFirstPicture() {
-    const hangs = this.views[0].run.awaiting.length > 0;
-    d3.select("#show-graph").property("hidden", !hangs);
-    this.showPicture(hangs ? "graph" : "matrix");
+  // Selects the call of that lane which is level with the selection.
+  goToLane(lane) {
+    const { run, step, selectedCall: from } = this.view;
+    const level = run.firstCallFrom(lane, run.axes.order, run.column[from]) - 1;
+    const call = run.calls[lane][Math.max(level, 0)] ?? run.lane.indexOf(lane);
+    if (call !== NONE) this.select(this.view, call, Math.max(call, step));
+  }
+
+  goAcross(lanes) {
+    const { run, marks } = this.view;
+    const lane = run.lane[marks.selected] + lanes;
+    if (run.lanes[lane]) this.goToLane(lane);
+  }
+
+  // Selects the lane's next or previous call.
+  goAlong(forwards) {
+    const { run, step, selectedCall: from } = this.view;
+    const row = run.calls[run.lane[from]];
+    const call = row[forwards ? d3.bisectRight(row, from) : d3.bisectLeft(row, from) - 1];
+    if (call !== undefined) this.select(this.view, call, Math.max(call, step));
+  }
+
+  useTime(wanted) {
+    d3.select("#by-time").property("checked", wanted);
+    this.views.forEach((view) => view.useTime(wanted));
   }
 
   showPicture(name) {
-    const [view] = this.views;
-    const select = (call) => this.selectInWhole(view, call);
-    this.picture = name;
+    const { view } = this;
+    if (!view) return;
+    this.picture = name === "graph" ? name : "matrix";
+    this.address.update();
     d3.select("#show-graph").attr("aria-pressed", name === "graph");
-    d3.select("#show-matrix").attr("aria-pressed", name === "matrix");
-    if (name === "graph") showGraph(view.run, select);
+    d3.select("#show-matrix").attr("aria-pressed", name !== "graph");
+    if (name === "graph") showGraph(view.run, (call) => this.selectInWhole(view, call));
     else showMatrix(view.run);
   }
 
@@ -140,68 +199,13 @@ class Page {
     this.dark = dark;
     d3.select(document.documentElement).classed("dark", dark);
     this.views.forEach((view) => view.redraw());
-    if (this.picture) this.showPicture(this.picture);
-  }
-
-  bindControls() {
-    const clicks = {
-      back: () => this.goTo(this.view.step - 1),
-      forward: () => this.goTo(this.view.step + 1),
-      "zoom-in": () => this.views.forEach((view) => view.zoom(1.6)),
-      "zoom-out": () => this.views.forEach((view) => view.zoom(1 / 1.6)),
-      fit: () => this.views.forEach((view) => view.fit()),
-      difference: () => this.showDifference(),
-      "by-time": () => this.views.forEach((view) => view.useTime(d3.event.target.checked)),
-      "show-graph": () => this.showPicture("graph"),
-      "show-matrix": () => this.showPicture("matrix"),
-    };
-    for (const [id, action] of Object.entries(clicks)) d3.select(`#${id}`).on("click", action);
-    d3.select("#slider").on("input", () => this.goTo(Number(d3.event.target.value)));
-  }
-
-  bindKeys() {
-    const click = (id) => () => document.getElementById(id).click();
-    const keys = {
-      arrowleft: click("back"),
-      arrowright: click("forward"),
-      arrowup: () => this.move(-1, 0),
-      arrowdown: () => this.move(1, 0),
-      ",": () => this.move(0, -1),
-      ".": () => this.move(0, 1),
-      home: () => this.goTo(0),
-      end: () => this.goTo(Infinity),
-      "+": click("zoom-in"),
-      "=": click("zoom-in"),
-      "-": click("zoom-out"),
-      0: click("fit"),
-      n: () => this.chooseFinding(this.finding + 1, 0),
-      p: () => this.chooseFinding(this.finding - 1, 0),
-      d: click("difference"),
-      s: () => this.switchSchedule(),
-      v: click("by-time"),
-      t: click("theme"),
-    };
-    document.addEventListener("keydown", (event) => {
-      const action = keys[event.key.toLowerCase()];
-      const scrolls = event.target.matches("#source, #state") && event.key.startsWith("Arrow");
-      if (!action || scrolls || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      action();
-    });
-  }
-
-  switchSchedule() {
-    const other = this.views.find((view) => view !== this.view) || this.view;
-    this.select(other, Math.max(other.marks.selected, 0), other.step);
+    this.showPicture(this.picture);
   }
 }
 
 async function openPage() {
   const data = JSON.parse(document.getElementById("data").textContent);
-  const runs = await Promise.all(data.runs.map((run) => Run.load(data, run)));
-  // The failing one goes first. Beside a run in which buffering hid a deadlock, that is the second.
-  const hangs = (run) => run.awaiting.length > 0;
-  return new Page(data, runs.filter((run) => run.length > 0).sort((a, b) => hangs(b) - hangs(a)));
+  return new Page(data, await Promise.all(data.runs.map((run) => Run.load(data, run))));
 }
 
 window.opened = openPage();

@@ -9,7 +9,8 @@ const WIDE_BAR = 100;
 const CROWD = 40; // of arrows
 const FUTURE_OPACITY = 0.3;
 const FONT = "12px system-ui, sans-serif";
-const COLOUR_OF_KIND = ["send", "receive", "collective", "other", "other", "wait", "other"];
+const COLOUR_OF_KIND =
+  ["send", "receive", "transfer", "collective", "other", "other", "wait", "callback"];
 
 function describeTime(nanoseconds) {
   const prefix = d3.formatPrefix(nanoseconds / 1e9);
@@ -20,6 +21,10 @@ function themeColour(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 }
 
+function crowdOpacity(arrows) {
+  return Math.max(0.16, Math.min(1, CROWD / arrows));
+}
+
 class Painter {
   constructor(view) {
     this.view = view;
@@ -27,6 +32,15 @@ class Painter {
     this.pen = view.canvas.getContext("2d");
     this.colours = new Map();
     [this.firstLane, this.endLane] = view.visibleLanes();
+    const { selected, candidates, blamed } = view.marks;
+    this.messages = selected === NONE ? [] : this.run.messagesOf(this.run.callOf(selected));
+    const partners = this.messages.map((operation) => this.run.partner[operation]);
+    this.involved = new Set([selected, ...partners, ...candidates, ...blamed]);
+  }
+
+  // What comes after the step is faint, unless the selection or the finding involves it.
+  opacity(moment) {
+    return moment > this.view.step && !this.involved.has(moment) ? FUTURE_OPACITY : 1;
   }
 
   colour(name) {
@@ -41,15 +55,22 @@ class Painter {
     this.paintLanes();
     const calls = this.visibleCalls();
     if (calls) {
-      calls.forEach((call) => this.paintCall(call));
+      calls.forEach((call, index) => this.paintCall(call, calls[index + 1]));
       this.paintMessages(calls);
+      this.paintTransfers(calls);
+      this.paintChoices(calls);
       for (let lane = this.firstLane; lane < this.endLane; lane++) this.paintOutput(lane);
     } else {
       for (let lane = this.firstLane; lane < this.endLane; lane++) this.paintDenseLane(lane);
     }
     pen.globalAlpha = 1;
     this.run.gaps.forEach((gap) => this.paintGap(gap));
-    view.marks.blamed.forEach((moment) => this.outline(moment, "error", 2));
+    const inSight = (moment) => view.shows(moment);
+    pen.setLineDash([3, 3]);
+    view.marks.suspected.filter(inSight).slice(0, MOST_DETAILED_CALLS)
+      .forEach((moment) => this.outline(moment, "error", 1.5));
+    pen.setLineDash([]);
+    view.marks.blamed.filter(inSight).forEach((moment) => this.outline(moment, "error", 2));
     this.paintSelection();
     this.paintMargins(calls ? "" : "zoom in to see the messages");
   }
@@ -79,7 +100,7 @@ class Painter {
     let calls = [];
     for (let lane = this.firstLane; lane < this.endLane; lane++) {
       const first = run.firstCallAfter(lane, view.axis, view.valueAt(view.left - 1));
-      const end = run.firstCallAfter(lane, view.axis, view.valueAt(view.width), first) + 1;
+      const end = run.firstCallFrom(lane, view.axis, view.valueAt(view.width));
       if (calls.length + end - first > MOST_DETAILED_CALLS) return null;
       calls = calls.concat(run.calls[lane].slice(first, end));
     }
@@ -97,7 +118,7 @@ class Painter {
       const call = calls[at];
       const from = Math.max(x, view.x(view.axis.from[call]));
       x = Math.max(from + 2 * NARROWEST_BAR, view.x(run.endOn(view.axis, call)));
-      this.pen.globalAlpha = call > view.step ? FUTURE_OPACITY : 1;
+      this.pen.globalAlpha = this.opacity(call);
       this.fill(COLOUR_OF_KIND[run.kind[call]], from, view.y(lane) - height / 2, x - from, height);
       at = run.firstCallAfter(lane, view.axis, view.valueAt(x), at + 1);
     }
@@ -108,11 +129,12 @@ class Painter {
     const from = view.x(view.axis.from[moment]);
     const width = view.x(run.endOn(view.axis, moment)) - from;
     const space = Math.min(2, width / 10);
+    const height = view.barHeight * Math.max(0.4, 1 - run.depth[moment] * 0.2);
     return {
       x: from + space,
-      y: view.y(run.lane[moment]) - view.barHeight / 2,
-      width: Math.max(width - 2 * space, NARROWEST_BAR),
-      height: view.barHeight,
+      y: view.y(run.lane[moment]) - height / 2,
+      width: Math.max(width - (2 + run.depth[moment]) * space, NARROWEST_BAR),
+      height,
     };
   }
 
@@ -122,23 +144,25 @@ class Painter {
     const kind = run.kind[call];
     if (kind === Kind.CALLBACK) return ["callback"];
     const name = run.siteOf(call).call.replace(/^MPI_/, "");
-    if (kind !== Kind.SEND && kind !== Kind.RECEIVE) return [name, `${name.slice(0, 6)}…`];
+    if (kind > Kind.TRANSFER) return [name, `${name.slice(0, 6)}…`];
     const peer = run.peer[call] === NONE ? "any" : run.lanes[run.peer[call]].rank;
-    const [word, sign] = kind === Kind.SEND ? ["to", "→"] : ["from", "←"];
+    const sends = kind === Kind.SEND || run.has(call, Flag.STORES);
+    const [word, sign] = sends ? ["to", "→"] : ["from", "←"];
     const captions = [`${name} ${word} ${peer}`, `${name}${sign}${peer}`, name];
     return captions.slice(width < WIDE_BAR ? 1 : 0);
   }
 
-  paintCall(call) {
+  paintCall(call, next) {
     const { pen, run, view } = this;
     const { x, y, width, height } = this.box(call);
-    pen.globalAlpha = call > view.step ? FUTURE_OPACITY : 1;
+    pen.globalAlpha = this.opacity(call);
     this.fill(COLOUR_OF_KIND[run.kind[call]], x, y, width, height);
     if (run.has(call, Flag.UNRETURNED)) this.hatch(x, y, width, height);
     if (height < 11 || width < 24) return;
     const left = Math.max(x, view.left) + 4;
+    const right = run.outer[next] === call ? this.box(next).x : x + width;
     const caption = this.captions(call, width)
-      .find((text) => pen.measureText(text).width < x + width - left);
+      .find((text) => pen.measureText(text).width < right - left);
     if (caption) this.write(caption, "text", left, y + height / 2 + 1);
   }
 
@@ -167,7 +191,7 @@ class Painter {
 
   // From a send to the place where its receive completes, or to the lane if `receive` is NONE.
   arrow(send, receive, colour, thickness, dashes = []) {
-    const { pen, run, view } = this;
+    const { run, view } = this;
     const source = this.box(send);
     const from = source.x + Math.min(source.width * 0.75, view.slant * 0.75);
     const target = receive === NONE ? null : this.box(run.completion(receive));
@@ -177,7 +201,13 @@ class Painter {
     const edge = (toLane < run.lane[send] ? -1 : 1) * view.barHeight / 2;
     const top = view.y(run.lane[send]) + edge;
     const bottom = view.y(toLane) + (toLane === run.lane[send] ? edge : -edge);
+    const ends = [[from, top], [to, bottom]];
+    const onlyFetches = run.has(send, Flag.FETCHES) && !run.has(send, Flag.STORES);
+    this.line(...(onlyFetches ? ends.reverse() : ends), colour, thickness, dashes);
+  }
 
+  line([from, top], [to, bottom], colour, thickness, dashes) {
+    const { pen, view } = this;
     pen.strokeStyle = pen.fillStyle = this.colour(colour);
     pen.lineWidth = thickness;
     pen.setLineDash(dashes);
@@ -199,21 +229,41 @@ class Painter {
 
   // A crowd is faint, and without those that leave the picture, so that the calls stay legible.
   paintMessages(calls) {
-    const { pen, run, view } = this;
+    const { pen, run } = this;
     const sends = new Set();
     for (const call of calls) {
       if (run.kind[call] === Kind.SEND) sends.add(call);
       if (run.kind[call] === Kind.RECEIVE) sends.add(run.partner[call]);
     }
     sends.delete(NONE);
-    const opacity = Math.max(0.16, Math.min(1, CROWD / sends.size));
+    const opacity = crowdOpacity(sends.size);
     const inSight = (lane) => lane >= this.firstLane && lane < this.endLane;
     for (const send of sends) {
       if (opacity < 1 && !(inSight(run.lane[send]) && inSight(run.peer[send]))) continue;
       const lost = !run.has(send, Flag.MATCHED | Flag.CANCELLED);
-      pen.globalAlpha = (lost ? 1 : opacity) * (send > view.step ? FUTURE_OPACITY : 1);
+      pen.globalAlpha = (lost ? 1 : opacity) * this.opacity(send);
       if (lost) this.arrow(send, NONE, "error", 1.5, [2, 3]);
       else if (run.partner[send] !== NONE) this.arrow(send, run.partner[send], "text", 1.2);
+    }
+  }
+
+  paintTransfers(calls) {
+    const transfers = calls.filter((call) => this.run.kind[call] === Kind.TRANSFER);
+    for (const transfer of transfers) {
+      this.pen.globalAlpha = crowdOpacity(transfers.length) * this.opacity(transfer);
+      this.arrow(transfer, NONE, "text", 1.2);
+    }
+  }
+
+  // On the corner of its call, or on the lane if it belongs to none.
+  paintChoices(calls) {
+    const { run, view } = this;
+    const alone = run.choices.filter((choice) => run.call[choice] === NONE && view.shows(choice));
+    const deviating = calls.filter((call) => run.has(call, Flag.DEVIATES));
+    for (const moment of deviating.concat(alone).slice(0, MOST_DETAILED_CALLS)) {
+      const { x, y } = this.box(moment);
+      this.pen.globalAlpha = this.opacity(moment);
+      if (view.laneHeight >= 8) this.write("◆", "possible", x + 2, y, "center");
     }
   }
 
@@ -226,7 +276,7 @@ class Painter {
     for (let x = 0; at < lines.length && x < view.width && view.laneHeight > 48;) {
       const text = run.texts[run.text[lines[at]]].replace(/^[^"]*/, "");
       x = view.x(view.axis.from[lines[at]]) + 2;
-      pen.globalAlpha = lines[at] > view.step ? FUTURE_OPACITY : 1;
+      pen.globalAlpha = this.opacity(lines[at]);
       this.write(text, "faint", x, view.y(lane) - view.barHeight / 2 - 9);
       at = after(lines, view.valueAt(x + pen.measureText(text).width + 8), at + 1);
     }
@@ -253,9 +303,8 @@ class Painter {
     if (selected === NONE) return;
     const call = run.callOf(selected);
     candidates.forEach((send) => this.arrow(send, call, "possible", 2, [6, 4]));
-    const operations = call === NONE ? [] : run.calls[run.lane[call]]
-      .filter((each) => run.partner[each] !== NONE && (each === call || run.call[each] === call));
-    for (const operation of operations.slice(0, MOST_DETAILED_CALLS)) {
+    if (run.kind[call] === Kind.TRANSFER) this.arrow(call, NONE, "accent", 2);
+    for (const operation of this.messages.slice(0, MOST_DETAILED_CALLS)) {
       const pair = [operation, run.partner[operation]];
       this.arrow(...(run.kind[operation] === Kind.SEND ? pair : pair.reverse()), "accent", 2);
     }
@@ -280,6 +329,7 @@ class Painter {
     } else {
       this.write("order of cause and effect →", "faint", view.left, 9);
       const some = this.endLane - this.firstLane < run.lanes.length;
+      if (view.room.x < 400) return;
       this.write(hint || (some ? `drag to see all ${run.lanes.length} lanes` : ""), "faint",
         view.width - 10, 9, "right");
     }

@@ -1,73 +1,13 @@
-// The parts of the page that are text. Users' words only ever go in through d3's text().
-/* global d3, NONE, Flag, stateAfter */
-/* exported emptied, showSummary, showFindings, showSource, showCandidates, showState,
-   showAccount */
+// The panels of text under the timeline: the selected event, its source, and the state.
+/* global d3, NONE, Kind, Flag, appendCallers, appendItems, describeTime, emptied, stateAfter */
+/* exported centreSource, showSource, showEvent, showState, showAccount */
 "use strict";
 
 const SOURCE_CONTEXT = 60;
-const ITEMS_LISTED = 12;
 
-function emptied(selector) {
-  return d3.select(selector).text("");
-}
-
-function showSummary({ report, outcome }) {
-  const ranks = report.ranks ? `-n ${report.ranks}` : "";
-  const command = [report.command, ranks, ...report.program].join(" ");
-  document.title = `mpisim ${command}`;
-  d3.select("#command").text(command);
-  d3.select("#outcome").text(outcome).attr("class",
-    report.exit_status === 1 ? "error" : report.verdict === "clean" ? "note" : "warning");
-
-  const remarks = [report.failure, report.cut_short, ...report.remarks];
-  if (report.findings.length === 0 && report.checks.length > 0) {
-    remarks.push(`No findings. Checked: ${report.checks.join(", ")}.`);
-  }
-  d3.select("#remarks").selectAll("p").data(remarks.filter(Boolean)).enter()
-    .append("p").text(String);
-}
-
-function describeFrame({ file, line, module, offset, function: name }) {
-  const place = line ? `${file}:${line}` : name ? module : `${module}+0x${offset.toString(16)}`;
-  return name ? `${place}, in ${name}()` : place;
-}
-
-function appendCallers(body, { backtrace = [], frame = 0 }, onChooseFrame) {
-  const callers = backtrace.slice(frame + 1);
-  if (callers.length === 0) return;
-  body.append("ol").classed("callers", true).selectAll("li").data(callers).enter()
-    .append("li").append("button").classed("faint", (caller) => !caller.shown)
-    .text((caller) => `from ${describeFrame(caller)}`).on("click", onChooseFrame);
-}
-
-// `onChoose(finding, location)` gets the positions of both, and `onChooseFrame` a caller's frame.
-function showFindings(findings, onChoose, onChooseFrame) {
-  findings.forEach((finding, index) => {
-    const card = d3.select("#findings").append("article").classed("finding", true);
-    const headline = card.append("button").on("click", () => onChoose(index, 0));
-    headline.append("b").classed(finding.severity, true)
-      .text(`${finding.severity}: ${finding.rule}`);
-    headline.append("span").text(finding.message);
-
-    const body = card.append("div");
-    let steps = 0;
-    finding.locations.forEach((location, position) => {
-      const button = body.append("button").on("click", () => onChoose(index, position));
-      const place = location.line ? `${location.file}:${location.line}` : location.function;
-      const lead = location.role === "step" ? `${++steps}. ` : "";
-      button.append("code").text([place, location.call].filter(Boolean).join(" "));
-      button.append("span").text(lead + (location.label || ""));
-      appendCallers(body, location, onChooseFrame);
-    });
-    const replay = finding.schedule && `mpisim replay ${finding.schedule} --html FILE`;
-    const notes = finding.notes.map((note) => ["Note", note])
-      .concat([["Fix", finding.help], ["See it happen", replay]]);
-    for (const [title, text] of notes.filter((note) => note[1])) {
-      const paragraph = body.append("p");
-      paragraph.append("b").text(`${title}: `);
-      paragraph.append("span").text(text);
-    }
-  });
+function centreSource() {
+  const [box, line] = ["#source", "#source .current"].map((css) => document.querySelector(css));
+  if (line) box.scrollTop = line.offsetTop - box.clientHeight / 2;
 }
 
 // `locations` are those of the chosen finding, whose lines are marked.
@@ -87,41 +27,64 @@ function showSource(sources, { file, line }, locations) {
   });
   rows.append("span").classed("number", true).text(String);
   rows.append("span").text((number) => lines[number - 1]);
-  const box = panel.node();
-  box.scrollTop = panel.select(".current").node().offsetTop - box.clientHeight / 2;
+  centreSource();
 }
 
-function showCandidates(run, call, candidates, onSelect) {
+function appendLink(parent, text, action) {
+  parent.append("button").classed("link", true).text(text).on("click", action);
+}
+
+function showCandidates(run, call, onSelect) {
   const panel = emptied("#candidates");
   if (call === NONE || !run.has(call, Flag.ANY_SOURCE) || run.partner[call] === NONE) return;
-  const none = run.knowsAllSenders ? "No other could have come first."
-    : "The run is too long to tell whether another could have come first.";
+  const candidates = run.otherSenders[call] || [];
+  const none = run.doubt ? `This run shows no other that could have come first, but ${run.doubt}.`
+    : "No other could have come first.";
   panel.append("span").text(`It took the message of ${run.laneName(run.partner[call])}. ${
     candidates.length ? "It could have taken that of" : none}`);
-  panel.selectAll("button").data(candidates.slice(0, ITEMS_LISTED)).enter().append("button")
-    .text((send) => run.laneName(send)).on("click", onSelect);
-  if (candidates.length > ITEMS_LISTED) {
-    panel.append("span").text(` and ${candidates.length - ITEMS_LISTED} more`);
-  }
+  appendItems(panel.append("ul"), candidates,
+    (item, send) => appendLink(item, run.laneName(send), () => onSelect(send)));
 }
 
-function appendList(panel, title, items, describe) {
+function showRelated(run, moment, call, onSelect) {
+  const labelled = (label, moments) => moments.map((each) => [label, each]);
+  const choices = run.choices.filter((each) => each !== moment && run.call[each] === call);
+  const partner = run.partner[call];
+  const rows = call === NONE ? [] : [
+    ...labelled("inside", run.enclosing(call)),
+    ...labelled(run.kind[call] === Kind.SEND ? "received by" : "sent by",
+      partner === NONE ? [] : [partner]),
+    ...labelled("here", choices),
+  ];
+  appendItems(emptied("#related").append("ul"), rows, (item, [label, each]) =>
+    appendLink(item.text(`${label} `), run.describe(each), () => onSelect(each)));
+}
+
+// `onSelect` gets a moment, and `onChooseFrame` a caller's frame.
+function showEvent(run, moment, onSelect, onChooseFrame) {
+  const whereAndWhen = [run.place(moment), `at ${describeTime(run.time[moment])}`];
+  d3.select("#event").text(run.describe(moment)).append("span").classed("faint", true)
+    .text(` (${whereAndWhen.filter(Boolean).join(", ")})`);
+  showCandidates(run, run.callOf(moment), onSelect);
+  showRelated(run, moment, run.callOf(moment), onSelect);
+  appendCallers(emptied("#stack"), run.siteOf(moment).callers, onChooseFrame);
+}
+
+function appendList(panel, title, items, fill) {
   panel.append("h3").text(`${title}: ${items.length || "none"}`);
-  const lines = items.slice(0, ITEMS_LISTED).map(describe);
-  if (items.length > lines.length) lines.push(`and ${items.length - lines.length} more`);
-  panel.append("ul").selectAll("li").data(lines).enter().append("li").text(String);
+  appendItems(panel.append("ul"), items, fill);
 }
 
 // What concerns `lane` comes first in each list.
-function showState(run, step, lane) {
+function showState(run, step, lane, onSelect) {
   const titles = {
+    blocked: "Calls that have not returned",
     messages: "Messages not yet received",
     receives: "Receives not yet matched",
     requests: "Live requests",
     attributes: "Attributes",
     connections: "Connections",
     objects: "Other objects",
-    blocked: "Ranks inside a call",
   };
   const state = stateAfter(run, step);
   const concerns = (moment) => run.lane[moment] === lane || run.peer[moment] === lane;
@@ -129,7 +92,8 @@ function showState(run, step, lane) {
   const panel = emptied("#state");
   for (const [key, title] of Object.entries(titles)) {
     const items = state[key].filter(concerns).concat(state[key].filter((each) => !concerns(each)));
-    appendList(panel.append("div").attr("id", key), title, items, (moment) => run.describe(moment));
+    appendList(panel.append("div").attr("id", key), title, items,
+      (item, moment) => appendLink(item, run.describe(moment), () => onSelect(moment)));
   }
 }
 
@@ -139,8 +103,9 @@ function showAccount(account) {
     connected: "Still connected",
     callbacks: "Callbacks that ran",
   };
+  const panel = emptied("#account > div");
   for (const [key, title] of Object.entries(titles)) {
-    appendList(d3.select("#account"), title, account[key],
-      (row) => `${row.count} × ${row.what}, from ${row.call} at ${row.file}:${row.line}`);
+    appendList(panel, title, account[key], (item, row) =>
+      item.text(`${row.count} × ${row.what}, from ${row.call} at ${row.file}:${row.line}`));
   }
 }

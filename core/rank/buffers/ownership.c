@@ -32,6 +32,7 @@ struct guard {
     int64_t covered_count, piece_count;
     uint64_t snapshot;
     site_id site;
+    call_id taken_in;
     const char *call;
     const char *role;
     release_handler *on_release;
@@ -102,6 +103,7 @@ static struct guard *hold(struct claims *home, struct buffer buffer, enum access
     }
     guard->home = home;
     guard->site = call_site();
+    guard->taken_in = call_identify();
     guard->call = call_current()->info->name;
     guard->role = role;
     guard->on_release = NULL;
@@ -238,7 +240,9 @@ void ownership_give_up(struct guard *guard)
 
 static void report_since_start(const struct guard *guard, struct lost_buffer_rules rule)
 {
-    call_fault_at(rule, AT(.here = guard->site, .noticed = call_site()), .role = guard->role);
+    call_fault_at(rule,
+                  AT(.here = site_in_call(guard->site, guard->taken_in), .noticed = call_site()),
+                  .role = guard->role);
 }
 
 bool guard_is_alive(struct guard *guard)
@@ -346,6 +350,8 @@ void guard_forget(struct guard *guard)
         return;
     object_release(&guard->claim.buffer.type->object);
     if (spare_count == SPARE_LIMIT) {
+        /* Freed memory is part of the fingerprint of a polling loop. */
+        explicit_bzero(&guard->taken_in, sizeof guard->taken_in);
         free(guard);
         return;
     }
@@ -357,8 +363,8 @@ void guard_forget(struct guard *guard)
 static void report_intrusion(const struct guard *owner, struct intrusion_rules rule,
                              const char *action)
 {
-    call_fault_with(rule, .owned = owner->site, .action = action, .role = owner->role,
-                    .owner = owner->call);
+    call_fault_with(rule, .owned = site_in_call(owner->site, owner->taken_in), .action = action,
+                    .role = owner->role, .owner = owner->call);
 }
 
 /* Memory of a frame that has returned now belongs to another, which is not at fault. */
@@ -385,8 +391,8 @@ void ownership_check(struct buffer buffer, enum access access, const char *argum
     if (owner && access == ACCESS_WRITE)
         owner = owner_of(storage_measure(buffer), access);
     if (owner)
-        call_fault_with(RULE_BUFFER_IN_USE, .owned = owner->site, .argument = argument,
-                        .role = owner->role, .owner = owner->call);
+        call_fault_with(RULE_BUFFER_IN_USE, .owned = site_in_call(owner->site, owner->taken_in),
+                        .argument = argument, .role = owner->role, .owner = owner->call);
 }
 
 void ownership_check_access(struct range range, enum access access)

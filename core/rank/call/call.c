@@ -92,6 +92,16 @@ site_id call_site(void)
     return current->site = site_of_call(current);
 }
 
+/* A counter would make each round of an endless loop differ from the last: see fingerprint.h. */
+call_id call_identify(void)
+{
+    if (!current || !link_settings()->shown || !*current->info->name)
+        return 0;
+    if (current->id == 0)
+        current->id = link_position() % INT32_MAX + 1;
+    return current->id;
+}
+
 struct place place_here(site_id site)
 {
     return (struct place){link_identity()->process, site};
@@ -105,8 +115,15 @@ int fault_report(const struct fault *fault)
     rule_site sites[FINDING_PLACES] = {0};
     memcpy(sites, fault->sites, fault->sites_bytes);
     if (sites[0] == 0 && call_current())
-        sites[0] = call_site();
+        sites[0] = site_in_call(call_site(), call_identify());
+    const struct call_message *message = current ? current->message : NULL;
     for (int i = 0; i < FINDING_PLACES; i++) {
+        if (message && sites[i] == message->site)
+            sites[i] = site_in_call(message->site, message->call);
+        if (sites[i] & SITE_HAS_CALL) {
+            entry.finding.calls[i] = (call_id)((sites[i] & ~SITE_HAS_CALL) >> 32);
+            sites[i] = (site_id)sites[i];
+        }
         int32_t other = (int32_t)(sites[i] >> 32);
         entry.finding.places[i] =
             other ? (struct place){other - 1, (site_id)sites[i]} : place_here((site_id)sites[i]);

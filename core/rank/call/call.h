@@ -31,15 +31,18 @@ struct call_info {
 struct call_message {
     struct call_subject subject;
     site_id site; /* where it was started; 0 for the current call */
+    call_id call;
 };
 
 struct call {
     const struct call_info *info;
     const void *caller;          /* the return address into the program */
     site_id site;                /* 0 until call_site is asked */
+    call_id id;                  /* 0 until call_identify is asked */
     struct object *error_target; /* whose handler hears of an error; NULL for MPI_COMM_SELF's */
     bool large;                  /* the large-count form */
     bool logged;                 /* it has written an entry; kept only in a directed run */
+    bool is_told;                /* its thread's latest FACT_CALL is of this one */
     struct call *outer;          /* the call whose callback made this one */
     bool has_extra_threads;      /* see threads.h */
     bool has_session;            /* an argument so far belongs to `session`... */
@@ -97,6 +100,8 @@ struct call *call_current(void);
 /* Where the program made the current call. */
 site_id call_site(void);
 
+call_id call_identify(void);
+
 /* Reports a rule as broken by the current call, and returns the rule's MPI error class, which is
  * MPI_SUCCESS for a rule that lets the call go on:
  *     return call_fault(RULE_INVALID_COLOR, .color = DECIMAL(color)); */
@@ -106,8 +111,8 @@ site_id call_site(void);
 #define call_fault_with(rule, site, ...) call_fault_at(rule, AT(site), __VA_ARGS__)
 #define call_fault_at(rule, sites, ...) fault_report(FAULT(rule, sites, __VA_ARGS__))
 
-/* A site is a site_id of this process, or comes from site_elsewhere. Where it is 0 the label is
- * left out, but for the first, which then goes under the current call. */
+/* A site is a site_id of this process, or comes from site_elsewhere or site_in_call. Where it is
+ * 0 the label is left out, but for the first, which then goes under the current call. */
 struct fault {
     enum rule_id rule;
     const char *const *arguments;
@@ -128,6 +133,13 @@ SELDOM int fault_report(const struct fault *fault);
 static inline rule_site site_elsewhere(struct place place)
 {
     return place.site ? (rule_site)(place.process + 1) << 32 | place.site : 0;
+}
+
+/* One of the calls that this process has made there. */
+#define SITE_HAS_CALL ((rule_site)1 << 63)
+static inline rule_site site_in_call(site_id site, call_id call)
+{
+    return site && call ? SITE_HAS_CALL | (rule_site)call << 32 | site : site;
 }
 
 /* A site of this process. */

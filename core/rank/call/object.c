@@ -109,6 +109,7 @@ void *object_publish(struct object *object)
     cell->object = object;
     object->handle = cell->handle;
     object->made_at = call_site();
+    object->made_in = call_identify();
     fact_tell(FACT_MADE, object, NULL);
     return object_handle(object);
 }

@@ -16,6 +16,7 @@ struct object {
     uint32_t handle; /* 0 while the program has no name for it */
     int references;
     site_id made_at;
+    call_id made_in;
     bool restricted; /* object_resolve must ask lifecycle_admit_object before it is used */
     bool may_remain; /* it is no leak, or has been reported as one */
     void (*destroy)(struct object *object); /* frees the whole struct; NULL if it is static */

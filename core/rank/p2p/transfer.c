@@ -79,7 +79,8 @@ static struct call_message message_of(const struct transfer *transfer,
     enum direction direction = side == &transfer->out ? DIRECTION_SENDS : DIRECTION_RECEIVES;
     return (struct call_message){{comm->context, comm->member, direction, is_started, side->peer,
                                   side->tag, buffer_bytes(side->buffer)},
-                                 is_started ? transfer->request.started_at : 0};
+                                 is_started ? transfer->request.started_at : 0,
+                                 transfer->request.started_in};
 }
 
 /* What this process has sent since its last pause, less the answers of its latest peer. */

@@ -13,6 +13,7 @@ struct leak_group {
         struct leak_rules rule;
         enum object_kind kind;
         site_id sites[FINDING_PLACES];
+        call_id call; /* at the first */
     } key;
     uint64_t count;
     UT_hash_handle hh;
@@ -38,10 +39,11 @@ static void report(struct leak_group *piles)
     HASH_CLEAR(hh, piles);
     for (struct leak_group *next; pile; pile = next) {
         const site_id *sites = pile->key.sites;
-        struct fault *fault = FAULT(pile->key.rule,
-                                    AT(.here = sites[0], .first_callback = sites[1],
-                                       .second_callback = sites[2], .third_callback = sites[3]),
-                                    .type = object_type_name(pile->key.kind));
+        struct fault *fault =
+            FAULT(pile->key.rule,
+                  AT(.here = site_in_call(sites[0], pile->key.call), .first_callback = sites[1],
+                     .second_callback = sites[2], .third_callback = sites[3]),
+                  .type = object_type_name(pile->key.kind));
         fault->count = pile->count;
         fault_report(fault);
         next = pile->hh.next;
@@ -59,11 +61,12 @@ static struct pile_key describe(const struct object *object)
         [OBJECT_WIN] = RULE_WINDOW_NOT_FREED,          [OBJECT_FILE] = RULE_FILE_NOT_CLOSED,
         [OBJECT_SESSION] = RULE_SESSION_NOT_FINALIZED, [OBJECT_KEYVAL] = RULE_OBJECT_NOT_FREED,
     };
-    struct pile_key key = {rules[object->kind], object->kind, {object->made_at}};
+    struct pile_key key = {rules[object->kind], object->kind, {object->made_at}, object->made_in};
     attribute_list_callbacks(object, key.sites + 1, FINDING_PLACES - 1);
     if (object->kind == OBJECT_REQUEST && ((const struct request *)object)->active) {
         key.rule = RULE_REQUEST_NOT_COMPLETED;
         key.sites[0] = ((const struct request *)object)->started_at;
+        key.call = ((const struct request *)object)->started_in;
     }
     site_id epoch = object->kind == OBJECT_WIN ? epoch_opened_at((const struct win *)object) : 0;
     if (epoch)
@@ -143,7 +146,8 @@ void leaks_check_disconnect(const struct comm *comm)
         if (request->owner != &comm->object)
             continue;
         if (request->active)
-            call_fault_with(RULE_PENDING_AT_DISCONNECT, .started = request->started_at);
+            call_fault_with(RULE_PENDING_AT_DISCONNECT,
+                            .started = site_in_call(request->started_at, request->started_in));
         object->restricted = !request->active;
         object->may_remain = true;
     }

@@ -267,6 +267,7 @@ int request_start(struct request *request)
     request->error = MPI_SUCCESS;
     request->settled = false;
     request->started_at = call_site();
+    request->started_in = request->blocking ? 0 : call_identify();
     request->active = true;
     section_copies_fill(request->copies);
     bool is_blocking = request->blocking;

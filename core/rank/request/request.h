@@ -63,6 +63,7 @@ struct request {
     bool settled;             /* its one operation is a send that needs no answer */
     uint32_t slot_to_look_at; /* once it has started; or 0 */
     site_id started_at;
+    call_id started_in;                 /* 0 if it is blocking */
     uint32_t slots[REQUEST_OPERATIONS]; /* of the operations that have not been delivered; or 0 */
     struct section_copy *copies;        /* of Fortran array sections, which stand in for them */
     struct request_origin origin;

@@ -1,8 +1,10 @@
 #include "core/rank/transport/late_read.h"
 
+#include "core/rank/call/call.h"
 #include "core/rank/call/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <utlist.h>
 
 struct piece {
@@ -14,6 +16,7 @@ struct piece {
 struct kept_entry {
     struct entry entry;
     struct piece *pieces;
+    call_id call;
     struct kept_entry *prev, *next;
 };
 
@@ -66,17 +69,19 @@ static void read_pieces(struct kept_entry *kept)
     }
 }
 
-static void release_all(void (*append)(struct entry *entry))
+static void release_all(kept_appender *append)
 {
     for (struct kept_entry *kept; (kept = kept_entries); free(kept)) {
         DL_DELETE(kept_entries, kept);
         read_pieces(kept);
-        append(&kept->entry);
+        append(&kept->entry, kept->call);
+        /* Freed memory is part of the fingerprint of a polling loop. */
+        explicit_bzero(&kept->call, sizeof kept->call);
     }
     late_read_is_pending = next_pieces != NULL;
 }
 
-bool late_read_keeps(const struct entry *entry, void (*append)(struct entry *entry))
+bool late_read_keeps(const struct entry *entry, kept_appender *append)
 {
     if (may_overtake(entry))
         return false;
@@ -88,7 +93,7 @@ bool late_read_keeps(const struct entry *entry, void (*append)(struct entry *ent
         return false;
     }
     struct kept_entry *kept = memory_new(1, sizeof *kept);
-    *kept = (struct kept_entry){*entry, next_pieces};
+    *kept = (struct kept_entry){*entry, next_pieces, call_identify()};
     next_pieces = NULL;
     DL_APPEND(kept_entries, kept);
     return true;

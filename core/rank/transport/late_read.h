@@ -16,6 +16,7 @@ void late_read_add(struct buffer buffer, int64_t bytes, int64_t offset);
 /* For the log, while this is set. True if the entry has been kept for later; otherwise all those
  * that must come before it have been given to `append`. */
 extern bool late_read_is_pending;
-bool late_read_keeps(const struct entry *entry, void (*append)(struct entry *entry));
+typedef void kept_appender(struct entry *entry, call_id call);
+bool late_read_keeps(const struct entry *entry, kept_appender *append);
 
 #endif

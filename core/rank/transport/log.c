@@ -64,11 +64,48 @@ static void append(struct entry *entry)
     entry_prefetch(&lane->log[link_state.written & (link_state.capacity - 1)], true);
 }
 
+static void append_call(const struct entry *entry, call_id call, call_id outer,
+                        enum call_stage stage)
+{
+    append(&(struct entry){.type = ENTRY_FACT,
+                           .thread = entry->thread,
+                           .site = entry->site,
+                           .time = entry->time,
+                           .fact = {FACT_CALL, .call = call, .outer = outer, .stage = stage}});
+}
+
+/* Says which call the entry is of, unless the simulator knows. */
+static void tell_call(const struct entry *entry, bool is_kept)
+{
+    struct call *call = call_current();
+    bool is_aside = entry->type < ENTRY_INIT && entry->type != ENTRY_FINDING;
+    if (is_aside || !call || (call->is_told && !is_kept) || entry->site != call->site ||
+        !call_identify())
+        return;
+    append_call(entry, call->id, call->outer ? call->outer->id : 0,
+                is_kept ? CALL_KEEPS_ENTRY : CALL_GOES_ON);
+    call->is_told = true;
+    if (call->outer)
+        call->outer->is_told = false;
+}
+
+static void append_kept(struct entry *entry, call_id call)
+{
+    if (call)
+        append_call(entry, call, 0, CALL_RELEASES_ENTRY);
+    if (call_current())
+        call_current()->is_told = false;
+    append(entry);
+}
+
 void link_append(struct entry *entry)
 {
     if (link_state.settings.directed || link_state.settings.shown)
         mark_if_first_of_call(entry);
-    if (!late_read_is_pending || !late_read_keeps(entry, append))
+    bool is_kept = late_read_is_pending && late_read_keeps(entry, append_kept);
+    if (link_state.settings.shown)
+        tell_call(entry, is_kept);
+    if (!is_kept)
         append(entry);
 }
 

@@ -26,9 +26,15 @@ struct data_access {
     struct access_kind kind;
     const struct process *process;
     const struct site *site;
+    call_id call;               /* 0 if it stands for several, or for a load or store */
     struct period *completion;  /* held */
     struct period *sync_period; /* held; of a file access, until its handle is synchronised */
 };
+
+static inline struct location access_location(const struct data_access *access)
+{
+    return in_call(process_location(access->process, access->site), access->call);
+}
 
 static inline struct data_access *access_retain(struct data_access *access)
 {

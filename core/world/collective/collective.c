@@ -195,6 +195,7 @@ static void join(struct instance *instance, struct member *member, struct operat
     member->instance = instance;
     member->operation = operation;
     member->site = operation->site;
+    member->call = operation->call;
     member->share = *share;
     member->entered_at = operation->started_at;
     member->need = progress_need(member);

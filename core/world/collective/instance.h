@@ -17,6 +17,7 @@ struct member {
     struct instance *instance;   /* NULL until it enters */
     struct operation *operation; /* while it waits */
     const struct site *site;
+    call_id call;
     struct share share;
     struct block_table sends, receives;
     struct payload data;
@@ -123,8 +124,9 @@ static inline struct location member_location(const struct world *world,
                                               const struct member *member)
 {
     int process = member->instance->communicator->processes[member->share.member];
-    return location_on(process_location(world_process(world, process), member->site),
-                       member->instance->communicator);
+    return location_on(
+        in_call(process_location(world_process(world, process), member->site), member->call),
+        member->instance->communicator);
 }
 
 /* As paths_explain, with the collectives that all members have entered. */

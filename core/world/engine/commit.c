@@ -74,8 +74,9 @@ static bool commit_finding(struct world *world, struct thread *thread, struct en
             return false;
         const struct process *process = world_process(world, place.process);
         if (i == 0 || place.site != 0)
-            locations[count++] =
-                labelled(location_of_earlier(process, process_site(process, place.site)), i);
+            locations[count++] = in_call(
+                labelled(location_of_earlier(process, process_site(process, place.site)), i),
+                entry->finding.calls[i]);
     }
     if (entry->finding.subject.context || entry->finding.places[0].site == entry->site)
         locations[0].subject =
@@ -91,6 +92,10 @@ static bool commit_fact(struct world *world, struct thread *thread, struct entry
 {
     if (entry->fact.action >= FACT_ACTIONS || entry->payload.bytes > TEXT_LIMIT)
         return false;
+    if (entry->fact.action == FACT_CALL) {
+        thread->call = entry->fact.call;
+        return true;
+    }
     g_auto(GStrv) words = world_read_words(world, &entry->payload);
     if (g_strv_length(words) != 2)
         return false;

@@ -40,6 +40,7 @@ struct operation *operation_new(struct world *world, struct thread *thread,
         .slot = entry->slot,
         .site = process_site(process, entry->site),
         .site_id = entry->site,
+        .call = thread->call,
         .started_at = thread->clock,
         .blocking = entry->flags & (ENTRY_THEN_WAIT | ENTRY_THEN_FINISH),
         .internal = entry->flags & ENTRY_INTERNAL,
@@ -115,7 +116,7 @@ struct location operation_location(const struct operation *operation)
 {
     struct location location = process_location(operation->thread->process, operation->site);
     location.subject = subject_of_operation(operation);
-    return location;
+    return in_call(location, operation->call);
 }
 
 void operations_destroy(struct world *world)

@@ -317,6 +317,7 @@ static struct file_access *access_for(struct world *world, const struct thread *
                                     .kind = kind,
                                     .process = thread->process,
                                     .site = site,
+                                    .call = thread->call,
                                     .completion = g_rc_box_new0(struct period),
                                     .sync_period = period_join(&handle->period)},
                                    opening->serial,

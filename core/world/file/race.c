@@ -126,9 +126,9 @@ void file_race_check(struct world *world, struct file_state *file, struct file_a
     if (!race.earlier)
         return;
 
-    world_fault_with(world, rule_of(&judge, race), process_location(later->process, later->site),
-                     earlier, process_location(race.earlier->process, race.earlier->site),
-                     .file = file_short_name(file), .first_byte = DECIMAL(race.bytes.start),
+    world_fault_with(world, rule_of(&judge, race), access_location(later), earlier,
+                     access_location(race.earlier), .file = file_short_name(file),
+                     .first_byte = DECIMAL(race.bytes.start),
                      .last_byte = DECIMAL(race.bytes.end - 1), .earlier = race.earlier->site->call);
     access_release(race.earlier);
 }

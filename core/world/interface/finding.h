@@ -2,6 +2,7 @@
 #ifndef MPISIM_FINDING_H
 #define MPISIM_FINDING_H
 
+#include "core/wire/fact.h"
 #include "core/world/interface/site.h"
 #include "core/world/interface/subject.h"
 #include "rule_ids.h"
@@ -14,6 +15,7 @@ struct location {
     int label;                    /* which of the rule's labels goes under it: see LABEL */
     const char *const *arguments; /* its OWN_ARGUMENTS, or NULL to use the finding's */
     struct subject subject;
+    call_id call; /* which of those that the rank has made there */
 };
 
 /* Labels that any rule can have, for the collective at which the ranks' paths parted: with evidence
@@ -23,6 +25,12 @@ enum { LABEL_OUT_OF_STEP = 1000, LABEL_OTHER_PATH };
 static inline struct location labelled(struct location location, int label)
 {
     location.label = label;
+    return location;
+}
+
+static inline struct location in_call(struct location location, call_id call)
+{
+    location.call = call;
     return location;
 }
 

@@ -75,6 +75,7 @@ struct operation {
     struct ordinal name; /* from operation_announce on */
     const struct site *site;
     site_id site_id;
+    call_id call;
     vtime started_at, done_at;
     bool done, abandoned;
     bool blocking; /* started by a blocking call */

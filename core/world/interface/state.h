@@ -85,6 +85,7 @@ struct thread {
     uint32_t count;       /* of the operations and waits so far */
     uint32_t local_count; /* of those that only order requests which are complete already */
     uint32_t uncounted;   /* those of MPI_Win_sync, which a loop calls as often as time allows */
+    call_id call;         /* that its entries are of */
     struct ordinal_counter *counters; /* see naming.h */
     uint32_t counter_count;
     struct wait wait;

@@ -83,8 +83,8 @@ static void report(struct world *world, const struct window_member *target,
     const struct data_access *second = race.earlier->kind.local ? later : race.earlier;
     struct rma_race_rules rule = polls ? RULE_RMA_FLAG_POLLED : rule_of(first->kind, second->kind);
     struct location locations[] = {
-        location_on(process_location(first->process, first->site), target->window->communicator),
-        labelled(process_location(second->process, second->site),
+        location_on(access_location(first), target->window->communicator),
+        labelled(access_location(second),
                  first->kind.local ? LABEL(rule, remote) : LABEL(rule, here))};
     /* An address would differ between machines, so bytes count from their region's start. */
     const struct interval *region = intervals_find(&target->memory, race.bytes);

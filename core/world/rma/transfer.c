@@ -284,6 +284,7 @@ static struct window_access *access_for(const struct window_call *step,
                                     .kind = {.writes = writes, .atomic_group = fields->type},
                                     .process = step->self->process,
                                     .site = step->site,
+                                    .call = step->thread->call,
                                     .completion = completion_of(transfer)},
                                    writes && transfer->operation->bytes <= FLAG_BYTES};
     if (fields->flags & STEP_FETCHES && fields->flags & STEP_HAS_REQUEST)
@@ -294,6 +295,7 @@ static struct window_access *access_for(const struct window_call *step,
     }
     if (is_like_latest(transfer, &access)) {
         g_rc_box_release(access.base.completion);
+        pair->latest->base.call = 0;
     } else {
         g_clear_pointer(&pair->latest, window_access_release);
         pair->latest = g_memdup2(&access, sizeof access);
