@@ -4,8 +4,10 @@ module statistics
 contains
   ! Adds the odd elements, and takes the larger of the even ones.
   subroutine combine(from, into, length, datatype)
-    integer :: length, datatype, i
+    use mpi
+    integer :: length, datatype, i, bytes, ierror
     real(8) :: from(length), into(length)
+    call MPI_Type_size(datatype, bytes, ierror)
     do i = 1, length
       into(i) = merge(from(i) + into(i), max(from(i), into(i)), mod(i, 2) == 1) ! wrong
       into(i) = from(i) + into(i) ! right

@@ -3,6 +3,7 @@
 #include "core/rank/buffers/storage.h"
 #include "core/rank/errors/errhandler.h"
 #include "core/rank/languages/section.h"
+#include "core/rank/process/isolation.h"
 #include "core/rank/transport/link.h"
 
 #include <string.h>
@@ -139,7 +140,7 @@ int check_array(const void *array, int64_t length, const char *argument)
 
 int check_room(const void *address, int64_t length, size_t size, const char *argument)
 {
-    if (address && length > 0 && link_is_open())
+    if (address && length > 0 && link_is_open() && !isolation_is_on)
         storage_check_argument(address, smaller(length, INT_MAX) * (int64_t)size, argument);
     return MPI_SUCCESS;
 }

@@ -16,10 +16,12 @@
 
 enum { PROCESSOR_SECONDS = 20 };
 
+bool isolation_is_on;
+
 /* In the channel's heap, which is the only memory that the copy shares. */
 struct isolation_record {
     volatile enum isolation_end end;
-    _Alignas(16) unsigned char notes[PAYLOAD_INLINE_BYTES]; /* and more */
+    _Alignas(8) unsigned char notes[PAYLOAD_INLINE_BYTES]; /* and more */
 };
 
 static bool protect_channel(const void *except, size_t bytes)
@@ -89,6 +91,7 @@ enum isolation_end isolation_run(void (*work)(const void *context, void *notes),
     /* Unlike fork, this runs no handlers and sends no SIGCHLD, so the program cannot tell. */
     pid_t copy = (pid_t)syscall(SYS_clone, (long)CLONE_UNTRACED, 0L, 0L, 0L, 0L);
     if (copy == 0) {
+        isolation_is_on = true;
         if (isolate(record, record_bytes)) {
             record->end = ISOLATION_FAILED;
             work(context, record->notes);

@@ -11,6 +11,9 @@ enum isolation_end {
     ISOLATION_UNKNOWN, /* there is no copy, or it needed another thread or ran out of time */
 };
 
+/* True in the copy, where a local MPI call must not ask the simulator to check its arguments. */
+extern bool isolation_is_on;
+
 /* `work` gets a copy of the `bytes` at `notes`. However it ends, they are then as it left them. */
 enum isolation_end isolation_run(void (*work)(const void *context, void *notes),
                                  const void *context, void *notes, size_t bytes);
