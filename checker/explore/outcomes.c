@@ -100,7 +100,7 @@ static char *describe_difference(struct run *const *runs, guint index)
 void outcomes_report(const struct outcomes *outcomes, struct report *report)
 {
     struct run *const *runs = (struct run *const *)outcomes->listed->pdata;
-    if (outcomes->listed->len < 2)
+    if (outcomes->listed->len < 2 || (runs[0]->transcript.has_address && runtime_addresses_vary()))
         return;
     struct diagnostic *note = make_note(outcomes->count, outcomes->count >= OUTCOMES_COUNTED);
     point_at_race(note, runs[1]->logger.answers, runs[0]->logger.answers);

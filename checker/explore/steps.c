@@ -122,6 +122,12 @@ static void tell_choice(const struct step_writer *step_writer, const struct log_
         tell(step_writer, choice->thread, choice->site, "'s %s gets its turn %s another rank's",
              call, choice->answer > other ? "after" : "before");
         break;
+    case CHOICE_CLOCK:
+        tell(step_writer, choice->thread, choice->site,
+             "'s clock gains %g s on the other ranks' each time that it is read%s%s",
+             choice->answer / 1000.0, choice->site && *choice->site->call ? " by " : "",
+             choice->site ? choice->site->call : "");
+        break;
     case CHOICE_EARLY:
         tell(step_writer, choice->thread, choice->site,
              "'s %s takes all its locks before it returns", call);

@@ -166,7 +166,8 @@ GArray *interactive_chooser_hold(struct runner *runner, FILE *commands, unsigned
 {
     g_autoptr(GArray) given = g_array_new(false, false, sizeof(int));
     struct interactive_chooser interactive_chooser = {
-        .chooser = {.kinds = kinds & ~(1U << CHOICE_WITHHOLD), .choose = choose},
+        .chooser = {.kinds = kinds & ~(1U << CHOICE_WITHHOLD | 1U << CHOICE_CLOCK),
+                    .choose = choose},
         .sink = {pass_output},
         .runner = runner,
         .commands = commands,

@@ -53,6 +53,7 @@ static struct run_setup set_up(struct runner *runner, struct run *run,
                               .notices = &notices};
     runner->set_up(runner, &setup);
     transcript_init(&run->transcript, setup.output, options->keeps);
+    run->transcript.timed = runner->timed_lines;
     if (!options->logs_briefly) {
         setup.output = &run->transcript.sink;
         world_setup_add_observer(&setup.world, &run->transcript.observer);
@@ -93,6 +94,10 @@ static void execute(struct runner *runner, struct run *run, struct run_setup *se
         findings_free(run->findings);
         run->findings = findings_new();
     }
+    if (run->transcript.has_address && runtime_addresses_vary())
+        finding_gap(findings_sink(run->findings), NULL,
+                    "it prints addresses, and this system does not let their randomisation be "
+                    "turned off");
     if (mode == RUN_REPORTED) {
         report->runs++;
         if (options->reruns != RERUN_NEVER)

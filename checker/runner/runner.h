@@ -94,6 +94,7 @@ struct runner {
     enum file_use files;        /* of reported runs */
     bool seeded;                /* what a run's options leave open is chosen at random */
     uint64_t seed;
+    struct timed_lines *timed_lines; /* what digests of output leave out, or NULL; owned */
     bool is_detached;
 };
 

@@ -11,6 +11,8 @@ enum { KEPT_BYTES = 1 << 22, SHOWN_CHARACTERS = 60 };
 struct rank_output {
     XXH64_state_t *state; /* NULL while it is empty */
     GString *text;
+    GString *open_line;      /* with timed lines... */
+    uint64_t untimed_digest; /* ...and of those before it */
     int rank;
 };
 
@@ -43,6 +45,42 @@ static void keep_whole(struct transcript *transcript, int stream, const char *da
     g_string_append_len(transcript->whole, data, (gssize)bytes);
 }
 
+static void digest_untimed(struct rank_output *stream, const struct timed_lines *timed,
+                           const char *data, size_t bytes)
+{
+    GString *open = g_string_append_len(stream->open_line, data, (gssize)bytes);
+    if (!memchr(data, '\n', bytes))
+        return;
+    const char *rest =
+        timed_lines_digest(timed, open->str, open->str + open->len, &stream->untimed_digest);
+    g_string_erase(open, 0, rest - open->str);
+}
+
+/* The last line may lack its newline. */
+static uint64_t finish_untimed(const struct timed_lines *timed, const GString *rest,
+                               uint64_t digest, guint index)
+{
+    g_autoptr(GString) text =
+        g_string_append_c(g_string_new_len(rest->str, (gssize)rest->len), '\n');
+    timed_lines_digest(timed, text->str, text->str + text->len, &digest);
+    return hash_mix(digest, index);
+}
+
+/* As %p prints one of the heap, a library or the stack. */
+static bool has_address(const char *data, size_t bytes)
+{
+    enum { DIGITS = 12 };
+    const char *end = data + bytes;
+    while ((data = memmem(data, (size_t)(end - data), "0x", 2))) {
+        const char *start = data += 2;
+        while (data < end && g_ascii_isxdigit(*data))
+            data++;
+        if (data - start == DIGITS)
+            return true;
+    }
+    return false;
+}
+
 static void write_down(struct output_sink *sink, const struct process *process, int number,
                        const char *data, size_t bytes)
 {
@@ -52,10 +90,14 @@ static void write_down(struct output_sink *sink, const struct process *process, 
         g_array_set_size(transcript->streams, index + 1);
     struct rank_output *stream = stream_at(transcript, index);
     if (!stream->state) {
-        *stream = (struct rank_output){g_new(XXH64_state_t, 1), g_string_new(NULL), process->rank};
+        *stream = (struct rank_output){g_new(XXH64_state_t, 1), g_string_new(NULL),
+                                       g_string_new(NULL), .rank = process->rank};
         XXH64_reset(stream->state, index);
     }
     XXH64_update(stream->state, data, bytes);
+    if (transcript->timed)
+        digest_untimed(stream, transcript->timed, data, bytes);
+    transcript->has_address = transcript->has_address || has_address(data, bytes);
     transcript->tally += tally_of(data, bytes) * (2 * (uint64_t)process->id + 1);
     if (transcript->whole)
         keep_whole(transcript, number, data, bytes);
@@ -94,8 +136,10 @@ void transcript_clear(struct transcript *transcript)
 {
     for (guint i = 0; i < transcript->streams->len; i++) {
         struct rank_output *stream = stream_at(transcript, i);
-        if (stream->state)
+        if (stream->state) {
             g_string_free(stream->text, true);
+            g_string_free(stream->open_line, true);
+        }
         g_free(stream->state);
     }
     g_array_unref(transcript->streams);
@@ -105,10 +149,17 @@ void transcript_clear(struct transcript *transcript)
 
 uint64_t transcript_digest(const struct transcript *transcript)
 {
+    if (transcript->adopted_digest)
+        return transcript->adopted_digest;
     uint64_t digest = 0;
-    for (guint i = 0; i < transcript->streams->len; i++)
-        if (stream_at(transcript, i)->state)
-            digest += XXH64_digest(stream_at(transcript, i)->state);
+    for (guint i = 0; i < transcript->streams->len; i++) {
+        const struct rank_output *stream = stream_at(transcript, i);
+        if (stream->state && transcript->timed)
+            digest +=
+                finish_untimed(transcript->timed, stream->open_line, stream->untimed_digest, i);
+        else if (stream->state)
+            digest += XXH64_digest(stream->state);
+    }
     return digest;
 }
 
@@ -121,6 +172,24 @@ static const char *text_at(const struct transcript *transcript, guint index)
 {
     const struct rank_output *stream = stream_at(transcript, index);
     return stream && stream->state ? stream->text->str : "";
+}
+
+void transcript_find_timed_lines(const struct transcript *transcript,
+                                 const struct transcript *other, struct timed_lines *timed)
+{
+    for (guint i = 0; i < transcript->streams->len; i++)
+        timed_lines_learn(timed, text_at(transcript, i), text_at(other, i));
+}
+
+bool transcript_adopt_timed_lines(struct transcript *transcript, const struct transcript *kept,
+                                  const struct timed_lines *timed)
+{
+    if (timed_lines_are_empty(timed) || kept->kept_bytes > KEPT_BYTES)
+        return false;
+    for (guint i = 0; i < kept->streams->len; i++)
+        if (stream_at(kept, i)->state)
+            transcript->adopted_digest += finish_untimed(timed, stream_at(kept, i)->text, 0, i);
+    return true;
 }
 
 /* The part of a line around `at`. */

@@ -19,6 +19,7 @@ const struct choice_words choice_words[CHOICE_KINDS] = {
     [CHOICE_START] = {"start", .has_parts = true},
     [CHOICE_TURN] = {"turn"},
     [CHOICE_EARLY] = {"early", .yes_or_no = true},
+    [CHOICE_CLOCK] = {"gain"},
 };
 
 /* Not printf, since a record has millions of lines. */

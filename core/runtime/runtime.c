@@ -324,6 +324,7 @@ struct run_result runtime_run(struct runtime *runtime, const struct run_setup *s
     struct output_sink *sink = reuses ? reuse_begin(&run) : setup->output;
     run.output = output_new(&runtime->events, sink, runtime->output_descriptors);
     struct settings *settings = &run.world->setup.settings;
+    settings->clocks_steered = run.world->chosen_kinds >> CHOICE_CLOCK & 1;
     settings->direct = !reuses && suits_direct_path(&run);
     settings->core_per_rank = settings->direct && runtime->ranks <= resources_processors();
     lanes_reset(runtime->lanes, settings);

@@ -167,7 +167,8 @@ static bool reads_system(void)
 {
     if (role_is_simulated())
         return false;
-    link_admit(IMPURITY_READS_REAL_CLOCK);
+    if (link_is_open())
+        link_admit(IMPURITY_READS_REAL_CLOCK);
     count_reading();
     return true;
 }

@@ -17,6 +17,7 @@ enum choice_kind {
     CHOICE_START,    /* MPI_Startall: which of the requests that are left goes `part`-th */
     CHOICE_TURN,     /* a claim on a resource: how many claims are granted before it */
     CHOICE_EARLY,    /* MPI_Win_lock_all: 1 takes every lock before it returns */
+    CHOICE_CLOCK,    /* a place that reads a clock: the milliseconds gained at each reading */
     CHOICE_KINDS,
 };
 
@@ -26,6 +27,9 @@ enum {
      * moves. */
     CHOICE_LATER = -2,
 };
+
+/* The greater is a day, an hour, a minute and a little, so that every field of a date shows it. */
+enum { CLOCK_GAIN_LEAST_MS = 1, CLOCK_GAIN_MOST_MS = 90061111 };
 
 /* Kind, job, rank, thread, name and part tell a choice apart; a recompile leaves them alone. */
 struct choice {

@@ -143,6 +143,7 @@ static int explore_main(const struct command *command, int argc, char **argv)
     }
     if (runner.base.runtime)
         explore_opened(&runner, options);
+    timed_lines_free(runner.base.timed_lines);
     int status = command_runner_finish(&runner);
     schedule_free(start);
     g_free(given.shard);
