@@ -268,8 +268,10 @@ const tests = {
     const place = () => browser.inPage(placeOfSelection);
     await browser.type("ArrowRight");
     assert.equal(await browser.text("#state-title"), "After step 2");
-    await browser.type("g", ..."200", "Enter");
-    assert.equal(await browser.text("#state-title"), "After step 200");
+    const crowded = await browser.inPage(({ view: { run } }) =>
+      `${Math.max(...run.calls.map((calls) => calls.at(-1)))}`);
+    await browser.type("g", ...crowded, "Enter");
+    assert.equal(await browser.text("#state-title"), `After step ${crowded}`);
     assert.equal((await browser.texts("#blocked li")).length, 13);
     await browser.click("#blocked .more button");
     assert.ok((await browser.texts("#blocked li")).length > 40);
