@@ -111,7 +111,3 @@ void chart_print(const struct timeline *timeline, struct page *page)
         print_row(&chart, i);
     page_end_line(page);
 }
-#include "checker/timeline/bars.c"
-#include "checker/timeline/choices.c"
-#include "checker/timeline/faults.c"
-#include "checker/timeline/marks.c"
