@@ -1,7 +1,9 @@
 #include "checker/explore/explorer.h"
 
+#include "checker/explore/budget.h"
 #include "checker/explore/outcomes.h"
 #include "checker/explore/progress.h"
+#include "checker/explore/sampling/sampler.h"
 #include "checker/explore/summary.h"
 #include "checker/explore/tree/work_queue.h"
 #include "checker/explore/witness.h"
@@ -9,8 +11,7 @@
 
 #include <inttypes.h>
 
-/* Past so many runs, a bounded search does better by sampling. */
-#define HOPELESS_RUNS 1e12
+enum { CONFIRMATIONS_TRIED = 8 };
 
 struct explorer {
     const struct explorer_options *options;
@@ -21,8 +22,13 @@ struct explorer {
     struct witnesses witnesses;
     struct outcomes outcomes;
     struct progress progress;
-    uint64_t runs, max_runs;
-    bool samples;
+    struct survey survey;
+    struct sampler *sampler; /* NULL if the default run has no choice */
+    uint64_t default_faults; /* as findings_fingerprint */
+    int unconfirmed;         /* samples whose findings a plain run did not have */
+    struct budget budget;
+    struct slice *slice;              /* of the tree, with the runs that are not counted yet */
+    uint64_t runs, samples, max_runs; /* the last bounds the sum of the others */
     bool is_unordered;
     bool is_unsteady;   /* its timing, and so its defaults, vary: no run may be made twice */
     bool output_varies; /* by itself */
@@ -77,6 +83,8 @@ static void examine(struct explorer *explorer, const struct visit *visit)
         report_cut_short(explorer->report, RUN_HAS_DOUBTS);
     if (run && (run->result.reaches_out || run->result.unordered) && explorer->work_queue)
         work_queue_dismiss_workers(explorer->work_queue);
+    if (run && run->result.reaches_out && explorer->sampler)
+        sampler_dismiss_workers(explorer->sampler);
     explorer->is_unordered |= run && run->result.unordered;
     if (g_hash_table_add(explorer->task_options.known,
                          GSIZE_TO_POINTER(visit_fault_signature(visit))) &&
@@ -154,18 +162,8 @@ static void plan_tasks(struct explorer *explorer)
 
     uint64_t children = visit_children(root);
     double estimate = visit_estimate(root, 0, children);
-    bool bounded = options->max_runs > 0 || interruption_deadline_us() != 0;
-    if (options->samples && !bounded)
-        explorer->max_runs = EXPLORER_SAMPLES;
-    explorer->samples = options->samples
-                            ? estimate > (double)MIN(explorer->max_runs, EXPLORER_SAMPLES)
-                            : bounded && estimate > HOPELESS_RUNS;
-
     g_autoptr(GArray) path = walk_path(&explorer->walk, 0);
-    if (explorer->samples) {
-        work_queue_add(explorer->work_queue,
-                       task_new(TASK_SAMPLES, g_array_ref(path), 0, UINT64_MAX, 0));
-    } else if (children > 0) {
+    if (children > 0) {
         work_queue_add(explorer->work_queue,
                        task_new(TASK_CHILDREN, g_array_ref(path), 0, children, 0));
         work_queue_add(explorer->work_queue, task_new(TASK_DESCENDANTS, g_array_ref(path), 0,
@@ -186,52 +184,173 @@ static void start_over(struct explorer *explorer)
     plan_tasks(explorer);
 }
 
-static void take_slice(struct explorer *explorer, const struct slice *slice)
+/* The tree's root is the default run, unless that polls. */
+static void open_tree(struct explorer *explorer, const struct visit *first)
 {
-    if (slice->runs > explorer->max_runs - explorer->runs) {
-        explorer->runs = explorer->max_runs;
-        explorer->stopped = true;
-        report_cut_short(explorer->report, "stopped after %" PRIu64 " %s%s; --max-runs sets that",
-                         explorer->runs, explorer->samples ? "sample" : "run",
-                         explorer->runs == 1 ? "" : "s");
+    if (explorer->sampler) {
+        struct walk_options walk_options = explorer->walk.options;
+        walk_options.refusals = explorer->options->polls;
+        walk_options.is_first = false;
+        struct runner *runner = explorer->walk.runner;
+        walk_clear(&explorer->walk);
+        walk_init(&explorer->walk, runner, walk_options);
+        const struct visit *root = walk_here(&explorer->walk);
+        if (!(first->omissions & OMITTED_POLLS)) {
+            explorer->is_unsteady =
+                first->run->result.virtual_time != root->run->result.virtual_time;
+            check_repeats(explorer, first->run, root->run);
+        }
+        examine(explorer, root);
+    }
+    if (!must_stop(explorer))
+        plan_tasks(explorer);
+}
+
+static uint64_t runs_allowed(const struct explorer *explorer)
+{
+    return explorer->max_runs - MIN(explorer->runs + explorer->samples, explorer->max_runs);
+}
+
+static void stop_at_max_runs(struct explorer *explorer)
+{
+    explorer->stopped = true;
+    report_cut_short(explorer->report, "stopped after %" PRIu64 " run%s; --max-runs sets that",
+                     explorer->max_runs, explorer->max_runs == 1 ? "" : "s");
+}
+
+/* Slices end where time has it, so a turn may take only a part of one. */
+static void take_slice(struct explorer *explorer)
+{
+    struct slice *slice = explorer->slice;
+    uint64_t runs = MIN(slice->runs, MIN(runs_allowed(explorer), explorer->budget.runs_left));
+    explorer->runs += runs;
+    explorer->budget.runs_left -= runs;
+    slice->runs -= runs;
+    if (slice->runs > 0) {
+        if (runs_allowed(explorer) == 0)
+            stop_at_max_runs(explorer);
         return;
     }
-    explorer->runs += slice->runs;
     const struct visit *notable =
         slice->notable ? walk_seek(&explorer->walk, slice->notable) : NULL;
     if (notable)
         examine(explorer, notable);
     else if ((slice->notable || slice->is_lost) && !interruption_signal())
         start_over(explorer);
+    g_clear_pointer(&explorer->slice, slice_free);
 }
 
-static void search(struct explorer *explorer)
+static void work_on_tree(struct explorer *explorer, const struct visit *first)
 {
-    plan_tasks(explorer);
-    while (!work_queue_is_done(explorer->work_queue) && !must_stop(explorer) &&
-           !interruption_is_due()) {
-        struct slice *slice = work_queue_work(explorer->work_queue);
-        if (slice)
-            take_slice(explorer, slice);
-        slice_free(slice);
-        if (progress_is_due(&explorer->progress)) {
-            double allowed = (double)(explorer->max_runs - explorer->runs);
-            progress_show(&explorer->progress, explorer->runs,
-                          explorer->samples
-                              ? allowed
-                              : MIN(work_queue_estimate(explorer->work_queue), allowed));
-        }
+    if (!explorer->work_queue)
+        open_tree(explorer, first);
+    else if (explorer->slice || (explorer->slice = work_queue_work(explorer->work_queue)))
+        take_slice(explorer);
+}
+
+/* A sample also meddles with time, which a schedule does not. So only a plain run of its answers
+ * counts. */
+static void confirm_sample(struct explorer *explorer, const struct sample *sample)
+{
+    progress_hide(&explorer->progress);
+    struct run *run =
+        runner_run(explorer->walk.runner,
+                   &(struct run_options){.answers = sample->answers, .locking = LOCKING_AS_TOLD});
+    uint64_t faults = findings_fingerprint(run->findings);
+    bool is_lost = run->result.end == WORLD_UNSATISFIED;
+    if (!is_lost || faults != 0)
+        examine(explorer, &(struct visit){.kind = is_lost ? VISIT_VOID : VISIT_MADE, .run = run});
+    bool is_confirmed = sample->faults == 0 || (faults != 0 && faults != explorer->default_faults);
+    if (is_confirmed || interruption_is_due() || ++explorer->unconfirmed >= CONFIRMATIONS_TRIED)
+        sampler_settle(explorer->sampler, sample);
+    run_free(run);
+}
+
+static void work_on_samples(struct explorer *explorer)
+{
+    uint64_t wanted = MIN(runs_allowed(explorer), explorer->budget.runs_left);
+    if (wanted == 0) {
+        stop_at_max_runs(explorer);
+        return;
+    }
+    struct sample *sample = sampler_work(explorer->sampler, wanted);
+    if (!sample)
+        return;
+    explorer->samples++;
+    explorer->budget.runs_left--;
+    if (sample->reaches_out)
+        sampler_dismiss_workers(explorer->sampler);
+    if (sample->answers && !interruption_signal())
+        confirm_sample(explorer, sample);
+    sample_free(sample);
+}
+
+static bool is_tree_done(const struct explorer *explorer)
+{
+    return explorer->work_queue && work_queue_is_done(explorer->work_queue) && !explorer->slice;
+}
+
+static void show_progress(struct explorer *explorer)
+{
+    double left = explorer->work_queue ? work_queue_estimate(explorer->work_queue)
+                                       : explorer->budget.estimate;
+    struct coverage_totals totals = coverage_totals(sampler_coverage(explorer->sampler));
+    progress_show(&explorer->progress, explorer->runs + explorer->samples,
+                  MIN(left, (double)runs_allowed(explorer)), &totals);
+}
+
+static void search(struct explorer *explorer, const struct visit *first)
+{
+    if (!explorer->sampler)
+        open_tree(explorer, first);
+    while (!is_tree_done(explorer) && !must_stop(explorer) && !interruption_is_due()) {
+        budget_update(&explorer->budget, false);
+        if (explorer->budget.is_sampling)
+            work_on_samples(explorer);
+        else
+            work_on_tree(explorer, first);
+        if (progress_is_due(&explorer->progress))
+            show_progress(explorer);
     }
     /* Even the last run may have been cut off, or the list of its alternatives. */
     if (interruption_is_due())
         report_cut_short(explorer->report, "%s", interruption_reason());
-    explorer->is_complete = work_queue_is_done(explorer->work_queue) && !explorer->stopped;
+    explorer->is_complete = is_tree_done(explorer) && !explorer->stopped;
+    g_clear_pointer(&explorer->slice, slice_free);
     g_clear_pointer(&explorer->work_queue, work_queue_free);
+    if (explorer->sampler)
+        sampler_dismiss_workers(explorer->sampler);
     progress_hide(&explorer->progress);
 }
 
-/* The default run comes first, so that exploring finds whatever `mpisim run` does. It is the root
- * of the tree unless it polls. Returns a walk that has it. */
+static void plan_samples(struct explorer *explorer, struct visit *first)
+{
+    const struct explorer_options *options = explorer->options;
+    explorer->sampler = sampler_new(
+        (struct sample_options){explorer->walk.runner, .seed = options->seed,
+                                .shard = (uint64_t)options->shard - 1,
+                                .shards = (uint64_t)options->shards},
+        (struct default_run){first->run, first->event_log, first->alternatives, &explorer->survey},
+        first->run->result.reaches_out ? 1 : options->jobs);
+
+    explorer->default_faults = findings_fingerprint(first->run->findings);
+
+    /* What the failure of a poll leads to is not known yet. */
+    double choices = (double)coverage_totals(sampler_coverage(explorer->sampler)).alternatives;
+    double estimate = visit_estimate(first, 0, visit_children(first));
+    if (first->omissions & OMITTED_POLLS)
+        estimate = MAX(estimate, choices * choices * choices);
+    if (options->samples && options->max_runs == 0 && interruption_deadline_us() == 0)
+        explorer->max_runs = EXPLORER_SAMPLES;
+    if (options->samples && estimate > (double)MIN(explorer->max_runs, EXPLORER_SAMPLES))
+        explorer->budget = budget_of_samples();
+    else /* A run that the user has picked is worth a close look at its neighbours. */
+        explorer->budget = budget_start(options->start ? 0 : estimate, options->max_runs);
+    explorer->budget.estimate = estimate;
+}
+
+/* The default run comes first, so that exploring finds whatever `mpisim run` does. Returns a walk
+ * that has it. */
 static struct walk begin(struct explorer *explorer, struct runner *runner)
 {
     const struct explorer_options *options = explorer->options;
@@ -239,32 +358,25 @@ static struct walk begin(struct explorer *explorer, struct runner *runner)
                                         .seed = options->seed,
                                         .start = options->start,
                                         .is_first = true,
+                                        .observer = &explorer->survey.observer,
                                         .loops = explorer->loops};
+    survey_init(&explorer->survey);
     walk_init(&explorer->walk, runner, walk_options);
+    explorer->walk.options.observer = NULL;
     struct walk plain = walk_branch(&explorer->walk);
-    const struct visit *first = walk_here(&plain);
+    struct visit *first = walk_here(&plain);
     explorer->runs = options->shard == 1;
     explorer->is_unordered = first->run->result.unordered;
     /* The report's own run will say what is wrong. */
     explorer->stopped = !first->run->result.used_mpi || first->kind == VISIT_VOID;
     examine(explorer, first);
 
-    bool polls = first->omissions & OMITTED_POLLS;
-    walk_options = explorer->walk.options;
-    walk_options.refusals = options->polls;
-    walk_options.is_first = false;
-    if (!must_stop(explorer) && !interruption_is_due() && (visit_children(first) > 0 || polls)) {
-        walk_clear(&explorer->walk);
-        visit_keep_only_run(walk_here(&plain));
-        walk_init(&explorer->walk, runner, walk_options);
-        const struct visit *root = walk_here(&explorer->walk);
-        if (!polls) {
-            explorer->is_unsteady =
-                first->run->result.virtual_time != root->run->result.virtual_time;
-            check_repeats(explorer, first->run, root->run);
-        }
-        examine(explorer, root);
+    if (!must_stop(explorer) && !interruption_is_due() &&
+        (visit_children(first) > 0 || first->omissions & OMITTED_POLLS)) {
+        plan_samples(explorer, first);
+        visit_keep_only_run(first);
     }
+    survey_clear(&explorer->survey);
     return plain;
 }
 
@@ -323,12 +435,19 @@ static void conclude(struct explorer *explorer, const struct visit *first)
     if (explorer->is_unsteady && !explorer->is_unordered && explorer->options->shards > 1)
         report_cut_short(report, "the program's timing differs between runs by itself, so shards "
                                  "may leave some schedules out");
+    if (explorer->unconfirmed > 0 && !report_has_failed(report))
+        report_cut_short(report, "a fault showed in a run whose timing was changed, but not with "
+                                 "its choices alone: the program may depend on time or on threads");
     if (explorer->omissions & OMITTED_TOO_MANY)
         report_cut_short(report, "one run had more alternatives than can be listed");
     if (explorer->is_complete)
         report_bounds(explorer);
+    else if (explorer->sampler)
+        coverage_report(coverage_to_json(sampler_coverage(explorer->sampler)), report);
 
-    summary_report(&(struct summary){.runs = explorer->runs,
+    /* Samples repeat behaviours, so they are no part of a whole search. */
+    uint64_t runs = explorer->runs + (explorer->is_complete ? 0 : explorer->samples);
+    summary_report(&(struct summary){.runs = runs,
                                      .complete = explorer->is_complete,
                                      .shard = explorer->options->shard,
                                      .shards = explorer->options->shards,
@@ -355,9 +474,10 @@ void explore(struct runner *runner, const struct explorer_options *options)
     outcomes_init(&explorer.outcomes, runner);
     struct walk plain = begin(&explorer, runner);
     if (!must_stop(&explorer))
-        search(&explorer);
+        search(&explorer, walk_here(&plain));
     conclude(&explorer, walk_here(&plain));
 
+    sampler_free(explorer.sampler);
     walk_clear(&plain);
     walk_clear(&explorer.walk);
     outcomes_clear(&explorer.outcomes);

@@ -1,6 +1,7 @@
 #include "checker/explore/merge.h"
 
 #include "checker/explore/outcomes.h"
+#include "checker/explore/sampling/coverage.h"
 #include "checker/explore/summary.h"
 #include "checker/report/checks.h"
 #include "checker/report/formats.h"
@@ -143,13 +144,17 @@ static bool join(struct report *report, const GArray *shards, GError **error)
         .complete = true, .shard = 1, .shards = 1, .polls = first->summary.polls};
     struct diagnostic *race = NULL;
     json_t *outcomes = json_array();
+    json_t *coverage = NULL;
     bool sound = true;
     for (guint i = 0; sound && i < shards->len; i++) {
         const struct shard *shard = &g_array_index(shards, struct shard, i);
         sound = add_shard(report, shard, &race, error);
         summary_add(&whole, &shard->summary);
         json_array_append(outcomes, json_object_get(shard->json, "outcomes"));
+        coverage = coverage_join(coverage, json_object_get(shard->json, "coverage"));
     }
+    if (coverage)
+        coverage_report(coverage, report);
     if (!whole.complete && !report_has_failed(report))
         report_cut_short(report, "a shard stopped at a finding, and did not finish its part");
     if (race && !report_has_failed(report))

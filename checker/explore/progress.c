@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { INTERVAL_US = 250000 };
+/* A search that will not end soon shows what it has covered, and not what is left. */
+enum { INTERVAL_US = 250000, SOON_SECONDS = 30 * 86400 };
 #define CLEAR_LINE "\r\033[K"
 
 struct progress progress_start(void)
@@ -25,23 +26,24 @@ static void print_left(double runs, double seconds)
         double seconds;
         const char *name;
     } units[] = {{1, "s"}, {60, "min"}, {3600, "h"}, {86400, "days"}};
-    const double year = 365 * 86400.0;
     size_t unit = 0;
     while (unit + 1 < COUNT_OF(units) && seconds >= 2 * units[unit + 1].seconds)
         unit++;
-    if (seconds < year)
-        fprintf(stderr, "about %.0f left (%.0f %s)", runs, seconds / units[unit].seconds,
-                units[unit].name);
-    else
-        fputs("more than a year left: try --sample", stderr);
+    fprintf(stderr, "about %.0f left (%.0f %s)", runs, seconds / units[unit].seconds,
+            units[unit].name);
 }
 
-void progress_show(struct progress *progress, uint64_t runs, double left)
+void progress_show(struct progress *progress, uint64_t runs, double left,
+                   const struct coverage_totals *totals)
 {
     gint64 now = g_get_monotonic_time();
     double rate = (double)MAX(runs, 1) * G_USEC_PER_SEC / (double)(now - progress->started);
     fprintf(stderr, CLEAR_LINE "mpisim: %" PRIu64 " runs, %.0f runs/s, ", runs, rate);
-    print_left(left, left / rate);
+    if (left / rate < SOON_SECONDS)
+        print_left(left, left / rate);
+    else
+        fprintf(stderr, "tried %" PRIu64 " of %" PRIu64 ", %" PRIu64 " pairs never matched",
+                totals->tried, totals->alternatives, totals->unmatched_pairs);
     progress->visible = true;
     progress->next = now + INTERVAL_US;
 }

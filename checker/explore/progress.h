@@ -2,9 +2,7 @@
 #ifndef MPISIM_PROGRESS_H
 #define MPISIM_PROGRESS_H
 
-#include "core/common/base.h"
-
-#include <glib.h>
+#include "checker/explore/sampling/coverage.h"
 
 struct progress {
     bool wanted, visible;
@@ -17,7 +15,8 @@ struct progress progress_start(void);
 bool progress_is_due(const struct progress *progress);
 
 /* `left` is a guess at the runs to come. */
-void progress_show(struct progress *progress, uint64_t runs, double left);
+void progress_show(struct progress *progress, uint64_t runs, double left,
+                   const struct coverage_totals *totals);
 
 void progress_hide(struct progress *progress);
 

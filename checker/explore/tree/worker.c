@@ -2,34 +2,9 @@
 
 #include "core/system/interruption.h"
 
-#include <sched.h>
-#include <stdio.h>
-#include <sys/prctl.h>
-#include <unistd.h>
-
 #define TASK_TYPE "(uatttd)"
 #define ASSIGNMENT_TYPE "(" TASK_TYPE "batx)"
 #define SLICE_TYPE "(tbmata" TASK_TYPE ")"
-
-static bool send_value(int socket, GVariant *floating)
-{
-    g_autoptr(GVariant) value = g_variant_ref_sink(floating);
-    size_t bytes = g_variant_get_size(value);
-    return helper_send(socket, &bytes, sizeof bytes) &&
-           helper_send(socket, g_variant_get_data(value), bytes);
-}
-
-static GVariant *receive_value(int socket, const char *type)
-{
-    size_t bytes;
-    if (!helper_receive(socket, &bytes, sizeof bytes))
-        return NULL;
-    g_autofree char *data = g_malloc(bytes);
-    if (!helper_receive(socket, data, bytes))
-        return NULL;
-    g_autoptr(GBytes) whole = g_bytes_new_take(g_steal_pointer(&data), bytes);
-    return g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(type), whole, true));
-}
 
 static GVariant *pack_numbers(const void *numbers, size_t count)
 {
@@ -74,7 +49,7 @@ static GVariant *pack_slice(const struct slice *slice)
 
 struct slice *worker_collect(const struct helper *worker)
 {
-    g_autoptr(GVariant) value = receive_value(worker->socket, SLICE_TYPE);
+    g_autoptr(GVariant) value = worker_receive(worker->socket, SLICE_TYPE);
     if (!value)
         return NULL;
     struct slice *slice = slice_new();
@@ -96,14 +71,21 @@ void worker_assign(const struct helper *worker, const struct task *task,
 {
     guint count;
     g_autofree void **known = g_hash_table_get_keys_as_array(task_options->known, &count);
-    send_value(worker->socket, g_variant_new("(@" TASK_TYPE "b@atx)", pack_task(task),
-                                             task_options->compares_output,
-                                             pack_numbers((void *)known, count), duration_us));
+    worker_send(worker->socket, g_variant_new("(@" TASK_TYPE "b@atx)", pack_task(task),
+                                              task_options->compares_output,
+                                              pack_numbers((void *)known, count), duration_us));
 }
 
-static bool serve_one(int socket, struct walk *walk, struct task_options *task_options)
+struct start {
+    struct walk *walk;
+    struct task_options task_options;
+};
+
+static bool serve_one(int socket, void *data)
 {
-    g_autoptr(GVariant) value = receive_value(socket, ASSIGNMENT_TYPE);
+    struct walk *walk = ((struct start *)data)->walk;
+    struct task_options *task_options = &((struct start *)data)->task_options;
+    g_autoptr(GVariant) value = worker_receive(socket, ASSIGNMENT_TYPE);
     if (!value)
         return false;
     g_autoptr(GVariant) packed_task = NULL;
@@ -121,49 +103,14 @@ static bool serve_one(int socket, struct walk *walk, struct task_options *task_o
     struct task *task = unpack_task(packed_task);
     struct slice *slice = task_work(task, walk, task_options, duration_us);
     /* An interrupted slice may have skipped runs. */
-    bool goes_on = !interruption_signal() && send_value(socket, pack_slice(slice));
+    bool goes_on = !interruption_signal() && worker_send(socket, pack_slice(slice));
     slice_free(slice);
     task_free(task);
     return goes_on;
 }
 
-static void take_seat(int seat)
-{
-    cpu_set_t processors;
-    if (sched_getaffinity(0, sizeof processors, &processors) != 0)
-        return;
-    seat %= CPU_COUNT(&processors);
-    for (int processor = 0; processor < CPU_SETSIZE; processor++)
-        if (CPU_ISSET(processor, &processors) && seat-- != 0)
-            CPU_CLR(processor, &processors);
-    sched_setaffinity(0, sizeof processors, &processors);
-}
-
-struct start {
-    struct walk *walk;
-    struct task_options task_options;
-    int seat;
-    pid_t parent;
-};
-
-static void serve(int socket, void *data)
-{
-    struct start *start = data;
-    struct runner *runner = start->walk->runner;
-    if (start->seat != WORKER_UNSEATED)
-        take_seat(start->seat);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != start->parent || !runner->detach(runner))
-        return;
-    while (!interruption_signal() && serve_one(socket, start->walk, &start->task_options))
-        continue;
-    runtime_free(runner->runtime);
-}
-
 bool worker_start(struct helper *worker, struct walk *walk, const struct task_options *task_options,
                   int seat)
 {
-    fflush(NULL);
-    return helper_fork(worker, SOCK_STREAM, serve,
-                       &(struct start){walk, *task_options, seat, getpid()});
+    return worker_fork(worker, walk->runner, seat, serve_one, &(struct start){walk, *task_options});
 }

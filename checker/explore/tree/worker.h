@@ -1,15 +1,11 @@
-/* worker.h: a forked copy of the explorer that works on the tasks it is sent.
- * Its socket is readable when its slice is done. SIGTERM ends it and its ranks at any time. */
+/* worker.h: a worker that works on the tasks it is sent, a slice at a time. */
 #ifndef MPISIM_WORKER_H
 #define MPISIM_WORKER_H
 
 #include "checker/explore/tree/task.h"
-#include "core/system/helper.h"
+#include "checker/explore/worker_process.h"
 
-enum { WORKER_UNSEATED = -1 };
-
-/* False if the system has no room for one. With a `seat`, it and its ranks keep to one processor:
- * the one at that position among ours, counting round and round. */
+/* As worker_fork. */
 bool worker_start(struct helper *worker, struct walk *walk, const struct task_options *task_options,
                   int seat);
 

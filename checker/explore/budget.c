@@ -1,0 +1,62 @@
+#include "checker/explore/budget.h"
+
+#include "core/system/interruption.h"
+
+#include <glib.h>
+
+#define SMALL_TREE 1e4
+#define HOPELESS_TREE 1e10
+
+enum {
+    UNIT_RUNS = 32,
+    UNITS_OF_TIME = 32, /* in all that there is */
+    FIRST_UNITS = 8,
+    SAMPLES_SHARE = 8, /* to the tree's one, if that is hopeless */
+    LAST_ROUND = 8,    /* after which turns grow no longer */
+};
+
+static void begin_turn(struct budget *budget, bool is_sampling, uint64_t units)
+{
+    budget->is_sampling = is_sampling;
+    budget->runs_left = budget->unit_us ? UINT64_MAX : units * UNIT_RUNS;
+    budget->end_us =
+        budget->unit_us ? g_get_monotonic_time() + (int64_t)units * budget->unit_us : 0;
+}
+
+struct budget budget_start(double estimate, uint64_t max_runs)
+{
+    int64_t deadline_us = max_runs == 0 ? interruption_deadline_us() : 0;
+    struct budget budget = {
+        .unit_us = deadline_us ? MAX((deadline_us - g_get_monotonic_time()) / UNITS_OF_TIME, 1) : 0,
+        .estimate = estimate};
+    bool is_small = estimate <= MAX(SMALL_TREE, (double)max_runs);
+    begin_turn(&budget, !is_small, FIRST_UNITS);
+    if (is_small)
+        budget.runs_left = (uint64_t)MIN(2 * MAX(estimate, SMALL_TREE), (double)INT64_MAX);
+    else
+        budget.runs_left = estimate < HOPELESS_TREE ? UNIT_RUNS / 2 : FIRST_UNITS * UNIT_RUNS;
+    return budget;
+}
+
+struct budget budget_of_samples(void)
+{
+    return (struct budget){.is_sampling = true, .runs_left = UINT64_MAX};
+}
+
+void budget_update(struct budget *budget, bool merges)
+{
+    if (budget->runs_left > 0 && (budget->end_us == 0 || g_get_monotonic_time() < budget->end_us))
+        return;
+    uint64_t units = UINT64_C(1) << budget->round;
+    bool has_hope = merges || budget->estimate < HOPELESS_TREE;
+    if (budget->is_sampling) {
+        /* A run of the tree is far cheaper than a sample where ranks are reused. */
+        begin_turn(budget, false,
+                   !has_hope         ? units
+                   : budget->unit_us ? 2 * units
+                                     : 16 * units * units);
+        return;
+    }
+    budget->round = MIN(budget->round + 1, LAST_ROUND);
+    begin_turn(budget, true, has_hope ? 2 * units : SAMPLES_SHARE * units);
+}
