@@ -12,7 +12,7 @@ for index = 2, #arg do files[arg[index]:match("[^/]*$")] = read(arg[index]) end
 
 local function inline(element)
   return function(name)
-    local text = files[name] or read(arg[1]:gsub("page.html$", name))
+    local text = assert(files[name], name .. " is not listed in meson.build")
     assert(not text:lower():find("</" .. element, 1, true), name .. " would end its own element")
     text = text:gsub("//# sourceMappingURL=%S*", "")
     return ("<%s>\n%s</%s>"):format(element, text, element)
