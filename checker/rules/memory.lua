@@ -44,7 +44,7 @@ value to the result of all ranks.]],
   {
     name = "depends-on-unset-memory", class = "buffer", severity = "error",
     message = "{subject} depends on memory that was never set",
-    labels = { "this call is given such a value" },
+    labels = { "such a value is used here" },
     notes = { "in this run, {first}", "when new memory holds zeros, {second}" },
     help = "look for a variable that is set on some ranks only, or the part of a buffer that no message filled",
     explanation = [[

@@ -3,13 +3,21 @@
 #ifndef MPISIM_ATOMICS_H
 #define MPISIM_ATOMICS_H
 
-#include "core/common/base.h"
+#include "core/wire/watch_filter.h"
+
+/* In a shared window they order the other accesses. */
+static inline void hook_atomic(const volatile void *address)
+{
+    if (*filter_counter((uintptr_t)address, false))
+        mpisim_watch_unseen_order();
+}
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 
 #define ATOMIC_UPDATE(bits, type, name, builtin)                                                   \
     type __tsan_atomic##bits##_##name(volatile type *address, type value, int order)               \
     {                                                                                              \
+        hook_atomic(address);                                                                      \
         return builtin(address, value, __ATOMIC_SEQ_CST);                                          \
     }
 
@@ -17,6 +25,7 @@
     bool __tsan_atomic##bits##_##name(volatile type *address, type *expected, type value,          \
                                       int order, int failure_order)                                \
     {                                                                                              \
+        hook_atomic(address);                                                                      \
         return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST,      \
                                            __ATOMIC_SEQ_CST);                                      \
     }
@@ -24,10 +33,12 @@
 #define ATOMICS_OF_WIDTH(bits, type)                                                               \
     type __tsan_atomic##bits##_load(const volatile type *address, int order)                       \
     {                                                                                              \
+        hook_atomic(address);                                                                      \
         return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                         \
     }                                                                                              \
     void __tsan_atomic##bits##_store(volatile type *address, type value, int order)                \
     {                                                                                              \
+        hook_atomic(address);                                                                      \
         __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                        \
     }                                                                                              \
     ATOMIC_UPDATE(bits, type, exchange, __atomic_exchange_n)                                       \

@@ -17,12 +17,14 @@ void __real__gfortran_transfer_array_write(void *unit, const struct descriptor_h
 void __wrap__gfortran_transfer_integer_write(void *unit, const void *item, int kind)
 {
     hook_range(item, kind, false, CALLER);
+    mpisim_watch_print_number(item, kind, false, CALLER);
     __real__gfortran_transfer_integer_write(unit, item, kind);
 }
 
 void __wrap__gfortran_transfer_real_write(void *unit, const void *item, int kind)
 {
     hook_range(item, kind, false, CALLER);
+    mpisim_watch_print_number(item, kind, true, CALLER);
     __real__gfortran_transfer_real_write(unit, item, kind);
 }
 

@@ -4,11 +4,22 @@
 #ifndef MPISIM_HOOKS_H
 #define MPISIM_HOOKS_H
 
+#include "core/wire/unset.h"
 #include "core/wire/watch_filter.h"
 
 #define CALLER __builtin_return_address(0)
 
 void hook_range(const void *address, size_t bytes, bool store, const void *caller);
+
+/* GCC fills a new variable-length array, which lies at the end of its function's frame. `frame` is
+ * that of memset, and begins with the frame pointer of its caller. */
+static inline void hook_fill(const void *address, int byte, size_t bytes, const void *caller,
+                             const void *const *frame)
+{
+    enum { NEAR_BYTES = 256 };
+    if (byte == UNSET_BYTE && (uintptr_t)address - (uintptr_t)frame < NEAR_BYTES)
+        mpisim_watch_array(address, bytes, caller, *frame);
+}
 
 /* Defines memcpy, memmove and memset with one prefix. They end in those that have the other. */
 #define COPY_HOOK(name, next)                                                                      \
@@ -26,6 +37,7 @@ void hook_range(const void *address, size_t bytes, bool store, const void *calle
     void *prefix##memset(void *to, int byte, size_t bytes)                                         \
     {                                                                                              \
         hook_range(to, bytes, true, CALLER);                                                       \
+        hook_fill(to, byte, bytes, CALLER, __builtin_frame_address(0));                            \
         return next##memset(to, byte, bytes);                                                      \
     }
 

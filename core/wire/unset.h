@@ -20,6 +20,8 @@ static inline bool unset_is_near(int64_t value)
 enum unset_use {
     UNSET_REDUCED,
     UNSET_SENT, /* or it lies in the end of an operand, which may be unused */
+    UNSET_PRINTED,
+    UNSET_USES,
 };
 
 struct unset_value {

@@ -67,6 +67,11 @@ EXPORT void mpisim_watch_module(const void *address);
 EXPORT void mpisim_watch_array(const void *address, size_t bytes, const void *caller,
                                const void *frame_pointer);
 
+/* The program prints text that looks like the pattern of unset.h, or a number of any value. */
+EXPORT void mpisim_watch_print(const void *caller);
+EXPORT void mpisim_watch_print_number(const void *number, size_t bytes, bool is_real,
+                                      const void *caller);
+
 /* The program orders its accesses by means that are not followed. */
 EXPORT void mpisim_watch_unseen_order(void);
 

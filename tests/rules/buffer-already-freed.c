@@ -1,4 +1,5 @@
 // ranks: 1
+// allocator: libc
 #include <mpi.h>
 #include <stdlib.h>
 

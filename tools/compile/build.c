@@ -4,6 +4,7 @@
 #include "core/system/subprocess.h"
 #include "tools/compile/charge.h"
 #include "tools/compile/compiler.h"
+#include "tools/compile/fill.h"
 #include "tools/compile/interfaces.h"
 #include "tools/compile/make_rule.h"
 #include "tools/compile/watch.h"
@@ -38,6 +39,7 @@ bool build_plan(struct build *build, GError **error)
                                  uses_openmp(build) ? "-fopenmp" : NULL));
     if (uses_gfortran(build))
         flags_add(command, ARGUMENTS("-ffree-line-length-none"));
+    fill_add_flags(build->language, command);
     g_ptr_array_add(command, source_word(build));
     if (!flags_add_variable(command, build->language->flags_variable, error))
         return false;
@@ -136,9 +138,15 @@ static bool run_fortran(const struct build *build, const char *executable, const
     if (!uses_gfortran(build))
         return run_compiler(build, folder, ARGUMENTS("-o", executable), error);
     interfaces_add_if_possible(build->command, build->directory, true);
-    if (!run_compiler(build, folder, ARGUMENTS("-o", executable), error))
+    g_autoptr(GPtrArray) stripped = fill_strip_flags(build->command);
+    struct build unfilled = *build;
+    unfilled.command = stripped;
+    bool can_fill = !source_matches(build->source, build->directory, FILL_LARGE_NUMBER_PATTERN) ||
+                    run_compiler(&unfilled, folder,
+                                 ARGUMENTS(FILL_SIZE_LIMIT, "-O0", "-S", "-o", executable), NULL);
+    if (!run_compiler(can_fill ? build : &unfilled, folder, ARGUMENTS("-o", executable), error))
         return false;
-    run_compiler(build, folder, ARGUMENTS("-cpp", "-M", "-MF", rule_file), NULL);
+    run_compiler(&unfilled, folder, ARGUMENTS("-cpp", "-M", "-MF", rule_file), NULL);
     return true;
 }
 

@@ -107,6 +107,10 @@ static void add_asan_wraps(GString *wraps)
 void watch_add_link_flags(GPtrArray *flags)
 {
     GString *wraps = g_string_new("-Wl,--wrap=GOMP_single_start");
+    g_string_append(
+        wraps, ",--wrap=pthread_mutexattr_setpshared,--wrap=pthread_rwlockattr_setpshared"
+               ",--wrap=pthread_barrierattr_setpshared,--wrap=pthread_spin_init,--wrap=sem_init");
+    g_string_append(wraps, ",--wrap=printf,--wrap=fprintf");
     g_string_append(wraps, ",--wrap=__kmpc_single,--wrap=__kmpc_end_single");
     if (has_asan(flags))
         add_asan_wraps(wraps);

@@ -3,6 +3,7 @@
 #include "core/common/basic.h"
 #include "core/rank/call/valgrind.h"
 #include "core/rank/transport/link.h"
+#include "core/wire/watch_filter.h"
 
 #include <string.h>
 
@@ -106,13 +107,31 @@ static struct scan scan_start(struct buffer buffer, int64_t limit)
 
 SELDOM static void tell(enum unset_use use, int64_t element)
 {
-    static site_id told[UNSET_SENT + 1][TOLD_SITES];
+    static site_id told[UNSET_USES][TOLD_SITES];
     struct entry entry = link_entry(ENTRY_UNSET);
     if (told[use][entry.site % TOLD_SITES] == entry.site)
         return;
     told[use][entry.site % TOLD_SITES] = entry.site;
     entry.unset = (struct unset_value){use, element};
     link_write(&entry);
+}
+
+void mpisim_watch_print(const void *caller)
+{
+    if (call_current() || !link_is_open())
+        return;
+    struct call call;
+    call_begin_aside(&call, caller);
+    tell(UNSET_PRINTED, 0);
+    call_end(&call, MPI_SUCCESS);
+}
+
+void mpisim_watch_print_number(const void *number, size_t bytes, bool is_real, const void *caller)
+{
+    enum basic_format real = bytes == sizeof(float) ? FORMAT_FLOAT : FORMAT_DOUBLE;
+    if ((bytes == sizeof(float) || bytes == sizeof(double)) &&
+        is_unset(number, is_real ? real : FORMAT_INT64, (int)bytes, true))
+        mpisim_watch_print(caller);
 }
 
 void unset_check_operand(struct buffer buffer)

@@ -4,7 +4,6 @@ struct shared_access {
     struct data_access base;
     struct window_member *member;
     bool is_poll;
-    bool may_be_poll; /* it is one, if it has seen a store */
 };
 
 /* The first race of two sites. */
@@ -51,7 +50,7 @@ static enum race_verdict verdict(const struct race_judge *base, const struct dat
     }
     if (earlier->is_poll) {
         note_poll(earlier->member);
-    } else if (later->is_poll || later->may_be_poll) {
+    } else if (later->is_poll) {
         note_poll(later->member);
         causality_set_flag(step->world, later->base.process, earlier->member->sharer.stored);
         causality_read_flags(step->world, step->thread);
@@ -113,7 +112,6 @@ static struct shared_access *access_new(const struct window_call *step, struct r
         bool is_small = bounds.end - bounds.start <= FLAG_BYTES;
         access->is_poll =
             !step->world->setup.may_poll || step->world->setup.may_poll(step->site, is_small);
-        access->may_be_poll = is_small && step->fields->flags & STEP_POLLS;
     }
     return access;
 }
