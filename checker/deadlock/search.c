@@ -438,6 +438,7 @@ struct search *search_new(const struct logger *logger, bool guesses_loops)
                      .raised = raised,
                      .depends = depends,
                      .may_see = may_see,
+                     .follows = may_see,
                      .completed = completed,
                      .claim_changed = claim_changed,
                      .cancelled = cancelled,

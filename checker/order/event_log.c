@@ -37,8 +37,9 @@ static int thread_index(struct event_log *event_log, const struct thread *thread
     if (known > 0)
         return known - 1;
 
-    struct log_thread added = {process->id, process->job->index, process->rank, thread->index,
-                               LOG_NONE};
+    struct log_thread added = {process->id,   process->job->index,
+                               process->rank, thread->index,
+                               LOG_NONE,      process->scheduling != NULL};
     int index = append(event_log->threads, &added);
     if (thread->index == 0)
         *first = index + 1;
@@ -133,6 +134,11 @@ static void committed(struct observer *observer, const struct process *process,
                       const struct entry *entry)
 {
     struct event_log *event_log = CONTAINER_OF(observer, struct event_log, observer);
+    if (entry->type == ENTRY_THREAD_STEP && entry->thread_step.kind == THREAD_STEP_UNTRIED) {
+        struct location place = process_location(process, process_site(process, entry->site));
+        append(event_log->untried, &place);
+    }
+    event_log->author = entry->thread;
     const struct window_step *step = entry->type == ENTRY_WINDOW ? &entry->window : NULL;
     /* A lock that does not block is one of an MPI_Win_lock_all that was told to wait for all. */
     bool is_early = step && step->kind == STEP_LOCK && !(entry->flags & ENTRY_THEN_WAIT);
@@ -251,6 +257,14 @@ static void raised(struct observer *observer, const struct thread *thread,
         add_event(event_log, EVENT_RAISE, thread, (int)signal->serial);
 }
 
+static void follows(struct observer *observer, const struct thread *thread,
+                    const struct signal *signal)
+{
+    struct event_log *event_log = log_of(observer);
+    if (event_log)
+        add_event(event_log, EVENT_FOLLOW, thread, (int)signal->serial);
+}
+
 static void depends(struct observer *observer, const struct operation *operation,
                     const struct signal *signal, enum edge edge)
 {
@@ -268,7 +282,8 @@ static void completed(struct observer *observer, const struct operation *operati
         operation_index(event_log, operation) < 0)
         return;
     const struct process *turn = observer->world->turn;
-    add_event(event_log, EVENT_ENABLE, turn ? process_thread(turn, 0) : operation->thread,
+    int author = turn && event_log->author < turn->threads->len ? (int)event_log->author : 0;
+    add_event(event_log, EVENT_ENABLE, turn ? process_thread(turn, author) : operation->thread,
               operation_index(event_log, operation));
 }
 
@@ -395,6 +410,7 @@ struct event_log *log_new(size_t event_limit)
                      .cancelled = cancelled,
                      .raised = raised,
                      .depends = depends,
+                     .follows = follows,
                      .completed = completed,
                      .finished = finished,
                      .retired = retired,
@@ -413,6 +429,7 @@ struct event_log *log_new(size_t event_limit)
         .edges = g_array_new(false, false, sizeof(struct log_edge)),
         .events = g_array_new(false, false, sizeof(struct log_event)),
         .numbers = g_array_new(false, false, sizeof(int)),
+        .untried = g_array_new(false, false, sizeof(struct location)),
         .event_limit = event_limit,
         .first_threads = g_array_new(false, true, sizeof(int)),
         .collective_of_serial = g_array_new(false, true, sizeof(int)),
@@ -439,6 +456,7 @@ void log_free(struct event_log *event_log)
         event_log->numbers,     event_log->first_threads, event_log->collective_of_serial};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         g_array_unref(arrays[i]);
+    g_array_unref(event_log->untried);
     g_hash_table_unref(event_log->indices);
     g_hash_table_unref(event_log->openers);
     g_free(event_log);

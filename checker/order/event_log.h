@@ -13,6 +13,7 @@ enum { LOG_NONE = -1 };
 struct log_thread {
     int process, job, rank, index;
     int latest_wait;
+    bool is_followed; /* its edges to the other threads of its process are known */
 };
 
 struct log_operation {
@@ -95,6 +96,7 @@ enum log_event_type {
     EVENT_CANCEL,  /* an operation, which the thread asks to cancel */
     EVENT_ENABLE,  /* an OPERATION_OTHER, which this thread's latest call has completed */
     EVENT_RAISE,   /* a signal, by its serial */
+    EVENT_FOLLOW,  /* a signal of another thread of its process */
     EVENT_DEPEND,  /* an edge */
     EVENT_FINISH,  /* an operation */
     EVENT_BLOCK,   /* a wait */
@@ -117,6 +119,7 @@ struct event_log {
     GArray *edges;
     GArray *numbers;  /* of int */
     bool has_choices; /* other than of buffering and synchronising; known even if truncated */
+    GArray *untried;  /* struct location: races of threads whose other outcomes will not be tried */
     bool truncated;   /* the limit was reached, and later events are missing */
 
     size_t event_limit;
@@ -124,6 +127,7 @@ struct event_log {
     GHashTable *indices;                          /* the same for further threads */
     GHashTable *openers;                          /* the same, by origin, window and target */
     const struct window_step *step;               /* of the entry that is being committed */
+    uint32_t author;                              /* its thread */
 };
 
 /* It stops after `event_limit` events, unless there has been a choice by then. */

@@ -71,7 +71,8 @@ static vertex step(struct builder *builder, int thread, vertex cause)
     struct thread_progress *state = &builder->threads[thread];
     const struct log_thread *recorded = LOG_AT(builder->history->event_log, thread, thread);
     /* Whatever made a later thread or process has happened by now. */
-    if (state->latest == ALWAYS && (recorded->index > 0 || recorded->job > 0))
+    if (state->latest == ALWAYS &&
+        (recorded->index > 0 ? !recorded->is_followed : recorded->job > 0))
         state->latest = builder->latest_start;
     return state->latest = graph_add(&builder->history->graph, state->latest, cause, thread);
 }
@@ -310,6 +311,10 @@ static void take_event(struct builder *builder, const struct log_event *event)
         break;
     case EVENT_RAISE:
         take_raise(builder, event);
+        break;
+    case EVENT_FOLLOW:
+        close_polls(builder, event->thread);
+        step(builder, event->thread, *signal_of(builder, subject));
         break;
     case EVENT_DEPEND:
         take_dependency(builder, LOG_AT(event_log, edge, subject));

@@ -11,6 +11,7 @@ local WAITS = {
   { near_miss = "{ranks}: sent a message that does not fit, {own_difference}" },
   { cancels = "{ranks}: cancelled the partner of a call that now waits" },
   { cancelled = "{ranks}: the cancelled operation was started here" },
+  { thread = "{ranks}: {own_thread}" },
   { passed = "{ranks}: already entered this collective, unlike {own_peers}" },
 }
 

@@ -12,9 +12,9 @@ or `masked` block; a `single` block, a section or a task may run on any.]],
   },
   {
     name = "calls-at-once", class = "thread", severity = "error", standard = "11.2.1",
-    message = "two threads are in MPI at once, under MPI_THREAD_SERIALIZED",
+    message = "two threads can be in MPI at once, under MPI_THREAD_SERIALIZED",
     labels = { "one thread enters {own_call}", { started = "the thread level is set here" },
-      { other = "while another is in {own_call}" } },
+      { other = "while another can be in {own_call}" } },
     help = "hold one lock around all MPI calls, or ask for MPI_THREAD_MULTIPLE",
     explanation = [[
 MPI_THREAD_SERIALIZED lets any thread call MPI, but the program must see to it that they take
@@ -32,8 +32,8 @@ threads never call MPI.]],
   },
   {
     name = "collectives-at-once", class = "thread", severity = "error", standard = "11.6.2",
-    message = "two threads are in collectives on the same {object} at once",
-    labels = { "one thread enters {own_call}", { other = "while another is in {own_call}" } },
+    message = "two threads can be in collectives on the same {object} at once",
+    labels = { "one thread enters {own_call}", { other = "while another can be in {own_call}" } },
     help = "order the calls, or give each thread a {object} of its own",
     explanation = [[
 Collectives match by the order in which each process calls them. Threads that call them at once on
@@ -49,19 +49,30 @@ At every thread level, MPI_Finalize belongs to the thread that called MPI_Init_t
   },
   {
     name = "call-during-finalize", class = "thread", severity = "error", standard = "11.6.2",
-    message = "one thread is in {call} while another is in {other_function}",
-    labels = { "one thread enters {own_call}", { other = "while another is in {own_call}" } },
+    message = "one thread can be in {call} while another is in {other_function}",
+    labels = { "one thread enters {own_call}", { other = "while another can be in {own_call}" } },
     help = "join the other threads before MPI_Finalize",
     explanation = [[
 MPI_Finalize may begin only when all threads of the process have finished their MPI calls.]],
   },
   {
+    name = "probed-message-can-be-taken", class = "thread", severity = "warning", standard = "3.8.2",
+    message = "another thread can take the message between its probe and its receive",
+    labels = { "this may get another message, or none", { probed = "the message was probed here" },
+      { rival = "another thread can receive it here" } },
+    help = "use MPI_Mprobe or MPI_Improbe, and then MPI_Mrecv; or hold one lock around both calls",
+    explanation = [[
+MPI_Probe and MPI_Iprobe leave the message where it is. If a receive of another thread fits it too,
+and nothing keeps that from coming in between, the prober's own receive gets a later message, which
+may be longer than the one that it measured, or waits for ever. A matched probe takes the message.]],
+  },
+  {
     name = "deadlock-outside-mpi", class = "deadlock", severity = "error", standard = "11.6.2",
     message = "every thread of {ranks} waits for another, outside MPI",
-    labels = { "this was the last MPI call" },
+    labels = { "{own_thread}", { taken = "{own_thread}" }, { last_call = "this was the last MPI call" } },
     help = "look for a mutex, a join or a barrier that some thread never releases or reaches",
     explanation = [[
-No rank is in an MPI call, and each of their threads sleeps with no time limit on a lock, a
-condition, a barrier or a join that only another of them could end.]],
+No thread of the rank is in an MPI call, and each waits with no time limit on a lock, a condition, a
+barrier or a join that only another of them could end. Threads are numbered as they are created.]],
   },
 }

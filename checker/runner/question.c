@@ -54,8 +54,14 @@ void question_print(struct page *page, const struct choice *choice, guint number
     const struct thread *thread = choice->thread;
     g_autofree char *place = place_of(choice->site);
     page_print(page, STYLE_BOLD, "choice %u: ", number);
-    page_line(page, STYLE_PLAIN, "rank %d, %s: %s", thread->process->rank, place,
-              wordings[choice->kind].asks);
+    if (choice->operation && choice->operation->races_threads)
+        page_line(page, STYLE_PLAIN,
+                  "rank %d, thread %d, %s: how many turns of its threads come "
+                  "before this one?",
+                  thread->process->rank, thread->index, place);
+    else
+        page_line(page, STYLE_PLAIN, "rank %d, %s: %s", thread->process->rank, place,
+                  wordings[choice->kind].asks);
     if (choice->kind == CHOICE_READY && thread->wait.mode == WAIT_SOME) {
         g_autofree char *request = place_of(thread->wait.operations[choice->part]->site);
         page_line(page, STYLE_PLAIN, "  (the request of %s)", request);

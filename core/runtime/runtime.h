@@ -10,6 +10,8 @@ struct program {
     char *const *environment;                           /* "NAME=value" additions, or NULL */
     char **(*environment_of_spawned)(const char *path); /* optional: further ones, to be freed */
     uint32_t hash_seed;                                 /* for Python */
+    bool has_system_threads;                            /* the system orders them */
+    bool has_teams_of_one; /* as in schedules of version 1, unless the user says otherwise */
     bool forkable; /* an executable that links MPI itself: ranks may be forked before its main */
     struct program *next; /* NULL, or another one of the same job; then none is forkable... */
     int ranks;            /* ...and this one has so many ranks */

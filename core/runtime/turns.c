@@ -98,7 +98,7 @@ static void nap(struct live_run *run, const struct process *process)
 /* Once one thread waits in MPI, the others may well be waiting for it. */
 static bool has_waiting_thread(const struct process *process)
 {
-    return process->threads->len > 1 &&
+    return process->threads->len > 1 && !process->scheduling &&
            (process_has_thread(process, THREAD_BLOCKED) || process_has_thread(process, THREAD_DUE));
 }
 

@@ -13,6 +13,7 @@
 #include "core/wire/freed_send.h"
 #include "core/wire/heap.h"
 #include "core/wire/subject.h"
+#include "core/wire/thread_step.h"
 #include "core/wire/unset.h"
 #include "core/wire/window.h"
 
@@ -60,6 +61,7 @@ enum entry_type {
     ENTRY_UNSET,   /* only for observers */
     ENTRY_PROCESS, /* see enum process_event */
     ENTRY_STATE,   /* see core/rank/state/state.h; the payload is its windows, as struct range[] */
+    ENTRY_THREAD_STEP,
     ENTRY_TYPES,
 };
 
@@ -187,6 +189,7 @@ struct entry {
         struct {
             uint32_t may_call; /* the thread level lets them */
         } extra_threads;
+        struct thread_step thread_step;
         struct window_step window;
         unsigned char fields[ENTRY_FIELD_BYTES];
     };
@@ -238,6 +241,7 @@ struct reply {
     vtime time; /* the thread's clock from here on */
     struct poll_advice advice;
     uint32_t count;         /* of completions: those waited for, and abandoned receives */
+    uint32_t thread, cause; /* enum reply_cause */
     struct payload payload; /* all the completions, if they do not fit below; or a start order */
     struct completion completions[REPLY_COMPLETIONS];
 };

@@ -18,6 +18,7 @@ world_sources = files(
   'engine/process_events.c',
   'engine/resource.c',
   'engine/subjects.c',
+  'engine/threads.c',
   'engine/turn.c',
   'engine/wait.c',
   'engine/world.c',
@@ -55,6 +56,7 @@ world_sources = files(
   'stalls/deadlock.c',
   'stalls/piles.c',
   'stalls/polling.c',
+  'stalls/stuck_threads.c',
 )
 world_needs = [wire, glib]
 world = declare_dependency(dependencies: world_needs,

@@ -1,8 +1,6 @@
 // ranks: 2
 #include <mpi.h>
 #include <omp.h>
-#include <poll.h>
-#include <stddef.h>
 
 int main(int argc, char **argv)
 {
@@ -16,7 +14,6 @@ int main(int argc, char **argv)
 #pragma omp parallel num_threads(2)
         MPI_Barrier(comms[omp_get_thread_num()]); // here
     } else {
-        poll(NULL, 0, 500); /* rank 1 is late */
         MPI_Barrier(comms[0]);
         MPI_Barrier(comms[1]);
     }

@@ -177,6 +177,8 @@ static bool open_programs(struct command_runner *runner, const GArray *several, 
         return false;
     for (; program; program = program->next) {
         g_autofree char *executable = source_path(program->argv[0], options->directory);
+        program->has_teams_of_one = schedule_defaults(options->schedule_version).real_clocks;
+        program->has_system_threads = options->system_threads || program->has_teams_of_one;
         runner->has_ready_sends |= linkage_has_ready_sends(executable);
     }
     return true;

@@ -25,6 +25,8 @@ GOptionGroup *program_option_group(struct program_options *options)
          "Steer the run by this Lua director", "F.lua"},
         {"notice-after", 0, 0, G_OPTION_ARG_DOUBLE, &options->notice_seconds,
          "Say where a rank is that has been outside MPI for so long (default 20)", "S"},
+        {"system-threads", 0, 0, G_OPTION_ARG_NONE, &options->system_threads,
+         "Let a rank's threads run side by side, in the system's order"},
         {"system-clocks", 0, 0, G_OPTION_ARG_NONE, &options->system_clocks,
          "Leave clocks, process ids and random numbers to the system"},
         {"charge-compute", 0, 0, G_OPTION_ARG_NONE, &charge_sources,
@@ -146,6 +148,8 @@ struct schedule *schedule_of_command(const struct program_options *options, cons
             g_ptr_array_add(schedule->options,
                             g_strdup_printf("--%s=%s", settings[i][0], settings[i][1]));
 
+    if (options->system_threads)
+        g_ptr_array_add(schedule->options, g_strdup("--system-threads"));
     if (options->system_clocks)
         g_ptr_array_add(schedule->options, g_strdup("--system-clocks"));
     if (charge_sources)

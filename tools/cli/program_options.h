@@ -13,7 +13,7 @@ struct program_options {
     char *line_prefix;
     char *model;
     char *scenario;
-    gboolean system_clocks;
+    gboolean system_clocks, system_threads;
     double notice_seconds; /* 0 for the default */
     int schedule_version;  /* whose defaults apply; 0 for today's */
     char **argv;           /* PROGRAM and its arguments; not owned */

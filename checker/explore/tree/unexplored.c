@@ -121,6 +121,10 @@ static void report_late_epochs(const struct plan *plan, struct history *history,
 void unexplored_report(const struct plan *plan, struct history *history, const GArray *alternatives,
                        struct finding_sink *sink)
 {
+    const GArray *untried = history->event_log->untried;
+    for (guint i = 0; i < untried->len; i++)
+        finding_gap(sink, &g_array_index(untried, struct location, i),
+                    "not every order in which threads get here was explored");
     report_probed_cancels(history, sink);
     report_late_epochs(plan, history, alternatives, sink);
 }

@@ -238,6 +238,16 @@ static void pause_spin(struct range range, struct interval *interval)
         region_of(interval)->awaited(region_of(interval));
 }
 
+void watch_flush_aside(void)
+{
+    if (!open_slots)
+        return;
+    struct call call;
+    call_begin_aside(&call, NULL);
+    watch_flush();
+    call_end(&call, MPI_SUCCESS);
+}
+
 static void note_access(int slot, struct range range, enum access access, const void *caller)
 {
     struct streak *streak = &streaks[slot];

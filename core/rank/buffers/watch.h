@@ -35,6 +35,9 @@ void watch_note_buffer(struct buffer buffer, int64_t bytes, enum access access);
 /* Hands on the accesses that have been held back. */
 void watch_flush(void);
 
+/* The same from outside any MPI call. */
+void watch_flush_aside(void);
+
 /* Has the accesses that would clash with MPI's own checked (`change` is 1), or no longer (-1). */
 void watch_mark_buffer(struct buffer buffer, enum access access, int change);
 

@@ -44,8 +44,8 @@ void call_begin_aside(struct call *call, const void *caller)
 {
     static const struct call_info no_call = {""};
     *call = (struct call){.info = &no_call, .caller = caller};
-    current = call;
     link_lock();
+    current = call;
 }
 
 int call_end(struct call *call, int error)

@@ -167,11 +167,16 @@ site_id site_of_call(const struct call *call)
 {
     const struct script_stack *script = locate_script();
     if (!script)
-        return site_of_chain(call->info->name, call_chain_of(call, (struct range){0}));
+        return site_of_wrapper(call);
     return look_up(call->info->name,
                    sites.interpreter.end ? call_chain_of(call, sites.interpreter)
                                          : call_chain_at(NULL),
                    script);
+}
+
+site_id site_of_wrapper(const struct call *call)
+{
+    return site_of_chain(call->info->name, call_chain_of(call, (struct range){0}));
 }
 
 site_id site_of_address(const void *return_address)

@@ -10,6 +10,9 @@ void site_setup(void);
 
 site_id site_of_call(const struct call *call);
 
+/* The same for a function of the C library, in which no interpreter may be asked for its line. */
+site_id site_of_wrapper(const struct call *call);
+
 /* A new site with these frames, less mpisim's own, and with a script's lines in place of its
  * interpreter's. Allocates nothing but shared memory. */
 site_id site_of_stack(const char *call_name, const struct stack *stack);

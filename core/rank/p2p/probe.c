@@ -3,6 +3,8 @@
 #include "core/rank/p2p/transfer.h"
 #include "core/rank/request/poll.h"
 #include "core/rank/request/status.h"
+#include "core/rank/thread/probes.h"
+#include "core/rank/thread/scheduler.h"
 #include "core/rank/transport/link.h"
 #include "core/rank/transport/stream.h"
 #include "impl.h"
@@ -46,6 +48,8 @@ static int probe(struct envelope from, int *flag, MPI_Message *message, MPI_Stat
             found.flags = COMPLETION_NOTHING;
         else
             found = request_perform(&entry);
+        if (scheduler_is_on && !message && !(found.flags & COMPLETION_NOTHING))
+            probes_note_found(&entry, &found);
     }
     if (flag)
         *flag = !(found.flags & COMPLETION_NOTHING);

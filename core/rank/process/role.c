@@ -11,13 +11,13 @@ extern const char linked_mpi __asm__("PMPI_Init") __attribute__((weak));
 extern const char linked_python __asm__("Py_IsInitialized") __attribute__((weak));
 
 /* It is settled at the first question, so that no clock ever jumps from one time to the other. */
-static enum { ROLE_UNKNOWN, ROLE_OUTSIDER, ROLE_RANK, ROLE_CHILD } role;
+static enum { ROLE_UNKNOWN, ROLE_OUTSIDER, ROLE_REAL_RANK, ROLE_RANK, ROLE_CHILD } role;
 
 static void become_child(void)
 {
     /* A fork server has no identity, and its children are the ranks. */
     if (link_identity()->job_size > 0)
-        role = ROLE_CHILD;
+        role = role == ROLE_RANK || role == ROLE_CHILD ? ROLE_CHILD : ROLE_OUTSIDER;
 }
 
 SELDOM static void settle(void)
@@ -25,8 +25,8 @@ SELDOM static void settle(void)
     int program_errno = errno;
     role = ROLE_OUTSIDER;
     bool is_rank = link_is_open() || ((&linked_mpi || &linked_python) && link_preview());
-    if (is_rank && settings_simulate_system(link_settings())) {
-        role = ROLE_RANK;
+    if (is_rank) {
+        role = settings_simulate_system(link_settings()) ? ROLE_RANK : ROLE_REAL_RANK;
         pthread_atfork(NULL, NULL, become_child);
     }
     errno = program_errno;
@@ -43,6 +43,11 @@ bool role_is_simulated(void)
 __attribute__((constructor(102))) static void settle_early(void)
 {
     role_is_simulated();
+}
+
+bool role_is_rank(void)
+{
+    return role_is_simulated() || role == ROLE_REAL_RANK;
 }
 
 bool role_has_ids(void)

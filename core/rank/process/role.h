@@ -9,7 +9,11 @@
  * to the system. link_settings and link_identity may then be used, even before the link is open. */
 bool role_is_simulated(void);
 
-/* The same, and also in the children of its fork: they keep its ids, but live in real time. */
+/* The same, whatever is left to the system. */
+bool role_is_rank(void);
+
+/* The same as the first, and also in the children of its fork: they keep its ids, but live in real
+ * time. */
 bool role_has_ids(void);
 
 /* Whether the link is open, and the calling thread is outside MPI and may write to it. */

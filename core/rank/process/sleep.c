@@ -6,6 +6,7 @@
 #include "core/rank/process/clock.h"
 #include "core/rank/process/role.h"
 #include "core/rank/process/timers.h"
+#include "core/rank/thread/scheduler.h"
 #include "core/rank/transport/link.h"
 
 #include <errno.h>
@@ -23,6 +24,8 @@ static bool has_turns(void)
 
 static void pause_for(vtime duration)
 {
+    if (scheduler_sleep(duration))
+        return;
     bool in_call = call_current() != NULL;
     if (!in_call)
         link_lock();

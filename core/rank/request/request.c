@@ -2,10 +2,12 @@
 
 #include "core/rank/buffers/freed_send.h"
 #include "core/rank/call/memory.h"
+#include "core/rank/call/threads.h"
 #include "core/rank/languages/section.h"
 #include "core/rank/request/look.h"
 #include "core/rank/request/poll.h"
 #include "core/rank/request/status.h"
+#include "core/rank/thread/scheduler.h"
 #include "core/rank/transport/direct/direct.h"
 #include "core/rank/transport/link.h"
 
@@ -200,6 +202,8 @@ void request_submit_into(struct request *request, struct entry *entry, struct bu
 {
     if (freed_send_count > 0 && request->blocking && !request->settled)
         freed_send_review();
+    if (scheduler_is_on)
+        threads_before_operation(entry);
     entry->slot = take_slot(request, entry->type == ENTRY_SEND || entry->type == ENTRY_LOCAL);
     if (request->blocking)
         entry->flags |= request->settled ? settled_flags(ENTRY_THEN_WAIT) : ENTRY_THEN_WAIT;

@@ -16,7 +16,6 @@
 #include <unistd.h>
 
 struct link_state link_state;
-static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void link_refuse(const char *what, const char *why)
 {
@@ -28,7 +27,6 @@ void link_refuse(const char *what, const char *why)
 static void disown(void)
 {
     link_state.forked = link_state.lane != NULL;
-    pthread_mutex_init(&library_lock, NULL);
 }
 
 static struct lane *lane_at(uint64_t position)
@@ -173,16 +171,6 @@ const struct settings *link_settings(void)
 struct heap *link_heap(void)
 {
     return &link_state.heap;
-}
-
-void link_lock(void)
-{
-    pthread_mutex_lock(&library_lock);
-}
-
-void link_unlock(void)
-{
-    pthread_mutex_unlock(&library_lock);
 }
 
 struct lane *link_lane(int process)

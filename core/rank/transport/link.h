@@ -31,9 +31,12 @@ bool link_is_open(void);
 struct channel *link_channel(void);
 void link_attach(uint64_t position);
 
-/* The library's one lock. link_ask lets go of it while it waits. */
+/* The library's one lock, which nests. link_ask lets go of it while it waits. It is the baton of
+ * core/rank/thread/scheduler.h, unless threads are left to the system. */
 void link_lock(void);
 void link_unlock(void);
+int link_let_go(void);
+void link_take_back(int depth);
 
 /* Whether the calling thread has logged anything, or read its clock. */
 bool link_knows_thread(void);
@@ -92,5 +95,27 @@ uint32_t link_thread_count(void);
 
 /* Lets virtual time pass for this thread, without a word to the simulator. */
 void link_spend(vtime duration);
+
+/* For the scheduler, under which threads share one clock and one reply box. */
+
+/* Call it while there is still one thread, which gets the number 0. */
+void link_begin_threads(void);
+
+/* Entries are that thread's from here on. */
+void link_speak_for(uint32_t number);
+
+/* Logs an entry about a thread that need not be running. */
+void link_write_for(uint32_t number, struct entry *entry);
+
+/* Like link_post, when no thread can run. */
+void link_post_idle(void);
+
+/* Waits for the next reply to any thread. Returns NULL if the word is set before that, by one who
+ * then calls link_interrupt. */
+const struct reply *link_listen(const _Atomic uint32_t *interruption);
+void link_interrupt(void);
+
+/* The latest reply to the thread that runs. */
+struct reply *link_own_reply(void);
 
 #endif

@@ -15,7 +15,8 @@ static void mark_if_first_of_call(struct entry *entry)
     /* These depend on which checks and reports are on, and say nothing of what the call does. */
     bool aside = entry->type < ENTRY_INIT || entry->type == ENTRY_BUFFER ||
                  entry->type == ENTRY_RECLAIM || entry->type == ENTRY_EXTRA_THREADS ||
-                 entry->type == ENTRY_FACT || entry->type == ENTRY_LOOK;
+                 entry->type == ENTRY_FACT || entry->type == ENTRY_LOOK ||
+                 entry->type == ENTRY_THREAD_STEP;
     struct call *call = call_current();
     if (aside || !call || call->logged || entry->site != call->site)
         return;

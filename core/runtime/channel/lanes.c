@@ -209,7 +209,7 @@ bool lanes_reply(struct lanes *lanes, const struct thread *thread, const struct 
     struct lane_reader *reader = reader_of(lanes, thread->process->id);
     struct reply_box *box = &reader->lane->box;
     reader->replied = reply->payload;
-    if (thread->index > 0) {
+    if (thread->index > 0 && !thread->process->scheduling) {
         if (thread->box % _Alignof(struct reply_box) != 0 || thread->box < CHANNEL_HEADER_BYTES ||
             thread->box > lanes->bytes - sizeof *box)
             return false;

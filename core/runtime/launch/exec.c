@@ -16,11 +16,12 @@ static const char *const default_variables[][2] = {
     /* Set either way, since the size of the environment moves the stack. */
     {CONFINING_VARIABLE, "0"},
     {"PYTHONUNBUFFERED", "1"},
-    {"OMP_NUM_THREADS", "1"},
     {"OPENBLAS_NUM_THREADS", "1"},
     {"MKL_NUM_THREADS", "1"},
     {"BLIS_NUM_THREADS", "1"},
     {"OMP_WAIT_POLICY", "passive"},
+    /* LLVM's other locks spin, and so hide a deadlock. */
+    {"KMP_LOCK_KIND", "futex"},
     {"GFORTRAN_UNBUFFERED_PRECONNECTED", "y"},
     /* Debian's h5py takes its serial build unless it has this or knows the launcher. */
     {"H5PY_ALWAYS_USE_MPI", "1"},
@@ -44,6 +45,13 @@ static GStrv make_environment(const struct program *program, const char *channel
             g_environ_setenv(environment, default_variables[i][0], default_variables[i][1], false);
     environment =
         g_environ_setenv(environment, "PYTHONHASHSEED", DECIMAL(program->hash_seed), false);
+    environment = g_environ_setenv(environment, "OMP_NUM_THREADS",
+                                   program->has_teams_of_one ? "1" : "2", false);
+    /* Under any other wait policy, libgomp would spin while the thread that it waits for is parked.
+     */
+    environment = program->has_system_threads
+                      ? g_environ_setenv(environment, SYSTEM_THREADS_VARIABLE, "1", true)
+                      : g_environ_setenv(environment, "GOMP_SPINCOUNT", "0", true);
     environment = add_variables(environment, program->environment);
     for (size_t i = 0; i < COUNT_OF(rank_variables); i++)
         environment =

@@ -5,6 +5,7 @@
 #include "core/world/engine/preview.h"
 #include "core/world/engine/process_events.h"
 #include "core/world/engine/subjects.h"
+#include "core/world/engine/threads.h"
 #include "core/world/engine/turn.h"
 #include "core/world/engine/wait.h"
 #include "core/world/file/file.h"
@@ -52,7 +53,7 @@ static bool commit_thread(struct world *world, struct thread *thread, struct ent
 {
     thread->box = entry->new_thread.box;
     world->unordered = true;
-    return thread->index > 0;
+    return thread->index > 0 && !thread->process->scheduling;
 }
 
 static bool commit_remark(struct world *world, struct thread *thread, struct entry *entry)
@@ -141,6 +142,7 @@ static entry_handler *const handlers[ENTRY_TYPES] = {
     [ENTRY_LOCAL] = gate_commit_local,
     [ENTRY_EXTRA_THREADS] = thread_commit_extra_threads,
     [ENTRY_PROCESS] = process_events_commit,
+    [ENTRY_THREAD_STEP] = threads_commit_step,
     [ENTRY_WINDOW] = window_commit,
 };
 
@@ -148,6 +150,8 @@ static entry_handler *const handlers[ENTRY_TYPES] = {
 static struct thread *author(struct world *world, struct process *process,
                              const struct entry *entry)
 {
+    if (process->scheduling && !threads_author(world, process, entry))
+        return NULL;
     guint known = process->threads->len;
     if (entry->type == ENTRY_THREAD && entry->thread == known && known < WORLD_THREAD_LIMIT)
         thread_new(world, process);
@@ -155,8 +159,8 @@ static struct thread *author(struct world *world, struct process *process,
         return NULL;
     struct thread *thread = process_thread(process, (int)entry->thread);
     /* A signal can end a thread in any state. */
-    bool may_write =
-        thread->state >= THREAD_RELEASED || entry->type == ENTRY_STOP || entry->type == ENTRY_SITE;
+    bool may_write = thread->state >= THREAD_RELEASED || threads_is_told_of(entry) ||
+                     entry->type == ENTRY_STOP || entry->type == ENTRY_SITE;
     return may_write ? thread : NULL;
 }
 
@@ -168,12 +172,15 @@ static bool commit(struct world *world, struct process *process, struct entry *e
     struct thread *thread = author(world, process, entry);
     if (!thread)
         return false;
-    if (thread->state > THREAD_DUE && thread->state != THREAD_RUNNING)
-        thread_run(world, thread);
-    thread->clock = larger(thread->clock, entry->time);
+    if (!threads_is_told_of(entry)) {
+        if (thread->state > THREAD_DUE && thread->state != THREAD_RUNNING)
+            thread_run(world, thread);
+        thread->clock = larger(thread->clock, entry->time);
+    }
 
     const struct site *site = process_site(process, entry->site);
-    if (site && *site->call && entry->type != ENTRY_FACT && entry->type != ENTRY_PROCESS)
+    if (site && *site->call && entry->type != ENTRY_FACT && entry->type != ENTRY_PROCESS &&
+        entry->type != ENTRY_THREAD_STEP)
         process->last_site = site;
 
     WORLD_NOTIFY(world, committed, process, entry);

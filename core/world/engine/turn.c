@@ -1,5 +1,6 @@
 #include "core/world/engine/turn.h"
 
+#include "core/world/engine/threads.h"
 #include "core/world/interface/checkpoint.h"
 
 /* At one time, other timers come first, then all releases, then the turns by rank. */
@@ -36,11 +37,26 @@ void thread_await_turn(struct world *world, struct thread *thread)
     set_turn_timer(world, thread, ORDER_TURN);
 }
 
-static void release(struct world *world, struct timer *timer)
+void thread_release(struct world *world, struct thread *thread)
 {
-    struct thread *thread = CONTAINER_OF(timer, struct thread, turn);
+    if (thread->reply.cause == REPLY_ANSWERS)
+        thread->reply.cause = REPLY_BEGINS_TURN;
     thread_answer(world, thread);
     thread_await_turn(world, thread);
+}
+
+static void release(struct world *world, struct timer *timer)
+{
+    thread_release(world, CONTAINER_OF(timer, struct thread, turn));
+}
+
+void thread_set_release_timer(struct world *world, const struct process *process,
+                              struct timer *timer)
+{
+    /* What others may have stored must not depend on how fast they ran. */
+    uint64_t phase = process->shares_memory ? ORDER_TURN : ORDER_RELEASE;
+    timers_set(&world->timers, timer, world->now,
+               phase + (uint64_t)process->id * WORLD_THREAD_LIMIT);
 }
 
 struct thread *thread_new(struct world *world, struct process *process)
@@ -79,6 +95,8 @@ void thread_block(struct world *world, struct thread *thread)
 {
     leave_state(world, thread);
     thread->state = THREAD_BLOCKED;
+    if (thread->process->scheduling)
+        threads_note_block(world, thread->process);
 }
 
 void threads_suspend(struct world *world, struct process *process)
@@ -103,9 +121,13 @@ struct completion *thread_make_reply(struct world *world, struct thread *thread,
 void thread_answer(struct world *world, struct thread *thread)
 {
     thread->reply.time = thread->clock;
+    thread->reply.thread = (uint32_t)thread->index;
+    if (thread->process->scheduling)
+        threads_note_reply(world, thread->process);
     world->setup.host->reply(world->setup.host, thread, &thread->reply);
     thread->reply.advice = (struct poll_advice){0};
     thread->reply.count = 0;
+    thread->reply.cause = REPLY_ANSWERS;
     thread->reply.payload.bytes = 0;
 }
 
@@ -117,6 +139,10 @@ static void resume(struct world *world, struct thread *thread, bool in_its_turn)
     if (world->draining || process->state != PROCESS_RUNNING)
         return;
     thread->clock = larger(thread->clock, world->now);
+    if (process->scheduling) {
+        threads_resume(world, thread, process->exposures == 0 && !in_its_turn);
+        return;
+    }
     if (process->exposures == 0 && process->threads->len == 1 && !in_its_turn) {
         release(world, &thread->turn);
         return;
@@ -148,7 +174,7 @@ bool thread_commit_pause(struct world *world, struct thread *thread, struct entr
     return true;
 }
 
-static void add_outsider(struct world *world, struct process *process)
+void process_add_outsider(struct world *world, struct process *process)
 {
     if (!process->outsider)
         g_ptr_array_add(world->outsiders, process);
@@ -157,8 +183,13 @@ static void add_outsider(struct world *world, struct process *process)
 
 bool thread_commit_extra_threads(struct world *world, struct thread *thread, struct entry *entry)
 {
+    if (!world->setup.settings.former.real_clocks)
+        finding_gap(
+            world->setup.findings, NULL,
+            "threads were left to the system, so their order was not controlled, and faults "
+            "between them were found only if they happened");
     thread->process->helpers_may_call = entry->extra_threads.may_call;
-    add_outsider(world, thread->process);
+    process_add_outsider(world, thread->process);
     return true;
 }
 
@@ -173,7 +204,7 @@ bool process_has_thread(const struct process *process, enum thread_state state)
 void world_leave_away(struct world *world, struct process *process)
 {
     world->unordered = true;
-    add_outsider(world, process);
+    process_add_outsider(world, process);
     for (guint i = 0; i < process->threads->len; i++) {
         struct thread *thread = process_thread(process, (int)i);
         if (thread->state == THREAD_RUNNING) {

@@ -26,6 +26,16 @@ struct completion *thread_make_reply(struct world *world, struct thread *thread,
 /* Sends thread->reply to a blocked thread, whose next turn is at its clock. */
 void thread_resume(struct world *world, struct thread *thread);
 
+/* The same, at once. */
+void thread_release(struct world *world, struct thread *thread);
+
+/* Sets a timer for now, when the process's threads are released. */
+void thread_set_release_timer(struct world *world, const struct process *process,
+                              struct timer *timer);
+
+/* From now on the process may write entries outside its turns. */
+void process_add_outsider(struct world *world, struct process *process);
+
 /* Sends thread->reply to a running thread, whose turn goes on. */
 void thread_answer(struct world *world, struct thread *thread);
 

@@ -2,10 +2,12 @@
 
 #include "core/world/collective/unfinished.h"
 #include "core/world/engine/communicator.h"
+#include "core/world/engine/threads.h"
 #include "core/world/engine/turn.h"
 #include "core/world/file/file.h"
 #include "core/world/jobs/connection.h"
 #include "core/world/order/causality.h"
+#include "core/world/p2p/freed_sends.h"
 #include "core/world/p2p/message.h"
 #include "core/world/stalls/deadlock.h"
 #include "core/world/stalls/piles.h"
@@ -15,6 +17,7 @@ static void process_destroy(void *pointer)
 {
     struct process *process = pointer;
     g_free(process->kept);
+    threads_destroy(process);
     g_ptr_array_unref(process->threads);
     g_ptr_array_unref(process->sites);
     g_ptr_array_unref(process->slots);
@@ -120,6 +123,8 @@ void world_free(struct world *world)
         communicator_destroy(world, g_ptr_array_index(world->communicator_list, i));
     files_destroy(world);
     causality_destroy(world);
+    freed_sends_destroy(world);
+    g_free(world->sharing);
     g_ptr_array_unref(world->communicator_list);
     g_hash_table_unref(world->communicators);
     g_hash_table_unref(world->ports);

@@ -24,12 +24,14 @@ struct observer {
     /* MPI_Cancel was called on it, and result.flags says whether that has won. */
     void (*cancelled)(struct observer *observer, const struct thread *thread,
                       const struct operation *operation);
-    /* As signal_raise, signal_depend and signal_show. */
+    /* As signal_raise, signal_depend, signal_show and signal_follow. */
     void (*raised)(struct observer *observer, const struct thread *thread,
                    const struct signal *signal, enum edge edge);
     void (*depends)(struct observer *observer, const struct operation *operation,
                     const struct signal *signal, enum edge edge);
     void (*may_see)(struct observer *observer, const struct thread *thread,
+                    const struct signal *signal);
+    void (*follows)(struct observer *observer, const struct thread *thread,
                     const struct signal *signal);
     /* Its result is fixed. */
     void (*completed)(struct observer *observer, const struct operation *operation);

@@ -80,9 +80,10 @@ struct operation {
     bool done, abandoned;
     bool blocking; /* started by a blocking call */
     bool internal;
-    bool only_looks;  /* see polling.h */
-    bool wanted;      /* its waiter will return it */
-    bool cancel_seen; /* the program called MPI_Cancel on it */
+    bool only_looks;    /* see polling.h */
+    bool races_threads; /* it is only a turn among the threads of its process */
+    bool wanted;        /* its waiter will return it */
+    bool cancel_seen;   /* the program called MPI_Cancel on it */
     int holds;
     const struct claim *out_of_turn; /* its claim, if a chooser put that behind one yet to come */
     VIEWED struct thread *waiter;

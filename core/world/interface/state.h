@@ -90,7 +90,8 @@ struct thread {
     uint32_t counter_count;
     struct wait wait;
     enum thread_state state;
-    uint64_t box; /* where its replies go; 0 for a process's first thread */
+    bool is_outside; /* it is blocked only in that it does not run: see engine/threads.h */
+    uint64_t box;    /* where its replies go; 0 for a process's first thread */
     struct reply reply;
     struct timer turn;
     struct polling polling;
@@ -116,14 +117,15 @@ struct process {
     const struct site *initialized, *finalized, *last_site, *exit_site;
     VIEWED struct operation *finalize;
     GPtrArray *threads;
-    GPtrArray *sites;            /* by site_id */
-    GPtrArray *slots;            /* struct operation, by slot */
-    GArray *communicator_counts; /* int, by site_id: how many it holds that were made there */
-    GPtrArray *abandoned;        /* freed receives that are done, for the next reply */
-    GHashTable *site_usage;      /* see subjects.h; NULL while it is empty */
-    GQueue cancellations;        /* see cancellations.h */
-    GArray *previews;            /* uint32_t: slots whose data may go with the next reply */
-    int running;                 /* threads whose entries the current turn still has to commit */
+    struct scheduling *scheduling; /* NULL unless it has several threads, which run one at a time */
+    GPtrArray *sites;              /* by site_id */
+    GPtrArray *slots;              /* struct operation, by slot */
+    GArray *communicator_counts;   /* int, by site_id: how many it holds that were made there */
+    GPtrArray *abandoned;          /* freed receives that are done, for the next reply */
+    GHashTable *site_usage;        /* see subjects.h; NULL while it is empty */
+    GQueue cancellations;          /* see cancellations.h */
+    GArray *previews;              /* uint32_t: slots whose data may go with the next reply */
+    int running;                   /* threads whose entries the current turn still has to commit */
     int exposures;         /* while others can reach its memory, it never runs ahead of its turn */
     vtime link_free;       /* when its last message has left */
     int64_t backlog;       /* its messages that are not received yet, large ones counting more */

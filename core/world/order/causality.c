@@ -1,18 +1,29 @@
 #include "core/world/order/causality.h"
 
 #include "core/world/collective/collective.h"
+#include "core/world/engine/threads.h"
 #include "core/world/p2p/matching.h"
 #include "core/world/p2p/message.h"
 
 #include <mpi.h>
 
+/* Of a thread. */
 struct knowledge {
+    int strand;
     struct clock *clock; /* its own entry may lag behind `tick` */
     uint64_t tick;
+    uint64_t covered; /* its latest tick before an older receive could be gone: see ready sends */
+};
+
+/* Any thread may have read a flag, so all are taken to know what it tells. */
+struct process_knowledge {
+    struct knowledge first;
+    GPtrArray *further;  /* by thread; or NULL */
+    int acting;          /* the thread */
     struct clock *flags; /* that it has not read */
     const struct thread *reader;
     uint32_t reader_steps;
-    uint64_t covered; /* its latest tick before an older receive could be gone: see ready sends */
+    struct clock *read_flags; /* for threads that are yet to act */
 };
 
 /* What the members of one collective knew when they entered it. */
@@ -41,55 +52,115 @@ struct wildcards {
 
 struct causality {
     struct observer observer;
-    GArray *processes;      /* struct knowledge, by id */
+    GArray *processes; /* struct process_knowledge, by id */
+    int further_threads;
     GHashTable *gatherings; /* by serial */
     GHashTable *wildcards;  /* a set */
 };
 
-static struct knowledge *knowledge_of(const struct world *world, const struct process *process)
+static struct process_knowledge *process_knowledge(const struct world *world,
+                                                   const struct process *process)
 {
     GArray *processes = world->causality->processes;
     if ((guint)process->id >= processes->len)
         g_array_set_size(processes, world->processes->len);
-    return &g_array_index(processes, struct knowledge, process->id);
+    return &g_array_index(processes, struct process_knowledge, process->id);
+}
+
+static void knowledge_free(void *knowledge)
+{
+    clock_clear(&((struct knowledge *)knowledge)->clock);
+    g_free(knowledge);
+}
+
+static struct knowledge *knowledge_at(const struct world *world, const struct process *process,
+                                      int thread)
+{
+    struct process_knowledge *all = process_knowledge(world, process);
+    all->first.strand = process->id;
+    if (thread == 0 || !process->scheduling)
+        return &all->first;
+    if (!all->further)
+        all->further = g_ptr_array_new_with_free_func(knowledge_free);
+    while (all->further->len < (guint)thread) {
+        struct knowledge *added = g_new0(struct knowledge, 1);
+        added->strand = WORLD_PROCESS_LIMIT + world->causality->further_threads++;
+        clock_join(&added->clock, all->read_flags);
+        g_ptr_array_add(all->further, added);
+    }
+    return all->further->pdata[thread - 1];
+}
+
+static struct knowledge *knowledge_of(const struct world *world, const struct process *process)
+{
+    return knowledge_at(world, process, process_knowledge(world, process)->acting);
+}
+
+static struct knowledge *thread_knowledge(const struct world *world, const struct thread *thread)
+{
+    return knowledge_at(world, thread->process, thread->index);
 }
 
 struct process_tick causality_mark(const struct world *world, const struct process *process)
 {
-    return (struct process_tick){process->id, ++knowledge_of(world, process)->tick};
+    struct knowledge *knowledge = knowledge_of(world, process);
+    return (struct process_tick){process->id, knowledge->strand, ++knowledge->tick};
 }
 
 bool causality_knows(const struct world *world, const struct process *process,
                      struct process_tick moment)
 {
-    return moment.tick != 0 &&
-           (moment.process == process->id ||
-            clock_get(knowledge_of(world, process)->clock, moment.process) >= moment.tick);
+    const struct knowledge *knowledge = knowledge_of(world, process);
+    return moment.tick != 0 && (moment.strand == knowledge->strand ||
+                                clock_get(knowledge->clock, moment.strand) >= moment.tick);
+}
+
+static void publish(struct knowledge *knowledge, struct clock **clock)
+{
+    clock_raise(&knowledge->clock, knowledge->strand, knowledge->tick);
+    clock_join(clock, knowledge->clock);
 }
 
 void causality_publish(const struct world *world, const struct process *process,
                        struct clock **clock)
 {
-    struct knowledge *knowledge = knowledge_of(world, process);
-    clock_raise(&knowledge->clock, process->id, knowledge->tick);
-    clock_join(clock, knowledge->clock);
+    publish(knowledge_of(world, process), clock);
+}
+
+static void tell_every_thread(const struct process *process, struct process_knowledge *all,
+                              struct clock *clock)
+{
+    clock_join(&all->first.clock, clock);
+    if (process->scheduling)
+        clock_join(&all->read_flags, clock);
+    for (guint i = 0; all->further && i < all->further->len; i++)
+        clock_join(&((struct knowledge *)all->further->pdata[i])->clock, clock);
 }
 
 void causality_set_flag(const struct world *world, const struct process *process,
                         struct clock *clock)
 {
-    struct knowledge *knowledge = knowledge_of(world, process);
-    bool is_read = knowledge->reader && thread_steps(knowledge->reader) == knowledge->reader_steps;
-    clock_join(is_read ? &knowledge->clock : &knowledge->flags, clock);
+    struct process_knowledge *all = process_knowledge(world, process);
+    if (all->reader && thread_steps(all->reader) == all->reader_steps)
+        tell_every_thread(process, all, clock);
+    else
+        clock_join(&all->flags, clock);
 }
 
 void causality_read_flags(const struct world *world, const struct thread *thread)
 {
-    struct knowledge *knowledge = knowledge_of(world, thread->process);
-    clock_join(&knowledge->clock, knowledge->flags);
-    clock_clear(&knowledge->flags);
-    knowledge->reader = thread;
-    knowledge->reader_steps = thread_steps(thread) + 1; /* its wait is still to come */
+    struct process_knowledge *all = process_knowledge(world, thread->process);
+    tell_every_thread(thread->process, all, all->flags);
+    clock_clear(&all->flags);
+    all->reader = thread;
+    all->reader_steps = thread_steps(thread) + 1; /* its wait is still to come */
+}
+
+static void committed(struct observer *observer, const struct process *process,
+                      const struct entry *entry)
+{
+    if (process->scheduling && !threads_is_told_of(entry))
+        process_knowledge(observer->world, process)->acting = (int)entry->thread;
 }
 
 static struct operation_clocks *note_of(const struct observer *observer,
@@ -130,7 +201,7 @@ static void enter_collective(struct causality *causality, const struct operation
     }
     note_of(&causality->observer, operation)->gathering = gathering;
     struct clock **stamp = &gathering->stamps[view.member];
-    causality_publish(causality->observer.world, operation->thread->process, stamp);
+    publish(thread_knowledge(causality->observer.world, operation->thread), stamp);
     clock_join(&gathering->groups[view.member >= view.first_size], *stamp);
 }
 
@@ -224,9 +295,8 @@ static void forget_wildcard(const struct world *world, const struct operation *r
 static void order_ready_send(struct observer *observer, const struct operation *send,
                              const struct operation *receive)
 {
-    const struct process *receiver = receive->thread->process;
-    struct knowledge *knowledge = knowledge_of(observer->world, receiver);
-    uint64_t known = clock_get(note_of(observer, send)->at_start, receiver->id);
+    struct knowledge *knowledge = thread_knowledge(observer->world, receive->thread);
+    uint64_t known = clock_get(note_of(observer, send)->at_start, knowledge->strand);
     if (send->mode == SEND_READY && receive->tick > MAX(known, knowledge->covered))
         message_note_unordered(observer->world, send, receive);
     if (receive->peer == MPI_ANY_SOURCE)
@@ -258,7 +328,13 @@ static void raised(struct observer *observer, const struct thread *thread,
                    const struct signal *signal, enum edge edge)
 {
     if (edge == EDGE_REQUIRED || edge == EDGE_LOCK)
-        causality_publish(observer->world, thread->process, (struct clock **)&signal->clock);
+        publish(thread_knowledge(observer->world, thread), (struct clock **)&signal->clock);
+}
+
+static void follows(struct observer *observer, const struct thread *thread,
+                    const struct signal *signal)
+{
+    clock_join(&thread_knowledge(observer->world, thread)->clock, signal->clock);
 }
 
 static void depends(struct observer *observer, const struct operation *operation,
@@ -271,9 +347,10 @@ static void finished(struct observer *observer, const struct thread *thread,
                      const struct operation *operation)
 {
     const struct operation_clocks *note = OBSERVER_SLOT(observer, operation);
+    process_knowledge(observer->world, thread->process)->acting = thread->index;
     if (!note)
         return;
-    struct clock **clock = &knowledge_of(observer->world, thread->process)->clock;
+    struct clock **clock = &thread_knowledge(observer->world, thread)->clock;
     clock_join(clock, note->to_learn);
     if (note->gathering)
         leave_collective(note->gathering, collective_view(operation), clock);
@@ -293,10 +370,13 @@ static void retired(struct observer *observer, const struct operation *operation
     g_free(note);
 }
 
-static void knowledge_clear(void *knowledge)
+static void knowledge_clear(void *pointer)
 {
-    clock_clear(&((struct knowledge *)knowledge)->clock);
-    clock_clear(&((struct knowledge *)knowledge)->flags);
+    struct process_knowledge *all = pointer;
+    clock_clear(&all->first.clock);
+    clock_clear(&all->flags);
+    clock_clear(&all->read_flags);
+    g_clear_pointer(&all->further, g_ptr_array_unref);
 }
 
 void causality_start(struct world *world)
@@ -304,14 +384,16 @@ void causality_start(struct world *world)
     if (world->causality)
         return;
     struct causality *causality = g_new0(struct causality, 1);
-    causality->observer = (struct observer){.started = started,
+    causality->observer = (struct observer){.committed = committed,
+                                            .follows = follows,
+                                            .started = started,
                                             .matched = matched,
                                             .cancelled = cancelled,
                                             .raised = raised,
                                             .depends = depends,
                                             .finished = finished,
                                             .retired = retired};
-    causality->processes = g_array_new(false, true, sizeof(struct knowledge));
+    causality->processes = g_array_new(false, true, sizeof(struct process_knowledge));
     g_array_set_clear_func(causality->processes, knowledge_clear);
     causality->gatherings =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, gathering_free);

@@ -1,8 +1,9 @@
 /* causality.h: whether one thing happens before another in every run with these matches.
  * It follows the edges of order.h, but for those that only a read or the lack of buffering makes,
  * and never timing or a collective that merely happened to synchronise.
- * The threads of a process count as one. Entries are committed in an order that
- * agrees with it, so compare each new access with the earlier ones as you commit it. */
+ * A process stands for its thread that has last acted; threads that are left to the system count as
+ * one. Entries are committed in an order that agrees with it, so compare each new access with the
+ * earlier ones as you commit it. */
 #ifndef MPISIM_CAUSALITY_H
 #define MPISIM_CAUSALITY_H
 
@@ -12,6 +13,7 @@
 /* A point in one process. All zeros is one that has not come yet. */
 struct process_tick {
     int process;
+    int strand; /* the key of its thread in a clock */
     uint64_t tick;
 };
 

@@ -39,6 +39,11 @@ void signal_show(struct world *world, struct thread *thread, struct signal *sign
     WORLD_NOTIFY(world, may_see, thread, signal);
 }
 
+void signal_follow(struct world *world, struct thread *thread, struct signal *signal)
+{
+    WORLD_NOTIFY(world, follows, thread, signal);
+}
+
 void signal_once(struct world *world, struct thread *thread, struct operation *operation,
                  enum edge edge)
 {

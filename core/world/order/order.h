@@ -65,6 +65,10 @@ void signal_depend(struct world *world, struct operation *operation, struct sign
 /* The thread may have seen, with loads of its own, what those wrote who have raised the signal. */
 void signal_show(struct world *world, struct thread *thread, struct signal *signal);
 
+/* All that the thread does from now on comes after the signal, which another thread of its process
+ * has raised. */
+void signal_follow(struct world *world, struct thread *thread, struct signal *signal);
+
 /* An edge from the thread, as it is now, to the operation. */
 void signal_once(struct world *world, struct thread *thread, struct operation *operation,
                  enum edge edge);

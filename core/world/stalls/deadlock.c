@@ -4,9 +4,11 @@
 #include "core/world/engine/operation.h"
 #include "core/world/engine/resource.h"
 #include "core/world/engine/subjects.h"
+#include "core/world/engine/threads.h"
 #include "core/world/order/wait_graph.h"
 #include "core/world/p2p/cancellations.h"
 #include "core/world/p2p/message.h"
+#include "core/world/stalls/stuck_threads.h"
 
 #include <mpi.h>
 
@@ -107,7 +109,7 @@ static char **arguments_of(const struct waiter *waiter)
     const char *tag = operation->tag == MPI_ANY_TAG ? "MPI_ANY_TAG" : DECIMAL(operation->tag);
     return g_strdupv((char **)OWN_ARGUMENTS(RULE_DEADLOCK, .own_peers = waiter->peers,
                                             .own_tag = tag, .own_bytes = DECIMAL(operation->bytes),
-                                            .own_difference = difference));
+                                            .own_difference = difference, .own_thread = NULL));
 }
 
 static void mark_causes(struct waiter *waiters, int count)
@@ -237,9 +239,9 @@ static GStrv list_passed_collective(const struct world *world, const struct wait
         return NULL;
     }
     g_autofree char *peers = name_processes(world, absent, false);
-    GStrv arguments =
-        g_strdupv((char **)OWN_ARGUMENTS(RULE_DEADLOCK, .own_peers = peers, .own_tag = NULL,
-                                         .own_bytes = NULL, .own_difference = NULL));
+    GStrv arguments = g_strdupv((char **)OWN_ARGUMENTS(RULE_DEADLOCK, .own_peers = peers,
+                                                       .own_tag = NULL, .own_bytes = NULL,
+                                                       .own_difference = NULL, .own_thread = NULL));
     for (guint i = before; i < locations->len; i++) {
         struct location *location = &g_array_index(locations, struct location, i);
         location->label = LABEL(RULE_DEADLOCK, passed);
@@ -295,6 +297,40 @@ static void list_others(const struct world *world, const struct waiter *waiters,
     }
 }
 
+static void list_thread(GArray *locations, GPtrArray *arguments, const struct process *process,
+                        const struct site *site, const char *text)
+{
+    struct waiter waiter = {.arguments = g_strdupv((char **)OWN_ARGUMENTS(
+                                RULE_DEADLOCK, .own_peers = NULL, .own_tag = NULL,
+                                .own_bytes = NULL, .own_difference = NULL, .own_thread = text))};
+    g_ptr_array_add(arguments, waiter.arguments);
+    add(locations, process, site, LABEL(RULE_DEADLOCK, thread), &waiter);
+}
+
+/* What the other threads of the causes wait for. Returns the arguments of their labels. */
+static GPtrArray *list_threads(const struct world *world, const struct waiter *waiters,
+                               GArray *locations)
+{
+    GPtrArray *arguments = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    for (guint id = 0; id < world->processes->len; id++) {
+        const struct process *process = world_process(world, (int)id);
+        for (guint i = 0; waiters[id].is_cause && i < process->threads->len; i++) {
+            const struct thread *thread = process_thread(process, (int)i);
+            if (thread == waiters[id].thread || !thread->wait.active)
+                continue;
+            g_autofree char *text = g_strdup_printf("thread %u waits here", i);
+            list_thread(locations, arguments, process, thread->wait.site, text);
+        }
+    }
+    g_autoptr(GArray) notes = stuck_threads_list(world);
+    for (guint i = 0; i < notes->len; i++) {
+        const struct thread_note *note = &g_array_index(notes, struct thread_note, i);
+        if (waiters[note->process->id].is_cause)
+            list_thread(locations, arguments, note->process, note->site, note->text);
+    }
+    return arguments;
+}
+
 void deadlock_describe(const struct world *world, struct deadlock_rules rule,
                        struct finding_sink *sink)
 {
@@ -312,6 +348,7 @@ void deadlock_describe(const struct world *world, struct deadlock_rules rule,
     g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
     list_causes(world, waiters, locations);
     const char *cancelled = list_cancellations(world, waiters, locations);
+    g_autoptr(GPtrArray) of_threads = list_threads(world, waiters, locations);
     list_near_misses(world, waiters, locations);
     g_auto(GStrv) passed = list_passed_collective(world, waiters, locations);
     list_parting(world, waiters, locations);
@@ -346,19 +383,48 @@ static bool report_absentees(struct world *world)
     return true;
 }
 
-/* No rank is in MPI: their threads wait for each other. */
+static bool is_in_mpi(const struct process *process)
+{
+    for (guint i = 0; i < process->threads->len; i++)
+        if (process_thread(process, (int)i)->state == THREAD_BLOCKED &&
+            !process_thread(process, (int)i)->is_outside)
+            return true;
+    return false;
+}
+
+/* Some rank's threads wait only for each other. Ranks that wait for it in MPI are not the cause. */
 static bool report_outside(struct world *world)
 {
+    g_autoptr(GArray) notes = stuck_threads_list(world);
     g_autoptr(GArray) locations = g_array_new(false, false, sizeof(struct location));
-    for (guint id = 0; id < world->processes->len; id++) {
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    for (guint id = 0, next = 0; id < world->processes->len; id++) {
         const struct process *process = world_process(world, (int)id);
         if (process->state != PROCESS_RUNNING)
             continue;
-        if (!process_has_thread(process, THREAD_BLOCKED)) {
-            struct location location = process_location(process, process->last_site);
-            g_array_append_val(locations, location);
-        } else if (!process->finalize) {
+        bool is_stuck = !is_in_mpi(process);
+        /* Without the scheduler, it may only seem so because the rank waits for another. */
+        if (!is_stuck && !process->finalize && notes->len == 0)
             return false;
+        guint before = locations->len;
+        for (;
+             next < notes->len && g_array_index(notes, struct thread_note, next).process == process;
+             next++) {
+            const struct thread_note *note = &g_array_index(notes, struct thread_note, next);
+            struct location location =
+                labelled(process_location(process, note->site),
+                         note->is_wait ? LABEL(RULE_DEADLOCK_OUTSIDE_MPI, here)
+                                       : LABEL(RULE_DEADLOCK_OUTSIDE_MPI, taken));
+            g_ptr_array_add(arguments, g_strdupv((char **)OWN_ARGUMENTS(RULE_DEADLOCK_OUTSIDE_MPI,
+                                                                        .own_thread = note->text)));
+            location.arguments = arguments->pdata[arguments->len - 1];
+            if (is_stuck)
+                g_array_append_val(locations, location);
+        }
+        if (is_stuck && locations->len == before) {
+            struct location location = labelled(process_location(process, process->last_site),
+                                                LABEL(RULE_DEADLOCK_OUTSIDE_MPI, last_call));
+            g_array_append_val(locations, location);
         }
     }
     if (locations->len > 0)
@@ -379,6 +445,8 @@ static bool waits_on_half_made_communicator(const struct world *world)
 
 void deadlock_judge(struct world *world)
 {
+    if (!chooser_is_to_blame(world) && threads_ask_why(world))
+        return;
     if (world->faulted || report_absentees(world)) {
         world_stop(world, WORLD_STOPPED, NULL);
     } else if (chooser_is_to_blame(world)) {

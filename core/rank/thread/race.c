@@ -1,0 +1,117 @@
+#include "core/rank/thread/race.h"
+
+#include "core/common/hash.h"
+#include "core/rank/call/site.h"
+#include "core/rank/process/lifecycle.h"
+#include "core/rank/request/request.h"
+#include "core/rank/thread/scheduler.h"
+#include "core/rank/thread/sync.h"
+#include "core/rank/transport/link.h"
+
+enum { PLACES = 1024, THREADS = 64 };
+
+static const struct {
+    struct call_info info; /* names the choice in a schedule */
+    unsigned limit;
+} kinds[] = {
+    [RACE_LOCK] = {{"lock"}, 8},
+    [RACE_ATOMIC] = {{"atomic"}, 4},
+    [RACE_WORK] = {{"work"}, 2},
+    [RACE_MESSAGE] = {.limit = 32},
+};
+
+BULKY static unsigned char visits[THREADS][PLACES];
+static bool is_told[PLACES]; /* as untried */
+static THREAD_LOCAL bool is_assumed;
+
+/* Only the address within its page is the same in every run. */
+static size_t place_of(const void *caller)
+{
+    return (uintptr_t)caller / 4 % PLACES;
+}
+
+bool race_is_fresh(const void *caller, unsigned limit)
+{
+    unsigned char *count = &visits[thread_self->number % THREADS][place_of(caller)];
+    return *count < limit && ++*count;
+}
+
+static void tell_untried(site_id site)
+{
+    link_write(&(struct entry){
+        .type = ENTRY_THREAD_STEP, .site = site, .thread_step.kind = THREAD_STEP_UNTRIED});
+}
+
+static void ask_for_turn(const void *object)
+{
+    struct entry entry = link_entry(ENTRY_THREAD_STEP);
+    entry.thread_step = (struct thread_step){THREAD_STEP_TURN, .object = (uintptr_t)object};
+    request_perform(&entry);
+}
+
+/* Returns whether the order of this visit and the one before it is one that will not be varied. */
+static bool note_visit(const void *object, bool is_asked, const void *caller)
+{
+    struct visit *visit = sync_visit_of(object);
+    bool is_untried = visit->thread != 0 && visit->thread != thread_self->number + 1 &&
+                      !(is_asked && visit->was_asked) && !is_told[place_of(caller)];
+    visit->thread = thread_self->number + 1;
+    visit->was_asked = is_asked;
+    is_told[place_of(caller)] |= is_untried;
+    return is_untried;
+}
+
+void race_for(const void *object, enum race_kind kind, const void *caller)
+{
+    if (!scheduler_is_outermost() || !link_is_open() || lifecycle_is_finalized())
+        return;
+    /* The visit names the holder of a lock, so a race for it is kept beside that. */
+    const void *key = (const char *)object + 1;
+    bool asks = race_is_fresh(caller, kinds[kind].limit);
+    if (asks) {
+        struct call call;
+        call_begin_aside(&call, caller);
+        call.info = &kinds[kind].info;
+        call.site = site_of_wrapper(&call);
+        ask_for_turn(key);
+        call_end(&call, MPI_SUCCESS);
+    }
+    if (note_visit(key, asks, caller))
+        tell_untried(site_of_address(caller));
+}
+
+/* A receiver can tell the order of any two messages from one rank, and any two receives on one
+ * communicator may fit the same message. */
+void race_to_post(const struct entry *entry)
+{
+    if (lifecycle_thread_level() != MPI_THREAD_MULTIPLE || entry->flags & ENTRY_INTERNAL)
+        return;
+    uint64_t queue = entry->type == ENTRY_SEND ? (uint64_t)entry->message.peer + 1 : 0;
+    const void *key = as_pointer((intptr_t)(hash_mix(entry->message.context, queue) | 1));
+    const void *place = as_pointer((intptr_t)call_current()->caller + 4L * entry->type);
+    bool asks = race_is_fresh(place, kinds[RACE_MESSAGE].limit);
+    if (asks)
+        ask_for_turn(key);
+    if (note_visit(key, asks, place))
+        tell_untried(call_site());
+}
+
+void race_leave_untried(const void *caller)
+{
+    if (!is_told[place_of(caller)] && link_is_open())
+        tell_untried(site_of_address(caller));
+    is_told[place_of(caller)] = true;
+}
+
+void race_note_assumed(void)
+{
+    is_assumed = true;
+}
+
+void race_tell_assumed(void)
+{
+    static bool has_told;
+    if (is_assumed && !has_told)
+        tell_untried(call_site());
+    has_told |= is_assumed;
+}
