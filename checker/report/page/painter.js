@@ -297,7 +297,9 @@ class Painter {
     if (difference !== NONE) {
       const { x, y } = this.box(difference);
       this.pen.font = `bold ${FONT}`;
-      this.write("▼ first difference", "possible", x, y - 12);
+      const label = "▼ first difference";
+      this.fill("page", x, y - 19, this.pen.measureText(label).width, 14);
+      this.write(label, "possible", x, y - 12);
       this.pen.font = FONT;
     }
     if (selected === NONE) return;
