@@ -1,6 +1,7 @@
 #include "checker/explore/explorer.h"
 
 #include "checker/explore/budget.h"
+#include "checker/explore/clocks.h"
 #include "checker/explore/outcomes.h"
 #include "checker/explore/progress.h"
 #include "checker/explore/sampling/sampler.h"
@@ -46,6 +47,9 @@ static bool must_stop(const struct explorer *explorer)
 
 static void note_straying(struct explorer *explorer)
 {
+    if (runtime_addresses_vary())
+        report_gap(explorer->report, "its runs differ, and this system does not let address "
+                                     "randomisation be turned off");
     /* A run that the deadline has cut short does not lead to those that were planned below it. */
     if (interruption_is_due())
         report_cut_short(explorer->report, "%s", interruption_reason());
@@ -369,6 +373,10 @@ static struct walk begin(struct explorer *explorer, struct runner *runner)
     explorer->is_unordered = first->run->result.unordered;
     /* The report's own run will say what is wrong. */
     explorer->stopped = !first->run->result.used_mpi || first->kind == VISIT_VOID;
+    struct run *skewed = explorer->stopped ? NULL : clocks_vary(runner, first->run, options->start);
+    if (skewed)
+        witnesses_examine(&explorer->witnesses, skewed);
+    run_free(skewed);
     examine(explorer, first);
 
     if (!must_stop(explorer) && !interruption_is_due() &&

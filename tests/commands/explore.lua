@@ -96,7 +96,7 @@ passes("--max-runs 24 --seed 5 -n 5 ./app quiet", 24)
 equal(harness.mpisim("explore --max-time 0.2 -n 12 ./app quiet").status, 3)
 equal(harness.mpisim("explore --sample --max-runs 2000 -n 64 ./app two_late").status, 1)
 
-result = harness.mpisim("explore -n 3 ./app by_itself")
+result = harness.mpisim("explore --system-clocks -n 3 ./app by_itself")
 equal(result.status, 2)
 contains(result.stderr, "differs between runs by itself")
 

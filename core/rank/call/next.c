@@ -12,7 +12,9 @@ extern struct next_definition end_of_definitions[] __asm__("__stop_next_definiti
 
 void *next_look_up(struct next_definition *definition)
 {
-    return definition->address = dlsym(RTLD_NEXT, definition->symbol);
+    void *address = dlsym(RTLD_NEXT, definition->symbol);
+    definition->address = address;
+    return address;
 }
 
 __attribute__((constructor(101))) static void look_up_all(void)

@@ -17,7 +17,8 @@ void *next_look_up(struct next_definition *definition);
     __extension__({                                                                                \
         static struct next_definition next_one                                                     \
             __attribute__((section("next_definitions"), used)) = {NULL, symbol};                   \
-        (type *)(next_one.address ? next_one.address : next_look_up(&next_one));                   \
+        void *next_address = next_one.address;                                                     \
+        (type *)(next_address ? next_address : next_look_up(&next_one));                           \
     })
 
 #define NEXT(name) NEXT_AS(__typeof__(name), #name)

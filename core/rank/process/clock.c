@@ -1,6 +1,7 @@
 #include "core/rank/process/clock.h"
 
 #include "core/rank/call/next.h"
+#include "core/rank/process/calibration.h"
 #include "core/rank/process/gain.h"
 #include "core/rank/process/role.h"
 #include "core/rank/process/sleep.h"
@@ -32,6 +33,7 @@ static struct {
     vtime slept;
     uint32_t seen_position;
     int64_t streak; /* of readings with no entry between them */
+    struct calibration calibration;
 } own;
 
 static void count_reading(void)
@@ -105,7 +107,8 @@ static void take_time_to_read(vtime least_step)
     count_reading();
     vtime step = (vtime)1 << smaller(own.streak / READINGS_PER_DOUBLING, MOST_DOUBLINGS);
     if (role_is_simulated())
-        step *= 1 + own.streak / LONG_STREAK;
+        step = step * (1 + own.streak / LONG_STREAK) +
+               calibration_time(&own.calibration, own.streak > 0);
     clock_spend(larger(step, least_step));
     if (is_due_to_pause(++own.streak) && role_is_simulated())
         sleep_give_way();

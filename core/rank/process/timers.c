@@ -23,14 +23,11 @@ BULKY static struct timer timers[TIMER_LIMIT];
 static int timer_count;
 static bool has_rung_in_real_time, owes_gap;
 
-#define FOR_EACH_TIMER(timer)                                                                      \
-    for (struct timer *timer = timers; timer < timers + timer_count; timer++)
-
 struct timer *timer_find(enum timer_kind kind, intptr_t handle)
 {
-    FOR_EACH_TIMER(timer)
-    if (timer->kind == kind && timer->handle == handle)
-        return timer;
+    for (struct timer *timer = timers; timer < timers + timer_count; timer++)
+        if (timer->kind == kind && timer->handle == handle)
+            return timer;
     return NULL;
 }
 
@@ -47,8 +44,8 @@ struct timer *timer_add(enum timer_kind kind, intptr_t handle, clockid_t clock)
 vtime timers_next(void)
 {
     vtime next = VTIME_NEVER;
-    FOR_EACH_TIMER(timer)
-    next = smaller(next, timer->due);
+    for (struct timer *timer = timers; timer < timers + timer_count; timer++)
+        next = smaller(next, timer->due);
     return next;
 }
 
@@ -101,9 +98,9 @@ void timers_hold(void)
         return;
     }
     int program_errno = errno;
-    FOR_EACH_TIMER(timer)
-    if (timer->real_due != 0)
-        stop_system_timer(timer);
+    for (struct timer *timer = timers; timer < timers + timer_count; timer++)
+        if (timer->real_due != 0)
+            stop_system_timer(timer);
     if (owes_gap && call_current()) {
         owes_gap = false;
         call_gap("a timer rang by real time, while the rank computed or waited for the system");
@@ -150,11 +147,10 @@ static void ring(struct timer *timer)
 void timers_release(void)
 {
     int program_errno = errno;
-    FOR_EACH_TIMER(timer)
-    if (timer->due <= clock_now())
-        ring(timer);
-    FOR_EACH_TIMER(timer)
-    {
+    for (struct timer *timer = timers; timer < timers + timer_count; timer++)
+        if (timer->due <= clock_now())
+            ring(timer);
+    for (struct timer *timer = timers; timer < timers + timer_count; timer++) {
         if (timer->due == VTIME_NEVER || timer->kind == TIMER_DESCRIPTOR || timer->real_due != 0)
             continue;
         vtime left = larger(timer->due - clock_now(), MICROSECOND_NS) +

@@ -1,6 +1,7 @@
 /* Every rank prints, to both streams, between wildcard receives and uneven real work. */
 #include <mpi.h>
 #include <stdio.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 int main(int argc, char **argv)
@@ -11,7 +12,8 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     for (int round = 0; round < 4; round++) {
-        for (volatile int work = getpid() * 7919U % 50000; work > 0; work--)
+        for (volatile int work = *(unsigned *)getauxval(AT_RANDOM) * (rank + 1U) % 50000; work > 0;
+             work--)
             continue;
         if (rank != round % size)
             MPI_Send(&rank, 1, MPI_INT, round % size, round, MPI_COMM_WORLD);
