@@ -1,8 +1,10 @@
 #include "tools/cli/command_runner.h"
 
 #include "checker/buffers/inspector.h"
+#include "checker/buffers/polls.h"
 #include "checker/buffers/wildcards.h"
 #include "checker/report/text.h"
+#include "checker/runner/unset.h"
 #include "core/common/hash.h"
 #include "core/runtime/launch/inherited.h"
 #include "core/system/files.h"
@@ -11,6 +13,7 @@
 #include "tools/cli/lua_program.h"
 #include "tools/cli/rank_counts.h"
 #include "tools/cli/schedule_name.h"
+#include "tools/compile/fill.h"
 #include "tools/compile/language.h"
 #include "tools/compile/linkage.h"
 #include "tools/compile/program.h"
@@ -39,6 +42,7 @@ static void set_up(struct runner *base, struct run_setup *setup)
     setup->notice_seconds = seconds > 0 ? seconds : NOTICE_SECONDS;
     setup->world.inspect = inspect_buffer;
     setup->world.inspect_wildcard = inspect_wildcard;
+    setup->world.may_poll = load_may_poll;
     setup->world.expects_ready_sends = runner->has_ready_sends;
     model_attach(runner->model, &setup->world);
     setup->world.settings.former = schedule_defaults(runner->options.schedule_version);
@@ -57,7 +61,12 @@ static struct run_result execute(struct runner *base, struct run_setup *setup)
 {
     struct input *input = CONTAINER_OF(base, struct command_runner, base)->input;
     setup->input = input_begin_run(input, setup->files != FILES_REAL);
+    struct unset_check *unset = CONTAINER_OF(base, struct command_runner, base)->unset;
+    if (unset)
+        unset_check_attach(unset, setup);
     struct run_result result = runtime_run(base->runtime, setup);
+    if (unset)
+        unset_check_note_end(unset, &result);
     if (!input_end_run(input))
         report_fail(base->report, "the program's input could not be kept in %s (see TMPDIR)",
                     g_get_tmp_dir());
@@ -297,11 +306,47 @@ void command_runner_rename(struct command_runner *runner, const char *suffix)
     runner->schedule_name = schedule_name_with(old, runner->save ? "" : suffix);
 }
 
-int command_runner_finish(struct command_runner *runner)
+static void commit_files(struct runner *base)
 {
     g_autoptr(GError) error = NULL;
-    if (runner->base.runtime && !runtime_commit_files(runner->base.runtime, &error))
-        report_fail(runner->base.report, "%s", error->message);
+    if (base->runtime && !runtime_commit_files(base->runtime, &error))
+        report_fail(base->report, "%s", error->message);
+}
+
+static bool reload(struct runner *base, bool zeroes)
+{
+    struct command_runner *runner = CONTAINER_OF(base, struct command_runner, base);
+    const struct program_options *options = &runner->options;
+    /* Several programs keep their local variables as they were. */
+    struct program *program =
+        zeroes && !options->programs ? &runner->zeroed_program : &runner->program;
+    fill_with_zeros = zeroes;
+    bool is_open = program->argv || program_open(program, options->argv, options->directory, NULL);
+    fill_with_zeros = false;
+    if (!is_open)
+        return false;
+    commit_files(base);
+    runtime_free(base->runtime);
+    return (base->runtime = runtime_new(program, options->cluster.ranks, NULL));
+}
+
+void command_runner_begin_unset_check(struct command_runner *runner)
+{
+    /* A scenario has expectations of its own. */
+    if (!runner->scenario)
+        runner->unset = unset_check_new();
+}
+
+void command_runner_end_unset_check(struct command_runner *runner)
+{
+    if (runner->unset)
+        unset_check_conclude(runner->unset, &runner->base, reload);
+    g_clear_pointer(&runner->unset, unset_check_free);
+}
+
+int command_runner_finish(struct command_runner *runner)
+{
+    commit_files(&runner->base);
     int status = report_deliver(runner->base.report);
     runtime_free(runner->base.runtime);
     g_clear_pointer(&runner->cluster, cluster_free);
@@ -310,6 +355,7 @@ int command_runner_finish(struct command_runner *runner)
     report_free(runner->base.report);
     scenario_free(runner->scenario);
     program_close(&runner->program);
+    program_close(&runner->zeroed_program);
     line_prefix_free(runner->line_prefix);
     report_options_clear(&runner->reporting);
     program_options_clear(&runner->options);

@@ -19,7 +19,9 @@ struct command_runner {
     /* Set by command_runner_open. */
     GArray *rank_counts; /* if -n lists several, or else NULL; it is opened for the largest */
     struct program program;
-    bool has_ready_sends; /* as far as its executable shows */
+    bool has_ready_sends;          /* as far as its executable shows */
+    struct program zeroed_program; /* as built for unset.h, once that has asked for it */
+    struct unset_check *unset;     /* NULL if the command makes no such check */
     struct cluster *cluster;
     struct model *model;
     struct scenario *scenario; /* that of --scenario, or else the program itself; or NULL */
@@ -54,5 +56,9 @@ void command_runner_rename(struct command_runner *runner, const char *suffix);
 /* Leaves the files as the last reported run did, delivers the report, frees everything, and
  * returns the exit status. */
 int command_runner_finish(struct command_runner *runner);
+
+/* Has the runs between the two checked for memory that was never set. */
+void command_runner_begin_unset_check(struct command_runner *runner);
+void command_runner_end_unset_check(struct command_runner *runner);
 
 #endif

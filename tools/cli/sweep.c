@@ -113,6 +113,13 @@ static void take_part(struct sweep *sweep, struct report *part)
     take_summary(whole, part);
 }
 
+static void work_once(struct command_runner *runner, sweep_work *work, void *context)
+{
+    command_runner_begin_unset_check(runner);
+    work(runner, context);
+    command_runner_end_unset_check(runner);
+}
+
 static void work_with(struct sweep *sweep, struct command_runner *runner, int ranks,
                       sweep_work *work, void *context)
 {
@@ -131,7 +138,7 @@ static void work_with(struct sweep *sweep, struct command_runner *runner, int ra
     g_autoptr(GError) error = NULL;
     runtime_free(runner->base.runtime);
     if ((runner->base.runtime = runtime_new(&runner->program, ranks, &error)))
-        work(runner, context);
+        work_once(runner, work, context);
     else
         report_fail(part, "%s", error->message);
     if (runner->scenario)
@@ -172,7 +179,7 @@ void sweep(struct command_runner *runner, sweep_work *work, void *context)
 {
     const GArray *counts = runner->rank_counts;
     if (!counts) {
-        work(runner, context);
+        work_once(runner, work, context);
         return;
     }
     struct report *whole = runner->base.report;
