@@ -101,16 +101,16 @@ static void two(void)
 static void late(void)
 {
     int *data = calloc(LONG, sizeof *data);
-    MPI_Request request;
+    MPI_Request request = MPI_REQUEST_NULL;
     if (rank == 0) {
         MPI_Isend(data, LONG, MPI_INT, 1, 0, WORLD, &request); // late
         data[LONG - 1] = 42;
-        MPI_Request_free(&request);
     } else {
         MPI_Recv(data, LONG, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
         CHECK(data[LONG - 1] == 42);
     }
     MPI_Barrier(WORLD);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     free(data);
 }
 
