@@ -10,6 +10,7 @@ struct freed_send {
     const struct site *started_at, *freed_at;
     struct period *delivery; /* held; it ends when the receiver has the message */
     uint64_t serial;
+    gint64 route;
     bool is_rough; /* it was received before anybody kept track */
 };
 
@@ -17,7 +18,14 @@ struct freed_send {
 struct freed_sends {
     struct observer observer;
     GHashTable *by_key;
+    GHashTable *completed; /* by route: the serial of the latest send that was waited for */
 };
+
+static gint64 route_of(const struct world *world, const struct operation *send)
+{
+    return (gint64)send->thread->process->id * WORLD_PROCESS_LIMIT +
+           message_destination(world, send)->id;
+}
 
 static struct period **delivery_of(const struct observer *observer,
                                    const struct operation *operation)
@@ -48,6 +56,10 @@ static void finished(struct observer *observer, const struct thread *thread,
 {
     if (operation->class->kind == OPERATION_RECEIVE)
         arrive(observer, operation);
+    else if (operation->class->kind == OPERATION_SEND && operation->mode != SEND_BUFFERED)
+        g_hash_table_insert(CONTAINER_OF(observer, struct freed_sends, observer)->completed,
+                            GSIZE_TO_POINTER(route_of(observer->world, operation)),
+                            GSIZE_TO_POINTER(operation->serial));
 }
 
 static void retired(struct observer *observer, const struct operation *operation)
@@ -71,6 +83,7 @@ static struct freed_sends *start(struct world *world)
     sends->observer =
         (struct observer){.matched = matched, .finished = finished, .retired = retired};
     sends->by_key = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, freed_send_free);
+    sends->completed = g_hash_table_new(NULL, NULL);
     world_add_observer(world, &sends->observer);
     return sends;
 }
@@ -109,11 +122,18 @@ static bool begin(struct world *world, struct thread *thread, const struct entry
     struct period **delivery = delivery_of(&sends->observer, send);
     struct freed_send *freed = g_new(struct freed_send, 1);
     *freed = (struct freed_send){key, send->site, process_site(thread->process, entry->site),
-                                 .serial = send->serial};
+                                 .serial = send->serial, .route = route_of(world, send)};
     freed->is_rough = send->matched && !*delivery && !catch_up(world, &sends->observer, send);
     freed->delivery = period_join(delivery);
     g_hash_table_add(sends->by_key, freed);
     return true;
+}
+
+static bool is_followed(const struct world *world, const struct freed_send *freed)
+{
+    const void *serial =
+        g_hash_table_lookup(world->freed_sends->completed, GSIZE_TO_POINTER(freed->route));
+    return GPOINTER_TO_SIZE(serial) > freed->serial;
 }
 
 static void judge(const struct world *world, const struct process *process,
@@ -142,6 +162,10 @@ static void judge(const struct world *world, const struct process *process,
         finding_gap(world->setup.findings, &locations[0],
                     "whether this reuse of a freed request's buffer always follows the receive was "
                     "not settled: only memory or a file could order them");
+    else if (entry->freed_send.event == FREED_SEND_RELEASED && is_followed(world, freed))
+        finding_gap(world->setup.findings, &locations[0],
+                    "the buffer of a freed request is released once a later send to that rank is "
+                    "complete, which is safe only if the library reads buffers in order");
     else
         world_report(world, FINDING(RULE_FREED_REQUEST_BUFFER_USED, locations, COUNT_OF(locations),
                                     .owner = freed->started_at ? freed->started_at->call : "a send",
@@ -168,6 +192,8 @@ bool freed_sends_commit(struct world *world, struct thread *thread, struct entry
 void freed_sends_destroy(struct world *world)
 {
     g_autofree struct freed_sends *sends = g_steal_pointer(&world->freed_sends);
-    if (sends)
-        g_hash_table_unref(sends->by_key);
+    if (!sends)
+        return;
+    g_hash_table_unref(sends->by_key);
+    g_hash_table_unref(sends->completed);
 }
