@@ -12,7 +12,7 @@ if world.rank == 1 and sys.argv[1] == "probe":
     while not world.iprobe(source=0):
         time.sleep(0.001)
 elif world.rank == 1:
-    end = time.monotonic() + 1
+    end = time.monotonic() + 0.01
     while seen[0] == 0 and (sys.argv[1] == "fetch" or time.monotonic() < end):
         window.Lock(0)
         window.Fetch_and_op(one, seen, 0, op=MPI.NO_OP)
