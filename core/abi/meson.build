@@ -45,9 +45,9 @@ endforeach
 
 # An auditor has a namespace of its own, which a sanitizer's runtime would be loaded into again.
 libselector = shared_library('mpisim-selector', 'selector.c',
-  c_args: '-fno-sanitize=all',
-  link_args: '-fno-sanitize=all',
-  dependencies: old_glibc,
+  c_args: ['-fno-sanitize=all', '-ffreestanding', '-fno-stack-protector'],
+  link_args: ['-fno-sanitize=all', '-nostdlib'],
+  override_options: ['b_coverage=false'],
   include_directories: root,
   gnu_symbol_visibility: 'hidden',
   install: true,

@@ -4,11 +4,24 @@
 
 #include "core/common/base.h"
 
-#include <fnmatch.h>
-#include <stdio.h>
-
 #define OWN_LIBRARY "libmpisim.so"
 #define SELECTOR_LIBRARY "libmpisim-selector.so"
+
+/* In the pattern, "*" stands for any text, and the name may go on with a minor version. The
+ * selector has no C library, and so no fnmatch. */
+static inline bool soname_matches(const char *pattern, const char *name)
+{
+    for (; *pattern != '*'; pattern++, name++) {
+        if (!*pattern)
+            return !*name || *name == '.';
+        if (*pattern != *name)
+            return false;
+    }
+    while (!soname_matches(pattern + 1, name))
+        if (!*name++)
+            return false;
+    return true;
+}
 
 /* The file of ours for a library's name, which may go on with a minor version; or NULL. */
 static inline const char *soname_stand_in(const char *name)
@@ -38,12 +51,9 @@ static inline const char *soname_stand_in(const char *name)
         {"libmpi_usempif08.so.40", openmpi},
         {"libmpi_cxx.so.40", openmpi},
     };
-    for (size_t i = 0; i < COUNT_OF(stand_ins); i++) {
-        char with_minor[64];
-        snprintf(with_minor, sizeof with_minor, "%s.*", stand_ins[i][0]);
-        if (fnmatch(stand_ins[i][0], name, 0) == 0 || fnmatch(with_minor, name, 0) == 0)
+    for (size_t i = 0; i < COUNT_OF(stand_ins); i++)
+        if (soname_matches(stand_ins[i][0], name))
             return stand_ins[i][1];
-    }
     return NULL;
 }
 
