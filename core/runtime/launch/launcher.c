@@ -3,6 +3,7 @@
 #include "core/runtime/launch/exec.h"
 #include "core/runtime/launch/fork_server.h"
 #include "core/system/files.h"
+#include "core/system/helper.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -163,13 +164,46 @@ static void hear_exit(struct event_source *source)
     note_end(child, status);
 }
 
+struct exit_watcher {
+    pid_t pid;
+    int socket;
+};
+
+static void *await_exit(void *data)
+{
+    g_autofree struct exit_watcher *watcher = data;
+    siginfo_t news;
+    waitid(P_PID, (id_t)watcher->pid, &news, WEXITED | WNOWAIT);
+    /* Not just closed, since a fork may hold a copy. */
+    helper_send(watcher->socket, "", 1);
+    close(watcher->socket);
+    return NULL;
+}
+
+/* A descriptor that becomes readable at the child's end, or -1. Linux before 5.3 has no pidfd, and
+ * a container may deny it. */
+static int open_exit_descriptor(pid_t pid)
+{
+    int ends[2] = {pidfd_open(pid, 0)};
+    if (ends[0] >= 0 || errno == EMFILE ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return ends[0];
+    struct exit_watcher watcher = {pid, ends[1]};
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    g_thread_unref(g_thread_new("exit", await_exit, g_memdup2(&watcher, sizeof watcher)));
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return ends[0];
+}
+
 static bool execute(struct child *child, const struct process_launch *launch, GError **error)
 {
     struct launcher *launcher = child->launcher;
     child->pid = command_start_rank(&launcher->base, launch, error);
     if (child->pid <= 0)
         return false;
-    child->exit = (struct event_source){pidfd_open(child->pid, 0), hear_exit};
+    child->exit = (struct event_source){open_exit_descriptor(child->pid), hear_exit};
     if (child->exit.descriptor >= 0 && events_add(launcher->events, &child->exit))
         return true;
     refuse(error, "cannot watch a rank: %s (see `ulimit -n`)", g_strerror(errno));
