@@ -18,6 +18,14 @@ char *shipped_mpi_path(const char *name)
     return locate("mpi", MPISIM_INSTALLED_MPI, name);
 }
 
+char *shipped_command(void)
+{
+    g_autofree char *link = shipped_mpi_path("bin/mpiexec");
+    g_autofree char *folder = g_path_get_dirname(link);
+    g_autofree char *target = g_file_read_link(link, NULL);
+    return g_canonicalize_filename(target ? target : link, folder);
+}
+
 char *shipped_path(const char *relative)
 {
     return locate("share", MPISIM_INSTALLED_DATA, relative);

@@ -25,4 +25,7 @@ GStrv shipped_names(const struct shelf *shelf);
  * looks like a path or there is such a file. An error lists the shelf. */
 char *shipped_find(const struct shelf *shelf, const char *name, GError **error);
 
+/* The path that starts mpisim. In the relocatable archive, /proc/self/exe is only its loader. */
+char *shipped_command(void);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "checker/report/report.h"
 #include "core/system/files.h"
+#include "core/system/shipped.h"
 #include "core/system/subprocess.h"
 #include "tools/conform/outcome.h"
 
@@ -11,9 +12,7 @@
 static bool run_mpisim(struct subprocess *run, const struct litmus *litmus, const char *command,
                        const char *const *words, GError **error)
 {
-    g_autofree char *mpisim = g_file_read_link("/proc/self/exe", error);
-    if (!mpisim)
-        return false;
+    g_autofree char *mpisim = shipped_command();
     g_autoptr(GStrvBuilder) line = g_strv_builder_new();
     g_strv_builder_add_many(line, mpisim, command, NULL);
     if (litmus->provokes)
