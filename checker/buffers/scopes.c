@@ -68,6 +68,8 @@ static void add_variable(struct scope *scope, Dwarf_Die *die, const struct posit
 
     struct variable_place place =
         variable_place_of(die, position->in_frame ? &position->frame : NULL);
+    if (place.origin == ORIGINS && position->in_frame)
+        place = (struct variable_place){ORIGIN_NAME, place_of_name(variable.name)};
     Dwarf_Word bytes;
     variable.visible = position->visible;
     variable.origin = place.origin;

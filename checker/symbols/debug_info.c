@@ -90,7 +90,7 @@ Dwarf_Die *debug_info_unit(const char *module_path, Dwarf_Addr *address)
     return unit;
 }
 
-static const char *source_path(Dwarf_Die *unit, const char *file)
+const char *debug_info_source_path(Dwarf_Die *unit, const char *file)
 {
     if (!file)
         return NULL;
@@ -107,7 +107,7 @@ static struct frame inlining_place(Dwarf_Die *unit, Dwarf_Die *inlined)
         return (struct frame){0};
     const char *file =
         dwarf_filesrc(files, debug_info_number(inlined, DW_AT_call_file), NULL, NULL);
-    return (struct frame){.path = source_path(unit, file),
+    return (struct frame){.path = debug_info_source_path(unit, file),
                           .line = (int)debug_info_number(inlined, DW_AT_call_line)};
 }
 
@@ -180,7 +180,7 @@ void debug_info_frames(const char *module_path, uint64_t address, bool names_onl
     Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, in_unit) : NULL;
     if (line) {
         dwarf_lineno(line, &frame.line);
-        frame.path = source_path(unit, dwarf_linesrc(line, NULL, NULL));
+        frame.path = debug_info_source_path(unit, dwarf_linesrc(line, NULL, NULL));
         whole = debug_info_whole_unit(unit);
         find_functions(&whole, in_unit, functions);
     }

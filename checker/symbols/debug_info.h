@@ -21,6 +21,9 @@ Dwarf_Die *debug_info_unit(const char *module_path, Dwarf_Addr *address);
 /* With -gsplit-dwarf that unit has only the lines, and this one, of a .dwo file, has the rest. */
 Dwarf_Die debug_info_whole_unit(Dwarf_Die *unit);
 
+/* The interned absolute path of a file that the unit names. */
+const char *debug_info_source_path(Dwarf_Die *unit, const char *file);
+
 /* A numeric attribute, or 0. */
 Dwarf_Word debug_info_number(Dwarf_Die *entry, unsigned name);
 

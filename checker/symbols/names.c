@@ -25,6 +25,8 @@ const char *name_of_symbol(const char *symbol)
         return NULL;
     if (g_str_equal(symbol, "_QQmain")) /* flang's name for the main program */
         symbol = "main";
+    if (*symbol == '.') /* an OpenMP region of clang 14, which does not say whose */
+        return NULL;
     g_autofree char *plain = g_strndup(symbol, strcspn(symbol, ".@"));
     g_autofree char *demangled =
         g_str_has_prefix(plain, "_Z") ? demangle(plain, NULL, NULL, NULL) : NULL;

@@ -25,9 +25,20 @@ enum origin {
     ORIGIN_FRAME, /* the canonical frame address */
     ORIGIN_STACK_POINTER,
     ORIGIN_FRAME_POINTER,
+    ORIGIN_NAME,   /* for AddressSanitizer, which knows variables by name: see place_of_name */
     ORIGIN_MODULE, /* in a buffer_use: the address that `owner` names */
     ORIGINS,
 };
+
+/* Gives each name a stretch of numbers of its own, far from 0. A suffix such as ":12" or ".i" is
+ * the compiler's. */
+static inline int64_t place_of_name(const char *name)
+{
+    uint32_t hash = 0;
+    for (; *name && *name != ':' && *name != '.'; name++)
+        hash = (hash ^ (unsigned char)*name) * 16777619U;
+    return (int64_t)(hash >> 4 | 1U << 28) << 32;
+}
 
 /* The bytes that a buffer covers, gaps included. */
 struct footprint {

@@ -1,5 +1,6 @@
 #include "core/rank/buffers/frames.h"
 
+#include "core/rank/buffers/sanitizer.h"
 #include "core/rank/call/call.h"
 #include "core/rank/call/gap.h"
 
@@ -74,7 +75,7 @@ static bool is_current(const struct cached_activation *memo, const struct call *
            is_in_place(&activation->caller);
 }
 
-const struct activation *frames_find(intptr_t address)
+static const struct activation *find_on_stack(intptr_t address)
 {
     BULKY _Alignas(4096) static struct cached_activation memos[MEMO_SETS][MEMO_WAYS];
     if (!range_holds(live_stack(), address))
@@ -92,6 +93,20 @@ const struct activation *frames_find(intptr_t address)
     set[1] = set[0];
     set[0] = (struct cached_activation){call->caller, call, activation};
     return &set[0].activation;
+}
+
+const struct activation *frames_find(intptr_t address)
+{
+    enum { STEP_BYTES = 16, REACH_BYTES = 512 };
+    struct moved_frame moved = sanitizer_moved_frame(address);
+    if (!moved.function)
+        return find_on_stack(address);
+    for (intptr_t above = STEP_BYTES; above <= REACH_BYTES; above += STEP_BYTES) {
+        const struct activation *activation = find_on_stack(moved.below + above);
+        if (activation && activation->frame.function == moved.function)
+            return activation;
+    }
+    return NULL;
 }
 
 #ifdef __aarch64__

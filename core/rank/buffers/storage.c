@@ -6,6 +6,7 @@
 #include "core/rank/buffers/claims.h"
 #include "core/rank/buffers/displacement.h"
 #include "core/rank/buffers/frames.h"
+#include "core/rank/buffers/sanitizer.h"
 #include "core/rank/call/site.h"
 #include "core/rank/datatype/recipe.h"
 #include "core/rank/languages/section.h"
@@ -149,12 +150,15 @@ static intptr_t place_on_stack(struct buffer_use *use, intptr_t address)
     if (!activation || arrays_find(address))
         return 0;
     struct range frame = activation_range(activation);
+    intptr_t variable_end = sanitizer_find_variable(frame, address, &use->offsets[ORIGIN_NAME]);
+    if (!variable_end && !range_holds(frame, address))
+        return 0;
     use->storage = STORAGE_STACK;
     use->owner = site_of_address(activation->frame.address);
     use->offsets[ORIGIN_FRAME] = address - frame.end;
     use->offsets[ORIGIN_STACK_POINTER] = address - frame.start;
     use->offsets[ORIGIN_FRAME_POINTER] = address - (intptr_t)activation->frame.frame_pointer;
-    return frame.end;
+    return variable_end ? variable_end : frame.end;
 }
 
 static intptr_t place_in_module(struct buffer_use *use, intptr_t address)
