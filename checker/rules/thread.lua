@@ -56,6 +56,18 @@ At every thread level, MPI_Finalize belongs to the thread that called MPI_Init_t
 MPI_Finalize may begin only when all threads of the process have finished their MPI calls.]],
   },
   {
+    name = "buffer-races-with-thread", class = "buffer", severity = "error", standard = "11.6.2",
+    message = "the {role} of {owner} can be {action} by another thread during the call",
+    labels = { "{action} here", { owned = "nothing orders that with this call" } },
+    supersedes_here = { "buffer-accessed" },
+    help = "put a barrier, a lock or a join between the two",
+    explanation = [[
+A call reads or writes its buffer at some time between its start and its end. Another thread that
+writes to the buffer, or reads one that is being received, must be ordered before or after that by
+synchronisation. A sleep, or more work in one thread, is none. In OpenMP, neither `master` nor the
+start of `single` has a barrier.]],
+  },
+  {
     name = "probed-message-can-be-taken", class = "thread", severity = "warning", standard = "3.8.2",
     message = "another thread can take the message between its probe and its receive",
     labels = { "this may get another message, or none", { probed = "the message was probed here" },

@@ -128,6 +128,8 @@ rank_sources = typemap_sources + files(
   'startup/relaunch.c',
   'startup/reused_process.c',
   'startup/startup.c',
+  'thread/accesses.c',
+  'thread/atomics.c',
   'thread/baton.c',
   'thread/c11.c',
   'thread/callers.c',

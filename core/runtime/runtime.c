@@ -201,6 +201,7 @@ struct run_result run_result_of(const struct world *world)
                                 .operations = world->serial};
     for (guint id = 0; id < world->processes->len; id++) {
         const struct process *process = world_process(world, (int)id);
+        result.has_racing_threads |= process->scheduling != NULL;
         result.used_mpi |= process->last_site != NULL;
         result.has_effects |= process->keeps_state;
         if (world->end == WORLD_FINISHED)

@@ -71,8 +71,9 @@ struct run_result {
     enum world_end end;
     char *reason; /* the caller frees it */
     vtime virtual_time;
-    int signal;     /* that interrupted mpisim, or 0; `end` is then WORLD_GAVE_UP */
-    bool unordered; /* as in struct world */
+    int signal;              /* that interrupted mpisim, or 0; `end` is then WORLD_GAVE_UP */
+    bool unordered;          /* as in struct world */
+    bool has_racing_threads; /* that may tell each other things which no choice stands for */
     bool output_unordered;
     bool used_mpi;
     bool read_clock;

@@ -3,6 +3,11 @@
 
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 
+__attribute__((constructor(101))) static void admit_to_missing_atomics(void)
+{
+    mpisim_watch_misses_atomics();
+}
+
 #define WRAP_CHECK(name, parameters, arguments, bytes, store)                                      \
     void __real___asan_##name parameters;                                                          \
     void __wrap___asan_##name parameters                                                           \

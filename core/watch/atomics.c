@@ -9,6 +9,7 @@ ATOMICS_OF_WIDTH(64, uint64_t)
 
 void __tsan_atomic_thread_fence(int order)
 {
+    hook_atomic(NULL, ATOMIC_LOADS | ATOMIC_STORES, CALLER);
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 

@@ -1,5 +1,5 @@
 /* atomics.h: the instrumented code leaves its atomic operations to the hooks. They are carried out
- * in the strongest order, and not checked. */
+ * in the strongest order, which orders threads too. */
 #ifndef MPISIM_ATOMICS_H
 #define MPISIM_ATOMICS_H
 
@@ -12,12 +12,22 @@ static inline void hook_atomic(const volatile void *address)
         mpisim_watch_unseen_order();
 }
 
+/* Ranks may order their use of a shared window in this way, which is not followed. */
+static inline void note_atomic(const volatile void *address, enum atomic_use use,
+                               const void *caller)
+{
+    if (*filter_counter((uintptr_t)address, true))
+        mpisim_watch_unseen_order();
+    hook_atomic(address, use | ATOMIC_RACES, caller);
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 
 #define ATOMIC_UPDATE(bits, type, name, builtin)                                                   \
     type __tsan_atomic##bits##_##name(volatile type *address, type value, int order)               \
     {                                                                                              \
         hook_atomic(address);                                                                      \
+        note_atomic(address, ATOMIC_LOADS | ATOMIC_STORES, CALLER);                                \
         return builtin(address, value, __ATOMIC_SEQ_CST);                                          \
     }
 
@@ -26,6 +36,7 @@ static inline void hook_atomic(const volatile void *address)
                                       int order, int failure_order)                                \
     {                                                                                              \
         hook_atomic(address);                                                                      \
+        note_atomic(address, ATOMIC_LOADS | ATOMIC_STORES, CALLER);                                \
         return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST,      \
                                            __ATOMIC_SEQ_CST);                                      \
     }
@@ -34,12 +45,22 @@ static inline void hook_atomic(const volatile void *address)
     type __tsan_atomic##bits##_load(const volatile type *address, int order)                       \
     {                                                                                              \
         hook_atomic(address);                                                                      \
+        note_atomic(address, ATOMIC_LOADS, CALLER);                                                \
         return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                         \
     }                                                                                              \
     void __tsan_atomic##bits##_store(volatile type *address, type value, int order)                \
     {                                                                                              \
         hook_atomic(address);                                                                      \
+        note_atomic(address, ATOMIC_STORES, CALLER);                                               \
         __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                        \
+    }                                                                                              \
+    type __tsan_atomic##bits##_compare_exchange_val(volatile type *address, type expected,         \
+                                                    type value, int order, int failure_order)      \
+    {                                                                                              \
+        note_atomic(address, ATOMIC_LOADS | ATOMIC_STORES, CALLER);                                \
+        __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_SEQ_CST,            \
+                                    __ATOMIC_SEQ_CST);                                             \
+        return expected;                                                                           \
     }                                                                                              \
     ATOMIC_UPDATE(bits, type, exchange, __atomic_exchange_n)                                       \
     ATOMIC_UPDATE(bits, type, fetch_add, __atomic_fetch_add)                                       \

@@ -10,7 +10,7 @@ __attribute__((constructor(101))) void __tsan_init(void)
     mpisim_watch_module(&in_this_module);
 }
 
-static inline void hook(const void *address, size_t bytes, bool store, const void *caller)
+static inline void check(const void *address, size_t bytes, bool store, const void *caller)
 {
     if (!streak_extend(address, bytes, store, caller) &&
         (*filter_counter((uintptr_t)address, store) ||
@@ -18,12 +18,28 @@ static inline void hook(const void *address, size_t bytes, bool store, const voi
         mpisim_watch_access(address, bytes, store, caller);
 }
 
+static inline void hook(const void *address, size_t bytes, bool store, const void *caller)
+{
+    if (!__libc_single_threaded)
+        mpisim_watch_thread_access(address, bytes, store, caller);
+    check(address, bytes, store, caller);
+}
+
+/* Programs signal through volatile flags, though the language does not promise that. */
+static inline void hook_volatile(const void *address, size_t bytes, bool store, const void *caller)
+{
+    hook_atomic(address, store ? ATOMIC_STORES : ATOMIC_LOADS, caller);
+    check(address, bytes, store, caller);
+}
+
 void hook_range(const void *address, size_t bytes, bool store, const void *caller)
 {
+    if (!__libc_single_threaded && bytes > 0)
+        mpisim_watch_thread_access(address, bytes, store, caller);
     if (bytes > 1 << FILTER_GRANULE_BITS)
         mpisim_watch_access(address, bytes, store, caller);
     else if (bytes > 0)
-        hook(address, bytes, store, caller);
+        check(address, bytes, store, caller);
 }
 
 #define HOOKS_OF_SIZE(bytes)                                                                       \
@@ -34,6 +50,14 @@ void hook_range(const void *address, size_t bytes, bool store, const void *calle
     void __tsan_write##bytes(void *address)                                                        \
     {                                                                                              \
         hook(address, bytes, true, CALLER);                                                        \
+    }                                                                                              \
+    void __tsan_volatile_read##bytes(const void *address)                                          \
+    {                                                                                              \
+        hook_volatile(address, bytes, false, CALLER);                                              \
+    }                                                                                              \
+    void __tsan_volatile_write##bytes(void *address)                                               \
+    {                                                                                              \
+        hook_volatile(address, bytes, true, CALLER);                                               \
     }                                                                                              \
     void __tsan_unaligned_read##bytes(const void *address)                                         \
     {                                                                                              \

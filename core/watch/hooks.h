@@ -9,6 +9,13 @@
 
 #define CALLER __builtin_return_address(0)
 
+static inline void hook_atomic(const volatile void *address, enum atomic_use use,
+                               const void *caller)
+{
+    if (!__libc_single_threaded)
+        mpisim_watch_atomic(address, use, caller);
+}
+
 void hook_range(const void *address, size_t bytes, bool store, const void *caller);
 
 /* GCC fills a new variable-length array, which lies at the end of its function's frame. `frame` is

@@ -27,6 +27,7 @@ struct thread_step {
     int32_t other;
     uint32_t tick;
     uint32_t held_at;     /* a site */
+    uint8_t is_held;      /* what it waits for is a lock, and not the end of `other` */
     uint8_t has_strays;   /* of an alarm: threads run that the rank has lost hold of */
     uint8_t may_call_mpi; /* and the thread level leaves hope in those that are not in MPI */
     uint64_t object;

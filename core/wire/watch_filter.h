@@ -75,6 +75,18 @@ EXPORT void mpisim_watch_print_number(const void *number, size_t bytes, bool is_
 /* The program orders its accesses by means that are not followed. */
 EXPORT void mpisim_watch_unseen_order(void);
 
+/* Any access of a process that has several threads. */
+EXPORT void mpisim_watch_thread_access(const void *address, size_t bytes, bool store,
+                                       const void *caller);
+
+/* It is about to make an atomic or volatile access, or a fence if there is no address. */
+enum atomic_use { ATOMIC_LOADS = 1, ATOMIC_STORES = 2, ATOMIC_RACES = 4 };
+EXPORT void mpisim_watch_atomic(const volatile void *address, enum atomic_use use,
+                                const void *caller);
+
+/* Some of the program is watched by means that do not show those. */
+EXPORT void mpisim_watch_misses_atomics(void);
+
 /* An access that the table could not rule out. `caller` is the return address of its hook. */
 EXPORT void mpisim_watch_access(const void *address, size_t bytes, bool store, const void *caller);
 

@@ -82,7 +82,7 @@ static bool admit_call(struct checkpoint *checkpoint, struct thread *thread,
         inject_crash(world, process);
     } else if (order->delay > 0) {
         if (!order->latch)
-            order->latch = latch_new(&director->latches, process, NULL);
+            order->latch = latch_new(&director->latches, thread, NULL);
         order->latch->holds++;
         latch_release(world, order->latch, thread->clock + order->delay);
     }

@@ -49,7 +49,7 @@ static int hold(lua_State *lua)
     struct director *director = director_of(lua);
     struct directive *order = &director->order;
     if (!order->latch)
-        order->latch = latch_new(&director->latches, order->thread->process, order->send);
+        order->latch = latch_new(&director->latches, (struct thread *)order->thread, order->send);
     order->latch->holds++;
     lua_pushlightuserdata(lua, order->latch);
     return 1;

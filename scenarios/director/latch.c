@@ -18,15 +18,15 @@ static void let_go(struct world *world, struct timer *timer)
     if (latch->send)
         message_release(world, latch->send);
     else
-        checkpoint_open(world, latch->process);
+        checkpoint_open(world, latch->thread);
     latch_free(world, latch);
 }
 
-struct latch *latch_new(GQueue *list, struct process *process, struct operation *send)
+struct latch *latch_new(GQueue *list, struct thread *thread, struct operation *send)
 {
     struct latch *latch = g_new(struct latch, 1);
     *latch = (struct latch){
-        .send = send, .process = process, .timer.fire = let_go, .list = list, .link.data = latch};
+        .send = send, .thread = thread, .timer.fire = let_go, .list = list, .link.data = latch};
     g_queue_push_tail_link(list, &latch->link);
     if (send) {
         operation_hold(send);

@@ -1,12 +1,12 @@
-/* latch.h: keeps back a message or a process until a director has dropped all its holds. */
+/* latch.h: keeps back a message or a thread until a director has dropped all its holds. */
 #ifndef MPISIM_LATCH_H
 #define MPISIM_LATCH_H
 
 #include "core/world/engine/operation.h"
 
 struct latch {
-    struct operation *send; /* or NULL, for `process` at the checkpoint */
-    struct process *process;
+    struct operation *send; /* or NULL, for `thread` at the checkpoint */
+    struct thread *thread;
     int holds;
     vtime not_before;
     struct timer timer;
@@ -14,9 +14,9 @@ struct latch {
     GList link;
 };
 
-/* Adds a latch with no holds to the list. It keeps the send back; for a process, the caller
+/* Adds a latch with no holds to the list. It keeps the send back; for a thread, the caller
  * closes the checkpoint. */
-struct latch *latch_new(GQueue *list, struct process *process, struct operation *send);
+struct latch *latch_new(GQueue *list, struct thread *thread, struct operation *send);
 
 /* Drops a hold. After the last, the latch lets go at time `at`, and frees itself. */
 void latch_release(struct world *world, struct latch *latch, vtime at);

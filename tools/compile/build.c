@@ -48,6 +48,9 @@ bool build_plan(struct build *build, GError **error)
     if (charge_sources)
         charge_add_flags(command);
     if (watch_sources && watch_is_possible(build->language, command, NULL)) {
+        if (source_matches(build->source, build->directory,
+                           "pthread_create|thrd_create|<(thread|future)>"))
+            flags_add(command, ARGUMENTS(WATCH_THREADS_FLAG));
         watch_add_compile_flags(build->language, command);
         watch_add_link_flags(command);
     }

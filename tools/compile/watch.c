@@ -61,8 +61,11 @@ static void add_gcc_flags(GPtrArray *flags, int major_version)
     g_ptr_array_add(flags, g_strconcat("-specs=", specs, NULL));
     flags_add(flags, ARGUMENTS("-U__SANITIZE_THREAD__"));
     if (major_version >= 11)
-        flags_add(flags, ARGUMENTS("--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan"));
-    if (find_word(flags, "^-masm=intel"))
+        flags_add(flags, ARGUMENTS("--param=tsan-instrument-func-entry-exit=0",
+                                   "--param=tsan-distinguish-volatile=1", "-Wno-tsan"));
+    /* The probes let through only what MPI holds now, and the accesses of threads are all needed.
+     */
+    if (find_word(flags, "^-masm=intel|^-fopenmp$|^" WATCH_THREADS_FLAG "$"))
         return;
     /* Given a file, the assembler would not read the pipe. */
     flags_take(flags, "-pipe");
@@ -80,7 +83,7 @@ static void add_clang_flags(GPtrArray *flags)
     else
         flags_add(flags, ARGUMENTS("-Xclang", "-fsanitize=thread", "-mllvm",
                                    "-tsan-instrument-func-entry-exit=0", "-mllvm",
-                                   "-tsan-instrument-atomics=0", "-mllvm",
+
                                    "-tsan-instrument-read-before-write"));
 }
 
@@ -106,7 +109,7 @@ static void add_asan_wraps(GString *wraps)
 
 void watch_add_link_flags(GPtrArray *flags)
 {
-    GString *wraps = g_string_new("-Wl,--wrap=GOMP_single_start");
+    GString *wraps = g_string_new("-Wl");
     g_string_append(
         wraps, ",--wrap=pthread_mutexattr_setpshared,--wrap=pthread_rwlockattr_setpshared"
                ",--wrap=pthread_barrierattr_setpshared,--wrap=pthread_spin_init,--wrap=sem_init");

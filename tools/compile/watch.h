@@ -21,4 +21,7 @@ void watch_add_link_flags(GPtrArray *flags);
 /* Of the hooks that are linked into the program. The caller frees it. */
 char *watch_library_path(void);
 
+/* Among the flags, it says that the source starts threads. */
+#define WATCH_THREADS_FLAG "-DMPISIM_WATCH_THREADS"
+
 #endif

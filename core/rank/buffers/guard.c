@@ -6,6 +6,7 @@
 #include "core/rank/buffers/watch.h"
 #include "core/rank/call/threads.h"
 #include "core/rank/datatype/packing.h"
+#include "core/rank/thread/accesses.h"
 #include "core/rank/thread/scheduler.h"
 
 enum { NULL_PAGE_BYTES = 4096 };
@@ -13,8 +14,10 @@ enum { NULL_PAGE_BYTES = 4096 };
 /* A blocking call owns its buffers too, but only another thread could touch them meanwhile. */
 static void expose_to_threads(struct buffer buffer, enum access access)
 {
-    if (!(call_current()->info->flags & CALL_COMMUNICATES) || !threads_may_overlap() ||
-        !scheduler_has_ready())
+    if (!(call_current()->info->flags & CALL_COMMUNICATES) || !scheduler_is_on)
+        return;
+    accesses_check_buffer(buffer, access);
+    if (!threads_may_overlap() || !scheduler_has_ready())
         return;
     struct guard *guard = guard_take(buffer, access);
     scheduler_yield();

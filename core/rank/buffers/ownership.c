@@ -13,6 +13,7 @@
 #include "core/rank/call/valgrind.h"
 #include "core/rank/process/lifecycle.h"
 #include "core/rank/process/session.h"
+#include "core/rank/thread/accesses.h"
 #include "core/rank/transport/link.h"
 
 #include <stdatomic.h>
@@ -77,7 +78,10 @@ static bool mpi_is_in_use(void)
 
 static void notice_release(struct range block, const char *function, const void *caller)
 {
-    if (!may_be_held(block) || call_current() || !mpi_is_in_use())
+    if (accesses_are_kept())
+        accesses_note_free(block);
+    if (pending.count + pinned.count == 0 || !may_be_held(block) || call_current() ||
+        !mpi_is_in_use())
         return;
     struct call call;
     call_begin_aside(&call, caller);
@@ -85,9 +89,11 @@ static void notice_release(struct range block, const char *function, const void 
     call_end(&call, MPI_SUCCESS);
 }
 
-static void listen_while_holding(void)
+void ownership_listen(void)
 {
-    atomic_store_explicit(&allocator_listener, pending.count + pinned.count ? notice_release : NULL,
+    atomic_store_explicit(&allocator_listener,
+                          pending.count + pinned.count || accesses_are_kept() ? notice_release
+                                                                              : NULL,
                           memory_order_relaxed);
 }
 
@@ -112,7 +118,7 @@ static struct guard *hold(struct claims *home, struct buffer buffer, enum access
     guard->is_marked = false;
     object_retain(&buffer.type->object);
     claims_add(home, &guard->claim, buffer, access);
-    listen_while_holding();
+    ownership_listen();
 
     const struct activation *activation = frames_find(guard->claim.whole.interval.range.start);
     guard->activation.thread = NULL;
@@ -145,7 +151,7 @@ static void let_go(struct guard *guard)
         mark(guard, -1);
     claims_remove(guard->home, &guard->claim);
     guard->home = NULL;
-    listen_while_holding();
+    ownership_listen();
 }
 
 static void begin_checks(struct guard *guard, struct buffer buffer, enum access access)
@@ -195,7 +201,7 @@ static bool cut_to_variable(struct guard *guard)
     }
     guard->home = &pending;
     claims_add(&pending, &guard->claim, buffer, ACCESS_WRITE);
-    listen_while_holding();
+    ownership_listen();
     begin_checks(guard, buffer, ACCESS_WRITE);
     return true;
 }

@@ -19,4 +19,7 @@ void ownership_set_ticket(struct guard *guard, uint32_t ticket);
 /* guard_forget for such a guard. */
 void ownership_give_up(struct guard *guard);
 
+/* Has the allocator tell of what is freed, for as long as that matters. */
+void ownership_listen(void);
+
 #endif

@@ -3,6 +3,7 @@
 #include "core/rank/buffers/watch.h"
 #include "core/rank/comm/comm.h"
 #include "core/rank/process/lifecycle.h"
+#include "core/rank/thread/accesses.h"
 #include "core/rank/thread/life.h"
 #include "core/rank/thread/probes.h"
 #include "core/rank/thread/race.h"
@@ -104,7 +105,9 @@ void threads_enter(struct call *call)
     link_catch_up();
     int level = lifecycle_thread_level();
     may_overlap = false;
-    if (!scheduler_is_on)
+    if (scheduler_is_on)
+        accesses_flush();
+    else
         announce(level);
     if (!lifecycle_started_at() ||
         call->info->flags & (CALL_ANY_TIME | CALL_ANY_THREAD | CALL_STARTS_MPI))
@@ -142,7 +145,7 @@ void threads_leave(struct call *call)
     if (!scheduler_is_on || lifecycle_thread_level() <= MPI_THREAD_FUNNELED)
         return;
     struct past_call past = {call->info->name, call->site, sync_now()};
-    if (!may_overlap && (!watch_is_on || watch_unwatched_module(call->caller)))
+    if (!may_overlap && (!sync_sees_atomics() || watch_unwatched_module(call->caller)))
         past.site = 0;
     past_calls[thread_self->number % REMEMBERED] = past;
     struct past_call *collective = past_collective(call, &past.context);
@@ -167,8 +170,22 @@ void threads_check_collective(struct call *call)
         scheduler_yield();
 }
 
+void threads_announce(const struct entry *entry)
+{
+    const struct call *call = call_current();
+    if (!link_settings()->directed || call->logged || entry->site != call->site ||
+        entry->type == ENTRY_THREAD_STEP || entry->type == ENTRY_LOCAL)
+        return;
+    struct entry copy = *entry;
+    copy.flags = (entry->flags & ENTRY_INTERNAL) | ENTRY_ANNOUNCES | ENTRY_THEN_WAIT;
+    copy.slot = 0;
+    copy.payload = (struct payload){0};
+    link_ask(&copy);
+}
+
 void threads_before_operation(const struct entry *entry)
 {
+    threads_announce(entry);
     if (lifecycle_thread_level() < MPI_THREAD_SERIALIZED ||
         (entry->type != ENTRY_SEND && entry->type != ENTRY_RECEIVE) || call_current()->outer)
         return;

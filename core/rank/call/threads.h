@@ -19,6 +19,9 @@ void threads_check_collective(struct call *call);
  * scheduler to be on. */
 void threads_before_operation(const struct entry *entry);
 
+/* The same for a wait. A director may hold the thread here, while the others go on. */
+void threads_announce(const struct entry *entry);
+
 /* Whether the other threads are to run in the middle of this call, by scheduler_yield: so it is
  * for the first few calls from each place. That makes real what the order of threads allows, and
  * so needs no knowledge of that order. */

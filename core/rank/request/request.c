@@ -183,6 +183,8 @@ static uint32_t await_all(struct entry *entry, const uint32_t *awaited, uint32_t
     wait.buffer = buffer;
     for (uint32_t i = 0; i < count; i++)
         wait.notes[i] = slots.table[awaited[i]].note;
+    if (scheduler_is_on)
+        threads_announce(entry);
     const struct reply *reply = direct_ask(&wait);
     return reply ? requests_take_reply(reply) : deliver_all(wait.foreseen, count);
 }

@@ -5,6 +5,7 @@
 #include "core/rank/call/memory.h"
 #include "core/rank/process/clock.h"
 #include "core/rank/process/lifecycle.h"
+#include "core/rank/thread/accesses.h"
 #include "core/rank/thread/baton.h"
 #include "core/rank/thread/kernel.h"
 #include "core/rank/thread/life.h"
@@ -325,8 +326,10 @@ bool scheduler_enter(void)
         return false;
     link_lock();
     /* Accesses that were held back are this thread's, and come before what it does now. */
-    if (depth == 1 && watch_is_on)
+    if (depth == 1 && watch_is_on) {
         watch_flush_aside();
+        accesses_flush();
+    }
     return true;
 }
 
@@ -464,6 +467,11 @@ void scheduler_interrupt(struct rank_thread *thread)
 {
     if (thread->state == RUN_WAITING)
         make_ready(thread);
+}
+
+bool scheduler_is_alone(void)
+{
+    return scheduler_is_on && !others_could_run() && threads.strays == 0;
 }
 
 bool scheduler_has_ready(void)

@@ -49,6 +49,9 @@ void scheduler_interrupt(struct rank_thread *thread);
 void scheduler_yield(void);
 bool scheduler_has_ready(void);
 
+/* Whether it is on, and no other thread can run until this one wakes it. */
+bool scheduler_is_alone(void);
+
 /* The same, if some only have to return to their OpenMP runtime's pool. */
 void scheduler_settle(void);
 

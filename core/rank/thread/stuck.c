@@ -17,9 +17,13 @@ void stuck_explain(struct wait_reason reason, bool is_in_wrapper)
     if (visit && visit->caller) {
         entry.thread_step.other = (int32_t)visit->thread - 1;
         entry.thread_step.held_at = site_of_address(visit->caller);
+    } else if (visit && visit->thread == 0) {
+        /* It was taken while there was only one thread. */
+        entry.thread_step.other = 0;
     } else if (reason.awaited) {
         entry.thread_step.other = (int32_t)reason.awaited->number;
     }
+    entry.thread_step.is_held = visit != NULL;
     entry.payload = link_payload_of_words(ARGUMENTS(reason.what));
     link_write(&entry);
 }

@@ -5,6 +5,7 @@
 #include "core/rank/thread/race.h"
 #include "core/rank/thread/scheduler.h"
 #include "core/rank/transport/link.h"
+#include "core/wire/watch_filter.h"
 
 /* Further threads share the last lane, and objects for which the table has no room share a place.
  * Both only add order. Nothing here allocates, since an allocator's own locks come this way. */
@@ -33,7 +34,7 @@ BULKY static struct lane_state lanes[LANES];
 BULKY static struct sync_object objects[OBJECTS];
 BULKY static struct vector vectors[OBJECTS];
 static uint32_t serial, latest_telling[2], latest_teller;
-static bool has_lost_track;
+static bool has_lost_track, misses_atomics;
 
 static uint32_t lane_count(void)
 {
@@ -117,6 +118,16 @@ void sync_lose_track(void)
     has_lost_track = true;
 }
 
+void mpisim_watch_misses_atomics(void)
+{
+    misses_atomics = true;
+}
+
+bool sync_sees_atomics(void)
+{
+    return watch_is_on && !misses_atomics;
+}
+
 void sync_note_switch(void)
 {
     if (has_lost_track)
@@ -128,7 +139,7 @@ void sync_note_switch(void)
 void sync_note_sleep(void)
 {
     struct lane_state *lane = &lanes[own_lane()];
-    if (lane->has_slept || !watch_is_on)
+    if (lane->has_slept || !sync_sees_atomics())
         sync_assume_all();
     lane->has_slept = true;
 }

@@ -26,6 +26,9 @@ void sync_assume_all(void);
 /* So may every thread from now on, whenever it gets to run. */
 void sync_lose_track(void);
 
+/* Whether the program is watched in a way that shows its atomic accesses. */
+bool sync_sees_atomics(void);
+
 void sync_note_switch(void);
 void sync_note_sleep(void);
 

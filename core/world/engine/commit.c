@@ -183,6 +183,8 @@ static bool commit(struct world *world, struct process *process, struct entry *e
         entry->type != ENTRY_THREAD_STEP)
         process->last_site = site;
 
+    if (entry->flags & ENTRY_ANNOUNCES)
+        return checkpoint_commit_announcement(world, thread, entry);
     WORLD_NOTIFY(world, committed, process, entry);
     if (entry->flags & ENTRY_OPENS_CALL && !checkpoint_pass(world, thread, entry))
         return true;

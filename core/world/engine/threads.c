@@ -18,6 +18,7 @@ struct thread_notes {
     struct raised_signal raised[KEPT_SIGNALS]; /* the latest, in a ring */
     uint32_t raised_count;
     struct stuck_thread stuck;
+    struct entry *kept;
 };
 
 struct scheduling {
@@ -36,10 +37,12 @@ struct scheduling {
 static void notes_free(void *pointer)
 {
     struct thread_notes *notes = pointer;
-    for (int i = 0; notes && i < KEPT_SIGNALS; i++)
+    if (!notes)
+        return;
+    for (int i = 0; i < KEPT_SIGNALS; i++)
         signal_clear(&notes->raised[i].signal);
-    if (notes)
-        g_free(notes->stuck.what);
+    g_free(notes->stuck.what);
+    g_free(notes->kept);
     g_free(notes);
 }
 
@@ -51,6 +54,11 @@ static struct thread_notes *notes_of(const struct thread *thread)
     if (!notes->pdata[thread->index])
         notes->pdata[thread->index] = g_new0(struct thread_notes, 1);
     return notes->pdata[thread->index];
+}
+
+struct entry **threads_kept_entry(const struct thread *thread)
+{
+    return &notes_of(thread)->kept;
 }
 
 void threads_destroy(struct process *process)
@@ -325,7 +333,7 @@ static bool note_stuck(struct world *world, struct thread *thread, const struct 
     g_free(stuck->what);
     *stuck = (struct stuck_thread){g_strdup(words[0]), process_site(process, entry->site),
                                    process_site(process, entry->thread_step.held_at),
-                                   entry->thread_step.other};
+                                   entry->thread_step.other, entry->thread_step.is_held};
     return true;
 }
 

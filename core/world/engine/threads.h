@@ -11,7 +11,8 @@
 struct stuck_thread {
     char *what; /* NULL if it has not said */
     const struct site *site, *held_at;
-    int other; /* the thread that holds it, or THREAD_NOBODY */
+    int other;    /* a thread, or THREAD_NOBODY */
+    bool is_held; /* by that one */
 };
 
 entry_handler threads_commit_step;
@@ -31,6 +32,9 @@ void threads_note_block(struct world *world, struct process *process);
 /* The world has stalled. Returns true if threads are to say what they wait for first. */
 bool threads_ask_why(struct world *world);
 const struct stuck_thread *threads_why(const struct thread *thread);
+
+/* Where the checkpoint keeps the announcement of the call at which it holds the thread. */
+struct entry **threads_kept_entry(const struct thread *thread);
 
 void threads_destroy(struct process *process);
 

@@ -1,5 +1,6 @@
 #include "core/world/interface/checkpoint.h"
 
+#include "core/world/engine/threads.h"
 #include "core/world/engine/turn.h"
 
 bool checkpoint_pass(struct world *world, struct thread *thread, struct entry *entry)
@@ -19,12 +20,35 @@ bool checkpoint_pass(struct world *world, struct thread *thread, struct entry *e
     return false;
 }
 
-void checkpoint_open(struct world *world, struct process *process)
+bool checkpoint_commit_announcement(struct world *world, struct thread *thread, struct entry *entry)
 {
+    struct checkpoint *checkpoint = world->setup.checkpoint;
+    if (!checkpoint || !thread->process->scheduling || entry->payload.bytes > 0)
+        return false;
+    if (checkpoint->admits(checkpoint, thread, entry)) {
+        checkpoint->passed(checkpoint, thread, entry);
+        thread_answer(world, thread);
+    } else {
+        *threads_kept_entry(thread) = g_memdup2(entry, sizeof *entry);
+        thread_block(world, thread);
+    }
+    return true;
+}
+
+void checkpoint_open(struct world *world, struct thread *thread)
+{
+    struct process *process = thread->process;
+    g_autofree struct entry *announced =
+        process->scheduling ? g_steal_pointer(threads_kept_entry(thread)) : NULL;
+    if (announced && process->state == PROCESS_RUNNING) {
+        thread->clock = larger(thread->clock, world->now);
+        world->setup.checkpoint->passed(world->setup.checkpoint, thread, announced);
+        thread_resume(world, thread);
+        return;
+    }
     process->detained = false;
     if (!process->kept || process->state != PROCESS_RUNNING)
         return;
-    struct thread *thread = process_thread(process, (int)process->kept->thread);
     thread->clock = larger(thread->clock, world->now);
     thread_await_turn(world, thread);
 }

@@ -7,14 +7,18 @@
 
 /* `entry` is the first of a call. Nothing in it has been checked but its thread. */
 struct checkpoint {
-    /* False keeps the whole process until checkpoint_open. It may also end the process. */
+    /* False keeps the thread until checkpoint_open, and its process too unless the entry only
+     * announces the call. It may also end the process. */
     bool (*admits)(struct checkpoint *checkpoint, struct thread *thread, const struct entry *entry);
     /* The call begins, at once or after checkpoint_open. */
     void (*passed)(struct checkpoint *checkpoint, struct thread *thread, const struct entry *entry);
 };
 
-/* The process that was kept goes on with its call now. */
-void checkpoint_open(struct world *world, struct process *process);
+/* The thread that was kept goes on with its call now. */
+void checkpoint_open(struct world *world, struct thread *thread);
+
+/* For an entry with ENTRY_ANNOUNCES. */
+entry_handler checkpoint_commit_announcement;
 
 /* For world_commit. If it returns false, the checkpoint has taken the entry. */
 bool checkpoint_pass(struct world *world, struct thread *thread, struct entry *entry);

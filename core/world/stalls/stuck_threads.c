@@ -18,7 +18,7 @@ static char *describe_wait(const struct thread *thread, const struct stuck_threa
 {
     if (stuck->other == THREAD_NOBODY)
         return g_strdup_printf("thread %d waits for %s", thread->index, stuck->what);
-    if (!stuck->held_at)
+    if (!stuck->is_held)
         return g_strdup_printf("thread %d waits for %s %d", thread->index, stuck->what,
                                stuck->other);
     if (stuck->other == thread->index)
