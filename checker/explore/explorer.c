@@ -30,7 +30,7 @@ struct explorer {
     struct budget budget;
     struct slice *slice;              /* of the tree, with the runs that are not counted yet */
     uint64_t runs, samples, max_runs; /* the last bounds the sum of the others */
-    bool is_unordered;
+    bool is_unordered, has_racing_threads;
     bool is_unsteady;   /* its timing, and so its defaults, vary: no run may be made twice */
     bool output_varies; /* by itself */
     unsigned omissions;
@@ -56,6 +56,9 @@ static void note_straying(struct explorer *explorer)
     else if (explorer->is_unordered)
         report_cut_short(explorer->report, "some schedules could not be followed, since the order "
                                            "of the program's threads is not controlled");
+    else if (explorer->has_racing_threads)
+        report_cut_short(explorer->report, "some schedules could not be followed, since threads "
+                                           "also race where mpisim makes no choice");
     else
         report_fail(explorer->report, "the program cannot be explored, since the same schedule led "
                                       "to different MPI calls\n" RUN_DIFFERS_BY_ITSELF);
@@ -371,6 +374,7 @@ static struct walk begin(struct explorer *explorer, struct runner *runner)
     struct visit *first = walk_here(&plain);
     explorer->runs = options->shard == 1;
     explorer->is_unordered = first->run->result.unordered;
+    explorer->has_racing_threads = first->run->result.has_racing_threads;
     /* The report's own run will say what is wrong. */
     explorer->stopped = !first->run->result.used_mpi || first->kind == VISIT_VOID;
     struct run *skewed = explorer->stopped ? NULL : clocks_vary(runner, first->run, options->start);

@@ -3,20 +3,13 @@
 #ifndef MPISIM_ATOMICS_H
 #define MPISIM_ATOMICS_H
 
-#include "core/wire/watch_filter.h"
-
-/* In a shared window they order the other accesses. */
-static inline void hook_atomic(const volatile void *address)
-{
-    if (*filter_counter((uintptr_t)address, false))
-        mpisim_watch_unseen_order();
-}
+#include "core/watch/hooks.h"
 
 /* Ranks may order their use of a shared window in this way, which is not followed. */
 static inline void note_atomic(const volatile void *address, enum atomic_use use,
                                const void *caller)
 {
-    if (*filter_counter((uintptr_t)address, true))
+    if (*filter_counter((uintptr_t)address, false))
         mpisim_watch_unseen_order();
     hook_atomic(address, use | ATOMIC_RACES, caller);
 }
@@ -26,7 +19,6 @@ static inline void note_atomic(const volatile void *address, enum atomic_use use
 #define ATOMIC_UPDATE(bits, type, name, builtin)                                                   \
     type __tsan_atomic##bits##_##name(volatile type *address, type value, int order)               \
     {                                                                                              \
-        hook_atomic(address);                                                                      \
         note_atomic(address, ATOMIC_LOADS | ATOMIC_STORES, CALLER);                                \
         return builtin(address, value, __ATOMIC_SEQ_CST);                                          \
     }
@@ -35,7 +27,6 @@ static inline void note_atomic(const volatile void *address, enum atomic_use use
     bool __tsan_atomic##bits##_##name(volatile type *address, type *expected, type value,          \
                                       int order, int failure_order)                                \
     {                                                                                              \
-        hook_atomic(address);                                                                      \
         note_atomic(address, ATOMIC_LOADS | ATOMIC_STORES, CALLER);                                \
         return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST,      \
                                            __ATOMIC_SEQ_CST);                                      \
@@ -44,13 +35,11 @@ static inline void note_atomic(const volatile void *address, enum atomic_use use
 #define ATOMICS_OF_WIDTH(bits, type)                                                               \
     type __tsan_atomic##bits##_load(const volatile type *address, int order)                       \
     {                                                                                              \
-        hook_atomic(address);                                                                      \
         note_atomic(address, ATOMIC_LOADS, CALLER);                                                \
         return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                         \
     }                                                                                              \
     void __tsan_atomic##bits##_store(volatile type *address, type value, int order)                \
     {                                                                                              \
-        hook_atomic(address);                                                                      \
         note_atomic(address, ATOMIC_STORES, CALLER);                                               \
         __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                        \
     }                                                                                              \
