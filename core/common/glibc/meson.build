@@ -8,7 +8,7 @@ moved_names = {
   'pthread.so.0': ['pthread_attr_getstack', 'pthread_create', 'pthread_detach',
     'pthread_getattr_np', 'pthread_getspecific', 'pthread_join', 'pthread_key_create',
     '__pthread_key_create', 'pthread_kill', 'pthread_mutex_trylock', 'pthread_once',
-    'pthread_setspecific', 'pthread_sigmask'],
+    'pthread_getcpuclockid', 'pthread_setspecific', 'pthread_sigmask', 'pthread_testcancel'],
 }
 stand_ins = []
 foreach library, names : moved_names
