@@ -13,8 +13,9 @@ static bool is_possible(const struct choice *choice, int value)
     const struct wait *wait = &choice->thread->wait;
     if (choice->kind == CHOICE_ANY && (uint32_t)value < wait->operation_count)
         return wait->operations[value]->done;
-    if (choice->kind == CHOICE_READY && choice->part > 0)
-        return true; /* it cannot be put off */
+    /* Other claims fill the turns before this one, and a later part cannot be put off. */
+    if (choice->kind == CHOICE_TURN || (choice->kind == CHOICE_READY && choice->part > 0))
+        return true;
     if (choice->kind != CHOICE_READY || value == 0)
         return is_option(choice, value);
     for (uint32_t i = 0; i < (wait->mode == WAIT_SOME ? 1 : wait->operation_count); i++)
@@ -25,7 +26,7 @@ static bool is_possible(const struct choice *choice, int value)
 
 static int choose(struct chooser *chooser, const struct choice *choice)
 {
-    enum { MAY_WAIT = 1 << CHOICE_MATCH | 1 << CHOICE_ANY | 1 << CHOICE_READY | 1 << CHOICE_TURN };
+    enum { MAY_WAIT = 1 << CHOICE_MATCH | 1 << CHOICE_ANY | 1 << CHOICE_READY };
     struct answer key = answer_of(choice);
     const struct answer *answer =
         answers_find(CONTAINER_OF(chooser, struct lenient_chooser, chooser)->sorted, &key);

@@ -137,15 +137,17 @@ static GArray *pursue(struct witnesses *witnesses, const struct diagnostic *diag
 {
     struct wanted_finding fault = {{shows_fault}, diagnostic->identity};
     const GArray *answers = logger->answers;
-    /* A hidden deadlock brings its own schedule, so the defaults need not be seen to repeat. */
-    GArray *fewest = answers->len == 0 || (run_hid(diagnostic->rule) && !logger->has_deviations)
+    bool fails = report_fails_on(witnesses->report, rules[diagnostic->rule].severity);
+    /* A hidden deadlock brings its own schedule, and a warning must not hold up the search, so for
+     * those the defaults need not be seen to repeat. */
+    bool is_default = (run_hid(diagnostic->rule) || !fails) && !logger->has_deviations;
+    GArray *fewest = answers->len == 0 || is_default
                          ? answers_new()
                          : shrink_answers(witnesses->walk->runner, answers, &fault.symptom);
     /* With no time to cut the schedule down, there may yet be enough to show it. */
     const GArray *best = fewest || !interruption_is_due() ? fewest : answers;
     if (best && !interruption_signal())
-        present(witnesses, best, &fault,
-                report_fails_on(witnesses->report, rules[diagnostic->rule].severity));
+        present(witnesses, best, &fault, fails);
     return fewest;
 }
 

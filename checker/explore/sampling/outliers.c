@@ -20,6 +20,7 @@ enum {
     MOST_VALUES = 40, /* a trait with more at one place has no usual value */
     RARITY = 8,       /* a value is unusual if another is so many times as common */
     USUAL = 1 << 30,  /* added to the score of the other groups */
+    MOST_OF_A_CHOICE = 256, /* predictions that join groups */
     REFUSAL_DOUBLINGS = 11,
     FEWEST_REFUSALS = 1 << 13, /* that a run may spend */
 };
@@ -210,15 +211,7 @@ static void join(struct grouper *grouper, guint index, struct oddity oddity)
     }
     int operation = prediction_at(predictions, index)->operation;
     struct member member = {index, operation, send_name(grouper, oddity.operation)};
-    /* At one choice, the operation that came last goes first. */
-    guint at = group->members->len;
-    for (; at > 0; at--) {
-        const struct member *before = &g_array_index(group->members, struct member, at - 1);
-        if (before->prediction < prediction_choice(predictions, index)->first ||
-            before->operation > operation)
-            break;
-    }
-    g_array_insert_val(group->members, at, member);
+    g_array_append_val(group->members, member);
 }
 
 /* The rarest trait of the operation at that choice's place. If it has none, its sender. */
@@ -259,6 +252,15 @@ static void assign(struct grouper *grouper, guint index)
         join(grouper, index, displaced);
 }
 
+/* At one choice, the operation that came last goes first. */
+static int compare_members(const void *left, const void *right, void *predictions)
+{
+    const struct member *a = left, *b = right;
+    bool share_choice = prediction_at(predictions, a->prediction)->choice ==
+                        prediction_at(predictions, b->prediction)->choice;
+    return share_choice ? b->operation - a->operation : (int)a->prediction - (int)b->prediction;
+}
+
 /* It is also unusual that a place has few alternatives, since it seldom races. */
 static void score_by_size(struct group *group)
 {
@@ -285,11 +287,17 @@ struct outliers *outliers_new(const struct predictions *predictions,
     struct grouper grouper = {outliers, event_log, survey, settings, places, groups};
     count_traits(&grouper);
     /* Putting a claim first takes answers for all its rivals, so turns are left to the shaker. */
-    for (guint i = 0; i < predictions->all->len; i++)
-        if (prediction_choice(predictions, i)->answer.kind != CHOICE_TURN)
+    for (guint i = 0; i < predictions->all->len; i++) {
+        const struct predicted_choice *choice = prediction_choice(predictions, i);
+        guint stride = 1 + (choice->end - choice->first) / MOST_OF_A_CHOICE;
+        if (choice->answer.kind != CHOICE_TURN && (i - choice->first) % stride == 0)
             assign(&grouper, i);
-    for (guint i = 0; i < outliers->groups->len; i++)
-        score_by_size(outliers->groups->pdata[i]);
+    }
+    for (guint i = 0; i < outliers->groups->len; i++) {
+        struct group *group = outliers->groups->pdata[i];
+        g_array_sort_with_data(group->members, compare_members, (void *)predictions);
+        score_by_size(group);
+    }
     g_ptr_array_sort(outliers->groups, compare_groups);
     for (guint i = 0; i < outliers->groups->len; i++)
         outliers->unusual += ((struct group *)outliers->groups->pdata[i])->score < USUAL;

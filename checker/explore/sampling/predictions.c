@@ -1,6 +1,9 @@
 #include "checker/explore/sampling/predictions.h"
 
+#include "core/common/envelope.h"
 #include "core/common/hash.h"
+
+#include <mpi.h>
 
 struct choice_key {
     uint64_t key;
@@ -181,6 +184,34 @@ static void add_refusals(struct lister *lister)
     }
 }
 
+/* A probe that has failed could have lasted, and then is older than another thread's receive.
+ * The alternatives have only a loop's last try, which is too late for that. */
+static void add_thefts(struct lister *lister)
+{
+    const struct event_log *event_log = lister->event_log;
+    g_autoptr(GHashTable) failed = g_hash_table_new(NULL, NULL); /* the latest of each mailbox */
+    for (int i = 0; i < (int)event_log->operations->len; i++) {
+        const struct log_operation *receive = LOG_AT(event_log, operation, i);
+        if (receive->kind != OPERATION_RECEIVE)
+            continue;
+        void *mailbox = GSIZE_TO_POINTER(hash_mix(receive->context, (uint64_t)receive->member));
+        if (receive->partner == LOG_NONE) {
+            if (receive->poll)
+                g_hash_table_insert(failed, mailbox, (void *)receive);
+            continue;
+        }
+        const struct log_operation *probe = g_hash_table_lookup(failed, mailbox);
+        if (!probe || probe->thread == receive->thread)
+            continue;
+        const struct log_operation *send = LOG_AT(event_log, operation, receive->partner);
+        int source = probe->peer_member == LOG_NONE ? MPI_ANY_SOURCE : probe->peer_member;
+        if (envelope_fits((struct source_tag){source, probe->tag},
+                          (struct source_tag){send->member, send->tag}))
+            add(lister, lister->of_operation[probe - LOG_AT(event_log, operation, 0)], send->rank,
+                receive->partner);
+    }
+}
+
 static int compare_keys(const void *a, const void *b)
 {
     uint64_t left = ((const struct choice_key *)a)->key,
@@ -230,6 +261,7 @@ void predictions_init(struct predictions *predictions, const struct event_log *e
     struct lister lister = {predictions, event_log, survey, of_logged, of_operation, of_wait};
     list_choices(&lister);
     add_refusals(&lister);
+    add_thefts(&lister);
     for (guint i = 0; alternatives && i < alternatives->len; i++)
         add_alternative(&lister, &g_array_index(alternatives, struct alternative, i));
     index_predictions(predictions);
