@@ -276,7 +276,12 @@ GArray *alternatives_find(struct history *history, unsigned *omissions)
         }
     }
     finder.contest = contest_new(history);
-    try_threads(&finder);
+    /* All runs below this one would keep such a deviation, and so repeat those without it. */
+    if (finder.last_deviation != LOG_NONE &&
+        contest_is_idle(finder.contest, history_point(history, finder.last_deviation)))
+        g_array_set_size(finder.alternatives, 0);
+    else
+        try_threads(&finder);
     contest_free(finder.contest);
     reach_clear(&finder.deviation);
     g_clear_pointer(&finder.spot_checked, g_hash_table_unref);

@@ -42,6 +42,9 @@ enum omission {
 /* A poll fails without need in so many rounds of a loop that makes other MPI calls too. */
 enum { BUSY_ROUNDS = 2 };
 
+/* A loop that gives up within so many polls succeeds at each of them. */
+enum { COUNTED_TRIES_LIMIT = 256 };
+
 /* One thread's claims may be put ahead of another's so many times in a row. */
 enum { OVERTAKING_LIMIT = 4 };
 

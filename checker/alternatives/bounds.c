@@ -9,6 +9,7 @@ enum { MOST_INSPECTIONS = 256 };
 struct loops {
     GHashTable *waiting;     /* sites */
     GHashTable *inspections; /* their number, by site */
+    GHashTable *patience[2]; /* by site, once it has had a trial: for plain loops, and busy ones */
 };
 
 bool bounds_have(const GArray *bounds, struct bound bound)
@@ -43,7 +44,9 @@ uint64_t bounds_digest(const GArray *bounds)
 
 struct loops *loops_new(void)
 {
-    struct loops loops = {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+    struct loops loops = {g_hash_table_new(NULL, NULL),
+                          g_hash_table_new(NULL, NULL),
+                          {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)}};
     return g_memdup2(&loops, sizeof loops);
 }
 
@@ -51,7 +54,37 @@ void loops_free(struct loops *loops)
 {
     g_hash_table_unref(loops->waiting);
     g_hash_table_unref(loops->inspections);
+    g_hash_table_unref(loops->patience[0]);
+    g_hash_table_unref(loops->patience[1]);
     g_free(loops);
+}
+
+static bool is_excused(const struct loops *loops, struct bound bound)
+{
+    return bound.kind < BOUND_BUSY_ROUNDS && g_hash_table_contains(loops->waiting, bound.site);
+}
+
+static GHashTable *patience_for(const struct loops *loops, struct bound bound)
+{
+    return loops->patience[bound.kind == BOUND_BUSY_ROUNDS];
+}
+
+bool loops_begin_trial(struct loops *loops, struct bound bound)
+{
+    if (is_excused(loops, bound) || g_hash_table_contains(patience_for(loops, bound), bound.site))
+        return false;
+    loops_set_patience(loops, bound, 0);
+    return true;
+}
+
+void loops_set_patience(struct loops *loops, struct bound bound, int refusals)
+{
+    g_hash_table_insert(patience_for(loops, bound), (void *)bound.site, GINT_TO_POINTER(refusals));
+}
+
+int loops_patience(const struct loops *loops, struct bound bound)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(patience_for(loops, bound), bound.site));
 }
 
 void loops_inspect(struct loops *loops, struct world *world, const struct thread *thread,
@@ -71,6 +104,7 @@ static void report_bound(struct bound bound, int polls, struct finding_sink *sin
     const struct location *at = &(struct location){.site = bound.site};
     switch (bound.kind) {
     case BOUND_POLLS:
+    case BOUND_CHANGING_POLLS:
         finding_gap(sink, at,
                     "a loop that may do more than wait was tried with at most %d needless "
                     "failures of its poll (--polls)",
@@ -102,7 +136,7 @@ void bounds_report(const GArray *bounds, const struct loops *loops, int polls,
 {
     for (guint i = 0; bounds && i < bounds->len; i++) {
         struct bound bound = g_array_index(bounds, struct bound, i);
-        if (bound.kind >= BOUND_BUSY_ROUNDS || !g_hash_table_contains(loops->waiting, bound.site))
+        if (!is_excused(loops, bound))
             report_bound(bound, polls, sink);
     }
 }

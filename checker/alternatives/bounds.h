@@ -11,6 +11,7 @@ enum bound_kind {
     BOUND_REREADING,
     BOUND_BUSY_ROUNDS, /* from here on, they are gaps in any loop */
     BOUND_COUNTED_TRIES,
+    BOUND_CHANGING_POLLS, /* as BOUND_POLLS, in a loop that is known to do more than wait */
 };
 
 struct bound {
@@ -31,6 +32,13 @@ void loops_free(struct loops *loops);
 /* The thread has made a call in vain at that site. `is_first` if it is the first of this run. */
 void loops_inspect(struct loops *loops, struct world *world, const struct thread *thread,
                    const struct site *site, bool is_first);
+
+/* True only the first time for a site, and never if its loop only waits. */
+bool loops_begin_trial(struct loops *loops, struct bound bound);
+
+/* How many refusals the loop gets before it meets that bound; 0 for the usual number. */
+void loops_set_patience(struct loops *loops, struct bound bound, int refusals);
+int loops_patience(const struct loops *loops, struct bound bound);
 
 /* `polls` is the value of --polls. */
 void bounds_report(const GArray *bounds, const struct loops *loops, int polls,

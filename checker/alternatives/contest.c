@@ -1,5 +1,6 @@
 /* contest.c: the other orders in which a resource could have been granted. */
 #include "checker/alternatives/finder.h"
+#include "checker/order/state_log.h"
 
 enum { STEPS_PER_READ = 2 }; /* the operation, and the wait for it */
 
@@ -28,6 +29,8 @@ struct contest {
     GArray *resources;
     struct precedent *precedents; /* by claim */
     GPtrArray *by_thread;         /* arrays of claims */
+    int *previous;                /* by claim: the one before it of its thread, or LOG_NONE */
+    bool *is_idle;                /* by claim: see comes_back */
     struct reach in_any_order;    /* from the current thread, whatever turns the claims get */
 };
 
@@ -106,6 +109,57 @@ static void find_precedents(struct contest *contest, struct history *history)
     }
 }
 
+static const struct log_detail *detail_of(const struct event_log *event_log, int claim)
+{
+    return LOG_AT(event_log->state_log, detail, LOG_AT(event_log, claim, claim)->operation);
+}
+
+/* Of its thread, at the call that made the claim; or NULL. */
+static const struct log_state *state_of(const struct event_log *event_log, int claim)
+{
+    int state = event_log->state_log ? detail_of(event_log, claim)->state : LOG_NONE;
+    return state == LOG_NONE ? NULL : LOG_AT(event_log->state_log, state, state);
+}
+
+/* Whether two claims in a row are rounds of a loop that has changed nothing outside its rank. */
+static bool only_looks(const struct event_log *event_log, int before, int claim)
+{
+    if (before == LOG_NONE)
+        return false;
+    const struct log_state *earlier = state_of(event_log, before);
+    const struct log_state *later = state_of(event_log, claim);
+    return states_only_look(earlier, later) && earlier->polls == later->polls &&
+           LOG_AT(event_log, claim, before)->resource == LOG_AT(event_log, claim, claim)->resource;
+}
+
+/* Nor anything inside it. The earlier claim is then *idle*: the run is the same without it. */
+static bool comes_back(const struct event_log *event_log, int before, int claim)
+{
+    return only_looks(event_log, before, claim) && state_of(event_log, claim)->hash != 0 &&
+           state_of(event_log, claim)->hash == state_of(event_log, before)->hash;
+}
+
+static void find_idle(struct contest *contest, const struct event_log *event_log)
+{
+    contest->previous = g_new(int, event_log->claims->len);
+    contest->is_idle = g_new0(bool, event_log->claims->len);
+    for (guint thread = 0; thread < contest->by_thread->len; thread++) {
+        const GArray *claims = contest->by_thread->pdata[thread];
+        for (int i = 0, before = LOG_NONE; i < (int)claims->len; i++) {
+            int claim = g_array_index(claims, int, i);
+            contest->previous[claim] = before;
+            if (comes_back(event_log, before, claim))
+                contest->is_idle[before] = true;
+            before = claim;
+        }
+    }
+}
+
+bool contest_is_idle(const struct contest *contest, const struct point *point)
+{
+    return point->kind == POINT_TURN && contest->is_idle[point->subject];
+}
+
 struct contest *contest_new(struct history *history)
 {
     const struct event_log *event_log = history->event_log;
@@ -125,6 +179,7 @@ struct contest *contest_new(struct history *history)
             index_claimant(&g_array_index(claimants, struct claimant, k), history);
     }
     find_precedents(contest, history);
+    find_idle(contest, event_log);
     return contest;
 }
 
@@ -141,6 +196,8 @@ void contest_free(struct contest *contest)
     g_array_unref(contest->resources);
     g_ptr_array_unref(contest->by_thread);
     g_free(contest->precedents);
+    g_free(contest->previous);
+    g_free(contest->is_idle);
     g_free(contest);
 }
 
@@ -199,20 +256,28 @@ static bool retries_too_soon(const struct finder *finder, const struct claimant 
     int retry = g_array_index(claimant->claims, int, place);
     int attempt = g_array_index(claimant->claims, int, place - 1);
     const struct log_claim *failed = LOG_AT(finder->event_log, claim, attempt);
-    return failed->in_vain && failed->purpose == LOG_AT(finder->event_log, claim, retry)->purpose &&
-           site_of(finder->event_log, attempt) == site_of(finder->event_log, retry) &&
-           claims[attempt].epoch == claims[granted].epoch_before;
+    bool repeats =
+        finder->contest->is_idle[attempt] ||
+        (failed->in_vain && failed->purpose == LOG_AT(finder->event_log, claim, retry)->purpose &&
+         site_of(finder->event_log, attempt) == site_of(finder->event_log, retry));
+    return repeats && claims[attempt].epoch == claims[granted].epoch_before;
+}
+
+/* Whether two claims of a thread may be rounds of one loop. */
+static bool are_alike(const struct event_log *event_log, int a, int b)
+{
+    return site_of(event_log, a) == site_of(event_log, b) &&
+           (!event_log->state_log ||
+            detail_of(event_log, a)->meetings == detail_of(event_log, b)->meetings);
 }
 
 /* A thread that spins on a flag could be let ahead of the one that sets it for ever. */
 static bool overtakes_too_often(const struct finder *finder, const struct claimant *claimant,
                                 int claim)
 {
-    const struct event_log *event_log = finder->event_log;
-    const struct site *site = site_of(event_log, claim);
     int times = 0;
     for (guint i = 0; i < claimant->planned->len && times < OVERTAKING_LIMIT; i++)
-        times += site_of(event_log, g_array_index(claimant->planned, int, i)) == site;
+        times += are_alike(finder->event_log, g_array_index(claimant->planned, int, i), claim);
     return times >= OVERTAKING_LIMIT;
 }
 
@@ -248,6 +313,10 @@ static void try_claim(struct finder *finder, int index, bool is_bounded)
         &g_array_index(finder->contest->resources, struct contested, claim->resource);
     const struct operation_history *granted = history_of(finder, index);
     if (!resource->has_conflict || !finder_wants(finder, granted->point))
+        return;
+    /* Whatever could go before this round can as well go before the next. */
+    if (finder->contest->is_idle[index] &&
+        only_looks(finder->event_log, finder->contest->previous[index], index))
         return;
 
     /* A claim that commutes with this one goes first only to get ahead of one that does not. */
@@ -293,7 +362,8 @@ void finder_try_claims(struct finder *finder)
     contest->in_any_order.ignores_turns = true;
     for (guint i = 0, rounds = 0; i < claims->len; i++) {
         const int *claim = &g_array_index(claims, int, i);
-        rounds = i > 0 && rereads(finder, claim[-1], *claim) ? rounds + 1 : 0;
+        rounds =
+            i > 0 && rereads(finder, claim[-1], *claim) ? rounds + !contest->is_idle[claim[-1]] : 0;
         try_claim(finder, *claim, rounds >= REREADING_LIMIT);
     }
     reach_clear(&contest->in_any_order);

@@ -36,6 +36,10 @@ void finder_try_polls(struct finder *finder, int last);
 struct contest *contest_new(struct history *history);
 void contest_free(struct contest *contest);
 
+/* Whether the point is a round of a loop that only waits, so that the run is the same without it.
+ */
+bool contest_is_idle(const struct contest *contest, const struct point *point);
+
 /* For the claims of the current thread, and for the MPI_Startall at a position. */
 void finder_try_claims(struct finder *finder);
 void finder_try_orders(struct finder *finder, int position);

@@ -78,11 +78,15 @@ void finder_try_polls(struct finder *finder, int last)
     }
     g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
     bool gave_up = !wait_is_fruitful(finder->event_log, last);
+    int tries = 0;
+    for (int wait = last; wait != LOG_NONE; wait = waits[wait].earlier_poll)
+        tries++;
     for (int wait = last; wait != LOG_NONE; wait = waits[wait].earlier_poll) {
         bool is_first = waits[wait].earlier_poll == LOG_NONE;
         if (g_hash_table_add(asked, question_of(finder->event_log, wait)))
             try_unless_overdone(finder, wait, gave_up);
-        else if (is_first && gave_up) /* so it does count its tries */
+        else if (gave_up &&
+                 (is_first || tries <= COUNTED_TRIES_LIMIT)) /* so it does count its tries */
             finder_try_wait(finder, wait);
         else if (gave_up && wait == waits[last].earlier_poll)
             leave_out(finder, wait, BOUND_COUNTED_TRIES);

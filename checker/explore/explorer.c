@@ -6,6 +6,7 @@
 #include "checker/explore/progress.h"
 #include "checker/explore/sampling/sampler.h"
 #include "checker/explore/summary.h"
+#include "checker/explore/tree/patience.h"
 #include "checker/explore/tree/work_queue.h"
 #include "checker/explore/witness.h"
 #include "core/system/interruption.h"
@@ -178,6 +179,49 @@ static void plan_tasks(struct explorer *explorer)
     }
 }
 
+/* Makes the root's run again, for a tree with these further modes. */
+static void replant(struct explorer *explorer, unsigned modes)
+{
+    struct walk_options options = explorer->walk.options;
+    options.refusals = explorer->options->polls;
+    options.is_first = false;
+    options.modes |= modes;
+    options.generation++;
+    struct runner *runner = explorer->walk.runner;
+    g_clear_pointer(&explorer->work_queue, work_queue_free);
+    g_clear_pointer(&explorer->bounds, g_array_unref);
+    walk_clear(&explorer->walk);
+    walk_init(&explorer->walk, runner, options);
+}
+
+static bool hear_trial(void *explorer, const struct visit *visit)
+{
+    examine(explorer, visit);
+    return !must_stop(explorer) && !interruption_is_due();
+}
+
+/* Starts the tree again for as long as the walk's present run asks for that. */
+static void adapt(struct explorer *explorer)
+{
+    struct walk *walk = &explorer->walk;
+    while (!must_stop(explorer) && !interruption_is_due()) {
+        /* Runs that do not repeat cannot stand for each other. */
+        unsigned wishes = walk_here(walk)->wishes |
+                          (explorer->is_unsteady && reduction_hashes(walk) ? TREE_NEVER_HASHES : 0);
+        /* All shards must have the same tree, and only the root is a run of each. */
+        bool tries_loops = explorer->options->polls == EXPLORER_POLLS &&
+                           (explorer->options->shards == 1 || walk->visits->len == 1);
+        if (wishes == 0 && !(tries_loops && patience_try(walk, hear_trial, explorer)))
+            break;
+        if (must_stop(explorer))
+            return;
+        replant(explorer, wishes);
+        examine(explorer, walk_here(walk));
+    }
+    if (!explorer->work_queue && !must_stop(explorer))
+        plan_tasks(explorer);
+}
+
 /* A path has not led to the same run again, so the runs so far may not add up to a whole. */
 static void start_over(struct explorer *explorer)
 {
@@ -187,20 +231,16 @@ static void start_over(struct explorer *explorer)
         return;
     }
     explorer->is_unsteady = true;
-    work_queue_free(explorer->work_queue);
-    plan_tasks(explorer);
+    g_clear_pointer(&explorer->work_queue, work_queue_free);
+    walk_return(&explorer->walk, 0);
+    adapt(explorer);
 }
 
 /* The tree's root is the default run, unless that polls. */
 static void open_tree(struct explorer *explorer, const struct visit *first)
 {
     if (explorer->sampler) {
-        struct walk_options walk_options = explorer->walk.options;
-        walk_options.refusals = explorer->options->polls;
-        walk_options.is_first = false;
-        struct runner *runner = explorer->walk.runner;
-        walk_clear(&explorer->walk);
-        walk_init(&explorer->walk, runner, walk_options);
+        replant(explorer, first->wishes);
         const struct visit *root = walk_here(&explorer->walk);
         if (!(first->omissions & OMITTED_POLLS)) {
             explorer->is_unsteady =
@@ -208,9 +248,10 @@ static void open_tree(struct explorer *explorer, const struct visit *first)
             check_repeats(explorer, first->run, root->run);
         }
         examine(explorer, root);
-    }
-    if (!must_stop(explorer))
+        adapt(explorer);
+    } else if (!must_stop(explorer)) {
         plan_tasks(explorer);
+    }
 }
 
 static uint64_t runs_allowed(const struct explorer *explorer)
@@ -240,10 +281,12 @@ static void take_slice(struct explorer *explorer)
     }
     const struct visit *notable =
         slice->notable ? walk_seek(&explorer->walk, slice->notable) : NULL;
-    if (notable)
+    if (notable) {
         examine(explorer, notable);
-    else if ((slice->notable || slice->is_lost) && !interruption_signal())
+        adapt(explorer);
+    } else if ((slice->notable || slice->is_lost) && !interruption_signal()) {
         start_over(explorer);
+    }
     g_clear_pointer(&explorer->slice, slice_free);
 }
 
@@ -311,7 +354,7 @@ static void search(struct explorer *explorer, const struct visit *first)
     if (!explorer->sampler)
         open_tree(explorer, first);
     while (!is_tree_done(explorer) && !must_stop(explorer) && !interruption_is_due()) {
-        budget_update(&explorer->budget, false);
+        budget_update(&explorer->budget, seen_repeats_within(explorer->walk.seen, explorer->runs));
         if (explorer->budget.is_sampling)
             work_on_samples(explorer);
         else
@@ -365,6 +408,7 @@ static struct walk begin(struct explorer *explorer, struct runner *runner)
                                         .seed = options->seed,
                                         .start = options->start,
                                         .is_first = true,
+                                        .modes = options->shards > 1 ? TREE_NEVER_HASHES : 0,
                                         .observer = &explorer->survey.observer,
                                         .loops = explorer->loops};
     survey_init(&explorer->survey);
@@ -461,6 +505,8 @@ static void conclude(struct explorer *explorer, const struct visit *first)
     uint64_t runs = explorer->runs + (explorer->is_complete ? 0 : explorer->samples);
     summary_report(&(struct summary){.runs = runs,
                                      .complete = explorer->is_complete,
+                                     .has_merged = explorer->is_complete &&
+                                                   seen_has_merged(explorer->walk.seen),
                                      .shard = explorer->options->shard,
                                      .shards = explorer->options->shards,
                                      .polls = explorer->options->polls,

@@ -7,6 +7,7 @@ void summary_report(const struct summary *summary, struct report *report)
     bool complete = summary->complete && !report->cut_short && !report->failure;
     report->runs = summary->runs;
     report->is_exhaustive = complete && summary->shards == 1;
+    report->has_merged = summary->has_merged;
     if (complete && summary->shards > 1)
         report_remark(report,
                       "this is shard %d of %d: `mpisim merge` joins the JSON reports of all",

@@ -9,6 +9,7 @@ enum { SHARD_LIMIT = 1 << 20 };
 struct summary {
     uint64_t runs;
     bool complete;     /* every run of its shard was made */
+    bool has_merged;   /* some runs stand for several matchings */
     int shard, shards; /* from 1 */
     int polls;
     /* The bounds that came into play. */

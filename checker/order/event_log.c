@@ -1,5 +1,6 @@
 #include "checker/order/event_log.h"
 
+#include "checker/order/state_log.h"
 #include "core/common/hash.h"
 
 #include <mpi.h>
@@ -25,7 +26,7 @@ static int append(GArray *array, const void *element)
     return (int)array->len - 1;
 }
 
-static int thread_index(struct event_log *event_log, const struct thread *thread)
+int log_thread_index(struct event_log *event_log, const struct thread *thread)
 {
     const struct process *process = thread->process;
     if ((guint)process->id >= event_log->first_threads->len)
@@ -48,7 +49,7 @@ static int thread_index(struct event_log *event_log, const struct thread *thread
     return index;
 }
 
-static int operation_index(const struct event_log *event_log, const struct operation *operation)
+int log_operation_index(const struct event_log *event_log, const struct operation *operation)
 {
     return GPOINTER_TO_INT(OBSERVER_SLOT(&event_log->observer, operation)) - 1;
 }
@@ -56,13 +57,13 @@ static int operation_index(const struct event_log *event_log, const struct opera
 static struct log_operation *kept(const struct event_log *event_log,
                                   const struct operation *operation)
 {
-    return LOG_AT(event_log, operation, operation_index(event_log, operation));
+    return LOG_AT(event_log, operation, log_operation_index(event_log, operation));
 }
 
 static void add_event(struct event_log *event_log, enum log_event_type type,
                       const struct thread *thread, int subject)
 {
-    struct log_event event = {type, thread_index(event_log, thread), subject};
+    struct log_event event = {type, log_thread_index(event_log, thread), subject};
     append(event_log->events, &event);
 }
 
@@ -139,6 +140,10 @@ static void committed(struct observer *observer, const struct process *process,
         append(event_log->untried, &place);
     }
     event_log->author = entry->thread;
+    if (event_log->state_log) {
+        const struct thread *thread = process_thread(process, (int)entry->thread);
+        state_log_commit(event_log, log_thread_index(event_log, thread), thread, entry);
+    }
     const struct window_step *step = entry->type == ENTRY_WINDOW ? &entry->window : NULL;
     /* A lock that does not block is one of an MPI_Win_lock_all that was told to wait for all. */
     bool is_early = step && step->kind == STEP_LOCK && !(entry->flags & ENTRY_THEN_WAIT);
@@ -182,7 +187,7 @@ static void started(struct observer *observer, const struct operation *operation
     const struct communicator *communicator = operation->communicator;
     struct log_operation added = {
         .kind = operation->class->kind,
-        .thread = thread_index(event_log, operation->thread),
+        .thread = log_thread_index(event_log, operation->thread),
         .count = operation->count,
         .site = operation->site,
         .blocking = operation->blocking,
@@ -208,6 +213,8 @@ static void started(struct observer *observer, const struct operation *operation
     int index = append(event_log->operations, &added);
     OBSERVER_SLOT(observer, operation) = GINT_TO_POINTER(index + 1);
     add_event(event_log, EVENT_START, operation->thread, index);
+    if (event_log->state_log)
+        state_log_start(event_log, added.thread, operation);
 }
 
 static void matched(struct observer *observer, const struct operation *send,
@@ -216,16 +223,16 @@ static void matched(struct observer *observer, const struct operation *send,
     struct event_log *event_log = log_of(observer);
     if (!event_log)
         return;
-    kept(event_log, receive)->partner = operation_index(event_log, send);
+    kept(event_log, receive)->partner = log_operation_index(event_log, send);
     if (receive->mode != RECEIVE_PROBE)
-        kept(event_log, send)->partner = operation_index(event_log, receive);
-    add_event(event_log, EVENT_MATCH, receive->thread, operation_index(event_log, receive));
+        kept(event_log, send)->partner = log_operation_index(event_log, receive);
+    add_event(event_log, EVENT_MATCH, receive->thread, log_operation_index(event_log, receive));
 }
 
 /* Takes over what has become known about an operation since its start. */
 static void update(struct event_log *event_log, const struct operation *operation)
 {
-    if (operation_index(event_log, operation) < 0)
+    if (log_operation_index(event_log, operation) < 0)
         return;
     struct log_operation *known = kept(event_log, operation);
     known->buffered = operation->buffered;
@@ -241,7 +248,7 @@ static void cancelled(struct observer *observer, const struct thread *thread,
     if (!event_log)
         return;
     kept(event_log, operation)->cancelled = operation->result.flags & COMPLETION_CANCELLED;
-    add_event(event_log, EVENT_CANCEL, thread, operation_index(event_log, operation));
+    add_event(event_log, EVENT_CANCEL, thread, log_operation_index(event_log, operation));
 }
 
 static struct event_log *log_of_edge(struct observer *observer, enum edge edge)
@@ -271,7 +278,7 @@ static void depends(struct observer *observer, const struct operation *operation
     struct event_log *event_log = log_of_edge(observer, edge);
     if (!event_log)
         return;
-    struct log_edge added = {operation_index(event_log, operation), (int)signal->serial};
+    struct log_edge added = {log_operation_index(event_log, operation), (int)signal->serial};
     add_event(event_log, EVENT_DEPEND, operation->thread, append(event_log->edges, &added));
 }
 
@@ -279,17 +286,19 @@ static void completed(struct observer *observer, const struct operation *operati
 {
     struct event_log *event_log = log_of(observer);
     if (!event_log || operation->class->kind != OPERATION_OTHER ||
-        operation_index(event_log, operation) < 0)
+        log_operation_index(event_log, operation) < 0)
         return;
+    if (event_log->state_log)
+        state_log_complete(event_log->state_log, kept(event_log, operation)->thread, operation);
     const struct process *turn = observer->world->turn;
     int author = turn && event_log->author < turn->threads->len ? (int)event_log->author : 0;
     add_event(event_log, EVENT_ENABLE, turn ? process_thread(turn, author) : operation->thread,
-              operation_index(event_log, operation));
+              log_operation_index(event_log, operation));
 }
 
 static int open_wait(struct event_log *event_log, const struct thread *thread)
 {
-    int index = thread_index(event_log, thread);
+    int index = log_thread_index(event_log, thread);
     return LOG_AT(event_log, thread, index)->latest_wait;
 }
 
@@ -297,12 +306,12 @@ static void finished(struct observer *observer, const struct thread *thread,
                      const struct operation *operation)
 {
     struct event_log *event_log = log_of(observer);
-    if (!event_log || operation_index(event_log, operation) < 0)
+    if (!event_log || log_operation_index(event_log, operation) < 0)
         return;
     update(event_log, operation);
     kept(event_log, operation)->finished_in =
         thread->wait.active ? open_wait(event_log, thread) : LOG_NONE;
-    add_event(event_log, EVENT_FINISH, thread, operation_index(event_log, operation));
+    add_event(event_log, EVENT_FINISH, thread, log_operation_index(event_log, operation));
 }
 
 static void retired(struct observer *observer, const struct operation *operation)
@@ -317,14 +326,14 @@ static void blocked(struct observer *observer, const struct thread *thread)
     if (!event_log)
         return;
     const struct wait *wait = &thread->wait;
-    struct log_wait added = {.thread = thread_index(event_log, thread),
+    struct log_wait added = {.thread = log_thread_index(event_log, thread),
                              .count = wait->count,
                              .site = wait->site,
                              .mode = wait->mode,
                              .poll = wait->poll,
                              .first_operand = (int)event_log->numbers->len};
     for (uint32_t i = 0; i < wait->operation_count; i++) {
-        int operand = operation_index(event_log, wait->operations[i]);
+        int operand = log_operation_index(event_log, wait->operations[i]);
         added.poll |= is_polling_probe(wait->operations[i]);
         if (operand >= 0) {
             append(event_log->numbers, &operand);
@@ -334,6 +343,8 @@ static void blocked(struct observer *observer, const struct thread *thread)
     int index = append(event_log->waits, &added);
     LOG_AT(event_log, thread, added.thread)->latest_wait = index;
     add_event(event_log, EVENT_BLOCK, thread, index);
+    if (event_log->state_log)
+        state_log_block(event_log->state_log, added.thread, wait);
 }
 
 static void resumed(struct observer *observer, const struct thread *thread)
@@ -354,12 +365,13 @@ static void chose(struct observer *observer, const struct choice *choice, int by
     bool about_wait = choice->kind == CHOICE_ANY || choice->kind == CHOICE_READY;
     struct log_choice added = {
         .kind = choice->kind,
-        .thread = thread_index(event_log, choice->thread),
+        .thread = log_thread_index(event_log, choice->thread),
         .count = choice->count,
         .part = choice->part,
         .name = choice->name,
         .site = choice->site,
-        .operation = choice->operation ? operation_index(event_log, choice->operation) : LOG_NONE,
+        .operation =
+            choice->operation ? log_operation_index(event_log, choice->operation) : LOG_NONE,
         .wait = about_wait ? open_wait(event_log, choice->thread) : LOG_NONE,
         .next_operation = (int)event_log->operations->len,
         .answer = choice->answer,
@@ -375,15 +387,19 @@ static void claim_changed(struct observer *observer, const struct claim *claim)
         return;
     int index = GPOINTER_TO_INT(OBSERVER_SLOT(observer, claim));
     if (claim->state == CLAIM_MADE) {
-        struct log_claim added = {operation_index(event_log, claim->operation),
+        struct log_claim added = {log_operation_index(event_log, claim->operation),
                                   claim->resource->serial,
                                   claim->shared,
                                   claim->brief,
                                   claim->family,
                                   claim->purpose};
+        if (event_log->state_log)
+            added.resource = state_log_resource(event_log->state_log, added.operation, claim);
         OBSERVER_SLOT(observer, claim) = GINT_TO_POINTER(append(event_log->claims, &added));
     } else if (claim->state == CLAIM_HELD) {
         add_event(event_log, EVENT_GRANT, claim->thread, index);
+        if (event_log->state_log)
+            state_log_grant(event_log->state_log, LOG_AT(event_log, claim, index)->operation);
     } else if (claim->state == CLAIM_IN_VAIN) {
         struct log_claim *known = LOG_AT(event_log, claim, index);
         known->shared = known->in_vain = true;
@@ -457,6 +473,7 @@ void log_free(struct event_log *event_log)
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         g_array_unref(arrays[i]);
     g_array_unref(event_log->untried);
+    g_clear_pointer(&event_log->state_log, state_log_free);
     g_hash_table_unref(event_log->indices);
     g_hash_table_unref(event_log->openers);
     g_free(event_log);

@@ -122,6 +122,8 @@ struct event_log {
     GArray *untried;  /* struct location: races of threads whose other outcomes will not be tried */
     bool truncated;   /* the limit was reached, and later events are missing */
 
+    struct state_log *state_log; /* NULL, or set before the run and freed with the log */
+
     size_t event_limit;
     GArray *first_threads, *collective_of_serial; /* indices from 1, by process and by serial */
     GHashTable *indices;                          /* the same for further threads */
@@ -136,6 +138,10 @@ void log_free(struct event_log *event_log);
 
 /* Equal for records with the same events in the same order. */
 uint64_t log_digest(const struct event_log *event_log);
+
+/* While the run lasts: the numbers of a thread, and of an operation that has started. */
+int log_thread_index(struct event_log *event_log, const struct thread *thread);
+int log_operation_index(const struct event_log *event_log, const struct operation *operation);
 
 /* LOG_AT(event_log, operation, 3) points at the fourth struct log_operation. */
 #define LOG_AT(event_log, part, index)                                                             \

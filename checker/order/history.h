@@ -34,6 +34,7 @@ struct point {
     struct thread_position moment;
     enum point_role role;
     uint64_t orders_tried; /* POINT_START: by the runs that this one descends from */
+    uint64_t lineage;      /* equal only in runs that decide it, and all points before it, alike */
 };
 
 struct operation_history {

@@ -60,6 +60,7 @@ struct report {
     enum expectation expectation; /* of a scenario; it decides the exit status */
 
     bool is_exhaustive; /* its runs stand for every behaviour, but for the gaps */
+    bool has_merged;    /* and are fewer than those */
     bool ended_early;   /* an error stopped the program, so later faults are still hidden */
 
     char *cut_short; /* why the work is incomplete, or NULL */

@@ -40,6 +40,15 @@ char *text_outcome(const struct report *report)
 static char *describe_exhaustion(const struct report *report)
 {
     bool is_clean = report_count(report, SEVERITY_ERROR) == 0 && report->suppressed == 0;
+    if (report->has_merged)
+        return g_strdup_printf(
+            "%s: for this input and these ranks, %s matching, with equal states merged",
+            report_is_proof(report) ? "proved"
+            : is_clean              ? "no error found"
+                                    : "explored",
+            report_is_proof(report) ? "no error in any"
+            : is_clean              ? "in any"
+                                    : "every");
     g_autofree char *matchings = report->runs == 1
                                      ? g_strdup("the only matching")
                                      : g_strdup_printf("all %" PRIu64 " matchings", report->runs);

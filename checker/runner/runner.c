@@ -52,6 +52,7 @@ static struct run_setup set_up(struct runner *runner, struct run *run,
                               .deadline_us = options->deadline_us,
                               .notices = &notices};
     runner->set_up(runner, &setup);
+    setup.world.settings.hashes_states = options->hashes_states;
     transcript_init(&run->transcript, setup.output, options->keeps);
     run->transcript.timed = runner->timed_lines;
     if (!options->logs_briefly) {

@@ -50,6 +50,7 @@ struct run_options {
     bool may_be_void, outlasts_faults;
     bool logs_briefly; /* no transcript, and only the first choices of a long run */
     enum keeping keeps;
+    bool hashes_states; /* as in struct settings */
     bool skips_search;
     bool skips_polls;   /* as in struct schedule_chooser; the transcript then lacks those calls */
     bool guesses_loops; /* as in search_new */

@@ -20,6 +20,7 @@ api_files = files(
   'functions/topologies.lua',
   'kinds.lua',
   'list.lua',
+  'state_roles.lua',
   'waits.lua',
 )
 

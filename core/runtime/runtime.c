@@ -289,6 +289,7 @@ static struct run_result conclude(struct live_run *run, struct file_outcome file
     result.is_void = files.read_stale && run->setup->may_be_void;
     result.has_effects |=
         files.changed || inherited_can_be_written() || reuse_saw_effects(run->runtime);
+    result.changes_files = files.changed;
     result.reaches_out = files.reaches_out;
     result.lacks_files = files.failure != NULL;
     g_free(files.failure);

@@ -78,10 +78,11 @@ struct run_result {
     bool used_mpi;
     bool read_clock;
     uint64_t operations;
-    bool is_void;     /* all that it has reported is void, and another try gets further */
-    bool has_effects; /* ranks write files or the like */
-    bool reaches_out; /* they use what no view covers, such as a port: runs must not overlap */
-    bool lacks_files; /* it failed for want of files of its own, so its findings are void */
+    bool is_void;       /* all that it has reported is void, and another try gets further */
+    bool has_effects;   /* ranks write files or the like */
+    bool changes_files; /* which are then a part of the program's state */
+    bool reaches_out;   /* they use what no view covers, such as a port: runs must not overlap */
+    bool lacks_files;   /* it failed for want of files of its own, so its findings are void */
 };
 
 /* Whether the system refuses to turn address randomisation off, as Docker does by default. */

@@ -3,6 +3,7 @@
  *   exploration SEED                            prints one, as C */
 #include "checker/explore/tree/walk.h"
 #include "checker/findings/gaps.h"
+#include "core/common/hash.h"
 #include "tests/unit/reference/player.h"
 #include "tests/unit/reference/standard.h"
 #include "tests/unit/unit.h"
@@ -33,7 +34,8 @@ struct exploration {
     struct behaviours found;
     const char *mishap; /* or NULL */
     int runs, finished_runs;
-    bool reused, has_gap;
+    unsigned wishes;
+    bool reused, has_gap, has_merged;
 };
 
 /* A hidden deadlock must happen under the schedule that comes with it. */
@@ -87,11 +89,13 @@ static void explore_below(struct walk *walk, struct exploration *exploration)
     const struct visit *visit = walk_here(walk);
     guint depth = walk->visits->len - 1;
     exploration->runs++;
+    exploration->wishes |= visit->wishes;
     if (visit->kind == VISIT_STRAYED)
         exploration->mishap = "a schedule could not be followed";
     if (visit->kind == VISIT_MADE)
         add_run(exploration, CONTAINER_OF(walk->runner, struct player, runner), visit);
-    for (uint64_t child = 0; child < visit_children(visit) && exploration->runs < RUN_LIMIT;
+    for (uint64_t child = 0;
+         child < visit_children(visit) && exploration->runs < RUN_LIMIT && !exploration->wishes;
          child++) {
         walk_descend(walk, child);
         explore_below(walk, exploration);
@@ -99,16 +103,23 @@ static void explore_below(struct walk *walk, struct exploration *exploration)
     }
 }
 
-static void explore_program(const struct toy *toy, struct exploration *exploration)
+static void explore_program(const struct toy *toy, unsigned modes, struct exploration *exploration)
 {
+    *exploration = (struct exploration){0};
+    behaviours_init(&exploration->found);
     struct player player;
     player_init(&player, toy);
     struct walk walk;
-    walk_init(&walk, &player.runner, (struct walk_options){.refusals = 2});
+    walk_init(&walk, &player.runner, (struct walk_options){.refusals = 2, .modes = modes});
     explore_below(&walk, exploration);
+    exploration->has_merged = seen_has_merged(walk.seen);
     walk_clear(&walk);
     exploration->reused = player.reused_turns > 0;
     player_clear(&player);
+    if (exploration->wishes) {
+        behaviours_clear(&exploration->found);
+        explore_program(toy, modes | exploration->wishes, exploration);
+    }
 }
 
 static bool is_correct(const struct behaviours *behaviours)
@@ -156,7 +167,7 @@ static char *missed(const struct toy *toy, unsigned left_out, const struct behav
 
 struct tally {
     int checked, too_big, too_long, differences;
-    int clean, hidden, racy, reused, runs, gaps, needless_gaps;
+    int clean, hidden, racy, reused, runs, gaps, needless_gaps, merged, merged_runs;
     int features[FEATURES], freedoms[FREEDOMS];
 };
 
@@ -200,12 +211,69 @@ static char *difference(const struct toy *toy, const struct behaviours *truth,
     return NULL;
 }
 
+/* Ranks that forget can show only each result by itself, and those that a rank remembers together.
+ */
+static GHashTable *list_traces(const struct toy *toy, const struct behaviours *behaviours)
+{
+    GHashTable *traces = g_hash_table_new(NULL, NULL);
+    GHashTableIter iterator;
+    const struct outcome *outcome;
+    g_hash_table_iter_init(&iterator, behaviours->outcomes);
+    while (g_hash_table_iter_next(&iterator, (void **)&outcome, NULL)) {
+        uint64_t memories[TOY_RANKS] = {0};
+        for (int id = 0; id < toy->call_count; id++) {
+            uint64_t result = hash_mix((uint64_t)id, outcome->results[id]);
+            g_hash_table_add(traces, GSIZE_TO_POINTER(result));
+            memories[toy->calls[id].rank] += player_remembers(id) ? result : 0;
+        }
+        for (int rank = 0; rank < toy->ranks; rank++)
+            g_hash_table_add(traces, GSIZE_TO_POINTER(memories[rank]));
+    }
+    return traces;
+}
+
+static const char *loss(const struct toy *toy, const struct exploration *whole,
+                        const struct exploration *reduced)
+{
+    const struct behaviours *all = &whole->found, *found = &reduced->found;
+    if (reduced->mishap)
+        return reduced->mishap;
+    if (all->hangs > found->hangs || all->loses_message > found->loses_message ||
+        all->sends_early > found->sends_early)
+        return "merging misses a fault";
+    g_autoptr(GHashTable) due = list_traces(toy, all);
+    g_autoptr(GHashTable) traces = list_traces(toy, found);
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, due);
+    for (void *trace; g_hash_table_iter_next(&iterator, &trace, NULL);)
+        if (!g_hash_table_contains(traces, trace))
+            return "merging misses a result";
+    /* Where no states were merged, idle rounds and split atomics must leave every outcome. */
+    return !reduced->has_merged &&
+                   g_hash_table_size(found->outcomes) < g_hash_table_size(all->outcomes)
+               ? "a smaller tree misses an outcome"
+               : NULL;
+}
+
+static char *reduced_difference(const struct toy *toy, const struct behaviours *truth,
+                                const struct exploration *whole, struct tally *tally)
+{
+    struct exploration reduced;
+    explore_program(toy, TREE_MERGES | TREE_CLOSES_LOOPS | TREE_IGNORES_OUTPUT, &reduced);
+    tally->merged += reduced.has_merged;
+    tally->merged_runs += reduced.runs;
+    char *what = excess(toy, &reduced.found, truth);
+    if (!what && reduced.runs < RUN_LIMIT)
+        what = g_strdup(loss(toy, whole, &reduced));
+    behaviours_clear(&reduced.found);
+    return what;
+}
+
 static void check_program(uint32_t seed, const struct toy *toy, const struct behaviours *truth,
                           struct tally *tally)
 {
-    struct exploration exploration = {0};
-    behaviours_init(&exploration.found);
-    explore_program(toy, &exploration);
+    struct exploration exploration;
+    explore_program(toy, TREE_NEVER_HASHES, &exploration);
     if (exploration.runs >= RUN_LIMIT && !exploration.mishap) {
         tally->too_long++;
         behaviours_clear(&exploration.found);
@@ -221,6 +289,8 @@ static void check_program(uint32_t seed, const struct toy *toy, const struct beh
         tally->features[feature]++;
 
     g_autofree char *what = difference(toy, truth, &exploration, tally);
+    if (!what && exploration.runs > 1)
+        what = reduced_difference(toy, truth, &exploration, tally);
     if (what) {
         printf("seed %u, with %d calls (", seed, toy->call_count);
         FOR_EACH_BIT (feature, toy->features)
@@ -240,6 +310,8 @@ static void print_tally(const struct tally *tally)
            "%6d had ranks reused\n",
            tally->differences, tally->checked, tally->runs, tally->too_big, tally->too_long,
            tally->clean, tally->hidden, tally->racy, tally->reused);
+    printf("%6d had states merged; with that, all took %d runs\n", tally->merged,
+           tally->merged_runs);
     printf("%6d have a gap, of which %d hides nothing\n", tally->gaps, tally->needless_gaps);
     for (int feature = 0; feature < FEATURES; feature++)
         printf("%6d use %s\n", tally->features[feature], feature_names[feature]);
@@ -267,7 +339,7 @@ static void explorer_agrees_with_the_standard(void **state)
     if (program_count != USUAL_PROGRAMS)
         return;
     assert_true(tally.clean > tally.checked / 4 && tally.hidden > tally.checked / 20);
-    assert_true(tally.racy > tally.checked / 5 && tally.reused > 0);
+    assert_true(tally.racy > tally.checked / 5 && tally.reused > 0 && tally.merged > 0);
     assert_true(tally.too_big + tally.too_long < tally.checked / 10);
     FOR_EACH_BIT (feature, allowed & ((1U << FEATURES) - 1))
         assert_true(tally.features[feature] > 0);

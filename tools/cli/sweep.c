@@ -93,6 +93,7 @@ static void take_summary(struct report *whole, const struct report *part)
     }
     whole->runs += part->runs;
     whole->is_exhaustive &= part->is_exhaustive;
+    whole->has_merged |= part->has_merged;
     whole->ended_early |= part->ended_early;
     whole->signal = part->signal;
     whole->expectation = MAX(whole->expectation, part->expectation);

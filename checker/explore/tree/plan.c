@@ -234,8 +234,10 @@ bool plan_alternative(struct plan *plan, struct history *history,
     struct planner planner = {plan, history, history->event_log, turns};
     for (int position = 0; position < (int)history->points->len; position++) {
         struct point point = *history_point(history, position);
-        if (position > alternative->position)
+        if (position > alternative->position) {
             point.role = ROLE_WITNESS;
+            point.lineage = 0;
+        }
         if (position < alternative->position || graph_is_marked(&history->graph, point.decided))
             keep(&planner, point);
     }
@@ -273,6 +275,7 @@ bool plan_arrange(const struct plan *plan, struct history *history)
         }
         point->role = (*same)->role;
         point->orders_tried = (*same)->orders_tried;
+        point->lineage = (*same)->lineage;
         g_array_index(arranged, struct point, *same - first) = *point;
         found++;
     }

@@ -1,6 +1,7 @@
 #include "checker/explore/tree/plan_chooser.h"
 
 #include "checker/alternatives/alternatives.h"
+#include "checker/order/state_log.h"
 #include "core/common/hash.h"
 
 /* A round in which another of the thread's polls succeeded costs 1. */
@@ -13,7 +14,8 @@ struct repeated_poll {
     uint32_t count;  /* the thread's, at the last refusal */
     uint64_t streak; /* the same */
     int refusals_left;
-    int spent; /* of ROUND_BUDGET */
+    int spent;              /* of ROUND_BUDGET */
+    struct log_state state; /* in which it was last refused; all zeros if that is not known */
 };
 
 static struct repeated_poll *poll_for(struct plan_chooser *plan_chooser, uint64_t question)
@@ -61,6 +63,29 @@ static bool has_only_polled(const struct thread *thread, const struct repeated_p
            count - poll->count <= 2 * (thread->polling.streak - poll->streak);
 }
 
+static struct log_state state_of(const struct plan_chooser *plan_chooser,
+                                 const struct choice *choice)
+{
+    struct event_log *event_log = plan_chooser->event_log;
+    const struct log_state *state =
+        event_log->state_log
+            ? state_log_latest(event_log->state_log, log_thread_index(event_log, choice->thread))
+            : NULL;
+    /* A rank may have stopped hashing. A poll is a wait, and perhaps an operation before it. */
+    return state && choice->count - state->count <= 2 ? *state : (struct log_state){0};
+}
+
+/* The refusals that a loop gets. One that has used up more than the usual does not get them again.
+ */
+static int patience_of(const struct plan_chooser *plan_chooser, struct bound bound, int usual)
+{
+    struct bound changing = {BOUND_CHANGING_POLLS, bound.site};
+    if (!plan_chooser->loops || bounds_have(*plan_chooser->bounds, bound) ||
+        bounds_have(*plan_chooser->bounds, changing))
+        return usual;
+    return MAX(loops_patience(plan_chooser->loops, bound), usual);
+}
+
 static void inspect_loop(struct plan_chooser *plan_chooser, const struct choice *choice)
 {
     struct repeated_poll *place =
@@ -82,21 +107,33 @@ static bool may_refuse(struct plan_chooser *plan_chooser, const struct choice *c
     struct repeated_poll *poll = poll_for(plan_chooser, question_of(choice));
     if (poll->count == choice->count)
         return true;
+    struct log_state state = state_of(plan_chooser, choice);
+    /* A loop that is back where it was only waits. */
+    if (state.hash != 0 && state.hash == poll->state.hash && state.count != poll->state.count &&
+        states_only_look(&poll->state, &state) &&
+        has_only_polled(choice->thread, poll, choice->count))
+        return false;
+    struct bound bound = {state.hash != 0 ? BOUND_CHANGING_POLLS : BOUND_POLLS, choice->site};
     if (poll->count == 0) {
-        poll->refusals_left = plan_chooser->refusals;
+        poll->refusals_left = patience_of(plan_chooser, bound, plan_chooser->refusals);
         poll->spent = BUSY_ROUND_COST;
     } else if (!has_only_polled(choice->thread, poll, choice->count)) {
         bool others_succeed =
             poll_for(plan_chooser, (uintptr_t)choice->thread)->count > poll->count;
+        struct bound busy = {BOUND_BUSY_ROUNDS, choice->site};
         poll->spent += others_succeed ? 1 : BUSY_ROUND_COST;
-        poll->refusals_left = poll->spent <= ROUND_BUDGET;
+        poll->refusals_left =
+            poll->spent <= patience_of(plan_chooser, busy, BUSY_ROUNDS) * BUSY_ROUND_COST;
     }
     if (poll->refusals_left == 0) {
-        enum bound_kind kind = poll->spent > ROUND_BUDGET ? BOUND_BUSY_ROUNDS : BOUND_POLLS;
-        bounds_add(plan_chooser->bounds, (struct bound){kind, choice->site});
+        bounds_add(plan_chooser->bounds, poll->spent > ROUND_BUDGET
+                                             ? (struct bound){BOUND_BUSY_ROUNDS, choice->site}
+                                             : bound);
         return false;
     }
-    inspect_loop(plan_chooser, choice);
+    if (state.hash == 0)
+        inspect_loop(plan_chooser, choice);
+    poll->state = state;
     poll->refusals_left--;
     poll->count = choice->count;
     poll->streak = choice->thread->polling.streak;
@@ -120,6 +157,17 @@ static int answer_poll(struct plan_chooser *plan_chooser, const struct choice *c
     return answer;
 }
 
+/* How many claims have been granted on the bytes of an atomic call, if the plan counts its turn
+ * among those alone; otherwise LOG_NONE. */
+static int grants_on_cell(const struct plan_chooser *plan_chooser, const struct choice *choice)
+{
+    const struct event_log *event_log = plan_chooser->event_log;
+    return choice->kind == CHOICE_TURN && event_log->state_log
+               ? state_log_grants(event_log->state_log,
+                                  log_operation_index(event_log, choice->operation))
+               : LOG_NONE;
+}
+
 static int choose(struct chooser *chooser, const struct choice *choice)
 {
     struct plan_chooser *plan_chooser = CONTAINER_OF(chooser, struct plan_chooser, chooser);
@@ -135,6 +183,9 @@ static int choose(struct chooser *chooser, const struct choice *choice)
 
     if (is_poll(choice))
         return answer_poll(plan_chooser, choice, order);
+    int grants = grants_on_cell(plan_chooser, choice);
+    if (order && grants != LOG_NONE)
+        return grants < order->value ? CHOICE_LATER : choice->answer;
     if (order)
         return order->value;
     /* The planned claims have the first turns, and need no others to get that far. */
@@ -152,10 +203,11 @@ static void chose(struct chooser *chooser, const struct choice *choice)
     if (!order || !order->given)
         return;
     /* Else a loop that spins on a resource would go round for as long as the others are put off. */
-    if (order->kind == CHOICE_TURN && --plan_chooser->turns_due == 0)
+    int grants = grants_on_cell(plan_chooser, choice);
+    if (order->kind == CHOICE_TURN && (--plan_chooser->turns_due == 0 || grants != LOG_NONE))
         resource_recall(chooser->world);
     /* A director has pinned this choice. */
-    if (order->value != choice->answer)
+    if (order->value != (grants != LOG_NONE ? grants : choice->answer))
         world_stop(chooser->world, WORLD_UNSATISFIED, NULL);
 }
 

@@ -18,8 +18,9 @@ struct plan_chooser {
     bool strayed;     /* a planned choice came up in another place */
     bool saw_poll;
     GHashTable *polls;
-    struct loops *loops; /* or NULL */
-    GArray **bounds;     /* that this run meets */
+    struct loops *loops;         /* or NULL */
+    struct event_log *event_log; /* of this run; set it after plan_chooser_init */
+    GArray **bounds;             /* that this run meets */
 };
 
 void plan_chooser_init(struct plan_chooser *plan_chooser, struct plan *plan, int refusals,

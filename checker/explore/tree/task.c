@@ -55,8 +55,9 @@ uint64_t visit_fault_signature(const struct visit *visit)
     bool troubled = run && (run->result.end == WORLD_GAVE_UP || run->result.end == WORLD_FAILED);
     uint64_t trouble = visit->omissions << 3 | (run && run->result.reaches_out) << 2 |
                        (visit->kind == VISIT_STRAYED) << 1 | troubled;
-    return hash_mix(run ? findings_fingerprint(run->findings) : 0,
-                    trouble + bounds_digest(visit->bounds));
+    /* A tree that has started again has to meet its bounds again. */
+    uint64_t bounds = visit->bounds ? bounds_digest(visit->bounds) + visit->generation : 0;
+    return hash_mix(run ? findings_fingerprint(run->findings) : 0, trouble + (bounds << 8));
 }
 
 uint64_t visit_output_signature(const struct visit *visit)
@@ -68,7 +69,8 @@ uint64_t visit_output_signature(const struct visit *visit)
 
 static bool is_notable(const struct visit *visit, const struct task_options *task_options)
 {
-    return !g_hash_table_contains(task_options->known,
+    return visit->wishes != 0 ||
+           !g_hash_table_contains(task_options->known,
                                   GSIZE_TO_POINTER(visit_fault_signature(visit))) ||
            (task_options->compares_output &&
             !g_hash_table_contains(task_options->known,
@@ -87,15 +89,10 @@ static bool is_ours(const struct descent *descent, guint depth, uint64_t child)
 static struct child_range children_to_visit(const struct descent *descent,
                                             const struct visit *visit)
 {
-    uint64_t children = visit_children(visit);
-    if (descent->task->kind == TASK_DESCENDANTS)
-        return (struct child_range){0, children};
-    uint64_t throw = hash_mix(descent->walk->options.seed, visit->child);
-    if (descent->task->kind == TASK_CHILDREN || children == 0 || throw % 2 == 0)
-        return (struct child_range){0, 0};
-    /* The child's number seeds the next throw. */
-    uint64_t child = throw >> 2;
-    return (struct child_range){child, child + 1};
+    /* Below a run that has been merged there is too little to be worth making it twice. */
+    bool descends = descent->task->kind == TASK_DESCENDANTS || visit->is_merged ||
+                    descent->walk->visits->len > 2;
+    return (struct child_range){0, descends ? visit_children(visit) : 0};
 }
 
 /* Returns false if the task is done. */
@@ -108,13 +105,13 @@ static bool visit_next(struct descent *descent)
     guint depth = descent->task->path->len + descent->ranges->len;
     uint64_t child = range->first++;
     walk_return(descent->walk, depth - 1);
-    if (!is_ours(descent, depth, child))
+    bool passes = descent->task->kind == TASK_DESCENDANTS && depth == 1;
+    if (!is_ours(descent, depth, child) || (passes && walk_has_merged(descent->walk, child)))
         return true;
 
     const struct visit *visit = walk_descend(descent->walk, child);
     struct child_range below = children_to_visit(descent, visit);
     g_array_append_val(descent->ranges, below);
-    bool passes = descent->task->kind == TASK_DESCENDANTS && depth == 1;
     /* A run that passes was looked at before, but with unsteady timing it is a new one. */
     bool is_foreign = passes && visit->alternatives && descent->task_options->shards > 1;
     if (visit->kind == VISIT_VOID || is_foreign || interruption_signal())

@@ -7,9 +7,8 @@
 #include "checker/explore/tree/walk.h"
 
 enum task_kind {
-    TASK_CHILDREN,    /* of the root, and nothing below them */
+    TASK_CHILDREN,    /* of the root, and what is below those that are merged */
     TASK_DESCENDANTS, /* the children and all below them, but those of the root only pass */
-    TASK_SAMPLES,     /* each child, and a random short way down from it */
 };
 
 struct task {

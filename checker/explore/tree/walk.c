@@ -2,6 +2,7 @@
 
 #include "checker/explore/tree/plan_chooser.h"
 #include "checker/explore/tree/unexplored.h"
+#include "checker/order/state_log.h"
 #include "core/common/hash.h"
 #include "core/system/interruption.h"
 
@@ -26,7 +27,7 @@ static void visit_clear(void *pointer)
     run_free(visit->run);
 }
 
-static void visit_release(void *visit)
+void visit_release(struct visit *visit)
 {
     g_rc_box_release_full(visit, visit_clear);
 }
@@ -51,6 +52,15 @@ static void shuffle(struct visit *visit, const struct walk *walk)
         visit->stride++;
 }
 
+static void give_lineages(struct visit *visit)
+{
+    for (int position = 0; position < (int)visit->history.points->len; position++) {
+        struct point *point = history_point(&visit->history, position);
+        if (point->lineage == 0)
+            point->lineage = hash_mix(visit->identity, (uint64_t)position);
+    }
+}
+
 static void study(struct visit *visit, const struct plan *plan,
                   const struct plan_chooser *plan_chooser)
 {
@@ -69,6 +79,7 @@ static void study(struct visit *visit, const struct plan *plan,
     history_init(&visit->history, visit->event_log);
     visit->history.bounds = &visit->bounds;
     if (followed && plan_arrange(plan, &visit->history)) {
+        give_lineages(visit);
         visit->alternatives = alternatives_find(&visit->history, &visit->omissions);
         unexplored_report(plan, &visit->history, visit->alternatives,
                           findings_sink(visit->run->findings));
@@ -90,10 +101,14 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
 {
     bool is_root = walk->visits->len == 0;
     bool is_first = is_root && walk->options.is_first;
+    bool hashes = reduction_hashes(walk);
+    visit->event_log = log_new(walk->options.has_choices || hashes ? SIZE_MAX : FIRST_LOG_EVENTS);
+    if (hashes)
+        visit->event_log->state_log = state_log_new(!(walk->options.modes & TREE_WHOLE_TARGETS));
     struct plan_chooser plan_chooser;
     plan_chooser_init(&plan_chooser, plan, walk->options.refusals, walk->options.loops,
                       &visit->bounds);
-    visit->event_log = log_new(walk->options.has_choices ? SIZE_MAX : FIRST_LOG_EVENTS);
+    plan_chooser.event_log = visit->event_log;
     visit->run = runner_run(
         walk->runner,
         &(struct run_options){.mode = is_first ? RUN_SILENT : RUN_CACHED,
@@ -101,6 +116,7 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
                               .keeps = is_first ? KEEP_ONE_STREAM : KEEP_NOTHING,
                               .chooser = &plan_chooser.chooser,
                               .observers = {&visit->event_log->observer, walk->options.observer},
+                              .hashes_states = hashes,
                               .deadline_us = interruption_deadline_us(),
                               .locking = locking_of(walk, visit),
                               .skips_unseen_waits = !is_root,
@@ -124,24 +140,38 @@ static void make_run(struct walk *walk, struct visit *visit, struct plan *plan)
         log_free(visit->event_log);
         g_clear_pointer(&visit->bounds, g_array_unref);
     }
+    visit->generation = walk->options.generation;
+    if (!visit->is_spot_check)
+        reduction_apply(walk, visit);
     shuffle(visit, walk);
 }
 
-void walk_init(struct walk *walk, struct runner *runner, struct walk_options options)
+static GPtrArray *visits_new(void)
 {
-    *walk = (struct walk){runner, options, g_ptr_array_new_with_free_func(visit_release)};
+    return g_ptr_array_new_with_free_func((GDestroyNotify)visit_release);
+}
+
+static struct visit *make_root(struct walk *walk, bool is_repeat)
+{
     struct visit *root = g_rc_box_new0(struct visit);
+    root->is_spot_check = is_repeat;
     struct plan plan;
     plan_init(&plan);
     make_run(walk, root, &plan);
     plan_clear(&plan);
-    g_ptr_array_add(walk->visits, root);
+    return root;
+}
+
+void walk_init(struct walk *walk, struct runner *runner, struct walk_options options)
+{
+    *walk = (struct walk){runner, options, visits_new(), seen_new()};
+    g_ptr_array_add(walk->visits, make_root(walk, false));
 }
 
 struct walk walk_branch(const struct walk *walk)
 {
-    struct walk branch = {walk->runner, walk->options,
-                          g_ptr_array_new_with_free_func(visit_release)};
+    struct walk branch = {walk->runner, walk->options, visits_new()};
+    branch.options.modes = TREE_NEVER_HASHES;
     g_ptr_array_add(branch.visits, g_rc_box_acquire(walk->visits->pdata[0]));
     return branch;
 }
@@ -149,6 +179,7 @@ struct walk walk_branch(const struct walk *walk)
 void walk_clear(struct walk *walk)
 {
     g_ptr_array_unref(walk->visits);
+    seen_free(walk->seen);
 }
 
 /* NULL for the child that takes its locks early. */
@@ -161,16 +192,17 @@ static const struct alternative *alternative_of(const struct visit *visit, uint6
                : NULL;
 }
 
-struct visit *walk_descend(struct walk *walk, uint64_t child)
+static struct visit *make_child(struct walk *walk, uint64_t child, bool is_repeat)
 {
     struct visit *parent = walk_here(walk);
     struct visit *visit = g_rc_box_new0(struct visit);
     visit->child = child;
+    visit->identity = hash_mix(parent->identity, child);
     struct plan plan;
     plan_init(&plan);
     const struct alternative *alternative =
         visit_children(parent) > 0 ? alternative_of(parent, child) : NULL;
-    visit->is_spot_check = alternative && alternative->is_spot_check;
+    visit->is_spot_check = is_repeat || (alternative && alternative->is_spot_check);
     visit->locks_early = parent->locks_early || !alternative;
     if (visit_children(parent) == 0)
         visit->kind = VISIT_STRAYED;
@@ -179,8 +211,28 @@ struct visit *walk_descend(struct walk *walk, uint64_t child)
     else
         visit->kind = VISIT_VOID;
     plan_clear(&plan);
-    g_ptr_array_add(walk->visits, visit);
     return visit;
+}
+
+struct visit *walk_descend(struct walk *walk, uint64_t child)
+{
+    g_ptr_array_add(walk->visits, make_child(walk, child, false));
+    return walk_here(walk);
+}
+
+bool walk_has_merged(const struct walk *walk, uint64_t child)
+{
+    return reduction_merges(walk) &&
+           seen_is_merged(walk->seen, hash_mix(walk_here(walk)->identity, child));
+}
+
+struct visit *walk_repeat(struct walk *walk)
+{
+    struct visit *here = g_ptr_array_steal_index(walk->visits, walk->visits->len - 1);
+    struct visit *again =
+        walk->visits->len > 0 ? make_child(walk, here->child, true) : make_root(walk, true);
+    g_ptr_array_add(walk->visits, here);
+    return again;
 }
 
 void walk_return(struct walk *walk, guint depth)

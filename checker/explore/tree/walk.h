@@ -7,6 +7,7 @@
 
 #include "checker/alternatives/alternatives.h"
 #include "checker/alternatives/bounds.h"
+#include "checker/explore/tree/reduction.h"
 #include "checker/runner/runner.h"
 
 enum visit_kind {
@@ -24,8 +25,12 @@ struct visit {
     enum visit_kind kind;
     bool is_spot_check;   /* as in struct alternative */
     bool locks_early;     /* as LOCKING_EARLY, and so do all runs below it */
+    bool is_merged;       /* from some point on, an earlier run has its alternatives */
     bool has_early_child; /* the root has a last child that starts afresh with `locks_early` */
     uint64_t child;       /* its number among its parent's */
+    uint64_t identity;    /* a hash of those numbers, from the root on */
+    unsigned generation;  /* of its tree */
+    unsigned wishes;      /* the tree_modes that the tree should have, and has not */
     uint64_t digest;      /* of its order of events and its findings; 0 until a path needs it */
     struct run *run;      /* NULL if it was void without a run */
     struct event_log *event_log;
@@ -47,18 +52,21 @@ struct walk_options {
     bool has_choices;          /* as far as is known */
     struct loops *loops;       /* or NULL */
     struct observer *observer; /* a further one, or NULL */
+    unsigned generation;       /* how often the tree has started again */
+    unsigned modes;            /* of enum tree_mode */
 };
 
 struct walk {
     struct runner *runner;
     struct walk_options options;
     GPtrArray *visits; /* from the root on */
+    struct seen *seen;
 };
 
 /* Makes the root's run. */
 void walk_init(struct walk *walk, struct runner *runner, struct walk_options options);
 
-/* Another walk, which starts at the same root. */
+/* Another walk, which starts at the same root, and merges nothing. */
 struct walk walk_branch(const struct walk *walk);
 
 void walk_clear(struct walk *walk);
@@ -75,6 +83,13 @@ static inline uint64_t visit_children(const struct visit *visit)
 
 /* Goes on to a child of this run. A number past the last child starts again from the first. */
 struct visit *walk_descend(struct walk *walk, uint64_t child);
+
+/* Whether that child of this run has been made before, and was merged or has no children. */
+bool walk_has_merged(const struct walk *walk, uint64_t child);
+
+/* Makes this run once more, without its alternatives. The caller releases the result. */
+struct visit *walk_repeat(struct walk *walk);
+void visit_release(struct visit *visit);
 
 /* Goes back to the run at that depth, of which the root's is 0. */
 void walk_return(struct walk *walk, guint depth);

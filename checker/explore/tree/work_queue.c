@@ -183,7 +183,8 @@ static void collect(struct work_queue *work_queue)
 struct slice *work_queue_work(struct work_queue *work_queue)
 {
     const struct queue_item *first = work_queue->items.head->data;
-    if (work_queue->jobs > 1 && g_get_monotonic_time() >= work_queue->alone_until)
+    if (work_queue->jobs > 1 && g_get_monotonic_time() >= work_queue->alone_until &&
+        !reduction_merges(work_queue->walk))
         hire(work_queue);
     if (first->task && work_queue->posts->len == 0) {
         struct slice *own = task_work(first->task, work_queue->walk, work_queue->task_options,

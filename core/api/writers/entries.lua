@@ -3,6 +3,7 @@ local api = require("api")
 local c = require("c")
 local list = require("list")
 local passing = require("passing")
+local state_role_of = require("state_roles")
 
 local FLAGS = list.words([[any_time starts_mpi world_model any_thread communicates no_handler
   collective finalizes receives]])
@@ -30,6 +31,17 @@ local function steps_of(fn, passings)
 end
 
 ---@param fn Function
+local function state_entry_of(fn)
+  local role = state_role_of(fn)
+  local arguments = "NULL, 0"
+  if role == "STATE_START" or role == "STATE_WAIT" then
+    arguments = ("(const uintptr_t[]){%s}, %d"):format(list.join(fn.parameters, ", ",
+      function(parameter) return "(uintptr_t)" .. parameter.name end), #fn.parameters)
+  end
+  return ("state_enter(%s, __builtin_return_address(0), %s)"):format(role, arguments)
+end
+
+---@param fn Function
 ---@return string[]
 local function body_of(fn)
   if fn.value then return { ("return %s;"):format(fn.value) } end
@@ -43,17 +55,20 @@ local function body_of(fn)
   add('static const struct call_info call_info = {"MPI_%s", %s};', fn.title, flags_of(fn))
   add("struct call call;")
   add("int fault = call_begin(&call, &call_info, caller);")
+  add("if (state_is_wanted() && !fault) %s;", state_entry_of(fn))
   if fn.large then add("call.large = true;") end
   for _, step in ipairs(steps_of(fn, passings)) do add("if (!fault) fault = %s;", step) end
   if fn.returns then
     add("%s value = fault ? 0 : %s;", c.result(fn), work)
-    return list.append(body, { "call_end(&call, fault);", "return value;" })
+    return list.append(body, { "call_end(&call, fault);",
+      "if (state_is_wanted()) state_leave(fault);", "return value;" })
   end
   add("if (!fault) fault = %s;", work)
   for _, each in ipairs(passings) do
     if each.after then add("if (!fault) %s;", each.after) end
   end
-  return list.append(body, { "return call_end(&call, fault);" })
+  return list.append(body, { "fault = call_end(&call, fault);",
+    "return state_is_wanted() ? state_leave(fault) : fault;" })
 end
 
 local function definition_of(fn)
@@ -77,6 +92,7 @@ struct request; struct session; struct win;
 ]], list.map(api.impls, function(row) return passing.impl_prototype(row) .. ";" end)),
   ["entries.c"] = list.append(
     { c.BANNER, '#include "entries.h"', '#include "core/rank/call/check.h"',
-      '#include "core/rank/startup/startup.h"', '#include "impl.h"' },
+      '#include "core/rank/startup/startup.h"', '#include "core/rank/state/state.h"',
+      '#include "impl.h"' },
     list.map(api.functions, definition_of)),
 }

@@ -270,14 +270,16 @@ const struct range *allocator_find(intptr_t address, struct range *block)
 void allocator_visit(struct range within, void (*visit)(void *data, struct range block), void *data)
 {
     for (int level = 0; level < LEVELS; level++) {
-        int bits = granule_bits(level);
-        for (intptr_t at = within.start >> bits << bits; at < within.end;
-             at += (intptr_t)1 << bits) {
-            const struct range *slots[] = {shared_slot(at, level), own_slot(at, level)};
-            for (size_t i = 0; i < COUNT_OF(slots); i++)
-                if (slots[i] && slots[i]->start >> bits == at >> bits &&
-                    range_holds(within, slots[i]->start))
-                    visit(data, *slots[i]);
+        bool has_own = has_sheets[level];
+        uintptr_t last = granule_of(within.end, level);
+        for (uintptr_t granule = granule_of(within.start, level); granule <= last; granule++) {
+            const struct range *slot = &records[level][granule % SLOTS];
+            if (slot->start && granule_of(slot->start, level) == granule &&
+                range_holds(within, slot->start))
+                visit(data, *slot);
+            slot = has_own ? own_slot((intptr_t)(granule << granule_bits(level)), level) : NULL;
+            if (slot && range_holds(within, slot->start))
+                visit(data, *slot);
         }
     }
 }

@@ -8,6 +8,7 @@
 #include "core/rank/process/clock.h"
 #include "core/rank/process/timers.h"
 #include "core/rank/rma/win.h"
+#include "core/rank/state/memory_hash.h"
 #include "core/wire/watch_filter.h"
 
 #include <dlfcn.h>
@@ -51,7 +52,7 @@ static bool read_text(const char *path)
 /* A loop that reads its way through a file or pipe may have the same memory in every round. */
 static uint64_t bytes_of_input(void)
 {
-    uint64_t own = bytes_of_text;
+    uint64_t own = bytes_of_text + memory_hash_input();
     read_text("/proc/self/io");
     return *text ? strtoull(text + strlen("rchar:"), NULL, 10) - own : 0;
 }

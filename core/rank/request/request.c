@@ -7,6 +7,7 @@
 #include "core/rank/request/look.h"
 #include "core/rank/request/poll.h"
 #include "core/rank/request/status.h"
+#include "core/rank/state/state.h"
 #include "core/rank/thread/scheduler.h"
 #include "core/rank/transport/direct/direct.h"
 #include "core/rank/transport/link.h"
@@ -124,6 +125,7 @@ static void deliver(struct completion *completion)
     struct request *request = slots.table[completion->slot].request;
     free_slot(completion->slot);
     direct_count(completion);
+    request->origin.arguments = 0;
     if (completion->error != MPI_SUCCESS)
         request->error = completion->error;
     if (request->class->deliver)
@@ -274,6 +276,8 @@ int request_start(struct request *request)
     request->settled = false;
     request->started_at = call_site();
     request->started_in = request->blocking ? 0 : call_identify();
+    if (state_is_wanted())
+        request->origin = state_note_start(request->blocking);
     request->active = true;
     section_copies_fill(request->copies);
     bool is_blocking = request->blocking;

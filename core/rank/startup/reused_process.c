@@ -2,6 +2,7 @@
 
 #include "core/rank/startup/confinement.h"
 #include "core/rank/startup/memory_snapshot.h"
+#include "core/rank/state/memory_hash.h"
 #include "core/wire/watch_filter.h"
 
 #include <errno.h>
@@ -50,6 +51,7 @@ static bool move_in(struct channel *channel)
     /* The program could not map it later. */
     if (channel->is_watched)
         mpisim_watch_start();
+    memory_hash_fix_mappings(true);
     struct memory_snapshot *memory_snapshot = confinement_holds() ? memory_snapshot_new() : NULL;
     if (!memory_snapshot)
         return false;
@@ -74,6 +76,8 @@ uint64_t reused_process_serve(struct channel *channel, struct reuse_slot *reuse_
         if (lasting_state->lane || memory_snapshot_take(lasting_state->memory_snapshot))
             lasting_state->lane = (struct lane *)((char *)channel + reuse_slot->lane);
         lasting_state->calls = atomic_load(&reuse_slot->calls.value);
+    } else {
+        memory_hash_fix_mappings(false);
     }
     errno = program_errno;
     return reuse_slot->lane;

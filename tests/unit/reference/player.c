@@ -1,6 +1,7 @@
 /* player.c: each call writes the entries that core/rank writes for it. */
 #include "tests/unit/reference/player.h"
 
+#include "core/common/hash.h"
 #include "core/world/engine/world.h"
 
 #include <mpi.h>
@@ -23,6 +24,7 @@ struct rank {
     call_set active;    /* requests that no wait has given to the program */
     call_set completed; /* by the latest reply */
     bool starts_second_first;
+    call_set swapped;            /* the calls of MPI_Startall that did */
     uint32_t tickets[TOY_CALLS]; /* of matched probes */
     site_id sites[ALL_CALLS], site_count;
     uint32_t slots[ALL_CALLS];
@@ -43,9 +45,50 @@ struct play {
     struct rank ranks[TOY_RANKS];
 };
 
+static struct range range_of(int window, int first_cell, int cells)
+{
+    intptr_t start = WINDOW_ADDRESS + (window * CELLS + first_cell) * (intptr_t)sizeof(int32_t);
+    return (struct range){start, start + cells * (intptr_t)sizeof(int32_t)};
+}
+
+/* The rank forgets each result as soon as it can, but for those that player_remembers. */
+static uint64_t hash_rank(const struct toy *toy, const struct rank *rank)
+{
+    call_set needed = 0;
+    for (int at = rank->position; at < toy->lengths[rank->process->id]; at++) {
+        const struct call *call = &toy->calls[toy->order[rank->process->id][at]];
+        needed |= call->guard.exists ? call_bit(call->guard.call) : 0;
+        needed |= call->subject != NO_CALL ? call_bit(call->subject) : 0;
+    }
+    const uint64_t fields[] = {(uint64_t)rank->position, rank->phase > 0, rank->pending,
+                               rank->active, rank->swapped};
+    uint64_t hash = hash_mix(XXH3_64bits(fields, sizeof fields),
+                             XXH3_64bits(rank->locked, sizeof rank->locked));
+    for (int id = 0; id < toy->call_count; id++)
+        if (needed & call_bit(id) || player_remembers(id))
+            hash = hash_mix(hash, rank->outcome.results[id]);
+    return hash;
+}
+
+static bool may_wait(const struct entry *entry)
+{
+    if (entry->type == ENTRY_WINDOW)
+        return entry->window.kind == STEP_TRANSFER || entry->window.kind == STEP_LOCK;
+    return entry->type == ENTRY_WAIT || entry->type == ENTRY_STARTALL ||
+           entry->flags & ENTRY_THEN_WAIT;
+}
+
 static void commit(struct play *play, struct rank *rank, struct entry entry, const void *data,
                    size_t bytes)
 {
+    if (play->world->setup.settings.hashes_states && may_wait(&entry)) {
+        struct range windows = range_of(0, 0, TOY_WINDOWS * CELLS);
+        commit(play, rank,
+               (struct entry){.type = ENTRY_STATE,
+                              .site = entry.site,
+                              .state.hash = hash_rank(play->toy, rank)},
+               &windows, toy_has_windows(play->toy) ? sizeof windows : 0);
+    }
     payload_from(play->world->setup.heap, &entry.payload, bytes > 0 ? data : "", bytes);
     entry.time = rank->reply.time;
     if (rank->phase > 0 && rank->reply.advice.comparison == COMPARE_AGAIN &&
@@ -156,6 +199,7 @@ static bool play_startall(struct play *play, struct rank *rank, int id)
         commit(play, rank, entry, NULL, 0);
         return false;
     }
+    rank->swapped |= rank->starts_second_first ? call_bit(id) : 0;
     transfer(play, rank, id + 1 + rank->starts_second_first, id);
     transfer(play, rank, id + 2 - rank->starts_second_first, id);
     rank->active |= call_bit(id + 1) | call_bit(id + 2);
@@ -244,18 +288,12 @@ static struct entry step_of(const struct rank *rank, int site, int window, enum 
     return entry;
 }
 
-static struct range range_of(int window, int first_cell, int cells)
-{
-    intptr_t start = WINDOW_ADDRESS + (window * CELLS + first_cell) * (intptr_t)sizeof(int32_t);
-    return (struct range){start, start + cells * (intptr_t)sizeof(int32_t)};
-}
-
 static bool access_cells(struct world_host *host, const struct process *process, bool write,
                          const struct range *runs, size_t run_count, void *data)
 {
     struct rank *rank = &CONTAINER_OF(host, struct play, host)->ranks[process->id];
     char *cell = (char *)rank->cells + (runs->start - WINDOW_ADDRESS);
-    memcpy(write ? cell : data, write ? data : cell, sizeof(int32_t));
+    memcpy(write ? cell : data, write ? data : cell, (size_t)(runs->end - runs->start));
     return true;
 }
 

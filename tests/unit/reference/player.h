@@ -14,6 +14,12 @@ struct player {
     int reused_turns;
 };
 
+/* Whether a rank's state has that call's result to its end. */
+static inline bool player_remembers(int call)
+{
+    return call % 4 == 0;
+}
+
 void player_init(struct player *player, const struct toy *toy);
 void player_clear(struct player *player);
 
