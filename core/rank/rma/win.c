@@ -292,7 +292,9 @@ int impl_win_shared_query(struct win *win, int rank, MPI_Aint *size, MPI_Count *
             rank++;
     }
     const struct win_part *part = win_part(win, rank);
-    bool reachable = shared || rank == win->comm->rank;
+    /* An empty part has an address only where the parts follow one another. */
+    bool is_absent = part->bytes == 0 && info_is_true(win->hints, "alloc_shared_noncontig");
+    bool reachable = (shared || rank == win->comm->rank) && !is_absent;
     *size = reachable ? part->bytes : 0;
     *disp_unit = part->unit;
     *(intptr_t *)baseptr =
