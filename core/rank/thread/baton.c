@@ -131,15 +131,16 @@ static struct stray look_at_holder(struct sighting *seen)
         return (struct stray){0};
     }
     bool blocks = time - seen->last_time < MILLISECOND_NS / 4 && waits_for_others(thread->task);
-    bool spins = !blocks && (time - seen->first_time) / MILLISECOND_NS >=
-                                larger(FIRST_SPIN_MS >> spin_halvings, LEAST_SPIN_MS);
+    vtime limit_ms = thread->is_likely_to_spin ? 0 : FIRST_SPIN_MS >> spin_halvings;
+    bool spins =
+        !blocks && (time - seen->first_time) / MILLISECOND_NS >= larger(limit_ms, LEAST_SPIN_MS);
     seen->last_time = time;
     uint32_t outside = OUTSIDE;
     if (!(blocks || spins) ||
         !atomic_compare_exchange_strong(&thread->presence, &outside, DISPOSSESSED))
         return (struct stray){0};
     halve(&look_halvings, 1);
-    halve(&spin_halvings, spins ? 2 : 0);
+    halve(&spin_halvings, spins && limit_ms > 0 ? 2 : 0);
     return (struct stray){thread, spins};
 }
 

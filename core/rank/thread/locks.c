@@ -21,12 +21,12 @@ struct lock_class {
     bool (*is_shared)(const void *lock); /* then no thread of this process need ever release it */
 };
 
-void locks_note_taken(const void *lock, const void *caller)
+static void note_taken(const void *lock, const void *caller, site_id site)
 {
     if (caller_kind_of(caller) == CALLER_OPENMP)
         return;
     sync_acquire(lock);
-    *sync_visit_of(lock) = (struct visit){thread_self->number + 1, caller};
+    *sync_visit_of(lock) = (struct visit){thread_self->number + 1, caller, site};
 }
 
 void locks_note_given(const void *lock, const void *caller)
@@ -48,8 +48,7 @@ bool locks_poll_shared(const void *object, vtime deadline)
 static int take(const struct lock_class *class, void *lock, vtime deadline, const void *caller)
 {
     enum caller_kind kind = caller_kind_of(caller);
-    if (kind == CALLER_PROGRAM)
-        race_for(lock, RACE_LOCK, caller);
+    site_id site = kind == CALLER_PROGRAM ? race_for(lock, RACE_LOCK, caller) : 0;
     struct wait_reason reason = {kind == CALLER_OPENMP ? NULL : class->name, caller, lock};
     int error;
     while ((error = class->try_to_take(lock)) == EBUSY) {
@@ -63,7 +62,7 @@ static int take(const struct lock_class *class, void *lock, vtime deadline, cons
             return ETIMEDOUT;
     }
     if (error == 0 || error == EOWNERDEAD)
-        locks_note_taken(lock, caller);
+        note_taken(lock, caller, site);
     return error;
 }
 

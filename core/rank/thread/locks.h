@@ -9,8 +9,7 @@
 int locks_take_mutex(pthread_mutex_t *mutex, vtime deadline, const void *caller);
 int locks_give_mutex(pthread_mutex_t *mutex, const void *caller);
 
-/* For a lock of any kind: the thread now holds it, or is about to let go of it. */
-void locks_note_taken(const void *lock, const void *caller);
+/* For an object of any kind: the thread is about to let go of it. */
 void locks_note_given(const void *lock, const void *caller);
 
 /* Waits for another process, which wakes nobody, to change the object. False at the deadline. */

@@ -11,6 +11,7 @@ enum {
     ON_TASK_CREATE = 5,
     ON_TASK_SCHEDULE = 6,
     ON_IMPLICIT_TASK = 7,
+    ON_SYNC_REGION_WAIT = 16,
     ON_MUTEX_RELEASED = 17,
     ON_SYNC_REGION = 23,
     ON_MUTEX_ACQUIRE = 26,
@@ -65,6 +66,16 @@ static void region_changes(int kind, int endpoint, const tool_data *team, tool_d
         *task = team_of(*task) + !is_other_round;
 }
 
+static THREAD_LOCAL int task_waits;
+
+static void wait_changes(int kind, int endpoint)
+{
+    if (kind != REGION_TASKWAIT && kind != REGION_TASKGROUP)
+        return;
+    task_waits += endpoint == SCOPE_BEGIN ? 1 : -1;
+    openmp_set_spinning(endpoint == SCOPE_BEGIN);
+}
+
 static void task_is_created(tool_data *creator, const void *frame, tool_data *task, int flags,
                             int has_dependences, const void *caller)
 {
@@ -75,6 +86,7 @@ static void task_is_created(tool_data *creator, const void *frame, tool_data *ta
 static void task_is_scheduled(tool_data *prior, int status, const tool_data *next)
 {
     openmp_end_task();
+    openmp_set_spinning(task_waits > 0 && status != TASK_SWITCH);
     if (next && status == TASK_SWITCH)
         openmp_begin_task(*next);
 }
@@ -108,6 +120,7 @@ static int initialize(any_function *(*look_up)(const char *name))
         {ON_PARALLEL_BEGIN, (any_function *)parallel_begins},
         {ON_IMPLICIT_TASK, (any_function *)implicit_task_changes},
         {ON_SYNC_REGION, (any_function *)region_changes},
+        {ON_SYNC_REGION_WAIT, (any_function *)wait_changes},
         {ON_TASK_CREATE, (any_function *)task_is_created},
         {ON_TASK_SCHEDULE, (any_function *)task_is_scheduled},
         {ON_MUTEX_ACQUIRE, (any_function *)mutex_is_wanted},

@@ -48,6 +48,16 @@ void openmp_set_idle(bool is_idle)
         thread_self->is_between_teams = is_idle;
 }
 
+void openmp_set_spinning(bool spins)
+{
+    if (!scheduler_enter())
+        return;
+    if (spins && scheduler_is_outermost())
+        scheduler_yield();
+    thread_self->is_likely_to_spin = spins;
+    link_unlock();
+}
+
 /* Mostly the first thread would get the work, which hides an MPI call that only it may make. */
 void openmp_share_work(const char *team, const void *caller)
 {
@@ -79,7 +89,7 @@ void openmp_have_lock(const void *lock, const void *caller)
     if (visit->caller && visit->thread != thread_self->number + 1)
         sync_assume_all();
     sync_acquire(lock);
-    *visit = (struct visit){thread_self->number + 1, caller};
+    *visit = (struct visit){thread_self->number + 1, caller ? caller : CALLER};
     link_unlock();
 }
 
@@ -88,7 +98,9 @@ void openmp_give_lock(const void *lock)
     if (!scheduler_enter())
         return;
     sync_release(lock);
-    sync_visit_of(lock)->caller = NULL;
+    struct visit *visit = sync_visit_of(lock);
+    if (visit->thread == thread_self->number + 1)
+        visit->caller = NULL;
     if (scheduler_is_outermost())
         scheduler_note_poll(1);
     link_unlock();

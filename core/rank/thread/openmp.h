@@ -19,6 +19,9 @@ void openmp_leave(const void *object);
 
 void openmp_set_idle(bool is_idle);
 
+/* libomp waits for tasks in a loop that calls nothing. */
+void openmp_set_spinning(bool spins);
+
 /* It is about to ask for a part of the team's work: a `single` block, a section or a chunk. */
 void openmp_share_work(const char *team, const void *caller);
 

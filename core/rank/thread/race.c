@@ -61,15 +61,15 @@ static bool note_visit(const void *object, bool is_asked, const void *caller)
     return is_untried;
 }
 
-void race_for(const void *object, enum race_kind kind, const void *caller)
+site_id race_for(const void *object, enum race_kind kind, const void *caller)
 {
     if (!scheduler_is_outermost() || !link_is_open() || lifecycle_is_finalized())
-        return;
+        return 0;
     /* The visit names the holder of a lock, so a race for it is kept beside that. */
     const void *key = (const char *)object + 1;
     bool asks = race_is_fresh(caller, kinds[kind].limit);
+    struct call call = {0};
     if (asks) {
-        struct call call;
         call_begin_aside(&call, caller);
         call.info = &kinds[kind].info;
         call.site = site_of_wrapper(&call);
@@ -78,6 +78,7 @@ void race_for(const void *object, enum race_kind kind, const void *caller)
     }
     if (note_visit(key, asks, caller))
         tell_untried(site_of_address(caller));
+    return call.site;
 }
 
 /* A receiver can tell the order of any two messages from one rank, and any two receives on one

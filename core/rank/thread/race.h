@@ -9,8 +9,9 @@
 
 enum race_kind { RACE_LOCK, RACE_ATOMIC, RACE_WORK, RACE_MESSAGE };
 
-/* The thread is about to try for the object, outside MPI. Other threads may run first. */
-void race_for(const void *object, enum race_kind kind, const void *caller);
+/* The thread is about to try for the object, outside MPI. Other threads may run first.
+ * Returns the site if it has asked for its turn, and otherwise 0. */
+site_id race_for(const void *object, enum race_kind kind, const void *caller);
 
 /* It is about to log this send or receive. */
 void race_to_post(const struct entry *entry);

@@ -16,7 +16,7 @@ void stuck_explain(struct wait_reason reason, bool is_in_wrapper)
     const struct visit *visit = reason.lock ? sync_visit_of(reason.lock) : NULL;
     if (visit && visit->caller) {
         entry.thread_step.other = (int32_t)visit->thread - 1;
-        entry.thread_step.held_at = site_of_address(visit->caller);
+        entry.thread_step.held_at = visit->site ? visit->site : site_of_address(visit->caller);
     } else if (visit && visit->thread == 0) {
         /* It was taken while there was only one thread. */
         entry.thread_step.other = 0;

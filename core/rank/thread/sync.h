@@ -16,6 +16,7 @@ void sync_acquire(const void *object);
 struct visit {
     uint32_t thread;    /* its number, plus 1; 0 if none has */
     const void *caller; /* while it holds the object */
+    site_id site;       /* the same with its callers, if they are known */
     bool was_asked;     /* the simulator gave it its turn */
 };
 struct visit *sync_visit_of(const void *object);

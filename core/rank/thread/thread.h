@@ -31,6 +31,7 @@ struct rank_thread {
     pthread_t id;
     pid_t task;
     clockid_t processor_clock;
+    _Atomic bool is_likely_to_spin;
     bool is_detached, is_vacant;
     bool is_between_teams; /* it belongs to an OpenMP runtime, and has no work */
 

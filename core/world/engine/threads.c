@@ -7,7 +7,7 @@ enum { KEPT_SIGNALS = 64, MOST_NEW_THREADS = 1 << 12, TEXT_LIMIT = 256 };
 
 /* Threads that only sleep and wake are given up after so many alarms with nothing else between.
  * Where the thread level forbids them to call MPI, the others are deadlocked much sooner. */
-enum { HOPELESS_ALARMS = 1 << 10, DOUBTFUL_ALARMS = 1 << 17, DOUBTFUL_SECONDS = 30 };
+enum { HOPELESS_ALARMS = 1 << 10, DOUBTFUL_ALARMS = 1 << 15, DOUBTFUL_SECONDS = 30 };
 
 struct raised_signal {
     uint32_t tick;
