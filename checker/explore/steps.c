@@ -119,8 +119,11 @@ static void tell_choice(const struct step_writer *step_writer, const struct log_
              call, choice->answer, other);
         break;
     case CHOICE_TURN:
-        tell(step_writer, choice->thread, choice->site, "'s %s gets its turn %s another rank's",
-             call, choice->answer > other ? "after" : "before");
+        /* Only a race of threads has no communicator. */
+        tell(step_writer, choice->thread, choice->site, "'s %s gets its turn %s another %s's", call,
+             choice->answer > other ? "after" : "before",
+             LOG_AT(step_writer->event_log, operation, choice->operation)->context ? "rank"
+                                                                                   : "thread");
         break;
     case CHOICE_CLOCK:
         tell(step_writer, choice->thread, choice->site,

@@ -9,6 +9,7 @@
 #include "core/rank/process/timers.h"
 #include "core/rank/rma/win.h"
 #include "core/rank/state/memory_hash.h"
+#include "core/rank/thread/scheduler.h"
 #include "core/wire/watch_filter.h"
 
 #include <dlfcn.h>
@@ -185,8 +186,8 @@ uint64_t fingerprint_of_process(void)
     if (__libc_single_threaded)
         dict_versions_mark();
     uint64_t hash = hash_registers(&stack) + bytes_of_input();
-    bool is_known = __libc_single_threaded && stack.bottom && !may_be_roused() &&
-                    read_text("/proc/self/maps") && *text;
+    bool is_known = (__libc_single_threaded || scheduler_is_alone()) && stack.bottom &&
+                    !may_be_roused() && read_text("/proc/self/maps") && *text;
     errno = program_errno;
     return is_known ? hash_shared_windows(hash_memory(hash, &stack)) : 0;
 }
