@@ -12,6 +12,7 @@ enum {
     UNITS_OF_TIME = 32, /* in all that there is */
     FIRST_UNITS = 8,
     SAMPLES_SHARE = 8, /* to the tree's one, if that is hopeless */
+    REUSE_GAIN = 32,   /* by which a run of the tree may be quicker than the default run */
     LAST_ROUND = 8,    /* after which turns grow no longer */
 };
 
@@ -36,6 +37,15 @@ struct budget budget_start(double estimate, uint64_t max_runs)
     else
         budget.runs_left = estimate < HOPELESS_TREE ? UNIT_RUNS / 2 : FIRST_UNITS * UNIT_RUNS;
     return budget;
+}
+
+bool budget_is_beyond(double estimate, uint64_t children, int64_t run_us, uint64_t max_runs)
+{
+    int64_t deadline_us = interruption_deadline_us();
+    if (estimate < HOPELESS_TREE || max_runs > 0)
+        return estimate >= HOPELESS_TREE && children > max_runs;
+    return deadline_us != 0 &&
+           (int64_t)children * run_us / REUSE_GAIN > deadline_us - g_get_monotonic_time();
 }
 
 struct budget budget_of_samples(void)

@@ -18,6 +18,10 @@ struct budget {
 /* `estimate` is a guess at the runs of the tree, and `max_runs` is 0 for any number. */
 struct budget budget_start(double estimate, uint64_t max_runs);
 
+/* Whether a hopeless tree could not even try the root's children within the bounds. `run_us` is
+ * how long the default run took. */
+bool budget_is_beyond(double estimate, uint64_t children, int64_t run_us, uint64_t max_runs);
+
 /* Samples alone, without end. */
 struct budget budget_of_samples(void);
 

@@ -26,8 +26,7 @@ struct explorer {
     struct progress progress;
     struct survey survey;
     struct sampler *sampler; /* NULL if the default run has no choice */
-    uint64_t default_faults; /* as findings_fingerprint */
-    int unconfirmed;         /* samples whose findings a plain run did not have */
+    int unconfirmed;         /* samples whose error a plain run did not have */
     struct budget budget;
     struct slice *slice;              /* of the tree, with the runs that are not counted yet */
     uint64_t runs, samples, max_runs; /* the last bounds the sum of the others */
@@ -306,11 +305,9 @@ static void confirm_sample(struct explorer *explorer, const struct sample *sampl
     struct run *run =
         runner_run(explorer->walk.runner,
                    &(struct run_options){.answers = sample->answers, .locking = LOCKING_AS_TOLD});
-    uint64_t faults = findings_fingerprint(run->findings);
-    bool is_lost = run->result.end == WORLD_UNSATISFIED;
-    if (!is_lost || faults != 0)
-        examine(explorer, &(struct visit){.kind = is_lost ? VISIT_VOID : VISIT_MADE, .run = run});
-    bool is_confirmed = sample->faults == 0 || (faults != 0 && faults != explorer->default_faults);
+    if (run->result.end != WORLD_UNSATISFIED)
+        examine(explorer, &(struct visit){.kind = VISIT_MADE, .run = run});
+    bool is_confirmed = !sample->fails || findings_reach(run->findings, SEVERITY_ERROR);
     if (is_confirmed || interruption_is_due() || ++explorer->unconfirmed >= CONFIRMATIONS_TRIED)
         sampler_settle(explorer->sampler, sample);
     run_free(run);
@@ -373,7 +370,7 @@ static void search(struct explorer *explorer, const struct visit *first)
     progress_hide(&explorer->progress);
 }
 
-static void plan_samples(struct explorer *explorer, struct visit *first)
+static void plan_samples(struct explorer *explorer, struct visit *first, int64_t first_us)
 {
     const struct explorer_options *options = explorer->options;
     explorer->sampler = sampler_new(
@@ -383,8 +380,6 @@ static void plan_samples(struct explorer *explorer, struct visit *first)
         (struct default_run){first->run, first->event_log, first->alternatives, &explorer->survey},
         first->run->result.reaches_out ? 1 : options->jobs);
 
-    explorer->default_faults = findings_fingerprint(first->run->findings);
-
     /* What the failure of a poll leads to is not known yet. */
     double choices = (double)coverage_totals(sampler_coverage(explorer->sampler)).alternatives;
     double estimate = visit_estimate(first, 0, visit_children(first));
@@ -392,10 +387,16 @@ static void plan_samples(struct explorer *explorer, struct visit *first)
         estimate = MAX(estimate, choices * choices * choices);
     if (options->samples && options->max_runs == 0 && interruption_deadline_us() == 0)
         explorer->max_runs = EXPLORER_SAMPLES;
-    if (options->samples && estimate > (double)MIN(explorer->max_runs, EXPLORER_SAMPLES))
+    uint64_t children = visit_children(first) / (uint64_t)options->shards;
+    bool is_endless = first->omissions & OMITTED_TOO_MANY && children > EXPLORER_SAMPLES;
+    if (options->start && !options->samples) /* its neighbours are worth a close look */
+        explorer->budget = budget_start(0, options->max_runs);
+    else if (is_endless ||
+             budget_is_beyond(estimate, children, first_us / options->jobs, options->max_runs) ||
+             (options->samples && estimate > (double)MIN(explorer->max_runs, EXPLORER_SAMPLES)))
         explorer->budget = budget_of_samples();
-    else /* A run that the user has picked is worth a close look at its neighbours. */
-        explorer->budget = budget_start(options->start ? 0 : estimate, options->max_runs);
+    else
+        explorer->budget = budget_start(estimate, options->max_runs);
     explorer->budget.estimate = estimate;
 }
 
@@ -412,7 +413,9 @@ static struct walk begin(struct explorer *explorer, struct runner *runner)
                                         .observer = &explorer->survey.observer,
                                         .loops = explorer->loops};
     survey_init(&explorer->survey);
+    int64_t start_us = g_get_monotonic_time();
     walk_init(&explorer->walk, runner, walk_options);
+    int64_t first_us = g_get_monotonic_time() - start_us;
     explorer->walk.options.observer = NULL;
     struct walk plain = walk_branch(&explorer->walk);
     struct visit *first = walk_here(&plain);
@@ -429,7 +432,7 @@ static struct walk begin(struct explorer *explorer, struct runner *runner)
 
     if (!must_stop(explorer) && !interruption_is_due() &&
         (visit_children(first) > 0 || first->omissions & OMITTED_POLLS)) {
-        plan_samples(explorer, first);
+        plan_samples(explorer, first, first_us);
         visit_keep_only_run(first);
     }
     survey_clear(&explorer->survey);

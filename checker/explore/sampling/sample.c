@@ -7,8 +7,9 @@
 #include "checker/explore/sampling/shaker.h"
 #include "core/system/interruption.h"
 
-/* A sample may be so much longer than the default run. */
-enum { SPARE_STEPS = 50000, STEPS_FACTOR = 8 };
+/* A sample may be so much longer than the default run, since a loop has to go round for long before
+ * it is known to be stuck. */
+enum { SPARE_STEPS = 20000, STEPS_PER_RANK = 4096, STEPS_FACTOR = 8 };
 
 /* So many outputs are enough to show that there are several. */
 enum { OUTPUTS = 3 };
@@ -61,7 +62,9 @@ static uint64_t turn_of(uint64_t number)
 
 static struct run *run_steered(const struct sample_options *options, struct run_options steering)
 {
-    struct run_limit limit = run_limit_make(SPARE_STEPS + STEPS_FACTOR * options->steps);
+    struct run_limit limit =
+        run_limit_make(SPARE_STEPS + STEPS_PER_RANK * (uint64_t)options->runner->report->ranks +
+                       STEPS_FACTOR * options->steps);
     steering.supervisor = &limit.chooser;
     steering.deadline_us = interruption_deadline_us();
     steering.locking = LOCKING_AS_TOLD;
@@ -110,6 +113,7 @@ struct sample *sample_make(const struct sample_options *options, struct sample_m
     *sample = (struct sample){
         .faults = end == WORLD_GAVE_UP ? 0 : findings_fingerprint(run->findings),
         .output = end == WORLD_FINISHED ? transcript_digest(&run->transcript) : 0,
+        .fails = end != WORLD_UNSATISFIED && findings_reach(run->findings, SEVERITY_ERROR),
         .reaches_out = run->result.reaches_out,
         .marks = g_array_new(false, false, sizeof(uint32_t)),
         .features = g_array_ref(novelty.features),

@@ -25,6 +25,7 @@ struct sample_memory {
 struct sample {
     uint64_t faults; /* as findings_fingerprint */
     uint64_t output; /* as transcript_digest, or 0 if it did not finish */
+    bool fails;      /* it came to an end, with an error */
     bool reaches_out;
     GArray *marks;    /* of the coverage */
     GArray *features; /* the new ones */

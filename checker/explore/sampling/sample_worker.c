@@ -5,7 +5,7 @@
 
 #define ANSWERS_TYPE "(ayas)"
 #define ASSIGNMENT_TYPE "(tm" ANSWERS_TYPE ")"
-#define SAMPLE_TYPE "(ttbayay" ANSWERS_TYPE ")"
+#define SAMPLE_TYPE "(ttbbayay" ANSWERS_TYPE ")"
 
 struct start {
     const struct sample_options *options;
@@ -60,9 +60,10 @@ struct sample *sample_worker_collect(const struct helper *worker)
     g_autoptr(GVariant) marks = NULL;
     g_autoptr(GVariant) features = NULL;
     g_autoptr(GVariant) answers = NULL;
-    gboolean reaches_out;
-    g_variant_get(value, "(ttb@ay@ay@" ANSWERS_TYPE ")", &sample->faults, &sample->output,
+    gboolean fails, reaches_out;
+    g_variant_get(value, "(ttbb@ay@ay@" ANSWERS_TYPE ")", &sample->faults, &sample->output, &fails,
                   &reaches_out, &marks, &features, &answers);
+    sample->fails = fails;
     sample->reaches_out = reaches_out;
     sample->marks = worker_unpack_array(marks, sizeof(uint32_t));
     sample->features = worker_unpack_array(features, sizeof(struct feature));
@@ -83,12 +84,13 @@ static bool serve_one(int socket, void *data)
     struct sample *sample = sample_make(start->options, start->memory, number, prefix);
     coverage_mark(start->options->coverage, (uint32_t *)(void *)sample->marks->data,
                   sample->marks->len);
-    bool goes_on = !interruption_signal() &&
-                   worker_send(socket, g_variant_new("(ttb@ay@ay@" ANSWERS_TYPE ")", sample->faults,
-                                                     sample->output, sample->reaches_out,
-                                                     worker_pack_array(sample->marks),
-                                                     worker_pack_array(sample->features),
-                                                     pack_answers(sample->answers)));
+    bool goes_on =
+        !interruption_signal() &&
+        worker_send(socket, g_variant_new("(ttbb@ay@ay@" ANSWERS_TYPE ")", sample->faults,
+                                          sample->output, sample->fails, sample->reaches_out,
+                                          worker_pack_array(sample->marks),
+                                          worker_pack_array(sample->features),
+                                          pack_answers(sample->answers)));
     sample_free(sample);
     return goes_on;
 }
