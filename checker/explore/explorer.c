@@ -272,7 +272,7 @@ static void take_slice(struct explorer *explorer)
     uint64_t runs = MIN(slice->runs, MIN(runs_allowed(explorer), explorer->budget.runs_left));
     explorer->runs += runs;
     explorer->budget.runs_left -= runs;
-    slice->runs -= runs;
+    slice_take_runs(slice, runs, explorer->task_options.coverage);
     if (slice->runs > 0) {
         if (runs_allowed(explorer) == 0)
             stop_at_max_runs(explorer);
@@ -341,7 +341,7 @@ static void show_progress(struct explorer *explorer)
 {
     double left = explorer->work_queue ? work_queue_estimate(explorer->work_queue)
                                        : explorer->budget.estimate;
-    struct coverage_totals totals = coverage_totals(sampler_coverage(explorer->sampler));
+    struct coverage_totals totals = coverage_totals(explorer->task_options.coverage);
     progress_show(&explorer->progress, explorer->runs + explorer->samples,
                   MIN(left, (double)runs_allowed(explorer)), &totals);
 }
@@ -380,8 +380,10 @@ static void plan_samples(struct explorer *explorer, struct visit *first, int64_t
         (struct default_run){first->run, first->event_log, first->alternatives, &explorer->survey},
         first->run->result.reaches_out ? 1 : options->jobs);
 
+    explorer->task_options.coverage = sampler_coverage(explorer->sampler);
+
     /* What the failure of a poll leads to is not known yet. */
-    double choices = (double)coverage_totals(sampler_coverage(explorer->sampler)).alternatives;
+    double choices = (double)coverage_totals(explorer->task_options.coverage).alternatives;
     double estimate = visit_estimate(first, 0, visit_children(first));
     if (first->omissions & OMITTED_POLLS)
         estimate = MAX(estimate, choices * choices * choices);
@@ -502,7 +504,7 @@ static void conclude(struct explorer *explorer, const struct visit *first)
     if (explorer->is_complete)
         report_bounds(explorer);
     else if (explorer->sampler)
-        coverage_report(coverage_to_json(sampler_coverage(explorer->sampler)), report);
+        coverage_report(coverage_to_json(explorer->task_options.coverage), report);
 
     /* Samples repeat behaviours, so they are no part of a whole search. */
     uint64_t runs = explorer->runs + (explorer->is_complete ? 0 : explorer->samples);

@@ -47,6 +47,11 @@ equal(report.coverage.pairs[3].sender, 4)
 contains(result.stderr, "never matched: 3 pairs")
 equal(harness.report("explore --max-runs 20 -n 5 ./app first").coverage.unmatched_pairs, 0)
 
+-- The runs of a small tree count too.
+coverage = harness.report("explore --max-runs 5 -n 3 ./app few").coverage
+equal(coverage.alternatives, 4)
+equal(coverage.tried, 4)
+
 -- Shards try different things.
 local tried = {}
 for shard = 1, 2 do

@@ -95,6 +95,16 @@ static struct child_range children_to_visit(const struct descent *descent,
     return (struct child_range){0, descends ? visit_children(visit) : 0};
 }
 
+static void count_run(const struct descent *descent, const struct visit *visit)
+{
+    struct slice *slice = descent->slice;
+    slice->runs++;
+    if (visit->run && descent->task_options->coverage)
+        coverage_list_marks(descent->task_options->coverage, visit->run->logger.answers,
+                            slice->marks);
+    g_array_append_vals(slice->marks, &(uint32_t){SLICE_RUN_END}, 1);
+}
+
 /* Returns false if the task is done. */
 static bool visit_next(struct descent *descent)
 {
@@ -116,7 +126,8 @@ static bool visit_next(struct descent *descent)
     bool is_foreign = passes && visit->alternatives && descent->task_options->shards > 1;
     if (visit->kind == VISIT_VOID || is_foreign || interruption_signal())
         return true;
-    descent->slice->runs += !passes && !visit->is_spot_check;
+    if (!passes && !visit->is_spot_check)
+        count_run(descent, visit);
     if (is_notable(visit, descent->task_options))
         descent->slice->notable = walk_path(descent->walk, depth);
     return true;
@@ -166,9 +177,25 @@ struct slice *task_work(const struct task *task, struct walk *walk,
     return slice;
 }
 
+void slice_take_runs(struct slice *slice, uint64_t runs, struct coverage *coverage)
+{
+    slice->runs -= runs;
+    guint taken = 0;
+    for (; runs > 0; taken++) {
+        const uint32_t *mark = &g_array_index(slice->marks, uint32_t, taken);
+        if (*mark == SLICE_RUN_END)
+            runs--;
+        else
+            coverage_mark(coverage, mark, 1);
+    }
+    if (taken > 0)
+        g_array_remove_range(slice->marks, 0, taken);
+}
+
 struct slice *slice_new(void)
 {
     struct slice *slice = g_new0(struct slice, 1);
+    slice->marks = g_array_new(false, false, sizeof(uint32_t));
     slice->rest = g_ptr_array_new_with_free_func((GDestroyNotify)task_free);
     return slice;
 }
@@ -178,6 +205,7 @@ void slice_free(struct slice *slice)
     if (!slice)
         return;
     g_clear_pointer(&slice->notable, g_array_unref);
+    g_array_unref(slice->marks);
     g_ptr_array_unref(slice->rest);
     g_free(slice);
 }

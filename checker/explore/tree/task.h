@@ -4,6 +4,7 @@
 #ifndef MPISIM_TASK_H
 #define MPISIM_TASK_H
 
+#include "checker/explore/sampling/coverage.h"
 #include "checker/explore/tree/walk.h"
 
 enum task_kind {
@@ -29,15 +30,19 @@ struct task *task_split(struct task *task);
 struct task_options {
     uint64_t shard, shards; /* from 0 */
     bool compares_output;
-    GHashTable *known; /* the signatures that have been dealt with */
+    GHashTable *known;         /* the signatures that have been dealt with */
+    struct coverage *coverage; /* or NULL */
 };
 
 /* Two numbers that are equal for runs that need not both be looked at. */
 uint64_t visit_fault_signature(const struct visit *visit);
 uint64_t visit_output_signature(const struct visit *visit);
 
+#define SLICE_RUN_END UINT32_MAX
+
 struct slice {
     uint64_t runs;
+    GArray *marks;   /* of the coverage; those of each run end with SLICE_RUN_END */
     GArray *notable; /* the path of its last run, if that has a signature that is not known */
     bool is_lost;    /* the way to its task could not be repeated, so it did nothing */
     GPtrArray *rest; /* of tasks, in order */
@@ -46,6 +51,9 @@ struct slice {
 /* Stops at a notable run, after `duration_us`, and at a signal. */
 struct slice *task_work(const struct task *task, struct walk *walk,
                         const struct task_options *task_options, gint64 duration_us);
+
+/* Takes so many runs off the slice, and gives their marks to the coverage, which may be NULL. */
+void slice_take_runs(struct slice *slice, uint64_t runs, struct coverage *coverage);
 
 struct slice *slice_new(void);
 void slice_free(struct slice *slice);

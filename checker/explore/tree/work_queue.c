@@ -113,7 +113,10 @@ static void complete(struct work_queue *work_queue, GList *link, struct slice *s
     /* Plain results are only counts, so one can stand for a row of them. */
     struct queue_item *before = link->prev ? link->prev->data : NULL;
     if (before && before->slice && !before->slice->notable && !before->slice->is_lost) {
+        GArray *later = slice->marks;
         slice->runs += before->slice->runs;
+        slice->marks = g_array_append_vals(before->slice->marks, later->data, later->len);
+        before->slice->marks = later;
         item_free(before);
         g_queue_delete_link(&work_queue->items, link->prev);
     }

@@ -4,7 +4,7 @@
 
 #define TASK_TYPE "(uatttd)"
 #define ASSIGNMENT_TYPE "(" TASK_TYPE "batx)"
-#define SLICE_TYPE "(tbmata" TASK_TYPE ")"
+#define SLICE_TYPE "(taybmata" TASK_TYPE ")"
 
 static GVariant *pack_numbers(const void *numbers, size_t count)
 {
@@ -43,8 +43,8 @@ static GVariant *pack_slice(const struct slice *slice)
     g_variant_builder_init(&rest, G_VARIANT_TYPE("a" TASK_TYPE));
     for (guint i = 0; i < slice->rest->len; i++)
         g_variant_builder_add_value(&rest, pack_task(slice->rest->pdata[i]));
-    return g_variant_new("(tbm@ata" TASK_TYPE ")", slice->runs, slice->is_lost,
-                         slice->notable ? pack_path(slice->notable) : NULL, &rest);
+    return g_variant_new("(t@aybm@ata" TASK_TYPE ")", slice->runs, worker_pack_array(slice->marks),
+                         slice->is_lost, slice->notable ? pack_path(slice->notable) : NULL, &rest);
 }
 
 struct slice *worker_collect(const struct helper *worker)
@@ -55,8 +55,12 @@ struct slice *worker_collect(const struct helper *worker)
     struct slice *slice = slice_new();
     g_autoptr(GVariant) notable = NULL;
     g_autoptr(GVariant) rest = NULL;
+    g_autoptr(GVariant) marks = NULL;
     gboolean is_lost;
-    g_variant_get(value, "(tbm@at@a" TASK_TYPE ")", &slice->runs, &is_lost, &notable, &rest);
+    g_variant_get(value, "(t@aybm@at@a" TASK_TYPE ")", &slice->runs, &marks, &is_lost, &notable,
+                  &rest);
+    g_array_unref(slice->marks);
+    slice->marks = worker_unpack_array(marks, sizeof(uint32_t));
     slice->is_lost = is_lost;
     slice->notable = notable ? unpack_path(notable) : NULL;
     for (size_t i = 0; i < g_variant_n_children(rest); i++) {

@@ -30,7 +30,7 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = strcmp(argv[1], "few") == 0 ? ROUNDS - 4 : 0; round < ROUNDS; round++) {
         bool bids_high = strcmp(argv[1], "unusual") == 0 && round == RACY_ROUND && rank == 3;
         int bid = bids_high ? HIGH_BID : 1;
         usleep(100 * rank);
