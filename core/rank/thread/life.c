@@ -110,7 +110,8 @@ static int await_end(pthread_t id, vtime deadline, const void *caller)
     struct rank_thread *thread = find(id);
     int error = 0;
     if (thread && thread != thread_self && !thread->is_detached) {
-        struct wait_reason reason = {"the end of thread", caller, .awaited = thread};
+        struct wait_reason reason = {"the end of thread", caller, .awaited = thread,
+                                     .is_cancellable = true};
         while (thread->state != RUN_ENDED && !error) {
             error = scheduler_wait(thread, deadline, reason) ? 0 : ETIMEDOUT;
             link_unlock();

@@ -428,16 +428,19 @@ bool scheduler_wait(const void *object, vtime deadline, struct wait_reason reaso
     struct rank_thread *self = thread_self;
     self->object = object;
     self->deadline = deadline;
-    self->has_timed_out = false;
-    do {
-        if (self->must_explain)
-            stuck_explain(reason.what ? reason : thread_construct, reason.what != NULL);
-        self->must_explain = false;
+    self->has_timed_out = self->must_explain = false;
+    self->is_cancellable = reason.is_cancellable;
+    while (!(self->is_cancellable && self->is_interrupted)) {
         self->state = RUN_WAITING;
         threads.timed += deadline != VTIME_NEVER;
         DL_APPEND(threads.waiting, self);
         switch_away(self);
-    } while (self->must_explain);
+        if (!self->must_explain)
+            break;
+        self->must_explain = false;
+        stuck_explain(reason.what ? reason : thread_construct, reason.what != NULL);
+    }
+    self->is_interrupted &= !self->is_cancellable;
     return !self->has_timed_out;
 }
 
@@ -465,7 +468,8 @@ int scheduler_count_waiting(const void *object)
 
 void scheduler_interrupt(struct rank_thread *thread)
 {
-    if (thread->state == RUN_WAITING)
+    thread->is_interrupted = true;
+    if (thread->state == RUN_WAITING && thread->is_cancellable)
         make_ready(thread);
 }
 
@@ -496,9 +500,10 @@ void scheduler_settle(void)
         scheduler_yield();
 }
 
-static void sleep_for(vtime duration)
+static void sleep_for(vtime duration, bool is_cancellable)
 {
-    scheduler_wait(NULL, clock_now() + smaller(duration, VTIME_NEVER / 8), (struct wait_reason){0});
+    scheduler_wait(NULL, clock_now() + smaller(duration, VTIME_NEVER / 8),
+                   (struct wait_reason){.is_cancellable = is_cancellable});
 }
 
 void scheduler_note_poll(uint32_t weight)
@@ -513,7 +518,7 @@ void scheduler_note_poll(uint32_t weight)
     threads.polls = 0;
     /* What it waits for may be up to another rank, which runs only if this one gives way. */
     if (threads.asking > 0 || threads.timed > 0 || weight >= SCHEDULER_SPIN)
-        sleep_for((vtime)FIRST_PAUSE_NS << smaller(threads.pauses++ / 2, MOST_DOUBLINGS));
+        sleep_for((vtime)FIRST_PAUSE_NS << smaller(threads.pauses++ / 2, MOST_DOUBLINGS), false);
     else
         scheduler_yield();
 }
@@ -522,8 +527,8 @@ bool scheduler_sleep(vtime duration)
 {
     if (!scheduler_enter())
         return false;
-    sleep_for(larger(duration, 1));
     bool is_sleep = duration > 0 && scheduler_is_outermost();
+    sleep_for(larger(duration, 1), is_sleep);
     if (is_sleep)
         sync_note_sleep();
     link_unlock();

@@ -42,7 +42,7 @@ bool scheduler_wait(const void *object, vtime deadline, struct wait_reason reaso
 int scheduler_wake(const void *object, int most);
 int scheduler_count_waiting(const void *object);
 
-/* Ends the thread's wait, if it is in one, as though it had been woken. */
+/* Ends the cancellable wait that the thread is in, or else its next, as though it were woken. */
 void scheduler_interrupt(struct rank_thread *thread);
 
 /* Lets the threads that are ready run first. */

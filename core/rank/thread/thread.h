@@ -22,6 +22,7 @@ struct wait_reason {
     const void *caller; /* the return address into the program */
     const void *lock;   /* whose holder is to be named; or NULL */
     const struct rank_thread *awaited;
+    bool is_cancellable; /* scheduler_interrupt ends it */
 };
 
 struct rank_thread {
@@ -38,6 +39,7 @@ struct rank_thread {
     const void *object; /* that it waits on */
     vtime deadline;
     bool has_timed_out, must_explain;
+    bool is_cancellable, is_interrupted;
 
     struct rank_thread *prev, *next; /* among the ready, or the waiting */
     struct rank_thread *next_arrival;

@@ -64,8 +64,9 @@ static int await_condition(pthread_cond_t *condition, pthread_mutex_t *mutex, vt
     bool is_runtime = caller_kind_of(caller) == CALLER_OPENMP;
     int error = locks_give_mutex(mutex, caller);
     if (!error) {
-        bool is_signalled = scheduler_wait(
-            condition, deadline, (struct wait_reason){is_runtime ? NULL : "a condition", caller});
+        bool is_signalled = scheduler_wait(condition, deadline,
+                                           (struct wait_reason){is_runtime ? NULL : "a condition",
+                                                                caller, .is_cancellable = true});
         if (is_signalled && !is_runtime)
             sync_acquire(condition);
         error = locks_take_mutex(mutex, VTIME_NEVER, caller);
@@ -93,7 +94,8 @@ static int await_semaphore(sem_t *semaphore, vtime deadline, const void *caller)
     while (NEXT(sem_trywait)(semaphore) != 0) {
         bool goes_on = is_shared ? locks_poll_shared(semaphore, deadline)
                                  : scheduler_wait(semaphore, deadline,
-                                                  (struct wait_reason){"a semaphore", caller});
+                                                  (struct wait_reason){"a semaphore", caller,
+                                                                       .is_cancellable = true});
         leave_and_test_cancel();
         if (!goes_on) {
             errno = ETIMEDOUT;

@@ -1,4 +1,5 @@
 // ranks: 2
+// options: --seed 1
 // expect: clean
 // Each kind of synchronisation orders two MPI calls under MPI_THREAD_SERIALIZED, and waits take
 // virtual time.
