@@ -126,7 +126,7 @@ void openmp_begin_task(const void *code)
     if (tasks.have_dependences)
         sync_acquire(&tasks.ended);
     if (scheduler_is_outermost() && race_is_fresh(code, FRESH_VISITS))
-        scheduler_yield();
+        scheduler_give_way();
     link_unlock();
 }
 

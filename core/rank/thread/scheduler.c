@@ -506,6 +506,14 @@ static void sleep_for(vtime duration, bool is_cancellable)
                    (struct wait_reason){.is_cancellable = is_cancellable});
 }
 
+void scheduler_give_way(void)
+{
+    if (threads.asking > 0)
+        sleep_for(1, false);
+    else
+        scheduler_yield();
+}
+
 void scheduler_note_poll(uint32_t weight)
 {
     enum { POLLS_PER_PAUSE = 4096, FIRST_PAUSE_NS = 1000, MOST_DOUBLINGS = 12 };

@@ -52,7 +52,10 @@ bool scheduler_has_ready(void);
 /* Whether it is on, and no other thread can run until this one wakes it. */
 bool scheduler_is_alone(void);
 
-/* The same, if some only have to return to their OpenMP runtime's pool. */
+/* Like scheduler_yield, but also for threads that only wait for a turn that is due. */
+void scheduler_give_way(void);
+
+/* Like scheduler_yield, if some only have to return to their OpenMP runtime's pool. */
 void scheduler_settle(void);
 
 /* The thread has done something that a loop which waits for another might do. Now and then that
