@@ -1,4 +1,5 @@
 subdir('compile')
 subdir('record')
 subdir('conform')
+subdir('mark')
 subdir('cli')

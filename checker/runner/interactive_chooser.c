@@ -6,9 +6,24 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define HOW_TO_ANSWER "type an answer, or nothing for the default, or: back, continue, save, quit"
+#define HOW_TO_ANSWER                                                                              \
+    "type an answer, or nothing for the default, or: back, continue, save, help, quit"
 
-enum user_action { USER_ACTION_ANSWER, USER_ACTION_BACK, USER_ACTION_QUIT };
+#define HELP                                                                                       \
+    "The run stops wherever MPI may go more than one way. Every answer is legal, so a correct\n"   \
+    "program works with each.\n"                                                                   \
+    "  a key      gives the answer beside it; a receive may also wait for a rank that has yet to " \
+    "send\n"                                                                                       \
+    "  nothing    takes the default\n"                                                             \
+    "  back       takes the last answer back\n"                                                    \
+    "  continue   takes the defaults from here on\n"                                               \
+    "  buffering  starts again, and also asks whether sends are buffered and collectives wait\n"   \
+    "  save       writes the answers so far as a schedule, for mpisim replay\n"                    \
+    "  quit       leaves the run unfinished\n"
+
+enum { BUFFERING_KINDS = 1U << CHOICE_BUFFER | 1U << CHOICE_SYNC };
+
+enum user_action { USER_ACTION_ANSWER, USER_ACTION_BACK, USER_ACTION_RESTART, USER_ACTION_QUIT };
 
 /* Going back is running again, with one answer fewer. */
 struct interactive_chooser {
@@ -85,6 +100,10 @@ static int ask(struct interactive_chooser *interactive_chooser, const struct cho
             interactive_chooser->user_action = USER_ACTION_BACK;
         else if (is_command(line, "back"))
             say(VOICE_PLAIN, "there is no earlier choice");
+        else if (is_command(line, "buffering"))
+            interactive_chooser->user_action = USER_ACTION_RESTART;
+        else if (is_command(line, "help") || g_str_equal(line, "?"))
+            fputs(HELP, stderr);
         else if (choice && question_read_answer(choice, line, &typed))
             return typed;
         else
@@ -130,7 +149,7 @@ static void tell_end(const struct run *run)
         say(VOICE_PLAIN, "%s[%s]: %s", severity_name(rule->severity), rule->name,
             diagnostic->message);
     }
-    say(VOICE_PLAIN, "%s; type back, save, or nothing to see the report",
+    say(VOICE_PLAIN, "%s; type back, buffering, save, or nothing to see the report",
         run->result.end == WORLD_UNSATISFIED ? "an answer never became possible"
                                              : "the run has ended");
 }
@@ -154,6 +173,7 @@ static GArray *run_once(struct interactive_chooser *interactive_chooser)
         ask(interactive_chooser, NULL);
     }
     GArray *answers = ended && interactive_chooser->user_action != USER_ACTION_BACK &&
+                              interactive_chooser->user_action != USER_ACTION_RESTART &&
                               run->result.end != WORLD_UNSATISFIED
                           ? g_array_ref(interactive_chooser->logger.answers)
                           : NULL;
@@ -162,11 +182,12 @@ static GArray *run_once(struct interactive_chooser *interactive_chooser)
     return answers;
 }
 
-GArray *interactive_chooser_hold(struct runner *runner, FILE *commands, unsigned kinds)
+GArray *interactive_chooser_hold(struct runner *runner, FILE *commands, bool asks_buffering)
 {
     g_autoptr(GArray) given = g_array_new(false, false, sizeof(int));
     struct interactive_chooser interactive_chooser = {
-        .chooser = {.kinds = kinds & ~(1U << CHOICE_WITHHOLD | 1U << CHOICE_CLOCK),
+        .chooser = {.kinds = ~((asks_buffering ? 0 : BUFFERING_KINDS) | 1U << CHOICE_WITHHOLD |
+                               1U << CHOICE_CLOCK),
                     .choose = choose},
         .sink = {pass_output},
         .runner = runner,
@@ -174,9 +195,12 @@ GArray *interactive_chooser_hold(struct runner *runner, FILE *commands, unsigned
         .given = given};
     say(VOICE_PLAIN, HOW_TO_ANSWER);
     GArray *answers = run_once(&interactive_chooser);
-    while (interactive_chooser.user_action == USER_ACTION_BACK) {
-        interactive_chooser.shown = given->len;
-        g_array_set_size(given, given->len - 1);
+    while (interactive_chooser.user_action == USER_ACTION_BACK ||
+           interactive_chooser.user_action == USER_ACTION_RESTART) {
+        bool restarts = interactive_chooser.user_action == USER_ACTION_RESTART;
+        interactive_chooser.chooser.kinds |= restarts ? BUFFERING_KINDS : 0;
+        interactive_chooser.shown = restarts ? 0 : given->len;
+        g_array_set_size(given, restarts ? 0 : given->len - 1);
         answers = run_once(&interactive_chooser);
     }
     return answers;

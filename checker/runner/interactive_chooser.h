@@ -9,6 +9,6 @@
 
 /* Asks on standard error, and reads `commands`; at their end it takes the defaults. Returns the
  * answers of the last run, which the caller unrefs, or NULL if that was left unfinished. */
-GArray *interactive_chooser_hold(struct runner *runner, FILE *commands, unsigned kinds);
+GArray *interactive_chooser_hold(struct runner *runner, FILE *commands, bool asks_buffering);
 
 #endif

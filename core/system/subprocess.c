@@ -79,9 +79,9 @@ bool subprocess_run(struct subprocess *subprocess, GError **error)
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES;
     bool started = g_spawn_async_with_pipes_and_fds(
         subprocess->directory, subprocess->argv, (const char *const *)subprocess->environment,
-        flags, insert_keeper, &keeper.its_socket, captures ? -1 : subprocess->input, -1, -1, NULL,
-        NULL, 0, &keeper.pid, NULL, captures ? &sources[OUT].fd : NULL,
-        captures ? &sources[ERR].fd : NULL, error);
+        flags, insert_keeper, &keeper.its_socket,
+        captures && !subprocess->input ? -1 : subprocess->input, -1, -1, NULL, NULL, 0, &keeper.pid,
+        NULL, captures ? &sources[OUT].fd : NULL, captures ? &sources[ERR].fd : NULL, error);
     if (started) {
         close(keeper.its_socket);
         attend(subprocess, sources);

@@ -14,8 +14,8 @@ struct subprocess {
     const char *directory;   /* or NULL */
     char **environment;      /* or NULL for our own */
     double limit_seconds;    /* or 0 */
-    bool captures;           /* it reads nothing, and its output is kept; else it has our output */
-    int input;               /* the descriptor that it reads, unless it `captures` */
+    bool captures;           /* its output is kept; else it has our output */
+    int input;               /* the descriptor that it reads; if it `captures`, 0 means none */
 
     /* Set by subprocess_run. */
     enum subprocess_end end;

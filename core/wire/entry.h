@@ -69,7 +69,7 @@ enum entry_flag {
     ENTRY_THEN_WAIT = 1,       /* an operation, and a blocking wait for it */
     ENTRY_THEN_FINISH = 2,     /* a send, or a wait for sends, that needs no answer */
     ENTRY_SETTLED = 4,         /* a wait that blocks only because the run is steered */
-    ENTRY_OPENS_CALL = 0x8000, /* the first entry of an MPI call, in a run with a checkpoint */
+    ENTRY_OPENS_CALL = 0x8000, /* the first entry of an MPI call */
     ENTRY_ANNOUNCES = 0x4000,  /* only a copy, for the checkpoint, which answers it */
     ENTRY_INTERNAL = 8,   /* part of another call, such as the leaders' exchange in a constructor */
     ENTRY_QUIET = 256,    /* nothing was printed in the turn that this entry ends */

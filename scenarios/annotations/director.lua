@@ -124,6 +124,7 @@ function slow(rule) end
 ---@class mpisim.Expectation
 ---@field verdict? "clean"|"findings"
 ---@field runs? integer
+---@field output? string a part of what the program prints
 ---@field class? string|string[] this and the fields below must all fit one finding
 ---@field rule? string|string[]
 ---@field severity? "error"|"warning"|"note"

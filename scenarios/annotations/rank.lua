@@ -37,6 +37,18 @@ function job(name, main) end
 ---@class mpisim.Keyval
 ---@field free fun(self)
 
+---@class mpisim.Window
+---@field put fun(self, numbers: number|number[], how: { to: integer, at?: integer })
+---@field accumulate fun(self, numbers: number|number[], how: { to: integer, at?: integer, op?: string })
+---@field get fun(self, how: { from: integer, at?: integer }): fun(): number
+---@field load fun(self, at?: integer): number
+---@field store fun(self, number: number, at?: integer)
+---@field fence fun(self)
+---@field lock fun(self, rank: integer, shared?: boolean)
+---@field unlock fun(self, rank: integer)
+---@field flush fun(self, rank: integer)
+---@field free fun(self)
+
 ---@class mpisim.Comm
 ---@field rank integer
 ---@field size integer
@@ -69,6 +81,7 @@ function job(name, main) end
 ---@field iallreduce fun(self, value: any, how?: mpisim.Reduce): mpisim.Request
 ---@field iscan fun(self, value: any, how?: mpisim.Reduce): mpisim.Request
 ---@field iexscan fun(self, value: any, how?: mpisim.Reduce): mpisim.Request
+---@field window fun(self, numbers: number|number[], how?: { type?: mpisim.Type }): mpisim.Window
 ---@field dup fun(self): mpisim.Comm
 ---@field split fun(self, colour?: integer, key?: integer): mpisim.Comm?
 ---@field merge fun(self, high?: boolean): mpisim.Comm

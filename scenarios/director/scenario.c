@@ -40,6 +40,7 @@ struct scenario *scenario_load(const char *path, GError **error)
 {
     struct scenario *scenario = g_new0(struct scenario, 1);
     scenario->path = g_strdup(path);
+    scenario->output = g_string_new(NULL);
     scenario->judge = (struct judge){judge_report, scenario->path};
     scenario->text = sandbox_read(path, error);
     if (scenario->text)
@@ -54,6 +55,7 @@ void scenario_free(struct scenario *scenario)
     if (!scenario)
         return;
     director_free(scenario->director);
+    g_string_free(scenario->output, true);
     g_free(scenario->path);
     g_free(scenario->text);
     g_free(scenario->model);
@@ -63,6 +65,24 @@ void scenario_free(struct scenario *scenario)
 void scenario_attach(struct scenario *scenario, struct world_setup *setup)
 {
     director_attach(scenario->director, setup);
+}
+
+static void keep_output(struct output_sink *sink, const struct process *process, int stream,
+                        const char *data, size_t bytes)
+{
+    struct scenario *scenario = CONTAINER_OF(sink, struct scenario, listener);
+    g_string_append_len(scenario->output, data,
+                        (gssize)MIN(bytes, FILE_MEBIBYTE - scenario->output->len));
+    scenario->next_sink->write(scenario->next_sink, process, stream, data, bytes);
+}
+
+struct output_sink *scenario_listen(struct scenario *scenario, struct output_sink *next)
+{
+    if (!next)
+        return NULL;
+    scenario->next_sink = next;
+    scenario->listener = (struct output_sink){keep_output, next->may_join_streams};
+    return &scenario->listener;
 }
 
 static void push_finding(lua_State *lua, const struct diagnostic *diagnostic)
@@ -140,6 +160,8 @@ static void check_expectations(struct scenario *scenario, struct report *report)
 {
     bool met = false;
     push_report(scenario->director->sandbox->lua, report);
+    field_set_string(scenario->director->sandbox->lua, "output", scenario->output->str);
+    g_string_truncate(scenario->output, 0);
     if (!director_call(scenario->director, "judge", 1, 1))
         return;
     g_autofree char *results = pop_remarks(scenario, &met);

@@ -14,6 +14,8 @@ struct scenario {
     int ranks;      /* that it asks for, or 0 */
     char *model;    /* that it asks for, or NULL */
     struct director *director;
+    struct output_sink listener, *next_sink;
+    GString *output; /* the beginning of what has been printed since it last judged */
 };
 
 extern const struct shelf scenario_shelf;
@@ -24,5 +26,8 @@ void scenario_free(struct scenario *scenario);
 
 /* Lets it steer a run. The setup must have its network. */
 void scenario_attach(struct scenario *scenario, struct world_setup *setup);
+
+/* Returns a sink that passes the output on to `next`, and keeps it for the expectations. */
+struct output_sink *scenario_listen(struct scenario *scenario, struct output_sink *next);
 
 #endif

@@ -1,5 +1,6 @@
 #include "scenarios/interpreter/binding.h"
 
+#include "core/rank/call/site.h"
 #include "core/rank/languages/callback.h"
 #include "core/rank/process/compute.h"
 #include "core/rank/request/poll.h"
@@ -123,6 +124,21 @@ static int write_memory(lua_State *lua)
     const char *data = luaL_checklstring(lua, 2, &bytes);
     memcpy(address_at(lua, 1), data, bytes);
     return 0;
+}
+
+/* load and store are read and write for a window's memory, whose accesses may race. */
+static int load(lua_State *lua)
+{
+    binding_caller = lua;
+    mpisim_script_access(address_at(lua, 1), luaL_checkinteger(lua, 2), false);
+    return read_memory(lua);
+}
+
+static int store(lua_State *lua)
+{
+    binding_caller = lua;
+    mpisim_script_access(address_at(lua, 1), (int64_t)lua_rawlen(lua, 2), true);
+    return write_memory(lua);
 }
 
 /* status(memory): the fields of an MPI_Status, as a table. */
@@ -249,6 +265,9 @@ static void set_constants(lua_State *lua)
     SET_CONSTANT(lua, PROD);
     SET_CONSTANT(lua, MIN);
     SET_CONSTANT(lua, MAX);
+    SET_CONSTANT(lua, REPLACE);
+    SET_CONSTANT(lua, LOCK_SHARED);
+    SET_CONSTANT(lua, LOCK_EXCLUSIVE);
     SET_CONSTANT(lua, ERRCODES_IGNORE);
     set_integer(lua, "STATUS_BYTES", sizeof(MPI_Status));
     set_integer(lua, "OUT_INT", OUT_INT);
@@ -259,19 +278,11 @@ static void set_constants(lua_State *lua)
 int binding_open(lua_State *lua)
 {
     static const luaL_Reg functions[] = {
-        {"find", find},
-        {"adapt", adapt},
-        {"now", now},
-        {"compute", compute},
-        {"reserve", reserve},
-        {"buffer", new_buffer},
-        {"read", read_memory},
-        {"write", write_memory},
-        {"address", address_of},
-        {"wtime", wall_time},
-        {"sleep", sleep_for},
-        {"handle", handle},
-        {"status", read_status},
+        {"find", find},        {"adapt", adapt},        {"now", now},
+        {"compute", compute},  {"reserve", reserve},    {"buffer", new_buffer},
+        {"read", read_memory}, {"write", write_memory}, {"load", load},
+        {"store", store},      {"address", address_of}, {"wtime", wall_time},
+        {"sleep", sleep_for},  {"handle", handle},      {"status", read_status},
         {NULL, NULL},
     };
     luaL_newlib(lua, functions);

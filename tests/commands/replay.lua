@@ -61,7 +61,7 @@ end
 contains(replay("mpisim schedule 3").stderr, "of version 3")
 equal(mpisim("run --save moved/app -n 2 moved/app quiet").status, 2)
 
-equal(mpisim("run --save random.schedule -n 3 moved/app by_itself").status, 0)
+equal(mpisim("run --system-clocks --save random.schedule -n 3 moved/app by_itself").status, 0)
 result = mpisim("replay random.schedule")
 equal(result.status, 2)
 contains(result.stderr, "differs between runs by itself")

@@ -70,6 +70,36 @@ static void show_help(const struct command *command, GOptionContext *context)
                g_str_has_suffix(command->examples, "\n") ? "" : "\n");
 }
 
+static bool is_among(const char *option, char *const *words, char *const *end)
+{
+    for (; words < end; words++)
+        if (g_str_has_prefix(*words, option))
+            return true;
+    return false;
+}
+
+/* Unless a "--" comes before the program, or the option was given to mpisim too. */
+static void hint_at_late_option(GOptionContext *context, char **argv, char **program)
+{
+    if (!*program || g_str_equal(*program, "--") || g_str_equal(program[-1], "--"))
+        return;
+    for (char **word = program + 1; *word && !g_str_equal(*word, "--"); word++) {
+        bool is_ranks = g_regex_match_simple("^-n(p|\\d*)$", *word, G_REGEX_RAW, 0);
+        if (!is_ranks && (!g_str_has_prefix(*word, "--") || g_str_equal(*word, "--help")))
+            continue;
+        g_autofree char *option = g_strndup(*word, is_ranks ? 2 : strcspn(*word, "="));
+        g_autofree char *escaped = g_regex_escape_string(option, -1);
+        g_autofree char *listed = g_strdup_printf("^  (-., )?%s[ =,]", escaped);
+        g_autofree char *help = g_option_context_get_help(context, false, NULL);
+        if (!g_regex_match_simple(listed, help, G_REGEX_MULTILINE | G_REGEX_RAW, 0) ||
+            is_among(option, argv, program) || (is_ranks && is_among("--ranks", argv, program)))
+            continue;
+        say(VOICE_MPISIM, "%s goes to the program; if it is meant for mpisim, put it before %s",
+            *word, *program);
+        return;
+    }
+}
+
 char **command_parse(const struct command *command, char **argv, GOptionGroup **groups)
 {
     gboolean help = false;
@@ -112,7 +142,9 @@ char **command_parse(const struct command *command, char **argv, GOptionGroup **
         heed_interruptions(command, seconds);
 
     char **operands = argv + total - (left - 1);
-    if (!command->runs_program)
+    if (command->runs_program)
+        hint_at_late_option(context, argv, operands);
+    else
         memcpy(operands, words + 1, (left - 1) * sizeof *argv);
     return operands + (g_strcmp0(operands[0], "--") == 0);
 }

@@ -9,6 +9,7 @@
 #include "core/runtime/launch/inherited.h"
 #include "core/system/files.h"
 #include "core/system/interruption.h"
+#include "tools/cli/call_counts.h"
 #include "tools/cli/line_prefix.h"
 #include "tools/cli/lua_program.h"
 #include "tools/cli/rank_counts.h"
@@ -52,6 +53,7 @@ static void set_up(struct runner *base, struct run_setup *setup)
         base->seeded && settings_simulate_system(settings) ? hash_mix(1, base->seed) : 0;
     for (struct program *program = &runner->program; program; program = program->next)
         program->hash_seed = (uint32_t)settings->seed;
+    runner->zeroed_program.hash_seed = runner->program.hash_seed;
     cluster_attach(runner->cluster, setup);
     if (runner->scenario)
         scenario_attach(runner->scenario, &setup->world);
@@ -60,11 +62,21 @@ static void set_up(struct runner *base, struct run_setup *setup)
 static struct run_result execute(struct runner *base, struct run_setup *setup)
 {
     struct input *input = CONTAINER_OF(base, struct command_runner, base)->input;
+    if (CONTAINER_OF(base, struct command_runner, base)->options.has_private_files)
+        setup->files = FILES_PRIVATE;
+    /* Only the JSON report shows them, and it has those of the first run. */
+    struct call_counts calls = {0};
+    if (base->report->options->json && !json_object_get(base->report->extra, "calls"))
+        call_counts_attach(&calls, &setup->world);
     setup->input = input_begin_run(input, setup->files != FILES_REAL);
     struct unset_check *unset = CONTAINER_OF(base, struct command_runner, base)->unset;
     if (unset)
         unset_check_attach(unset, setup);
     struct run_result result = runtime_run(base->runtime, setup);
+    if (calls.counts)
+        call_counts_report(&calls, base->report);
+    if (result.is_void && calls.observer.committed)
+        json_object_del(base->report->extra, "calls");
     if (unset)
         unset_check_note_end(unset, &result);
     if (!input_end_run(input))
@@ -188,6 +200,7 @@ static bool open_programs(struct command_runner *runner, const GArray *several, 
         g_autofree char *executable = source_path(program->argv[0], options->directory);
         program->has_teams_of_one = schedule_defaults(options->schedule_version).real_clocks;
         program->has_system_threads = options->system_threads || program->has_teams_of_one;
+        program_show_warnings(program);
         runner->has_ready_sends |= linkage_has_ready_sends(executable);
     }
     return true;
@@ -221,6 +234,8 @@ static bool load(struct command_runner *runner, GError **error)
     if (options->line_prefix)
         runner->base.output = runner->line_prefix =
             line_prefix_new(options->line_prefix, runner->base.output);
+    if (runner->scenario)
+        runner->base.output = scenario_listen(runner->scenario, runner->base.output);
     int ranks = options->cluster.ranks;
     if (ranks < 1)
         return refuse(error, "say how many ranks to run, at least 1: for example, -n 4");

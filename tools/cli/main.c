@@ -7,9 +7,9 @@
 #include <sys/wait.h>
 
 static const struct command *const commands[] = {
-    &command_run,     &command_explore, &command_replay,  &command_record,
-    &command_step,    &command_merge,   &command_compare, &command_conform,
-    &command_explain, &command_cc,      &command_cxx,     &command_fc,
+    &command_run,   &command_explore, &command_replay,  &command_record, &command_step,
+    &command_merge, &command_compare, &command_conform, &command_mark,   &command_explain,
+    &command_cc,    &command_cxx,     &command_fc,
 };
 
 static void print_overview(FILE *stream)

@@ -1,4 +1,5 @@
 cli_sources = files(
+  'call_counts.c',
   'command.c',
   'command_runner.c',
   'debugger.c',
@@ -16,6 +17,7 @@ cli_sources = files(
   'commands/conform.c',
   'commands/explain.c',
   'commands/explore.c',
+  'commands/mark.c',
   'commands/merge.c',
   'commands/record.c',
   'commands/replay.c',
@@ -23,4 +25,4 @@ cli_sources = files(
   'commands/step.c',
   'commands/wrapper.c',
 )
-cli_needs = [checker, models, scenarios, programs, recording, conformance]
+cli_needs = [checker, models, scenarios, programs, recording, conformance, marking]

@@ -29,6 +29,7 @@ GOptionGroup *program_option_group(struct program_options *options)
          "Let a rank's threads run side by side, in the system's order"},
         {"system-clocks", 0, 0, G_OPTION_ARG_NONE, &options->system_clocks,
          "Leave clocks, process ids and random numbers to the system"},
+        {"private-files", 0, 0, G_OPTION_ARG_NONE, &options->has_private_files, PRIVATE_FILES_HELP},
         {"charge-compute", 0, 0, G_OPTION_ARG_NONE, &charge_sources,
          "Compile a source file so that its computation takes virtual time"},
         {"watch-memory", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &watch_sources},
@@ -249,6 +250,8 @@ bool schedule_to_command(struct schedule *schedule, const char *path, char **arg
     if (schedule->version == 1 && options->cluster.ranks_per_host == 0)
         options->cluster.ranks_per_host = 1;
     options->schedule_version = schedule->version;
+    /* The recorder numbers threads by their first calls, and keeps no turns. */
+    options->system_threads |= schedule->recorded != NULL;
     options->argv = *argv ? argv : (char **)schedule->command->pdata;
     options->directory = *argv ? NULL : directory;
     return true;

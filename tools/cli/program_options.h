@@ -6,6 +6,8 @@
 #include "checker/schedule/schedule.h"
 #include "models/platforms/cluster.h"
 
+#define PRIVATE_FILES_HELP "Drop whatever the program writes to files"
+
 struct program_options {
     struct cluster_options cluster; /* holds the number of ranks */
     char *ranks;                    /* as -n gave it, or NULL */
@@ -13,7 +15,7 @@ struct program_options {
     char *line_prefix;
     char *model;
     char *scenario;
-    gboolean system_clocks, system_threads;
+    gboolean system_clocks, system_threads, has_private_files;
     double notice_seconds; /* 0 for the default */
     int schedule_version;  /* whose defaults apply; 0 for today's */
     char **argv;           /* PROGRAM and its arguments; not owned */

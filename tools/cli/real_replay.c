@@ -11,6 +11,7 @@
 #include "tools/cli/input.h"
 #include "tools/compile/build.h"
 #include "tools/compile/linkage.h"
+#include "tools/compile/sources.h"
 #include "tools/record/environment.h"
 #include "tools/record/logs.h"
 
@@ -55,9 +56,9 @@ static GStrv compiler_beside(char *const *launcher, const struct language *langu
     return NULL;
 }
 
-/* The caller frees the executable's name. */
+/* The caller frees the executable's name. `arguments` is moved past any further sources. */
 static char *real_executable(const struct real_replay *replay, char *const *launcher,
-                             const char *folder, GError **error)
+                             const char *folder, char *const **arguments, GError **error)
 {
     const char *name = replay->argv[0];
     g_autofree char *path = source_path(name, replay->directory);
@@ -78,7 +79,9 @@ static char *real_executable(const struct real_replay *replay, char *const *laun
                                               : compiler_beside(launcher, language, error);
     g_autofree char *directory = source_path(".", replay->directory);
     g_autofree char *executable = g_build_filename(folder, "program", NULL);
-    struct build build = {.language = language, .source = name, .directory = directory};
+    g_auto(GStrv) sources = sources_of_command(replay->argv, replay->directory, arguments);
+    struct build build = {
+        .language = language, .source = name, .sources = sources, .directory = directory};
     return compiler && build_for_other_mpi(&build, compiler, executable, error)
                ? g_steal_pointer(&executable)
                : NULL;
@@ -88,10 +91,12 @@ static bool launch(const struct real_replay *replay, const char *folder, struct 
                    GError **error)
 {
     g_auto(GStrv) launcher = split("--launcher", replay->launcher, error);
-    char *executable = launcher ? real_executable(replay, launcher, folder, error) : NULL;
+    char *const *arguments = replay->argv + 1;
+    char *executable =
+        launcher ? real_executable(replay, launcher, folder, &arguments, error) : NULL;
     if (!executable)
         return false;
-    g_auto(GStrv) program = g_strdupv((char **)replay->argv);
+    g_auto(GStrv) program = g_strdupv((char **)arguments - 1);
     g_free(program[0]);
     program[0] = executable;
     int ranks = replay->schedule->ranks;

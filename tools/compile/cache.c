@@ -136,12 +136,15 @@ static char *executable_name(const char *source)
     return name;
 }
 
-char *cache_compile(const struct language *language, const char *source, const char *directory,
-                    GError **error)
+char *cache_compile(const struct language *language, const char *source, char *const *sources,
+                    const char *directory, GError **error)
 {
     g_autofree char *absolute = g_canonicalize_filename(directory ? directory : ".", NULL);
     struct cache_entry recipe = {
-        .build = {.language = language, .source = source, .directory = absolute},
+        .build = {.language = language,
+                  .source = source,
+                  .sources = sources,
+                  .directory = absolute},
         .name = executable_name(source),
     };
     bool ready = build_plan(&recipe.build, error) &&

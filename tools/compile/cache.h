@@ -8,8 +8,9 @@
 
 #include "tools/compile/language.h"
 
-/* The path of an executable that is up to date with `source`. The caller frees it. */
-char *cache_compile(const struct language *language, const char *source, const char *directory,
-                    GError **error);
+/* The path of an executable that is up to date with `sources`, of which `source` gives the name.
+ * The caller frees it. */
+char *cache_compile(const struct language *language, const char *source, char *const *sources,
+                    const char *directory, GError **error);
 
 #endif

@@ -38,5 +38,6 @@ programs = declare_dependency(dependencies: [user_files, libdw],
     'make_rule.c',
     'mpiexec.c',
     'program.c',
+    'sources.c',
     'watch.c',
     dependencies: [checker, user_files]))

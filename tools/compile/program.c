@@ -1,8 +1,11 @@
 #include "tools/compile/program.h"
 
+#include "checker/text/terminal.h"
 #include "core/system/files.h"
+#include "tools/compile/build.h"
 #include "tools/compile/cache.h"
 #include "tools/compile/linkage.h"
+#include "tools/compile/sources.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -51,10 +54,18 @@ bool program_open(struct program *program, char *const *argv, const char *direct
         return false;
     file_protect(path);
 
+    char *const *rest = argv + 1;
+    g_auto(GStrv) sources = language ? sources_of_command(argv, directory, &rest) : NULL;
     /* A program that was named by its path sees that same argv[0]. */
-    char *executable = language            ? cache_compile(language, name, directory, error)
+    char *executable = language ? cache_compile(language, name, sources, directory, error)
                        : strchr(name, '/') ? g_strdup(name)
                                            : g_strdup(path);
+    const struct language *other = language && *rest ? language_of_source(*rest) : NULL;
+    if (!executable && other && other != language)
+        g_prefix_error(error,
+                       "%s is an argument here: to mix %s and %s, build with `mpisim %s -c` "
+                       "and `mpisim %s`, and run the executable\n",
+                       *rest, language->name, other->name, other->command, language->command);
     if (!executable)
         return false;
     enum linkage linkage = linkage_of(language ? executable : path);
@@ -65,7 +76,7 @@ bool program_open(struct program *program, char *const *argv, const char *direct
                       "link it with the shared MPICH or Open MPI, or build it with `mpisim cc`",
                       name);
     }
-    char **arguments = g_strdupv((char **)argv);
+    char **arguments = g_strdupv((char **)rest - 1);
     g_free(arguments[0]);
     arguments[0] = executable;
     *program = (struct program){.argv = arguments,
@@ -98,6 +109,18 @@ bool program_open_several(struct program *program, char *const *argv, const GArr
         }
     }
     return true;
+}
+
+void program_show_warnings(const struct program *program)
+{
+    g_autofree char *path = g_strconcat(program->argv[0], BUILD_WARNINGS_SUFFIX, NULL);
+    g_autofree char *warnings = NULL;
+    if (g_strcmp0(g_getenv("MPISIM_WARNINGS"), "0") == 0 ||
+        !g_file_get_contents(path, &warnings, NULL, NULL))
+        return;
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(warnings), "\n", -1);
+    for (char **line = lines; *line; line++)
+        say(VOICE_PLAIN, "%s", *line);
 }
 
 void program_close(struct program *program)

@@ -197,6 +197,15 @@ void watch_note_buffer(struct buffer buffer, int64_t bytes, enum access access)
     free(batch.runs.items);
 }
 
+void mpisim_script_access(void *address, int64_t bytes, bool is_store)
+{
+    struct call call;
+    call_begin_aside(&call, NULL);
+    watch_note_buffer((struct buffer){address, bytes, datatype_predefined(MPI_BYTE)}, bytes,
+                      is_store ? ACCESS_WRITE : ACCESS_READ);
+    call_end(&call, MPI_SUCCESS);
+}
+
 static void end_streak(const struct streak *streak, struct batch *batch)
 {
     extend_batch(batch, streak->range.start, streak->range.end - streak->range.start);

@@ -41,7 +41,7 @@ struct call {
     call_id id;                  /* 0 until call_identify is asked */
     struct object *error_target; /* whose handler hears of an error; NULL for MPI_COMM_SELF's */
     bool large;                  /* the large-count form */
-    bool logged;                 /* it has written an entry; kept only in a directed run */
+    bool logged;                 /* it has written an entry */
     bool is_told;                /* its thread's latest FACT_CALL is of this one */
     struct call *outer;          /* the call whose callback made this one */
     bool has_extra_threads;      /* see threads.h */

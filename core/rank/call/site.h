@@ -45,4 +45,7 @@ site_id site_of_script(void);
 /* For interpreters: the script has raised an error. Reports it, and ends the process. */
 EXPORT _Noreturn void mpisim_script_fails(const char *message);
 
+/* The script loads or stores these bytes, at its current line. */
+EXPORT void mpisim_script_access(void *address, int64_t bytes, bool is_store);
+
 #endif

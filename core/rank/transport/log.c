@@ -101,8 +101,7 @@ static void append_kept(struct entry *entry, call_id call)
 
 void link_append(struct entry *entry)
 {
-    if (link_state.settings.directed || link_state.settings.shown)
-        mark_if_first_of_call(entry);
+    mark_if_first_of_call(entry);
     bool is_kept = late_read_is_pending && late_read_keeps(entry, append_kept);
     if (link_state.settings.shown)
         tell_call(entry, is_kept);

@@ -1,5 +1,6 @@
 #include "core/world/engine/turn.h"
 
+#include "core/common/hash.h"
 #include "core/world/engine/threads.h"
 #include "core/world/interface/checkpoint.h"
 
@@ -24,9 +25,17 @@ static void begin_turn(struct world *world, struct timer *timer)
         checkpoint_commit_kept(world, process);
 }
 
+/* A seed shuffles the ranks, so that none is always the first to start, or to print. */
+static uint64_t order_of(const struct world *world, const struct process *process)
+{
+    uint64_t seed = world->setup.settings.seed, id = (uint64_t)process->id;
+    uint64_t place = seed ? hash_mix(seed, id) % WORLD_PROCESS_LIMIT : 0;
+    return (place * WORLD_PROCESS_LIMIT + id) * WORLD_THREAD_LIMIT;
+}
+
 static void set_turn_timer(struct world *world, struct thread *thread, uint64_t phase)
 {
-    uint64_t order = phase + (uint64_t)thread->process->id * WORLD_THREAD_LIMIT + thread->index;
+    uint64_t order = phase + order_of(world, thread->process) + thread->index;
     timers_set(&world->timers, &thread->turn, thread->clock, order);
 }
 
@@ -55,8 +64,7 @@ void thread_set_release_timer(struct world *world, const struct process *process
 {
     /* What others may have stored must not depend on how fast they ran. */
     uint64_t phase = process->shares_memory ? ORDER_TURN : ORDER_RELEASE;
-    timers_set(&world->timers, timer, world->now,
-               phase + (uint64_t)process->id * WORLD_THREAD_LIMIT);
+    timers_set(&world->timers, timer, world->now, phase + order_of(world, process));
 }
 
 struct thread *thread_new(struct world *world, struct process *process)

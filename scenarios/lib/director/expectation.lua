@@ -13,6 +13,12 @@ local expectation = {}
 ---@field ranks table<integer, true>
 ---@field frames { path: string, line: integer }[]
 
+local OUTPUT_SHOWN = 200
+
+local function quote(value)
+  return (("%q"):format(value):gsub("\n", "n"))
+end
+
 local function named(what, known)
   return schema.kind(("a %s that `mpisim explain` lists"):format(what), function(value)
     return type(value) == "string" and known[value:lower()] and value:lower() or nil
@@ -37,6 +43,7 @@ function expectation.fields(classes)
     rank = schema.integer(0),
     line = selector.place,
     message = schema.string,
+    output = schema.string,
     runs = schema.integer(1),
   }
 end
@@ -61,7 +68,7 @@ end
 
 local function asks_for_finding(wanted)
   for key in pairs(wanted) do
-    if key ~= "verdict" and key ~= "runs" then
+    if key ~= "verdict" and key ~= "runs" and key ~= "output" then
       return true
     end
   end
@@ -69,13 +76,16 @@ local function asks_for_finding(wanted)
 end
 
 ---@param wanted table
----@param report { verdict: string, runs: integer, findings: Finding[] }
+---@param report { verdict: string, runs: integer, output: string, findings: Finding[] }
 ---@return string? # what the report has instead, if the expectation is not met
 function expectation.check(wanted, report)
   if wanted.verdict and wanted.verdict ~= report.verdict then
     return ("the verdict is '%s'"):format(report.verdict)
   elseif wanted.runs and wanted.runs ~= report.runs then
     return ("the number of runs is %d"):format(report.runs)
+  elseif wanted.output and not report.output:find(wanted.output, 1, true) then
+    local more = #report.output > OUTPUT_SHOWN and "..." or ""
+    return ("the output is %s%s"):format(quote(report.output:sub(1, OUTPUT_SHOWN)), more)
   elseif not asks_for_finding(wanted) then
     return nil
   end
@@ -97,7 +107,7 @@ function expectation.describe(given)
   for key, value in pairs(given) do
     local text = type(value) == "table" and '"' .. table.concat(value, '" or "') .. '"'
       or type(value) == "function" and "a function"
-      or ("%q"):format(value)
+      or quote(value)
     parts[#parts + 1] = ("%s = %s"):format(key, text)
   end
   return "{ " .. table.concat(parts, ", ") .. " }"

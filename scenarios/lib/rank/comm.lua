@@ -6,7 +6,7 @@ local comms = {}
 
 local methods = {}
 comms.methods = methods
-for _, module in ipairs { "messages", "collectives" } do
+for _, module in ipairs { "messages", "collectives", "window" } do
   for name, method in pairs(require("scenarios.lib.rank." .. module)) do
     methods[name] = method
   end

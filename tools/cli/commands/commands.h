@@ -12,6 +12,7 @@ extern const struct command command_step;
 extern const struct command command_merge;
 extern const struct command command_compare;
 extern const struct command command_conform;
+extern const struct command command_mark;
 extern const struct command command_explain;
 
 #endif

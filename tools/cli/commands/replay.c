@@ -161,6 +161,8 @@ static int replay_main(const struct command *command, int argc, char **argv)
                                      "RANK"},
                                     {"director", 0, 0, G_OPTION_ARG_FILENAME, &director,
                                      "Write the run as a Lua director, for --scenario", "F.lua"},
+                                    {"private-files", 0, 0, G_OPTION_ARG_NONE,
+                                     &runner.options.has_private_files, PRIVATE_FILES_HELP},
                                     G_OPTION_ENTRY_NULL};
     char **operands = command_parse(command, argv,
                                     OPTION_GROUPS(command_options("Replay options", entries),

@@ -4,10 +4,9 @@
 #include "tools/cli/command_runner.h"
 #include "tools/cli/commands/commands.h"
 
-static void step(struct command_runner *runner, bool races_only)
+static void step(struct command_runner *runner, bool asks_buffering)
 {
-    unsigned kinds = races_only ? ~(1U << CHOICE_BUFFER | 1U << CHOICE_SYNC) : ~0U;
-    g_autoptr(GArray) answers = interactive_chooser_hold(&runner->base, stdin, kinds);
+    g_autoptr(GArray) answers = interactive_chooser_hold(&runner->base, stdin, asks_buffering);
     if (!answers) {
         report_end_run(runner->base.report,
                        &(struct run_result){.end = WORLD_GAVE_UP,
@@ -24,9 +23,11 @@ static int step_main(const struct command *command, int argc, char **argv)
 {
     struct command_runner runner;
     command_runner_init(&runner, command);
-    gboolean races_only = false;
-    const GOptionEntry entries[] = {{"races-only", 0, 0, G_OPTION_ARG_NONE, &races_only,
-                                     "Do not ask whether sends are buffered or collectives wait"},
+    gboolean asks_buffering = false;
+    const GOptionEntry entries[] = {{"buffering", 0, 0, G_OPTION_ARG_NONE, &asks_buffering,
+                                     "Also ask whether sends are buffered and collectives wait"},
+                                    {"races-only", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE,
+                                     &asks_buffering, "Do not, which is the default"},
                                     G_OPTION_ENTRY_NULL};
     command_runner_parse(&runner, command, argv,
                          OPTION_GROUPS(command_options("Step options", entries),
@@ -35,7 +36,7 @@ static int step_main(const struct command *command, int argc, char **argv)
         command_misused(command, "name a program to step through");
 
     if (command_runner_open(&runner, input_new_from(NULL)))
-        step(&runner, races_only);
+        step(&runner, asks_buffering);
     return command_runner_finish(&runner);
 }
 
@@ -44,7 +45,7 @@ const struct command command_step = {
     .operands = "PROGRAM [ARGS]",
     .summary = "Make each choice of a run by hand",
     .examples = "  mpisim step -n 3 race.c\n"
-                "  mpisim step -n 3 --races-only --save mine.schedule race.c\n",
+                "  mpisim step -n 3 --buffering --save mine.schedule race.c\n",
     .runs_program = true,
     .simulates = true,
     .main = step_main,
