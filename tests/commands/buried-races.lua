@@ -28,7 +28,9 @@ local function report_with(jobs, race)
     ("explore --seed 3 --jobs %d --max-runs 40 --json - -n 5 ./app %s"):format(jobs, race))
   return ((result.stdout .. result.stderr):gsub("app%-?%d*%.schedule", ""))
 end
-for _, race in ipairs({ "ordinary", "none" }) do equal(report_with(3, race), report_with(1, race)) end
+for _, race in ipairs({ "ordinary", "none" }) do
+  equal(report_with(3, race), report_with(1, race))
+end
 
 -- Each of 30 rounds has 3 + 2 + 1 alternatives.
 local report, result = harness.report("explore --max-runs 2 -n 5 ./app none")

@@ -260,9 +260,9 @@ static void report_lines(json_t *json, struct report *report)
                                text_in(line, "call"));
     }
     append_rest(text, lines->len, LINES_SHOWN);
-    report_remark(report, "tried: at least %s of the %s alternatives to the default run's choices%s",
-                  DECIMAL(number_in(json, "tried")), DECIMAL(number_in(json, "alternatives")),
-                  text->str);
+    report_remark(
+        report, "tried: at least %s of the %s alternatives to the default run's choices%s",
+        DECIMAL(number_in(json, "tried")), DECIMAL(number_in(json, "alternatives")), text->str);
 }
 
 static void report_pairs(json_t *json, struct report *report)

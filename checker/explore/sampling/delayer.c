@@ -18,14 +18,25 @@ static void started(struct chooser *chooser, struct operation *operation)
     if (delayer->sends && !g_hash_table_contains(delayer->sends, GSIZE_TO_POINTER(name)))
         return;
     if (chance_below(&delayer->seed, delayer->odds) == 0)
-        operation->delay += (vtime)chance_below(&delayer->seed, (uint64_t)delayer->longest + 1);
+        operation->delay +=
+            delayer->shortest +
+            (vtime)chance_below(&delayer->seed,
+                                (uint64_t)(delayer->longest - delayer->shortest) + 1);
 }
 
-struct delayer delayer_make(uint64_t seed, vtime duration, uint64_t operations, GHashTable *sends)
+struct delayer delayer_at_random(uint64_t seed, vtime duration, uint64_t operations)
 {
-    uint64_t odds =
-        sends ? 1 + chance_below(&seed, 2)
-              : COMMONEST_ODDS * chance_of_any_scale(&seed, g_bit_storage(operations) / 2 + 1);
+    uint64_t odds = COMMONEST_ODDS * chance_of_any_scale(&seed, g_bit_storage(operations) / 2 + 1);
     vtime longest = (duration + MARGIN_NS) / (vtime)chance_of_any_scale(&seed, LENGTH_DOUBLINGS);
-    return (struct delayer){{.started = started}, seed, odds, sends, longest};
+    return (struct delayer){{.started = started}, seed, odds, NULL, 0, longest};
+}
+
+struct delayer delayer_of_sends(uint64_t seed, vtime duration, GHashTable *sends, uint64_t turn)
+{
+    enum { FEW_SENDS = 4, FRACTION = 1 << 16, GOLDEN_SECTION = 40503 };
+    uint64_t scale = turn * GOLDEN_SECTION % FRACTION * LENGTH_DOUBLINGS;
+    vtime length = (duration + MARGIN_NS) >> scale / FRACTION;
+    length -= (vtime)((double)length * (double)(scale % FRACTION) / (2 * FRACTION));
+    uint64_t odds = g_hash_table_size(sends) <= FEW_SENDS ? 1 : 1 + chance_below(&seed, 2);
+    return (struct delayer){{.started = started}, seed, odds, sends, length, length};
 }

@@ -17,9 +17,9 @@ enum trait {
 };
 
 enum {
-    MOST_VALUES = 40, /* a trait with more at one place has no usual value */
-    RARITY = 8,       /* a value is unusual if another is so many times as common */
-    USUAL = 1 << 30,  /* added to the score of the other groups */
+    MOST_VALUES = 40,       /* a trait with more at one place has no usual value */
+    RARITY = 8,             /* a value is unusual if another is so many times as common */
+    USUAL = 1 << 30,        /* added to the score of the other groups */
     MOST_OF_A_CHOICE = 256, /* predictions that join groups */
     REFUSAL_DOUBLINGS = 11,
     FEWEST_REFUSALS = 1 << 13, /* that a run may spend */
@@ -397,7 +397,8 @@ GHashTable *outliers_sends(const struct outliers *outliers, uint64_t seed)
 {
     if (outliers->unusual == 0)
         return NULL;
-    const struct group *group = pick_group(outliers, outliers->unusual, &seed);
+    guint count = chance_below(&seed, 2) ? outliers->unusual : MIN(outliers->unusual, 3);
+    const struct group *group = pick_group(outliers, count, &seed);
     GHashTable *sends = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < group->members->len; i++)
         if (g_array_index(group->members, struct member, i).send != 0)

@@ -16,8 +16,9 @@ enum { OUTPUTS = 3 };
 
 enum strategy { PREDICT, SHAKE, DELAY, DELAY_OUTLIERS, CONTINUE };
 
-static const enum strategy ROTA[] = {PREDICT, SHAKE,   PREDICT, SHAKE, DELAY_OUTLIERS,
-                                     SHAKE,   PREDICT, DELAY,   SHAKE, CONTINUE};
+static const enum strategy ROTA[] = {PREDICT,        SHAKE, PREDICT,        SHAKE,
+                                     DELAY_OUTLIERS, SHAKE, PREDICT,        DELAY_OUTLIERS,
+                                     SHAKE,          DELAY, DELAY_OUTLIERS, CONTINUE};
 
 void sample_memory_init(struct sample_memory *memory, const struct run *run,
                         const struct event_log *event_log)
@@ -85,10 +86,12 @@ static struct run *run_sample(const struct sample_options *options, uint64_t num
         steering.answers = answers;
         return run_steered(options, steering);
     }
-    if (strategy == DELAY || strategy == DELAY_OUTLIERS) {
-        g_autoptr(GHashTable) sends =
-            strategy == DELAY ? NULL : outliers_sends(options->outliers, hash_mix(seed, 1));
-        struct delayer delayer = delayer_make(seed, options->duration, options->operations, sends);
+    g_autoptr(GHashTable) sends =
+        strategy == DELAY_OUTLIERS ? outliers_sends(options->outliers, hash_mix(seed, 1)) : NULL;
+    if (strategy == DELAY || sends) {
+        struct delayer delayer =
+            sends ? delayer_of_sends(seed, options->duration, sends, turn)
+                  : delayer_at_random(seed, options->duration, options->operations);
         steering.chooser = &delayer.chooser;
         return run_steered(options, steering);
     }
