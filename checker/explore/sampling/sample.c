@@ -104,6 +104,20 @@ static struct run *run_sample(const struct sample_options *options, uint64_t num
     return run;
 }
 
+/* A loop that goes round while one message is held back, such as a token's, fills any attached
+ * buffer in the end. That tells of the delay, and not of the program. */
+static bool is_flooded(const struct sample_options *options, const struct run *run)
+{
+    if (run->result.operations <= options->operations ||
+        !findings_reach(run->findings, SEVERITY_ERROR))
+        return false;
+    g_autoptr(GPtrArray) diagnostics = findings_diagnose(run->findings);
+    for (guint i = 0; i < diagnostics->len; i++)
+        if (((struct diagnostic *)diagnostics->pdata[i])->rule == RULE_ID_SEND_BUFFER_FULL)
+            return true;
+    return false;
+}
+
 struct sample *sample_make(const struct sample_options *options, struct sample_memory *memory,
                            uint64_t number, const GArray *prefix)
 {
@@ -111,12 +125,13 @@ struct sample *sample_make(const struct sample_options *options, struct sample_m
     novelty_init(&novelty, memory->features);
     g_autoptr(GArray) given = answers_new();
     struct run *run = run_sample(options, number, prefix, &novelty.observer, given);
-    enum world_end end = run->result.end;
+    enum world_end end = is_flooded(options, run) ? WORLD_GAVE_UP : run->result.end;
     struct sample *sample = g_new(struct sample, 1);
     *sample = (struct sample){
         .faults = end == WORLD_GAVE_UP ? 0 : findings_fingerprint(run->findings),
         .output = end == WORLD_FINISHED ? transcript_digest(&run->transcript) : 0,
-        .fails = end != WORLD_UNSATISFIED && findings_reach(run->findings, SEVERITY_ERROR),
+        .fails = end != WORLD_UNSATISFIED && end != WORLD_GAVE_UP &&
+                 findings_reach(run->findings, SEVERITY_ERROR),
         .reaches_out = run->result.reaches_out,
         .marks = g_array_new(false, false, sizeof(uint32_t)),
         .features = g_array_ref(novelty.features),
