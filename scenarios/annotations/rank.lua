@@ -37,9 +37,11 @@ function job(name, main) end
 ---@class mpisim.Keyval
 ---@field free fun(self)
 
+---@alias mpisim.Accumulate { to: integer, at?: integer, op?: "sum"|"prod"|"min"|"max"|"replace" }
+
 ---@class mpisim.Window
 ---@field put fun(self, numbers: number|number[], how: { to: integer, at?: integer })
----@field accumulate fun(self, numbers: number|number[], how: { to: integer, at?: integer, op?: string })
+---@field accumulate fun(self, numbers: number|number[], how: mpisim.Accumulate)
 ---@field get fun(self, how: { from: integer, at?: integer }): fun(): number
 ---@field load fun(self, at?: integer): number
 ---@field store fun(self, number: number, at?: integer)

@@ -13,12 +13,13 @@ enum { GRACE_SECONDS = 30 };
 
 /* Each line begins with its rank, between two of these. */
 #define RANK_SEPARATOR "\x1f"
+static const char line_prefix[] = RANK_SEPARATOR "%r" RANK_SEPARATOR;
 
 /* Takes the ranks out of the text, and returns how many different texts they have printed. */
 static int strip_ranks(GString *text)
 {
     g_string_set_size(text, strlen(text->str));
-    g_auto(GStrv) parts = g_strsplit(text->str, RANK_SEPARATOR, -1);
+    g_auto(GStrv) parts = g_strsplit_set(text->str, RANK_SEPARATOR, -1);
     g_autoptr(GHashTable) digests = g_hash_table_new(g_str_hash, g_str_equal);
     g_string_assign(text, parts[0] ? parts[0] : "");
     for (guint i = 1; parts[0] && parts[i] && parts[i + 1]; i += 2) {
@@ -43,8 +44,7 @@ struct attempt attempt_make(const char *const *words, const char *json, const ch
     g_ptr_array_add(line, g_strdup_printf("--max-time=%g", seconds));
     if (json) {
         unlink(json);
-        flags_add(line,
-                  ARGUMENTS("--json", json, "--line-prefix", RANK_SEPARATOR "%r" RANK_SEPARATOR));
+        flags_add(line, ARGUMENTS("--json", json, "--line-prefix", line_prefix));
     }
     flags_add(line, words + 1);
 

@@ -78,7 +78,8 @@ function Window:fence()
 end
 
 function Window:lock(rank, shared)
-  C.Win_lock(shared and C.LOCK_SHARED or C.LOCK_EXCLUSIVE, options.to_int(rank, "rank"), 0, self.handle)
+  local kind = shared and C.LOCK_SHARED or C.LOCK_EXCLUSIVE
+  C.Win_lock(kind, options.to_int(rank, "rank"), 0, self.handle)
 end
 
 function Window:unlock(rank)
