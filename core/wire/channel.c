@@ -78,13 +78,16 @@ bool channel_yield(const struct channel *channel, struct yielding *yielding)
     return true;
 }
 
+void signal_word_sleep(struct signal_word *word, uint32_t seen)
+{
+    atomic_store(&word->has_sleeper, 1);
+    futex_wait(&word->value, seen, NULL);
+}
+
 void signal_word_await(struct signal_word *word, uint32_t seen, const struct channel *channel)
 {
     struct yielding yielding = {0};
-    while (atomic_load(&word->value) == seen) {
-        if (channel_yield(channel, &yielding))
-            continue;
-        atomic_store(&word->has_sleeper, 1);
-        futex_wait(&word->value, seen, NULL);
-    }
+    while (atomic_load(&word->value) == seen)
+        if (!channel_yield(channel, &yielding))
+            signal_word_sleep(word, seen);
 }

@@ -120,6 +120,7 @@ struct lane {
     _Atomic uint32_t impurities;
     _Atomic uint32_t foreseen;     /* `written` as of the last reply that it went on without */
     _Atomic uint64_t child_called; /* CHANNEL_MAGIC if a child of its fork has called MPI */
+    _Atomic uint64_t long_waits;   /* a site_bit for each place where it should sleep at once */
     _Alignas(64) _Atomic uint32_t written;
     _Atomic uint32_t asked; /* `written` as of the last entry that wants a reply */
     _Atomic uint32_t reader_sleeps;
@@ -135,6 +136,12 @@ struct lane {
     struct offers offers;
     _Alignas(64) struct entry log[];
 };
+
+/* Sites share bits, which can cost only time. */
+static inline uint64_t site_bit(site_id site)
+{
+    return UINT64_C(1) << site % 64;
+}
 
 /* In whole pages. */
 static inline uint64_t lane_bytes(uint32_t capacity)
@@ -208,6 +215,9 @@ void signal_word_set(struct signal_word *word, uint32_t value);
 
 /* Makes a sleeper look at the word again, whatever `has_sleeper` says. */
 void signal_word_nudge(struct signal_word *word);
+
+/* Sleeps while the word reads `seen`, but may return early. */
+void signal_word_sleep(struct signal_word *word, uint32_t seen);
 
 /* Returns once the word no longer reads `seen`. */
 void signal_word_await(struct signal_word *word, uint32_t seen, const struct channel *channel);

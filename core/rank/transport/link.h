@@ -60,6 +60,9 @@ struct reply *link_ask(struct entry *entry);
 /* The halves of link_ask. A thread that can foresee the reply need not collect it. */
 void link_post(struct entry *entry);
 bool link_is_answered(void);
+
+/* Whether that reply is likely to take so long that the thread should not yield for it. */
+bool link_waits_long(void);
 struct reply *link_collect(void);
 void link_forgo_reply(void);
 

@@ -15,6 +15,7 @@ struct thread_link {
     struct reply_box *box;
     uint32_t replies;    /* how many it has asked for */
     bool clock_is_stale; /* it went on without its last reply */
+    bool waits_long;     /* for the reply to its last question, most likely */
     struct poll_advice advice;
     enum poll_comparison comparison;
     struct thread_link *next_vacant;
@@ -155,6 +156,7 @@ void link_post(struct entry *entry)
     append(thread, entry);
     mark_as_asked();
     thread->replies++;
+    thread->waits_long = atomic_load(&link_state.lane->long_waits) & site_bit(entry->site);
     thread->clock_is_stale = false;
 }
 
@@ -171,6 +173,11 @@ bool link_is_answered(void)
     return atomic_load(&thread->box->replies.value) == thread->replies;
 }
 
+bool link_waits_long(void)
+{
+    return this_thread()->waits_long;
+}
+
 /* Waits for the reply to the thread's last question. */
 static void await_reply(const struct thread_link *thread)
 {
@@ -181,7 +188,10 @@ static void await_reply(const struct thread_link *thread)
         /* Each reply that is owed is for an entry that the log still has, or has just passed on. */
         if (thread->replies - seen > 2 * link_state.capacity)
             link_stop_for_damage();
-        signal_word_await(&thread->box->replies, seen, link_state.channel);
+        if (thread->waits_long)
+            signal_word_sleep(&thread->box->replies, seen);
+        else
+            signal_word_await(&thread->box->replies, seen, link_state.channel);
     }
     errno = program_errno;
 }

@@ -17,12 +17,19 @@ enum { ALL_LOG_ENTRIES = 2048, SHORTEST_LOG = 32, LONGEST_LOG = 512 };
 /* Far from 0, so that a rank notices if the count is wiped. */
 enum { FIRST_REPLY = 1 << 30 };
 
+/* The ranks that one wave of turns releases take the next. A rank that yields does so in vain about
+ * once a wave, and a few of those cost as much as a sleep. */
+enum { LONG_WAIT_WAVES = 6 };
+
 struct lane_reader {
     struct lane *lane;
     uint32_t read, written;
     int claimant; /* once it has been checked */
     bool is_reused_process;
     struct payload replied; /* of its latest reply */
+    site_id site;           /* of its latest entry */
+    uint64_t wave;          /* of its latest or coming turn */
+    uint64_t long_waits;
 };
 
 struct lanes {
@@ -33,6 +40,8 @@ struct lanes {
     struct heap heap;
     uint32_t capacity;
     int ranks;
+    bool is_crowded; /* ranks share processors */
+    uint64_t wave;
     GArray *readers;
 };
 
@@ -70,6 +79,7 @@ struct lanes *lanes_new(int ranks, GError **error)
     lanes->readers = g_array_new(false, false, sizeof(struct lane_reader));
     lanes->capacity = capacity;
     lanes->ranks = ranks;
+    lanes->is_crowded = ranks > resources_processors();
     return lanes;
 }
 
@@ -120,7 +130,8 @@ uint64_t lanes_add(struct lanes *lanes, const struct identity *identity, vtime s
                             : heap_reserve(&lanes->heap, lane_bytes(lanes->capacity));
     if (position == 0)
         return 0;
-    struct lane_reader reader = {.lane = (struct lane *)(lanes->heap.base + position)};
+    struct lane_reader reader = {.lane = (struct lane *)(lanes->heap.base + position),
+                                 .wave = lanes->wave};
     memset(reader.lane, 0,
            lanes->channel->settings.direct ? sizeof *reader.lane : offsetof(struct lane, offers));
     reader.lane->identity = *identity;
@@ -180,6 +191,8 @@ enum lane_state lanes_read(struct lanes *lanes, int process, struct entry *entry
     if (entry->flags & ENTRY_AHEAD)
         payload_release(&lanes->heap, &reader->replied);
     entry->flags &= ~ENTRY_AHEAD;
+    reader->site = entry->site;
+    lanes->wave = MAX(lanes->wave, reader->wave);
     if (reader->read != reader->written)
         entry_prefetch(&reader->lane->log[reader->read & (lanes->capacity - 1)], false);
     /* The writer learns of room half a log at a time, which spares both sides' caches. */
@@ -204,11 +217,23 @@ void lanes_sleep(struct lanes *lanes, const int *processes, guint count, long ti
         atomic_store(&reader_of(lanes, processes[i])->lane->reader_sleeps, 0);
 }
 
+/* The next wait at the same place is taken to be like the one that ends. */
+static void foretell_wait(const struct lanes *lanes, struct lane_reader *reader)
+{
+    bool was_long = lanes->is_crowded && lanes->wave > reader->wave + LONG_WAIT_WAVES;
+    reader->wave = lanes->wave + 1;
+    if (was_long == ((reader->long_waits & site_bit(reader->site)) != 0))
+        return;
+    reader->long_waits ^= site_bit(reader->site);
+    atomic_store_explicit(&reader->lane->long_waits, reader->long_waits, memory_order_relaxed);
+}
+
 bool lanes_reply(struct lanes *lanes, const struct thread *thread, const struct reply *reply)
 {
     struct lane_reader *reader = reader_of(lanes, thread->process->id);
     struct reply_box *box = &reader->lane->box;
     reader->replied = reply->payload;
+    foretell_wait(lanes, reader);
     if (thread->index > 0 && !thread->process->scheduling) {
         if (thread->box % _Alignof(struct reply_box) != 0 || thread->box < CHANNEL_HEADER_BYTES ||
             thread->box > lanes->bytes - sizeof *box)

@@ -36,7 +36,7 @@ static struct reply *yield_for_offers(struct poll_offers *poll_offers)
 {
     struct yielding yielding = {0};
     while (!look(poll_offers))
-        if (link_is_answered() || !channel_yield(link_channel(), &yielding))
+        if (link_is_answered() || link_waits_long() || !channel_yield(link_channel(), &yielding))
             return link_collect();
     return NULL;
 }
