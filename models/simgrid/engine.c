@@ -108,9 +108,20 @@ static void unmute_errors(void)
         dup2(muted_errors, STDERR_FILENO);
 }
 
+/* SimGrid and the libraries that it links look up some 40,000 symbols, mostly their own, and find
+ * them sooner if they look among themselves first. They would then miss another allocator. */
+static int binding_order(void)
+{
+    Dl_info allocator, libc;
+    bool is_plain = dladdr(dlsym(RTLD_DEFAULT, "malloc"), &allocator) &&
+                    dladdr(dlsym(RTLD_DEFAULT, "gnu_get_libc_version"), &libc) &&
+                    allocator.dli_fbase == libc.dli_fbase;
+    return is_plain ? RTLD_DEEPBIND : 0;
+}
+
 static bool open_library(GError **error)
 {
-    void *library = dlopen(SIMGRID_SONAME, RTLD_LAZY);
+    void *library = dlopen(SIMGRID_SONAME, RTLD_LAZY | binding_order());
     bool found = library != NULL;
 #define FIND(name) found = found && (simgrid.name = dlsym(library, #name));
     SIMGRID_FUNCTIONS(FIND)
