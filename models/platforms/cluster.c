@@ -41,6 +41,7 @@ struct cluster {
     struct flows *flows;
     struct placement placement;
     bool uniform, has_loopback;
+    bool is_plain; /* a flow that is alone takes its route's time */
     struct routes *routes;
 };
 
@@ -78,11 +79,20 @@ static bool find_route(struct network *network, int from_host, int to_host, stru
     return true;
 }
 
+/* A step of a collective is charged a latency anyway. That hides the sharing of a link, even by all
+ * members at once, if their data is this short. */
+static bool is_negligible(const struct network_transfer *transfer, struct route route)
+{
+    return transfer->members > 0 &&
+           (double)transfer->bytes * transfer->members * route.ns_per_byte < (double)route.latency;
+}
+
 static void carry(struct network *network, struct world *world,
                   const struct network_transfer *transfer)
 {
     struct route route = world_route(world, transfer->from, transfer->to);
-    if (transfer->from->host != transfer->to->host && world->end == WORLD_GOES_ON)
+    if (transfer->from->host != transfer->to->host && world->end == WORLD_GOES_ON &&
+        !(cluster_of(network)->is_plain && is_negligible(transfer, route)))
         flows_carry(cluster_of(network)->flows, world, transfer);
     else
         transfer->arrives(world, transfer->operation,
@@ -146,6 +156,7 @@ static bool open_platform(struct cluster *cluster, GError **error)
                 platform->name, platform->unknown_model_line, model->name);
     cluster->uniform = platform->uniform;
     cluster->has_loopback = platform->has_loopback;
+    cluster->is_plain = !model->acknowledges && !(model->flows && platform->settings->len > 0);
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)model->settings);
@@ -153,12 +164,11 @@ static bool open_platform(struct cluster *cluster, GError **error)
         g_strv_builder_add(builder, g_ptr_array_index(platform->settings, i));
     g_auto(GStrv) settings = g_strv_builder_end(builder);
 
-    bool started = engine_start(
-        &(struct engine_platform){platform->name, platform->xml->str, settings,
-                                  platform->settings_line, .trusted = platform->shipped,
-                                  .acknowledges = model->acknowledges ||
-                                                  (model->flows && platform->settings->len > 0)},
-        error);
+    bool started = engine_start(&(struct engine_platform){platform->name, platform->xml->str,
+                                                          settings, platform->settings_line,
+                                                          .trusted = platform->shipped,
+                                                          .acknowledges = !cluster->is_plain},
+                                error);
     platform_free(platform);
     return started;
 }

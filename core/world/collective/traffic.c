@@ -32,7 +32,8 @@ static void carry(const struct awaited_transfers *traffic, int from, int to, int
     traffic->member->transfers++;
     network->carry(network, world,
                    &(struct network_transfer){sender, receiver, bytes, traffic->leaves,
-                                              traffic->operation, arrives});
+                                              traffic->operation, arrives,
+                                              .members = traffic->member->instance->size});
 }
 
 /* In a binomial tree; or the root itself, between the groups of an intercommunicator. */

@@ -21,6 +21,7 @@ struct network_transfer {
     struct operation *operation;
     void (*arrives)(struct world *world, struct operation *operation, vtime at);
     vtime delay; /* added to its arrival */
+    int members; /* of the collective; 0 for a message */
 };
 
 struct network {
