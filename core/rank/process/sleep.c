@@ -19,7 +19,7 @@ static THREAD_LOCAL const sigset_t *mask_of_attempts; /* only while it sleeps be
 
 static bool has_turns(void)
 {
-    return link_is_open() && (link_knows_thread() || __libc_single_threaded);
+    return scheduler_is_on || (link_is_open() && (link_knows_thread() || __libc_single_threaded));
 }
 
 static void pause_for(vtime duration)

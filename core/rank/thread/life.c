@@ -134,11 +134,14 @@ EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
 {
     if (!enter_to_create())
         return NEXT(pthread_create)(id, attributes, function, argument);
-    bool is_gomp = gomp_futex_redirect(CALLER);
+    /* A sanitizer may stand between the runtime and this function. */
+    bool is_wrapped = gomp_is_starting_team();
+    bool is_gomp = gomp_futex_redirect(CALLER) ||
+                   (is_wrapped && gomp_futex_redirect(NEXT_AS(const void, "GOMP_parallel")));
     bool is_openmp = is_gomp || caller_kind_of(CALLER) == CALLER_OPENMP;
-    life_has_openmp_threads |= is_openmp;
+    life_has_openmp_threads |= is_openmp || is_wrapped;
     /* A runtime that comes before this library, or has another tool, orders its threads unseen. */
-    if (is_openmp && !(is_gomp ? gomp_is_starting_team() : ompt_is_active))
+    if (is_openmp && !(is_gomp ? is_wrapped : ompt_is_active))
         sync_lose_track();
     return create(id, attributes, (struct start){.function = function, .argument = argument});
 }

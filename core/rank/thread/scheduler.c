@@ -185,12 +185,14 @@ static void pass_time(void)
     const struct rank_thread *due = first_to_time_out();
     if (due && stray_returns_within(due->deadline - clock_now()))
         return;
-    if (link_is_open())
+    if (link_is_open()) {
         consult(NULL);
-    else if (due)
-        clock_spend(due->deadline - clock_now());
-    else
-        kernel_wait(&news.is_new, false, VTIME_SECOND);
+        return;
+    }
+    /* Until then nothing else can stand for the time, which a child may need. */
+    vtime duration = due ? due->deadline - clock_now() : VTIME_SECOND;
+    if (!kernel_wait(&news.is_new, false, duration) && due)
+        clock_spend(duration);
 }
 
 static struct rank_thread *next_to_run(void)
@@ -313,10 +315,10 @@ int link_let_go(void)
     return before;
 }
 
-void link_take_back(int before)
+void link_take_back(int former_depth)
 {
     link_lock();
-    depth = before;
+    depth = former_depth;
 }
 
 bool scheduler_enter(void)
@@ -533,8 +535,12 @@ void scheduler_note_poll(uint32_t weight)
 
 bool scheduler_sleep(vtime duration)
 {
-    if (!scheduler_enter())
-        return false;
+    if (!scheduler_enter()) {
+        /* It is a signal handler on a parked thread, which may not ask the simulator. */
+        if (scheduler_is_on)
+            clock_spend(duration);
+        return scheduler_is_on;
+    }
     bool is_sleep = duration > 0 && scheduler_is_outermost();
     sleep_for(larger(duration, 1), is_sleep);
     if (is_sleep)

@@ -36,7 +36,7 @@ void link_attach(uint64_t position);
 void link_lock(void);
 void link_unlock(void);
 int link_let_go(void);
-void link_take_back(int depth);
+void link_take_back(int former_depth);
 
 /* Whether the calling thread has logged anything, or read its clock. */
 bool link_knows_thread(void);
