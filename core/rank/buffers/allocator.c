@@ -41,7 +41,7 @@ static release_veto *reserved_veto;
 
 static struct {
     void *(*malloc)(size_t);
-    void *(*calloc)(size_t, size_t);
+    void *(*volatile calloc)(size_t, size_t); /* dlsym is declared never to call back */
     void *(*realloc)(void *, size_t);
     void *(*memalign)(size_t, size_t);
     void *(*aligned_alloc)(size_t, size_t);
