@@ -6,8 +6,8 @@
 #include "core/abi/sonames.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <link.h>
+#include <linux/limits.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 

@@ -106,6 +106,9 @@ bool language_add_compiler(const struct language *language, GPtrArray *flags, GE
     enum compiler_family family = compiler_of(language).family;
     if (family == COMPILER_GCC)
         flags_add(flags, ARGUMENTS("-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf"));
+    /* Arguments that are left on the stack can cover up that a function has returned. */
+    if (family == COMPILER_GCC)
+        flags_add(flags, ARGUMENTS("-fno-defer-pop"));
     if (family == COMPILER_CLANG)
         flags_add(flags, ARGUMENTS("-Qunused-arguments", "-fstandalone-debug"));
     if (family == COMPILER_CLANG || family == COMPILER_FLANG)

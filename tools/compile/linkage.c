@@ -131,6 +131,8 @@ char **linkage_variables(void)
         prepend("ASAN_OPTIONS", "verify_asan_link_order=0"),
         /* With an auditor, all libraries' static thread-local data must fit in this reserve. */
         prepend("GLIBC_TUNABLES", "glibc.rtld.optional_static_tls=65536"),
+        /* At exit, valgrind would have glibc free what the loader took for the auditor. */
+        g_strconcat("VALGRIND_OPTS=--run-libc-freeres=no ", g_getenv("VALGRIND_OPTS"), NULL),
         NULL,
     };
     return g_memdup2(variables, sizeof variables);

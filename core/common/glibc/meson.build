@@ -25,6 +25,7 @@ endforeach
 glibc_fallbacks = static_library('glibc_fallbacks', 'find_object.c', 'fork.c', 'numbers.c',
   'stat.c', 'strerror.c', 'thread_id.c',
   c_args: ['-Wno-missing-prototypes', '-fno-sanitize=all'],
+  include_directories: 'include',
   gnu_symbol_visibility: 'hidden')
 
 old_glibc_headers = declare_dependency(include_directories: 'include')

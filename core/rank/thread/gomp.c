@@ -93,7 +93,8 @@ static entry_point *find(struct definition *definition, const void *code)
     struct local_definition *local = &remembered[(uintptr_t)code / 4 % REMEMBERED];
     if (local->definition == definition && local->code == code)
         return local->found;
-    if ((definition->global = look_up(RTLD_NEXT, definition->name)))
+    definition->global = look_up(RTLD_NEXT, definition->name);
+    if (definition->global)
         return definition->global;
     *local = (struct local_definition){definition, code, find_local(definition->name, code)};
     return local->found;

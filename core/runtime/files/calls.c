@@ -138,8 +138,8 @@ static bool is_answerable(void)
 /* From Linux 5.19, a signal need not break off a call that is being answered. */
 static int install(struct filter *filter)
 {
-    int listener = filter_install(filter, SECCOMP_FILTER_FLAG_NEW_LISTENER |
-                                              SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
+    enum { WAIT_KILLABLE_RECV = 1 << 5 }; /* which older headers lack */
+    int listener = filter_install(filter, SECCOMP_FILTER_FLAG_NEW_LISTENER | WAIT_KILLABLE_RECV);
     return listener < 0 && errno == EINVAL
                ? filter_install(filter, SECCOMP_FILTER_FLAG_NEW_LISTENER)
                : listener;

@@ -7,8 +7,9 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <sys/pidfd.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 /* Servers fork side by side, and the kernel searches a server's children at each of their ends. */
 enum { RANKS_PER_SERVER = 256 };
@@ -184,7 +185,7 @@ static void *await_exit(void *data)
  * a container may deny it. */
 static int open_exit_descriptor(pid_t pid)
 {
-    int ends[2] = {pidfd_open(pid, 0)};
+    int ends[2] = {(int)syscall(SYS_pidfd_open, pid, 0)};
     if (ends[0] >= 0 || errno == EMFILE ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return ends[0];
