@@ -30,8 +30,9 @@ for _, case in ipairs(cases) do
     local program = measure.compile({ measure.mpisim, "cc" }, case[1] .. ".c", "mpisim")
     local seconds, output =
       measure.seconds(measure.ours("explore --json -", case.ranks, program .. " " .. case[2]))
-    local runs = json.decode(output:match("{.*")).runs
-    assert(runs == case.matchings, ("%s took %d runs"):format(name, runs))
+    local report = json.decode(output:match("{.*"))
+    local runs = report.runs
+    assert(report.proved and runs <= case.matchings, ("%s took %d runs"):format(name, runs))
     local peer = case.peer and case.peer * scale
     ratios[#ratios + 1] = peer and peer / seconds
     row(name, case.ranks, runs, measure.time(seconds), peer and measure.time(peer) or "over 45 s",

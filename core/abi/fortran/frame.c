@@ -1,6 +1,7 @@
 #include "core/abi/fortran/frame.h"
 
 #include "core/rank/request/status.h"
+#include "core/rank/state/wrappers.h"
 #include "rule_ids.h"
 
 #include <assert.h>
@@ -55,6 +56,8 @@ bool frame_open(struct abi_frame *frame, enum binding_style style, const char *n
         mpisim_binding_fault(caller, name, RULE_MISSING_IERROR);
         return false;
     }
+    if (mpisim_state_is_hashed())
+        *frame = (struct abi_frame){0};
     frame->style = style;
     frame->name = name;
     frame->caller = caller;

@@ -7,6 +7,7 @@
 #include "core/rank/process/timers.h"
 #include "core/rank/rma/win.h"
 #include "core/rank/state/memory_hash.h"
+#include "core/rank/state/wrappers.h"
 
 #include <errno.h>
 #include <sys/single_threaded.h>
@@ -192,6 +193,11 @@ int state_leave(int result)
         note_window_contents();
     return memory_hash_is_main_stack(__builtin_frame_address(0)) ? clear_dead_stack(result)
                                                                  : result;
+}
+
+bool mpisim_state_is_hashed(void)
+{
+    return state_is_wanted();
 }
 
 struct request_origin state_note_start(bool blocking)
