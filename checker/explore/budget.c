@@ -13,7 +13,9 @@ enum {
     FIRST_UNITS = 8,
     SAMPLES_SHARE = 8, /* to the tree's one, if that is hopeless */
     REUSE_GAIN = 32,   /* by which a run of the tree may be quicker than the default run */
-    LAST_ROUND = 8,    /* after which turns grow no longer */
+    MERGING_SHARE = 8, /* times more for a tree of few ranks that merges */
+    MANY_RANKS = 16,
+    LAST_ROUND = 8, /* after which turns grow no longer */
 };
 
 static void begin_turn(struct budget *budget, bool is_sampling, uint64_t units)
@@ -24,18 +26,21 @@ static void begin_turn(struct budget *budget, bool is_sampling, uint64_t units)
         budget->unit_us ? g_get_monotonic_time() + (int64_t)units * budget->unit_us : 0;
 }
 
-struct budget budget_start(double estimate, uint64_t max_runs)
+struct budget budget_start(double estimate, uint64_t max_runs, int ranks)
 {
     int64_t deadline_us = max_runs == 0 ? interruption_deadline_us() : 0;
     struct budget budget = {
         .unit_us = deadline_us ? MAX((deadline_us - g_get_monotonic_time()) / UNITS_OF_TIME, 1) : 0,
-        .estimate = estimate};
+        .estimate = estimate,
+        .has_few_ranks = ranks < MANY_RANKS};
     bool is_small = estimate <= MAX(SMALL_TREE, (double)max_runs);
     begin_turn(&budget, !is_small, FIRST_UNITS);
     if (is_small)
         budget.runs_left = (uint64_t)MIN(2 * MAX(estimate, SMALL_TREE), (double)INT64_MAX);
     else
-        budget.runs_left = estimate < HOPELESS_TREE ? UNIT_RUNS / 2 : FIRST_UNITS * UNIT_RUNS;
+        budget.runs_left = estimate < HOPELESS_TREE || budget.has_few_ranks
+                               ? UNIT_RUNS / 2
+                               : FIRST_UNITS * UNIT_RUNS;
     return budget;
 }
 
@@ -60,6 +65,7 @@ void budget_update(struct budget *budget, bool merges)
     uint64_t units = UINT64_C(1) << budget->round;
     bool has_hope = merges || budget->estimate < HOPELESS_TREE;
     if (budget->is_sampling) {
+        units *= merges && budget->has_few_ranks ? MERGING_SHARE : 1;
         /* A run of the tree is far cheaper than a sample where ranks are reused. */
         begin_turn(budget, false,
                    !has_hope         ? units

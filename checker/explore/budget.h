@@ -13,10 +13,11 @@ struct budget {
     int64_t end_us;     /* ...the time at which it ends, or 0 */
     int64_t unit_us;    /* 0 if turns are counted in runs */
     double estimate;
+    bool has_few_ranks; /* so a tree that merges is likely to end */
 };
 
 /* `estimate` is a guess at the runs of the tree, and `max_runs` is 0 for any number. */
-struct budget budget_start(double estimate, uint64_t max_runs);
+struct budget budget_start(double estimate, uint64_t max_runs, int ranks);
 
 /* Whether a hopeless tree could not even try the root's children within the bounds. `run_us` is
  * how long the default run took. */

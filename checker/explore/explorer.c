@@ -390,15 +390,16 @@ static void plan_samples(struct explorer *explorer, struct visit *first, int64_t
     if (options->samples && options->max_runs == 0 && interruption_deadline_us() == 0)
         explorer->max_runs = EXPLORER_SAMPLES;
     uint64_t children = visit_children(first) / (uint64_t)options->shards;
+    int ranks = (int)first->event_log->threads->len;
     bool is_endless = first->omissions & OMITTED_TOO_MANY && children > EXPLORER_SAMPLES;
     if (options->start && !options->samples) /* its neighbours are worth a close look */
-        explorer->budget = budget_start(0, options->max_runs);
+        explorer->budget = budget_start(0, options->max_runs, ranks);
     else if (is_endless ||
              budget_is_beyond(estimate, children, first_us / options->jobs, options->max_runs) ||
              (options->samples && estimate > (double)MIN(explorer->max_runs, EXPLORER_SAMPLES)))
         explorer->budget = budget_of_samples();
     else
-        explorer->budget = budget_start(estimate, options->max_runs);
+        explorer->budget = budget_start(estimate, options->max_runs, ranks);
     explorer->budget.estimate = estimate;
 }
 
