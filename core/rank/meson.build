@@ -172,11 +172,17 @@ rank_sources = typemap_sources + files(
   'transport/direct/poll_offers.c',
 )
 
+wide_hash = static_library('wide_hash', 'buffers/wide_hash.c',
+  c_args: host_machine.cpu_family() == 'x86_64' ? ['-mavx2'] : [],
+  gnu_symbol_visibility: 'hidden',
+  include_directories: root)
+
 libmpisim = shared_library('mpisim', rank_sources, entry_files[2],
   c_args: '-fno-plt',
   dependencies: [wire, old_glibc],
   gnu_symbol_visibility: 'hidden',
   implicit_include_directories: false,
   link_args: ['-static-libgcc', '-Wl,-z,now', '-Wl,--sort-section=name', few_mappings, libc_first],
+  link_with: wide_hash,
   install: true,
   install_dir: mpi_home / 'lib')
