@@ -10,6 +10,7 @@
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>
 #include <simgrid/host.h>
+#include <simgrid/mailbox.h>
 #include <simgrid/semaphore.h>
 #include <simgrid/version.h>
 #include <stdio.h>
@@ -44,10 +45,14 @@
     X(sg_host_sendto)                                                                              \
     X(sg_actor_init)                                                                               \
     X(sg_actor_set_data)                                                                           \
+    X(sg_actor_set_host)                                                                           \
     X(sg_actor_start_)                                                                             \
     X(sg_actor_self_get_data)                                                                      \
     X(sg_actor_suspend)                                                                            \
     X(sg_actor_resume)                                                                             \
+    X(sg_mailbox_by_name)                                                                          \
+    X(sg_mailbox_put)                                                                              \
+    X(sg_mailbox_get)                                                                              \
     X(sg_sem_init)                                                                                 \
     X(sg_sem_acquire_timeout)                                                                      \
     X(sg_sem_release)
@@ -64,6 +69,12 @@ struct actor {
     void *data;
     bool woken, suspended;
     char *stack_top;
+};
+
+/* An actor that only takes what is put in its mailbox. */
+struct receiver {
+    sg_actor_t handle;
+    sg_mailbox_t mailbox;
 };
 
 /* Longer ones could overflow virtual time. */
@@ -378,7 +389,50 @@ void engine_signal(void)
     simgrid.sg_sem_release(signals);
 }
 
+/* SimGrid 3.32 lists all transfers between bare hosts, and goes through the list at the end of
+ * each. One between two actors costs more steps, but is not listed. */
+enum { SHORT_LIST = 128, RECEIVER_LIMIT = 4096 };
+
+static struct {
+    int listed;
+    struct receiver all[RECEIVER_LIMIT], *idle[RECEIVER_LIMIT];
+    int count, idle_count;
+} receivers;
+
+static void receiver_main(int argc, char **argv)
+{
+    const struct receiver *self = simgrid.sg_actor_self_get_data();
+    for (;;)
+        simgrid.sg_mailbox_get(self->mailbox);
+}
+
+/* NULL if there are too many. */
+static struct receiver *take_receiver(void)
+{
+    if (receivers.idle_count > 0)
+        return receivers.idle[--receivers.idle_count];
+    if (receivers.count == RECEIVER_LIMIT)
+        return NULL;
+    struct receiver *receiver = &receivers.all[receivers.count++];
+    receiver->mailbox = simgrid.sg_mailbox_by_name(DECIMAL(receiver - receivers.all));
+    receiver->handle = simgrid.sg_actor_init("receiver", hosts[0]);
+    simgrid.sg_actor_set_data(receiver->handle, receiver);
+    simgrid.sg_actor_start_(receiver->handle, receiver_main, 0, NULL);
+    return receiver;
+}
+
 void engine_transfer(int from_host, int to_host, int64_t bytes)
 {
-    simgrid.sg_host_sendto(hosts[from_host], hosts[to_host], (double)bytes);
+    struct receiver *receiver = receivers.listed < SHORT_LIST ? NULL : take_receiver();
+    if (!receiver) {
+        receivers.listed++;
+        simgrid.sg_host_sendto(hosts[from_host], hosts[to_host], (double)bytes);
+        receivers.listed--;
+        return;
+    }
+    const struct actor *self = simgrid.sg_actor_self_get_data();
+    simgrid.sg_actor_set_host(self->handle, hosts[from_host]);
+    simgrid.sg_actor_set_host(receiver->handle, hosts[to_host]);
+    simgrid.sg_mailbox_put(receiver->mailbox, receiver, bytes);
+    receivers.idle[receivers.idle_count++] = receiver;
 }

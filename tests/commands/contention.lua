@@ -47,3 +47,21 @@ harness.write("hosts", "a:2\nb\nc\n")
 harness.write("sum.lua", "ranks(4, function(world) assert(world:allreduce(1) == 4) end)")
 harness.equal(harness.mpisim("run --platform star.xml --hostfile hosts --network flows sum.lua")
   .status, 0)
+
+-- Past some number of flows, further ones reach SimGrid in another way. Twice 256 of them, with
+-- 25 MB, cross between the sites: 10 ms of latency and 200 ms of sharing, each time.
+harness.write("many.lua", [[ranks(8, function(world)
+  for round = 1, 2 do
+    for _ = 1, 64 do
+      if world.rank < 4 then
+        world:isend(("x"):rep(97656), { to = world.rank + 4 }):free()
+      else
+        world:recv({ from = world.rank - 4 })
+      end
+    end
+    if world.rank == 7 then print(("%.2f"):format(mpi.wtime())) end
+    world:barrier()
+  end
+end)]])
+harness.equal(harness.mpisim("run --platform two-sites --network flows many.lua").stdout,
+  "0.21\n0.43\n")
