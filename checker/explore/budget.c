@@ -11,6 +11,7 @@ enum {
     UNIT_RUNS = 32,
     UNITS_OF_TIME = 32, /* in all that there is */
     FIRST_UNITS = 8,
+    HOPELESS_FIRST_UNITS = 24,
     SAMPLES_SHARE = 8, /* to the tree's one, if that is hopeless */
     REUSE_GAIN = 32,   /* by which a run of the tree may be quicker than the default run */
     MERGING_SHARE = 8, /* times more for a tree of few ranks that merges */
@@ -34,13 +35,12 @@ struct budget budget_start(double estimate, uint64_t max_runs, int ranks)
         .estimate = estimate,
         .has_few_ranks = ranks < MANY_RANKS};
     bool is_small = estimate <= MAX(SMALL_TREE, (double)max_runs);
-    begin_turn(&budget, !is_small, FIRST_UNITS);
+    bool is_hopeless = !is_small && estimate >= HOPELESS_TREE && !budget.has_few_ranks;
+    begin_turn(&budget, !is_small, is_hopeless ? HOPELESS_FIRST_UNITS : FIRST_UNITS);
     if (is_small)
         budget.runs_left = (uint64_t)MIN(2 * MAX(estimate, SMALL_TREE), (double)INT64_MAX);
     else
-        budget.runs_left = estimate < HOPELESS_TREE || budget.has_few_ranks
-                               ? UNIT_RUNS / 2
-                               : FIRST_UNITS * UNIT_RUNS;
+        budget.runs_left = is_hopeless ? HOPELESS_FIRST_UNITS * UNIT_RUNS : UNIT_RUNS / 2;
     return budget;
 }
 
