@@ -51,7 +51,8 @@ for _, vendor in ipairs({ "mpich", "openmpi" }) do
 end
 
 -- The names of MVAPICH's and Cray's libraries.
-harness.write("start.c", "int main(void) { return MPI_Init(0, 0) || MPI_Finalize(); }\n")
+harness.write("start.c", "int MPI_Init(int *, char ***), MPI_Finalize(void);\n"
+  .. "int main(void) { return MPI_Init(0, 0) || MPI_Finalize(); }\n")
 harness.write("stub.c", "void MPI_Init(void) {}\nvoid MPI_Finalize(void) {}\n")
 for _, soname in ipairs({ "libmpi.so.0", "libmpi_gnu_112.so.12", "libmpich_cray.so.3" }) do
   shell(("cc -shared stub.c -o stub.so -Wl,-soname,%s && cc -w start.c stub.so"):format(soname))

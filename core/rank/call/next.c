@@ -1,7 +1,5 @@
 #include "core/rank/call/next.h"
 
-#include "core/rank/process/clock.h"
-
 #include <dlfcn.h>
 
 /* The linker names the ends of the section. */
@@ -9,6 +7,8 @@ extern struct next_definition first_definition[] __asm__("__start_next_definitio
     __attribute__((visibility("hidden")));
 extern struct next_definition end_of_definitions[] __asm__("__stop_next_definitions")
     __attribute__((visibility("hidden")));
+
+bool next_all_found;
 
 void *next_look_up(struct next_definition *definition)
 {
@@ -19,9 +19,8 @@ void *next_look_up(struct next_definition *definition)
 
 __attribute__((constructor(101))) static void look_up_all(void)
 {
-    /* A sanitizer's allocator reads the clock, also when a look-up that fails calls it. */
-    clock_real_ns();
     for (struct next_definition *each = first_definition; each < end_of_definitions; each++)
         next_look_up(each);
     dlerror();
+    next_all_found = true;
 }

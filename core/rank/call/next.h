@@ -12,6 +12,7 @@ struct next_definition {
 /* All are looked up when the library is loaded, since a look-up may allocate, takes the loader's
  * lock and clears dlerror. This serves the calls that come even earlier. */
 void *next_look_up(struct next_definition *definition);
+extern bool next_all_found;
 
 #define NEXT_AS(type, symbol)                                                                      \
     __extension__({                                                                                \

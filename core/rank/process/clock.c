@@ -81,7 +81,6 @@ void clock_note_sleep(vtime duration)
     own.slept += duration;
 }
 
-/* Through one definition, which is then the first to be looked up if a sanitizer asks early. */
 static int read_system(clockid_t id, struct timespec *now)
 {
     return NEXT(clock_gettime)(id, now);
@@ -182,6 +181,11 @@ static bool reads_system(void)
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 EXPORT int clock_gettime(clockid_t id, struct timespec *now)
 {
+    /* A sanitizer's allocator asks even from within a look-up, which another would upset. */
+    if (!next_all_found && &address_sanitizer && id == CLOCK_MONOTONIC) {
+        *now = (struct timespec){0};
+        return 0;
+    }
     if (reads_system() || id > CLOCK_TAI)
         return read_system(id, now);
     /* A sanitizer's allocator reads this one, and nothing may be allocated meanwhile. */
