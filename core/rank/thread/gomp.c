@@ -235,7 +235,7 @@ static void run_task(void *data, int kind)
 #define SIXTEEN(X, n) FOUR(X, n##0) FOUR(X, n##1) FOUR(X, n##2) FOUR(X, n##3)
 #define SIXTY_FOUR(X, n) SIXTEEN(X, n##0) SIXTEEN(X, n##1) SIXTEEN(X, n##2) SIXTEEN(X, n##3)
 #define EACH_KIND(X) SIXTY_FOUR(X, 10) SIXTY_FOUR(X, 11) SIXTY_FOUR(X, 12) SIXTY_FOUR(X, 13)
-#define FROM_BASE_FOUR(n) (n / 1000 % 10 * 64 + n / 100 % 10 * 16 + n / 10 % 10 * 4 + n % 10)
+#define FROM_BASE_FOUR(n) ((n) / 1000 % 10 * 64 + (n) / 100 % 10 * 16 + (n) / 10 % 10 * 4 + (n) % 10)
 #define DEFINE_RUNNER(n) static void run_task_##n(void *data) { run_task(data, FROM_BASE_FOUR(n)); }
 #define NAME_RUNNER(n) run_task_##n,
 EACH_KIND(DEFINE_RUNNER)
