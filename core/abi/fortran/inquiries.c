@@ -13,7 +13,7 @@ void mpi_sizeof_(const struct descriptor *x, int *size, int *ierror)
         *ierror = MPI_SUCCESS;
 }
 
-/* flang passes the descriptor of ISO_Fortran_binding.h, which begins like this in any compiler. */
+/* flang passes a CFI_cdesc_t, which begins like this with any compiler. */
 struct c_descriptor {
     void *base;
     size_t element_bytes;
