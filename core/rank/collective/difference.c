@@ -44,6 +44,14 @@ static long double real_at(const unsigned char *bytes, enum basic_format format)
                                      : value.extended;
 }
 
+static int64_t integer_at(const unsigned char *value, int bytes)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, value, (size_t)smaller(bytes, sizeof bits));
+    int unused = 64 - 8 * (int)smaller(bytes, sizeof bits);
+    return (int64_t)(bits << unused) >> unused;
+}
+
 static const unsigned char *operand_of(const struct element_comparison *comparison, int member)
 {
     return operands_at(comparison->operands, member, comparison->results.element);
@@ -99,11 +107,10 @@ static void show_value(char *text, const unsigned char *value, enum basic_format
     }
     uint64_t bits = 0;
     memcpy(&bits, value, (size_t)smaller(bytes, sizeof bits));
-    int unused = 64 - 8 * (int)smaller(bytes, sizeof bits);
     if (format >= FORMAT_UINT8)
         snprintf(text, VALUE_TEXT_BYTES, "%" PRIu64, bits);
     else
-        snprintf(text, VALUE_TEXT_BYTES, "%" PRId64, (int64_t)(bits << unused) >> unused);
+        snprintf(text, VALUE_TEXT_BYTES, "%" PRId64, integer_at(value, bytes));
 }
 
 static void note(const struct element_comparison *comparison, int64_t at, enum basic_format format,
@@ -143,9 +150,9 @@ static void compare_untyped(const struct element_comparison *comparison, int64_t
             note(comparison, at, FORMAT_UINT8, 1, DIFFERENCE_KEPT_BYTES);
 }
 
-static bool is_untyped(const struct element_comparison *comparison, const struct basic *basic)
+static bool is_untyped(const struct operands *operands, const struct basic *basic)
 {
-    return !basic || (basic->size == 1 && comparison->operands->type->size > 1);
+    return !basic || (basic->size == 1 && operands->type->size > 1);
 }
 
 static bool compare_run(void *context, intptr_t address, int64_t bytes, uint32_t type)
@@ -153,7 +160,7 @@ static bool compare_run(void *context, intptr_t address, int64_t bytes, uint32_t
     struct element_comparison *comparison = context;
     const struct element_results *results = &comparison->results;
     const struct basic *basic = basic_find(type);
-    if (is_untyped(comparison, basic)) {
+    if (is_untyped(comparison->operands, basic)) {
         compare_untyped(comparison, bytes);
     } else if (basic->format != FORMAT_HALF) { /* which is too coarse to tell from rounding */
         int size = basic->size / basic_parts(basic);
@@ -171,7 +178,8 @@ static bool measure_run(void *context, intptr_t address, int64_t bytes, uint32_t
 {
     struct element_comparison *comparison = context;
     const struct basic *basic = basic_find(type);
-    enum basic_format format = is_untyped(comparison, basic) ? FORMAT_DOUBLE : basic->format;
+    enum basic_format format =
+        is_untyped(comparison->operands, basic) ? FORMAT_DOUBLE : basic->format;
     int size = precisions[format].bytes;
     for (int64_t offset = 0; size > 0 && offset + size <= bytes; offset += size)
         comparison->largest = finite_maximum(
@@ -191,4 +199,47 @@ void difference_find(const struct operands *operands, struct element_results res
     buffer_visit_typed(element, 0, bytes, measure_run, &comparison);
     comparison.position = 0;
     buffer_visit_typed(element, 0, bytes, compare_run, &comparison);
+}
+
+struct length_search {
+    const struct operands *operands;
+    struct element_results results;
+    int64_t end;          /* the byte by which the list must have ended */
+    int64_t position;     /* of the next run */
+    int64_t values;       /* before the end */
+    long double shortest; /* in values, with the length itself if that comes first */
+};
+
+/* A length stands before its list or last of all. */
+static bool search_run(void *context, intptr_t address, int64_t bytes, uint32_t type)
+{
+    struct length_search *search = context;
+    const struct basic *basic = basic_find(type);
+    bool is_raw = is_untyped(search->operands, basic);
+    int size = is_raw ? (int)sizeof(int32_t) : basic->size / basic_parts(basic);
+    const unsigned char *usual = search->results.usual, *other = search->results.other;
+    for (int64_t at = search->position; at + size <= search->position + bytes; at += size) {
+        bool is_before = at + size <= search->end;
+        search->values += is_before;
+        if ((!is_before && at + size != search->operands->type->size) ||
+            memcmp(usual + at, other + at, (size_t)size) != 0)
+            continue;
+        long double value = !is_raw && precisions[basic->format].bytes > 0
+                                ? real_at(usual + at, basic->format)
+                                : (long double)integer_at(usual + at, size);
+        if (value >= -1 && value < INT32_MAX && value == (int32_t)value &&
+            value + is_before < search->shortest)
+            search->shortest = value + is_before;
+    }
+    search->position += bytes;
+    return true;
+}
+
+bool difference_may_follow_list(const struct operands *operands, struct element_results results,
+                                int64_t byte)
+{
+    struct length_search search = {operands, results, byte, .shortest = INFINITY};
+    buffer_visit_typed((struct buffer){NULL, 1, operands->type}, 0, operands->type->size,
+                       search_run, &search);
+    return search.shortest <= (long double)search.values;
 }

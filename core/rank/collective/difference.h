@@ -22,7 +22,7 @@ static inline const unsigned char *operands_at(const struct operands *operands, 
 enum difference_kind {
     DIFFERENCE_NONE,
     DIFFERENCE_UNSTEADY,   /* a value differs even if the function is called in the same way */
-    DIFFERENCE_KEPT_BYTES, /* as the next, but in bytes that may be padding */
+    DIFFERENCE_KEPT_BYTES, /* as the next, but in bytes that may be padding or unused */
     DIFFERENCE_KEPT,       /* each result has the value of some operand */
     DIFFERENCE_COMPUTED,
 };
@@ -44,5 +44,10 @@ struct element_results {
 /* Replaces `*gravest` if these differ more gravely. */
 void difference_find(const struct operands *operands, struct element_results results,
                      struct difference *gravest);
+
+/* Whether both results may be a list that has ended before `byte`: they agree on a number that
+ * could be its length or its terminator. */
+bool difference_may_follow_list(const struct operands *operands, struct element_results results,
+                                int64_t byte);
 
 #endif

@@ -38,6 +38,9 @@ static const struct folding {
     {FREEDOM_BRACKETING, AS_A_TREE, BY_RANK, "it combines the ranks in pairs"},
     {FREEDOM_ORDER, FROM_THE_RIGHT, REVERSED, "it takes the ranks in reverse order"},
     {FREEDOM_ORDER, FROM_THE_RIGHT, ROTATED, "it takes the first rank last"},
+    /* An element that the function skips is right by luck if the last rank has the maximum. */
+    {FREEDOM_PIECES, FROM_THE_RIGHT, REVERSED,
+     "it is given one element at a time, with the ranks in reverse order"},
 };
 
 struct experiment {
@@ -141,26 +144,66 @@ static unsigned char *fold(const struct workspace *space, int first, int end)
     return total;
 }
 
+/* Whether the function makes the same of two results, as that argument and with any operand. */
+static bool treats_alike(const struct workspace *whole, const unsigned char *usual,
+                         const unsigned char *other, bool as_inout)
+{
+    struct workspace space = *whole;
+    space.folding = &foldings[0];
+    const struct operands *operands = space.experiment->operands;
+    size_t bytes = (size_t)buffer_bytes(space.in);
+    struct difference gravest = {0};
+    for (int member = 0; member < operands->members && gravest.kind < DIFFERENCE_KEPT; member++) {
+        const unsigned char *operand = operands_at(operands, member, 0);
+        unsigned char *from_usual = memory_copy(as_inout ? usual : operand, bytes, 1);
+        unsigned char *from_other = memory_copy(as_inout ? other : operand, bytes, 1);
+        combine(&space, as_inout ? operand : usual, from_usual);
+        combine(&space, as_inout ? operand : other, from_other);
+        for (int64_t i = 0, at = 0; i < operands->count; i++, at += operands->type->size)
+            difference_find(
+                operands,
+                (struct element_results){i, from_usual + at, from_usual + at, from_other + at},
+                &gravest);
+        free(from_usual);
+        free(from_other);
+    }
+    return gravest.kind < DIFFERENCE_KEPT;
+}
+
 /* Compares a folding of the workspace's elements with those of the two whole results. */
 static void compare(const struct workspace *space, const unsigned char *usual,
                     const unsigned char *repeated)
 {
     const struct operands *operands = space->experiment->operands;
-    struct difference *gravest = &space->observations->difference;
-    enum difference_kind before = gravest->kind;
     unsigned char *other = fold(space, 0, operands->members);
     int64_t size = operands->type->size;
-    for (int64_t i = 0, at = space->first; i < space->in.count; i++, at++)
-        difference_find(
-            operands,
-            (struct element_results){at, usual + at * size, repeated + at * size, other + i * size},
-            gravest);
+    struct difference gravest = {0};
+    bool follows_lists = true;
+    for (int64_t i = 0, at = space->first; i < space->in.count; i++, at++) {
+        struct element_results results = {at, usual + at * size, repeated + at * size,
+                                          other + i * size};
+        struct difference found = {0};
+        difference_find(operands, results, &found);
+        if (found.kind >= DIFFERENCE_KEPT && follows_lists)
+            follows_lists = difference_may_follow_list(operands, results, found.byte);
+        if (found.kind > gravest.kind)
+            gravest = found;
+    }
+    if (space->folding->freedom == FREEDOM_PIECES) {
+        /* Pieces leave each value where it was, so there is no other that they could keep. */
+        if (gravest.kind > DIFFERENCE_UNSTEADY)
+            gravest.kind = DIFFERENCE_COMPUTED;
+    } else if (gravest.kind >= DIFFERENCE_KEPT && follows_lists &&
+               (treats_alike(space, usual, other, false) ||
+                treats_alike(space, usual, other, true))) {
+        /* What lies past the end of a list, where the function never looks, is left over. */
+        gravest.kind = DIFFERENCE_KEPT_BYTES;
+    }
     free(other);
-    /* Pieces leave each value where it was, so there is no other that they could keep. */
-    if (space->folding->freedom == FREEDOM_PIECES && gravest->kind > DIFFERENCE_UNSTEADY)
-        gravest->kind = DIFFERENCE_COMPUTED;
-    if (gravest->kind > before)
+    if (gravest.kind > space->observations->difference.kind) {
+        space->observations->difference = gravest;
         space->observations->culprit = space->folding;
+    }
 }
 
 static void compare_pieces(const struct workspace *whole, const unsigned char *usual,
@@ -187,27 +230,42 @@ static struct workspace whole_workspace(const struct experiment *experiment, voi
     return workspace_new(experiment, observations, experiment->operands->count, INT16_MAX);
 }
 
+/* The whole results in that order, with two kinds of stack. The caller frees them. */
+static void fold_twice(struct workspace *space, enum order order, unsigned char *results[2])
+{
+    static const struct folding plain[] = {[BY_RANK] = {FREEDOM_NONE, FROM_THE_RIGHT, BY_RANK},
+                                           [REVERSED] = {FREEDOM_NONE, FROM_THE_RIGHT, REVERSED}};
+    space->folding = &plain[order];
+    for (int i = 0; i < 2; i++) {
+        space->stack_filler = i * UINT8_MAX;
+        free(results[i]);
+        results[i] = fold(space, 0, space->experiment->operands->members);
+    }
+    space->stack_filler = 0;
+}
+
 static void try_foldings(const void *context, void *notes)
 {
     const struct experiment *experiment = context;
     struct workspace space = whole_workspace(experiment, notes);
-    int members = experiment->operands->members;
-    unsigned char *usual = fold(&space, 0, members);
-    space.stack_filler = UINT8_MAX;
-    unsigned char *repeated = fold(&space, 0, members);
-    space.stack_filler = 0;
+    unsigned char *results[2] = {0};
+    fold_twice(&space, BY_RANK, results);
     const struct difference *gravest = &space.observations->difference;
     for (size_t i = 0; i < COUNT_OF(foldings) && gravest->kind < DIFFERENCE_COMPUTED; i++) {
-        space.folding = &foldings[i];
-        if (!is_open(experiment, foldings[i].freedom))
+        const struct folding *folding = &foldings[i];
+        if (!is_open(experiment, folding->freedom) ||
+            (folding->order != BY_RANK && !is_open(experiment, FREEDOM_ORDER)))
             continue;
-        if (foldings[i].freedom == FREEDOM_PIECES)
-            compare_pieces(&space, usual, repeated);
+        if (folding->freedom == FREEDOM_PIECES && folding->order != BY_RANK)
+            fold_twice(&space, folding->order, results);
+        space.folding = folding;
+        if (folding->freedom == FREEDOM_PIECES)
+            compare_pieces(&space, results[0], results[1]);
         else
-            compare(&space, usual, repeated);
+            compare(&space, results[0], results[1]);
     }
-    free(usual);
-    free(repeated);
+    free(results[0]);
+    free(results[1]);
 }
 
 /* As many calls as led to a failure, but all in the usual way. */
@@ -264,7 +322,7 @@ static bool conduct(const struct experiment *experiment, site_id site)
                  "it cannot run apart from the program");
     else if (kind != DIFFERENCE_NONE)
         call_gap("the result of the reduction function varies in bytes that were taken for "
-                 "padding, or for never set");
+                 "padding, for the unused end of a list, or for never set");
     return end == ISOLATION_RETURNED;
 }
 

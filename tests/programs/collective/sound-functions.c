@@ -79,6 +79,21 @@ REDUCTION(ration_calls, int)
     *b += *a;
 }
 
+struct list {
+    int length, items[4];
+};
+
+/* What it leaves past the new length depends on the order. */
+REDUCTION(intersect, struct list)
+{
+    int length = 0;
+    for (int i = 0; i < b->length; i++)
+        for (int j = 0; j < a->length; j++)
+            if (b->items[i] == a->items[j])
+                b->items[length++] = b->items[i];
+    b->length = length;
+}
+
 static void reduce(MPI_User_function *function, int commutes, const void *own, int count,
                    MPI_Datatype type)
 {
@@ -126,6 +141,14 @@ int main(int argc, char **argv)
     reduce_records(merge, records, type);
     MPI_Type_contiguous(sizeof *records, MPI_BYTE, &type);
     reduce_records(merge_in_place, records, type);
+
+    struct list lists[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        lists[i] = (struct list){4, {rank, 10 + rank / 2, 20 + rank * i, 30 + rank % 2}};
+    MPI_Type_contiguous(sizeof *lists / sizeof(int), MPI_INT, &type);
+    reduce_records(intersect, lists, type);
+    MPI_Type_contiguous(sizeof *lists, MPI_BYTE, &type);
+    reduce_records(intersect, lists, type);
 
     int own[2] = {rank, rank};
     reduce(keep_first, 0, own, 2, MPI_INT);
