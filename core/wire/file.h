@@ -23,6 +23,8 @@ enum file_step_kind {
     FILE_ENTER_RESIZE, /* the member enters MPI_File_set_size or MPI_File_preallocate */
     FILE_RESIZE,       /* by one member, once all have entered; the payload is struct file_sizes */
     FILE_LEAVE_RESIZE,
+    FILE_ENTER_VIEW, /* it enters MPI_File_set_view */
+    FILE_LEAVE_VIEW,
     FILE_SHARE_VIEW, /* it uses the shared pointer in its `amount`-th view, which has `digest` */
     FILE_DETACH,
     FILE_STEP_KINDS,

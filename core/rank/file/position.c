@@ -50,7 +50,9 @@ int impl_file_set_view(struct file *fh, MPI_Offset disp, struct datatype *etype,
 
     file_expect_idle(fh);
     int64_t shared_byte = 0;
+    file_tell(fh, FILE_ENTER_VIEW);
     error = agree_on_view(fh, &view, &shared_byte);
+    file_tell(fh, FILE_LEAVE_VIEW);
     if (error) {
         view_close(&view);
         return error;

@@ -403,6 +403,19 @@ static bool commit_resize(struct world *world, const struct process *process,
     return true;
 }
 
+static void follow_resize(struct world *world, const struct thread *thread,
+                          struct resize_member *member, enum file_step_kind step)
+{
+    if (step == FILE_LEAVE_RESIZE && member->left.tick == 0) {
+        member->left = causality_mark(world, thread->process);
+        member->next_count = thread->count;
+    } else if (step == FILE_ENTER_VIEW) {
+        member->sets_view |= thread->count == member->next_count;
+    } else if (step == FILE_LEAVE_VIEW && member->sets_view && member->left_view.tick == 0) {
+        member->left_view = causality_mark(world, thread->process);
+    }
+}
+
 static void compare_shared_view(struct world *world, const struct process *process,
                                 const struct entry *entry, struct opening *opening)
 {
@@ -438,9 +451,12 @@ static bool commit_on_handle(struct world *world, struct thread *thread, const s
         return commit_resize(world, thread->process, entry, opening);
     case FILE_LEAVE_RESIZE:
         handle->resizer = NULL;
-        if (opening->resize && opening->resize->members[entry->file.member].left.tick == 0)
-            opening->resize->members[entry->file.member].left =
-                causality_mark(world, thread->process);
+        /* fall through */
+    case FILE_ENTER_VIEW:
+    case FILE_LEAVE_VIEW:
+        if (opening->resize)
+            follow_resize(world, thread, &opening->resize->members[entry->file.member],
+                          entry->file.kind);
         return true;
     case FILE_SHARE_VIEW:
         compare_shared_view(world, thread->process, entry, opening);

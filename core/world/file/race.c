@@ -53,7 +53,11 @@ static enum race_verdict judge_after_resize(const struct file_judge *judge,
         const struct resize_member *member = &resize->members[i];
         if (!causality_knows(judge->world, later->base.process, member->left))
             return if_unordered(resize, bytes);
-        if (needs_sync(earlier, later, member) && !is_flushed(judge->synced, member->sync_period))
+        bool relies_on_view =
+            member->sets_view &&
+            !causality_knows(judge->world, later->base.process, member->left_view);
+        if (relies_on_view ||
+            (needs_sync(earlier, later, member) && !is_flushed(judge->synced, member->sync_period)))
             worst = RACE_WARNING;
     }
     if (worst == RACE_ORDERED)

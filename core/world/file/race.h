@@ -19,6 +19,9 @@ struct resize_member {
     const struct process *process;
     struct clock *entered, *synced; /* what it knew on entry, and when it last synchronised */
     struct process_tick left;
+    uint32_t next_count; /* of its thread's operations, as it left */
+    bool sets_view;      /* in its very next call, which need not synchronise either */
+    struct process_tick left_view;
     struct period *sync_period; /* held */
 };
 
