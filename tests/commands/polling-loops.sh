@@ -15,10 +15,12 @@ if [ -n "${SANITIZED:-}" ]; then
     mpisim run --strict -n 3 ./windows fetch 3
     exit
 fi
-for loop in fetch swap scan probe get sync load shared; do
+for loop in fetch swap scan probe get sync load; do
     hangs run -n 3 ./windows $loop
     mpisim run --strict -n 3 ./windows $loop 3
 done
+hangs run -n 3 --ranks-per-host 3 ./windows shared
+mpisim run --strict -n 3 --ranks-per-host 3 ./windows shared 3
 hangs explore -n 3 ./windows get
 mpisim run --strict -n 3 ./windows request 0.002
 mpisim run --strict -n 2 "$here/ending.c"
