@@ -11,6 +11,9 @@ static const char PRINTED_PATTERN[] =
     "\\d[eEdD]?\\+(29\\d|30[0-5])\\b|-\\d?\\.\\d+[eE]\\+0?3[5-9]\\b|"
     "\\b(NaN|nan|Infinity)\\b|(?<![\\w-])-?inf(?![\\w-])";
 
+/* What more arithmetic leaves of it. Real results look so too, and prebuilt programs run long. */
+static const char PRINTED_IN_SOURCE[] = "(?<![\\w.])-(\\d{6}|\\d\\.\\d+[eE]\\+(0[6-9]|[1-9]\\d))";
+
 struct suspect {
     struct location location;
     struct unset_value value;
@@ -20,6 +23,7 @@ struct suspect {
 struct evidence {
     GArray *suspects;
     bool passes_pattern, prints_pattern;
+    bool reduces_true, prints_large_negative; /* weaker reasons, whose doubt is no gap */
     bool crashes, has_other_error;
     enum world_end end;
     bool reaches_out, is_unordered;
@@ -28,10 +32,10 @@ struct evidence {
 
 struct unset_check {
     struct evidence first, *current; /* NULL if this run is not watched */
-    bool zeroes;
+    bool zeroes, is_source;
     struct observer observer;
     struct output_sink sink, *next;
-    GRegex *printed_pattern;
+    GRegex *printed_pattern, *printed_in_source;
     size_t scanned_bytes;
 };
 
@@ -50,7 +54,8 @@ static void committed(struct observer *observer, const struct process *process,
                               entry->unset};
     struct evidence *evidence = CONTAINER_OF(observer, struct unset_check, observer)->current;
     g_array_append_val(evidence->suspects, suspect);
-    evidence->passes_pattern |= suspect.value.use != UNSET_PRINTED;
+    evidence->passes_pattern |= suspect.value.use < UNSET_PRINTED;
+    evidence->reduces_true |= suspect.value.use == UNSET_TRUE;
 }
 
 static void reported(struct observer *observer, const struct finding *finding)
@@ -64,15 +69,22 @@ static void reported(struct observer *observer, const struct finding *finding)
         evidence->has_other_error = true;
 }
 
+static bool matches(GRegex **regex, const char *pattern, const char *data, size_t bytes)
+{
+    if (!*regex)
+        *regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return g_regex_match_full(*regex, data, (gssize)bytes, 0, 0, NULL, NULL);
+}
+
 static void scan_output(struct output_sink *sink, const struct process *process, int stream,
                         const char *data, size_t bytes)
 {
     struct unset_check *check = CONTAINER_OF(sink, struct unset_check, sink);
-    if (!check->current->prints_pattern && check->scanned_bytes < SCANNED_BYTES) {
-        if (!check->printed_pattern)
-            check->printed_pattern = g_regex_new(PRINTED_PATTERN, G_REGEX_RAW, 0, NULL);
-        check->current->prints_pattern =
-            g_regex_match_full(check->printed_pattern, data, (gssize)bytes, 0, 0, NULL, NULL);
+    struct evidence *evidence = check->current;
+    if (!evidence->prints_pattern && check->scanned_bytes < SCANNED_BYTES) {
+        evidence->prints_pattern = matches(&check->printed_pattern, PRINTED_PATTERN, data, bytes);
+        evidence->prints_large_negative |=
+            check->is_source && matches(&check->printed_in_source, PRINTED_IN_SOURCE, data, bytes);
         check->scanned_bytes += bytes;
     }
     if (check->next)
@@ -91,9 +103,10 @@ static void watch_next_run(struct unset_check *check, struct evidence *evidence)
     check->current = evidence;
 }
 
-struct unset_check *unset_check_new(void)
+struct unset_check *unset_check_new(bool is_source)
 {
     struct unset_check *check = g_new0(struct unset_check, 1);
+    check->is_source = is_source;
     watch_next_run(check, &check->first);
     return check;
 }
@@ -102,6 +115,7 @@ void unset_check_free(struct unset_check *check)
 {
     g_array_unref(check->first.suspects);
     g_clear_pointer(&check->printed_pattern, g_regex_unref);
+    g_clear_pointer(&check->printed_in_source, g_regex_unref);
     g_free(check);
 }
 
@@ -172,6 +186,16 @@ static bool has_suspect(const struct evidence *evidence, const struct suspect *s
     return false;
 }
 
+/* Many a logical is rightly true, so it is not enough that the run with zeros goes another way. */
+static bool is_gone(const struct evidence *zeroed, struct suspect suspect)
+{
+    if (suspect.value.use != UNSET_TRUE)
+        return !has_suspect(zeroed, &suspect);
+    bool stays = has_suspect(zeroed, &suspect);
+    suspect.value.use = UNSET_FALSE;
+    return !stays && has_suspect(zeroed, &suspect);
+}
+
 /* The first run's suspects of that use that come with the pattern again, and go with zeros. */
 static GArray *confirm(const struct unset_check *check, enum unset_use use,
                        const struct trial *zeroed, const struct trial *control)
@@ -179,7 +203,8 @@ static GArray *confirm(const struct unset_check *check, enum unset_use use,
     GArray *confirmed = g_array_new(false, false, sizeof(struct suspect));
     for (guint i = 0; i < check->first.suspects->len; i++) {
         const struct suspect *suspect = &g_array_index(check->first.suspects, struct suspect, i);
-        if (suspect->value.use == use && !has_suspect(&zeroed->evidence, suspect) &&
+        uint32_t its_use = suspect->value.use == UNSET_TRUE ? UNSET_REDUCED : suspect->value.use;
+        if (its_use == use && is_gone(&zeroed->evidence, *suspect) &&
             (!control || has_suspect(&control->evidence, suspect)))
             g_array_append_val(confirmed, *suspect);
     }
@@ -241,7 +266,7 @@ static bool settle(struct unset_check *check, struct runner *runner, unset_reloa
     g_autoptr(GArray) gone = confirm(check, UNSET_REDUCED, &zeroed, NULL);
     g_autoptr(GArray) unsent = confirm(check, UNSET_SENT, &zeroed, NULL);
     if (gone->len + unsent->len == 0 && !check->first.prints_pattern &&
-        !(check->first.crashes && passes(&zeroed)))
+        !check->first.prints_large_negative && !(check->first.crashes && passes(&zeroed)))
         return true;
 
     /* The first run may have changed the files, so it is no fair match for the second. */
@@ -267,9 +292,11 @@ void unset_check_conclude(struct unset_check *check, struct runner *runner, unse
 {
     const struct evidence *first = &check->first;
     bool has_reason = first->passes_pattern || first->prints_pattern;
+    bool is_worth_trying = has_unexplained_crash(first) || first->prints_large_negative ||
+                           (check->is_source && first->reduces_true);
     /* What another fault has done to the data says nothing. */
     if (check->current || first->has_other_error || first->end > WORLD_DEADLOCKED ||
-        !report_is_complete(runner->report) || !(has_reason || has_unexplained_crash(first)))
+        !report_is_complete(runner->report) || !(has_reason || is_worth_trying))
         return;
     struct findings *findings = findings_new();
     if (!settle(check, runner, reload, findings_sink(findings)) && has_reason)

@@ -9,7 +9,8 @@
 
 struct unset_check;
 
-struct unset_check *unset_check_new(void);
+/* For a source file, whose local variables are filled too, weaker reasons will do. */
+struct unset_check *unset_check_new(bool is_source);
 void unset_check_free(struct unset_check *check);
 
 /* Call them round every run. */

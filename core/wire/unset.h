@@ -21,6 +21,10 @@ enum unset_use {
     UNSET_REDUCED,
     UNSET_SENT, /* or it lies in the end of an operand, which may be unused */
     UNSET_PRINTED,
+    /* A Fortran logical can be filled only with true. So these say how the first reduction of
+     * logicals at a site begins. */
+    UNSET_TRUE,
+    UNSET_FALSE,
     UNSET_USES,
 };
 

@@ -349,7 +349,7 @@ void command_runner_begin_unset_check(struct command_runner *runner)
 {
     /* A scenario has expectations of its own. */
     if (!runner->scenario)
-        runner->unset = unset_check_new();
+        runner->unset = unset_check_new(language_of_source(runner->options.argv[0]) != NULL);
 }
 
 void command_runner_end_unset_check(struct command_runner *runner)

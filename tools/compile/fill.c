@@ -13,8 +13,10 @@ void fill_add_flags(const struct language *language, GPtrArray *command)
     if (compiler.family != COMPILER_GCC)
         return;
     if (language->fortran) {
-        flags_add(command, ARGUMENTS("-finit-derived",
-                                     fill_with_zeros ? "-finit-real=zero" : "-finit-real=snan"));
+        flags_add(command,
+                  ARGUMENTS("-finit-derived",
+                            fill_with_zeros ? "-finit-real=zero" : "-finit-real=snan",
+                            fill_with_zeros ? "-finit-logical=false" : "-finit-logical=true"));
         g_ptr_array_add(command,
                         g_strdup_printf("-finit-integer=%d", fill_with_zeros ? 0 : UNSET_INT));
     } else if (compiler.major_version >= FIRST_GCC_THAT_FILLS) {

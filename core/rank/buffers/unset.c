@@ -46,9 +46,15 @@ struct scan {
     bool is_inside; /* a value that was set follows it */
 };
 
+/* 0 if it is not looked at. A byte has the pattern too often by chance, unless it is a bool. */
 static int width_of(const struct basic *basic)
 {
     switch (basic ? basic->format : FORMATS) {
+    case FORMAT_UINT8:
+        return basic->family == FAMILY_LOGICAL;
+    case FORMAT_INT16:
+    case FORMAT_UINT16:
+        return sizeof(int16_t);
     case FORMAT_INT32:
     case FORMAT_UINT32:
     case FORMAT_FLOAT:
@@ -57,6 +63,8 @@ static int width_of(const struct basic *basic)
     case FORMAT_UINT64:
     case FORMAT_DOUBLE:
         return sizeof(int64_t);
+    case FORMAT_LONG_DOUBLE:
+        return sizeof(long double);
     default:
         return 0;
     }
@@ -70,10 +78,16 @@ static bool is_unset(const void *at, enum basic_format format, int width, bool m
         return format == FORMAT_FLOAT ? is_unset_float(value)
                                       : is_unset_integer(value, may_have_counted);
     }
-    int64_t value;
-    memcpy(&value, at, sizeof value);
-    return format == FORMAT_DOUBLE ? is_unset_double(value)
-                                   : is_unset_integer(value, may_have_counted);
+    if (width == sizeof(int64_t)) {
+        int64_t value;
+        memcpy(&value, at, sizeof value);
+        return format == FORMAT_DOUBLE ? is_unset_double(value)
+                                       : is_unset_integer(value, may_have_counted);
+    }
+    /* Of a long double, the first bytes will do. Among many shorts, some have any value. */
+    const int64_t pattern = (int64_t)(UINT64_MAX / UINT8_MAX * UNSET_BYTE);
+    return (width != sizeof(int16_t) || may_have_counted) &&
+           memcmp(at, &pattern, (size_t)smaller(width, sizeof pattern)) == 0;
 }
 
 static bool scan_run(void *context, intptr_t address, int64_t bytes, uint32_t type)
@@ -109,9 +123,10 @@ SELDOM static void tell(enum unset_use use, int64_t element)
 {
     static site_id told[UNSET_USES][TOLD_SITES];
     struct entry entry = link_entry(ENTRY_UNSET);
-    if (told[use][entry.site % TOLD_SITES] == entry.site)
+    site_id *latest = &told[use == UNSET_FALSE ? UNSET_TRUE : use][entry.site % TOLD_SITES];
+    if (*latest == entry.site)
         return;
-    told[use][entry.site % TOLD_SITES] = entry.site;
+    *latest = entry.site;
     entry.unset = (struct unset_value){use, element};
     link_write(&entry);
 }
@@ -134,8 +149,23 @@ void mpisim_watch_print_number(const void *number, size_t bytes, bool is_real, c
         mpisim_watch_print(caller);
 }
 
+static void check_first_int(struct buffer buffer)
+{
+    const struct basic *basic = basic_find(buffer.type->basic);
+    int32_t value;
+    if (!basic || basic->format != FORMAT_INT32 || buffer_bytes(buffer) == 0 || under_valgrind())
+        return;
+    buffer_pack(buffer, 0, sizeof value, (unsigned char *)&value);
+    if (basic->family == FAMILY_LOGICAL)
+        tell(value ? UNSET_TRUE : UNSET_FALSE, 0);
+    /* One int by itself is often a counter, which may have come a long way. */
+    else if (buffer_bytes(buffer) == sizeof value && value > UNSET_INT && value < UNSET_INT / 4)
+        tell(UNSET_REDUCED, 0);
+}
+
 void unset_check_operand(struct buffer buffer)
 {
+    check_first_int(buffer);
     struct scan scan = scan_start(buffer, OPERAND_BYTES);
     if (scan.first >= 0)
         tell(scan.first < buffer.type->size || scan.is_inside ? UNSET_REDUCED : UNSET_SENT,
