@@ -119,16 +119,30 @@ struct frame_layout frame_layout_of(Dwfl_Module *module, Dwarf_Die *unit, Dwarf_
     return frame;
 }
 
+static bool is_slot(const Dwarf_Op *step, const struct frame_layout *frame)
+{
+    return step->atom == DW_OP_fbreg || step->atom == DW_OP_breg0 + STACK_POINTER ||
+           (step->atom == DW_OP_breg0 + FRAME_POINTER &&
+            frame->base.origin == ORIGIN_FRAME_POINTER);
+}
+
 /* GCC lists the places of a value that it moves about, and those may be in another object. LLVM's
- * are the variable's own, or a slot whose address the program never has. */
+ * slots are the variable's own, or ones whose address the program never has. It may give a value
+ * in place of the slot for a while, so any entry will do, but the current one is best. */
 static const Dwarf_Op *only_step(Dwarf_Attribute *location, const struct frame_layout *frame)
 {
-    Dwarf_Op *steps;
+    Dwarf_Op *steps, *slot = NULL;
     size_t count;
-    bool found = dwarf_getlocation(location, &steps, &count) == 0 ||
-                 (frame && frame->by_llvm &&
-                  dwarf_getlocation_addr(location, frame->pc, &steps, &count, 1) == 1);
-    return found && count == 1 ? steps : NULL;
+    if (dwarf_getlocation(location, &steps, &count) == 0)
+        return count == 1 ? steps : NULL;
+    Dwarf_Addr base, start, end;
+    for (ptrdiff_t at = 0;
+         frame && frame->by_llvm &&
+         (at = dwarf_getlocations(location, at, &base, &start, &end, &steps, &count)) > 0;)
+        if (count == 1 && is_slot(steps, frame) &&
+            (!slot || (start <= frame->pc && frame->pc < end)))
+            slot = steps;
+    return slot;
 }
 
 struct variable_place variable_place_of(Dwarf_Die *variable, const struct frame_layout *frame)
