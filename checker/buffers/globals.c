@@ -2,11 +2,26 @@
 
 #include "checker/symbols/debug_info.h"
 
+/* clang links AddressSanitizer into the program, and counts its red zones into symbols' sizes. */
+static bool pads_globals(Dwfl_Module *module, int count)
+{
+    for (int index = 0; index < count; index++) {
+        GElf_Sym symbol;
+        GElf_Addr address;
+        const char *name =
+            dwfl_module_getsym_info(module, index, &symbol, &address, NULL, NULL, NULL);
+        if (!g_strcmp0(name, "__asan_register_globals"))
+            return symbol.st_shndx != SHN_UNDEF;
+    }
+    return false;
+}
+
 static struct intervals *read_globals(const char *path)
 {
     struct intervals *globals = g_new0(struct intervals, 1);
     Dwfl_Module *module = debug_info_module(path);
     int count = module ? dwfl_module_getsymtab(module) : 0;
+    bool is_padded = pads_globals(module, count);
     for (int index = 0; index < count; index++) {
         GElf_Sym symbol;
         GElf_Addr address;
@@ -16,6 +31,7 @@ static struct intervals *read_globals(const char *path)
             continue;
         struct global *global = g_new0(struct global, 1);
         global->symbol = name;
+        global->is_padded = is_padded;
         global->interval.range =
             (struct range){(intptr_t)symbol.st_value, (intptr_t)(symbol.st_value + symbol.st_size)};
         intervals_add(globals, &global->interval);

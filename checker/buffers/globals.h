@@ -6,6 +6,7 @@
 
 struct global {
     struct interval interval; /* as offsets in the module */
+    bool is_padded;           /* the variable may be shorter than its symbol */
     const char *symbol;
 };
 

@@ -67,7 +67,8 @@ static struct holder find_global(const struct resolved_buffer *resolved_buffer)
             continue;
         struct holder declared = find_variable(
             scope_at(frame), (int64_t[ORIGINS]){[ORIGIN_MODULE] = offset}, STORAGE_STATIC);
-        if (declared.room == holder.room)
+        if (declared.room == holder.room ||
+            (global->is_padded && declared.element.kind != ELEMENT_UNKNOWN))
             return declared;
     }
     return holder;
