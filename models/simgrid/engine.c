@@ -20,6 +20,7 @@
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/common_interface_defs.h>
+#include <sanitizer/lsan_interface.h>
 #endif
 
 #if SIMGRID_VERSION < 33300
@@ -103,20 +104,16 @@ static const char *const fixed_arguments[] = {
 #endif
 };
 
-/* From version 4 on, SimGrid's destructor complains on stderr of the actors, which are meant to
- * last. Exit handlers run in reverse, so these two enclose it. */
-static int muted_errors = -1;
-
-static void mute_errors(void)
+/* The destructors of SimGrid and its libraries take milliseconds, and from version 4 on complain of
+ * the actors, which are meant to last. Exit handlers run in reverse, so this one forestalls them.
+ */
+static void skip_destructors(int status, void *unused)
 {
-    muted_errors = dup(STDERR_FILENO);
-    close(STDERR_FILENO);
-}
-
-static void unmute_errors(void)
-{
-    if (muted_errors >= 0)
-        dup2(muted_errors, STDERR_FILENO);
+    fflush(NULL);
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_do_leak_check();
+#endif
+    _Exit(status);
 }
 
 /* SimGrid and the libraries that it links look up some 40,000 symbols, mostly their own, and find
@@ -231,7 +228,6 @@ static bool can_time_flows(void)
 bool engine_start(const struct engine_platform *given, GError **error)
 {
     g_assert(hosts == NULL);
-    atexit(unmute_errors);
     if (!open_library(error))
         return false;
     struct engine_platform platform = *given;
@@ -240,7 +236,7 @@ bool engine_start(const struct engine_platform *given, GError **error)
     if (platform.settings_line && !probe_call(&probe, initialise, &platform, sizeof platform))
         return refuse_platform(&platform, platform.settings_line, "<config>", error);
     initialise(&platform);
-    atexit(mute_errors);
+    on_exit(skip_destructors, NULL);
     if (!trusted && !probe_call(&probe, load, &platform, sizeof platform))
         return refuse_platform(&platform, probe.last_position, "platform", error);
     load(&platform);
