@@ -184,14 +184,17 @@ static void await_reply(const struct thread_link *thread)
     int program_errno = errno;
     link_rouse();
     uint32_t seen;
+    bool sleeps = thread->waits_long;
     while ((seen = atomic_load(&thread->box->replies.value)) != thread->replies) {
         /* Each reply that is owed is for an entry that the log still has, or has just passed on. */
         if (thread->replies - seen > 2 * link_state.capacity)
             link_stop_for_damage();
-        if (thread->waits_long)
+        if (sleeps)
             signal_word_sleep(&thread->box->replies, seen);
         else
             signal_word_await(&thread->box->replies, seen, link_state.channel);
+        /* If it is woken without a reply, its turn is near. */
+        sleeps &= atomic_load(&thread->box->replies.value) != seen;
     }
     errno = program_errno;
 }

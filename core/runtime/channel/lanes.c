@@ -30,6 +30,7 @@ struct lane_reader {
     site_id site;           /* of its latest entry */
     uint64_t wave;          /* of its latest or coming turn */
     uint64_t long_waits;
+    int successor; /* the process that was woken from a long wait next after it */
 };
 
 struct lanes {
@@ -42,6 +43,7 @@ struct lanes {
     int ranks;
     bool is_crowded; /* ranks share processors */
     uint64_t wave;
+    int woken; /* the latest process from a long wait */
     GArray *readers;
 };
 
@@ -104,6 +106,7 @@ void lanes_reset(struct lanes *lanes, const struct settings *settings)
     channel->latest_spawned_lane = 0;
     channel->simulator = getpid();
     channel->named_ids = 0;
+    lanes->woken = 0;
     lanes->heap = channel_heap(channel, lanes->bytes, &channel->returns);
     g_array_set_size(lanes->readers, 0);
 }
@@ -228,6 +231,18 @@ static void foretell_wait(const struct lanes *lanes, struct lane_reader *reader)
     atomic_store_explicit(&reader->lane->long_waits, reader->long_waits, memory_order_relaxed);
 }
 
+/* Waking takes as long as a short turn, so it is begun a turn early where the order repeats. */
+static void rouse_successor(struct lanes *lanes, int process)
+{
+    struct lane_reader *before = reader_of(lanes, lanes->woken);
+    bool repeats = before->successor == process;
+    before->successor = lanes->woken = process;
+    struct signal_word *next =
+        &reader_of(lanes, reader_of(lanes, process)->successor)->lane->box.replies;
+    if (repeats && atomic_exchange(&next->has_sleeper, 0))
+        signal_word_nudge(next);
+}
+
 bool lanes_reply(struct lanes *lanes, const struct thread *thread, const struct reply *reply)
 {
     struct lane_reader *reader = reader_of(lanes, thread->process->id);
@@ -244,6 +259,8 @@ bool lanes_reply(struct lanes *lanes, const struct thread *thread, const struct 
     memcpy(&box->reply, reply,
            offsetof(struct reply, completions) + inline_count * sizeof *reply->completions);
     signal_word_set(&box->replies, atomic_load(&box->replies.value) + 1);
+    if (reader->long_waits & site_bit(reader->site))
+        rouse_successor(lanes, thread->process->id);
     return true;
 }
 
