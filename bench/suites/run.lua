@@ -4,16 +4,18 @@ local shell = require("shell")
 
 ---@param source string
 ---@param file string
-local function compare(source, file)
+---@param options? string for mpisim
+local function compare(source, file, options)
+  local verb = options and "run " .. options or "run"
   local ours = measure.compile({ measure.mpisim, "cc" }, source, "mpisim")
   local theirs = measure.compile({ "smpicc" }, source, "smpi")
-  local row = measure.table("Runs of " .. file,
+  local row = measure.table("Runs of " .. file .. (options and " with " .. options or ""),
     { "workload", "ranks", "mpisim", "SMPI", "ratio", "checksum of both" })
   local ratios = {}
   local workloads = assert(shell.read(measure.sources .. "/" .. file))
   for name, ranks, arguments in workloads:gmatch("\n([^\t]+)\t(%d+)\t([^\n]+)") do
     if measure.wanted(name) then
-      local time, output = measure.seconds(measure.ours("run", ranks, ours .. " " .. arguments))
+      local time, output = measure.seconds(measure.ours(verb, ranks, ours .. " " .. arguments))
       local peer = measure.smpi(ranks, theirs .. " " .. arguments)
       local peer_time, peer_output = measure.seconds(peer)
       local checksum = output:match("checksum (%S+)")
@@ -31,3 +33,4 @@ end
 compare("patterns.c", "workloads.tsv")
 compare("patterns.c", "other-sizes.tsv")
 compare("groups.c", "groups.tsv")
+compare("patterns.c", "workloads.tsv", "--network flows")
