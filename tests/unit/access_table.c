@@ -90,8 +90,49 @@ static void finds_the_races_that_a_scan_finds(void **state)
     }
 }
 
+/* Long combs of writes, whose teeth mostly fall into each other's gaps. */
+static void weaves_strided_writes(void **state)
+{
+    enum { STRIDE = 64, MOST_TEETH = 300, ROWS = 1000 };
+    static struct process processes[PROCESSES];
+    static struct data_access *writers[ROWS * STRIDE];
+    static struct data_access *accesses[STEPS];
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    struct access_table table = {0};
+    struct judge judge = {{verdict}};
+    for (int step = 0; step < STEPS; step++) {
+        int id = g_rand_int_range(random, 0, PROCESSES);
+        judge.base.viewer = processes[id].id = id;
+        judge.process = &processes[id];
+        struct data_access *access = accesses[step] = random_access(random, &judge, 8).access;
+        access->kind.atomic_group = 0;
+        struct range teeth[MOST_TEETH];
+        int count = g_rand_int_range(random, 1, MOST_TEETH), width = g_rand_int_range(random, 1, 3);
+        int start = g_rand_int_range(random, 0, (ROWS - count) * STRIDE);
+        bool races = false;
+        for (int i = 0; i < count; i++) {
+            teeth[i] = (struct range){start + i * STRIDE, start + i * STRIDE + width};
+            for (intptr_t at = teeth[i].start; at < teeth[i].end; writers[at++] = access)
+                races |= writers[at] && !is_ordered(&judge, writers[at]);
+        }
+        struct race race = access_table_add(&table, access, teeth, count, &judge.base);
+        assert_int_equal(race.earlier != NULL, races);
+        g_clear_pointer(&race.earlier, access_release);
+        judge.barriers += races;
+        if (step % 100 == 99) {
+            access_table_clear(&table);
+            memset((void *)writers, 0, sizeof writers);
+        }
+    }
+    for (int step = 0; step < STEPS; step++) {
+        assert_int_equal(accesses[step]->references, 1);
+        access_release(accesses[step]);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(finds_the_races_that_a_scan_finds)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(finds_the_races_that_a_scan_finds),
+                                       cmocka_unit_test(weaves_strided_writes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -104,21 +104,17 @@ static void append(struct replacement *replacement, struct range range, struct d
         replacement->extents[replacement->count++] = (struct extent){range, access_retain(access)};
 }
 
-static void replace(struct extent_block *block, int first, int end,
-                    const struct replacement *replacement)
+/* Turns the extents from `first` to `end` into `wanted` places, for the caller to fill. */
+static void make_room(struct extent_block *block, int first, int end, int wanted)
 {
-    int count = block->count - (end - first) + replacement->count;
+    int count = block->count - (end - first) + wanted;
     if (count > block->capacity) {
         block->capacity = MAX(count, MIN(2 * block->capacity, BLOCK_EXTENTS));
         block->extents = g_renew(struct extent, block->extents, block->capacity);
     }
-    for (int i = first; i < end; i++)
-        access_release(block->extents[i].access);
-    if (first + replacement->count != end)
-        memmove(block->extents + first + replacement->count, block->extents + end,
+    if (first + wanted != end)
+        memmove(block->extents + first + wanted, block->extents + end,
                 (block->count - end) * sizeof *block->extents);
-    for (int i = 0; i < replacement->count; i++)
-        block->extents[first + i] = replacement->extents[i];
     block->count = count;
     block->misses = 0;
     g_clear_pointer(&block->ordered_for, g_hash_table_unref);
@@ -141,7 +137,11 @@ static void assign(struct extent_block *block, struct range range, struct data_a
     if (first < end)
         append(&replacement, (struct range){range.end, extents[end - 1].range.end},
                extents[end - 1].access);
-    replace(block, first, end, &replacement);
+    for (int i = first; i < end; i++)
+        access_release(extents[i].access);
+    make_room(block, first, end, replacement.count);
+    for (int i = 0; i < replacement.count; i++)
+        block->extents[first + i] = replacement.extents[i];
 }
 
 /* Afterwards, bounds that still meet the range hold all of it. */
@@ -204,6 +204,100 @@ void access_map_set(struct access_map *map, struct range range, struct data_acce
     assign(map->latest, range, access);
     if (map->latest->count > BLOCK_EXTENTS)
         extent_block_split(map->latest);
+}
+
+/* How many of the first runs ascend with gaps between them, ACCESS_MAP_BATCH at most. */
+static size_t batch_length(const struct range *runs, size_t count)
+{
+    size_t length = 1;
+    while (length < MIN(count, ACCESS_MAP_BATCH) && runs[length].start > runs[length - 1].end)
+        length++;
+    return length;
+}
+
+/* Whether the run meets the extent, or could join it. */
+static bool is_in_way(const struct extent *extent, struct range run,
+                      const struct data_access *access)
+{
+    return extent->access == access
+               ? extent->range.start <= run.end && run.start <= extent->range.end
+               : ranges_meet(extent->range, run);
+}
+
+/* Merges those of a batch into the block that fall into its gaps, and returns how many. */
+static size_t weave(struct extent_block *block, const struct range *runs, size_t count,
+                    struct data_access *access)
+{
+    struct extent woven[BLOCK_EXTENTS + ACCESS_MAP_BATCH];
+    const struct extent *extents = block->extents;
+    int first = extent_block_search(block, runs->start), end = first, length = 0;
+    size_t done = 0;
+    for (; done < count && range_covers(block->in_map.range, runs[done]); done++) {
+        while (end < block->count && extents[end].range.end <= runs[done].start)
+            woven[length++] = extents[end++];
+        if ((end > 0 && is_in_way(&extents[end - 1], runs[done], access)) ||
+            (end < block->count && is_in_way(&extents[end], runs[done], access)))
+            break;
+        woven[length++] = (struct extent){runs[done], access_retain(access)};
+    }
+    if (done == 0)
+        return 0;
+    make_room(block, first, end, length);
+    memcpy(block->extents + first, woven, length * sizeof *woven);
+    if (block->count > BLOCK_EXTENTS)
+        extent_block_split(block);
+    return done;
+}
+
+void access_map_set_all(struct access_map *map, const struct range *runs, size_t count,
+                        struct data_access *access)
+{
+    for (size_t done = 0, end = 0; done < count;) {
+        if (done == end) {
+            end += batch_length(runs + done, count - done);
+            struct range bounds = {runs[done].start, runs[end - 1].end};
+            if (end - done == ACCESS_MAP_BATCH && !intervals_find(&map->blocks, bounds))
+                map->latest = block_new(map, bounds);
+        }
+        size_t woven =
+            map->latest && end - done > 1 ? weave(map->latest, runs + done, end - done, access) : 0;
+        if (woven == 0)
+            access_map_set(map, runs[done++], access);
+        done += woven;
+    }
+}
+
+struct batch {
+    const struct range *runs, *end;
+    int steps_left; /* after which a search for each run is the quicker */
+};
+
+static bool batch_misses(void *context, struct interval *interval)
+{
+    struct batch *batch = context;
+    const struct extent_block *block = CONTAINER_OF(interval, struct extent_block, in_index);
+    const struct range *run = batch->runs;
+    int at = extent_block_search(block, run->start);
+    while (--batch->steps_left > 0 && at < block->count && run < batch->end) {
+        if (ranges_meet(block->extents[at].range, *run))
+            return false;
+        if (block->extents[at].range.start < run->start)
+            at++;
+        else
+            run++;
+    }
+    return batch->steps_left > 0;
+}
+
+size_t access_maps_miss(const struct intervals *index, const struct range *runs, size_t count)
+{
+    enum { STEPS_PER_RUN = 16 };
+    size_t length = batch_length(runs, count);
+    struct batch batch = {runs, runs + length, (int)length * STEPS_PER_RUN};
+    return length > 1 && intervals_visit(index, (struct range){runs->start, runs[length - 1].end},
+                                         batch_misses, &batch)
+               ? length
+               : 0;
 }
 
 void access_map_clear(struct access_map *map)

@@ -31,11 +31,18 @@ struct access_map {
 };
 
 void access_map_set(struct access_map *map, struct range range, struct data_access *access);
+void access_map_set_all(struct access_map *map, const struct range *runs, size_t count,
+                        struct data_access *access);
 void access_map_erase(struct access_map *map, struct range range);
 void access_map_clear(struct access_map *map);
 
 /* The position of the first extent that ends above the address, or the count. */
 int extent_block_search(const struct extent_block *block, intptr_t address);
+
+/* How many of the first runs, ACCESS_MAP_BATCH at most, are quickly seen to meet no extent of the
+ * index; perhaps none. */
+enum { ACCESS_MAP_BATCH = 64 };
+size_t access_maps_miss(const struct intervals *index, const struct range *runs, size_t count);
 
 /* Moves half of the extents, if there are several, to a new block, and tightens the bounds. */
 void extent_block_split(struct extent_block *block);
