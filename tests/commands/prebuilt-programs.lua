@@ -97,7 +97,7 @@ void leak(void) { MPI_Comm a; MPI_Comm_dup(MPI_COMM_SELF, &a); MPI_Comm_dup(MPI_
 ]])
 harness.write("user.c", [[
 #include <mpi.h>
-int main(void) { MPI_Comm own; MPI_Init(0, 0);
+void leak(void); int main(void) { MPI_Comm own; MPI_Init(0, 0);
   leak();
   MPI_Comm_dup(MPI_COMM_SELF, &own);
   leak(); MPI_Finalize(); }

@@ -79,7 +79,7 @@ static void add_clang_flags(GPtrArray *flags)
     flags_add(flags, ARGUMENTS("-fno-vectorize", "-fno-slp-vectorize"));
     if (has_asan(flags))
         flags_add(flags, ARGUMENTS("-mllvm", "-asan-instrumentation-with-call-threshold=0",
-                                   "-mllvm", "-asan-opt=0"));
+                                   "-mllvm", "-asan-opt=0", "-mllvm", "-asan-use-stack-safety=0"));
     else
         flags_add(flags, ARGUMENTS("-Xclang", "-fsanitize=thread", "-mllvm",
                                    "-tsan-instrument-func-entry-exit=0", "-mllvm",
