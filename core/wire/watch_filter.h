@@ -10,6 +10,14 @@
 #define FILTER_INDEX_BITS 27
 #define FILTER_HALF_BYTES (1 << FILTER_INDEX_BITS)
 
+/* The streaks follow the counters, after a gap: the probe of 16 bytes reads one counter more.
+ * Every 16 bytes of a page of code have one for loads and one for stores. */
+#define STREAKS_OFFSET (2 * FILTER_HALF_BYTES + 64)
+#define STREAK_CALLER_MASK 0xff0
+#define STREAK_BYTES 64
+#define STREAK_END_AT 16
+#define STREAK_LIMIT_AT 24
+
 #ifndef __ASSEMBLER__
 
 #include "core/common/intervals.h"
@@ -26,31 +34,50 @@ static inline unsigned char *filter_counter(uintptr_t address, bool store)
 struct streak {
     const void *caller; /* NULL if there are none */
     struct range range;
-    intptr_t limit;  /* up to here it can grow without a look at anything else */
-    int64_t repeats; /* of bytes that it had, since the last MPI call */
+    intptr_t limit;      /* up to here it can grow without a look at anything else */
+    int64_t repeats;     /* of bytes that it had, since the last MPI call */
+    uint64_t *marks;     /* once the instruction is seen to jump about: a bit for each byte... */
+    struct range region; /* ...of this */
 };
+_Static_assert(sizeof(struct streak) == STREAK_BYTES &&
+                   offsetof(struct streak, range.end) == STREAK_END_AT &&
+                   offsetof(struct streak, limit) == STREAK_LIMIT_AT,
+               "core/watch/probes.S extends streaks");
 
 /* So many may be a loop that waits for another process. */
 enum { SPIN_REPEATS = 1 << 22 };
 
-/* The streaks follow the counters, after a gap: the probe of 16 bytes reads one counter more. */
-enum { STREAK_SLOTS = 64, STREAKS_OFFSET = 2 * FILTER_HALF_BYTES + 64 };
+enum { STREAK_SLOTS = 2 * (STREAK_CALLER_MASK / 16 + 1), MARKS_PER_WORD = 64 };
 enum { FILTER_BYTES = STREAKS_OFFSET + STREAK_SLOTS * sizeof(struct streak) };
 #define FILTER_STREAKS ((struct streak *)(FILTER_ADDRESS + STREAKS_OFFSET)) /* NOLINT */
 
 static inline int streak_slot(const void *caller, bool store)
 {
-    return (int)(((uintptr_t)caller / 16 * 2 + store) % STREAK_SLOTS);
+    return (int)(((uintptr_t)caller & STREAK_CALLER_MASK) / 16 * 2 + store);
 }
 
-/* Whether the access only continues its instruction's streak, and so has been noted. */
+/* Counters of 1 are the region's own, so no pending buffer has these bytes. */
+static inline bool streak_mark(struct streak *streak, struct range range, bool store)
+{
+    uint64_t offset = range.start - streak->region.start, bytes = range_bytes(range);
+    if (!streak->marks || !range_covers(streak->region, range) ||
+        range.start % 8 + bytes - 1 >= 16 || offset % MARKS_PER_WORD + bytes > MARKS_PER_WORD ||
+        *filter_counter(range.start, store) != 1 || *filter_counter(range.end - 1, store) != 1)
+        return false;
+    uint64_t *word = &streak->marks[offset / MARKS_PER_WORD], before = *word;
+    *word |= ((UINT64_C(1) << bytes) - 1) << offset % MARKS_PER_WORD;
+    return store || (streak->repeats += *word == before) < SPIN_REPEATS;
+}
+
+/* Whether the access needs no more than a note in its instruction's streak, which it now has. */
 static inline bool streak_extend(const void *address, size_t bytes, bool store, const void *caller)
 {
     struct streak *streak = &FILTER_STREAKS[streak_slot(caller, store)];
     intptr_t start = (intptr_t)address, end = start + (intptr_t)bytes;
-    if (streak->caller != caller || end > streak->limit || start < streak->range.start ||
-        start > streak->range.end || !__libc_single_threaded)
+    if (streak->caller != caller || !__libc_single_threaded)
         return false;
+    if (end > streak->limit || start < streak->range.start || start > streak->range.end)
+        return streak_mark(streak, (struct range){start, end}, store);
     if (end <= streak->range.end)
         return store || ++streak->repeats < SPIN_REPEATS;
     streak->range.end = end;

@@ -4,6 +4,7 @@
 #include "core/rank/buffers/ownership.h"
 #include "core/rank/buffers/snapshot.h"
 #include "core/rank/call/gap.h"
+#include "core/rank/call/memory.h"
 #include "core/rank/call/site.h"
 #include "core/rank/transport/link.h"
 #include "core/wire/watch_filter.h"
@@ -18,12 +19,17 @@
 /* The simulator takes scattered runs far faster when many of them come in order. */
 enum { BATCH_RUNS = 1 << 20, KEPT_CAPACITY = 4096 };
 
+/* An instruction gets marks once its jumps have cost as much as a pass over those will. */
+enum { SHORT_RUN_BYTES = 64, FEWEST_JUMPS = 64, REGION_BYTES_PER_JUMP = 2048 };
+enum { ALL_MARKED_BYTES_BITS = 33 };
+
 /* Runs that one instruction, or the current MPI call, has accessed in one region. */
 struct batch {
     const void *caller; /* NULL for the call */
     enum access access;
     const struct interval *region;
     struct runs runs;
+    int64_t jumps; /* after a short run, or backwards */
 };
 
 bool watch_is_on, watch_has_unseen_order;
@@ -33,7 +39,8 @@ static struct intervals regions;
  */
 static struct streak *const streaks = FILTER_STREAKS;
 BULKY static struct batch batches[STREAK_SLOTS];
-static uint64_t open_slots;
+static uint64_t open_slots[STREAK_SLOTS / 64], open_words;
+static int64_t all_marked_bytes;
 
 void mpisim_watch_start(void)
 {
@@ -211,19 +218,74 @@ static void end_streak(const struct streak *streak, struct batch *batch)
     extend_batch(batch, streak->range.start, streak->range.end - streak->range.start);
 }
 
+static size_t mark_words(struct range region)
+{
+    return (size_t)(range_bytes(region) + MARKS_PER_WORD - 1) / MARKS_PER_WORD;
+}
+
+static void consider_marks(struct streak *streak, struct batch *batch, struct range region,
+                           struct range next)
+{
+    int64_t bytes = range_bytes(region);
+    batch->jumps += range_bytes(streak->range) < SHORT_RUN_BYTES || next.end == streak->range.start;
+    if (streak->marks || !__libc_single_threaded ||
+        batch->jumps < FEWEST_JUMPS + bytes / REGION_BYTES_PER_JUMP ||
+        (all_marked_bytes + bytes) >> ALL_MARKED_BYTES_BITS)
+        return;
+    streak->marks = memory_new(mark_words(region), sizeof *streak->marks);
+    streak->region = region;
+    all_marked_bytes += bytes;
+}
+
+/* They go in pieces, which stay in the cache on their way. */
+static void hand_on_marks(struct streak *streak, struct batch *batch)
+{
+    intptr_t start = 0;
+    uint64_t is_inside = 0;
+    for (size_t i = 0, count = mark_words(streak->region); i <= count; i++) {
+        uint64_t word = i < count ? streak->marks[i] : 0;
+        for (uint64_t edges = word ^ (word << 1 | is_inside); edges; edges &= edges - 1) {
+            intptr_t at =
+                streak->region.start + (intptr_t)i * MARKS_PER_WORD + __builtin_ctzl(edges);
+            if (is_inside)
+                runs_add(&batch->runs, (struct range){start, at});
+            start = at;
+            is_inside ^= 1;
+        }
+        if (batch->runs.count >= KEPT_CAPACITY - MARKS_PER_WORD)
+            hand_on(batch);
+    }
+    hand_on(batch);
+    all_marked_bytes -= range_bytes(streak->region);
+    free(streak->marks);
+    streak->marks = NULL;
+}
+
 static void close_slot(int slot)
 {
     if (!streaks[slot].caller)
         return;
     end_streak(&streaks[slot], &batches[slot]);
     hand_on(&batches[slot]);
+    if (streaks[slot].marks)
+        hand_on_marks(&streaks[slot], &batches[slot]);
+    batches[slot].jumps = 0;
     streaks[slot].caller = NULL;
 }
 
 void watch_flush(void)
 {
-    for (; open_slots; open_slots &= open_slots - 1)
-        close_slot(__builtin_ctzl(open_slots));
+    for (; open_words; open_words &= open_words - 1) {
+        int word = __builtin_ctzl(open_words);
+        for (; open_slots[word]; open_slots[word] &= open_slots[word] - 1)
+            close_slot(word * 64 + __builtin_ctzl(open_slots[word]));
+    }
+}
+
+void watch_expect_threads(void)
+{
+    for (int slot = 0; open_words && slot < STREAK_SLOTS; slot++)
+        streaks[slot].limit = 0;
 }
 
 void mpisim_watch_unseen_order(void)
@@ -249,7 +311,7 @@ static void pause_spin(struct range range, struct interval *interval)
 
 void watch_flush_aside(void)
 {
-    if (!open_slots)
+    if (!open_words)
         return;
     struct call call;
     call_begin_aside(&call, NULL);
@@ -265,19 +327,27 @@ static void note_access(int slot, struct range range, enum access access, const 
     struct interval *region = intervals_find(&regions, range);
     if (!region)
         return;
-    if (streak->caller == caller && streak->repeats >= SPIN_REPEATS)
+    /* Marks do not tell a loop that waits from one that looks things up, so it begins anew. */
+    bool is_stuck = streak->caller == caller && streak->repeats >= SPIN_REPEATS;
+    if (is_stuck && !streak->marks)
         pause_spin(streak->range, region);
-    int64_t repeats = streak->caller == caller ? streak->repeats : 0;
-    if (streak->caller != caller)
+    if (streak->caller != caller || is_stuck) {
         close_slot(slot);
-    else if (range.start <= streak->range.end && range.end >= streak->range.start)
-        range = ranges_joined(range, streak->range);
-    else
-        end_streak(streak, batch);
-    *streak = (struct streak){caller, range, ownership_next_clash(range.end, access), repeats};
+        *streak = (struct streak){caller};
+    } else {
+        consider_marks(streak, batch, region->range, range);
+        if (range.start <= streak->range.end && range.end >= streak->range.start)
+            range = ranges_joined(range, streak->range);
+        else
+            end_streak(streak, batch);
+    }
+    streak->range = range;
+    /* With several threads, every access has to be seen. */
+    streak->limit = __libc_single_threaded ? ownership_next_clash(range.end, access) : 0;
     batch->caller = caller;
     batch->access = access;
-    open_slots |= UINT64_C(1) << slot;
+    open_slots[slot / 64] |= UINT64_C(1) << slot % 64;
+    open_words |= UINT64_C(1) << slot / 64;
 }
 
 void mpisim_watch_access(const void *address, size_t bytes, bool store, const void *caller)

@@ -38,6 +38,9 @@ void watch_flush(void);
 /* The same from outside any MPI call. */
 void watch_flush_aside(void);
 
+/* The process is about to have another thread, so no access may pass the hooks by any more. */
+void watch_expect_threads(void);
+
 /* Has the accesses that would clash with MPI's own checked (`change` is 1), or no longer (-1). */
 void watch_mark_buffer(struct buffer buffer, enum access access, int change);
 

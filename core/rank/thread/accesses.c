@@ -61,7 +61,7 @@ void mpisim_watch_thread_access(const void *address, size_t bytes, bool store, c
         return;
     struct history *history = &histories[thread_self->number];
     struct range range = {(intptr_t)address, (intptr_t)address + (intptr_t)bytes};
-    uint64_t *latest = &history->latest[streak_slot(caller, store)];
+    uint64_t *latest = &history->latest[streak_slot(caller, store) % SLOTS];
     struct use *run = &history->runs[(*latest - 1) % RUNS];
     if (*latest > history->flushed && history->count - *latest < RUNS && run->caller == caller &&
         run->writes == store && range.start <= run->range.end && range.end >= run->range.start) {

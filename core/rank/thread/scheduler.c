@@ -357,6 +357,7 @@ bool scheduler_start(void)
 {
     if (scheduler_is_on || !__libc_single_threaded || !life_controls_threads())
         return scheduler_is_on;
+    watch_expect_threads();
     link_begin_threads();
     thread_self = scheduler_reserve();
     thread_self->state = RUN_RUNNING;

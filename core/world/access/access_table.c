@@ -1,12 +1,17 @@
 #include "core/world/access/access_table.h"
 
+#include "core/common/stripes.h"
 #include "core/world/access/access_map.h"
 
 enum {
     /* Blocks of many processes may interleave. Those that keep getting in the way are split. */
     FREE_MISSES = 4,
     MISSES_PER_EXTENT = 8,
-    FEWEST_WORTH_NOTING = 16, /* extents, for `ordered_for` */
+    FEWEST_WORTH_NOTING = 16,    /* extents, for `ordered_for` */
+    FEWEST_WORTH_DEFERRING = 16, /* runs */
+    /* Those that repeat the bytes of others would take no more room once they are entered. */
+    FREE_DEFERRED_BYTES = 1 << 20,
+    DEFERRED_REPEATS = 8,
 };
 
 /* The accesses of one kind. Those that cannot race with a new one are never looked at. */
@@ -19,6 +24,14 @@ struct layer {
 struct owned_map {
     gint64 owner;
     struct access_map map;
+};
+
+struct deferred_access {
+    struct interval interval;
+    struct stripes stripes;
+    struct access_map *map;
+    struct data_access *access; /* held */
+    struct range runs[];
 };
 
 struct erasure {
@@ -183,6 +196,55 @@ static void search_layer(struct race_search *search, const struct layer *layer,
     }
 }
 
+static void deferred_free(void *pointer)
+{
+    struct deferred_access *deferred = pointer;
+    access_release(deferred->access);
+    g_free(deferred);
+}
+
+static void forget_deferred(struct access_table *table)
+{
+    g_queue_clear_full(&table->deferred.in_order, deferred_free);
+    table->deferred = (struct deferred_accesses){0};
+}
+
+static void enter_deferred(struct access_table *table)
+{
+    for (const GList *link = table->deferred.in_order.head; link; link = link->next) {
+        const struct deferred_access *deferred = link->data;
+        for (size_t i = 0; i < deferred->stripes.count; i++)
+            access_map_set(deferred->map, deferred->runs[i], deferred->access);
+    }
+    forget_deferred(table);
+}
+
+static void defer(struct access_table *table, struct access_map *map, struct data_access *access,
+                  const struct range *runs, size_t run_count, struct range bounds)
+{
+    struct deferred_accesses *all = &table->deferred;
+    size_t bytes = sizeof(struct deferred_access) + run_count * sizeof *runs;
+    struct deferred_access *deferred = g_malloc(bytes);
+    *deferred = (struct deferred_access){{bounds},
+                                         {deferred->runs, run_count, .credit = (int64_t)run_count},
+                                         map,
+                                         access_retain(access)};
+    memcpy(deferred->runs, runs, run_count * sizeof *runs);
+    if (!intervals_find(&all->index, bounds))
+        all->fresh_bytes += bytes;
+    intervals_add(&all->index, &deferred->interval);
+    g_queue_push_tail(&all->in_order, deferred);
+    all->bytes += bytes;
+    if (all->bytes > FREE_DEFERRED_BYTES + DEFERRED_REPEATS * all->fresh_bytes)
+        enter_deferred(table);
+}
+
+static bool misses_deferred(void *run, struct interval *interval)
+{
+    struct stripes *stripes = &CONTAINER_OF(interval, struct deferred_access, interval)->stripes;
+    return !stripes_meet(stripes, &(struct stripes){run, 1}) && !stripes_should_split(stripes);
+}
+
 struct race access_table_add(struct access_table *table, struct data_access *access,
                              const struct range *runs, size_t run_count,
                              const struct race_judge *judge)
@@ -192,6 +254,9 @@ struct race access_table_add(struct access_table *table, struct data_access *acc
     struct range bounds = {INTPTR_MAX, INTPTR_MIN};
     for (size_t i = 0; i < run_count; i++)
         bounds = ranges_joined(bounds, runs[i]);
+    for (size_t i = 0; !access->kind.local && table->deferred.index.root && i < run_count; i++)
+        if (!intervals_visit(&table->deferred.index, runs[i], misses_deferred, (void *)&runs[i]))
+            enter_deferred(table);
     for (guint i = 0; i < table->layers->len; i++) {
         const struct layer *layer = g_ptr_array_index(table->layers, i);
         search.enough = hazard(layer->kind, access->kind);
@@ -206,12 +271,16 @@ struct race access_table_add(struct access_table *table, struct data_access *acc
         struct erasure erasure = g_array_index(erasures, struct erasure, i);
         access_map_erase(erasure.map, erasure.range);
     }
-    for (size_t i = 0; i < run_count; i++)
-        access_map_set(own, runs[i], access);
+    if (access->kind.local && (run_count >= FEWEST_WORTH_DEFERRING || table->deferred.index.root))
+        defer(table, own, access, runs, run_count, bounds);
+    else
+        for (size_t i = 0; i < run_count; i++)
+            access_map_set(own, runs[i], access);
     return search.race;
 }
 
 void access_table_clear(struct access_table *table)
 {
+    forget_deferred(table);
     g_clear_pointer(&table->layers, g_ptr_array_unref);
 }

@@ -7,9 +7,18 @@
 #include "core/common/intervals.h"
 #include "core/world/access/access.h"
 
+/* Local accesses of many runs, and those after them. Only a remote access can race with them, so
+ * they stay out of the layers until one meets them. Most are forgotten before that, at a fence. */
+struct deferred_accesses {
+    GQueue in_order;
+    struct intervals index;
+    size_t bytes, fresh_bytes; /* of memory: of all, and of those whose bounds met no earlier one */
+};
+
 /* All zeros is an empty one. */
 struct access_table {
     GPtrArray *layers;
+    struct deferred_accesses deferred;
 };
 
 /* Of an earlier access, on bytes that it shares with a new one. */
@@ -33,7 +42,8 @@ struct race {
     struct range bytes;
 };
 
-/* Records an access that begins now. Returns its first error, or else its first warning. */
+/* Records an access that begins now. Returns its first error, or else its first warning.
+ * The runs of a local one ascend. */
 struct race access_table_add(struct access_table *table, struct data_access *access,
                              const struct range *runs, size_t run_count,
                              const struct race_judge *judge);
