@@ -49,14 +49,20 @@ struct amount {
     struct signature signature;
 };
 
-/* A row of a table: the data for, or from, one peer. Rows are sorted by peer and then by edge.
+/* The data for, or from, one peer. A table is its rows, sorted by peer and then by edge, and the
+ * signature that they share. If that is empty, one for each row follows.
  * An empty block has no row, except in the receive table of an allgather. */
-struct block {
-    int32_t peer;   /* a member */
-    int32_t edge;   /* tells apart several blocks between the same two members */
-    int64_t offset; /* in the sender's data, or in the receiver's result */
-    struct amount amount;
+struct table_row {
+    int32_t peer; /* a member */
+    int32_t edge; /* tells apart several blocks between the same two members */
+    int64_t end;  /* in the sender's data, or the receiver's result; the next block starts there */
 };
+
+static inline uint64_t collective_table_bytes(uint64_t rows, bool shares_signature)
+{
+    uint64_t signatures = shares_signature ? 1 : 1 + rows;
+    return rows ? rows * sizeof(struct table_row) + signatures * sizeof(struct signature) : 0;
+}
 
 struct share {
     uint64_t context;
@@ -86,10 +92,10 @@ static inline bool pattern_has_root(enum collective_pattern pattern)
 }
 
 /* The order of a table's rows, for qsort and bsearch. */
-static inline int block_compare(const void *left, const void *right)
+static inline int table_row_compare(const void *left, const void *right)
 {
-    const struct block *a = left;
-    const struct block *b = right;
+    const struct table_row *a = left;
+    const struct table_row *b = right;
     if (a->peer != b->peer)
         return a->peer < b->peer ? -1 : 1;
     return (a->edge > b->edge) - (a->edge < b->edge);

@@ -14,13 +14,6 @@
 const struct side_names SEND_NAMES = {"sendbuf", "sendcount", NULL, "sendtype"};
 const struct side_names RECEIVE_NAMES = {"recvbuf", "recvcount", NULL, "recvtype"};
 
-static unsigned char *write_table(const struct side *side, unsigned char *to)
-{
-    for (int i = 0; i < side->part_count; i++)
-        to = mempcpy(to, &side->parts[i].block, sizeof(struct block));
-    return to;
-}
-
 static int check_buffers(struct exchange *exchange)
 {
     if (exchange->request.persistent) {
@@ -53,14 +46,14 @@ static int start(struct request *request)
     entry.collective = exchange->share;
     entry.collective.send_rows = send->part_count;
     entry.collective.receive_rows = receive->part_count;
-    size_t table_bytes = ((size_t)send->part_count + receive->part_count) * sizeof(struct block);
-    unsigned char *to = link_payload(&entry.payload, table_bytes + send->bytes);
-    side_pack(send, write_table(receive, write_table(send, to)));
+    uint64_t tables = side_table_bytes(send) + side_table_bytes(receive);
+    unsigned char *to = link_payload(&entry.payload, tables + send->bytes);
+    side_pack(send, side_write_table(receive, side_write_table(send, to)));
     if (!request->blocking) {
         side_take(send);
         side_take(receive);
         if (send->bytes > 0 && late_read_applies(false))
-            side_read_late(send, (int64_t)table_bytes);
+            side_read_late(send, (int64_t)tables);
     }
     exchange->share.round++;
     request_submit(request, &entry);

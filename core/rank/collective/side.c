@@ -205,8 +205,23 @@ static void add_region(struct side *side, struct buffer buffer)
         last->count += buffer.count;
         return;
     }
+    if ((side->region_count & (side->region_count - 1)) == 0)
+        side->regions =
+            memory_resize(side->regions, 2 * (size_t)side->region_count, sizeof *side->regions);
     object_retain(&buffer.type->object);
-    side->regions[side->region_count++].buffer = buffer;
+    side->regions[side->region_count++] = (struct region){buffer};
+}
+
+static int64_t part_bytes(const struct peer_block *part)
+{
+    return part->buffer.count > 0 ? buffer_bytes(part->buffer) : 0;
+}
+
+static int part_compare(const void *left, const void *right)
+{
+    const struct peer_block *a = left, *b = right;
+    return table_row_compare(&(struct table_row){a->peer, a->edge},
+                             &(struct table_row){b->peer, b->edge});
 }
 
 /* In a grid, what is sent towards one side arrives from the other. In a graph, several edges
@@ -214,12 +229,11 @@ static void add_region(struct side *side, struct buffer buffer)
 static void name_edges(struct side *side, bool cartesian)
 {
     for (int i = 0; cartesian && side->access == ACCESS_WRITE && i < side->part_count; i++)
-        side->parts[i].block.edge ^= 1;
-    qsort(side->parts, side->part_count, sizeof *side->parts, block_compare);
+        side->parts[i].edge ^= 1;
+    qsort(side->parts, side->part_count, sizeof *side->parts, part_compare);
     for (int i = 0; !cartesian && i < side->part_count; i++) {
         struct peer_block *part = &side->parts[i];
-        part->block.edge =
-            i > 0 && part[-1].block.peer == part->block.peer ? part[-1].block.edge + 1 : 0;
+        part->edge = i > 0 && part[-1].peer == part->peer ? part[-1].edge + 1 : 0;
     }
 }
 
@@ -228,13 +242,25 @@ static void lay_out_parts(struct side *side, bool keeps_empty)
     int kept = 0;
     for (int i = 0; i < side->part_count; i++) {
         struct peer_block part = side->parts[i];
-        if (part.block.amount.bytes == 0 && !keeps_empty)
+        if (part_bytes(&part) > 0) {
+            struct signature own = amount_of(part.buffer).signature;
+            bool differs =
+                side->bytes > 0 && memcmp(&own, &side->shared_signature, sizeof own) != 0;
+            side->shared_signature = differs ? (struct signature){0} : own;
+        } else if (!keeps_empty) {
             continue;
-        part.block.offset = side->bytes;
-        side->bytes += part.block.amount.bytes;
+        }
+        side->bytes += part_bytes(&part);
         side->parts[kept++] = part;
     }
     side->part_count = kept;
+}
+
+/* Edges are numbered with their empty blocks. */
+static bool needs_part(const struct layout *layout, const struct peers *peers, int index)
+{
+    return peers->ranks || peers->keeps_empty || !layout->varies ||
+           numbers_at(layout->counts, index) != 0;
 }
 
 int side_set_listed(struct side *side, const struct layout *layout, const struct peers *peers)
@@ -245,19 +271,20 @@ int side_set_listed(struct side *side, const struct layout *layout, const struct
         return error;
     side->name = layout->names->buffer;
     side->listed = true;
-    side->parts = memory_new(peers->count, sizeof *side->parts);
-    side->regions = memory_new(peers->count, sizeof *side->regions);
+    size_t needed = 0;
+    for (int i = 0; i < peers->count; i++)
+        needed += needs_part(layout, peers, i);
+    side->parts = memory_resize(NULL, needed, sizeof *side->parts);
     struct extreme_block extremes[2] = {0};
     for (int i = 0; i < peers->count; i++) {
         int peer = peers->ranks ? peers->ranks[i] : peers->first + i;
-        if (peer == MPI_PROC_NULL || i + 1 == peers->left_out)
+        if (peer == MPI_PROC_NULL || i + 1 == peers->left_out || !needs_part(layout, peers, i))
             continue;
         struct peer_block *part = &side->parts[side->part_count++];
-        *part = (struct peer_block){{.peer = peer, .edge = peers->ranks ? i : 0}, common};
+        *part = (struct peer_block){peer, peers->ranks ? i : 0, common};
         if ((error = resolve_block(layout, i, &part->buffer)))
             return error;
-        if (part->buffer.count > 0 && part->buffer.type->size > 0) {
-            part->block.amount = amount_of(part->buffer);
+        if (part_bytes(part) > 0) {
             add_region(side, part->buffer);
             note_extreme(extremes, layout, i, part->buffer);
         }
@@ -286,6 +313,7 @@ void side_borrow_all(struct side *side, const struct side *from, int blocks)
     side->listed = true;
     side->parts = memory_copy(from->parts, from->part_count, sizeof *from->parts);
     side->part_count = from->part_count;
+    side->shared_signature = from->shared_signature;
     side->bytes = from->bytes;
 }
 
@@ -342,8 +370,32 @@ void side_read_late(const struct side *side, int64_t offset)
 {
     if (!side->listed)
         late_read_add(side->whole, side->bytes, offset);
-    for (const struct peer_block *part = side->parts; part < side->parts + side->part_count; part++)
-        late_read_add(part->buffer, part->block.amount.bytes, offset + part->block.offset);
+    for (int i = 0; i < side->part_count; offset += part_bytes(&side->parts[i++]))
+        late_read_add(side->parts[i].buffer, part_bytes(&side->parts[i]), offset);
+}
+
+uint64_t side_table_bytes(const struct side *side)
+{
+    return collective_table_bytes((uint64_t)side->part_count, side->shared_signature.first != 0);
+}
+
+unsigned char *side_write_table(const struct side *side, unsigned char *to)
+{
+    struct table_row row = {0};
+    if (side->part_count == 0)
+        return to;
+    const struct peer_block *end = side->parts + side->part_count;
+    for (const struct peer_block *part = side->parts; part < end; part++) {
+        row = (struct table_row){part->peer, part->edge, row.end + part_bytes(part)};
+        to = mempcpy(to, &row, sizeof row);
+    }
+    to = mempcpy(to, &side->shared_signature, sizeof side->shared_signature);
+    for (const struct peer_block *part = side->parts; !side->shared_signature.first && part < end;
+         part++) {
+        struct amount amount = part_bytes(part) > 0 ? amount_of(part->buffer) : (struct amount){0};
+        to = mempcpy(to, &amount.signature, sizeof amount.signature);
+    }
+    return to;
 }
 
 void side_pack(const struct side *side, unsigned char *stream)
@@ -351,9 +403,10 @@ void side_pack(const struct side *side, unsigned char *stream)
     if (!side->listed && side->bytes > 0)
         buffer_pack(side->whole, 0, side->bytes, stream);
     for (int i = 0; i < side->part_count; i++) {
-        const struct peer_block *part = &side->parts[i];
-        if (part->block.amount.bytes > 0)
-            buffer_pack(part->buffer, 0, part->block.amount.bytes, stream + part->block.offset);
+        int64_t bytes = part_bytes(&side->parts[i]);
+        if (bytes > 0)
+            buffer_pack(side->parts[i].buffer, 0, bytes, stream);
+        stream += bytes;
     }
 }
 
@@ -365,9 +418,10 @@ void side_unpack(const struct side *side, const unsigned char *stream)
     if (!side->listed && side->bytes > 0)
         buffer_unpack(side->whole, 0, side->bytes, stream);
     for (int i = 0; i < side->part_count; i++) {
-        const struct peer_block *part = &side->parts[i];
-        if (part->block.amount.bytes > 0)
-            buffer_unpack(part->buffer, 0, part->block.amount.bytes, stream + part->block.offset);
+        int64_t bytes = part_bytes(&side->parts[i]);
+        if (bytes > 0)
+            buffer_unpack(side->parts[i].buffer, 0, bytes, stream);
+        stream += bytes;
     }
 }
 

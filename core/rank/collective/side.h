@@ -6,8 +6,8 @@
 #include "core/rank/buffers/guard.h"
 
 struct peer_block {
-    struct block block;
-    struct buffer buffer;
+    int32_t peer, edge;
+    struct buffer buffer; /* it may lack a type if its count is 0 */
 };
 
 /* Memory that the side uses: parts that follow one another are one region. */
@@ -37,6 +37,7 @@ struct side {
     bool listed;
     struct peer_block *parts; /* in the order of a table's rows */
     int part_count;
+    struct signature shared_signature; /* of all parts that are not empty; or all zeros */
     struct region *regions; /* none if the side only borrows from the other, as for MPI_IN_PLACE */
     int region_count;
     struct region only_region;
@@ -101,6 +102,10 @@ void side_accept_contents(const struct side *side);
 
 /* As late_read_add, for data that has been packed at `offset`. */
 void side_read_late(const struct side *side, int64_t offset);
+
+/* Its table, as in core/wire/collective.h. Writing returns the end of that. */
+uint64_t side_table_bytes(const struct side *side);
+unsigned char *side_write_table(const struct side *side, unsigned char *to);
 
 /* Between the side's memory and `side->bytes` of packed data. */
 void side_pack(const struct side *side, unsigned char *stream);

@@ -254,13 +254,13 @@ bool agreement_admit(struct world *world, const struct member *member)
 void agreement_check_sources(struct world *world, const struct member *receiver)
 {
     for (uint32_t i = 0; i < receiver->receives.count; i++) {
-        const struct block *row = &receiver->receives.rows[i];
-        const struct member *sender = &receiver->instance->members[row->peer];
+        struct block row = table_block(&receiver->receives, i);
+        const struct member *sender = &receiver->instance->members[row.peer];
         if (!sender->instance)
             continue;
-        struct block sent = member_block_for(sender, receiver->share.member, row->edge);
+        struct block sent = member_block_for(sender, receiver->share.member, row.edge);
         check_transfer(world, (struct party){sender, true, sent.amount},
-                       (struct party){receiver, false, row->amount});
+                       (struct party){receiver, false, row.amount});
     }
 }
 
@@ -269,11 +269,11 @@ void agreement_check_surplus(struct world *world, struct instance *instance)
     for (int index = 0; index < instance->size; index++) {
         const struct member *sender = &instance->members[index];
         for (uint32_t i = 0; i < sender->sends.count; i++) {
-            const struct block *row = &sender->sends.rows[i];
-            const struct member *receiver = &instance->members[row->peer];
-            struct block expected = table_find(&receiver->receives, index, row->edge);
+            struct block row = table_block(&sender->sends, i);
+            const struct member *receiver = &instance->members[row.peer];
+            struct block expected = table_find(&receiver->receives, index, row.edge);
             if (expected.amount.bytes == 0)
-                check_transfer(world, (struct party){sender, true, row->amount},
+                check_transfer(world, (struct party){sender, true, row.amount},
                                (struct party){receiver, false, expected.amount});
         }
     }

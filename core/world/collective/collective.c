@@ -125,24 +125,39 @@ static bool is_size(int64_t bytes)
     return bytes >= 0 && bytes <= MOST_BYTES;
 }
 
+/* The part of an entry's payload that has not been read. */
+struct unread {
+    const unsigned char *at;
+    uint64_t bytes;
+};
+
 /* Copies a table out of shared memory, unless `like` is the same. False if it makes no sense. */
-static bool table_read(struct block_table *table, const void *rows, uint32_t count, int size,
+static bool table_read(struct block_table *table, struct unread *unread, uint32_t count, int size,
                        const struct block_table *like)
 {
-    size_t bytes = count * sizeof *table->rows;
     if (count == 0)
         return true;
-    if (like && like->count == count && memcmp(like->rows, rows, bytes) == 0) {
+    struct signature shared;
+    const unsigned char *rows = unread->at;
+    if (collective_table_bytes(count, true) > unread->bytes)
+        return false;
+    memcpy(&shared, rows + count * sizeof *table->rows, sizeof shared);
+    bool shares_signature = shared.first != 0;
+    uint64_t bytes = collective_table_bytes(count, shares_signature);
+    if (bytes > unread->bytes)
+        return false;
+    *unread = (struct unread){rows + bytes, unread->bytes - bytes};
+    if (like && like->count == count && like->shares_signature == shares_signature &&
+        memcmp(like->rows, rows, bytes) == 0) {
         *table = *like;
         g_rc_box_acquire(table->rows);
         return true;
     }
-    *table = (struct block_table){.rows = (g_rc_box_dup)(bytes, rows), .count = count};
-    for (const struct block *row = table->rows; row < table->rows + count; row++) {
-        if (row->peer < 0 || row->peer >= size || !is_size(row->offset) ||
-            !is_size(row->amount.bytes) || !is_size(table->bytes + row->amount.bytes))
+    *table = (struct block_table){(g_rc_box_dup)(bytes, rows), count, shares_signature};
+    for (const struct table_row *row = table->rows; row < table->rows + count; row++) {
+        if (row->peer < 0 || row->peer >= size || row->end < table->bytes || !is_size(row->end))
             return false;
-        table->bytes += row->amount.bytes;
+        table->bytes = row->end;
     }
     return true;
 }
@@ -152,25 +167,21 @@ static bool take_payload(struct world *world, const struct instance *instance,
                          struct member *member, struct entry *entry)
 {
     const struct share *share = &entry->collective;
-    uint64_t table_bytes =
-        ((uint64_t)share->send_rows + share->receive_rows) * sizeof(struct block);
-    if (table_bytes == 0) {
+    if (share->send_rows == 0 && share->receive_rows == 0) {
         if (share->pattern == PATTERN_ALLTOALL)
             payload_prefetch(world->setup.heap, &entry->payload);
         member->data = entry->payload;
         entry->payload = (struct payload){0};
         return true;
     }
-    if (table_bytes > entry->payload.bytes)
-        return false;
-    const unsigned char *rows = payload_data(world->setup.heap, &entry->payload);
-    int size = instance->size;
+    struct unread unread = {payload_data(world->setup.heap, &entry->payload), entry->payload.bytes};
     const struct block_table *like = instance->previous ? &instance->previous->receives : NULL;
-    member->data = payload_slice(world->setup.heap, &entry->payload, table_bytes,
-                                 entry->payload.bytes - table_bytes);
-    return table_read(&member->sends, rows, share->send_rows, size, NULL) &&
-           table_read(&member->receives, rows + share->send_rows * sizeof(struct block),
-                      share->receive_rows, size, like);
+    if (!table_read(&member->sends, &unread, share->send_rows, instance->size, NULL) ||
+        !table_read(&member->receives, &unread, share->receive_rows, instance->size, like))
+        return false;
+    member->data = payload_slice(world->setup.heap, &entry->payload,
+                                 entry->payload.bytes - unread.bytes, unread.bytes);
+    return true;
 }
 
 static bool share_is_sound(const struct share *share, const struct communicator *communicator)
@@ -240,7 +251,7 @@ static int64_t largest_block(const struct block_table *table)
 {
     int64_t bytes = 0;
     for (uint32_t i = 0; i < table->count; i++)
-        bytes = larger(bytes, table->rows[i].amount.bytes);
+        bytes = larger(bytes, table_block(table, i).amount.bytes);
     return bytes;
 }
 

@@ -8,10 +8,29 @@
 #include "core/world/engine/subjects.h"
 
 struct block_table {
-    struct block *rows; /* a GRcBox: members with equal tables share one */
+    struct table_row *rows; /* a GRcBox, with the signatures: members with equal tables share one */
     uint32_t count;
+    bool shares_signature;
     int64_t bytes;
 };
+
+/* What a row says. */
+struct block {
+    int32_t peer, edge;
+    int64_t offset;
+    struct amount amount;
+};
+
+static inline struct block table_block(const struct block_table *table, size_t index)
+{
+    const struct table_row *row = &table->rows[index];
+    const struct signature *signatures = (const void *)(table->rows + table->count);
+    int64_t offset = index > 0 ? row[-1].end : 0;
+    struct block block = {row->peer, row->edge, offset, {row->end - offset}};
+    if (block.amount.bytes > 0)
+        block.amount.signature = signatures[table->shares_signature ? 0 : 1 + index];
+    return block;
+}
 
 struct member {
     struct instance *instance;   /* NULL until it enters */
@@ -51,7 +70,7 @@ struct group_progress {
     const struct member *bystander; /* the first to pass MPI_PROC_NULL as the root */
     struct party model;             /* what each block that leaves this group must be like */
     struct payload combined;        /* its data, folded or laid end to end */
-    const struct block *layout;     /* the receive table that `combined` was laid out by */
+    const struct table_row *layout; /* the receive table that `combined` was laid out by */
 };
 
 struct instance {
@@ -142,10 +161,14 @@ bool instance_explain(const struct world *world, const struct instance *instance
 /* The row for that peer and edge, or an empty one. */
 static inline struct block table_find(const struct block_table *table, int peer, int edge)
 {
-    struct block key = {.peer = peer, .edge = edge};
-    const struct block *row =
-        table->count ? bsearch(&key, table->rows, table->count, sizeof key, block_compare) : NULL;
-    return row ? *row : key;
+    struct table_row key = {peer, edge};
+    /* Most tables have a row for every member. */
+    if ((uint32_t)peer < table->count && table_row_compare(&key, &table->rows[peer]) == 0)
+        return table_block(table, (size_t)peer);
+    const struct table_row *row =
+        table->count ? bsearch(&key, table->rows, table->count, sizeof key, table_row_compare)
+                     : NULL;
+    return row ? table_block(table, (size_t)(row - table->rows)) : (struct block){peer, edge};
 }
 
 /* What `sender` has for the receiver of an irregular collective. */

@@ -61,11 +61,11 @@ static struct payload gather_by_table(struct world *world, const struct member *
     struct payload result = {0};
     unsigned char *to = world_payload(world, &result, receiver->receives.bytes);
     for (uint32_t i = 0; to && i < receiver->receives.count; i++) {
-        const struct block *row = &receiver->receives.rows[i];
-        const struct member *sender = &receiver->instance->members[row->peer];
-        struct block sent = member_block_for(sender, receiver->share.member, row->edge);
-        copy_out(world, to, &sender->data, sent.offset, row->amount.bytes);
-        to += row->amount.bytes;
+        struct block row = table_block(&receiver->receives, i);
+        const struct member *sender = &receiver->instance->members[row.peer];
+        struct block sent = member_block_for(sender, receiver->share.member, row.edge);
+        copy_out(world, to, &sender->data, sent.offset, row.amount.bytes);
+        to += row.amount.bytes;
     }
     return result;
 }
@@ -188,7 +188,7 @@ static int block_count(const struct member *member)
 static struct block block_expected(const struct member *member, int index)
 {
     if (member->share.flags & SHARE_RECEIVE_TABLE)
-        return member->receives.rows[index];
+        return table_block(&member->receives, (size_t)index);
     int peer = member->share.pattern == PATTERN_SCATTER
                    ? MAX(member->share.root, 0)
                    : instance_group(member->instance, member_peer_group(member)).first + index;

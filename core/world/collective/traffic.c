@@ -83,8 +83,8 @@ static void carry_to_member(const struct awaited_transfers *traffic)
         bool scatters = pattern == PATTERN_REDUCE_SCATTER;
         carry_by_doubling(traffic, scatters ? operand / peers.count : operand, scatters);
     } else if (table->count > 0 && pattern != PATTERN_ALLGATHER && pattern != PATTERN_SHARE) {
-        for (const struct block *row = table->rows; row < table->rows + table->count; row++)
-            carry(traffic, row->peer, self, row->amount.bytes);
+        for (uint32_t i = 0; i < table->count; i++)
+            carry(traffic, table->rows[i].peer, self, table_block(table, i).amount.bytes);
     } else if (pattern == PATTERN_GATHER) {
         for (int peer = peers.first; peer < peers.first + peers.count; peer++)
             carry(traffic, peer, self, share->receive.bytes);

@@ -137,7 +137,7 @@ struct collective_view {
     int member;
     int64_t bytes; /* that this member sends to or gets from one peer, at most */
     enum need need;
-    const struct block *sources; /* for NEED_LISTED; a peer may repeat, or be the member itself */
+    const struct table_row *sources; /* for NEED_LISTED; a peer may repeat, or be the member */
     int source_count;
     bool may_synchronise; /* an MPI may make it wait for all, though `need` does not */
     bool synchronises;    /* this run does; CHOICE_SYNC decides that after observer->started */
