@@ -138,13 +138,14 @@ void leaks_check_exit(void)
 
 void leaks_check_disconnect(const struct comm *comm)
 {
-    if (object_count(OBJECT_REQUEST) == 0)
-        return;
+    /* Each request holds its communicator, and so do the handle and the call. */
+    int holders = comm->object.references - 1 - (call_current()->error_target == &comm->object);
     struct object *object;
-    for (uint32_t cursor = 0; (object = object_next(OBJECT_REQUEST, &cursor));) {
+    for (uint32_t cursor = 0; holders > 0 && (object = object_next(OBJECT_REQUEST, &cursor));) {
         const struct request *request = (struct request *)object;
         if (request->owner != &comm->object)
             continue;
+        holders--;
         if (request->active)
             call_fault_with(RULE_PENDING_AT_DISCONNECT,
                             .started = site_in_call(request->started_at, request->started_in));
