@@ -40,6 +40,7 @@ world_sources = files(
   'order/clock.c',
   'order/order.c',
   'order/wait_graph.c',
+  'p2p/backlog.c',
   'p2p/cancellations.c',
   'p2p/freed_sends.c',
   'p2p/mailbox.c',

@@ -3,13 +3,11 @@
 #include "core/common/hash.h"
 #include "core/world/engine/threads.h"
 #include "core/world/interface/checkpoint.h"
+#include "core/world/p2p/backlog.h"
 
 /* At one time, other timers come first, then all releases, then the turns by rank. */
 #define ORDER_RELEASE (UINT64_C(2) << 60)
 #define ORDER_TURN (UINT64_C(3) << 60)
-
-/* A sender that is far ahead of its receivers is slowed, which bounds the run's memory. */
-enum { FREE_BACKLOG = 1024, BACKLOG_DELAY_NS = 100 };
 
 static void begin_turn(struct world *world, struct timer *timer)
 {
@@ -31,6 +29,11 @@ static uint64_t order_of(const struct world *world, const struct process *proces
     uint64_t seed = world->setup.settings.seed, id = (uint64_t)process->id;
     uint64_t place = seed ? hash_mix(seed, id) % WORLD_PROCESS_LIMIT : 0;
     return (place * WORLD_PROCESS_LIMIT + id) * WORLD_THREAD_LIMIT;
+}
+
+bool timer_begins_turn(const struct timer *timer)
+{
+    return timer->fire == begin_turn;
 }
 
 static void set_turn_timer(struct world *world, struct thread *thread, uint64_t phase)
@@ -173,8 +176,10 @@ bool thread_commit_pause(struct world *world, struct thread *thread, struct entr
 {
     const struct process *process = thread->process;
     thread_block(world, thread);
-    thread->clock = larger(thread->clock, process->link_free) +
-                    larger(process->backlog - FREE_BACKLOG, 0) * BACKLOG_DELAY_NS;
+    thread->clock = larger(thread->clock, process->link_free);
+    if (!entry->pause.sleeps && backlog_holds(world, thread))
+        return true;
+    thread->clock += backlog_delay(process);
     if (entry->pause.sleeps)
         resume(world, thread, true);
     else

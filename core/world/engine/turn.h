@@ -20,6 +20,8 @@ void threads_suspend(struct world *world, struct process *process);
 /* Gives a thread that needs no reply a turn at its clock. */
 void thread_await_turn(struct world *world, struct thread *thread);
 
+bool timer_begins_turn(const struct timer *timer);
+
 /* Gives thread->reply room for so many completions; NULL if the heap is full. */
 struct completion *thread_make_reply(struct world *world, struct thread *thread, uint32_t count);
 

@@ -7,6 +7,7 @@
 #include "core/world/file/file.h"
 #include "core/world/jobs/connection.h"
 #include "core/world/order/causality.h"
+#include "core/world/p2p/backlog.h"
 #include "core/world/p2p/freed_sends.h"
 #include "core/world/p2p/message.h"
 #include "core/world/stalls/deadlock.h"
@@ -206,6 +207,8 @@ struct process *world_advance(struct world *world)
         make_last_call(world);
         return NULL;
     }
+    if (world->held_back.length > 0)
+        backlog_review(world);
     struct timer *timer = timers_first(&world->timers);
     timers_unset(&world->timers, timer);
     world->now = larger(world->now, timer->at);

@@ -129,6 +129,7 @@ struct process {
     int exposures;         /* while others can reach its memory, it never runs ahead of its turn */
     vtime link_free;       /* when its last message has left */
     int64_t backlog;       /* its messages that are not received yet, large ones counting more */
+    GList held_back;       /* has data while it is: see p2p/backlog.h */
     uint64_t heard;        /* operations after this serial cannot have influenced it yet */
     struct entry *kept;    /* the call at which the checkpoint stopped it, or NULL */
     bool detained;         /* the checkpoint has not let it go on yet */
@@ -211,7 +212,8 @@ struct world {
     uint64_t serial;
     uint64_t timer_order;
     uint64_t resource_count;
-    uint64_t steps_postponed, steps_faulted; /* for how many steps each has been so */
+    uint64_t steps_postponed, steps_faulted,
+        steps_held_back; /* for how many steps each has been so */
     struct timers timers;
     GPtrArray *jobs, *processes;
     GHashTable *communicators; /* by context */
@@ -222,6 +224,7 @@ struct world {
     VIEWED struct operation *operations, *spare_operations;
     int64_t operations_allocated;
     GQueue postponed;    /* timers of choices that a chooser put off */
+    GQueue held_back;    /* processes */
     GPtrArray *spinning; /* threads whose polling loop only another thread can end */
     GArray *options;
     bool last_call;

@@ -2,6 +2,7 @@
 
 #include "core/world/engine/communicator.h"
 #include "core/world/engine/naming.h"
+#include "core/world/p2p/backlog.h"
 #include "core/world/p2p/mailbox.h"
 
 #include <mpi.h>
@@ -59,7 +60,7 @@ static void deliver(struct world *world, struct operation *send, struct operatio
         receive->result.payload.bytes = receive->result.sequence = 0;
     } else {
         send->result.payload.bytes = 0;
-        send->thread->process->backlog -= send->backlog;
+        backlog_remove(world, send);
     }
     bool is_kept = matching_awaits_mrecv(world, send, receive);
     if (is_kept)
@@ -267,7 +268,7 @@ void matching_withdraw(struct world *world, struct operation *operation)
             g_queue_push_tail(&work, receives[i]);
         mailbox_take_blocked(operation->mailbox, &work);
         mailbox_remove_message(operation);
-        operation->thread->process->backlog -= operation->backlog;
+        backlog_remove(world, operation);
     }
     consider_all(world, &work);
     operation_drop(world, operation);

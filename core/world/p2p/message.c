@@ -2,13 +2,12 @@
 
 #include "core/world/engine/communicator.h"
 #include "core/world/order/causality.h"
+#include "core/world/p2p/backlog.h"
 #include "core/world/p2p/cancellations.h"
 #include "core/world/p2p/mailbox.h"
 #include "core/world/p2p/matching.h"
 
 #include <mpi.h>
-
-enum { BYTES_PER_BACKLOG = 16384, BACKLOG_LIMIT = 1 << 21 };
 
 static bool awaited_peer(const struct world *world, const struct operation *operation, GArray *ids)
 {
@@ -187,12 +186,7 @@ bool message_commit_send(struct world *world, struct thread *thread, struct entr
     if (send->buffered)
         operation_complete(world, send, send->started_at);
     choose_withholding(world, send);
-    send->backlog = 1 + send->bytes / BYTES_PER_BACKLOG;
-    thread->process->backlog += send->backlog;
-    if (thread->process->backlog > BACKLOG_LIMIT)
-        world_stop(world, WORLD_GAVE_UP,
-                   "rank %d sends ever more messages that nobody receives; the limit is %d",
-                   thread->process->rank, BACKLOG_LIMIT);
+    backlog_add(world, send);
     if (!send->held)
         depart(world, send, send->started_at);
     matching_add_message(world, send);
