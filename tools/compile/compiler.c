@@ -1,5 +1,8 @@
 #include "tools/compile/compiler.h"
 
+#include "core/system/scratch.h"
+#include "core/system/subprocess.h"
+
 bool compiler_add_command(const struct language *language, GPtrArray *flags, GError **error)
 {
     guint before = flags->len;
@@ -34,10 +37,16 @@ static struct compiler identify(const struct language *language)
     if (named_in(name).family != COMPILER_OTHER)
         return named_in(name);
     flags_add(line, ARGUMENTS("--version"));
-    g_autofree char *answer = NULL;
-    g_spawn_sync(NULL, (char **)line->pdata, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
-                 NULL, NULL, &answer, NULL, NULL, NULL);
-    return named_in(answer ? answer : "");
+    /* A site's wrapper may make temporary files even for this. */
+    struct scratch scratch = {0};
+    g_auto(GStrv) environment = g_get_environ();
+    if (scratch_open(&scratch, NULL, NULL))
+        environment = g_environ_setenv(environment, "TMPDIR", scratch.path, true);
+    g_auto(Subprocess) probe = {
+        .argv = (const char *const *)line->pdata, .environment = environment, .captures = true};
+    bool has_run = subprocess_run(&probe, NULL);
+    scratch_close(&scratch);
+    return named_in(has_run ? probe.out->str : "");
 }
 
 struct compiler compiler_of(const struct language *language)
