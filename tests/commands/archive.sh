@@ -13,6 +13,10 @@ grep -q 'calling init: .*my home.*libsimgrid' loaded.*
 if grep -l 'calling init: .*my home' loaded.* | xargs grep -h 'calling init: ' |
     grep -vE 'my home|/(ld-linux[^/]*|libc\.so\.6)$'; then exit 1; fi
 
+mkdir class
+mv sum.lua class
+mpisim mark -n 2 --exact class </dev/null | grep '"sum","pass"'
+
 bin=$(mpisim cc -showme:bindir)
 "$bin/mpicc" "$ROOT/examples/heat.c" -lm -o heat
 "$bin/mpiexec" -n 2 ./heat

@@ -99,3 +99,18 @@ for class, name in harness.mpisim("run methods.lua").stdout:gmatch("(%w+)\t(%a[%
   count = count + 1
 end
 harness.check(count >= 70, "only %d methods were found", count)
+
+-- So is every statement of a director.
+manual = harness.read(harness.root .. "/docs/reference/directors.md")
+annotations = harness.read(harness.root .. "/scenarios/annotations/director.lua")
+write("statements.lua", "for name in pairs(_ENV) do print('global', name) end")
+count = 0
+local globals = harness.mpisim("run --scenario statements.lua race.lua").stderr
+for name in globals:gmatch("global%s+(%S+)") do
+  if not (_G[name] or name == "ranks" or name == "job" or name == "mpi") then
+    harness.check(manual:find("`" .. name .. "[` ]"), "the manual lacks %s", name)
+    harness.check(annotations:find("%f[%a]" .. name .. " ?[(=]"), "the annotations lack %s", name)
+    count = count + 1
+  end
+end
+harness.check(count >= 12, "only %d statements were found", count)

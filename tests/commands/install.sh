@@ -13,6 +13,7 @@ unset LUA_PATH
 find "$prefix" -type f -perm -u+x -exec readelf --dynamic {} + >dynamic.txt
 [ "$(grep -E 'R(UN)?PATH' dynamic.txt | grep -c '[:[]/')" = 0 ]
 [ -s "$(find "$prefix" -name mpisim.1)" ]
+diff -r "$ROOT/docs/course" "$prefix/share/mpisim/course"
 
 bash -eu "$ROOT/tests/commands/data/three-languages.sh"
 

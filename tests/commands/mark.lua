@@ -41,7 +41,7 @@ local function by_messages(limit, step)
     }]]):format(limit, step)
 end
 
-harness.run("mkdir -p class/files class/fortran one endless")
+harness.run("mkdir -p class/files class/fortran one alone endless")
 variant("class/=correct.c")
 variant("class/four-receives.c", REDUCE, by_messages(4, "total += sum"))
 variant("class/four-strides.c", "i %+= size", "i += 4")
@@ -124,7 +124,27 @@ local calls = harness.read_json("marks/files/report.json").calls
 equal(calls.MPI_Bcast, 4)
 equal(calls.MPI_Reduce, 4)
 
+-- Nobody else's work decides whether a fixed number of ranks is a fault.
+harness.run("cp class/four-receives.c class/four-strides.c alone")
+variant("alone/declines.c", "i %+= size", "i += 4", "MPI_Bcast",
+  "if (size != 4)\nMPI_Abort(MPI_COMM_WORLD, 1);\nMPI_Bcast")
+write("alone/ranks.lua", [[
+ranks(function(world)
+  local sum = world:reduce(world.rank)
+  if world.rank == 0 then print(sum * 4) end
+end)]])
+equal(harness.mpisim("mark -n 4 alone <class/input.txt").stdout:gsub(": deadlock[^\n]*", ""), [[
+"program","mark","rules","reason"
+"declines","pass","","it declines to run with 2 ranks"
+"four-receives","fail","deadlock","with 2 ranks
+"four-strides","fail","","with 2 ranks: its answer changes, and it has 4 built in"
+"ranks","pass","",""
+]])
+
 harness.run("cp class/=correct.c one")
+contains(harness.mpisim("mark -n 2 --exact --require MPI_Comm_size one <class/input.txt").stdout,
+  '"pass"')
+contains(harness.mpisim("mark -n 2 --require MPI_Send,MPI_Redcue one").stderr, "no call MPI_Redcue")
 contains(harness.mpisim("mark -n 1,2 --require MPI_Send,MPI_Scan one <class/input.txt").stdout,
   '"fail","","with 2 ranks it never calls MPI_Send,MPI_Scan"')
 contains(harness.mpisim("mark -n 1 one").stdout, "it reads input, and none was given")

@@ -1,6 +1,7 @@
 #include "tools/mark/attempt.h"
 
 #include "checker/report/report.h"
+#include "core/system/shipped.h"
 #include "core/system/subprocess.h"
 #include "tools/compile/language.h"
 
@@ -39,7 +40,7 @@ struct attempt attempt_make(const char *const *words, const char *json, const ch
                             double seconds)
 {
     g_autoptr(GPtrArray) line = flags_new();
-    g_ptr_array_add(line, g_file_read_link("/proc/self/exe", NULL));
+    g_ptr_array_add(line, shipped_command());
     flags_add(line, ARGUMENTS(words[0], "--private-files"));
     g_ptr_array_add(line, g_strdup_printf("--max-time=%g", seconds));
     if (json) {

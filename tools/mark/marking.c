@@ -5,6 +5,7 @@
 #include "core/system/files.h"
 #include "core/system/interruption.h"
 #include "tools/compile/language.h"
+#include "tools/mark/results.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -13,14 +14,10 @@
     "send|recv|bcast|gather|scatter|reduce|alltoall|scan|_r?put|_r?get$|accumulate|fetch_and|"     \
     "compare_and|_start|file_.*(read|write)|allocate_shared"
 
-static const char *const mark_names[] = {"pass", "undecided", "wrong output", "fail",
-                                         "did not run"};
-
 static void marking_free(void *pointer)
 {
     struct marking *marking = pointer;
     attempt_clear(&marking->shown);
-    attempt_clear(&marking->other);
     g_list_free_full(marking->rules, g_free);
     g_free(marking->reason);
     g_free(marking->folder);
@@ -117,25 +114,38 @@ static bool has_called(const struct attempt *attempt, const char *pattern)
     return false;
 }
 
+/* A report does not count what a rank answers alone, such as MPI_Type_vector or MPI_Send_init. */
+static bool uses_one_of(const char *list, const struct submission *submission,
+                        const struct attempt *attempt)
+{
+    g_auto(GStrv) calls = g_strsplit(list, ",", -1);
+    for (char **call = calls; *call; call++) {
+        g_autofree char *pattern = g_strdup_printf("^%s(_c)?$", *call);
+        bool is_counted = g_regex_match_simple("^(?!.*_(init|local)$).*(" CALL_THAT_MOVES_DATA ")",
+                                               *call, G_REGEX_CASELESS, 0);
+        if (has_called(attempt, pattern) ||
+            (!is_counted && submission_names_call(submission, *call)))
+            return true;
+    }
+    return false;
+}
+
 static void judge_calls(const struct exercise *exercise, struct marking *marking,
                         const struct attempt *attempt, int ranks)
 {
     /* In a hello-world each rank prints something of its own. */
     if (ranks > 1 && attempt->voices < ranks && !has_called(attempt, CALL_THAT_MOVES_DATA))
         lower(marking, MARK_FAIL, "its %d ranks never exchange any data", ranks);
-    for (const char *const *calls = exercise->required; ranks > 1 && calls && *calls; calls++) {
-        g_autofree char *pattern = g_strdelimit(g_strdup_printf("^(%s)$", *calls), ",", '|');
-        if (!has_called(attempt, pattern))
+    for (const char *const *calls = exercise->required; ranks > 1 && calls && *calls; calls++)
+        if (!uses_one_of(*calls, marking->submission, attempt))
             lower(marking, MARK_FAIL, "with %d ranks it never calls %s", ranks, *calls);
-    }
 }
 
 static void judge(const struct exercise *exercise, struct marking *marking,
                   const struct attempt *attempt, int ranks)
 {
     g_autofree char *with = g_strdup_printf("with %d rank%s", ranks, plural(ranks));
-    bool has_ended = json_object_size(json_object_get(attempt->report, "calls")) > 0 &&
-                     has_called(attempt, "finalize");
+    bool has_ended = has_called(attempt, "finalize");
     note_rules(marking, attempt);
     if (attempt->status == EXIT_FINDINGS)
         lower(marking, MARK_FAIL, "%s: %s", with, first_message(attempt));
@@ -165,7 +175,46 @@ static int other_count(const struct exercise *exercise)
     return ranks >= 4 && ranks % 2 == 0 ? ranks / 2 : 2 * ranks;
 }
 
-static void mark_alone(const struct exercise *exercise, struct marking *marking)
+/* It has given up by itself, or has left its work undone. */
+static bool has_declined(const struct attempt *attempt)
+{
+    if (attempt->status != EXIT_FINDINGS)
+        return attempt->status == EXIT_CLEAN && attempt->voices <= 1 &&
+               !has_called(attempt, CALL_THAT_MOVES_DATA);
+    const json_t *finding = json_array_get(json_object_get(attempt->report, "findings"), 0);
+    return g_strv_contains(ARGUMENTS("rank-aborted", "rank-failed", "exit-without-finalize"),
+                           text_of(finding, "rule", "")) ||
+           (strstr(first_message(attempt), "SIGABRT") && strstr(attempt->text->str, "Assertion"));
+}
+
+/* A right answer may depend on the number of ranks too, so a change alone says nothing. */
+static void judge_other_count(const struct exercise *exercise, struct marking *marking)
+{
+    int usual = g_array_index(exercise->rank_counts, int, 0), ranks = other_count(exercise);
+    struct attempt other = explore(exercise, marking, ranks, "1");
+    bool changes = has_called(&other, "finalize") && marking->shown.voices == 1 &&
+                   !prints_alike(marking->shown.output->str, other.output->str, true);
+    if (has_declined(&other)) {
+        if (other.status == EXIT_FINDINGS || changes)
+            lower(marking, MARK_PASS, "it declines to run with %d ranks", ranks);
+    } else if (other.status == EXIT_FINDINGS) {
+        lower(marking, MARK_FAIL, "with %d ranks: %s", ranks, first_message(&other));
+    } else if (changes && usual > 2 && submission_divides_by(marking->submission, usual)) {
+        lower(marking, MARK_FAIL, "with %d ranks: its answer changes, and it has %d built in",
+              ranks, usual);
+    } else if (changes && exercise->expected) {
+        lower(marking, MARK_PASS, "with %d ranks it prints something else", ranks);
+    }
+    if (marking->mark == MARK_PASS) {
+        attempt_clear(&other);
+        return;
+    }
+    note_rules(marking, &other);
+    attempt_clear(&marking->shown);
+    marking->shown = other;
+}
+
+static void mark_submission(const struct exercise *exercise, struct marking *marking)
 {
     for (guint i = 0; i < exercise->rank_counts->len && marking->mark <= MARK_UNDECIDED; i++) {
         int ranks = g_array_index(exercise->rank_counts, int, i);
@@ -178,75 +227,12 @@ static void mark_alone(const struct exercise *exercise, struct marking *marking)
             marking->shown = attempt;
     }
     if (marking->mark == MARK_PASS && other_count(exercise))
-        marking->other = explore(exercise, marking, other_count(exercise), "1");
+        judge_other_count(exercise, marking);
     if (marking->mark > MARK_UNDECIDED && marking->mark != MARK_DID_NOT_RUN && !exercise->input &&
         submission_reads_input(marking->submission)) {
         g_clear_pointer(&marking->reason, g_free);
         lower(marking, MARK_UNDECIDED, "it reads input, and none was given: see --input");
     }
-}
-
-/* Each answer of a submission that prints the same with the other number of ranks. */
-static GHashTable *find_steady_answers(const GPtrArray *markings)
-{
-    GHashTable *answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < markings->len; i++) {
-        const struct marking *marking = markings->pdata[i];
-        if (marking->other.text && marking->other.status != EXIT_FINDINGS &&
-            prints_alike(marking->shown.output->str, marking->other.output->str, true))
-            g_hash_table_add(answers, output_normalise(marking->shown.output->str, true));
-    }
-    return answers;
-}
-
-/* Only the class can tell whether an exercise is for one number of ranks, or for any. */
-static void judge_other_count(const struct exercise *exercise, GPtrArray *markings)
-{
-    int lead = 0, ranks = other_count(exercise);
-    for (guint i = 0; i < markings->len; i++) {
-        const struct attempt *other = &((struct marking *)markings->pdata[i])->other;
-        lead += !other->text ? 0 : other->status == EXIT_FINDINGS ? -1 : 1;
-    }
-    g_autoptr(GHashTable) steady = find_steady_answers(markings);
-    for (guint i = 0; i < markings->len; i++) {
-        struct marking *marking = markings->pdata[i];
-        if (!marking->other.text)
-            continue;
-        g_autofree char *answer = output_normalise(marking->shown.output->str, true);
-        if (marking->other.status == EXIT_FINDINGS && lead < 0)
-            lower(marking, MARK_PASS, "it fails with %d ranks, but so do most that pass", ranks);
-        else if (marking->other.status == EXIT_FINDINGS)
-            lower(marking, MARK_FAIL, "with %d ranks: %s", ranks, first_message(&marking->other));
-        else if (g_hash_table_contains(steady, answer) &&
-                 !prints_alike(answer, marking->other.output->str, true))
-            lower(marking, MARK_FAIL, "with %d ranks: its answer changes", ranks);
-        if (marking->mark == MARK_PASS)
-            continue;
-        note_rules(marking, &marking->other);
-        attempt_clear(&marking->shown);
-        marking->shown = marking->other;
-        marking->other = (struct attempt){0};
-    }
-}
-
-static bool write_file(const struct marking *marking, const char *name, const char *text,
-                       GError **error)
-{
-    g_autofree char *path = g_build_filename(marking->folder, name, NULL);
-    return file_write(path, text, strlen(text), error);
-}
-
-static bool write_reports(const struct marking *marking, GError **error)
-{
-    const struct attempt *shown = &marking->shown;
-    g_autofree char *text =
-        g_strconcat(marking->submission->name, ": ", mark_names[marking->mark], "\n",
-                    marking->reason ? marking->reason : "", marking->reason ? "\n\n" : "\n",
-                    shown->text ? shown->text->str : "", NULL);
-    g_autofree char *json = shown->report ? json_dumps(shown->report, JSON_INDENT(2)) : NULL;
-    return write_file(marking, "report.txt", text, error) &&
-           write_file(marking, "output.txt", shown->output ? shown->output->str : "", error) &&
-           write_file(marking, "report.json", json ? json : "null", error);
 }
 
 GPtrArray *markings_make(const struct exercise *exercise, const GPtrArray *submissions,
@@ -268,37 +254,10 @@ GPtrArray *markings_make(const struct exercise *exercise, const GPtrArray *submi
         else if (submission->problem)
             lower(marking, MARK_DID_NOT_RUN, "%s", submission->problem);
         else
-            mark_alone(exercise, marking);
-    }
-    judge_other_count(exercise, markings);
-    for (guint i = 0; i < markings->len; i++)
-        if (!write_reports(markings->pdata[i], error))
+            mark_submission(exercise, marking);
+        if (!results_write(marking, error))
             return NULL;
-    return g_steal_pointer(&markings);
-}
-
-static void append_cell(GString *csv, const char *text, char end)
-{
-    g_autofree char *printable = text_printable(text);
-    g_autoptr(GString) cell = g_string_new(printable);
-    g_string_replace(cell, "\"", "\"\"", 0);
-    char first = printable[strspn(printable, " ")];
-    g_string_append_printf(csv, "\"%s%s\"%c", first && strchr("=+-@", first) ? "'" : "", cell->str,
-                           end);
-}
-
-GString *markings_to_csv(const GPtrArray *markings)
-{
-    GString *csv = g_string_new("\"program\",\"mark\",\"rules\",\"reason\"\n");
-    for (guint i = 0; i < markings->len; i++) {
-        const struct marking *marking = markings->pdata[i];
-        g_autoptr(GString) names = g_string_new(NULL);
-        for (GList *rule = marking->rules; rule; rule = rule->next)
-            g_string_append_printf(names, "%s%s", rule->prev ? " " : "", (char *)rule->data);
-        append_cell(csv, marking->submission->name, ',');
-        append_cell(csv, mark_names[marking->mark], ',');
-        append_cell(csv, names->str, ',');
-        append_cell(csv, marking->reason ? marking->reason : "", '\n');
+        attempt_clear(&marking->shown);
     }
-    return csv;
+    return g_steal_pointer(&markings);
 }

@@ -1,4 +1,4 @@
-/* marking.h: the mark of each submission to an exercise, with its reason and its report. */
+/* marking.h: the mark of each submission to an exercise, which no other submission affects. */
 #ifndef MPISIM_MARKING_H
 #define MPISIM_MARKING_H
 
@@ -28,16 +28,12 @@ struct marking {
     char *reason;         /* or NULL */
     GList *rules;         /* the names of its findings', sorted */
     char *folder;         /* of its reports */
-    struct attempt shown; /* the one that has decided the mark */
-    struct attempt other; /* with a number of ranks that the exercise does not name */
+    struct attempt shown; /* the one that has decided the mark, until its reports are written */
 };
 
 /* A marking for each submission, in their order; or NULL if the reports cannot be written. After
  * an interruption the rest are undecided. */
 GPtrArray *markings_make(const struct exercise *exercise, const GPtrArray *submissions,
                          GError **error);
-
-/* A header and a row for each. No cell can be taken for a formula. */
-GString *markings_to_csv(const GPtrArray *markings);
 
 #endif

@@ -11,6 +11,7 @@ static void submission_free(void *pointer)
     struct submission *submission = pointer;
     g_free(submission->name);
     g_strfreev(submission->command);
+    g_strfreev(submission->sources);
     g_free(submission->problem);
     g_free(submission);
 }
@@ -131,6 +132,7 @@ static struct submission *submission_new(const char *path, char *name)
     g_autoptr(GPtrArray) command = flags_new();
     g_autoptr(GError) error = NULL;
     gather_sources(path, 0, sources);
+    submission->sources = g_strdupv((char **)sources->pdata);
     if (make_command(command, sources, &error))
         submission->command = g_strdupv((char **)command->pdata);
     else
@@ -182,13 +184,34 @@ GPtrArray *submissions_find(const char *folder, const char *const *ignored, size
     return submissions;
 }
 
-bool submission_reads_input(const struct submission *submission)
+static bool any_source_matches(const struct submission *submission, const char *pattern)
 {
-    for (char **word = submission->command; *word; word++)
-        if (source_matches(*word, NULL,
-                           "\\b(scanf|getchar|input)\\s*\\(|\\b(stdin|cin)\\b|"
-                           "\\bread\\s*\\(?\\s*[*5]\\s*[,)]") &&
-            !g_str_has_suffix(*word, "python3"))
+    for (char **source = submission->sources; *source; source++)
+        if (source_matches(*source, NULL, pattern))
             return true;
     return false;
+}
+
+bool submission_reads_input(const struct submission *submission)
+{
+    return any_source_matches(submission, "\\b(scanf|getchar|input)\\s*\\(|\\b(stdin|cin)\\b|"
+                                          "\\bread\\s*\\(?\\s*[*5]\\s*[,)]");
+}
+
+bool submission_divides_by(const struct submission *submission, int number)
+{
+    /* A divisor, a step, a loop's bound, the last of a range, or a constant named for ranks. */
+    g_autofree char *pattern =
+        g_strdup_printf("([\\w)]\\h*(//?|%%|\\+=|<)|\\b(range\\(|do\\h.*=|for\\h.*=).*,|"
+                        "\\b(n?p|\\w*(proc|rank|task|worker)\\w*|(\\w+_)?size)\\h*[=\\h])\\h*%d\\h*"
+                        "([;,)+*!]|\\r?$)",
+                        number);
+    return any_source_matches(submission, pattern);
+}
+
+bool submission_names_call(const struct submission *submission, const char *call)
+{
+    g_autofree char *pattern =
+        g_strdup_printf("^(?!\\h*(//|/?\\*|!|#)).*\\bMPI[_.]%s\\h*\\(", call + strlen("MPI_"));
+    return any_source_matches(submission, pattern);
 }

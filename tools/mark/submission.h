@@ -7,7 +7,8 @@
 #include <glib.h>
 
 struct submission {
-    char *name;    /* unique among those of its folder */
+    char *name; /* unique among those of its folder */
+    GStrv sources;
     GStrv command; /* PROGRAM for mpisim, or NULL... */
     char *problem; /* ...and why there is none */
 };
@@ -19,5 +20,11 @@ GPtrArray *submissions_find(const char *folder, const char *const *ignored, size
 
 /* Whether its source looks as if it read standard input. */
 bool submission_reads_input(const struct submission *submission);
+
+/* Whether its source looks as if it shared out work among that fixed number of ranks. */
+bool submission_divides_by(const struct submission *submission, int number);
+
+/* Whether its source has the MPI call, on a line that is no comment. */
+bool submission_names_call(const struct submission *submission, const char *call);
 
 #endif

@@ -3,10 +3,11 @@
 #include "core/system/files.h"
 #include "core/system/interruption.h"
 #include "core/system/scratch.h"
+#include "core/system/shipped.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/rank_counts.h"
 #include "tools/compile/language.h"
-#include "tools/mark/marking.h"
+#include "tools/mark/results.h"
 
 #include <poll.h>
 #include <sys/resource.h>
@@ -53,6 +54,19 @@ static GOptionGroup *mark_option_group(struct mark_arguments *given)
     return command_options("Marking options", entries);
 }
 
+static void check_calls(const struct command *command, const char *list)
+{
+    if (!g_regex_match_simple("^MPI_\\w+(,MPI_\\w+)*$", list, G_REGEX_CASELESS, 0))
+        command_misused(command, "--require takes calls, as in MPI_Reduce,MPI_Allreduce");
+    g_autofree char *header = shipped_mpi_path("include/mpi.h");
+    g_auto(GStrv) calls = g_strsplit(list, ",", -1);
+    for (char **call = calls; *call; call++) {
+        g_autofree char *declaration = g_strdup_printf(" %s\\(", *call);
+        if (!source_matches(header, NULL, declaration))
+            command_misused(command, "--require: MPI has no call %s", *call);
+    }
+}
+
 static void check(const struct command *command, const struct mark_arguments *given)
 {
     if (!given->ranks)
@@ -60,8 +74,7 @@ static void check(const struct command *command, const struct mark_arguments *gi
     if (!(given->seconds > 0) || given->max_runs < 1)
         command_misused(command, "--time-limit and --max-runs take positive numbers");
     for (char **calls = given->required; calls && *calls; calls++)
-        if (!g_regex_match_simple("^MPI_\\w+(,MPI_\\w+)*$", *calls, G_REGEX_CASELESS, 0))
-            command_misused(command, "--require takes calls, as in MPI_Reduce,MPI_Allreduce");
+        check_calls(command, *calls);
 }
 
 static void default_to(char **path, const char *folder, const char *name)
@@ -137,7 +150,7 @@ static bool mark_folder(const struct mark_arguments *given, char **operands,
         .is_for_one_count = given->exact,
     };
     g_autoptr(GPtrArray) markings = markings_make(&exercise, submissions, error);
-    g_autoptr(GString) csv = markings ? markings_to_csv(markings) : NULL;
+    g_autoptr(GString) csv = markings ? results_to_csv(markings) : NULL;
     return csv && file_write("-", csv->str, csv->len, error);
 }
 
