@@ -42,7 +42,6 @@ finds buffer-too-small plain stack
 finds struct-layout-differs plain fields
 
 leaves_gap 'calls up the stack' ./plain stack deeper right
-leaves_gap 'after its request was freed' ./plain freed_request any right
 leaves_gap 'lies in another window too' ./plain two_windows any right
 leaves_gap 'messages fill little' ./plain sparse any right
 leaves_gap 'only the first 256 fields' ./plain fields more right

@@ -2,7 +2,6 @@
 # A nonblocking call stops the run. Its rank's output still goes up to its next blocking call.
 cat >late.c <<'END'
 #include <mpi.h>
-#include <poll.h>
 #include <stdio.h>
 
 int main(int argc, char **argv)
@@ -12,7 +11,8 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Ibcast(&value, 1, MPI_INT, rank, MPI_COMM_WORLD, &request);
-    poll(NULL, 0, 50 * rank);
+    for (volatile int work = 0; work < 20000000 * rank; work++)
+        ;
     printf("%d has started\n", rank);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     printf("%d has waited\n", rank);

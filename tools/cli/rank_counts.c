@@ -8,7 +8,7 @@
 static bool read_count(const char *text, guint64 *count, GError **error)
 {
     if (!g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, count, NULL))
-        return refuse(error, "-n takes a number of ranks, or a list such as 1-4,7");
+        return refuse(error, "-n takes a number of ranks, or a list such as 1-4,7, not '%s'", text);
     if (*count < 1)
         return refuse(error, "say how many ranks to run, at least 1: for example, -n 4");
     return *count <= WORLD_PROCESS_LIMIT ||

@@ -303,7 +303,9 @@ int lanes_count(const struct lanes *lanes)
 
 uint32_t lanes_impurities(const struct lanes *lanes, int process)
 {
-    return atomic_load(&reader_of(lanes, process)->lane->impurities);
+    /* A stray store of the program's is no news of its clocks. */
+    uint32_t impurities = atomic_load(&reader_of(lanes, process)->lane->impurities);
+    return impurities < 2 * IMPURITY_CALIBRATES ? impurities : IMPURITY_UNCONFINED;
 }
 
 bool lanes_child_called(const struct lanes *lanes, int process)

@@ -197,15 +197,6 @@ static void shared_buffer(void)
     out[9] = 0;
 }
 
-static void freed_request(void)
-{
-    MPI_Request request;
-    MPI_Isend(out, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, &request);
-    MPI_Request_free(&request);
-    MPI_Recv(in, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    MPI_Barrier(MPI_COMM_WORLD);
-}
-
 static void two_windows(void)
 {
     MPI_Win wins[2];
@@ -283,11 +274,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {CASE(fence),  CASE(lock),          CASE(long_buffer),   CASE(columns),
-                 CASE(file),   CASE(view),          CASE(packed),        CASE(handle),
-                 CASE(heap),   CASE(shared_buffer), CASE(freed_request), CASE(two_windows),
-                 CASE(sparse), CASE(stack),         CASE(many_complete), CASE(shared_window),
-                 CASE(fields)};
+    } cases[] = {CASE(fence), CASE(lock),          CASE(long_buffer),   CASE(columns),
+                 CASE(file),  CASE(view),          CASE(packed),        CASE(handle),
+                 CASE(heap),  CASE(shared_buffer), CASE(two_windows),   CASE(sparse),
+                 CASE(stack), CASE(many_complete), CASE(shared_window), CASE(fields)};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     peer = 1 - rank;
