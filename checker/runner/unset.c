@@ -14,6 +14,11 @@ static const char PRINTED_PATTERN[] =
 /* What more arithmetic leaves of it. Real results look so too, and prebuilt programs run long. */
 static const char PRINTED_IN_SOURCE[] = "(?<![\\w.])-(\\d{6}|\\d\\.\\d+[eE]\\+(0[6-9]|[1-9]\\d))";
 
+/* What two builds of one source differ in: the folder of argv[0], addresses, and __TIME__. */
+static const char PRINTED_OF_BUILD[] =
+    "/[0-9a-f]{32}/|\\b0x[0-9a-f]{12}\\b|"
+    "\\b[A-Z][a-z]{2} [ \\d]\\d \\d{4}\\b|\\b\\d\\d:\\d\\d:\\d\\d\\b";
+
 struct suspect {
     struct location location;
     struct unset_value value;
@@ -223,8 +228,16 @@ static bool passes(const struct trial *trial)
 
 static bool behave_alike(const struct trial *a, const struct trial *b)
 {
-    return passes(a) == passes(b) &&
-           transcript_digest(&a->run->transcript) == transcript_digest(&b->run->transcript);
+    struct transcript *one = &a->run->transcript, *other = &b->run->transcript;
+    if (passes(a) != passes(b))
+        return false;
+    if (transcript_digest(one) == transcript_digest(other))
+        return true;
+    g_autoptr(GRegex) of_build = g_regex_new(PRINTED_OF_BUILD, G_REGEX_RAW, 0, NULL);
+    if (!transcript_mask(one, of_build) || !transcript_mask(other, of_build))
+        return false;
+    g_autofree char *difference = transcript_first_difference(one, other, &(size_t){0});
+    return !difference;
 }
 
 static char *describe_difference(const struct trial *trial, const struct trial *other)

@@ -192,6 +192,20 @@ bool transcript_adopt_timed_lines(struct transcript *transcript, const struct tr
     return true;
 }
 
+bool transcript_mask(struct transcript *transcript, const GRegex *regex)
+{
+    for (guint i = 0; i < transcript->streams->len; i++) {
+        GString *text = stream_at(transcript, i)->text;
+        char *masked =
+            text ? g_regex_replace_literal(regex, text->str, (gssize)text->len, 0, "...", 0, NULL)
+                 : NULL;
+        if (masked)
+            g_string_assign(text, masked);
+        g_free(masked);
+    }
+    return transcript->kept_bytes <= KEPT_BYTES;
+}
+
 /* The part of a line around `at`. */
 static char *excerpt(const char *text, size_t at)
 {

@@ -48,6 +48,9 @@ bool transcript_adopt_timed_lines(struct transcript *transcript, const struct tr
 /* A digest as a schedule has it. The caller frees it. */
 char *transcript_digest_text(uint64_t digest);
 
+/* Overwrites each match in the text that was kept by rank. False if that text is not whole. */
+bool transcript_mask(struct transcript *transcript, const GRegex *regex);
+
 /* Of two that keep their text by rank: the first line in which they differ, as `transcript` has it,
  * with its rank. NULL if that lies past the text that was kept. The caller frees it.
  * `common_bytes` is how much came before. */
