@@ -74,6 +74,16 @@ __attribute__((noinline, cold)) static void find_next_definitions(void)
 
 #define NEXT(function) (next.function ? next.function : (find_next_definitions(), next.function))
 
+THREAD_LOCAL int allocator_depth;
+
+#define CALL_NEXT(function, ...)                                                                   \
+    ({                                                                                             \
+        allocator_depth++;                                                                         \
+        __auto_type answer = NEXT(function)(__VA_ARGS__);                                          \
+        allocator_depth--;                                                                         \
+        answer;                                                                                    \
+    })
+
 static int granule_bits(int level)
 {
     return FIRST_GRANULE_BITS + level * FAN_BITS;
@@ -312,17 +322,17 @@ __attribute__((constructor)) static void follow_sanitizer(void)
 
 EXPORT void *malloc(size_t bytes)
 {
-    return filled(NEXT(malloc)(bytes), 0, bytes);
+    return filled(CALL_NEXT(malloc, bytes), 0, bytes);
 }
 
 EXPORT void *calloc(size_t count, size_t size)
 {
-    return recorded(NEXT(calloc)(count, size), count * size);
+    return recorded(CALL_NEXT(calloc, count, size), count * size);
 }
 
 EXPORT void *memalign(size_t alignment, size_t bytes)
 {
-    return filled(NEXT(memalign)(alignment, bytes), 0, bytes);
+    return filled(CALL_NEXT(memalign, alignment, bytes), 0, bytes);
 }
 
 EXPORT void *valloc(size_t bytes)
@@ -332,12 +342,12 @@ EXPORT void *valloc(size_t bytes)
 
 EXPORT void *aligned_alloc(size_t alignment, size_t bytes)
 {
-    return filled(NEXT(aligned_alloc)(alignment, bytes), 0, bytes);
+    return filled(CALL_NEXT(aligned_alloc, alignment, bytes), 0, bytes);
 }
 
 EXPORT int posix_memalign(void **block, size_t alignment, size_t bytes)
 {
-    int error = NEXT(posix_memalign)(block, alignment, bytes);
+    int error = CALL_NEXT(posix_memalign, block, alignment, bytes);
     if (!error)
         filled(*block, 0, bytes);
     return error;
@@ -346,12 +356,12 @@ EXPORT int posix_memalign(void **block, size_t alignment, size_t bytes)
 EXPORT void *realloc(void *block, size_t bytes)
 {
     if (!block)
-        return filled(NEXT(realloc)(NULL, bytes), 0, bytes);
+        return filled(CALL_NEXT(realloc, NULL, bytes), 0, bytes);
     const void *caller = __builtin_return_address(0);
     if (is_vetoed(block, "realloc", caller))
         return NULL;
     struct range known = erase(block), before = with_size(block, known);
-    void *result = NEXT(realloc)(block, bytes);
+    void *result = CALL_NEXT(realloc, block, bytes);
     if (!result && bytes > 0) {
         recorded(block, known.end - known.start);
         return NULL;
@@ -374,7 +384,9 @@ EXPORT void free(void *block)
     struct range known = erase(block);
     announce(with_size(block, known), "free", caller);
     allocator_note_release((struct release){known, "free", caller});
+    allocator_depth++;
     NEXT(free)(block);
+    allocator_depth--;
 }
 
 /* A program that asks may use the whole answer. */

@@ -42,4 +42,7 @@ typedef bool release_veto(const void *block, bool is_live, const char *function,
                           const void *caller);
 void allocator_reserve(const void *address, release_veto *veto);
 
+/* Above 0 while this thread is inside the real allocator, which must not be entered again. */
+extern THREAD_LOCAL int allocator_depth;
+
 #endif

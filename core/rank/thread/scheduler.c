@@ -1,5 +1,6 @@
 #include "core/rank/thread/scheduler.h"
 
+#include "core/rank/buffers/allocator.h"
 #include "core/rank/buffers/watch.h"
 #include "core/rank/call/gap.h"
 #include "core/rank/call/memory.h"
@@ -323,8 +324,10 @@ void link_take_back(int former_depth)
 
 bool scheduler_enter(void)
 {
-    /* A signal handler may run on a thread that is parked. */
-    if (!scheduler_is_on || has_ended(thread_self) || (depth > 0 && !baton_is_held_by(thread_self)))
+    /* A signal handler may run on a thread that is parked. An allocator takes locks, and so does
+     * a library that has hooked its calls of mmap; following those would allocate. */
+    if (!scheduler_is_on || allocator_depth > 0 || has_ended(thread_self) ||
+        (depth > 0 && !baton_is_held_by(thread_self)))
         return false;
     link_lock();
     /* Accesses that were held back are this thread's, and come before what it does now. */
