@@ -4,8 +4,9 @@
 static void maximum(void *from, void *into, int *length, MPI_Datatype *type)
 {
     int *a = from, *b = into;
-    for (int i = 0; i < 1; i++) // wrong
-    for (int i = 0; i < *length; i++) // right
+    int count = 1; // wrong
+    int count = *length; // right
+    for (int i = 0; i < count; i++)
         b[i] = a[i] > b[i] ? a[i] : b[i];
 }
 
