@@ -1,5 +1,6 @@
 #include "checker/findings/findings.h"
 
+#include "checker/findings/diagnostic.h"
 #include "checker/findings/gaps.h"
 #include "checker/findings/tally.h"
 
@@ -124,10 +125,28 @@ static void note_call(struct tallied_site *tallied_site, const struct location *
         g_array_append_val(tallied_site->calls, call);
 }
 
+/* Whether any of the tied values will do is known only to those who wrote the function. */
+static bool is_tie_of_library(const struct finding *finding)
+{
+    if (finding->rule != RULE_ID_OP_KEEPS_EITHER_VALUE)
+        return false;
+    for (int i = 0; i < finding->location_count; i++)
+        if (!finding->locations[i].site ||
+            !backtrace_library(symbols_backtrace(finding->locations[i].site)))
+            return false;
+    return true;
+}
+
 static void add(struct finding_sink *sink, const struct finding *finding)
 {
     assert(finding->rule < RULE_COUNT);
     struct findings *findings = CONTAINER_OF(sink, struct findings, sink);
+    if (is_tie_of_library(finding)) {
+        finding_gap(sink, finding->locations,
+                    "which rank's value a library's reduction function keeps depends on the order, "
+                    "and the program was run with one order only");
+        return;
+    }
 
     g_autoptr(GBytes) spots = spots_of(finding);
     struct tally *tally = g_hash_table_lookup(findings->by_spots, spots);
