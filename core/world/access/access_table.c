@@ -187,7 +187,15 @@ static void split_block(void *block)
 static void search_layer(struct race_search *search, const struct layer *layer,
                          const struct range *runs, size_t run_count)
 {
-    for (size_t i = 0; i < run_count && search->worst < search->enough; i++) {
+    for (size_t i = 0, next_batch = 0; i < run_count && search->worst < search->enough; i++) {
+        if (i == next_batch) {
+            size_t missed = access_maps_miss(&layer->blocks, runs + i, run_count - i);
+            next_batch += missed > 0 ? missed : ACCESS_MAP_BATCH;
+            if (missed > 0) {
+                i = next_batch - 1;
+                continue;
+            }
+        }
         search->run = runs[i];
         search->misses = 0;
         intervals_visit(&layer->blocks, runs[i], search_block, search);
@@ -213,8 +221,8 @@ static void enter_deferred(struct access_table *table)
 {
     for (const GList *link = table->deferred.in_order.head; link; link = link->next) {
         const struct deferred_access *deferred = link->data;
-        for (size_t i = 0; i < deferred->stripes.count; i++)
-            access_map_set(deferred->map, deferred->runs[i], deferred->access);
+        access_map_set_all(deferred->map, deferred->runs, deferred->stripes.count,
+                           deferred->access);
     }
     forget_deferred(table);
 }
@@ -274,8 +282,7 @@ struct race access_table_add(struct access_table *table, struct data_access *acc
     if (access->kind.local && (run_count >= FEWEST_WORTH_DEFERRING || table->deferred.index.root))
         defer(table, own, access, runs, run_count, bounds);
     else
-        for (size_t i = 0; i < run_count; i++)
-            access_map_set(own, runs[i], access);
+        access_map_set_all(own, runs, run_count, access);
     return search.race;
 }
 
