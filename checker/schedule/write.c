@@ -4,6 +4,7 @@
 #include "checker/symbols/symbols.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { COMMENT_COLUMN = 48, INPUT_LINE_BYTES = 4096 };
@@ -22,46 +23,50 @@ const struct choice_words choice_words[CHOICE_KINDS] = {
     [CHOICE_CLOCK] = {"gain"},
 };
 
-/* Not printf, since a record has millions of lines. */
-static void write_number(GString *text, const char *before, int64_t number)
+static char *put_text(char *to, const char *text)
 {
-    g_string_append(text, before);
-    g_string_append(text, DECIMAL(number));
+    return mempcpy(to, text, strlen(text));
 }
 
-static void write_value(GString *text, const struct choice_words *words, int value)
+/* Not printf, since a record has millions of lines. */
+static char *put_number(char *to, const char *before, int64_t number)
+{
+    to = put_text(to, before);
+    *to = '-';
+    return digits_write(to + (number < 0), (uint64_t)llabs(number), 10);
+}
+
+static char *put_value(char *to, const struct choice_words *words, int value)
 {
     if (words->yes_or_no)
-        g_string_append(text, value ? " yes" : " no");
-    else if (value == CHOICE_NONE)
-        g_string_append(text, " none");
-    else if (value < 10)
-        g_string_append_c(g_string_append_c(text, ' '), (char)('0' + value));
-    else
-        write_number(text, " ", value);
+        return value ? put_text(to, " yes") : put_text(to, " no");
+    return value == CHOICE_NONE ? put_text(to, " none") : put_number(to, " ", value);
 }
 
 void answers_format(const struct answer *first, const int *values, size_t count, GString *text)
 {
+    enum { MOST_OTHER_FIELDS = 12 };
+    size_t start = text->len, call_bytes = strlen(first->name.call);
+    g_string_set_size(text, start + call_bytes + (MOST_OTHER_FIELDS + count) * DECIMAL_BYTES);
+    char *to = text->str + start;
     if (first->job > 0)
-        write_number(text, "job ", first->job);
-    write_number(text, first->job > 0 ? " rank " : "rank ", first->rank);
+        to = put_text(put_number(to, "job ", first->job), " ");
+    to = put_number(to, "rank ", first->rank);
     if (first->thread > 0)
-        write_number(text, " thread ", first->thread);
-    write_number(g_string_append(g_string_append_c(text, ' '), first->name.call), " ",
-                 first->name.nth);
+        to = put_number(to, " thread ", first->thread);
+    to = put_number(mempcpy(put_text(to, " "), first->name.call, call_bytes), " ", first->name.nth);
     if (first->last_attempt > 1)
-        write_number(text, " try ", first->name.attempt);
+        to = put_number(to, " try ", first->name.attempt);
     if (first->last_attempt > first->name.attempt)
-        write_number(text, "-", first->last_attempt);
+        to = put_number(to, "-", first->last_attempt);
     if (first->part > 0)
-        write_number(text, " part ", first->part);
+        to = put_number(to, " part ", first->part);
 
     const struct choice_words *words = &choice_words[first->kind];
-    g_string_append(text, ": ");
-    g_string_append(text, words->name);
+    to = put_text(put_text(to, ": "), words->name);
     for (size_t i = 0; i < count; i++)
-        write_value(text, words, values[i]);
+        to = put_value(to, words, values[i]);
+    g_string_truncate(text, (size_t)(to - text->str));
 }
 
 void answer_format(const struct answer *answer, GString *text)

@@ -27,26 +27,32 @@ struct waited_requests {
     struct status few_statuses[FEW_REQUESTS];
 };
 
-/* Returns whether its status is needed. */
-static bool batch_add(struct waited_requests *batch, int index, word request)
+/* Returns whether a status is needed. The sums are locals, since a wait for any does this often. */
+static bool batch_gather(struct waited_requests *batch)
 {
-    struct waited_request *member = &batch->members[index];
-    *member = (struct waited_request){request, NULL, NOT_PENDING};
-    if (request == vendor.request_null)
-        return false;
-    member->handle = handle_find(request);
-    const struct recorded_operation *operation = handle_operation(member->handle);
-    enum request_state state = operation_state(operation);
-    if (state == REQUEST_INACTIVE)
-        return false;
-    bool needs_status = operation && operation_needs_status(operation);
-    if (state == REQUEST_PENDING) {
-        member->position = batch->pending_count++;
-        batch->watched_count += operation && member->handle->watch.prev;
-    } else {
-        batch->first_instant = (int)smaller(batch->first_instant, index);
-        await_request(request);
+    const word null = vendor.request_null;
+    int pending_count = 0, watched_count = 0;
+    bool needs_status = false;
+    struct waited_request *member = batch->members;
+    for (int index = 0, count = batch->count; index < count; index++, member++) {
+        word request = request_argument(batch->shape, batch->arguments, index);
+        *member = (struct waited_request){request, NULL, NOT_PENDING};
+        if (request == null)
+            continue;
+        member->handle = handle_find(request);
+        const struct recorded_operation *operation = handle_operation(member->handle);
+        enum request_state state = operation_state(operation);
+        needs_status |= state != REQUEST_INACTIVE && operation && operation_needs_status(operation);
+        if (state == REQUEST_PENDING) {
+            member->position = pending_count++;
+            watched_count += operation && member->handle->watch.prev;
+        } else if (state == REQUEST_INSTANT) {
+            batch->first_instant = (int)smaller(batch->first_instant, index);
+            await_request(request);
+        }
     }
+    batch->pending_count = pending_count;
+    batch->watched_count = watched_count;
     return needs_status;
 }
 
@@ -56,13 +62,10 @@ static void batch_open(struct waited_requests *batch, const struct shape *shape,
     batch->shape = shape;
     batch->arguments = arguments;
     batch->count = batch->first_instant = count;
-    batch->pending_count = batch->watched_count = 0;
     batch->members = count <= FEW_REQUESTS
                          ? batch->few_members
                          : allocated(calloc((size_t)count, sizeof *batch->members));
-    bool needs_statuses = false;
-    for (int i = 0; i < count; i++)
-        needs_statuses |= batch_add(batch, i, request_argument(shape, arguments, i));
+    bool needs_statuses = batch_gather(batch);
 
     bool needs_many = needs_statuses && count > FEW_REQUESTS && ignores_status(shape, arguments);
     batch->many_statuses =

@@ -25,13 +25,20 @@ static unsigned hash_request(const void *request)
     return (unsigned)(*(const uint64_t *)request * UINT64_C(0x9e3779b97f4a7c15) >> 32);
 }
 
+__attribute__((noinline)) static struct handle_entry *look_up(word request)
+{
+    struct handle_entry *listing;
+    HASH_FIND(hh, listings, &request, sizeof request, listing);
+    return listing;
+}
+
 /* A wait for any looks up all its requests each time, so the latest are kept at hand. */
 struct request_handle *handle_find(word request)
 {
     static struct handle_entry *recent[RECENT_LISTINGS];
     struct handle_entry **listing = &recent[hash_request(&request) % RECENT_LISTINGS];
     if (!*listing || (*listing)->handle.request != request)
-        HASH_FIND(hh, listings, &request, sizeof request, *listing);
+        *listing = look_up(request);
     return *listing ? &(*listing)->handle : NULL;
 }
 
