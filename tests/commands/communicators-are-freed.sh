@@ -36,8 +36,9 @@ cat >rank.sh <<'SCRIPT'
     awk '/^RssAnon:/ { print $2 }' "/proc/$PPID/status"
 SCRIPT
 
-# The address sanitizer would keep what is freed.
-export ASAN_OPTIONS="${ASAN_OPTIONS:-}:quarantine_size_mb=0"
+# The address sanitizer keeps what is freed, but finds leaks by itself.
+[ -z "${SANITIZED:-}" ] || exec mpisim run -n 1 ./loop 200
+
 # By then, the search for hidden deadlocks holds all that it ever will.
 few=$(mpisim run -n 1 sh rank.sh 5000)
 many=$(mpisim run -n 1 sh rank.sh 8000)

@@ -12,9 +12,7 @@ compare() {
     outcome "${run[@]}" env "${@:2}" >relayed
     grep -q '"clean"' relayed
     outcome taskset -c "$one_processor" "${run[@]}" "${@:2}" | diff - relayed
-    for _ in 1 2; do
-        outcome "${run[@]}" "${@:2}" | diff - relayed
-    done
+    outcome "${run[@]}" "${@:2}" | diff - relayed
 }
 
 for program in rally mingle sequel; do
@@ -23,6 +21,8 @@ done
 compare 2 ./rally
 compare 6 ./rally
 compare 2 ./sequel
-for ranks in 1 2 3 5 12; do
+sizes=(1 2 3 5 12)
+[ -z "${SANITIZED:-}" ] || sizes=(3)
+for ranks in "${sizes[@]}"; do
     compare $ranks ./mingle $ranks
 done

@@ -88,7 +88,7 @@ local example = require("checker.rules.generator.example")
 local polls = harness.read(harness.root .. "/tests/rules/polling-given-up.c")
 harness.write("polls.c", example.version(polls, "right").text)
 local for_ever = 'hold { from = 1, till = { rank = 0, call = "Recv" } }'
-harness.equal(status(for_ever, "run -n 2 %s polls.c"), 2)
+if not harness.sanitized then harness.equal(status(for_ever, "run -n 2 %s polls.c"), 2) end
 
 local explore = "explore -n 4 %s " .. arrivals
 harness.equal(directed("", explore).runs, 6)

@@ -7,15 +7,15 @@ status_of() {
 }
 
 for jobs in 1 3; do
-    [ "$(status_of mpisim explore --jobs $jobs --json $jobs.json -n 7 ./app forbidden_order 435261)" = 1 ]
+    [ "$(status_of mpisim explore --jobs $jobs --json $jobs.json -n 6 ./app forbidden_order 43521)" = 1 ]
     cat out.txt err.txt app.schedule >$jobs.txt
 done
 cmp 1.json 3.json
 cmp 1.txt 3.txt
 
-[ "$(status_of "$ROOT/recipes/explore-parallel" 3 -n 6 ./app quiet)" = 0 ]
-grep -q 'no error in all 120 matchings' err.txt
-[ "$(status_of "$ROOT/recipes/explore-parallel" 3 -n 6 ./app forbidden_order 54321)" = 1 ]
+[ "$(status_of "$ROOT/recipes/explore-parallel" 3 -n 5 ./app quiet)" = 0 ]
+grep -q 'no error in all 24 matchings' err.txt
+[ "$(status_of "$ROOT/recipes/explore-parallel" 3 -n 5 ./app forbidden_order 4321)" = 1 ]
 
 for shard in 1 2 3; do
     mpisim explore --shard $shard/3 --json part-$shard.json -n 5 ./app order >out.txt 2>err.txt

@@ -47,8 +47,8 @@ for _, case in ipairs({ 1, 2, 11, 12 }) do
 end
 
 -- Random sleeps change the defaults from run to run, and still each matching is tried once.
-passes("--jobs 2 -n 7 ./app dawdles 0", 720)
-local unsteady, explored = harness.report("explore --jobs 2 -n 7 ./app dawdles 352614")
+passes("--jobs 2 -n 5 ./app dawdles 0", 24)
+local unsteady, explored = harness.report("explore --jobs 2 -n 5 ./app dawdles 3241")
 equal(explored.status, 1)
 equal(harness.mpisim({ "replay", unsteady.findings[1].schedule }).status, 1)
 

@@ -6,7 +6,9 @@ source=$ROOT/tests/commands/faults/misbehave.c
 mpisim cc -D_FORTIFY_SOURCE=0 "$source" -o ápp
 loop=misbehave.c:$(grep -n 'the loop' "$source" | cut -d: -f1)
 
-for command in run explore; do
+commands=(run explore)
+[ -z "${SANITIZED:-}" ] || commands=(explore)
+for command in "${commands[@]}"; do
     expect 1 'rank 1 crashed with SIGKILL' mpisim $command -n 2 ./ápp kill
     for deed in overflow wild-result wild-array; do
         expect 1 'rank 1 crashed with SIGSEGV' mpisim $command -n 2 ./ápp $deed

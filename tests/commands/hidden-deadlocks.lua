@@ -6,12 +6,12 @@ local source = harness.root .. "/tests/commands/data/hidden.c"
 equal(harness.mpisim({ "cc", source, "-o", "app" }).status, 0)
 
 local commands = { busy = { "run" }, order = { "explore" }, shared = { "run" } }
-if os.getenv("SANITIZED") then commands.atomic, commands.get, commands.unflushed = {}, {}, {} end
-for _, case in ipairs({
+if harness.sanitized then commands.atomic, commands.get, commands.unflushed = {}, {}, {} end
+for _, case in ipairs(harness.sample({
   "post", "complete", "fence", "atomic", "get", "sync", "ordered", "write_all", "pointer",
   "partition", "poll", "cancel", "busy", "lock", "order", "improbe", "lookup", "size", "unflushed",
   "lock_all", "shared",
-}) do
+}, 4)) do
   local program = (" -n %d ./app %s"):format(case == "busy" and 4 or 2, case)
   for _, command in ipairs(commands[case] or { "run", "explore" }) do
     print(command .. program)

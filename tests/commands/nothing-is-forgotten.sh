@@ -19,7 +19,9 @@ leaves_gap() {
     grep -q "$1" report.json || fail "${*:2}: there is no gap '$1'"
 }
 
-for epoch in fence lock; do
+epochs=(fence lock)
+[ -z "${SANITIZED:-}" ] || epochs=(lock)
+for epoch in "${epochs[@]}"; do
     for case in put get fetch accumulate strided; do
         finds buffer-changed plain $epoch $case
     done

@@ -6,6 +6,7 @@ local shell = require("shell")
 local harness = {
   root = os.getenv("ROOT"), -- of the source tree
   build = os.getenv("BUILD"),
+  sanitized = os.getenv("SANITIZED") ~= nil, -- a run then costs three times as much
   updating = os.getenv("UPDATE") == "1",
   run = shell.run,
   quote = shell.quote,
@@ -46,11 +47,11 @@ function harness.skip(reason)
   os.exit(77)
 end
 
---- All of a table of cases that take the same ways through mpisim, but under the sanitizers,
---- where a run costs three times as much, only one in `stride`.
+--- All of a table of cases that take the same ways through mpisim, but under the sanitizers only
+--- one in `stride`.
 function harness.sample(cases, stride)
   local chosen = {}
-  for index = 1, #cases, os.getenv("SANITIZED") and stride or 1 do
+  for index = 1, #cases, harness.sanitized and stride or 1 do
     chosen[#chosen + 1] = cases[index]
   end
   return chosen

@@ -235,21 +235,21 @@ void allocator_reserve(const void *address, release_veto *veto)
     reserved_veto = veto;
 }
 
-static bool is_vetoed(const void *block, const char *function, const void *caller)
+UNSANITIZED static bool is_vetoed(const void *block, const char *function, const void *caller)
 {
     return reserved_veto && *reservation_of(block) && !is_own_code(caller) &&
            reserved_veto(block, record_of(block), function, caller);
 }
 
 /* A block that is not on record may matter to the listener all the same. */
-static struct range with_size(void *block, struct range bytes)
+UNSANITIZED static struct range with_size(void *block, struct range bytes)
 {
     if (bytes.end == bytes.start && atomic_load_explicit(&allocator_listener, memory_order_relaxed))
         bytes.end += (intptr_t)NEXT(usable_size)(block);
     return bytes;
 }
 
-static void announce(struct range block, const char *function, const void *caller)
+UNSANITIZED static void announce(struct range block, const char *function, const void *caller)
 {
     release_listener *listener = atomic_load_explicit(&allocator_listener, memory_order_relaxed);
     if (listener)
@@ -376,7 +376,7 @@ EXPORT void *realloc(void *block, size_t bytes)
                   bytes);
 }
 
-EXPORT void free(void *block)
+UNSANITIZED EXPORT void free(void *block)
 {
     const void *caller = __builtin_return_address(0);
     if (!block || is_vetoed(block, "free", caller))
