@@ -4,11 +4,11 @@
  * It does without the C library: an auditor would get a second copy of that, which valgrind
  * takes for the program's, and then reports dozens of errors. */
 #include "core/abi/sonames.h"
+#include "core/common/system_call.h"
 
 #include <fcntl.h>
 #include <link.h>
 #include <linux/limits.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 static const char *const real_libraries[] = {
@@ -19,24 +19,6 @@ static const char *const real_libraries[] = {
 EXPORT unsigned la_version(unsigned version)
 {
     return version < LAV_CURRENT ? version : LAV_CURRENT;
-}
-
-static long system_call(long number, long first, const void *second, long third, long fourth)
-{
-#ifdef __aarch64__
-    register long x8 __asm__("x8") = number, x0 __asm__("x0") = first;
-    register const void *x1 __asm__("x1") = second;
-    register long x2 __asm__("x2") = third, x3 __asm__("x3") = fourth;
-    __asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2), "r"(x3) : "memory");
-    return x0;
-#else
-    register long r10 __asm__("r10") = fourth;
-    __asm__ volatile("syscall"
-                     : "+a"(number)
-                     : "D"(first), "S"(second), "d"(third), "r"(r10)
-                     : "rcx", "r11", "memory");
-    return number;
-#endif
 }
 
 static const char *file_name(const char *path)
@@ -76,7 +58,7 @@ __attribute__((constructor)) static void find_own_path(int argc, char **argv, ch
 /* Like realpath. */
 static bool resolve(const char *path, char target[PATH_MAX])
 {
-    long file = system_call(SYS_openat, AT_FDCWD, path, O_PATH | O_CLOEXEC, 0);
+    long file = system_call(SYS_openat, AT_FDCWD, (long)path, O_PATH | O_CLOEXEC, 0);
     if (file < 0)
         return false;
     char link[64], digits[DECIMAL_BYTES], *first = digits + sizeof digits - 1;
@@ -86,8 +68,8 @@ static bool resolve(const char *path, char target[PATH_MAX])
         *--first = (char)('0' + rest % 10);
     while ((rest /= 10) > 0);
     append(append(link, "/proc/self/fd/", 0), first, 0);
-    long length = system_call(SYS_readlinkat, AT_FDCWD, link, (long)target, PATH_MAX - 1);
-    system_call(SYS_close, file, NULL, 0, 0);
+    long length = system_call(SYS_readlinkat, AT_FDCWD, (long)link, (long)target, PATH_MAX - 1);
+    system_call(SYS_close, file, 0, 0, 0);
     target[length > 0 ? length : 0] = '\0';
     return length > 0;
 }
@@ -100,8 +82,8 @@ static void refuse_if_real(const char *path)
         if (soname_matches(real_libraries[i], file_name(path))) {
             const char *end = append(append(append(text, "mpisim: ", 0), path, 0),
                                      " is an MPI library whose ABI mpisim does not have\n", 0);
-            system_call(SYS_write, STDERR_FILENO, text, end - text, 0);
-            system_call(SYS_exit_group, 2, NULL, 0, 0);
+            system_call(SYS_write, STDERR_FILENO, (long)text, end - text, 0);
+            system_call(SYS_exit_group, 2, 0, 0, 0);
         }
     }
 }

@@ -1,20 +1,21 @@
 #include "core/wire/channel.h"
 
-#include <linux/futex.h>
-#include <sched.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
+#include "core/common/system_call.h"
 
+#include <linux/futex.h>
+#include <sys/mman.h>
+#include <time.h>
+
+/* A rank's own syscall and sched_yield are wrappers. After a switch of processes, each page of code
+ * that they run through is a miss in the TLB, so waiting goes straight to the kernel. */
 static void futex_wait(_Atomic uint32_t *word, uint32_t seen, const struct timespec *timeout)
 {
-    syscall(SYS_futex, word, FUTEX_WAIT, seen, timeout, NULL, 0);
+    system_call(SYS_futex, (long)word, FUTEX_WAIT, seen, (long)timeout);
 }
 
 static void futex_wake(_Atomic uint32_t *word)
 {
-    syscall(SYS_futex, word, FUTEX_WAKE, 1, NULL, NULL, 0);
+    system_call(SYS_futex, (long)word, FUTEX_WAKE, 1, 0);
 }
 
 struct channel *channel_map(int descriptor, uint64_t bytes)
@@ -74,7 +75,7 @@ bool channel_yield(const struct channel *channel, struct yielding *yielding)
         atomic_load(&channel->rounds) - yielding->first_round >= spin_rounds)
         return false;
     yielding->yields++;
-    sched_yield();
+    system_call(SYS_sched_yield, 0, 0, 0, 0);
     return true;
 }
 
