@@ -163,6 +163,8 @@ static const char *doubt_about_senders(const struct timeline *timeline, bool is_
         return "threads could run in another order";
     if (timeline->end != WORLD_FINISHED)
         return "the run did not reach its end";
+    if (timeline->has_read_clock)
+        return "what a clock shows could lead to other messages";
     return races || timeline->has_other_choices ? "other choices could lead to other messages"
                                                 : NULL;
 }

@@ -105,6 +105,16 @@ static bool synchronises_window(const struct window_step *step)
     return step->kind == STEP_FLUSH || step->kind == STEP_UNLOCK || step->kind == STEP_COMPLETE;
 }
 
+/* What a thread does after a join or a lock stands to the right of the other thread's calls. */
+static void follow_thread(struct timeline *timeline, const struct thread *thread, int other)
+{
+    if ((guint)other >= thread->process->threads->len)
+        return;
+    const struct track *before = timeline_track(timeline, process_thread(thread->process, other));
+    struct track *lane = timeline_track(timeline, thread);
+    lane->column = larger(lane->column, before->column);
+}
+
 static void committed(struct observer *observer, const struct process *process,
                       const struct entry *entry)
 {
@@ -113,6 +123,8 @@ static void committed(struct observer *observer, const struct process *process,
     bars_follow(timeline, thread, entry);
     if (entry->flags & ENTRY_OPENS_CALL)
         timeline_track(timeline, thread)->in_call = false;
+    if (entry->type == ENTRY_THREAD_STEP && entry->thread_step.kind == THREAD_STEP_FOLLOW)
+        follow_thread(timeline, thread, entry->thread_step.other);
     timeline->is_at_step = entry->type == ENTRY_WINDOW;
     if (timeline->is_at_step)
         timeline->step = entry->window;
@@ -191,9 +203,16 @@ static int64_t *latest_collective(struct timeline *timeline, const struct operat
     return &timeline_communicator(timeline, operation->communicator->context)->latest_collective;
 }
 
+/* An MPI call may wait for its turn among the rank's threads, which is no call of its own. */
+static bool is_turn_of_call(const struct operation *operation)
+{
+    return operation->races_threads && operation->site &&
+           g_str_has_prefix(operation->site->call, "MPI_");
+}
+
 static void started(struct observer *observer, const struct operation *operation)
 {
-    if (operation->class->kind == OPERATION_LOCAL)
+    if (operation->class->kind == OPERATION_LOCAL || is_turn_of_call(operation))
         return;
     struct timeline *timeline = timeline_of(observer);
     timeline->event_log->truncated |=
@@ -249,8 +268,10 @@ static void blocked(struct observer *observer, const struct thread *thread)
     const struct wait *wait = &thread->wait;
     struct track *lane = timeline_track(timeline, thread);
     const struct operation *last = wait->operations[wait->operation_count - 1];
-    if (bar_so_far(timeline, lane, wait->site) ||
-        (last->site == wait->site && number_of(observer, last) == lane->latest)) {
+    if (is_turn_of_call(last)) {
+        lane->open_call = MOMENT_NONE;
+    } else if (bar_so_far(timeline, lane, wait->site) ||
+               (last->site == wait->site && number_of(observer, last) == lane->latest)) {
         lane->open_call = lane->latest;
     } else {
         struct moment moment = timeline_draft(timeline, MOMENT_WAIT, thread, wait->site);

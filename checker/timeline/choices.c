@@ -19,6 +19,18 @@ static bool is_allowed_for(const struct choice *choice)
            choice->kind == CHOICE_BUFFER || choice->kind == CHOICE_SYNC;
 }
 
+static char *describe_choice(const struct choice *choice, int by_default)
+{
+    if (choice->kind == CHOICE_CLOCK)
+        return g_strdup_printf("its clock gains %d ms at each reading here", choice->answer);
+    const struct choice_words *words = &choice_words[choice->kind];
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "the choice \"%s\" is ", words->name);
+    append_answer(text, words, choice->answer);
+    append_answer(g_string_append(text, ", and by default "), words, by_default);
+    return g_string_free(text, false);
+}
+
 static void chose(struct observer *observer, const struct choice *choice, int by_default)
 {
     struct timeline *timeline = timeline_of(observer);
@@ -37,14 +49,9 @@ static void chose(struct observer *observer, const struct choice *choice, int by
     if (choice->kind == CHOICE_MATCH && choice->answer != CHOICE_NONE)
         return; /* the match has a moment of its own */
 
-    const struct choice_words *words = &choice_words[choice->kind];
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "the choice \"%s\" is ", words->name);
-    append_answer(text, words, choice->answer);
-    append_answer(g_string_append(text, ", and by default "), words, by_default);
     struct moment moment = timeline_draft(timeline, MOMENT_CHOICE, choice->thread, choice->site);
     moment.call = call;
-    moment.text = g_string_free(text, false);
+    moment.text = describe_choice(choice, by_default);
     timeline_append(timeline, &moment);
 }
 

@@ -220,6 +220,7 @@ static void run_ended(struct observer *observer)
         }
     }
     timeline->end = world->end;
+    timeline->has_read_clock = world->has_read_clock;
     mark_causes(timeline);
     account_note_end(timeline->account, world);
 }

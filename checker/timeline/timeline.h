@@ -56,8 +56,9 @@ struct timeline {
     struct account *account;
     struct event_log *event_log; /* of the run's beginning, for the explorer's analyses */
     enum world_end end;
-    enum severity worst;             /* of its findings; SEVERITIES if it has none */
-    bool has_threads;                /* some rank has several that may call MPI */
+    enum severity worst; /* of its findings; SEVERITIES if it has none */
+    bool has_threads;    /* some rank has several that may call MPI */
+    bool has_read_clock;
     bool has_other_choices;          /* other than of a sender, that could change what is sent */
     const struct timeline *contrast; /* the run to be shown beside it, or NULL */
 

@@ -281,10 +281,10 @@ static struct run_result conclude(struct live_run *run, struct file_outcome file
         world_stop(world, WORLD_FAILED, "the program's runs cannot be given files of their own: %s",
                    files.failure);
     }
-    bool read_clock = note_clocks(run);
+    world->has_read_clock = note_clocks(run);
     world_conclude(world);
     struct run_result result = run_result_of(world);
-    result.read_clock = read_clock;
+    result.read_clock = world->has_read_clock;
     result.output_unordered = output_is_unordered(run->output);
     result.is_void = files.read_stale && run->setup->may_be_void;
     result.has_effects |=

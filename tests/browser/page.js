@@ -238,6 +238,19 @@ const tests = {
   async threads(browser) {
     await search(browser, "from any rank");
     assert.match(await browser.text("#candidates"), /shows no other.*threads could run/);
+
+    // Rank 1 joins its two senders before it finalises.
+    const [main, ...senders] = await browser.inPage(({ view: { run } }) =>
+      run.calls.filter((_, lane) => run.lanes[lane].rank === 1).map((calls) => calls.map((call) =>
+        ({ words: run.describe(call), from: run.column[call], to: run.endColumn[call] }))));
+    assert.deepEqual(senders.flat().map(({ words }) => words),
+      [1, 2].map((thread) => `rank 1, thread ${thread}: MPI_Send to rank 0, tag 0, 4 bytes`));
+    assert.ok(senders.flat().every(({ to }) => to <= main.at(-1).from));
+  },
+
+  async timed(browser) {
+    await search(browser, "from any rank");
+    assert.match(await browser.text("#candidates"), /shows no other.*what a clock shows/);
   },
 
   // Rank 2 sends only once rank 0's first wildcard has matched.

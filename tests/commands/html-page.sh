@@ -18,6 +18,7 @@ exits_with 1 explore -n 4 --keep-going --html several.html ./scenes several
 exits_with 0 run -n 2 --html callback.html ./scenes callback
 exits_with 1 run -n 2 --html window.html ./scenes window
 exits_with 0 run -n 2 --html threads.html ./scenes threads
+exits_with 0 run -n 3 --html timed.html ./scenes timed
 exits_with 1 explore -n 3 --html race.html race.c
 exits_with 0 run -n 3 --html story.html story.c
 exits_with 1 run -n 2 --html markup.html '<i>a&b.c'

@@ -44,7 +44,8 @@ function showMatrix(run) {
   svg.append("text").attr({ x: size / 2, y: -18 }).text("to rank");
   svg.append("text").attr({ x: -size / 2, y: -30, transform: "rotate(-90)" }).text("from rank");
   for (const cell of d3.range(0, side, 2 ** Math.max(0, Math.ceil(Math.log2(side / 6))))) {
-    const [middle, rank] = [(cell + 0.5) * size / side, run.lanes[cell * lanesPerCell].rank];
+    const [middle, lane] = [(cell + 0.5) * size / side, run.lanes[cell * lanesPerCell]];
+    const rank = `${lane.job ? `${lane.job}:` : ""}${lane.rank}${lane.thread ? "′" : ""}`;
     svg.append("text").attr({ x: middle, y: -4 }).text(rank);
     svg.append("text").attr({ x: -13, y: middle + 4 }).text(rank);
   }

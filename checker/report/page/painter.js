@@ -295,7 +295,8 @@ class Painter {
     const { run, view } = this;
     const { selected, candidates, difference } = view.marks;
     if (difference !== NONE) {
-      const { x, y } = this.box(difference);
+      const { x: start, y, width } = this.box(difference);
+      const x = Math.max(start, Math.min(view.left, start + width));
       this.pen.font = `bold ${FONT}`;
       const label = "▼ first difference";
       this.fill("page", x, y - 19, this.pen.measureText(label).width, 14);

@@ -109,13 +109,29 @@ static void *receive(void *unused)
     return unused;
 }
 
+static void *send_rank(void *unused)
+{
+    MPI_Send(&rank, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+    return unused;
+}
+
 static void threads(void)
 {
-    pthread_t thread;
-    if (rank == 1)
-        MPI_Send(&rank, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
-    else if (pthread_create(&thread, NULL, receive, NULL) == 0)
-        pthread_join(thread, NULL);
+    pthread_t pair[2];
+    for (int i = 0; i < 2; i++)
+        pthread_create(&pair[i], NULL, rank == 0 ? receive : send_rank, NULL);
+    for (int i = 0; i < 2; i++)
+        pthread_join(pair[i], NULL);
+}
+
+/* Rank 2 sends only if it is late. */
+static void timed(void)
+{
+    double start = MPI_Wtime();
+    if (rank == 0)
+        receive(NULL);
+    else if (rank == 1 || MPI_Wtime() - start > 0.0005)
+        send_rank(NULL);
 }
 
 int main(int argc, char **argv)
@@ -123,11 +139,8 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {{"loops", loops},
-                  {"several", several},
-                  {"callback", callback},
-                  {"window", window},
-                  {"threads", threads}};
+    } scenes[] = {{"loops", loops},   {"several", several}, {"callback", callback},
+                  {"window", window}, {"timed", timed},     {"threads", threads}};
     int provided, is_threaded = strcmp(argv[1], "threads") == 0;
     MPI_Init_thread(&argc, &argv, is_threaded ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
