@@ -74,10 +74,10 @@ static bool start_process(struct live_run *run, const struct process *process,
     const struct run_setup *setup = run->setup;
     int streams[2];
     const struct identity identity = identity_of(run, process, group);
+    vtime start = process_thread(process, 0)->clock;
     struct process_launch launch = {.argv = group->argv,
                                     .directory = group->directory,
-                                    .lane =
-                                        lanes_add(run->runtime->lanes, &identity, run->world->now),
+                                    .lane = lanes_add(run->runtime->lanes, &identity, start),
                                     .identity = &identity};
     if (launch.lane != 0 && replay_cache_stands_in(run->replay_cache, process->id)) {
         output_skip_process(run->output, process);

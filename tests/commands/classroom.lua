@@ -40,6 +40,10 @@ for seed = 1, 2 do
   equal(harness.mpisim("replay s").stdout, order)
 end
 
+write("start.lua", "ranks(2, function() print(mpi.now()) end)")
+local early, late = harness.mpisim("run --seed 1 start.lua").stdout:match("(%S+)\n(%S+)")
+harness.check(tonumber(early) < tonumber(late), "ranks start at %s and %s", early, late)
+
 write("race.lua", [[
 ranks(3, function(world)
   if world.rank > 0 then return world:send(world.rank, { to = 0 }) end

@@ -9,6 +9,9 @@
 #define ORDER_RELEASE (UINT64_C(2) << 60)
 #define ORDER_TURN (UINT64_C(3) << 60)
 
+/* Under a seed: several times a message's latency, so that a late start shows. */
+enum { START_SPREAD_NS = 10000 };
+
 static void begin_turn(struct world *world, struct timer *timer)
 {
     struct process *process = CONTAINER_OF(timer, struct thread, turn)->process;
@@ -24,11 +27,16 @@ static void begin_turn(struct world *world, struct timer *timer)
 }
 
 /* A seed shuffles the ranks, so that none is always the first to start, or to print. */
+static uint64_t place_of(const struct world *world, const struct process *process)
+{
+    uint64_t seed = world->setup.settings.seed;
+    return seed ? hash_mix(seed, (uint64_t)process->id) % WORLD_PROCESS_LIMIT : 0;
+}
+
 static uint64_t order_of(const struct world *world, const struct process *process)
 {
-    uint64_t seed = world->setup.settings.seed, id = (uint64_t)process->id;
-    uint64_t place = seed ? hash_mix(seed, id) % WORLD_PROCESS_LIMIT : 0;
-    return (place * WORLD_PROCESS_LIMIT + id) * WORLD_THREAD_LIMIT;
+    return (place_of(world, process) * WORLD_PROCESS_LIMIT + (uint64_t)process->id) *
+           WORLD_THREAD_LIMIT;
 }
 
 bool timer_begins_turn(const struct timer *timer)
@@ -76,6 +84,8 @@ struct thread *thread_new(struct world *world, struct process *process)
     thread->process = process;
     thread->index = (int)process->threads->len;
     thread->clock = world->now;
+    if (thread->index == 0)
+        thread->clock += (vtime)(place_of(world, process) * START_SPREAD_NS / WORLD_PROCESS_LIMIT);
     g_ptr_array_add(process->threads, thread);
     thread_await_turn(world, thread);
     return thread;
