@@ -63,6 +63,15 @@ function measure.seconds(command, most_runs)
   return times.results[1].median, assert(shell.read(measure.work .. "/output.txt"))
 end
 
+--- The mean processor time of the command and all its children, and what the last run printed.
+---@param command string
+---@return number seconds, string output
+function measure.processor_seconds(command)
+  local _, output = measure.seconds(command)
+  local times = json.decode(shell.read(measure.work .. "/times.json")).results[1]
+  return times.user + times.system, output
+end
+
 ---@param verb string "run" or "explore", and any options
 ---@param ranks integer|string
 ---@param rest string the program and its arguments
