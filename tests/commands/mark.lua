@@ -141,6 +141,12 @@ equal(harness.mpisim("mark -n 4 alone <class/input.txt").stdout:gsub(": deadlock
 "ranks","pass","",""
 ]])
 
+if has_python then
+  harness.run("mkdir scripts")
+  write("scripts/a.py", "from mpi4py import MPI\nMPI.COMM_WORLD.scatter([1, 2, 3, 4])\n")
+  contains(harness.mpisim("mark -n 4 scripts").stdout, '"a","fail"')
+end
+
 harness.run("cp class/=correct.c one")
 contains(harness.mpisim("mark -n 2 --exact --require MPI_Comm_size one <class/input.txt").stdout,
   '"pass"')

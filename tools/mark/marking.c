@@ -179,8 +179,11 @@ static int other_count(const struct exercise *exercise)
 static bool has_declined(const struct attempt *attempt)
 {
     if (attempt->status != EXIT_FINDINGS)
-        return attempt->status == EXIT_CLEAN && attempt->voices <= 1 &&
-               !has_called(attempt, CALL_THAT_MOVES_DATA);
+        return attempt->status == EXIT_CLEAN && !has_called(attempt, CALL_THAT_MOVES_DATA);
+    /* Python also exits with an error at an exception that the program did not mean. */
+    if (strstr(attempt->text->str, "Traceback (most recent call last)"))
+        return g_regex_match_simple("^ +(raise|assert)\\b", attempt->text->str,
+                                    G_REGEX_MULTILINE | G_REGEX_RAW, 0);
     const json_t *finding = json_array_get(json_object_get(attempt->report, "findings"), 0);
     return g_strv_contains(ARGUMENTS("rank-aborted", "rank-failed", "exit-without-finalize"),
                            text_of(finding, "rule", "")) ||
