@@ -3,6 +3,8 @@
 #include "core/system/files.h"
 #include "models/simgrid/engine.h"
 
+#define IGNORED_KEYS "(?:\\s+(?:max.slots|binding|ifhn|user|port)=\\S+)*"
+
 enum { FILE_MEBIBYTES = 16, SLOT_LIMIT = 1 << 22 };
 
 struct hostfile_line {
@@ -49,8 +51,8 @@ static bool read_lines(struct placement *placement, const char *path, char *text
                        const char *separator, GError **error)
 {
     g_autoptr(GRegex) syntax =
-        g_regex_new("^([^\\s:]+)(?:(?:\\s*:|\\s+(?:slots|cpu)\\s*=)\\s*(\\d+))?"
-                    "(?:\\s+(?:max.slots|binding|ifhn|user|port)=\\S+)*$",
+        g_regex_new("^([^\\s:]+)" IGNORED_KEYS
+                    "(?:(?:\\s*:|\\s+(?:slots|cpu|count)\\s*=)\\s*(\\d+))?" IGNORED_KEYS "$",
                     G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     struct hostfile *file = placement->hostfile = g_new(struct hostfile, 1);
     *file = (struct hostfile){path, g_array_new(false, false, sizeof(struct hostfile_line))};

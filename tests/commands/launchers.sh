@@ -45,7 +45,7 @@ prints '0/2:0/1:0:0::a 1/2:0/1:1:0::a' --np=2 --map-by ppr:1:node --bind-to=none
 prints '[0] 0/1:0/1:0:0::' -l -n1 ./app
 prints '[1,0]<stdout>:0/1:0/1:0:0::' --tag-output ./app
 
-printf 'login.example.org slots=1\r\nLocalhost:2\r\n' >hosts
+printf 'login.example.org max-slots=4 slots=1\r\nLocalhost:2\r\n' >hosts
 prints '0/3:0/1:0:0:: 1/3:0/2:1:0:: 2/3:1/2:1:0::' --hostfile=hosts ./app
 prints '0/3:0/2:0:0:: 1/3:0/1:1:0:: 2/3:1/2:0:0::' -n 3 -H a,b ./app
 printf 'node-0\nnoed-1\n' >hosts
@@ -57,7 +57,7 @@ prints '0 1' -n 2 sh -c './app >/dev/null; echo $OMPI_COMM_WORLD_RANK'
 several='0/3:0/2:0:0:x: 1/3:1/2:0:1:y:b 2/3:0/1:1:1:y:b'
 prints "$several" --save=job.schedule app.c x : -n 2 -env WORD b ./app y
 test "$(mpisim replay job.schedule | sort | paste -sd ' ')" = "$several"
-printf '# two programs\n./app x\n-np 2 -x WORD=b ./app y\n' >job
+printf '# two programs\n./app x\t:\n-np 2 -x WORD=b ./app y\n' >job
 prints "$several" -configfile job
 prints '0/1:0/1:0:0:::' -- ./app :
 refuses "name a program on each side of ':'" ./app :

@@ -182,7 +182,7 @@ static bool read_program_file(struct launch *launch, GError **error)
     int line = 1;
     for (char *rest = text; rest; line++) {
         char *words_text = g_strstrip(strsep(&rest, "\n"));
-        if (g_str_has_suffix(words_text, " :"))
+        if (g_str_has_suffix(words_text, " :") || g_str_has_suffix(words_text, "\t:"))
             words_text[strlen(words_text) - 1] = '\0';
         if (!*words_text || *words_text == '#')
             continue;
