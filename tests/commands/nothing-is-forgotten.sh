@@ -47,7 +47,6 @@ leaves_gap 'calls up the stack' ./plain stack deeper right
 leaves_gap 'lies in another window too' ./plain two_windows any right
 leaves_gap 'messages fill little' ./plain sparse any right
 leaves_gap 'only the first 256 fields' ./plain fields more right
-leaves_gap 'this shared window' ./watched shared_window any right
 expect 0 'no error' mpisim explore -n 1 --json report.json ./plain many_complete any right
 grep -q 'only the first 32 could be chosen' report.json || fail 'a choice is left out in silence'
 

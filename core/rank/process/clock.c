@@ -9,6 +9,7 @@
 #include "core/rank/transport/link.h"
 #include "impl.h"
 
+#include <dlfcn.h>
 #include <sys/resource.h>
 #include <sys/single_threaded.h>
 #include <sys/time.h>
@@ -26,6 +27,9 @@ enum { READINGS_PER_DOUBLING = 4, MOST_DOUBLINGS = 20, LONG_STREAK = 1 << 14 };
 enum { READINGS_PER_EARLY_PAUSE = 32, READINGS_PER_PAUSE = 1024 };
 
 extern const char address_sanitizer __asm__("__asan_init") __attribute__((weak));
+/* Through this it passes the program's own calls on. Since LLVM 17 the second name only jumps. */
+extern const char newer_interceptor __asm__("___interceptor_clock_gettime") __attribute__((weak));
+extern const char older_interceptor __asm__("__interceptor_clock_gettime") __attribute__((weak));
 
 static _Atomic uint64_t readings;
 static struct {
@@ -175,23 +179,31 @@ static bool reads_system(void)
     return true;
 }
 
+/* Its allocator reads a clock with its locks held, and even from within a look-up of ours. */
+static bool is_sanitizers_own(const void *caller)
+{
+    enum { INTERCEPTOR_BYTES = 4096 };
+    const char *interceptor = &newer_interceptor ? &newer_interceptor : &older_interceptor;
+    struct dl_find_object runtime;
+    return (uintptr_t)caller - (uintptr_t)interceptor >= INTERCEPTOR_BYTES &&
+           _dl_find_object((void *)&address_sanitizer, &runtime) == 0 &&
+           caller >= runtime.dlfo_map_start && caller < runtime.dlfo_map_end;
+}
+
 /* Most of these show microseconds, and programs divide by the difference of two readings. */
 #define READ(id) (read_elapsed(MICROSECOND_NS, true, __builtin_return_address(0)) + origin_of(id))
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 EXPORT int clock_gettime(clockid_t id, struct timespec *now)
 {
-    /* A sanitizer's allocator asks even from within a look-up, which another would upset. */
-    if (!next_all_found && &address_sanitizer && id == CLOCK_MONOTONIC) {
+    if (&address_sanitizer && id == CLOCK_MONOTONIC &&
+        (!next_all_found || is_sanitizers_own(__builtin_return_address(0)))) {
         *now = (struct timespec){0};
         return 0;
     }
     if (reads_system() || id > CLOCK_TAI)
         return read_system(id, now);
-    /* A sanitizer's allocator reads this one, and nothing may be allocated meanwhile. */
-    bool may_allocate = id != CLOCK_MONOTONIC || !&address_sanitizer;
-    *now = timespec_of(may_allocate ? READ(id)
-                                    : read_elapsed(MICROSECOND_NS, false, NULL) + origin_of(id));
+    *now = timespec_of(READ(id));
     return 0;
 }
 

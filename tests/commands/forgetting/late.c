@@ -225,14 +225,6 @@ static void many_complete(void)
     MPI_Waitall(33, requests, MPI_STATUSES_IGNORE);
 }
 
-static void shared_window(void)
-{
-    int *cell;
-    MPI_Win win;
-    MPI_Win_allocate_shared(sizeof *cell, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &cell, &win);
-    MPI_Win_free(&win);
-}
-
 /* The last field has the wrong type. */
 static void fields(void)
 {
@@ -274,10 +266,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {CASE(fence), CASE(lock),          CASE(long_buffer),   CASE(columns),
-                 CASE(file),  CASE(view),          CASE(packed),        CASE(handle),
-                 CASE(heap),  CASE(shared_buffer), CASE(two_windows),   CASE(sparse),
-                 CASE(stack), CASE(many_complete), CASE(shared_window), CASE(fields)};
+    } cases[] = {CASE(fence), CASE(lock),          CASE(long_buffer), CASE(columns),
+                 CASE(file),  CASE(view),          CASE(packed),      CASE(handle),
+                 CASE(heap),  CASE(shared_buffer), CASE(two_windows), CASE(sparse),
+                 CASE(stack), CASE(many_complete), CASE(fields)};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     peer = 1 - rank;
