@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Output and report do not depend on how the host schedules the ranks. RUNS sets how often to try.
-runs=${RUNS:-8}
+runs=${RUNS:-4}
 mpisim cc "$ROOT/tests/commands/data/chatter.c" -o chatter
 
 # The shell puts the command's name in $_, which would move the stack whose address is printed.

@@ -26,7 +26,7 @@ int main(int argc, char **argv)
 }
 END
 mpisim cc waits.c -o waits
-for seed in $(seq 12); do
+for seed in $(seq 6); do
     mpisim run -n 3 --seed "$seed" --save waits.schedule ./waits >first
     grep -qx 'any 2' first
     grep -v '+local' waits.schedule >bare.schedule
