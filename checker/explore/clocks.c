@@ -1,16 +1,26 @@
 #include "checker/explore/clocks.h"
 
 #include "checker/schedule/timed_lines.h"
+#include "core/common/hash.h"
 #include "core/system/interruption.h"
 
 /* Ranks that leave a loop together still agree, so a few are also tried alone. */
 enum { RANKS_TRIED_ALONE = 4, OPERATIONS_AT_LEAST = 20000, OPERATIONS_FACTOR = 4 };
+
+/* A message may well take that long, so a shorter time limit is a fault. */
+#define LONG_POLLING (VTIME_SECOND / 2)
+
+struct polls {
+    GHashTable *first_failures; /* their times */
+    bool one_is_long;
+};
 
 struct fast_clocks {
     struct chooser chooser;
     int first, stride; /* of the processes that have them */
     int gain_ms;
     uint64_t operations_left;
+    struct polls *polls; /* or NULL */
 };
 
 static int choose(struct chooser *chooser, const struct choice *choice)
@@ -26,20 +36,37 @@ static void started(struct chooser *chooser, struct operation *operation)
         world_stop(chooser->world, WORLD_GAVE_UP, "it went on far longer than the first");
 }
 
+static void chose(struct chooser *chooser, const struct choice *choice)
+{
+    struct polls *polls = CONTAINER_OF(chooser, struct fast_clocks, chooser)->polls;
+    struct answer answer = answer_of(choice);
+    if (!answer_is_refusal(&answer))
+        return;
+    void *poll = GSIZE_TO_POINTER(hash_mix(
+        hash_mix((uintptr_t)choice->thread, (uintptr_t)answer.name.call), answer.name.nth));
+    void *since;
+    if (!g_hash_table_lookup_extended(polls->first_failures, poll, NULL, &since))
+        g_hash_table_insert(polls->first_failures, poll, GSIZE_TO_POINTER(choice->thread->clock));
+    else if (choice->thread->clock - (vtime)GPOINTER_TO_SIZE(since) >= LONG_POLLING)
+        polls->one_is_long = true;
+}
+
 struct trial {
     struct runner *runner;
     const struct run *first;
     const GArray *start;
+    struct polls *polls; /* or NULL */
 };
 
 static struct run *run_with(const struct trial *trial, int first, int stride, int gain_ms)
 {
-    struct fast_clocks fast = {{1U << CHOICE_CLOCK, choose, .started = started},
-                               first,
-                               stride,
-                               gain_ms,
-                               OPERATIONS_AT_LEAST +
-                                   OPERATIONS_FACTOR * trial->first->result.operations};
+    struct fast_clocks fast = {
+        {1U << CHOICE_CLOCK, choose, .started = started, .chose = trial->polls ? chose : NULL},
+        first,
+        stride,
+        gain_ms,
+        OPERATIONS_AT_LEAST + OPERATIONS_FACTOR * trial->first->result.operations,
+        trial->polls};
     return runner_run(trial->runner,
                       &(struct run_options){.answers = trial->start,
                                             .chooser = &fast.chooser,
@@ -113,4 +140,20 @@ struct run *clocks_vary(struct runner *runner, struct run *first, const GArray *
         timed_lines_free(timed);
     run_free(agreeing);
     return found;
+}
+
+bool clocks_explain_failure(struct runner *runner, const struct run *run)
+{
+    if (!run->result.read_clock || run->result.virtual_time < LONG_POLLING ||
+        !findings_have_class(run->findings, "crash"))
+        return false;
+    struct polls polls = {g_hash_table_new(NULL, NULL)};
+    struct trial trial = {runner, run, run->logger.answers, &polls};
+    struct run *usual = run_with(&trial, 0, 1, 0);
+    struct run *fast = polls.one_is_long ? run_with(&trial, 0, 1, CLOCK_GAIN_MOST_MS) : NULL;
+    bool explains = fast && fast->result.virtual_time != usual->result.virtual_time;
+    run_free(fast);
+    run_free(usual);
+    g_hash_table_unref(polls.first_failures);
+    return explains;
 }

@@ -11,4 +11,8 @@
  * and makes the digest of `first` agree with it. Returns a run to examine and free, or NULL. */
 struct run *clocks_vary(struct runner *runner, struct run *first, const GArray *start);
 
+/* Whether the program gave up because a clock showed that it had polled for long. Needless failures
+ * of a poll use up any time limit in the end, which tells nothing of the program. */
+bool clocks_explain_failure(struct runner *runner, const struct run *run);
+
 #endif

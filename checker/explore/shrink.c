@@ -23,6 +23,7 @@ struct shrinker {
     uint64_t work;
     uint64_t most_steps; /* of a run */
     int64_t longest_us;  /* of a run */
+    int64_t halfway_us;  /* to the deadline, or 0 */
     vtime latest_time;   /* of the latest run */
 };
 
@@ -48,7 +49,8 @@ static struct run *make_run(struct shrinker *shrinker, const GArray *answers)
     struct run_limit limit = run_limit_make(shrinker->most_steps);
     struct run_options options = {.answers = answers,
                                   .supervisor = &limit.chooser,
-                                  .deadline_us = interruption_deadline_us()};
+                                  .deadline_us = interruption_deadline_us(),
+                                  .skips_search = shrinker->symptom->skips_search};
     if (shrinker->is_lenient) {
         lenient_chooser_init(&lenient, g_steal_pointer(&options.answers));
         options.chooser = &lenient.chooser;
@@ -93,7 +95,9 @@ static bool has_time(const struct shrinker *shrinker)
 static bool may_go_on(const struct shrinker *shrinker)
 {
     bool is_cheap = shrinker->work < WORK_LIMIT;
-    return has_time(shrinker) && shrinker->runs < (is_cheap ? MOST_RUNS : FEWEST_RUNS) &&
+    bool is_late = shrinker->halfway_us != 0 && g_get_monotonic_time() > shrinker->halfway_us;
+    return has_time(shrinker) && !is_late &&
+           shrinker->runs < (is_cheap ? MOST_RUNS : FEWEST_RUNS) &&
            (shrinker->fruitless_runs < FRUITLESS_RUNS || shrinker->best->len <= FEW_ANSWERS);
 }
 
@@ -145,6 +149,8 @@ static void cut_down_leniently(struct shrinker *shrinker)
 GArray *shrink_answers(struct runner *runner, const GArray *answers, struct symptom *symptom)
 {
     struct shrinker shrinker = {runner, symptom, .most_steps = UINT64_MAX};
+    if (interruption_deadline_us() != 0)
+        shrinker.halfway_us = (g_get_monotonic_time() + interruption_deadline_us()) / 2;
     g_autoptr(GArray) all = g_array_copy((GArray *)answers);
     if (interruption_is_due() || !try_answers(&shrinker, all))
         return NULL;

@@ -7,6 +7,7 @@
 /* What a schedule has to go on showing. */
 struct symptom {
     bool (*shows)(struct symptom *symptom, const struct run *run);
+    bool skips_search; /* it is no hidden deadlock */
 };
 
 /* Answers that overrule a default, none of which can be left out without losing the symptom, as

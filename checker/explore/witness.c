@@ -135,7 +135,7 @@ static bool is_new(const struct report *report, const struct diagnostic *diagnos
 static GArray *pursue(struct witnesses *witnesses, const struct diagnostic *diagnostic,
                       const struct logger *logger)
 {
-    struct wanted_finding fault = {{shows_fault}, diagnostic->identity};
+    struct wanted_finding fault = {{shows_fault, !run_hid(diagnostic->rule)}, diagnostic->identity};
     const GArray *answers = logger->answers;
     bool fails = report_fails_on(witnesses->report, rules[diagnostic->rule].severity);
     /* A hidden deadlock brings its own schedule, and a warning must not hold up the search, so for

@@ -22,6 +22,15 @@ end
 finds("unusual", 2, 3)
 finds("ordinary", 40, 12)
 
+-- A limit on tries is a fault, even beside a clock. A limit on time is none, in a sample or in the
+-- trial of a loop.
+finds("none tries", 5, 4)
+for _, run in ipairs({ "--max-runs 5 -n 5 ./app none", "-n 2 ./app few" }) do
+  local report = harness.report(("explore %s time"):format(run))
+  equal(report.findings[1], nil)
+  equal(report.proved, false)
+end
+
 -- The report and the schedule do not depend on the number of jobs.
 local function report_with(jobs, race)
   local result = harness.mpisim(

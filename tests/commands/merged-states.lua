@@ -29,8 +29,8 @@ equal(proves("--jobs 1 -n 4 ./rounds nowhere 5", 100).runs,
 harness.contains(harness.mpisim("explore -n 4 ./rounds waitany 5").stderr,
   "proved: for this input and these ranks, no error in any matching")
 equal(proves("-n 4 ./rounds output 4", 200).outcomes.count, 2)
-for place in ("static heap large mapping thread stack message request attribute offset file")
-  :gmatch("%S+") do
+for place in ("static heap large mapping protected thread stack message request attribute offset "
+  .. "file"):gmatch("%S+") do
   finds(("-n 4 ./rounds %s 4"):format(place))
 end
 

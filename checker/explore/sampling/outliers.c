@@ -22,6 +22,7 @@ enum {
     USUAL = 1 << 30,        /* added to the score of the other groups */
     MOST_OF_A_CHOICE = 256, /* predictions that join groups */
     REFUSAL_DOUBLINGS = 11,
+    SWEPT_REFUSALS = 128,
     FEWEST_REFUSALS = 1 << 13, /* that a run may spend */
 };
 
@@ -54,6 +55,7 @@ struct outliers {
     GPtrArray *groups;
     guint unusual;     /* how many of them */
     uint64_t refusals; /* that a run may spend */
+    GArray *polls;     /* the predictions in which one fails, from the rarest place on */
 };
 
 /* What was so in its thread when an operation started. */
@@ -275,6 +277,29 @@ static int compare_groups(const void *a, const void *b)
     return (*(struct group *const *)a)->score - (*(struct group *const *)b)->score;
 }
 
+static int compare_sizes(const void *a, const void *b)
+{
+    return (int)(*(struct group *const *)a)->members->len -
+           (int)(*(struct group *const *)b)->members->len;
+}
+
+static GArray *list_polls(const struct outliers *outliers)
+{
+    g_autoptr(GPtrArray) groups = g_ptr_array_new();
+    g_ptr_array_extend(groups, outliers->groups, NULL, NULL);
+    g_ptr_array_sort(groups, compare_sizes);
+    GArray *polls = g_array_new(false, false, sizeof(guint));
+    for (guint i = 0; i < groups->len; i++) {
+        const struct group *group = groups->pdata[i];
+        for (guint k = 0; group->is_late && k < group->members->len; k++) {
+            guint index = g_array_index(group->members, struct member, k).prediction;
+            if (prediction_choice(outliers->predictions, index)->is_poll)
+                g_array_append_val(polls, index);
+        }
+    }
+    return polls;
+}
+
 struct outliers *outliers_new(const struct predictions *predictions,
                               const struct event_log *event_log, const struct survey *survey)
 {
@@ -301,12 +326,14 @@ struct outliers *outliers_new(const struct predictions *predictions,
     g_ptr_array_sort(outliers->groups, compare_groups);
     for (guint i = 0; i < outliers->groups->len; i++)
         outliers->unusual += ((struct group *)outliers->groups->pdata[i])->score < USUAL;
+    outliers->polls = list_polls(outliers);
     return outliers;
 }
 
 void outliers_free(struct outliers *outliers)
 {
     g_ptr_array_unref(outliers->groups);
+    g_array_unref(outliers->polls);
     g_free(outliers);
 }
 
@@ -391,6 +418,20 @@ bool outliers_hasten(const struct outliers *outliers, uint64_t number, uint64_t 
     for (guint before = answers->len; answers->len == before;)
         take_members(outliers, group, taking, &seed, answers);
     return true;
+}
+
+bool outliers_refuse(const struct outliers *outliers, uint64_t number, GArray *answers)
+{
+    uint64_t share = outliers->refusals / SWEPT_REFUSALS;
+    for (uint64_t i = number * share; i < MIN((number + 1) * share, outliers->polls->len); i++) {
+        struct answer answer =
+            prediction_answer(outliers->predictions, g_array_index(outliers->polls, guint, i));
+        /* The other refusals change the timing, so an earlier try might now succeed. */
+        answer.name.attempt = 1;
+        answer.last_attempt += SWEPT_REFUSALS - 1;
+        g_array_append_val(answers, answer);
+    }
+    return answers->len > 0;
 }
 
 GHashTable *outliers_sends(const struct outliers *outliers, uint64_t seed)

@@ -20,6 +20,10 @@ void outliers_free(struct outliers *outliers);
 bool outliers_hasten(const struct outliers *outliers, uint64_t number, uint64_t seed,
                      GArray *answers);
 
+/* The same for a run in which some of the default run's polls fail for longer than a usual limit on
+ * tries. False once each poll has had its run. */
+bool outliers_refuse(const struct outliers *outliers, uint64_t number, GArray *answers);
+
 /* The sends of an unusual group, as a set of delayer_name; or NULL. The caller unrefs it. */
 GHashTable *outliers_sends(const struct outliers *outliers, uint64_t seed);
 

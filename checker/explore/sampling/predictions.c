@@ -177,6 +177,7 @@ static void add_refusals(struct lister *lister)
                          ? LOG_AT(event_log, wait, choice->wait)->poll
                          : choice->kind == CHOICE_MATCH &&
                                LOG_AT(event_log, operation, choice->operation)->poll;
+        choice_at(lister->predictions, lister->of_logged[i])->is_poll = polls;
         if (choice->kind == CHOICE_READY && (polls || choice->by_default))
             add(lister, i, false, LOG_NONE);
         else if (polls)

@@ -20,7 +20,8 @@ struct predicted_choice {
     struct answer answer; /* the default's, at its last try */
     int operation;        /* of the log: the receive, claim or cancelled request; or LOG_NONE */
     int result;           /* likewise: the send that it took, or the request that it returned */
-    guint first, end;     /* its predictions, in order of value */
+    bool is_poll;
+    guint first, end; /* its predictions, in order of value */
 };
 
 struct predictions {

@@ -1,5 +1,6 @@
 #include "checker/explore/sampling/sample.h"
 
+#include "checker/explore/clocks.h"
 #include "checker/explore/run_limit.h"
 #include "checker/explore/sampling/chance.h"
 #include "checker/explore/sampling/delayer.h"
@@ -14,11 +15,11 @@ enum { SPARE_STEPS = 20000, STEPS_PER_RANK = 4096, STEPS_FACTOR = 8 };
 /* So many outputs are enough to show that there are several. */
 enum { OUTPUTS = 3 };
 
-enum strategy { PREDICT, SHAKE, DELAY, DELAY_OUTLIERS, CONTINUE };
+enum strategy { PREDICT, REFUSE, SHAKE, DELAY, DELAY_OUTLIERS, CONTINUE };
 
-static const enum strategy ROTA[] = {PREDICT,        SHAKE, PREDICT,        SHAKE,
+static const enum strategy ROTA[] = {PREDICT,        SHAKE, PREDICT,        REFUSE,
                                      DELAY_OUTLIERS, SHAKE, PREDICT,        DELAY_OUTLIERS,
-                                     SHAKE,          DELAY, DELAY_OUTLIERS, CONTINUE};
+                                     REFUSE,         DELAY, DELAY_OUTLIERS, CONTINUE};
 
 void sample_memory_init(struct sample_memory *memory, const struct run *run,
                         const struct event_log *event_log)
@@ -82,7 +83,8 @@ static struct run *run_sample(const struct sample_options *options, uint64_t num
     uint64_t seed = hash_mix(options->seed, number * options->shards + options->shard);
     uint64_t turn = turn_of(number) * options->shards + options->shard;
     struct run_options steering = {.observers = {observer}};
-    if (strategy == PREDICT && outliers_hasten(options->outliers, turn, seed, answers)) {
+    if ((strategy == PREDICT && outliers_hasten(options->outliers, turn, seed, answers)) ||
+        (strategy == REFUSE && outliers_refuse(options->outliers, turn, answers))) {
         steering.answers = answers;
         return run_steered(options, steering);
     }
@@ -125,7 +127,8 @@ struct sample *sample_make(const struct sample_options *options, struct sample_m
     novelty_init(&novelty, memory->features);
     g_autoptr(GArray) given = answers_new();
     struct run *run = run_sample(options, number, prefix, &novelty.observer, given);
-    enum world_end end = is_flooded(options, run) ? WORLD_GAVE_UP : run->result.end;
+    bool is_unfair = is_flooded(options, run) || clocks_explain_failure(options->runner, run);
+    enum world_end end = is_unfair ? WORLD_GAVE_UP : run->result.end;
     struct sample *sample = g_new(struct sample, 1);
     *sample = (struct sample){
         .faults = end == WORLD_GAVE_UP ? 0 : findings_fingerprint(run->findings),

@@ -1,6 +1,7 @@
 #include "checker/explore/tree/patience.h"
 
-/* The last lets less than ten seconds of virtual time pass, so it trips no usual watchdog. */
+#include "checker/explore/clocks.h"
+
 static const int STAGES[] = {256, 2048, 10240};
 
 /* A loop may compute between its polls. */
@@ -44,7 +45,8 @@ bool patience_try(struct walk *walk, patience_listener *listener, void *data)
         gint64 start_us = g_get_monotonic_time();
         struct visit *trial = walk_repeat(walk);
         goes_on = g_get_monotonic_time() - start_us < SLOW_TRIAL_US;
-        bool is_whole = trial->run && trial->run->result.end != WORLD_GAVE_UP;
+        bool times_out = trial->run && clocks_explain_failure(walk->runner, trial->run);
+        bool is_whole = trial->run && trial->run->result.end != WORLD_GAVE_UP && !times_out;
         for (guint i = open->len; i-- > 0;) {
             struct bound bound = g_array_index(open, struct bound, i);
             bool is_busy = bound.kind == BOUND_BUSY_ROUNDS;
@@ -57,7 +59,7 @@ bool patience_try(struct walk *walk, patience_listener *listener, void *data)
         }
         /* Its bounds are not the tree's. */
         g_clear_pointer(&trial->bounds, g_array_unref);
-        goes_on &= listener(data, trial);
+        goes_on &= !times_out && listener(data, trial);
         visit_release(trial);
     }
     return has_given_up;

@@ -12,7 +12,9 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -29,7 +31,7 @@ BULKY static char piece[PIECE_BYTES];
 static struct {
     bool is_fixed, has_given_up;
     bool is_heap_recorded; /* all of it belongs to malloc, whose blocks are on record */
-    bool has_moved_break;
+    bool has_moved_break, has_protected_memory;
     int64_t spent;
     int sizes_file, input_file; /* /proc/self/statm and io; 0 until they are open */
     uint64_t sizes;             /* when `mappings` was read */
@@ -51,6 +53,15 @@ EXPORT void *sbrk(intptr_t change) /* NOLINT(readability-inconsistent-declaratio
 {
     process.has_moved_break |= change != 0;
     return __sbrk(change);
+}
+
+/* Mappings that cannot be read, or are of a file and cannot be written, are taken never to change.
+ */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+EXPORT int mprotect(void *start, size_t bytes, int protection)
+{
+    process.has_protected_memory |= !(protection & PROT_WRITE) || !(protection & PROT_READ);
+    return (int)syscall(SYS_mprotect, start, bytes, protection);
 }
 
 static uint64_t hash_range(uint64_t seed, struct range range, bool is_mapped)
@@ -198,7 +209,7 @@ uint64_t memory_hash_process(uint64_t seed, const char *bottom, const struct ran
     if (!process.is_fixed && (sizes == 0 || sizes != process.sizes))
         read_mappings();
     process.sizes = sizes;
-    if (process.has_given_up || !memory_hash_is_main_stack(bottom))
+    if (process.has_given_up || process.has_protected_memory || !memory_hash_is_main_stack(bottom))
         return 0;
     if (process.spent == 0)
         process.is_heap_recorded = is_malloc_recorded();

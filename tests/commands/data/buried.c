@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { ROUNDS = 30, RACY_ROUND = 23, HIGH_BID = 1 << 20 };
+enum { ROUNDS = 30, RACY_ROUND = 23, HIGH_BID = 1 << 20, MOST_TRIES = 100 };
 
 static void collect(const char *race, int round, int size)
 {
@@ -24,6 +24,20 @@ static void collect(const char *race, int round, int size)
         MPI_Abort(MPI_COMM_WORLD, 1);
 }
 
+/* Gives up after a time, or in one round after a number of tries. */
+static void poll_for_bid(const char *race, int round)
+{
+    bool counts = strcmp(race, "tries") == 0;
+    double start = MPI_Wtime();
+    for (int tries = 0, found = 0; !found; tries++) {
+        MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+        if (counts ? round == RACY_ROUND && tries > MOST_TRIES : MPI_Wtime() - start > 1)
+            MPI_Abort(MPI_COMM_WORLD, 1);
+        if (!found)
+            usleep(10000);
+    }
+}
+
 int main(int argc, char **argv)
 {
     int rank, size;
@@ -34,6 +48,8 @@ int main(int argc, char **argv)
         bool bids_high = strcmp(argv[1], "unusual") == 0 && round == RACY_ROUND && rank == 3;
         int bid = bids_high ? HIGH_BID : 1;
         usleep(100 * rank);
+        if (rank == 0 && argc > 2)
+            poll_for_bid(argv[2], round);
         if (rank == 0)
             collect(argv[1], round, size);
         else

@@ -54,15 +54,17 @@ __attribute__((noinline)) static void keep(volatile char *in_stack)
     int bit = play_round();
     if (rank != 0)
         return;
-    volatile char *byte = is("static")    ? &in_static
-                          : is("heap")    ? in_heap
-                          : is("large")   ? in_heap + LARGE - 1
-                          : is("mapping") ? in_mapping
-                          : is("thread")  ? &in_thread
-                          : is("stack")   ? in_stack
-                                          : NULL;
+    volatile char *byte = is("static")   ? &in_static
+                          : is("heap")   ? in_heap
+                          : is("large")  ? in_heap + LARGE - 1
+                          : in_mapping   ? in_mapping
+                          : is("thread") ? &in_thread
+                          : is("stack")  ? in_stack
+                                         : NULL;
     if (byte)
         *byte = (char)bit;
+    if (is("protected"))
+        mprotect((void *)in_mapping, 1, PROT_NONE);
     if (is("message"))
         MPI_Send(&bit, 1, MPI_INT, 1, TAG_KEPT, MPI_COMM_WORLD);
     if (is("request"))
@@ -81,12 +83,14 @@ static int recall(const volatile char *in_stack)
 {
     int bit = 0, found;
     void *value = NULL;
+    if (is("protected"))
+        mprotect((void *)in_mapping, 1, PROT_READ);
     if (is("request") && rank == 0)
         MPI_Send(&(int){1}, 1, MPI_INT, 0, TAG_KEPT, MPI_COMM_SELF);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     MPI_Comm_get_attr(MPI_COMM_SELF, keyval, (void *)&value, &found);
     bit |= in_static | *in_heap | in_thread | *in_stack | buffers[1] | (value != NULL);
-    bit |= (is("large") && in_heap[LARGE - 1]) || (is("mapping") && *in_mapping) ||
+    bit |= (is("large") && in_heap[LARGE - 1]) || (in_mapping && *in_mapping) ||
            (is("offset") && lseek(input, 0, SEEK_CUR)) || (is("file") && access("set", F_OK) == 0);
     MPI_Allreduce(MPI_IN_PLACE, &bit, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
     return bit;
@@ -99,7 +103,7 @@ int main(int argc, char **argv)
     place = argv[1];
     MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &keyval, NULL);
     in_heap = calloc(is("large") ? LARGE : 1, 1);
-    if (is("mapping"))
+    if (is("mapping") || is("protected"))
         in_mapping = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (is("offset"))
         input = open(argv[0], O_RDONLY);
