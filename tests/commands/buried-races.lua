@@ -68,8 +68,10 @@ local tried = {}
 for shard = 1, 2 do
   harness.mpisim(("explore --shard %d/2 --max-runs 2 --json %d.json -n 5 ./app first")
     :format(shard, shard))
-  tried[shard] = harness.report(("merge %d.json"):format(shard)).coverage.unmatched_pairs
+  tried[shard] = harness.report(("merge %d.json"):format(shard)).coverage
 end
 report, result = harness.report("merge 1.json 2.json")
 equal(result.status, 3)
-harness.check(report.coverage.unmatched_pairs < tried[1], "the second shard adds nothing")
+harness.check(report.coverage.unmatched_pairs < tried[1].unmatched_pairs, "no further pair")
+harness.check(report.coverage.tried > math.max(tried[1].tried, tried[2].tried), "none is added")
+harness.check(report.coverage.tried <= tried[1].tried + tried[2].tried, "too many are added")

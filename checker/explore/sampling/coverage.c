@@ -2,6 +2,8 @@
 
 #include "core/common/hash.h"
 
+#include <limits.h>
+
 enum { PAIRS_LISTED = 1000, LINES_SHOWN = 5, PAIRS_SHOWN = 3 };
 
 /* A rank's receive in one place, and a sender that it could have had but did not. */
@@ -18,6 +20,7 @@ struct coverage {
     GHashTable *pair_marks; /* by pair_key, plus one; NULL for those that the default run has */
     bool *marked;
     struct coverage_totals totals;
+    bool is_shard;
 };
 
 static void *pair_key(const struct answer *answer, int source)
@@ -51,11 +54,11 @@ static void list_pairs(struct coverage *coverage, const struct event_log *event_
 }
 
 struct coverage *coverage_new(const struct predictions *predictions,
-                              const struct event_log *event_log)
+                              const struct event_log *event_log, bool is_shard)
 {
     struct coverage *coverage = g_new(struct coverage, 1);
     *coverage = (struct coverage){predictions, g_array_new(false, false, sizeof(struct pair)),
-                                  g_hash_table_new(NULL, NULL)};
+                                  g_hash_table_new(NULL, NULL), .is_shard = is_shard};
     list_pairs(coverage, event_log);
     coverage->marked = g_new0(bool, predictions->all->len + coverage->pairs->len);
     coverage->totals = (struct coverage_totals){predictions->all->len, 0, coverage->pairs->len};
@@ -152,8 +155,28 @@ static json_t *find_line(json_t *lines, json_t *like)
     return NULL;
 }
 
+static void set_marks(json_t *line, const guint8 *bits, gsize bytes)
+{
+    g_autofree char *text = g_base64_encode(bits, bytes);
+    json_object_set_new(line, "marks", json_string(text));
+}
+
+static void put_bit(GByteArray *bits, json_int_t index, bool bit)
+{
+    if (index % CHAR_BIT == 0)
+        g_byte_array_append(bits, &(guint8){0}, 1);
+    bits->data[index / CHAR_BIT] |= (guint8)(bit << index % CHAR_BIT);
+}
+
+static void give_marks(void *line, void *bits, void *unused)
+{
+    set_marks(line, ((GByteArray *)bits)->data, ((GByteArray *)bits)->len);
+}
+
 static json_t *lines_to_json(const struct coverage *coverage)
 {
+    g_autoptr(GHashTable) marks =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_byte_array_unref);
     const struct predictions *predictions = coverage->predictions;
     json_t *lines = json_array();
     g_autoptr(GHashTable) by_site = g_hash_table_new(NULL, NULL);
@@ -167,12 +190,19 @@ static json_t *lines_to_json(const struct coverage *coverage)
             json_decref(place);
             g_hash_table_insert(by_site, (void *)choice->answer.site, line);
         }
-        json_int_t tried = 0;
-        for (end = first; end < choice->end; end++)
+        GByteArray *bits = g_hash_table_lookup(marks, line);
+        if (!bits)
+            g_hash_table_insert(marks, line, bits = g_byte_array_new());
+        json_int_t tried = 0, alternatives = number_in(line, "alternatives");
+        for (end = first; end < choice->end; end++) {
             tried += coverage->marked[end];
-        set_number(line, "alternatives", number_in(line, "alternatives") + end - first);
+            put_bit(bits, alternatives++, coverage->marked[end]);
+        }
+        set_number(line, "alternatives", alternatives);
         set_number(line, "tried", number_in(line, "tried") + tried);
     }
+    if (coverage->is_shard)
+        g_hash_table_foreach(marks, give_marks, NULL);
     return lines;
 }
 
@@ -203,6 +233,24 @@ static bool has_equal(json_t *list, json_t *wanted)
     return false;
 }
 
+/* Returns how many alternatives of the line either shard has tried, or 0 if that is not known. */
+static json_int_t join_marks(json_t *line, json_t *other)
+{
+    gsize bytes, other_bytes;
+    g_autofree guint8 *bits = g_base64_decode(text_in(line, "marks"), &bytes);
+    g_autofree guint8 *other_bits = g_base64_decode(text_in(other, "marks"), &other_bytes);
+    if (bytes == 0 || bytes != other_bytes ||
+        number_in(line, "alternatives") != number_in(other, "alternatives"))
+        return 0;
+    json_int_t tried = 0;
+    for (gsize i = 0; i < bytes; i++) {
+        bits[i] |= other_bits[i];
+        tried += __builtin_popcount(bits[i]);
+    }
+    set_marks(line, bits, bytes);
+    return tried;
+}
+
 json_t *coverage_join(json_t *whole, json_t *part)
 {
     if (!whole || !json_is_object(part))
@@ -212,7 +260,9 @@ json_t *coverage_join(json_t *whole, json_t *part)
     json_int_t tried = 0;
     json_array_foreach (json_object_get(whole, "lines"), index, line) {
         json_t *other = find_line(json_object_get(part, "lines"), line);
-        set_number(line, "tried", MAX(number_in(line, "tried"), number_in(other, "tried")));
+        json_int_t joined = join_marks(line, other);
+        json_int_t most = MAX(number_in(line, "tried"), number_in(other, "tried"));
+        set_number(line, "tried", MAX(joined, most));
         tried += number_in(line, "tried");
     }
     set_number(whole, "tried", tried);

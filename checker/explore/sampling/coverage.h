@@ -10,7 +10,7 @@ struct coverage;
 
 /* The predictions must outlive it. */
 struct coverage *coverage_new(const struct predictions *predictions,
-                              const struct event_log *event_log);
+                              const struct event_log *event_log, bool is_shard);
 void coverage_free(struct coverage *coverage);
 
 /* Appends a uint32_t mark for each thing that the answers of a run try, and that has none yet. */

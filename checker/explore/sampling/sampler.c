@@ -48,7 +48,7 @@ struct sampler *sampler_new(struct sample_options options, struct default_run fi
     };
     predictions_init(&sampler->predictions, first.event_log, first.alternatives, first.survey);
     options.outliers = outliers_new(&sampler->predictions, first.event_log, first.survey);
-    options.coverage = coverage_new(&sampler->predictions, first.event_log);
+    options.coverage = coverage_new(&sampler->predictions, first.event_log, options.shards > 1);
     options.operations = first.run->result.operations;
     options.steps = options.operations + first.event_log->choices->len;
     options.duration = first.run->result.virtual_time;
