@@ -4,13 +4,21 @@
 #define MPISIM_RUN_LIMIT_H
 
 #include "core/world/interface/chooser.h"
+#include "core/world/interface/observer.h"
 
-/* Make its chooser the supervisor of one run. */
+/* Make its chooser the supervisor of one run, and its observer one of that run's. */
 struct run_limit {
     struct chooser chooser;
-    uint64_t steps, most_steps; /* operations, and tests or waits that have a choice */
+    struct observer observer;
+    uint64_t steps, most_steps;  /* operations, and tests or waits that have a choice */
+    uint64_t polls, usual_polls; /* the most of one thread while nothing else happened */
+    bool is_stuck;               /* the run was ended for those */
 };
 
-struct run_limit run_limit_make(uint64_t most_steps);
+/* `usual_polls` are those of a run that is known to end, or UINT64_MAX for no limit. */
+struct run_limit run_limit_make(uint64_t most_steps, uint64_t usual_polls);
+
+/* How often the thread has polled since anything happened. */
+uint64_t run_limit_polls(const struct thread *thread);
 
 #endif

@@ -21,10 +21,10 @@ struct shrinker {
     GArray *made;    /* all the answers of the lenient run of the best ones, or NULL */
     int runs, fruitless_runs;
     uint64_t work;
-    uint64_t most_steps; /* of a run */
-    int64_t longest_us;  /* of a run */
-    int64_t halfway_us;  /* to the deadline, or 0 */
-    vtime latest_time;   /* of the latest run */
+    uint64_t most_steps, usual_polls; /* as in struct run_limit */
+    int64_t longest_us;               /* of a run */
+    int64_t halfway_us;               /* to the deadline, or 0 */
+    vtime latest_time;                /* of the latest run */
 };
 
 static void replace(GArray **array, GArray *other)
@@ -46,9 +46,10 @@ static GArray *overruling_answers(const struct run *run)
 static struct run *make_run(struct shrinker *shrinker, const GArray *answers)
 {
     struct lenient_chooser lenient;
-    struct run_limit limit = run_limit_make(shrinker->most_steps);
+    struct run_limit limit = run_limit_make(shrinker->most_steps, shrinker->usual_polls);
     struct run_options options = {.answers = answers,
                                   .supervisor = &limit.chooser,
+                                  .observers = {&limit.observer},
                                   .deadline_us = interruption_deadline_us(),
                                   .skips_search = shrinker->symptom->skips_search};
     if (shrinker->is_lenient) {
@@ -59,8 +60,10 @@ static struct run *make_run(struct shrinker *shrinker, const GArray *answers)
     struct run *run = runner_run(shrinker->runner, &options);
     if (shrinker->is_lenient)
         lenient_chooser_clear(&lenient);
-    if (shrinker->runs++ == 0)
+    if (shrinker->runs++ == 0) {
         shrinker->most_steps = SPARE_STEPS + 2 * limit.steps;
+        shrinker->usual_polls = limit.polls;
+    }
     shrinker->longest_us = MAX(shrinker->longest_us, g_get_monotonic_time() - start_us);
     shrinker->work += limit.steps + WORK_PER_RANK * (uint64_t)shrinker->runner->report->ranks;
     shrinker->latest_time = run->result.virtual_time;
@@ -148,7 +151,8 @@ static void cut_down_leniently(struct shrinker *shrinker)
 
 GArray *shrink_answers(struct runner *runner, const GArray *answers, struct symptom *symptom)
 {
-    struct shrinker shrinker = {runner, symptom, .most_steps = UINT64_MAX};
+    struct shrinker shrinker = {runner, symptom, .most_steps = UINT64_MAX,
+                                .usual_polls = UINT64_MAX};
     if (interruption_deadline_us() != 0)
         shrinker.halfway_us = (g_get_monotonic_time() + interruption_deadline_us()) / 2;
     g_autoptr(GArray) all = g_array_copy((GArray *)answers);

@@ -41,7 +41,7 @@ struct run_options {
     struct chooser *chooser;         /* or NULL */
     struct chooser *supervisor;      /* or NULL; one that is asked nothing, but may end the run */
     struct data_timing *data_timing; /* or NULL */
-    struct observer *observers[2];
+    struct observer *observers[3];
     struct output_sink *output; /* in place of the runner's, or NULL */
     bool drops_output;          /* even if the run is reported */
     char *const *wrapper;       /* these five as in struct run_setup and its world */

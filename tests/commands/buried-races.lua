@@ -31,6 +31,14 @@ for _, run in ipairs({ "--max-runs 5 -n 5 ./app none", "-n 2 ./app few" }) do
   equal(report.proved, false)
 end
 
+-- A prediction may have a server wait for a query that never comes, while its clients poll.
+source = harness.root .. "/tests/commands/data/retry.c"
+equal(harness.mpisim({ "cc", source, "-o", "retry" }).status, 0)
+equal(harness.report("explore --max-runs 16 -n 6 ./retry").findings[1].rule, "rank-aborted")
+local drained = harness.report("explore --max-runs 16 -n 6 ./retry drain")
+equal(drained.findings[1], nil)
+equal(drained.runs, 16)
+
 -- The report and the schedule do not depend on the number of jobs.
 local function report_with(jobs, race)
   local result = harness.mpisim(

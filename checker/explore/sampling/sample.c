@@ -66,14 +66,20 @@ static struct run *run_steered(const struct sample_options *options, struct run_
 {
     struct run_limit limit =
         run_limit_make(SPARE_STEPS + STEPS_PER_RANK * (uint64_t)options->runner->report->ranks +
-                       STEPS_FACTOR * options->steps);
+                           STEPS_FACTOR * options->steps,
+                       options->polls);
     steering.supervisor = &limit.chooser;
+    steering.observers[steering.observers[1] ? 2 : 1] = &limit.observer;
     steering.deadline_us = interruption_deadline_us();
     steering.locking = LOCKING_AS_TOLD;
     /* Else a claim that was held back would have no answer, and could take another's turn. */
     steering.outlasts_faults = true;
     steering.skips_unseen_waits = true;
-    return runner_run(options->runner, &steering);
+    struct run *run = runner_run(options->runner, &steering);
+    /* Its answers must not be confirmed: a plain run of them would not end. */
+    if (limit.is_stuck)
+        run->result.end = WORLD_GAVE_UP;
+    return run;
 }
 
 static struct run *run_sample(const struct sample_options *options, uint64_t number,

@@ -12,8 +12,8 @@ struct sample_options {
     struct outliers *outliers;
     struct coverage *coverage;
     uint64_t seed;
-    uint64_t shard, shards;     /* from 0 */
-    uint64_t operations, steps; /* of the default run, like... */
+    uint64_t shard, shards;            /* from 0 */
+    uint64_t operations, steps, polls; /* of the default run, like... */
     vtime duration;
 };
 

@@ -51,6 +51,7 @@ struct sampler *sampler_new(struct sample_options options, struct default_run fi
     options.coverage = coverage_new(&sampler->predictions, first.event_log, options.shards > 1);
     options.operations = first.run->result.operations;
     options.steps = options.operations + first.event_log->choices->len;
+    options.polls = first.survey->polls;
     options.duration = first.run->result.virtual_time;
     sampler->options = options;
     sample_memory_init(&sampler->made, first.run, first.event_log);

@@ -1,5 +1,7 @@
 #include "checker/explore/sampling/survey.h"
 
+#include "checker/explore/run_limit.h"
+
 #include <mpi.h>
 #include <string.h>
 
@@ -40,6 +42,12 @@ static void started(struct observer *observer, const struct operation *operation
     g_array_append_val(survey->operations, added);
 }
 
+static void resumed(struct observer *observer, const struct thread *thread)
+{
+    struct survey *survey = CONTAINER_OF(observer, struct survey, observer);
+    survey->polls = MAX(survey->polls, run_limit_polls(thread));
+}
+
 static void run_ended(struct observer *observer)
 {
     CONTAINER_OF(observer, struct survey, observer)->has_ended = true;
@@ -47,7 +55,7 @@ static void run_ended(struct observer *observer)
 
 void survey_init(struct survey *survey)
 {
-    *survey = (struct survey){{.started = started, .run_ended = run_ended},
+    *survey = (struct survey){{.started = started, .resumed = resumed, .run_ended = run_ended},
                               g_array_new(false, false, sizeof(struct surveyed))};
 }
 

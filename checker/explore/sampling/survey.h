@@ -17,6 +17,7 @@ struct surveyed {
 struct survey {
     struct observer observer;
     GArray *operations;
+    uint64_t polls; /* as in struct run_limit */
     bool has_ended;
 };
 
