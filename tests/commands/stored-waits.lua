@@ -2,6 +2,7 @@
 -- The files in stored/1-waits were written by that release, and must never be rewritten.
 local harness = require("harness")
 
+if harness.sanitized then harness.skip("the sanitizer keeps its loops from being recognised") end
 harness.run({ "cp", "-r", harness.root .. "/tests/commands/stored/1-waits/.", "." })
 
 for _, name in ipairs({ "flows", "seeded", "strict" }) do

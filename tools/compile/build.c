@@ -83,7 +83,8 @@ bool build_plan(struct build *build, GError **error)
     }
     if (!language_add_link_flags(build->language, command, error))
         return false;
-    flags_add(command, ARGUMENTS("-Wl,--as-needed", "-lm"));
+    /* Not for what the driver adds: behind a sanitizer, OpenMP's runtime must be linked in. */
+    flags_add(command, ARGUMENTS("-Wl,--push-state,--as-needed", "-lm", "-Wl,--pop-state"));
     return true;
 }
 
