@@ -27,6 +27,7 @@ checker_sources = files(
   'explore/states/seen.c',
   'explore/budget.c',
   'explore/clocks.c',
+  'explore/tasks.c',
   'explore/explorer.c',
   'explore/lenient_chooser.c',
   'explore/merge.c',

@@ -1,6 +1,6 @@
 -- The program trusts a broadcast to keep two phases apart. But ranks may leave a broadcast before
 -- others have entered it, so rank 2's message of the second phase meets a receive of the first.
-hold { rank = 0, call = "MPI_Send", till = { from = 2, to = 1 } }
+hold { from = 0, to = 1, till = { rank = 1, call = "MPI_Bcast" } }
 expect { class = "crash", rank = 1 }
 
 ranks(3, function(world)

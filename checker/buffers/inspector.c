@@ -13,6 +13,7 @@ struct holder {
     int64_t bytes;
     int64_t room; /* from the buffer's first byte on */
     struct element element;
+    int line; /* that declares it, if it is local */
 };
 
 static struct location location_of(const struct resolved_buffer *resolved_buffer)
@@ -37,7 +38,7 @@ static struct holder find_variable(const struct scope *scope, const int64_t offs
         found++;
         if (room > holder.room)
             holder = (struct holder){variable->name, variable->bytes, room,
-                                     type_element(variable->type)};
+                                     type_element(variable->type), variable->line};
     }
     if (found > 1)
         holder.element.kind = ELEMENT_UNKNOWN;
@@ -243,12 +244,33 @@ static void judge(const struct world *world, const struct resolved_buffer *resol
                     .variable = holder.name, .block_bytes = NULL);
 }
 
+/* An OpenMP region is a function inside another. A private copy in it has the declaration of a
+ * variable outside. */
+static void judge_unset(const struct world *world, const struct resolved_buffer *resolved_buffer,
+                        struct holder holder)
+{
+    if (!holder.name || resolved_buffer->use.storage != STORAGE_STACK)
+        return;
+    const GArray *variables = scope_at(resolved_buffer->owner)->variables;
+    for (guint i = 0; i < variables->len; i++) {
+        const struct variable *outer = &g_array_index(variables, struct variable, i);
+        if (!outer->is_in_frame && outer->line == holder.line &&
+            strcmp(outer->name, holder.name) == 0) {
+            world_fault(world, RULE_PRIVATE_COPY_NOT_SET, location_of(resolved_buffer),
+                        .variable = holder.name);
+            return;
+        }
+    }
+}
+
 void inspect_buffer(const struct world *world, const struct resolved_buffer *resolved_buffer)
 {
     const struct buffer_use *use = &resolved_buffer->use;
     struct holder holder = find_holder(resolved_buffer, 0);
     if (use->purpose == PURPOSE_BLOCK)
         judge_block(world, resolved_buffer, holder);
+    else if (use->purpose == PURPOSE_UNSET)
+        judge_unset(world, resolved_buffer, holder);
     else if (use->purpose != PURPOSE_QUESTION)
         judge(world, resolved_buffer, holder);
     *resolved_buffer->room = holder.room;

@@ -71,6 +71,8 @@ static void add_variable(struct scope *scope, Dwarf_Die *die, const struct posit
     if (place.origin == ORIGINS && position->in_frame)
         place = (struct variable_place){ORIGIN_NAME, place_of_name(variable.name)};
     Dwarf_Word bytes;
+    variable.line = (int)debug_info_number(die, DW_AT_decl_line);
+    variable.is_in_frame = position->in_frame;
     variable.visible = position->visible;
     variable.origin = place.origin;
     variable.start = place.offset;

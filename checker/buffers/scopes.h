@@ -12,6 +12,8 @@
 struct variable {
     const char *name;
     Dwarf_Die type;
+    int line;           /* of its declaration */
+    bool is_in_frame;   /* it belongs to the function itself, and not to one around that */
     bool visible;       /* its name can be used at that place */
     enum origin origin; /* ORIGINS if it has no fixed address there */
     int64_t start;

@@ -200,8 +200,9 @@ static void keep_choices(GArray *answers, const struct stuck_state *stuck)
         bool is_made =
             answer.kind == CHOICE_TURN
                 ? g_hash_table_lookup_extended(turns, &answer, NULL, &turn)
-                : is_started(frontier, answer) &&
-                      (answer.kind == CHOICE_EARLY || !g_hash_table_contains(frontier, &answer));
+                : answer.kind == CHOICE_TASK ||
+                      (is_started(frontier, answer) &&
+                       (answer.kind == CHOICE_EARLY || !g_hash_table_contains(frontier, &answer)));
         if (answer.kind == CHOICE_TURN)
             answer.value = GPOINTER_TO_INT(turn);
         if (is_made)

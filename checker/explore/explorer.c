@@ -6,6 +6,7 @@
 #include "checker/explore/progress.h"
 #include "checker/explore/sampling/sampler.h"
 #include "checker/explore/summary.h"
+#include "checker/explore/tasks.h"
 #include "checker/explore/tree/patience.h"
 #include "checker/explore/tree/work_queue.h"
 #include "checker/explore/witness.h"
@@ -431,6 +432,8 @@ static struct walk begin(struct explorer *explorer, struct runner *runner)
     if (skewed)
         witnesses_examine(&explorer->witnesses, skewed);
     run_free(skewed);
+    if (!explorer->stopped)
+        tasks_vary(runner, first, first_us, options->start, &explorer->witnesses);
     examine(explorer, first);
 
     if (!must_stop(explorer) && !interruption_is_due() &&

@@ -131,6 +131,10 @@ static void tell_choice(const struct step_writer *step_writer, const struct log_
              choice->answer / 1000.0, choice->site && *choice->site->call ? " by " : "",
              choice->site ? choice->site->call : "");
         break;
+    case CHOICE_TASK:
+        tell(step_writer, choice->thread, choice->site,
+             "'s OpenMP tasks are run at once, by the thread that creates them");
+        break;
     case CHOICE_EARLY:
         tell(step_writer, choice->thread, choice->site,
              "'s %s takes all its locks before it returns", call);

@@ -139,6 +139,10 @@ static void committed(struct observer *observer, const struct process *process,
         struct location place = process_location(process, process_site(process, entry->site));
         append(event_log->untried, &place);
     }
+    event_log->has_tasks |=
+        entry->type == ENTRY_PROCESS && entry->process.event == PROCESS_CREATES_TASK;
+    event_log->has_unseen_races |=
+        entry->type == ENTRY_THREAD_STEP && entry->thread_step.kind == THREAD_STEP_UNSEEN;
     event_log->author = entry->thread;
     if (event_log->state_log) {
         const struct thread *thread = process_thread(process, (int)entry->thread);

@@ -120,7 +120,9 @@ struct event_log {
     GArray *numbers;  /* of int */
     bool has_choices; /* other than of buffering and synchronising; known even if truncated */
     GArray *untried;  /* struct location: races of threads whose other outcomes will not be tried */
-    bool truncated;   /* the limit was reached, and later events are missing */
+    bool has_unseen_races; /* or may have: threads have run code that is not watched */
+    bool has_tasks;        /* for which CHOICE_TASK was made */
+    bool truncated;        /* the limit was reached, and later events are missing */
 
     struct state_log *state_log; /* NULL, or set before the run and freed with the log */
 

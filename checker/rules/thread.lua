@@ -79,6 +79,24 @@ and nothing keeps that from coming in between, the prober's own receive gets a l
 may be longer than the one that it measured, or waits for ever. A matched probe takes the message.]],
   },
   {
+    name = "private-copy-not-set", class = "buffer", severity = "warning",
+    message = "{call} sends a thread's private copy of {variable}, which was never set",
+    labels = { "this is not the variable from outside the parallel region" },
+    help = "make it firstprivate or shared, or set it in the region",
+    explanation = [[
+OpenMP's `private` gives each thread a new variable of the same name. That starts with no value,
+whatever the one outside has, so the receiver gets what happened to be on the stack.]],
+  },
+  {
+    name = "info-key-races", class = "thread", severity = "warning", standard = "11.6.2",
+    message = "two threads give the key {key} of one info object different values, in no order",
+    labels = { "one thread sets it here", { other = "and another here" } },
+    help = "give each thread an info object of its own, or set the key once",
+    explanation = [[
+Calls of two threads act as if they were made in some order, and an info object keeps one value for
+each key. So either value may be lost, and the ranks may end up with different hints.]],
+  },
+  {
     name = "deadlock-outside-mpi", class = "deadlock", severity = "error", standard = "11.6.2",
     message = "every thread of {ranks} waits for another, outside MPI",
     labels = { "{own_thread}", { taken = "{own_thread}" }, { last_call = "this was the last MPI call" } },

@@ -63,7 +63,8 @@ static bool drop_choices(GArray *answers)
     guint before = answers->len;
     for (guint i = 0; i < before; i++) {
         enum choice_kind kind = answers_at(answers, i)->kind;
-        if (kind == CHOICE_BUFFER || kind == CHOICE_SYNC || kind == CHOICE_EARLY)
+        if (kind == CHOICE_BUFFER || kind == CHOICE_SYNC || kind == CHOICE_EARLY ||
+            kind == CHOICE_TASK)
             *answers_at(answers, kept++) = *answers_at(answers, i);
     }
     return g_array_set_size(answers, kept)->len < before;

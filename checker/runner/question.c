@@ -16,6 +16,8 @@ static const struct {
     [CHOICE_READY] = {"is it complete?", "not yet", "it is"},
     [CHOICE_CANCEL] = {"does the cancel win?", "the operation goes on", "it is cancelled"},
     [CHOICE_START] = {"which request starts next?"},
+    [CHOICE_TASK] = {"when are the tasks from here run?", "when a thread is free",
+                     "at once, by their creator"},
     [CHOICE_EARLY] = {"when does it take its locks?", "each when it is first needed",
                       "all before it returns"},
     [CHOICE_TURN] = {"how many others get the lock or the location before it?"},

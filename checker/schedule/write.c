@@ -21,6 +21,7 @@ const struct choice_words choice_words[CHOICE_KINDS] = {
     [CHOICE_TURN] = {"turn"},
     [CHOICE_EARLY] = {"early", .yes_or_no = true},
     [CHOICE_CLOCK] = {"gain"},
+    [CHOICE_TASK] = {"undeferred", .yes_or_no = true},
 };
 
 static char *put_text(char *to, const char *text)

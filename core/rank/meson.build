@@ -75,6 +75,7 @@ rank_sources = typemap_sources + files(
   'identity/descriptors.c',
   'identity/host.c',
   'identity/ids.c',
+  'identity/machine.c',
   'identity/names.c',
   'identity/paths.c',
   'languages/abi.c',

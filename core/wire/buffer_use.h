@@ -18,6 +18,7 @@ enum buffer_purpose {
     PURPOSE_MESSAGE,  /* the part of that which a message has filled */
     PURPOSE_QUESTION, /* no verdict: a reply counts the room that its variable has, or is 0 */
     PURPOSE_BLOCK,    /* a collective has a block at some distance from it */
+    PURPOSE_UNSET,    /* it is sent, and was never set */
 };
 
 /* What debug information may count a variable's address from. */

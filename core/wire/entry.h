@@ -91,6 +91,7 @@ enum process_event {
     PROCESS_READS_CLOCK, /* at a new site; within the turn, one completion's `bytes` is the gain */
     PROCESS_STARTS_CHILD,
     PROCESS_SHARES_MEMORY,
+    PROCESS_CREATES_TASK, /* at a new place; answered like the first, with 1 to run it at once */
 };
 enum stop_cause { STOP_ABORT, STOP_FATAL_ERROR, STOP_SIGNAL, STOP_UNSUPPORTED };
 

@@ -17,6 +17,7 @@ enum thread_step_kind {
     THREAD_STEP_FOLLOW,  /* the thread has learnt of the `tick` of `other` */
     THREAD_STEP_TURN,    /* an operation: it races with other threads for `object` */
     THREAD_STEP_UNTRIED, /* it has done so without asking, or is ordered only by assumption */
+    THREAD_STEP_UNSEEN,  /* threads have run code whose atomic accesses are not watched */
     THREAD_STEP_STUCK,   /* what it waits for, as the payload; `other` holds that since `held_at` */
 };
 

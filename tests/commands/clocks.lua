@@ -23,6 +23,7 @@ end
 
 harness.equal(harness.mpisim("c++ " .. source("chance.cpp") .. " -o chance").status, 0)
 repeats("-n 2 ./chance")
+output("run -n 1 " .. source("machine.c"))
 if shell.status("command -v gfortran >/dev/null") == 0 then
   repeats("-n 1 " .. source("chance.f90"))
 end

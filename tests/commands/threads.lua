@@ -31,3 +31,21 @@ if not os.getenv("SANITIZED") then
     harness.equal(run(pool).stdout, first.stdout)
   end
 end
+
+-- A race that is not explored takes away the proof.
+local flag = source("commands/threads/flag.c")
+harness.contains(harness.mpisim("explore -n 1 " .. flag .. " never").stderr, "proved:")
+harness.equal(harness.mpisim("explore -n 1 " .. flag .. " atomic").status, 1)
+harness.contains(harness.mpisim("explore -n 1 " .. flag .. " volatile").stderr, "not every order")
+harness.equal(harness.mpisim("cc -pthread " .. flag .. " -o unwatched").status, 0)
+local unwatched = harness.mpisim("explore -n 1 ./unwatched atomic").stderr
+harness.contains(unwatched, "atomic accesses are not watched")
+harness.lacks(unwatched, "proved:")
+harness.contains(harness.run("yes '' | mpisim step -n 1 " .. flag .. " atomic 2>&1").stdout, "turns of its")
+
+-- Tasks may be run at once, by their creator.
+local tasks = source("commands/threads/tasks.c")
+run("-n 2 " .. tasks)
+harness.contains(harness.mpisim("explore -n 2 " .. tasks).stderr, "OpenMP tasks are run at once")
+harness.contains(harness.mpisim("replay tasks.schedule").stderr, "error[deadlock]")
+harness.equal(harness.mpisim("explore -n 2 " .. tasks .. " nonblocking").status, 0)

@@ -277,7 +277,7 @@ struct shaker *shaker_new(uint64_t seed, uint64_t operations, const GArray *kept
      * only if its future is known. */
     enum {
         UNSHAKEN = 1 << CHOICE_BUFFER | 1 << CHOICE_SYNC | 1 << CHOICE_EARLY | 1 << CHOICE_CANCEL |
-                   1 << CHOICE_WITHHOLD | 1 << CHOICE_CLOCK,
+                   1 << CHOICE_WITHHOLD | 1 << CHOICE_CLOCK | 1 << CHOICE_TASK,
     };
     struct shaker *shaker = g_new(struct shaker, 1);
     *shaker = (struct shaker){

@@ -125,6 +125,10 @@ void unexplored_report(const struct plan *plan, struct history *history, const G
     for (guint i = 0; i < untried->len; i++)
         finding_gap(sink, &g_array_index(untried, struct location, i),
                     "not every order in which threads get here was explored");
+    if (history->event_log->has_unseen_races)
+        finding_gap(sink, NULL,
+                    "threads ran code whose atomic accesses are not watched, so races on those "
+                    "were not explored");
     report_probed_cancels(history, sink);
     report_late_epochs(plan, history, alternatives, sink);
 }

@@ -73,7 +73,9 @@ static void study(struct visit *visit, const struct plan *plan,
     if (visit->is_spot_check || end == WORLD_GAVE_UP || end == WORLD_FAILED ||
         (end == WORLD_STOPPED && !followed))
         return;
-    if (followed && !visit->event_log->has_choices && plan->points->len == 0)
+    const struct event_log *event_log = visit->event_log;
+    if (followed && !event_log->has_choices && plan->points->len == 0 &&
+        event_log->untried->len == 0 && !event_log->has_unseen_races)
         return;
 
     history_init(&visit->history, visit->event_log);

@@ -1,8 +1,11 @@
 #include "core/rank/attribute/info.h"
 
 #include "core/rank/attribute/text.h"
+#include "core/rank/buffers/watch.h"
 #include "core/rank/call/check.h"
 #include "core/rank/call/memory.h"
+#include "core/rank/thread/scheduler.h"
+#include "core/rank/thread/sync.h"
 #include "core/rank/transport/link.h"
 #include "impl.h"
 
@@ -12,6 +15,8 @@
 
 struct info_entry {
     char *key, *value;
+    site_id set_at; /* these two only if the process has threads */
+    struct moment moment;
     UT_hash_handle hh;
 };
 
@@ -166,6 +171,17 @@ static int check_key(const char *key)
     return check_text(key, MPI_MAX_INFO_KEY - 1, "key") ? MPI_ERR_INFO_KEY : MPI_SUCCESS;
 }
 
+static void put_among_threads(struct info *info, const char *key, const char *value)
+{
+    struct info_entry *entry = find(info, key);
+    if (entry && !sync_has_seen(entry->moment) && strcmp(entry->value, value) != 0)
+        call_fault_with(RULE_INFO_KEY_RACES, .other = entry->set_at, .key = key);
+    info_put(info, key, value);
+    entry = find(info, key);
+    entry->set_at = call_site();
+    entry->moment = sync_now();
+}
+
 int impl_info_set(struct info *info, const char *key, const char *value)
 {
     int error = check_key(key);
@@ -173,7 +189,11 @@ int impl_info_set(struct info *info, const char *key, const char *value)
         return error;
     if (check_text(value, MPI_MAX_INFO_VAL, "value"))
         return MPI_ERR_INFO_VALUE;
-    info_put(info, key, value);
+    /* Without its atomics, the order of the threads is not known. */
+    if (scheduler_is_on && sync_sees_atomics() && !watch_unwatched_module(call_current()->caller))
+        put_among_threads(info, key, value);
+    else
+        info_put(info, key, value);
     return MPI_SUCCESS;
 }
 

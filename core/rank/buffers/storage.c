@@ -34,7 +34,15 @@ struct checked_use {
 
 /* The second kind is for a whole argument of a call: the type that its source gives it never
  * changes. */
-enum memo_kind { MEMO_USE, MEMO_ARGUMENT, MEMO_RECEIVE, MEMO_MESSAGE, MEMO_BLOCK, MEMO_KINDS };
+enum memo_kind {
+    MEMO_USE,
+    MEMO_ARGUMENT,
+    MEMO_RECEIVE,
+    MEMO_MESSAGE,
+    MEMO_BLOCK,
+    MEMO_UNSET,
+    MEMO_KINDS
+};
 
 /* Lines are filled in order of first use, so that a small program touches little memory. */
 static struct checked_use *memo_of(enum memo_kind kind, const void *caller, intptr_t key)
@@ -411,6 +419,16 @@ struct buffer storage_measure(struct buffer buffer)
     if (activation && range.end + buffer.type->extent > activation_range(activation).end)
         room = buffer.type->true_extent;
     return room > 0 ? cut(buffer, describe(buffer, PURPOSE_QUESTION).footprint, room) : buffer;
+}
+
+void storage_tell_unset(struct buffer buffer)
+{
+    const void *caller = call_current()->caller;
+    struct range range = buffer_range(buffer);
+    struct buffer_use use = {.purpose = PURPOSE_UNSET};
+    if (!recall(memo_of(MEMO_UNSET, caller, range.start), caller, range, 0) &&
+        place_on_stack(&use, range.start))
+        submit(&use, buffer, "", call_site());
 }
 
 int storage_check_block(struct buffer base, struct block_place block, const char *array, int index)

@@ -23,6 +23,9 @@ void storage_check_argument(const void *address, int64_t bytes, const char *argu
  * `array[index]` is its displacement. */
 int storage_check_block(struct buffer base, struct block_place block, const char *array, int index);
 
+/* The buffer, which the call sends, was never set. The simulator judges that by its variable. */
+void storage_tell_unset(struct buffer buffer);
+
 /* Whether the process has memory at the address. It takes a system call. */
 bool storage_is_mapped(intptr_t address);
 

@@ -1,13 +1,14 @@
 #include "core/rank/buffers/unset.h"
 
 #include "core/common/basic.h"
+#include "core/rank/buffers/storage.h"
 #include "core/rank/call/valgrind.h"
 #include "core/rank/transport/link.h"
 #include "core/wire/watch_filter.h"
 
 #include <string.h>
 
-enum { OPERAND_BYTES = 1 << 16, MESSAGE_BYTES = 64, TOLD_SITES = 256 };
+enum { OPERAND_BYTES = 1 << 16, MESSAGE_BYTES = 64, TOLD_SITES = 256, STACK_BYTES = 2048 };
 
 /* Among many random integers, some would be near the pattern by chance. */
 enum { COUNTER_BYTES = 256 };
@@ -163,10 +164,31 @@ static void check_first_int(struct buffer buffer)
         tell(UNSET_REDUCED, 0);
 }
 
+/* A program may mean values that are only near the pattern. */
+static void check_private_copy(struct buffer buffer)
+{
+    unsigned char start[MESSAGE_BYTES];
+    int64_t bytes = smaller(buffer_bytes(buffer), MESSAGE_BYTES), same = 0;
+    buffer_pack(buffer, 0, bytes, start);
+    while (same < bytes && start[same] == UNSET_BYTE)
+        same++;
+    if (same == bytes && bytes >= (int64_t)sizeof(int))
+        storage_tell_unset(buffer);
+}
+
+__attribute__((noinline, no_sanitize("address"))) void unset_fill_stack(void)
+{
+    unsigned char room[STACK_BYTES];
+    memset(room, link_settings()->zeroes_memory ? 0 : UNSET_BYTE, sizeof room);
+    __asm__ volatile("" : : "r"(room) : "memory");
+}
+
 void unset_check_operand(struct buffer buffer)
 {
     check_first_int(buffer);
     struct scan scan = scan_start(buffer, OPERAND_BYTES);
+    if (scan.first == 0)
+        check_private_copy(buffer);
     if (scan.first >= 0)
         tell(scan.first < buffer.type->size || scan.is_inside ? UNSET_REDUCED : UNSET_SENT,
              scan.first / buffer.type->size);
@@ -175,6 +197,8 @@ void unset_check_operand(struct buffer buffer)
 void unset_check_message(struct buffer buffer)
 {
     struct scan scan = scan_start(buffer, MESSAGE_BYTES);
+    if (scan.first == 0)
+        check_private_copy(buffer);
     if (scan.first == 0 || scan.is_inside)
         tell(UNSET_SENT, scan.first / buffer.type->size);
 }

@@ -10,4 +10,7 @@ void unset_check_operand(struct buffer buffer);
 /* The start of data that is only passed on. */
 void unset_check_message(struct buffer buffer);
 
+/* Leaves the pattern where the caller's next callee will have its variables. */
+void unset_fill_stack(void);
+
 #endif

@@ -116,7 +116,7 @@ void threads_enter(struct call *call)
         call_site();
         scheduler_settle();
         may_overlap = race_is_fresh(as_pointer(4 * (intptr_t)call_site()), OVERLAPS_PER_PLACE);
-        race_tell_assumed();
+        race_tell_gaps();
     }
     check_level(level);
     if (level > MPI_THREAD_FUNNELED)

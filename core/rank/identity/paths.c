@@ -1,6 +1,7 @@
 /* paths.c: the C library's functions that take a path, which may have a process id in it. */
 #include "core/rank/call/next.h"
 #include "core/rank/identity/chance.h"
+#include "core/rank/identity/machine.h"
 #include "core/rank/identity/names.h"
 #include "core/rank/process/role.h"
 
@@ -30,7 +31,10 @@ static long with_paths(forwarded *next, long *words, unsigned positions)
 static long opening(forwarded *next, long *words, int position)
 {
     const char *path = as_pointer(words[position]);
-    int descriptor = (int)with_paths(next, words, 1U << position);
+    int descriptor = machine_open(path);
+    if (descriptor >= 0)
+        return descriptor;
+    descriptor = (int)with_paths(next, words, 1U << position);
     if (descriptor >= 0 && chance_is_device(path))
         chance_take_over(descriptor);
     return descriptor;
@@ -41,7 +45,8 @@ static long opening_stream(forwarded *next, long *words)
     const char *mode = as_pointer(words[1]);
     if (*mode == 'r' && chance_is_device(as_pointer(words[0])))
         return (long)chance_open_stream(as_pointer(words[0]));
-    return with_paths(next, words, 1);
+    int descriptor = *mode == 'r' ? machine_open(as_pointer(words[0])) : -1;
+    return descriptor >= 0 ? (long)fdopen(descriptor, mode) : with_paths(next, words, 1);
 }
 
 /* The C library has had these only since 2.33. */

@@ -5,6 +5,7 @@
 #include "core/rank/comm/construct.h"
 #include "core/rank/errors/errhandler.h"
 #include "core/rank/errors/error_code.h"
+#include "core/rank/identity/machine.h"
 #include "core/rank/p2p/send_buffer.h"
 #include "core/rank/process/connection.h"
 #include "core/rank/process/leaks.h"
@@ -109,6 +110,7 @@ void lifecycle_start(int level)
     if (!first)
         return;
     main_thread = pthread_self();
+    machine_stop_tuning();
     info_describe_environment();
     predefine_attribute(MPI_TAG_UB, link_settings()->tag_ub);
     predefine_attribute(MPI_IO, MPI_ANY_SOURCE);

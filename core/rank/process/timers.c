@@ -7,6 +7,7 @@
 #include "core/rank/process/clock.h"
 #include "core/rank/process/role.h"
 #include "core/rank/process/sleep.h"
+#include "core/rank/thread/semaphores.h"
 #include "core/rank/transport/link.h"
 
 #include <errno.h>
@@ -196,5 +197,6 @@ void timer_set(struct timer *timer, bool is_absolute, struct itimerspec setting)
             clock_now() + (is_absolute ? clock_time_left(timer->clock, &setting.it_value) : left);
     timer->interval = timespec_ns(&setting.it_interval);
     timers_are_armed = true;
+    semaphores_note_timer();
     timers_check();
 }

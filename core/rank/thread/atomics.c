@@ -17,6 +17,8 @@ void mpisim_watch_atomic(const volatile void *address, enum atomic_use use, cons
         scheduler_note_poll(1);
     if (address && use & ATOMIC_RACES)
         race_for(object, RACE_ATOMIC, caller);
+    else if (address)
+        race_note_volatile(object, use & ATOMIC_STORES, caller);
     if (use & ATOMIC_LOADS)
         sync_acquire(object);
     if (use & ATOMIC_STORES)

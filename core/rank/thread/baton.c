@@ -17,6 +17,7 @@ enum {
     MOST_HALVINGS = 10,
 };
 
+_Atomic int baton_starting_threads;
 static struct rank_thread *_Atomic holder;
 static _Atomic uint32_t entrances; /* changes whenever the holder enters the library */
 static _Atomic int spin_halvings, look_halvings;
@@ -64,6 +65,19 @@ void baton_pass(struct rank_thread *next, const struct rank_thread *ending)
     kernel_wake(&next->has_baton);
 }
 
+/* The kernel runs them when a system call returns. */
+void baton_await_handlers(struct rank_thread *thread)
+{
+    enum { LIMIT_SECONDS = 5, PAUSE_NS = 50000 };
+    if (baton_is_held_by(thread) || thread->state == RUN_ASTRAY || thread->state == RUN_ENDED)
+        return;
+    vtime end = clock_real_ns() + LIMIT_SECONDS * VTIME_SECOND;
+    for (uint32_t before = thread->naps; thread->naps - before < 2 && clock_real_ns() < end;) {
+        kernel_wake(&thread->has_baton);
+        KERNEL(SYS_nanosleep, &(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
+    }
+}
+
 static void outlast_departing(void)
 {
     enum { MOST_YIELDS = 100000 };
@@ -89,6 +103,7 @@ static bool waits_for_others(pid_t task)
 #endif
     };
     /* clang-format on */
+    bool was_starting = baton_starting_threads > 0;
     char text[64];
     snprintf(text, sizeof text, "/proc/self/task/%d/syscall", task);
     long file = KERNEL(SYS_openat, AT_FDCWD, text, O_RDONLY | O_CLOEXEC);
@@ -99,7 +114,7 @@ static bool waits_for_others(pid_t task)
     text[larger(length, 0)] = '\0';
     char *rest;
     long call = strtol(text, &rest, 10);
-    if (rest == text ||
+    if (rest == text || (call == SYS_futex && was_starting) ||
         ((call == SYS_write || call == SYS_writev) && strtol(rest, NULL, 0) <= STDERR_FILENO))
         return false;
     for (size_t i = 0; i < COUNT_OF(calls); i++)
@@ -136,7 +151,8 @@ static struct stray look_at_holder(struct sighting *seen)
         !blocks && (time - seen->first_time) / MILLISECOND_NS >= larger(limit_ms, LEAST_SPIN_MS);
     seen->last_time = time;
     uint32_t outside = OUTSIDE;
-    if (!(blocks || spins) ||
+    /* On a busy machine, what was just seen may have been a wait inside the library. */
+    if (!(blocks || spins) || thread->presence != OUTSIDE || entrances != seen->entrances ||
         !atomic_compare_exchange_strong(&thread->presence, &outside, DISPOSSESSED))
         return (struct stray){0};
     halve(&look_halvings, 1);
@@ -149,6 +165,7 @@ struct stray baton_await(struct rank_thread *self, bool (*is_wanted)(void))
     struct sighting seen = {0};
     vtime pause_ms = larger(FIRST_LOOK_MS >> look_halvings, 1);
     while (!atomic_exchange(&self->has_baton, false)) {
+        self->naps++;
         if (kernel_wait(&self->has_baton, false, pause_ms * MILLISECOND_NS))
             continue;
         if (!is_wanted()) {

@@ -11,6 +11,10 @@
 /* Fills in what others need to watch the calling thread. */
 void baton_introduce(struct rank_thread *self);
 
+/* Threads that have been created and have not yet parked. They may hold a lock of the C library or
+ * of a sanitizer, which they give back by themselves. */
+extern _Atomic int baton_starting_threads;
+
 /* The first holder, which is in the program's code unless `is_inside`. */
 void baton_create(struct rank_thread *self, bool is_inside);
 
@@ -22,6 +26,10 @@ bool baton_is_held_by(const struct rank_thread *self);
 
 /* If the giver is about to end, `next` waits until it is gone: it still frees memory. */
 void baton_pass(struct rank_thread *next, const struct rank_thread *ending);
+
+/* For the holder: returns once a parked thread has run the handlers of the signals that it has been
+ * sent, unless they take long. */
+void baton_await_handlers(struct rank_thread *thread);
 
 struct stray {
     struct rank_thread *thread; /* or NULL, if the baton was passed */

@@ -10,11 +10,12 @@ static const struct {
     const char *prefix;
     enum caller_kind kind;
 } libraries[] = {
-    {"libgomp", CALLER_OPENMP},      {"libomp", CALLER_OPENMP},
-    {"libiomp", CALLER_OPENMP},      {"libgfortran", CALLER_LIBRARY},
-    {"libstdc++", CALLER_LIBRARY},   {"libgcc_s", CALLER_LIBRARY},
-    {"libpython", CALLER_LIBRARY},   {"libopenblas", CALLER_LIBRARY},
-    {"libjemalloc", CALLER_LIBRARY}, {"libtcmalloc", CALLER_LIBRARY},
+    {"libgomp", CALLER_OPENMP},         {"libomp", CALLER_OPENMP},
+    {"libiomp", CALLER_OPENMP},         {"libgfortran", CALLER_LIBRARY},
+    {"libstdc++", CALLER_LIBRARY},      {"libgcc_s", CALLER_LIBRARY},
+    {"libpython", CALLER_LIBRARY},      {"libopenblas", CALLER_POOL},
+    {"libscipy_openblas", CALLER_POOL}, {"libjemalloc", CALLER_POOL},
+    {"libtcmalloc", CALLER_LIBRARY},
 };
 
 static enum caller_kind look_up(const void *address)

@@ -7,6 +7,7 @@
 enum caller_kind {
     CALLER_PROGRAM, /* it orders threads, and which of them wins a race matters */
     CALLER_LIBRARY, /* it orders them, but only guards the state of a language's runtime */
+    CALLER_POOL,    /* the same, and its own threads share nothing with the program */
     CALLER_OPENMP,  /* it carries out constructs, whose order is known from elsewhere */
 };
 

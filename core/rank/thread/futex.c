@@ -61,13 +61,17 @@ long futex_call(const long arguments[SYSTEM_CALL_ARGUMENTS], const void *caller,
                             (struct wait_reason){kind == CALLER_OPENMP ? NULL : "a futex", caller});
         if (kind != CALLER_OPENMP)
             sync_acquire(word);
-    } else if (is_private) {
+    } else if (is_private || (wakes && scheduler_is_outermost())) {
+        /* A runtime's wake may be a tail call, which then seems to be the program's. */
         if (kind != CALLER_OPENMP)
             sync_release(word);
         result = scheduler_wake(word, (int)arguments[2]);
     }
     link_unlock();
-    return is_private ? result : call_kernel(arguments);
+    if (is_private)
+        return result;
+    long outside = call_kernel(arguments);
+    return outside < 0 ? outside : result + outside;
 }
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */

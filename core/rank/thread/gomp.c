@@ -2,6 +2,8 @@
  * those of Clang's of which libomp tells too late. All their arguments are integers or pointers. */
 #include "core/rank/thread/gomp.h"
 
+#include "core/rank/buffers/unset.h"
+#include "core/rank/buffers/watch.h"
 #include "core/rank/thread/openmp.h"
 #include "core/rank/thread/scheduler.h"
 #include "core/rank/thread/sync.h"
@@ -120,6 +122,10 @@ static void run_member(void *pointer)
     bool leads = pthread_equal(team->leader, pthread_self());
     openmp_set_idle(false);
     openmp_acquire(member.team + TEAM_START);
+    if (!leads)
+        openmp_join_team((const void *)team->function);
+    if (watch_is_on)
+        unset_fill_stack();
     team->function(team->data);
     openmp_release(member.team + TEAM_END);
     if (leads)
@@ -256,13 +262,16 @@ static body *runner_for(body *function)
 
 static long create_tasks(struct invocation *call, bool is_loop)
 {
-    enum { FLAGS_WORD = 6, HAS_DEPENDENCES = 8 };
+    enum { MAY_DEFER_WORD = 5, FLAGS_WORD = 6, HAS_DEPENDENCES = 8, IS_DETACHED = 1 << 13 };
     const void *code = as_pointer(call->words[0]);
     if (!member.team || !scheduler_enter())
         return go_on_for(call, code);
     call->words[0] = (long)runner_for((body *)code);
     link_unlock();
     openmp_create_task(!is_loop && call->words[FLAGS_WORD] & HAS_DEPENDENCES, call->caller);
+    if (!is_loop && !(call->words[FLAGS_WORD] & IS_DETACHED) &&
+        openmp_runs_task_at_once(call->caller))
+        call->words[MAY_DEFER_WORD] = false;
     long result = go_on_for(call, code);
     if (is_loop)
         openmp_leave(NULL);

@@ -2,16 +2,19 @@
 
 #include "core/rank/call/memory.h"
 #include "core/rank/process/role.h"
+#include "core/rank/thread/baton.h"
 #include "core/rank/thread/callers.h"
 #include "core/rank/thread/deadline.h"
 #include "core/rank/thread/gomp.h"
 #include "core/rank/thread/gomp_futex.h"
 #include "core/rank/thread/ompt.h"
+#include "core/rank/thread/race.h"
 #include "core/rank/thread/scheduler.h"
 #include "core/rank/thread/sync.h"
 #include "core/rank/transport/link.h"
 
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <threads.h>
 
@@ -143,6 +146,8 @@ EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
     /* A runtime that comes before this library, or has another tool, orders its threads unseen. */
     if (is_openmp && !(is_gomp ? is_wrapped : ompt_is_active))
         sync_lose_track();
+    if (!is_wrapped)
+        race_note_code((const void *)function);
     return create(id, attributes, (struct start){.function = function, .argument = argument});
 }
 
@@ -150,6 +155,7 @@ EXPORT int thrd_create(thrd_t *id, thrd_start_t function, void *argument)
 {
     if (!enter_to_create())
         return NEXT(thrd_create)(id, function, argument);
+    race_note_code((const void *)function);
     struct start start = {.c11_function = function, .argument = argument};
     return create(id, NULL, start) == 0 ? thrd_success : thrd_error;
 }
@@ -188,6 +194,22 @@ EXPORT int pthread_detach(pthread_t id)
         link_unlock();
     }
     return NEXT(pthread_detach)(id);
+}
+
+/* The handler may wake a thread, so the process must not be found blocked before it has run. */
+EXPORT int pthread_kill(pthread_t id, int signal)
+{
+    if (signal == 0 || pthread_equal(id, pthread_self()) || !scheduler_enter())
+        return NEXT(pthread_kill)(id, signal);
+    struct rank_thread *thread = find(id);
+    /* One that is still starting would be taken for a stranger. */
+    if (thread && thread->naps == 0)
+        baton_await_handlers(thread);
+    int error = NEXT(pthread_kill)(id, signal);
+    if (thread && !error)
+        baton_await_handlers(thread);
+    link_unlock();
+    return error;
 }
 
 /* The target finds the request when its wait has ended. */

@@ -1,15 +1,22 @@
 #include "core/rank/thread/openmp.h"
 
+#include "core/rank/call/call.h"
+#include "core/rank/process/lifecycle.h"
 #include "core/rank/thread/race.h"
 #include "core/rank/thread/scheduler.h"
 #include "core/rank/thread/sync.h"
 #include "core/rank/transport/link.h"
 
-enum { FRESH_VISITS = 4 };
+enum { FRESH_VISITS = 4, TASK_PLACES = 64 };
 
 static struct {
     char created, ended;
     bool exist, have_dependences;
+    struct task_place {
+        const void *caller;
+        bool runs_at_once;
+    } places[TASK_PLACES];
+    uint32_t place_count;
 } tasks;
 
 void openmp_release(const void *object)
@@ -40,6 +47,14 @@ void openmp_leave(const void *object)
         openmp_acquire(object);
     if (tasks.exist)
         openmp_acquire(&tasks.ended);
+}
+
+void openmp_join_team(const void *function)
+{
+    if (!scheduler_enter())
+        return;
+    race_note_code(function);
+    link_unlock();
 }
 
 void openmp_set_idle(bool is_idle)
@@ -114,7 +129,40 @@ void openmp_create_task(bool has_dependences, const void *caller)
     tasks.have_dependences |= has_dependences;
     sync_release(&tasks.created);
     race_leave_untried(caller);
+    /* Otherwise one thread would fill the runtime's queue before another had begun. */
+    if (scheduler_is_outermost() && race_is_fresh(caller, 1))
+        scheduler_yield();
     link_unlock();
+}
+
+static const struct task_place *place_of_task(const void *caller)
+{
+    for (uint32_t i = 0; i < tasks.place_count; i++)
+        if (tasks.places[i].caller == caller)
+            return &tasks.places[i];
+    /* Only where tasks may call MPI can one block the thread that another needs. */
+    if (tasks.place_count == TASK_PLACES || !scheduler_is_outermost() || !link_is_open() ||
+        lifecycle_is_finalized() || lifecycle_thread_level() < MPI_THREAD_SERIALIZED)
+        return NULL;
+    struct task_place *place = &tasks.places[tasks.place_count++];
+    place->caller = caller;
+    struct call call;
+    call_begin_aside(&call, caller);
+    struct entry entry = link_entry(ENTRY_PROCESS);
+    entry.process.event = PROCESS_CREATES_TASK;
+    entry.process.nth = tasks.place_count;
+    place->runs_at_once = link_ask(&entry)->completions[0].bytes;
+    call_end(&call, MPI_SUCCESS);
+    return place;
+}
+
+bool openmp_runs_task_at_once(const void *caller)
+{
+    if (!scheduler_enter())
+        return false;
+    const struct task_place *place = place_of_task(caller);
+    link_unlock();
+    return place && place->runs_at_once;
 }
 
 /* Two tasks that one thread runs would seem to be ordered, so others get to take the next. */

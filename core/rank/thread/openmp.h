@@ -17,6 +17,9 @@ void openmp_enter(const char *what, const void *caller, const void *lock);
 /* It leaves, having waited for those that released `object`, and for tasks. That may be NULL. */
 void openmp_leave(const void *object);
 
+/* It joins a team that another leads, to run this function. */
+void openmp_join_team(const void *function);
+
 void openmp_set_idle(bool is_idle);
 
 /* libomp waits for tasks in a loop that calls nothing. */
@@ -32,6 +35,10 @@ void openmp_give_lock(const void *lock);
 /* Tasks are not told apart: each comes after the creation of all so far, and one with dependences
  * after the end of all so far. */
 void openmp_create_task(bool has_dependences, const void *caller);
+
+/* Whether the run has chosen that tasks from this place are run at once, by their creator. */
+bool openmp_runs_task_at_once(const void *caller);
+
 void openmp_begin_task(const void *code);
 void openmp_end_task(void);
 

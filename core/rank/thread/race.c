@@ -1,9 +1,11 @@
 #include "core/rank/thread/race.h"
 
 #include "core/common/hash.h"
+#include "core/rank/buffers/watch.h"
 #include "core/rank/call/site.h"
 #include "core/rank/process/lifecycle.h"
 #include "core/rank/request/request.h"
+#include "core/rank/thread/callers.h"
 #include "core/rank/thread/scheduler.h"
 #include "core/rank/thread/sync.h"
 #include "core/rank/transport/link.h"
@@ -23,6 +25,8 @@ static const struct {
 BULKY static unsigned char visits[THREADS][PLACES];
 static bool is_told[PLACES]; /* as untried */
 static THREAD_LOCAL bool is_assumed;
+static bool has_unseen_code;
+static const void *early_race; /* the place of one before MPI had started */
 
 /* Only the address within its page is the same in every run. */
 static size_t place_of(const void *caller)
@@ -40,6 +44,14 @@ static void tell_untried(site_id site)
 {
     link_write(&(struct entry){
         .type = ENTRY_THREAD_STEP, .site = site, .thread_step.kind = THREAD_STEP_UNTRIED});
+}
+
+static void tell_untried_at(const void *caller)
+{
+    if (link_is_open())
+        tell_untried(site_of_address(caller));
+    else
+        early_race = caller;
 }
 
 static void ask_for_turn(const void *object)
@@ -63,11 +75,11 @@ static bool note_visit(const void *object, bool is_asked, const void *caller)
 
 site_id race_for(const void *object, enum race_kind kind, const void *caller)
 {
-    if (!scheduler_is_outermost() || !link_is_open() || lifecycle_is_finalized())
+    if (!scheduler_is_outermost() || lifecycle_is_finalized())
         return 0;
     /* The visit names the holder of a lock, so a race for it is kept beside that. */
     const void *key = (const char *)object + 1;
-    bool asks = race_is_fresh(caller, kinds[kind].limit);
+    bool asks = link_is_open() && race_is_fresh(caller, kinds[kind].limit);
     struct call call = {0};
     if (asks) {
         call_begin_aside(&call, caller);
@@ -77,7 +89,7 @@ site_id race_for(const void *object, enum race_kind kind, const void *caller)
         call_end(&call, MPI_SUCCESS);
     }
     if (note_visit(key, asks, caller))
-        tell_untried(site_of_address(caller));
+        tell_untried_at(caller);
     return call.site;
 }
 
@@ -99,8 +111,8 @@ void race_to_post(const struct entry *entry)
 
 void race_leave_untried(const void *caller)
 {
-    if (!is_told[place_of(caller)] && link_is_open())
-        tell_untried(site_of_address(caller));
+    if (!is_told[place_of(caller)])
+        tell_untried_at(caller);
     is_told[place_of(caller)] = true;
 }
 
@@ -109,9 +121,37 @@ void race_note_assumed(void)
     is_assumed = true;
 }
 
-void race_tell_assumed(void)
+/* Beside the object are its latest store, and its latest load. */
+void race_note_volatile(const void *object, bool stores, const void *caller)
 {
-    static bool has_told;
+    if (!scheduler_is_outermost() || lifecycle_is_finalized())
+        return;
+    struct visit *store = sync_visit_of((const char *)object + 1), *load = sync_visit_of(object);
+    if (!sync_has_seen(store->moment) || (stores && !sync_has_seen(load->moment)))
+        race_leave_untried(caller);
+    /* An earlier load that this one does not follow must not be forgotten. */
+    if (stores || sync_has_seen(load->moment))
+        (stores ? store : load)->moment = sync_now();
+}
+
+void race_note_code(const void *function)
+{
+    enum caller_kind kind = caller_kind_of(function);
+    has_unseen_code |=
+        kind != CALLER_POOL &&
+        (!sync_sees_atomics() || (kind == CALLER_PROGRAM && watch_unwatched_module(function)));
+}
+
+void race_tell_gaps(void)
+{
+    static bool has_told, has_told_of_code;
+    if (has_unseen_code && !has_told_of_code)
+        link_write(
+            &(struct entry){.type = ENTRY_THREAD_STEP, .thread_step.kind = THREAD_STEP_UNSEEN});
+    has_told_of_code = has_unseen_code;
+    if (early_race)
+        tell_untried_at(early_race);
+    early_race = NULL;
     if (is_assumed && !has_told)
         tell_untried(call_site());
     has_told |= is_assumed;

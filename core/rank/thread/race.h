@@ -25,7 +25,13 @@ void race_leave_untried(const void *caller);
 /* The thread is taken to come after another's MPI calls, though it might not. */
 void race_note_assumed(void);
 
+/* It uses a volatile variable, for which no turns are asked. */
+void race_note_volatile(const void *object, bool stores, const void *caller);
+
+/* A further thread is to run this function. Unless that is watched, it may race unseen. */
+void race_note_code(const void *function);
+
 /* It is about to make an MPI call of its own. */
-void race_tell_assumed(void);
+void race_tell_gaps(void);
 
 #endif

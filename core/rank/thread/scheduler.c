@@ -385,6 +385,7 @@ struct rank_thread *scheduler_reserve(void)
 void scheduler_admit(struct rank_thread *thread)
 {
     threads.live++;
+    baton_starting_threads++;
     make_ready(thread);
 }
 
@@ -399,6 +400,7 @@ void scheduler_begin_thread(struct rank_thread *self)
     thread_self = self;
     depth = 1;
     baton_introduce(self);
+    baton_starting_threads--;
     await_turn(self);
     sync_note_switch();
     life_watch_for_end();

@@ -12,12 +12,18 @@
 void sync_release(const void *object);
 void sync_acquire(const void *object);
 
+/* A moment of one thread. All zeros is before everything. */
+struct moment {
+    uint32_t thread, tick, serial;
+};
+
 /* Who last took an object or raced for it. */
 struct visit {
-    uint32_t thread;    /* its number, plus 1; 0 if none has */
-    const void *caller; /* while it holds the object */
-    site_id site;       /* the same with its callers, if they are known */
-    bool was_asked;     /* the simulator gave it its turn */
+    uint32_t thread;      /* its number, plus 1; 0 if none has */
+    const void *caller;   /* while it holds the object */
+    site_id site;         /* the same with its callers, if they are known */
+    bool was_asked;       /* the simulator gave it its turn */
+    struct moment moment; /* of a volatile access */
 };
 struct visit *sync_visit_of(const void *object);
 
@@ -33,10 +39,6 @@ bool sync_sees_atomics(void);
 void sync_note_switch(void);
 void sync_note_sleep(void);
 
-/* A moment of one thread. All zeros is before everything. */
-struct moment {
-    uint32_t thread, tick, serial;
-};
 struct moment sync_now(void);
 bool sync_has_seen(struct moment moment);
 

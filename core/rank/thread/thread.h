@@ -29,6 +29,7 @@ struct rank_thread {
     uint32_t number; /* in order of creation; a thread that has been joined leaves it to the next */
     enum run_state state;
     _Atomic uint32_t presence, has_baton;
+    _Atomic uint32_t naps; /* that it has begun while parked */
     pthread_t id;
     pid_t task;
     clockid_t processor_clock;
@@ -40,6 +41,7 @@ struct rank_thread {
     vtime deadline;
     bool has_timed_out, must_explain;
     bool is_cancellable, is_interrupted;
+    bool awaits_semaphore;
 
     struct rank_thread *prev, *next; /* among the ready, or the waiting */
     struct rank_thread *next_arrival;

@@ -1,9 +1,12 @@
 /* waits.c: conditions, semaphores, barriers and yields. */
+#include "core/rank/process/timers.h"
+#include "core/rank/thread/baton.h"
 #include "core/rank/thread/callers.h"
 #include "core/rank/thread/deadline.h"
 #include "core/rank/thread/locks.h"
 #include "core/rank/thread/race.h"
 #include "core/rank/thread/scheduler.h"
+#include "core/rank/thread/semaphores.h"
 #include "core/rank/thread/sync.h"
 #include "core/rank/transport/link.h"
 
@@ -84,6 +87,38 @@ static int signal_condition(pthread_cond_t *condition, int most, const void *cal
     return 0;
 }
 
+void semaphores_note_timer(void)
+{
+    if (!scheduler_enter())
+        return;
+    for (uint32_t number = 0; number < scheduler_thread_count(); number++)
+        if (scheduler_thread(number)->awaits_semaphore)
+            scheduler_wake(scheduler_thread(number)->object, INT_MAX);
+    link_unlock();
+}
+
+/* If this thread blocks a timer's signal, the kernel gives it to any other. */
+static void ring_timers(void)
+{
+    link_unlock();
+    timers_check();
+    link_lock();
+    for (uint32_t number = 0; number < scheduler_thread_count(); number++)
+        baton_await_handlers(scheduler_thread(number));
+}
+
+static bool await_post(const sem_t *semaphore, vtime deadline, const void *caller)
+{
+    vtime end = scheduler_is_outermost() ? smaller(deadline, timers_next()) : deadline;
+    thread_self->awaits_semaphore = true;
+    bool is_woken = scheduler_wait(
+        semaphore, end, (struct wait_reason){"a semaphore", caller, .is_cancellable = true});
+    thread_self->awaits_semaphore = false;
+    if (!is_woken && end < deadline)
+        ring_timers();
+    return is_woken || end < deadline;
+}
+
 /* Python's locks are semaphores, so these race even where its mutexes do not. */
 static int await_semaphore(sem_t *semaphore, vtime deadline, const void *caller)
 {
@@ -93,9 +128,7 @@ static int await_semaphore(sem_t *semaphore, vtime deadline, const void *caller)
     int program_errno = errno;
     while (NEXT(sem_trywait)(semaphore) != 0) {
         bool goes_on = is_shared ? locks_poll_shared(semaphore, deadline)
-                                 : scheduler_wait(semaphore, deadline,
-                                                  (struct wait_reason){"a semaphore", caller,
-                                                                       .is_cancellable = true});
+                                 : await_post(semaphore, deadline, caller);
         leave_and_test_cancel();
         if (!goes_on) {
             errno = ETIMEDOUT;

@@ -2,27 +2,33 @@
 
 #include "core/world/engine/turn.h"
 
-static void choose_gain(struct world *world, struct thread *thread, const struct entry *entry)
+static void answer_choice(struct world *world, struct thread *thread, const struct entry *entry,
+                          const char *name, struct choice choice)
 {
-    static const int options[] = {0, CLOCK_GAIN_LEAST_MS, CLOCK_GAIN_MOST_MS};
-    struct choice choice = {.kind = CHOICE_CLOCK,
-                            .thread = thread,
-                            .name = {g_intern_static_string("clock"), entry->process.nth, 1},
-                            .count = thread->count,
-                            .site = process_site(thread->process, entry->site),
-                            .options = options,
-                            .option_count = COUNT_OF(options)};
-    int gain_ms = world_choose(world, &choice);
-    thread->reply.completions[0] = (struct completion){.bytes = MAX(gain_ms, 0)};
+    choice.thread = thread;
+    choice.name = (struct ordinal){g_intern_static_string(name), entry->process.nth, 1};
+    choice.count = thread->count;
+    choice.site = process_site(thread->process, entry->site);
+    int answer = world_choose(world, &choice);
+    thread->reply.completions[0] = (struct completion){.bytes = MAX(answer, 0)};
     thread->reply.count = 1;
     thread_answer(world, thread);
 }
 
 bool process_events_commit(struct world *world, struct thread *thread, struct entry *entry)
 {
+    static const int gains_ms[] = {0, CLOCK_GAIN_LEAST_MS, CLOCK_GAIN_MOST_MS},
+                     no_or_yes[] = {0, 1};
     switch (entry->process.event) {
     case PROCESS_READS_CLOCK:
-        choose_gain(world, thread, entry);
+        answer_choice(
+            world, thread, entry, "clock",
+            (struct choice){CHOICE_CLOCK, .options = gains_ms, .option_count = COUNT_OF(gains_ms)});
+        break;
+    case PROCESS_CREATES_TASK:
+        answer_choice(world, thread, entry, "task",
+                      (struct choice){CHOICE_TASK, .options = no_or_yes,
+                                      .option_count = COUNT_OF(no_or_yes)});
         break;
     case PROCESS_STARTS_CHILD:
         break; /* the runtime keeps pace with it */

@@ -361,7 +361,7 @@ bool threads_commit_step(struct world *world, struct thread *thread, struct entr
     case THREAD_STEP_STUCK:
         return note_stuck(world, thread, entry);
     default:
-        return step->kind == THREAD_STEP_UNTRIED;
+        return step->kind == THREAD_STEP_UNTRIED || step->kind == THREAD_STEP_UNSEEN;
     }
 }
 

@@ -18,6 +18,7 @@ enum choice_kind {
     CHOICE_TURN,     /* a claim on a resource: how many claims are granted before it */
     CHOICE_EARLY,    /* MPI_Win_lock_all: 1 takes every lock before it returns */
     CHOICE_CLOCK,    /* a place that reads a clock: the milliseconds gained at each reading */
+    CHOICE_TASK,     /* a place that creates OpenMP tasks: 1 has their creator run them at once */
     CHOICE_KINDS,
 };
 
