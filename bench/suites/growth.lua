@@ -32,7 +32,7 @@ for _, case in ipairs({
     return measure.ours("run", ranks or 2, ("%s %s %d"):format(program, case.name, size))
   end
   if measure.wanted(case.name) then
-    local large = command(case.large_ranks or case.ranks, case.large_size or 10 * case.size)
+    local large = command(case.large_ranks or case.ranks, case.large_size or (10 * case.size))
     local time = measure.processor_seconds(command(case.ranks, case.size))
     local large_time = measure.processor_seconds(large)
     row(case.name, case.size, measure.time(time), measure.time(large_time),

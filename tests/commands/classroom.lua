@@ -105,8 +105,8 @@ end
 harness.check(count >= 70, "only %d methods were found", count)
 
 -- So is every statement of a director.
-manual = harness.read(harness.root .. "/docs/reference/directors.md")
-annotations = harness.read(harness.root .. "/scenarios/annotations/director.lua")
+manual = assert(harness.read(harness.root .. "/docs/reference/directors.md"))
+annotations = assert(harness.read(harness.root .. "/scenarios/annotations/director.lua"))
 write("statements.lua", "for name in pairs(_ENV) do print('global', name) end")
 count = 0
 local globals = harness.mpisim("run --scenario statements.lua race.lua").stderr

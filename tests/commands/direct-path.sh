@@ -24,5 +24,5 @@ compare 2 ./sequel
 sizes=(1 2 3 5 12)
 [ -z "${SANITIZED:-}" ] || sizes=(3)
 for ranks in "${sizes[@]}"; do
-    compare $ranks ./mingle $ranks
+    compare "$ranks" ./mingle "$ranks"
 done

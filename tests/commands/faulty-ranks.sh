@@ -9,18 +9,18 @@ loop=misbehave.c:$(grep -n 'the loop' "$source" | cut -d: -f1)
 commands=(run explore)
 [ -z "${SANITIZED:-}" ] || commands=(explore)
 for command in "${commands[@]}"; do
-    expect 1 'rank 1 crashed with SIGKILL' mpisim $command -n 2 ./ápp kill
+    expect 1 'rank 1 crashed with SIGKILL' mpisim "$command" -n 2 ./ápp kill
     for deed in overflow wild-result wild-array; do
-        expect 1 'rank 1 crashed with SIGSEGV' mpisim $command -n 2 ./ápp $deed
+        expect 1 'rank 1 crashed with SIGSEGV' mpisim "$command" -n 2 ./ápp $deed
     done
-    expect 1 'misbehave.c:.*in send_half_mapped' mpisim $command -n 2 ./ápp half-mapped
-    expect 1 'misbehave.c:.*in misbehave' mpisim $command -n 2 ./ápp wild-buffer
-    expect 1 'invalid-handle' mpisim $command -n 2 ./ápp wild-handle
-    expect 1 'exit-without-finalize' mpisim $command -n 2 ./ápp exec
+    expect 1 'misbehave.c:.*in send_half_mapped' mpisim "$command" -n 2 ./ápp half-mapped
+    expect 1 'misbehave.c:.*in misbehave' mpisim "$command" -n 2 ./ápp wild-buffer
+    expect 1 'invalid-handle' mpisim "$command" -n 2 ./ápp wild-handle
+    expect 1 'exit-without-finalize' mpisim "$command" -n 2 ./ápp exec
     for deed in fork close orphans; do
-        expect 0 'no errors' mpisim $command -n 2 ./ápp $deed
+        expect 0 'no errors' mpisim "$command" -n 2 ./ápp $deed
     done
-    expect 3 "$loop" mpisim $command -n 2 --max-time 1.5 ./ápp spin
+    expect 3 "$loop" mpisim "$command" -n 2 --max-time 1.5 ./ápp spin
 done
 expect 3 "$loop" mpisim explore -n 4 --jobs 2 --max-time 3 ./ápp spin
 expect 2 'rank 1: a process that it made by fork' mpisim run -n 2 ./ápp fork-and-call

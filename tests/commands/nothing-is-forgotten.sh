@@ -23,10 +23,10 @@ epochs=(fence lock)
 [ -z "${SANITIZED:-}" ] || epochs=(lock)
 for epoch in "${epochs[@]}"; do
     for case in put get fetch accumulate strided; do
-        finds buffer-changed plain $epoch $case
+        finds buffer-changed plain "$epoch" $case
     done
-    finds buffer-accessed watched $epoch get
-    finds rma-conflict plain $epoch get-then-put
+    finds buffer-accessed watched "$epoch" get
+    finds rma-conflict plain "$epoch" get-then-put
 done
 finds buffer-changed plain lock request
 for case in send receive collective; do

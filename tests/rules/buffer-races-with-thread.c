@@ -10,7 +10,7 @@ int main(int argc, char **argv)
 #pragma omp parallel num_threads(2)
     {
         slots[omp_get_thread_num()] = 1; // here
-#pragma omp barrier                      // right
+#pragma omp barrier // right
 #pragma omp master
         {
             sleep(1);

@@ -18,6 +18,6 @@ int main(int argc, char **argv)
     pthread_mutex_lock(&lock);
     pthread_create(&thread, NULL, work, NULL);
     pthread_mutex_unlock(&lock); // right
-    pthread_join(thread, NULL);  // here
+    pthread_join(thread, NULL); // here
     MPI_Finalize();
 }

@@ -12,11 +12,11 @@ int main(int argc, char **argv)
     if (rank == 0) {
         int item;
         MPI_Status status;
-        MPI_Message message;                                        // right
-        MPI_Probe(1, 0, MPI_COMM_WORLD, &status);                   // wrong
+        MPI_Message message; // right
+        MPI_Probe(1, 0, MPI_COMM_WORLD, &status); // wrong
         MPI_Recv(&item, 1, MPI_INT, 1, 0, MPI_COMM_WORLD, &status); // wrong
-        MPI_Mprobe(1, 0, MPI_COMM_WORLD, &message, &status);        // right
-        MPI_Mrecv(&item, 1, MPI_INT, &message, &status);            // right
+        MPI_Mprobe(1, 0, MPI_COMM_WORLD, &message, &status); // right
+        MPI_Mrecv(&item, 1, MPI_INT, &message, &status); // right
     }
     MPI_Finalize();
 }

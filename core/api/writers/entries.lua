@@ -8,12 +8,18 @@ local state_role_of = require("state_roles")
 local FLAGS = list.words([[any_time starts_mpi world_model any_thread communicates no_handler
   collective finalizes receives]])
 
+--- A request that comes in may be a persistent or partitioned one.
+---@param parameter Parameter
+local function leads_to_buffer(parameter)
+  local kind = parameter.kind.name
+  return kind == "buffer" or kind == "memory" or kind == "request" and parameter.direction ~= "out"
+end
+
 ---@param fn Function
 local function flags_of(fn)
-  local flags = list.join(FLAGS, " | ", function(flag)
-    return fn[flag] and "CALL_" .. flag:upper()
-  end)
-  return flags == "" and "0" or flags
+  local flags = list.map(FLAGS, function(flag) return fn[flag] and "CALL_" .. flag:upper() end)
+  flags[#flags + 1] = not list.find(fn.parameters, leads_to_buffer) and "CALL_HAS_NO_BUFFER" or nil
+  return flags[1] and table.concat(flags, " | ") or "0"
 end
 
 --- The expressions that the call evaluates, in order, until one gives an error.

@@ -45,7 +45,8 @@ int guard_check(struct buffer buffer, enum access access, const char *argument)
     if (error)
         return error;
     ownership_check(buffer, access, argument);
-    error = storage_check(buffer, argument);
+    if (!(call_current()->info->flags & CALL_HAS_NO_BUFFER))
+        error = storage_check(buffer, argument);
     if (!error && call_current()->has_extra_threads)
         expose_to_threads(buffer, access);
     /* A write counts only when its data has come, which may order it after much else. */

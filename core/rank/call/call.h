@@ -19,7 +19,8 @@ enum call_flag {
     CALL_NO_HANDLER = 32, /* MPI_T: errors are only returned */
     CALL_COLLECTIVE = 64,
     CALL_FINALIZES = 128,
-    CALL_RECEIVES = 256, /* a message may fill less than the buffer that it writes */
+    CALL_RECEIVES = 256,      /* a message may fill less than the buffer that it writes */
+    CALL_HAS_NO_BUFFER = 512, /* so whatever it sends is the library's own memory */
 };
 
 struct call_info {

@@ -20,7 +20,8 @@ static inline bool glibc_is_single_threaded(void)
     return !((const int *)pthread_self())[MULTIPLE_THREADS_FIELD]; /* NOLINT */
 }
 
-#define __libc_single_threaded glibc_is_single_threaded() /* NOLINT(bugprone-reserved-identifier)  \
-                                                           */
+#define __libc_single_threaded                                                                     \
+    glibc_is_single_threaded() /* NOLINT(bugprone-reserved-identifier)                             \
+                                */
 
 #endif
