@@ -22,7 +22,8 @@ assert(seeded ~= plain.stdout, "a seed changes nothing")
 harness.equal(harness.mpisim("replay seeded.schedule").stdout, seeded)
 
 if not os.getenv("SANITIZED") then
-  harness.equal(harness.mpisim("cc -fopenmp -fsanitize=address " .. chunks .. " -o checked").status, 0)
+  local built = harness.mpisim("cc -fopenmp -fsanitize=address " .. chunks .. " -o checked")
+  harness.equal(built.status, 0)
   harness.lacks(run("-n 1 ./checked").stderr, "another run may differ")
   if shell.status("/usr/bin/python3 -c 'import mpi4py'") == 0 then
     local pool = "-n 2 /usr/bin/python3 " .. source("commands/threads/pool.py")
@@ -41,7 +42,8 @@ harness.equal(harness.mpisim("cc -pthread " .. flag .. " -o unwatched").status, 
 local unwatched = harness.mpisim("explore -n 1 ./unwatched atomic").stderr
 harness.contains(unwatched, "atomic accesses are not watched")
 harness.lacks(unwatched, "proved:")
-harness.contains(harness.run("yes '' | mpisim step -n 1 " .. flag .. " atomic 2>&1").stdout, "turns of its")
+local stepped = harness.run("yes '' | mpisim step -n 1 " .. flag .. " atomic 2>&1")
+harness.contains(stepped.stdout, "turns of its")
 
 -- Tasks may be run at once, by their creator.
 local tasks = source("commands/threads/tasks.c")
