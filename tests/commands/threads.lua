@@ -35,7 +35,9 @@ end
 
 -- A race that is not explored takes away the proof.
 local flag = source("commands/threads/flag.c")
-harness.contains(harness.mpisim("explore -n 1 " .. flag .. " never").stderr, "proved:")
+if not harness.sanitized then -- its threads start in the sanitizer's code, which is not watched
+  harness.contains(harness.mpisim("explore -n 1 " .. flag .. " never").stderr, "proved:")
+end
 harness.equal(harness.mpisim("explore -n 1 " .. flag .. " atomic").status, 1)
 harness.contains(harness.mpisim("explore -n 1 " .. flag .. " volatile").stderr, "not every order")
 harness.equal(harness.mpisim("cc -pthread " .. flag .. " -o unwatched").status, 0)

@@ -10,6 +10,7 @@
 #include "impl.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/single_threaded.h>
 #include <sys/time.h>
@@ -185,7 +186,8 @@ static bool is_sanitizers_own(const void *caller)
     enum { INTERCEPTOR_BYTES = 4096 };
     const char *interceptor = &newer_interceptor ? &newer_interceptor : &older_interceptor;
     struct dl_find_object runtime;
-    return (uintptr_t)caller - (uintptr_t)interceptor >= INTERCEPTOR_BYTES &&
+    /* The compiler may have put part of it before its entry. */
+    return labs((intptr_t)caller - (intptr_t)interceptor) >= INTERCEPTOR_BYTES &&
            _dl_find_object((void *)&address_sanitizer, &runtime) == 0 &&
            caller >= runtime.dlfo_map_start && caller < runtime.dlfo_map_end;
 }

@@ -77,6 +77,9 @@ uint64_t reused_process_serve(struct channel *channel, struct reuse_slot *reuse_
             lasting_state->lane = (struct lane *)((char *)channel + reuse_slot->lane);
         lasting_state->calls = atomic_load(&reuse_slot->calls.value);
     } else {
+        /* It was given no input, on the promise that reading would end it. So it ends now. */
+        if (reuse_slot == channel->reuse_slots)
+            raise(SIGKILL);
         memory_hash_fix_mappings(false);
     }
     errno = program_errno;
