@@ -1,4 +1,5 @@
 // ranks: 2
+// allocator: libc
 #include <mpi.h>
 
 int main(int argc, char **argv)
