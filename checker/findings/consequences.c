@@ -22,6 +22,21 @@ static bool raises(enum rule_id cause, enum rule_id consequence)
     return consequence == RULE_ID_SCRIPT_FAILED && rule_error_class(cause) != 0;
 }
 
+/* One line of a script can stand for many calls in a library, each with buffers of its own. */
+static bool may_be_same_operation(const struct diagnostic *cause,
+                                  const struct diagnostic *consequence)
+{
+    if (cause->rule != RULE_ID_BUFFER_FREED || consequence->rule != RULE_ID_BUFFER_CHANGED)
+        return true;
+    for (guint i = 0; i < cause->spans->len; i++) {
+        const char *call = ((const struct span *)cause->spans->pdata[i])->call;
+        for (guint k = 0; *call && k < consequence->spans->len; k++)
+            if (((const struct span *)consequence->spans->pdata[k])->call == call)
+                return true;
+    }
+    return false;
+}
+
 /* The line must be the fault itself for at least one of the two. */
 static bool shares_a_line(const struct survivors *survivors, enum rule_id cause,
                           const struct diagnostic *consequence)
@@ -30,9 +45,11 @@ static bool shares_a_line(const struct survivors *survivors, enum rule_id cause,
         const struct span *span = consequence->spans->pdata[i];
         const GPtrArray *slots = lines_find(span->primary ? &survivors->all : &survivors->primary,
                                             cause, line_name(span_frame(span)));
-        for (guint k = 0; slots && k < slots->len; k++)
-            if (*(void **)slots->pdata[k])
+        for (guint k = 0; slots && k < slots->len; k++) {
+            const struct diagnostic *found = *(void **)slots->pdata[k];
+            if (found && may_be_same_operation(found, consequence))
                 return true;
+        }
     }
     return false;
 }
