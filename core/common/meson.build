@@ -9,6 +9,7 @@ common_sources = files(
   'rule_names.c',
   'sequence.c',
   'signature.c',
+  'soft_counts.c',
   'stripes.c',
 )
 common_needs = [api, rule_ids, maths]

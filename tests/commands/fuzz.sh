@@ -7,6 +7,6 @@ programs=("${programs[@]/#/$ROOT/tests/programs/}")
 
 for quota in wire:700 schedule:2000 platform:1000 suppressions:1000 hostfile:1000 source:1000 \
     recording:1000 report:500 model:100 scenario:100 director:300 litmus:500 outcome:500 \
-    make-rule:1000 mpiexec:1000 site:500; do
+    make-rule:1000 mpiexec:1000 site:500 counts:300 submission:100; do
     "$BUILD/fuzz" "${quota%:*}" "${quota#*:}" "seeds/${quota%:*}"/*
 done

@@ -8,6 +8,7 @@
 #include "checker/schedule/schedule.h"
 #include "checker/timeline/account.h"
 #include "checker/timeline/chart.h"
+#include "core/common/soft_counts.h"
 #include "models/libraries/model.h"
 #include "models/platforms/placement.h"
 #include "models/platforms/platform.h"
@@ -17,9 +18,11 @@
 #include "tests/fuzz/recording.h"
 #include "tests/fuzz/source.h"
 #include "tests/fuzz/tape.h"
+#include "tools/cli/rank_counts.h"
 #include "tools/compile/make_rule.h"
 #include "tools/compile/mpiexec.h"
 #include "tools/conform/habits.h"
+#include "tools/mark/attempt.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -207,12 +210,9 @@ static void feed_make_rule(const GByteArray *input)
         g_assert_cmpstr(*name, !=, "");
 }
 
-/* Each line is a word. Options may change the folder and the environment, so both are put back. */
-static void feed_mpiexec(const GByteArray *input)
+/* Options may change the folder and the environment, so both are put back. */
+static void translate_mpiexec(char **words)
 {
-    g_autofree char *text = as_text(input);
-    g_autofree char *lines = g_strconcat("mpiexec\n", text, NULL);
-    g_auto(GStrv) words = g_strsplit(lines, "\n", -1);
     int folder = open(".", O_PATH | O_CLOEXEC);
     char **environment = environ;
     environ = (char *[]){NULL};
@@ -223,6 +223,48 @@ static void feed_mpiexec(const GByteArray *input)
     g_assert_true(!translated == !!error);
     g_assert_no_errno(fchdir(folder));
     close(folder);
+}
+
+/* As a command with a word on each line, and as a file of programs. */
+static void feed_mpiexec(const GByteArray *input)
+{
+    g_autofree char *text = as_text(input);
+    g_autofree char *lines = g_strconcat("mpiexec\n", text, NULL);
+    g_auto(GStrv) words = g_strsplit(lines, "\n", -1);
+    translate_mpiexec(words);
+    translate_mpiexec((char *[]){"mpiexec", "-configfile", as_file(input), NULL});
+}
+
+/* As the value of -n, and of a spawn's info key "soft". */
+static void feed_counts(const GByteArray *input)
+{
+    enum { WANTED = 12 };
+    g_autofree char *text = as_text(input);
+    int granted = soft_counts_largest(text, WANTED);
+    g_assert_true(granted >= 0 && granted <= WANTED);
+    g_assert_cmpint(soft_counts_largest(text, granted), ==, granted);
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) counts = rank_counts_parse(text, &error);
+    g_assert_true(!counts == !!error);
+    for (guint i = 0; counts && i < counts->len; i++)
+        g_assert_cmpint(rank_counts_at(counts, i), >, i > 0 ? rank_counts_at(counts, i - 1) : 0);
+    if (counts)
+        g_free(rank_counts_describe(counts));
+}
+
+/* As a student's source, and as what that prints. */
+static void feed_submission(const GByteArray *input)
+{
+    const struct submission submission = {.sources = (char *[]){as_file(input), NULL}};
+    submission_reads_input(&submission);
+    submission_divides_by(&submission, 4);
+    submission_names_call(&submission, "MPI_Send");
+
+    g_autofree char *text = as_text(input);
+    g_autofree char *normal = output_normalise(text, input->len % 2);
+    g_autofree char *again = output_normalise(normal, input->len % 2);
+    g_assert_cmpstr(normal, ==, again);
 }
 
 /* The input describes a site, and is also the source that a second site points into. A source is
@@ -260,6 +302,7 @@ static void feed_report(const GByteArray *input)
 }
 
 static const struct target targets[] = {
+    {"counts", feed_counts, mutate_text},
     {"director", feed_director, mutate_text},
     {"hostfile", feed_hostfile, mutate_text},
     {"litmus", feed_litmus, mutate_text},
@@ -274,6 +317,7 @@ static const struct target targets[] = {
     {"schedule", feed_schedule, mutate_text},
     {"site", feed_site, mutate_text},
     {"source", source_feed, mutate_text},
+    {"submission", feed_submission, mutate_text},
     {"suppressions", feed_suppressions, mutate_text},
     {"wire", tape_play, tape_mutate},
 };

@@ -171,7 +171,19 @@ static bool read_programs(struct launch *launch, char *const *words, GError **er
     return true;
 }
 
-/* Each line of it is a program, in place of any on the command line. */
+/* Takes the next line off `rest`, with those that a backslash joins to it, and counts them. */
+static char *take_line(char **rest, int *lines)
+{
+    GString *joined = g_string_new(NULL);
+    for (bool goes_on = true; goes_on && *rest; ++*lines) {
+        const char *part = g_strchomp(strsep(rest, "\n"));
+        goes_on = g_str_has_suffix(part, "\\");
+        g_string_append_len(joined, part, (gssize)strlen(part) - goes_on);
+    }
+    return g_strstrip(g_string_free(joined, false));
+}
+
+/* Each line of it is a program, in place of any on the command line (MPI 5.0, 11.5). */
 static bool read_program_file(struct launch *launch, GError **error)
 {
     g_autofree char *path = g_steal_pointer(&launch->program_file);
@@ -179,9 +191,10 @@ static bool read_program_file(struct launch *launch, GError **error)
     if (!text)
         return false;
     g_array_set_size(launch->programs, 0);
-    int line = 1;
-    for (char *rest = text; rest; line++) {
-        char *words_text = g_strstrip(strsep(&rest, "\n"));
+    int lines = 0;
+    for (char *rest = text; rest;) {
+        int line = lines + 1;
+        g_autofree char *words_text = take_line(&rest, &lines);
         if (g_str_has_suffix(words_text, " :") || g_str_has_suffix(words_text, "\t:"))
             words_text[strlen(words_text) - 1] = '\0';
         if (!*words_text || *words_text == '#')

@@ -1,4 +1,5 @@
 /* spawn.c: starting further jobs (MPI 5.0, 11.8). */
+#include "core/common/soft_counts.h"
 #include "core/rank/call/check.h"
 #include "core/rank/call/memory.h"
 #include "core/rank/comm/construct.h"
@@ -81,22 +82,6 @@ static bool find_program(char path[PATH_MAX], const struct spawn_command *comman
     return false;
 }
 
-/* The largest number up to `most` in a list of a, a:b and a:b:c, or 0 (11.8.4). */
-static int largest_soft_count(const char *list, int most)
-{
-    int64_t largest = 0;
-    for (char *rest = (char *)list; rest; rest = strchr(rest, ',')) {
-        int64_t from = (int)strtol(rest + (*rest == ','), &rest, 10);
-        int64_t to = *rest == ':' ? (int)strtol(rest + 1, &rest, 10) : from;
-        int64_t step = larger(1, llabs(*rest == ':' ? (int)strtol(rest + 1, &rest, 10) : 1));
-        int64_t top = smaller(larger(from, to), most);
-        top -= ((top - from) % step + step) % step;
-        if (top >= smaller(from, to))
-            largest = larger(largest, top);
-    }
-    return (int)largest;
-}
-
 static int report_failure(const struct spawn_command *command, const char *cause)
 {
     return errhandler_report_failure(FAULT(RULE_SPAWN_FAILED, AT(), .program = command->program),
@@ -117,7 +102,7 @@ static int describe(struct words *words, struct spawn_command *command)
         return report_failure(command, "the program or its directory is missing");
 
     const char *soft = info_value(command->info, "soft");
-    command->granted = soft ? largest_soft_count(soft, command->wanted) : command->wanted;
+    command->granted = soft ? soft_counts_largest(soft, command->wanted) : command->wanted;
     int argument_count = 0;
     while (command->arguments && command->arguments[argument_count])
         argument_count++;
