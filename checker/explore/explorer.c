@@ -303,9 +303,15 @@ static void work_on_tree(struct explorer *explorer, const struct visit *first)
 static void confirm_sample(struct explorer *explorer, const struct sample *sample)
 {
     progress_hide(&explorer->progress);
-    struct run *run =
-        runner_run(explorer->walk.runner,
-                   &(struct run_options){.answers = sample->answers, .locking = LOCKING_AS_TOLD});
+    const struct run_options options = {.answers = sample->answers,
+                                        .may_be_void = true,
+                                        .resumes = true,
+                                        .locking = LOCKING_AS_TOLD};
+    struct run *run = NULL;
+    do {
+        run_free(run);
+        run = runner_run(explorer->walk.runner, &options);
+    } while (run->result.is_void);
     if (run->result.end != WORLD_UNSATISFIED)
         examine(explorer, &(struct visit){.kind = VISIT_MADE, .run = run});
     bool is_confirmed = !sample->fails || findings_reach(run->findings, SEVERITY_ERROR);

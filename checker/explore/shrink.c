@@ -51,6 +51,8 @@ static struct run *make_run(struct shrinker *shrinker, const GArray *answers)
                                   .supervisor = &limit.chooser,
                                   .observers = {&limit.observer},
                                   .deadline_us = interruption_deadline_us(),
+                                  .may_be_void = true,
+                                  .resumes = true,
                                   .skips_search = shrinker->symptom->skips_search};
     if (shrinker->is_lenient) {
         lenient_chooser_init(&lenient, g_steal_pointer(&options.answers));
@@ -60,6 +62,10 @@ static struct run *make_run(struct shrinker *shrinker, const GArray *answers)
     struct run *run = runner_run(shrinker->runner, &options);
     if (shrinker->is_lenient)
         lenient_chooser_clear(&lenient);
+    if (run->result.is_void) {
+        run_free(run);
+        return make_run(shrinker, answers);
+    }
     if (shrinker->runs++ == 0) {
         shrinker->most_steps = SPARE_STEPS + 2 * limit.steps;
         shrinker->usual_polls = limit.polls;

@@ -113,7 +113,7 @@ static int compare_lines(const void *a, const void *b)
     return span_frame(*(struct span *const *)a)->line - span_frame(*(struct span *const *)b)->line;
 }
 
-static bool is_snapshot(const struct diagnostic *diagnostic)
+static bool tells_where_ranks_are(const struct diagnostic *diagnostic)
 {
     enum rule_id rule = diagnostic->rule;
     return g_str_equal(rules[rule].class, "crash") || rule == RULE_ID_RANK_OUTSIDE_MPI;
@@ -192,7 +192,7 @@ static void print_excerpt(const struct diagnostic_printer *printer, GPtrArray *s
         print_label(printer, spans->pdata[i], line);
         previous = frame->line;
     }
-    if (!is_snapshot(printer->diagnostic))
+    if (!tells_where_ranks_are(printer->diagnostic))
         print_all_callers(printer, spans);
     print_empty_row(printer);
 }
@@ -319,7 +319,7 @@ static bool is_interpreters_doing(const struct span *span)
 /* How the spans' lines relate to the calls themselves. */
 static void print_origin(const struct diagnostic_printer *printer, const struct span *span)
 {
-    if (is_snapshot(printer->diagnostic) && span->backtrace->count > 1)
+    if (tells_where_ranks_are(printer->diagnostic) && span->backtrace->count > 1)
         print_backtrace(printer, span->backtrace);
     else if (!is_interpreters_doing(span))
         print_inner_frames(printer);

@@ -48,6 +48,7 @@ struct run_options {
     int wrapped_rank;
     int64_t deadline_us;
     bool may_be_void, outlasts_faults;
+    bool resumes;      /* as in struct run_setup; for a silent run that may be void */
     bool logs_briefly; /* no transcript, and only the first choices of a long run */
     enum keeping keeps;
     bool hashes_states; /* as in struct settings */

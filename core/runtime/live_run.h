@@ -8,6 +8,7 @@
 #include "core/runtime/launch/launcher.h"
 #include "core/runtime/reuse/process_pool.h"
 #include "core/runtime/reuse/reuse.h"
+#include "core/runtime/reuse/snapshots.h"
 #include "core/runtime/watchdog/pace.h"
 
 struct runtime {
@@ -21,7 +22,8 @@ struct runtime {
     enum file_use use;         /* that the launcher was made for... */
     GArray *inherited;         /* ...and what its processes inherit */
     struct spin_policy spin_policy;
-    struct reuse *reuse;    /* NULL until a run asks for it */
+    struct reuse *reuse; /* NULL until a run asks for it */
+    struct snapshots *snapshots;
     double noticed_seconds; /* the silence of the last notice */
     int spins_seen;         /* see stall_detector.c */
 };
@@ -38,6 +40,7 @@ struct live_run {
     struct output *output;
     struct replay_cache *replay_cache; /* NULL if every rank is real and free */
     struct process_pool *process_pool; /* likewise */
+    struct snapshot_set *snapshot_set; /* NULL if every rank starts from the beginning */
     struct world_host host;
     struct stepper stepper;
     struct silence silence;

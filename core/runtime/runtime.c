@@ -24,6 +24,7 @@ struct runtime *runtime_new(const struct program *program, int ranks, GError **e
         return NULL;
     }
     runtime->supervisor = supervisor_new();
+    runtime->snapshots = snapshots_new();
     spin_policy_init(&runtime->spin_policy, lanes_channel(runtime->lanes), ranks);
     return g_steal_pointer(&runtime);
 }
@@ -32,6 +33,7 @@ void runtime_free(struct runtime *runtime)
 {
     if (!runtime)
         return;
+    snapshots_free(runtime->snapshots);
     reuse_free(runtime->reuse);
     g_clear_pointer(&runtime->launcher, launcher_free);
     g_clear_pointer(&runtime->inherited, g_array_unref);
@@ -84,7 +86,8 @@ static bool start_process(struct live_run *run, const struct process *process,
         launcher_skip(run->runtime->launcher);
         return true;
     }
-    if (launch.lane != 0 && process_pool_wake(run, process))
+    bool may_stay = !snapshots_concern(run, process);
+    if (launch.lane != 0 && may_stay && process_pool_wake(run, process))
         return true;
     if (launch.lane == 0 ||
         !output_add(run->output, process, lanes_printed_flag(run->runtime->lanes, process->id),
@@ -93,19 +96,19 @@ static bool start_process(struct live_run *run, const struct process *process,
         return false;
     }
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    launch.stays = process_pool_admit(run, process);
+    launch.stays = may_stay && process_pool_admit(run, process);
     bool has_input = process->id == 0 && setup->input >= 0 && !launch.stays;
     launch.streams[0] = has_input ? setup->input : nothing;
     launch.streams[1] = streams[0];
     launch.streams[2] = streams[1];
     int watcher = run->world->setup.settings.direct ? output_new_watcher(run->output, process) : -1;
-    launch.streams[FORK_WATCHER] = watcher >= 0 ? watcher : nothing;
+    launch.streams[FORK_SPARE] = watcher >= 0 ? watcher : nothing;
     if (setup->wrapper && process->id == setup->wrapped_rank) {
         launch.wrapper = setup->wrapper;
         for (int stream = 0; stream < FORK_STREAMS; stream++)
             launch.streams[stream] = stream;
     }
-    bool started = launcher_start(run->runtime->launcher, &launch, error);
+    bool started = snapshots_launch(run, process, &launch, error);
     close(nothing);
     if (watcher >= 0)
         close(watcher);
@@ -137,7 +140,7 @@ static void send_reply(struct world_host *host, const struct thread *thread,
         output_before_release(run->output, thread->process);
     if (run->pace.parents)
         pace_await(run, reply->time);
-    if (!lanes_reply(run->runtime->lanes, thread, reply))
+    if (!snapshots_reply(run, thread, reply))
         world_process_damaged(run->world, thread->process);
 }
 
@@ -227,6 +230,10 @@ static bool begin_isolation(struct runtime *runtime, enum file_use use)
     if (!runtime->launcher ||
         (use != runtime->use &&
          (use == FILES_REAL || runtime->use == FILES_REAL || inherited_can_be_written()))) {
+        if (runtime->launcher) {
+            snapshots_free(runtime->snapshots);
+            runtime->snapshots = snapshots_new();
+        }
         g_clear_pointer(&runtime->launcher, launcher_free);
         g_clear_pointer(&runtime->inherited, g_array_unref);
         runtime->use = use;
@@ -327,18 +334,24 @@ struct run_result runtime_run(struct runtime *runtime, const struct run_setup *s
     run.output = output_new(&runtime->events, sink, runtime->output_descriptors);
     struct settings *settings = &run.world->setup.settings;
     settings->clocks_steered = run.world->chosen_kinds >> CHOICE_CLOCK & 1;
-    settings->direct = !reuses && suits_direct_path(&run);
+    bool is_isolated = reuses || begin_isolation(runtime, setup->files);
+    snapshots_begin_run(&run);
+    settings->resumes = run.snapshot_set != NULL;
+    settings->direct = !reuses && !settings->resumes && suits_direct_path(&run);
     settings->core_per_rank = settings->direct && runtime->ranks <= resources_processors();
     lanes_reset(runtime->lanes, settings);
 
-    if ((reuses || begin_isolation(runtime, setup->files)) && prepare_driver(&run)) {
+    if (is_isolated && prepare_driver(&run)) {
         launch_first_job(&run);
         setup->driver->drive(setup->driver, &run.stepper);
     }
     output_flush(run.output, 0);
     launcher_end_run(runtime->launcher);
 
-    bool is_void = reuses && !reuse_end(&run);
+    bool is_void = !snapshots_end_run(&run);
+    if (is_void && reuses)
+        replay_cache_miss(run.replay_cache);
+    is_void |= reuses && !reuse_end(&run);
     struct run_result result =
         conclude(&run, reuses ? (struct file_outcome){0}
                               : supervisor_end_run(runtime->supervisor, !interruption_signal()));

@@ -53,15 +53,17 @@ enum file_use {
 };
 
 struct run_setup {
-    struct world_setup world;   /* the runtime supplies `heap` and `host` */
-    struct driver *driver;      /* keeps its time */
-    struct output_sink *output; /* NULL drops the output */
-    int input;                  /* the descriptor that rank 0 reads, or -1 */
-    char *const *wrapper;       /* NULL, or a command such as gdb to put before one rank's... */
-    int wrapped_rank;           /* ...which then keeps mpisim's own terminal */
-    bool reuses; /* if possible, and only with FILES_PRIVATE: see reuse/replay_cache.h */
+    struct world_setup world;       /* the runtime supplies `heap` and `host` */
+    struct driver *driver;          /* keeps its time */
+    struct output_sink *output;     /* NULL drops the output */
+    int input;                      /* the descriptor that rank 0 reads, or -1 */
+    const _Atomic off_t *input_fed; /* if that is a pipe: at least what has gone into it; or NULL */
+    char *const *wrapper;           /* NULL, or a command such as gdb to put before one rank's... */
+    int wrapped_rank;               /* ...which then keeps mpisim's own terminal */
+    bool reuses;  /* if possible, and only with FILES_PRIVATE: see reuse/replay_cache.h */
+    bool resumes; /* likewise: see reuse/snapshots.h */
     enum file_use files;
-    bool may_be_void;    /* the caller makes a void run again; reuse needs that */
+    bool may_be_void;    /* the caller makes a void run again; those two need that */
     int64_t deadline_us; /* at most interruption_deadline_us; 0 gives the second of grace */
     struct finding_sink *notices; /* hears at once of a rank that is silent for... */
     double notice_seconds;        /* ...so long, and then ten times as long; or NULL */

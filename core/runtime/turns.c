@@ -43,7 +43,11 @@ static bool commit_next(struct live_run *run, struct process *process)
     int status;
     bool ended = launcher_has_ended(runtime->launcher, process->id, &status);
     struct entry entry;
-    enum lane_state state = lanes_read(runtime->lanes, process->id, &entry);
+    enum lane_state state = snapshots_play(run, process, &entry)
+                                ? LANE_READY
+                                : lanes_read(runtime->lanes, process->id, &entry);
+    if (state == LANE_READY)
+        snapshots_watch(run, process, &entry);
     if (state == LANE_READY && entry.flags & ENTRY_QUIET)
         output_skip_turn(run->output);
     if (state == LANE_ENDED) {

@@ -63,6 +63,9 @@ struct identity {
     char host_name[256];
 };
 
+/* Far from 0, so that a rank notices if the count is wiped. */
+enum { FIRST_REPLY = 1 << 30 };
+
 struct reply_box {
     _Alignas(64) struct signal_word replies;
     struct reply reply;
@@ -111,6 +114,12 @@ struct handoff {
     char *from, *to;
 };
 
+/* Comes with a reply, before which the rank is to leave a snapshot. */
+struct snapshot_order {
+    int32_t socket;     /* on which that serves; 0 for no order */
+    int64_t references; /* to blocks of the heap: those that it was given, less those it gave */
+};
+
 struct lane {
     struct identity identity;
     uint32_t capacity; /* of the log; a power of two */
@@ -132,6 +141,7 @@ struct lane {
     _Alignas(64) struct handoff handoff;
     _Alignas(64) struct signal_word read;
     _Alignas(64) _Atomic uint64_t returns;
+    struct snapshot_order snapshot_order;
     struct reply_box box;
     struct offers offers;
     _Alignas(64) struct entry log[];

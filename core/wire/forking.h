@@ -16,23 +16,27 @@
  * core/rank/startup/confinement.h. */
 #define CONFINING_VARIABLE "MPISIM_CONFINE"
 
-/* Comes with descriptors: the new rank's standard streams, and then its watcher. That is an epoll
- * descriptor which is ready while the rank's output lies unread, or else one that epoll refuses. */
+/* Comes with descriptors: the new rank's standard streams, and then a spare one. On the direct
+ * path that is its watcher: an epoll descriptor which is ready while the rank's output lies unread,
+ * or else one that epoll refuses. Otherwise it may be the socket for its snapshot. */
 struct fork_request {
     uint64_t lane;
     int32_t process;
     int32_t stays; /* for later runs: see core/rank/startup/reused_process.h */
 };
 
-enum { FORK_STREAMS = 3, FORK_WATCHER = FORK_STREAMS, FORK_DESCRIPTORS };
+enum { FORK_STREAMS = 3, FORK_SPARE = FORK_STREAMS, FORK_DESCRIPTORS };
+
+/* Clear of the numbers that the program will get, and within the kernel's smallest table. */
+enum { FIRST_SPARE_DESCRIPTOR = 63 };
 
 enum fork_event { FORK_READY, FORK_DECLINED, FORK_STARTED, FORK_FAILED, FORK_ENDED };
 
 struct fork_notice {
     int32_t event;
     int32_t process; /* if it has started or failed */
-    int32_t pid;
-    int32_t status; /* from waitpid, or errno */
+    int32_t pid;     /* of the rank, or of a server that is ready */
+    int32_t status;  /* from waitpid, or errno */
 };
 
 /* Sends one packet, with at most FORK_DESCRIPTORS descriptors. On failure errno says why. */

@@ -123,6 +123,7 @@ void *payload_new(struct heap *heap, struct payload *payload, uint64_t bytes)
     struct heap_block *block = block_at(heap, position);
     atomic_store_explicit(&block->references, 1, memory_order_relaxed);
     atomic_store_explicit(&block->progress, bytes, memory_order_relaxed);
+    heap->references++;
     block->class = class;
     block->owner = heap->returns;
     payload->bytes = bytes;
@@ -161,7 +162,7 @@ void payload_prefetch(const struct heap *heap, const struct payload *payload)
         __builtin_prefetch(data + at);
 }
 
-struct payload payload_slice(const struct heap *heap, const struct payload *whole, uint64_t skip,
+struct payload payload_slice(struct heap *heap, const struct payload *whole, uint64_t skip,
                              uint64_t bytes)
 {
     struct payload slice = {.bytes = bytes};
@@ -169,6 +170,7 @@ struct payload payload_slice(const struct heap *heap, const struct payload *whol
         memcpy(slice.small, (unsigned char *)payload_data(heap, whole) + skip, bytes);
         return slice;
     }
+    heap->references++;
     slice.block = whole->block;
     slice.skip = whole->skip + skip;
     atomic_fetch_add_explicit(&block_at(heap, whole->block)->references, 1, memory_order_relaxed);
@@ -206,6 +208,7 @@ static void send_back(struct heap *heap, uint64_t position)
 
 void payload_release(struct heap *heap, struct payload *payload)
 {
+    heap->references -= payload->bytes > PAYLOAD_INLINE_BYTES;
     if (payload->bytes > PAYLOAD_INLINE_BYTES &&
         atomic_fetch_sub(&block_at(heap, payload->block)->references, 1) == 1)
         send_back(heap, payload->block);

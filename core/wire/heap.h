@@ -32,6 +32,7 @@ struct heap {
     _Atomic uint64_t *used; /* shared: how far the heap has been handed out */
     uint64_t returns;       /* shared: this process's stack of blocks that others are done with */
     uint64_t chunk, chunk_end;
+    int64_t references; /* those that this process has made, less those that it has dropped */
     uint64_t free_blocks[HEAP_CLASSES];
 };
 
@@ -65,7 +66,7 @@ void *payload_data(const struct heap *heap, const struct payload *payload);
 void payload_prefetch(const struct heap *heap, const struct payload *payload);
 
 /* Another reference to `bytes` of `whole`, from `skip` on. */
-struct payload payload_slice(const struct heap *heap, const struct payload *whole, uint64_t skip,
+struct payload payload_slice(struct heap *heap, const struct payload *whole, uint64_t skip,
                              uint64_t bytes);
 
 /* Drops the reference, and leaves `*payload` empty. */

@@ -44,6 +44,7 @@ struct settings {
     uint64_t seed;       /* of the date, the ids and the random numbers; well mixed, or 0 */
     bool direct;         /* set by the simulator: a receive may foresee its match */
     bool core_per_rank;  /* and each rank has a processor to wait for it on */
+    bool resumes;        /* or else: a rank may be asked for a snapshot */
 };
 
 /* The `standard` model: every send is buffered, and a collective waits only for its data. */

@@ -69,6 +69,7 @@ static struct run_result execute(struct runner *base, struct run_setup *setup)
     if (base->report->options->json && !json_object_get(base->report->extra, "calls"))
         call_counts_attach(&calls, &setup->world);
     setup->input = input_begin_run(input, setup->files != FILES_REAL);
+    setup->input_fed = input_fed(input);
     struct unset_check *unset = CONTAINER_OF(base, struct command_runner, base)->unset;
     if (unset)
         unset_check_attach(unset, setup);

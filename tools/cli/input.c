@@ -321,6 +321,11 @@ bool input_end_run(struct input *input)
     return !input;
 }
 
+const _Atomic off_t *input_fed(const struct input *input)
+{
+    return input->pump.thread.owner ? &input->pump.fed : NULL;
+}
+
 int input_file(const struct input *input)
 {
     return input->store;

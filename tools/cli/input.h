@@ -29,6 +29,9 @@ void input_stop_pump(struct input *input);
 int input_begin_run(struct input *input, bool is_repeated);
 bool input_end_run(struct input *input);
 
+/* As in struct run_setup, for the present run. */
+const _Atomic off_t *input_fed(const struct input *input);
+
 /* The descriptor of the file behind input_new_from. */
 int input_file(const struct input *input);
 

@@ -67,6 +67,15 @@ void novelty_clear(struct novelty *novelty)
     g_hash_table_unref(novelty->latest);
 }
 
+void novelty_take_back(struct novelty *novelty)
+{
+    for (guint i = 0; i < novelty->features->len; i++)
+        g_hash_table_remove(
+            novelty->known,
+            GSIZE_TO_POINTER(g_array_index(novelty->features, struct feature, i).digest));
+    novelty_clear(novelty);
+}
+
 void novelty_learn(GHashTable *known, const struct event_log *event_log)
 {
     g_autofree const struct site **latest = g_new0(const struct site *, event_log->threads->len);

@@ -24,6 +24,9 @@ struct novelty {
 void novelty_init(struct novelty *novelty, GHashTable *known);
 void novelty_clear(struct novelty *novelty);
 
+/* The same for a void run, whose features are then unknown again. */
+void novelty_take_back(struct novelty *novelty);
+
 /* Adds the features of a finished run to a set of digests. */
 void novelty_learn(GHashTable *known, const struct event_log *event_log);
 

@@ -75,6 +75,7 @@ static struct run *run_steered(const struct sample_options *options, struct run_
     /* Else a claim that was held back would have no answer, and could take another's turn. */
     steering.outlasts_faults = true;
     steering.skips_unseen_waits = true;
+    steering.may_be_void = steering.resumes = true;
     struct run *run = runner_run(options->runner, &steering);
     /* Its answers must not be confirmed: a plain run of them would not end. */
     if (limit.is_stuck)
@@ -130,9 +131,16 @@ struct sample *sample_make(const struct sample_options *options, struct sample_m
                            uint64_t number, const GArray *prefix)
 {
     struct novelty novelty;
-    novelty_init(&novelty, memory->features);
     g_autoptr(GArray) given = answers_new();
-    struct run *run = run_sample(options, number, prefix, &novelty.observer, given);
+    struct run *run = NULL;
+    do {
+        if (run)
+            novelty_take_back(&novelty);
+        run_free(run);
+        novelty_init(&novelty, memory->features);
+        g_array_set_size(given, 0);
+        run = run_sample(options, number, prefix, &novelty.observer, given);
+    } while (run->result.is_void);
     bool is_unfair = is_flooded(options, run) || clocks_explain_failure(options->runner, run);
     enum world_end end = is_unfair ? WORLD_GAVE_UP : run->result.end;
     struct sample *sample = g_new(struct sample, 1);

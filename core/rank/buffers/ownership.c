@@ -1,11 +1,11 @@
 #include "core/rank/buffers/ownership.h"
 
 #include "core/rank/buffers/allocator.h"
+#include "core/rank/buffers/checksum.h"
 #include "core/rank/buffers/claims.h"
 #include "core/rank/buffers/coverage.h"
 #include "core/rank/buffers/frames.h"
 #include "core/rank/buffers/freed_send.h"
-#include "core/rank/buffers/snapshot.h"
 #include "core/rank/buffers/storage.h"
 #include "core/rank/buffers/watch.h"
 #include "core/rank/call/gap.h"
@@ -31,7 +31,7 @@ struct guard {
     struct activation activation; /* that the memory belongs to, if it is on the stack */
     /* The elements that are hashed and marked in the filter, and how many of them at a time. */
     int64_t covered_count, piece_count;
-    uint64_t snapshot;
+    uint64_t checksum;
     site_id site;
     call_id taken_in;
     const char *call;
@@ -142,7 +142,7 @@ static uint64_t contents_of(const struct guard *guard)
 {
     struct buffer covered = guard->claim.buffer;
     covered.count = guard->covered_count;
-    return under_valgrind() ? 0 : snapshot_of(covered, guard->piece_count);
+    return under_valgrind() ? 0 : checksum_of(covered, guard->piece_count);
 }
 
 static void let_go(struct guard *guard)
@@ -157,7 +157,7 @@ static void let_go(struct guard *guard)
 static void begin_checks(struct guard *guard, struct buffer buffer, enum access access)
 {
     guard->covered_count = guard->piece_count = coverage_of(buffer, access, guard->site);
-    guard->snapshot = contents_of(guard);
+    guard->checksum = contents_of(guard);
     guard->is_marked = watch_is_on;
     if (guard->is_marked)
         mark(guard, 1);
@@ -188,7 +188,7 @@ static bool cut_to_variable(struct guard *guard)
     }
     if (!guard->home || buffer.count == guard->claim.buffer.count)
         return !guard->home;
-    if (!watch_is_on && contents_of(guard) != guard->snapshot)
+    if (!watch_is_on && contents_of(guard) != guard->checksum)
         call_gap("the buffer of %s was not checked for changes, since its count exceeds its array",
                  guard->call);
     let_go(guard);
@@ -265,7 +265,7 @@ bool guard_is_alive(struct guard *guard)
 bool guard_inspect(struct guard *guard)
 {
     bool alive = guard_is_alive(guard);
-    if (guard && guard->home == &pending && contents_of(guard) != guard->snapshot &&
+    if (guard && guard->home == &pending && contents_of(guard) != guard->checksum &&
         !hands_over(guard, FREED_SEND_CHANGED) && !cut_to_variable(guard))
         report_since_start(guard, RULE_BUFFER_CHANGED);
     return alive;
@@ -274,7 +274,7 @@ bool guard_inspect(struct guard *guard)
 void guard_accept_contents(struct guard *guard)
 {
     if (guard && guard->home)
-        guard->snapshot = contents_of(guard);
+        guard->checksum = contents_of(guard);
 }
 
 bool guard_return(struct guard *guard)
@@ -309,7 +309,7 @@ static bool absorbs(struct guard *kept, struct guard *other)
         return false;
     struct buffer buffer = kept->claim.buffer, more = other->claim.buffer;
     if (buffer.address == more.address && buffer.count == more.count)
-        return kept->snapshot == other->snapshot;
+        return kept->checksum == other->checksum;
     if (!buffer.type->dense ||
         kept->claim.whole.interval.range.end != other->claim.whole.interval.range.start)
         return false;
@@ -317,7 +317,7 @@ static bool absorbs(struct guard *kept, struct guard *other)
     claims_remove(kept->home, &kept->claim);
     claims_add(kept->home, &kept->claim, buffer, other->claim.access);
     kept->covered_count = buffer.count;
-    kept->snapshot += other->snapshot;
+    kept->checksum += other->checksum;
     kept->touched |= other->touched;
     other->is_marked = false;
     return true;

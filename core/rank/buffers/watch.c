@@ -1,8 +1,8 @@
 #include "core/rank/buffers/watch.h"
 
+#include "core/rank/buffers/checksum.h"
 #include "core/rank/buffers/claims.h"
 #include "core/rank/buffers/ownership.h"
-#include "core/rank/buffers/snapshot.h"
 #include "core/rank/call/gap.h"
 #include "core/rank/call/memory.h"
 #include "core/rank/call/site.h"
@@ -300,12 +300,12 @@ static void pause_spin(struct range range, struct interval *interval)
     enum { PAUSE_NS = 10000000 };
     struct buffer bytes = {as_pointer(range.start), range.end - range.start,
                            datatype_predefined(MPI_BYTE)};
-    uint64_t before = snapshot_of(bytes, bytes.count);
+    uint64_t before = checksum_of(bytes, bytes.count);
     bool is_alone = __libc_single_threaded;
     watch_flush();
     link_spend(PAUSE_NS);
     link_ask(&(struct entry){.type = ENTRY_PAUSE});
-    if (is_alone && snapshot_of(bytes, bytes.count) != before)
+    if (is_alone && checksum_of(bytes, bytes.count) != before)
         region_of(interval)->awaited(region_of(interval));
 }
 

@@ -42,6 +42,11 @@ struct timer *timer_add(enum timer_kind kind, intptr_t handle, clockid_t clock)
     return timer;
 }
 
+bool timers_were_made(void)
+{
+    return timer_count > 0;
+}
+
 vtime timers_next(void)
 {
     vtime next = VTIME_NEVER;

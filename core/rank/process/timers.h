@@ -21,6 +21,8 @@ void timers_end_call(void);
 /* Both at once. */
 void timers_check(void);
 
+bool timers_were_made(void);
+
 /* When the next one is due, or VTIME_NEVER. */
 vtime timers_next(void);
 

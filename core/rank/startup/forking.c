@@ -1,5 +1,6 @@
 #include "core/rank/startup/forking.h"
 
+#include "core/rank/identity/ids.h"
 #include "core/rank/startup/reused_process.h"
 #include "core/wire/forking.h"
 
@@ -13,9 +14,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Clear of the numbers that the program will get, and within the kernel's smallest table. */
-enum { FIRST_SPARE_DESCRIPTOR = 63 };
-
 static void tell(int socket, struct fork_notice notice)
 {
     if (send(socket, &notice, sizeof notice, MSG_NOSIGNAL) < 0)
@@ -23,7 +21,7 @@ static void tell(int socket, struct fork_notice notice)
 }
 
 /* Returns true in the new rank. */
-static bool fork_rank(int socket, struct fork_request *request, int *watcher)
+static bool fork_rank(int socket, struct fork_request *request, int *spare)
 {
     int streams[FORK_DESCRIPTORS] = {-1};
     if (!descriptors_receive(socket, request, sizeof *request, streams, FORK_DESCRIPTORS) ||
@@ -37,8 +35,8 @@ static bool fork_rank(int socket, struct fork_request *request, int *watcher)
     for (int stream = 0; stream < FORK_DESCRIPTORS; stream++) {
         if (pid == 0 && stream < FORK_STREAMS)
             dup2(streams[stream], stream);
-        else if (pid == 0 && watcher)
-            *watcher = fcntl(streams[stream], F_DUPFD_CLOEXEC, FIRST_SPARE_DESCRIPTOR);
+        else if (pid == 0 && spare)
+            *spare = fcntl(streams[stream], F_DUPFD_CLOEXEC, FIRST_SPARE_DESCRIPTOR);
         close(streams[stream]);
     }
     return pid == 0;
@@ -56,7 +54,7 @@ static void report_endings(int socket, int signals, struct channel *channel)
     channel_ring(channel);
 }
 
-uint64_t forking_serve(int socket, struct channel *channel, int *watcher)
+uint64_t forking_serve(int socket, struct channel *channel, int *spare)
 {
     /* A library's constructor has started a thread, which a fork would lose. */
     if (!__libc_single_threaded) {
@@ -71,7 +69,8 @@ uint64_t forking_serve(int socket, struct channel *channel, int *watcher)
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &program_mask);
     int signals = signalfd(-1, &child_signal, 0);
-    tell(socket, (struct fork_notice){.event = signals < 0 ? FORK_DECLINED : FORK_READY});
+    tell(socket,
+         (struct fork_notice){signals < 0 ? FORK_DECLINED : FORK_READY, .pid = ids_real_pid()});
 
     struct fork_request request;
     for (;;) {
@@ -80,7 +79,8 @@ uint64_t forking_serve(int socket, struct channel *channel, int *watcher)
         if (sources[1].revents)
             report_endings(socket, signals, channel);
         if (sources[0].revents &&
-            fork_rank(socket, &request, channel->settings.direct ? watcher : NULL))
+            fork_rank(socket, &request,
+                      channel->settings.direct || channel->settings.resumes ? spare : NULL))
             break;
     }
     close(socket);

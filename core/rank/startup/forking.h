@@ -4,8 +4,8 @@
 
 #include "core/wire/channel.h"
 
-/* Returns only in each new rank, with the position of its lane. In a run with the direct path it
- * also sets `watcher`: see core/wire/forking.h. */
-uint64_t forking_serve(int socket, struct channel *channel, int *watcher);
+/* Returns only in each new rank, with the position of its lane. In a run that has a use for it, it
+ * also sets `spare`: see core/wire/forking.h. */
+uint64_t forking_serve(int socket, struct channel *channel, int *spare);
 
 #endif

@@ -1,7 +1,7 @@
 #include "core/rank/startup/reused_process.h"
 
 #include "core/rank/startup/confinement.h"
-#include "core/rank/startup/memory_snapshot.h"
+#include "core/rank/startup/memory_image.h"
 #include "core/rank/state/memory_hash.h"
 #include "core/wire/watch_filter.h"
 
@@ -20,12 +20,12 @@ struct lasting_state {
     char stack[STACK_BYTES];
     ucontext_t start;
     struct sigaction handlers[COUNT_OF(free_signals)];
-    struct memory_snapshot *memory_snapshot;
+    struct memory_image *memory_image;
     struct channel *channel;
     struct lane *lane; /* of the latest run */
     uint32_t calls;
 };
-_Static_assert(sizeof(struct lasting_state) <= MEMORY_SNAPSHOT_SPARE_BYTES,
+_Static_assert(sizeof(struct lasting_state) <= MEMORY_IMAGE_SPARE_BYTES,
                "it lies beside the image");
 
 static struct lasting_state *lasting_state;
@@ -35,7 +35,7 @@ static void start_over(int signal, siginfo_t *cause, void *context)
     /* One that was sent from outside is fatal, as in any other process. */
     if (cause->si_code <= 0 || cause->si_syscall != SYS_exit_group)
         raise(SIGKILL);
-    if (!lasting_state->lane || !memory_snapshot_restore(lasting_state->memory_snapshot))
+    if (!lasting_state->lane || !memory_image_restore(lasting_state->memory_image))
         confinement_call(SYS_exit_group, 0, 0, 0, 0);
     for (size_t i = 0; i < COUNT_OF(free_signals); i++)
         sigaction(free_signals[i], &lasting_state->handlers[i], NULL);
@@ -52,11 +52,11 @@ static bool move_in(struct channel *channel)
     if (channel->is_watched)
         mpisim_watch_start();
     memory_hash_fix_mappings(true);
-    struct memory_snapshot *memory_snapshot = confinement_holds() ? memory_snapshot_new() : NULL;
-    if (!memory_snapshot)
+    struct memory_image *memory_image = confinement_holds() ? memory_image_new() : NULL;
+    if (!memory_image)
         return false;
-    lasting_state = memory_snapshot_spare(memory_snapshot);
-    lasting_state->memory_snapshot = memory_snapshot;
+    lasting_state = memory_image_spare(memory_image);
+    lasting_state->memory_image = memory_image;
     lasting_state->channel = channel;
     for (size_t i = 0; i < COUNT_OF(free_signals); i++)
         sigaction(free_signals[i], NULL, &lasting_state->handlers[i]);
@@ -73,7 +73,7 @@ uint64_t reused_process_serve(struct channel *channel, struct reuse_slot *reuse_
         getcontext(&lasting_state->start);
         if (lasting_state->lane)
             signal_word_await(&reuse_slot->calls, lasting_state->calls, channel);
-        if (lasting_state->lane || memory_snapshot_take(lasting_state->memory_snapshot))
+        if (lasting_state->lane || memory_image_take(lasting_state->memory_image))
             lasting_state->lane = (struct lane *)((char *)channel + reuse_slot->lane);
         lasting_state->calls = atomic_load(&reuse_slot->calls.value);
     } else {

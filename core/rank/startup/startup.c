@@ -69,9 +69,9 @@ __attribute__((constructor)) static void load(int argc, char **argv)
     const char *confining = getenv(CONFINING_VARIABLE);
     if (confining && *confining == '1')
         confinement_enter();
-    int watcher = -1;
-    link_attach(forking_serve(socket, channel, &watcher));
-    direct_setup(watcher);
+    int spare = -1;
+    link_attach(forking_serve(socket, channel, &spare));
+    direct_setup(link_settings()->direct ? spare : -1);
     /* The simulator has left room for any rank. */
     for (size_t i = 0; i < COUNT_OF(rank_variables); i++) {
         if (numbers[i])

@@ -149,13 +149,26 @@ int locks_give_mutex(pthread_mutex_t *mutex, const void *caller)
     return NEXT(pthread_mutex_unlock)(mutex);
 }
 
+static THREAD_LOCAL int held_without_scheduler;
+
+bool locks_are_held(void)
+{
+    return held_without_scheduler != 0;
+}
+
+static int count_held(int error, int change)
+{
+    held_without_scheduler += error == 0 ? change : 0;
+    return error;
+}
+
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, bugprone-macro-parentheses) */
 
 #define TAKING(function, type, class, deadline)                                                    \
     EXPORT int function(type *lock)                                                                \
     {                                                                                              \
         return scheduler_enter() ? take_and_leave(&class, (void *)lock, deadline, CALLER)          \
-                                 : NEXT(function)(lock);                                           \
+                                 : count_held(NEXT(function)(lock), 1);                            \
     }
 
 /* The C library's form with a clock is newer than this library may need. */
@@ -166,9 +179,9 @@ int locks_give_mutex(pthread_mutex_t *mutex, const void *caller)
         if (deadline_is_valid(until) && scheduler_enter())                                         \
             return take_and_leave(&class, lock, deadline_of(clock, until), caller);                \
         const struct timespec *real = REAL_DEADLINE(clock, until);                                 \
-        return deadline_catch_up(clock == CLOCK_REALTIME ? NEXT(timed)(lock, real)                 \
-                                                         : NEXT(clocked)(lock, clock, real),       \
-                                 clock, until);                                                    \
+        int error =                                                                                \
+            clock == CLOCK_REALTIME ? NEXT(timed)(lock, real) : NEXT(clocked)(lock, clock, real);  \
+        return deadline_catch_up(count_held(error, 1), clock, until);                              \
     }                                                                                              \
     EXPORT int timed(type *lock, const struct timespec *until)                                     \
     {                                                                                              \
@@ -183,7 +196,7 @@ int locks_give_mutex(pthread_mutex_t *mutex, const void *caller)
     EXPORT int function(type *lock)                                                                \
     {                                                                                              \
         if (!scheduler_enter())                                                                    \
-            return NEXT(function)(lock);                                                           \
+            return count_held(NEXT(function)(lock), -1);                                           \
         locks_note_given((const void *)lock, CALLER);                                              \
         sync_visit_of((const void *)lock)->caller = NULL;                                          \
         return hand_on_and_leave((const void *)lock, NEXT(function)(lock));                        \

@@ -12,6 +12,9 @@ int locks_give_mutex(pthread_mutex_t *mutex, const void *caller);
 /* For an object of any kind: the thread is about to let go of it. */
 void locks_note_given(const void *lock, const void *caller);
 
+/* In a process that has only ever had one thread, and without link_lock. */
+bool locks_are_held(void);
+
 /* Waits for another process, which wakes nobody, to change the object. False at the deadline. */
 bool locks_poll_shared(const void *object, vtime deadline);
 

@@ -103,7 +103,7 @@ int link_process_id(int process)
 
 struct channel *link_channel(void)
 {
-    if (!link_state.lane)
+    if (!link_state.heap.base)
         map_named_channel();
     return link_state.channel;
 }
@@ -130,11 +130,27 @@ void link_attach(uint64_t position)
     link_state.identity = lane->identity;
     link_state.settings = link_state.channel->settings;
     link_state.capacity = lane->capacity;
-    link_state.latest_clock = lane->start_time;
+    link_state.latest_clock = larger(link_state.latest_clock, lane->start_time);
     if (!under_valgrind())
         allocator_fill_with(link_state.settings.zeroes_memory ? 0 : UNSET_BYTE);
 
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+uint32_t link_detach(void)
+{
+    uint32_t impurities = link_state.lane->impurities;
+    link_state.lane = NULL;
+    link_state.written = link_state.read = 0;
+    return impurities;
+}
+
+struct snapshot_order link_take_snapshot_order(void)
+{
+    struct snapshot_order order = link_state.lane->snapshot_order;
+    if (order.socket != 0)
+        link_state.lane->snapshot_order.socket = 0;
+    return order;
 }
 
 void link_open(void)
@@ -154,7 +170,7 @@ bool link_is_open(void)
 
 void link_admit(enum impurity impurity)
 {
-    if (link_state.lane && !(link_state.lane->impurities & impurity))
+    if (link_state.lane && (link_state.lane->impurities & impurity) != impurity)
         link_state.lane->impurities |= impurity;
 }
 

@@ -31,6 +31,10 @@ bool link_is_open(void);
 struct channel *link_channel(void);
 void link_attach(uint64_t position);
 
+/* For a snapshot, whose forks attach again. The second returns what the rank has admitted. */
+struct snapshot_order link_take_snapshot_order(void);
+uint32_t link_detach(void);
+
 /* The library's one lock, which nests. link_ask lets go of it while it waits. It is the baton of
  * core/rank/thread/scheduler.h, unless threads are left to the system. */
 void link_lock(void);

@@ -1,6 +1,7 @@
 /* thread.c: each thread's clock, and its questions to the simulator. */
 #include "core/rank/call/memory.h"
 #include "core/rank/request/poll.h"
+#include "core/rank/startup/snapshot.h"
 #include "core/rank/thread/kernel.h"
 #include "core/rank/thread/scheduler.h"
 #include "core/rank/thread/sync.h"
@@ -211,6 +212,11 @@ struct reply *link_collect(void)
     struct thread_link *thread = this_thread();
     int depth = link_let_go();
     await_reply(thread);
+    if (link_state.settings.resumes && snapshot_take_if_asked()) {
+        thread->box = &link_state.lane->box;
+        thread->replies = FIRST_REPLY + 1;
+        await_reply(thread);
+    }
     link_take_back(depth);
     take_time_of_reply(thread);
     if (thread->box->reply.advice.comparison != COMPARE_NOTHING)

@@ -14,9 +14,6 @@
 /* Few ranks get long logs, and so can run far ahead; many get short ones, to stay in the cache. */
 enum { ALL_LOG_ENTRIES = 2048, SHORTEST_LOG = 32, LONGEST_LOG = 512 };
 
-/* Far from 0, so that a rank notices if the count is wiped. */
-enum { FIRST_REPLY = 1 << 30 };
-
 /* The ranks that one wave of turns releases take the next. A rank that yields does so in vain about
  * once a wave, and a few of those cost as much as a sleep. */
 enum { LONG_WAIT_WAVES = 6 };
@@ -262,6 +259,11 @@ bool lanes_reply(struct lanes *lanes, const struct thread *thread, const struct 
     if (reader->long_waits & site_bit(reader->site))
         rouse_successor(lanes, thread->process->id);
     return true;
+}
+
+void lanes_order_snapshot(struct lanes *lanes, int process, struct snapshot_order order)
+{
+    reader_of(lanes, process)->lane->snapshot_order = order;
 }
 
 bool lanes_is_self_serving(const struct lanes *lanes, int process)

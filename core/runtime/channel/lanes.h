@@ -35,6 +35,9 @@ void lanes_sleep(struct lanes *lanes, const int *processes, guint count, long ti
 /* False if the thread's reply box is not in the channel. */
 bool lanes_reply(struct lanes *lanes, const struct thread *thread, const struct reply *reply);
 
+/* It goes with the next reply. */
+void lanes_order_snapshot(struct lanes *lanes, int process, struct snapshot_order order);
+
 /* These two are as in struct lane. */
 bool lanes_is_self_serving(const struct lanes *lanes, int process);
 _Atomic uint32_t *lanes_printed_flag(const struct lanes *lanes, int process);

@@ -20,8 +20,9 @@ struct output_stream {
 struct process_output {
     const struct process *process;
     struct output_stream streams[2];
-    bool streamed;   /* some of this turn's output has been passed on */
-    bool turn_ended; /* and is not passed on yet */
+    GByteArray **copies; /* or NULL */
+    bool streamed;       /* some of this turn's output has been passed on */
+    bool turn_ended;     /* and is not passed on yet */
 };
 
 struct output {
@@ -88,6 +89,11 @@ static size_t read_piece(struct output_stream *stream, char piece[PIECE_BYTES])
     return got > 0 ? (size_t)got : 0;
 }
 
+static void append(GByteArray **text, const void *data, size_t bytes)
+{
+    *text = g_byte_array_append(*text ? *text : g_byte_array_new(), data, (guint)bytes);
+}
+
 static void read_ahead(struct event_source *source)
 {
     struct output_stream *stream = CONTAINER_OF(source, struct output_stream, source);
@@ -97,11 +103,8 @@ static void read_ahead(struct event_source *source)
     char piece[PIECE_BYTES];
     size_t got;
     while ((!stream->early || stream->early->len < READ_AHEAD_BYTES) &&
-           (got = read_piece(stream, piece)) > 0) {
-        if (!stream->early)
-            stream->early = g_byte_array_new();
-        g_byte_array_append(stream->early, (const guint8 *)piece, (guint)got);
-    }
+           (got = read_piece(stream, piece)) > 0)
+        append(&stream->early, piece, got);
 }
 
 /* Returns the end to write to, or -1. */
@@ -197,23 +200,43 @@ bool output_borrow(struct output *output, const struct process *process,
            events_add(output->events, &streams[1].source);
 }
 
+void output_copy_to(struct output *output, const struct process *process, GByteArray **copies)
+{
+    ((struct process_output *)g_ptr_array_index(output->printers, process->id))->copies = copies;
+}
+
+void output_insert(struct output *output, const struct process *process,
+                   GByteArray *const printed[2])
+{
+    struct process_output *printer = g_ptr_array_index(output->printers, process->id);
+    for (int i = 0; i < 2; i++)
+        if (printed[i])
+            append(&printer->streams[i].early, printed[i]->data, printed[i]->len);
+}
+
+static void write_piece(struct output *output, const struct process_output *printer, int index,
+                        const void *data, size_t bytes)
+{
+    output->sink->write(output->sink, printer->process, index + 1, data, bytes);
+    if (printer->copies)
+        append(&printer->copies[index], data, bytes);
+}
+
 /* A process that is still running may print without end, so this takes a bounded amount. */
 static bool pass_on(struct output *output, struct process_output *printer)
 {
-    struct output_sink *sink = output->sink;
     bool printed = false;
     for (int i = 0; i < 2; i++) {
         struct output_stream *stream = &printer->streams[i];
         if (stream->early) {
-            sink->write(sink, printer->process, i + 1, (const char *)stream->early->data,
-                        stream->early->len);
+            write_piece(output, printer, i, stream->early->data, stream->early->len);
             g_clear_pointer(&stream->early, g_byte_array_unref);
             printed = true;
         }
         char piece[PIECE_BYTES];
         size_t got;
         for (int k = 0; k < PIECES_AT_ONCE && (got = read_piece(stream, piece)) > 0; k++) {
-            sink->write(sink, printer->process, i + 1, piece, got);
+            write_piece(output, printer, i, piece, got);
             printed = true;
         }
     }

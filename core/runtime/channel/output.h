@@ -46,6 +46,14 @@ bool output_stream(struct output *output);
 /* Whether some output came through a pipe that several ranks had to share, and so has no order. */
 bool output_is_unordered(const struct output *output);
 
+/* Also adds what is passed on of the process to these two, making them as needed; NULL ends that.
+ */
+void output_copy_to(struct output *output, const struct process *process, GByteArray **copies);
+
+/* As if the process had just printed them. Either may be NULL. */
+void output_insert(struct output *output, const struct process *process,
+                   GByteArray *const printed[2]);
+
 /* For a process that outlasts the run: the caller takes over the ends that its pipes are read from,
  * and lends them to each later run in place of output_add. */
 void output_disown(struct output *output, const struct process *process, int pipes[2]);

@@ -121,6 +121,15 @@ bool supervisor_is_pristine(const struct supervisor *supervisor)
     return journal_is_empty(supervisor->journal) && !supervisor->emulator.pipes_are_spent;
 }
 
+bool supervisor_has_only_read(struct supervisor *supervisor)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&supervisor->lock);
+    const struct emulator *emulator = &supervisor->emulator;
+    const struct view *view = emulator->view;
+    return !emulator->reaches_out && !emulator->read_pipe && !emulator->wrote_pipe &&
+           !(view && (view->differs || view->changes->len > 0 || view->failure));
+}
+
 bool supervisor_begin_run(struct supervisor *supervisor, enum file_use use)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&supervisor->lock);

@@ -15,6 +15,9 @@ void supervisor_free(struct supervisor *supervisor);
 /* Whether a process that is not enrolled sees the files as they were at the start. */
 bool supervisor_is_pristine(const struct supervisor *supervisor);
 
+/* Whether the present run has so far done nothing to the system that a later run must repeat. */
+bool supervisor_has_only_read(struct supervisor *supervisor);
+
 /* False if the run cannot be kept apart; it must then not start, but must be ended. */
 bool supervisor_begin_run(struct supervisor *supervisor, enum file_use use);
 

@@ -67,7 +67,7 @@ struct start {
     char **argv, **environment;
     const char *directory;
     const int *streams;
-    int socket; /* or -1 */
+    int socket, socket_number; /* -1 for none; and the number that it gets */
     bool in_foreground;
     int niceness;
     pid_t simulator;
@@ -108,11 +108,10 @@ static void prepare_child(void *data)
         rank_leave_terminal();
 }
 
-/* The number at which a fork server finds its socket. */
-static int server_socket(void)
+/* The first number from `number` on that is not inherited. */
+static int free_number(int number)
 {
     const GArray *inherited = inherited_numbers();
-    int number = FORK_STREAMS;
     for (guint i = 0; i < inherited->len; i++)
         number += g_array_index(inherited, int, i) == number;
     return number;
@@ -129,12 +128,12 @@ static pid_t spawn(const struct command_base *base, struct start start, GError *
         g_array_index(sources, int, i) = g_array_index(base->inherited, int, i);
     if (start.socket >= 0) {
         g_array_append_val(sources, start.socket);
-        g_array_append_vals(targets, &(int){server_socket()}, 1);
+        g_array_append_val(targets, start.socket_number);
     }
     /* GLib closes a source that is already its own target, so it is given copies. */
     int copies[FORK_STREAMS];
     for (int i = 0; i < FORK_STREAMS; i++)
-        copies[i] = fcntl(start.streams[i], F_DUPFD_CLOEXEC, server_socket() + 1);
+        copies[i] = fcntl(start.streams[i], F_DUPFD_CLOEXEC, free_number(FORK_STREAMS) + 1);
     const char *named = start.directory ? start.directory : base->program->directory;
     g_autofree char *directory =
         base->supervisor ? supervisor_locate(base->supervisor, named) : g_strdup(named);
@@ -165,7 +164,9 @@ pid_t command_start_rank(const struct command_base *base, const struct process_l
         environment = add_variables(environment, added);
     }
     return spawn(base,
-                 (struct start){argv, environment, launch->directory, launch->streams, .socket = -1,
+                 (struct start){argv, environment, launch->directory, launch->streams,
+                                .socket = launch->needs_spare ? launch->streams[FORK_SPARE] : -1,
+                                .socket_number = free_number(FIRST_SPARE_DESCRIPTOR),
                                 .in_foreground = launch->wrapper != NULL},
                  error);
 }
@@ -177,7 +178,7 @@ pid_t command_start_server(const struct command_base *base, int socket)
         .rank = MOST, .job_size = MOST, .local_rank = MOST, .local_size = MOST};
     g_auto(GStrv) environment =
         g_environ_setenv(make_environment(base->program, base->channel_path, 0, &widest),
-                         FORKING_VARIABLE, DECIMAL(server_socket()), true);
+                         FORKING_VARIABLE, DECIMAL(free_number(FORK_STREAMS)), true);
     /* gfortran's library notes which files its units are before the fork. Were they /dev/null, it
      * would take a rank's opening of that as done already. */
     int empty[2];
@@ -186,11 +187,12 @@ pid_t command_start_server(const struct command_base *base, int socket)
     close(empty[1]);
     int nothing = open("/dev/zero", O_WRONLY | O_CLOEXEC);
     /* It stays in our process group, so that rank 0 can inherit the terminal. */
-    pid_t pid = spawn(base,
-                      (struct start){(char **)base->program->argv, environment,
-                                     .streams = (const int[]){empty[0], nothing, nothing},
-                                     .socket = socket, .in_foreground = true},
-                      NULL);
+    pid_t pid =
+        spawn(base,
+              (struct start){(char **)base->program->argv, environment,
+                             .streams = (const int[]){empty[0], nothing, nothing}, .socket = socket,
+                             .socket_number = free_number(FORK_STREAMS), .in_foreground = true},
+              NULL);
     close(empty[0]);
     close(nothing);
     return pid;

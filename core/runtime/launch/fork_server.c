@@ -3,6 +3,7 @@
 #include "core/system/interruption.h"
 
 #include <errno.h>
+#include <sys/wait.h>
 
 void fork_server_stop(struct fork_server *server)
 {
@@ -13,6 +14,16 @@ void fork_server_stop(struct fork_server *server)
     server->state = SERVER_UNUSABLE;
 }
 
+static void note_readiness(struct fork_server *server, pid_t pid)
+{
+    server->state = SERVER_READY;
+    /* The snapshot of a rank that was executed is our child, and so ours to reap. */
+    siginfo_t news;
+    if (server->helper.pid == 0 &&
+        waitid(P_PID, (id_t)pid, &news, WEXITED | WNOHANG | WNOWAIT) == 0)
+        server->helper.pid = pid;
+}
+
 static void hear(struct event_source *source)
 {
     struct fork_server *server = CONTAINER_OF(source, struct fork_server, socket);
@@ -21,7 +32,7 @@ static void hear(struct event_source *source)
     while ((got = recv(source->descriptor, &notice, sizeof notice, MSG_DONTWAIT)) > 0) {
         server->backlog -= notice.event == FORK_STARTED || notice.event == FORK_FAILED;
         if (notice.event == FORK_READY)
-            server->state = SERVER_READY;
+            note_readiness(server, notice.pid);
         else
             server->tell(server, notice);
     }
@@ -31,17 +42,30 @@ static void hear(struct event_source *source)
     server->lose(server);
 }
 
+bool fork_server_open(struct fork_server *server)
+{
+    bool is_open = helper_open(&server->helper, SOCK_SEQPACKET);
+    server->state = SERVER_STARTING;
+    server->socket = (struct event_source){server->helper.socket, hear};
+    if (!is_open || !events_add(server->events, &server->socket))
+        fork_server_stop(server);
+    return server->state == SERVER_STARTING;
+}
+
+void fork_server_hand_over(struct fork_server *server)
+{
+    if (server->helper.owner)
+        close(server->helper.its_socket);
+    server->helper.its_socket = -1;
+}
+
 void fork_server_start(struct fork_server *server, const struct command_base *base)
 {
-    if (server->state != SERVER_UNTRIED)
+    if (server->state != SERVER_UNTRIED || !fork_server_open(server))
         return;
-    struct helper *helper = &server->helper;
-    if (helper_open(helper, SOCK_SEQPACKET) &&
-        (helper->pid = command_start_server(base, helper->its_socket)) > 0)
-        close(helper->its_socket);
-    server->state = SERVER_STARTING;
-    server->socket = (struct event_source){helper->socket, hear};
-    if (helper->pid == 0 || !events_add(server->events, &server->socket))
+    server->helper.pid = command_start_server(base, server->helper.its_socket);
+    fork_server_hand_over(server);
+    if (server->helper.pid == 0)
         fork_server_stop(server);
 }
 

@@ -1,5 +1,5 @@
-/* fork_server.h: a copy of the program, held before its main, from which ranks are forked.
- * Its ranks die with it. The other end is core/rank/startup/forking.h. */
+/* fork_server.h: a copy of the program, held before its main or as a snapshot, from which ranks
+ * are forked. Its ranks die with it. The other end is core/rank/startup/forking.h. */
 #ifndef MPISIM_FORK_SERVER_H
 #define MPISIM_FORK_SERVER_H
 
@@ -23,6 +23,10 @@ struct fork_server {
 
 /* Starts it if it is untried, and returns at once. */
 void fork_server_start(struct fork_server *server, const struct command_base *base);
+
+/* For a snapshot, which a rank starts. Between the two, give that rank helper.its_socket. */
+bool fork_server_open(struct fork_server *server);
+void fork_server_hand_over(struct fork_server *server);
 
 /* Asks for a rank, once the server has started. False if it cannot serve, for whatever reason. */
 bool fork_server_request(struct fork_server *server, struct fork_request request,

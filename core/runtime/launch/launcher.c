@@ -17,6 +17,7 @@ enum { RANKS_PER_SERVER = 256 };
 struct child {
     struct event_source exit; /* a pidfd, unless the fork server watches it */
     struct launcher *launcher;
+    struct fork_server *server; /* or NULL */
     int process;
     pid_t pid; /* 0 until the fork server has said */
     bool doomed, ended;
@@ -64,11 +65,6 @@ static void fail(struct launcher *launcher, const char *what, int error)
         launcher->failure = g_strdup_printf("%s: %s", what, g_strerror(error));
 }
 
-static struct fork_server *server_for(const struct launcher *launcher, int process)
-{
-    return &launcher->servers[process % launcher->server_count];
-}
-
 static void take_notice(struct fork_server *server, struct fork_notice notice)
 {
     struct launcher *launcher = server->owner;
@@ -91,8 +87,7 @@ static void take_notice(struct fork_server *server, struct fork_notice notice)
 
 static gboolean is_of_server(void *pid, void *value, void *server)
 {
-    const struct child *child = value;
-    return child->exit.descriptor < 0 && server_for(child->launcher, child->process) == server;
+    return ((const struct child *)value)->server == server;
 }
 
 static void lose_server(struct fork_server *server)
@@ -101,11 +96,16 @@ static void lose_server(struct fork_server *server)
     g_hash_table_foreach_remove(launcher->forked, is_of_server, server);
     for (guint i = 0; i < launcher->children->len; i++) {
         struct child *child = child_of(launcher, (int)i);
-        if (!child->ended && is_of_server(NULL, child, server)) {
+        if (!child->ended && child->server == server) {
             fail(launcher, "the process that starts the ranks was killed", ECHILD);
             note_end(child, SIGKILL);
         }
     }
+}
+
+struct fork_server launcher_new_server(struct launcher *launcher)
+{
+    return (struct fork_server){launcher->events, launcher, take_notice, lose_server};
 }
 
 struct launcher *launcher_new(struct command_base base, struct events *events)
@@ -120,13 +120,13 @@ struct launcher *launcher_new(struct command_base base, struct events *events)
     launcher->server_count = (base.ranks - 1) / RANKS_PER_SERVER + 1;
     launcher->servers = g_new(struct fork_server, launcher->server_count);
     for (int i = 0; i < launcher->server_count; i++)
-        launcher->servers[i] = (struct fork_server){events, launcher, take_notice, lose_server};
+        launcher->servers[i] = launcher_new_server(launcher);
     return launcher;
 }
 
 static bool is_resumable(const struct child *child)
 {
-    return child->rests && server_for(child->launcher, child->process)->state == SERVER_READY;
+    return child->rests && child->server->state == SERVER_READY;
 }
 
 static void end_kept(struct launcher *launcher)
@@ -236,33 +236,52 @@ void launcher_start_servers(struct launcher *launcher)
         fork_server_start(&launcher->servers[i], &launcher->base);
 }
 
-static bool request_fork(struct launcher *launcher, const struct process_launch *launch,
-                         int process)
+static bool request_fork(struct child *child, struct fork_server *server,
+                         const struct process_launch *launch)
 {
-    if (!launcher->base.program->forkable || launch->argv || launch->wrapper)
-        return false;
-    launcher_start_servers(launcher);
-    return fork_server_request(server_for(launcher, process),
-                               (struct fork_request){launch->lane, process, launch->stays},
-                               launch->streams);
+    struct fork_request request = {launch->lane, child->process, launch->stays};
+    child->server = fork_server_request(server, request, launch->streams) ? server : NULL;
+    return child->server != NULL;
+}
+
+static bool note_start(struct child *child, bool started)
+{
+    child->ended = !started;
+    child->launcher->living += started;
+    return started;
 }
 
 bool launcher_start(struct launcher *launcher, const struct process_launch *launch, GError **error)
 {
-    /* If no server can fork it, it is started by itself, and shows why. */
     struct child *child = add_child(launcher);
-    if (!request_fork(launcher, launch, child->process) && !execute(child, launch, error))
-        return false;
-    child->ended = false;
-    launcher->living++;
-    return true;
+    struct fork_server *server = &launcher->servers[child->process % launcher->server_count];
+    bool may_fork = launcher->base.program->forkable && !launch->argv && !launch->wrapper;
+    if (may_fork)
+        launcher_start_servers(launcher);
+    /* If no server can fork it, it is started by itself, and shows why. */
+    return note_start(child, (may_fork && request_fork(child, server, launch)) ||
+                                 execute(child, launch, error));
+}
+
+bool launcher_fork_from(struct launcher *launcher, struct fork_server *server,
+                        const struct process_launch *launch)
+{
+    struct child *child = add_child(launcher);
+    return note_start(child, request_fork(child, server, launch));
+}
+
+int launcher_await_pid(struct launcher *launcher, int process)
+{
+    const struct child *child = child_of(launcher, process);
+    while (child->pid == 0 && !child->ended)
+        events_await(launcher->events);
+    return launcher_pid(launcher, process);
 }
 
 void launcher_rest(struct launcher *launcher, int process)
 {
     struct child *child = child_of(launcher, process);
-    while (child->pid == 0 && !child->ended)
-        events_await(launcher->events);
+    launcher_await_pid(launcher, process);
     if (child->ended || child->doomed)
         return;
     child->ended = child->rests = true;

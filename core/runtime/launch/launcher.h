@@ -8,6 +8,7 @@
 #include "core/runtime/files/supervisor.h"
 #include "core/wire/forking.h"
 
+struct fork_server;
 struct identity;
 
 struct process_launch {
@@ -17,7 +18,8 @@ struct process_launch {
     uint64_t lane;
     const struct identity *identity;
     int streams[FORK_DESCRIPTORS];
-    bool stays; /* for later runs, if it is forked */
+    bool stays;       /* for later runs, if it is forked */
+    bool needs_spare; /* the last of the streams, even if it is not forked */
 };
 
 /* What all processes of a launcher start from. */
@@ -40,6 +42,13 @@ void launcher_start_servers(struct launcher *launcher);
 /* Starts the run's next process. */
 bool launcher_start(struct launcher *launcher, const struct process_launch *launch, GError **error);
 
+/* One that is yet to be opened, for a snapshot. It must be stopped before the launcher is freed. */
+struct fork_server launcher_new_server(struct launcher *launcher);
+
+/* In place of launcher_start. If it returns false, the process counts as ended. */
+bool launcher_fork_from(struct launcher *launcher, struct fork_server *server,
+                        const struct process_launch *launch);
+
 /* Passes over the run's next process, which has no real one. */
 void launcher_skip(struct launcher *launcher);
 
@@ -49,6 +58,7 @@ bool launcher_has_ended(const struct launcher *launcher, int process, int *statu
 
 /* That of a process that is still running; or 0. */
 int launcher_pid(const struct launcher *launcher, int process);
+int launcher_await_pid(struct launcher *launcher, int process);
 
 /* The processes that a signal has ended, in order of the news: -1 follows the last. */
 int launcher_casualty(const struct launcher *launcher, guint index);

@@ -4,8 +4,54 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-/* Longer payloads may still be being written when they are handed on. */
-enum { PAYLOAD_LIMIT = 1 << 16, SEGMENT_OVERHEAD_BYTES = 160 };
+enum { SEGMENT_OVERHEAD_BYTES = 160, WRITING_US = 1000000 };
+
+/* A long payload may still be being written when it is handed on. */
+static bool await_payload(const struct payload *payload, const struct heap *heap,
+                          uint64_t most_bytes)
+{
+    if (payload->bytes > most_bytes || !payload_is_sound(heap, payload))
+        return false;
+    for (int64_t deadline_us = 0; payload->bytes > PAYLOAD_INLINE_BYTES &&
+                                  *payload_progress(heap, payload) < payload->skip + payload->bytes;
+         g_thread_yield()) {
+        if (deadline_us == 0)
+            deadline_us = g_get_monotonic_time() + WRITING_US;
+        if (g_get_monotonic_time() > deadline_us)
+            return false;
+    }
+    return true;
+}
+
+static const struct completion *completions_of(const struct reply *reply, const struct heap *heap)
+{
+    return reply->count > REPLY_COMPLETIONS ? payload_data(heap, &reply->payload)
+                                            : reply->completions;
+}
+
+int reply_references(const struct reply *reply, const struct heap *heap)
+{
+    int references = reply->payload.bytes > PAYLOAD_INLINE_BYTES;
+    for (uint32_t i = 0; i < reply->count; i++)
+        references += completions_of(reply, heap)[i].payload.bytes > PAYLOAD_INLINE_BYTES;
+    return references;
+}
+
+void reply_release(const struct reply *reply, struct heap *heap)
+{
+    struct payload payload;
+    for (uint32_t i = 0; i < reply->count; i++) {
+        payload = completions_of(reply, heap)[i].payload;
+        payload_release(heap, &payload);
+    }
+    payload = reply->payload;
+    payload_release(heap, &payload);
+}
+
+bool process_reaches_out(const struct process *process)
+{
+    return process->exposures > 0 || process->keeps_state || process->threads->len > 1;
+}
 
 static void reply_hash_mix(struct reply_hash *reply_hash, const void *data, size_t bytes)
 {
@@ -14,30 +60,29 @@ static void reply_hash_mix(struct reply_hash *reply_hash, const void *data, size
 }
 
 static bool reply_hash_mix_payload(struct reply_hash *reply_hash, const struct payload *payload,
-                                   const struct heap *heap)
+                                   const struct heap *heap, uint64_t most_bytes)
 {
-    if (payload->bytes > PAYLOAD_LIMIT)
+    if (!await_payload(payload, heap, most_bytes))
         return false;
     reply_hash_mix(reply_hash, payload_data(heap, payload), payload->bytes);
     return true;
 }
 
 bool reply_hash_take(struct reply_hash *reply_hash, const struct reply *reply,
-                     const struct heap *heap)
+                     const struct heap *heap, uint64_t most_bytes)
 {
     const uint32_t head[] = {reply->count, reply->advice.still, reply->advice.comparison,
                              reply->advice.refusals};
     reply_hash_mix(reply_hash, head, sizeof head);
-    const struct completion *completions = reply->completions;
-    if (reply->count > REPLY_COMPLETIONS)
-        completions = payload_data(heap, &reply->payload);
-    else if (!reply_hash_mix_payload(reply_hash, &reply->payload, heap))
+    const struct completion *completions = completions_of(reply, heap);
+    if (reply->count <= REPLY_COMPLETIONS &&
+        !reply_hash_mix_payload(reply_hash, &reply->payload, heap, most_bytes))
         return false;
 
     for (uint32_t i = 0; i < reply->count; i++) {
         /* Padding that differs costs a run, and never soundness. */
         reply_hash_mix(reply_hash, &completions[i], offsetof(struct completion, payload));
-        if (!reply_hash_mix_payload(reply_hash, &completions[i].payload, heap))
+        if (!reply_hash_mix_payload(reply_hash, &completions[i].payload, heap, most_bytes))
             return false;
     }
     return true;
@@ -63,9 +108,9 @@ void segment_free(struct segment *segment)
 }
 
 bool segment_add(struct segment *segment, const struct entry *entry, vtime since,
-                 const struct heap *heap)
+                 const struct heap *heap, uint64_t most_bytes)
 {
-    if (entry->payload.bytes > PAYLOAD_LIMIT || !payload_is_sound(heap, &entry->payload))
+    if (!await_payload(&entry->payload, heap, most_bytes))
         return false;
     struct entry kept = *entry;
     kept.time -= since;
@@ -91,7 +136,7 @@ bool segment_read(const struct segment *segment, guint *position, vtime since, s
     return payload_from(heap, &entry->payload, segment->entries->data + *position - bytes, bytes);
 }
 
-static size_t segment_bytes(const struct segment *segment)
+size_t segment_bytes(const struct segment *segment)
 {
     size_t bytes = SEGMENT_OVERHEAD_BYTES + segment->entries->len;
     for (int i = 0; i < 2; i++)
@@ -99,7 +144,7 @@ static size_t segment_bytes(const struct segment *segment)
     return bytes;
 }
 
-static gboolean is_same_reply_hash(gconstpointer a, gconstpointer b)
+gboolean reply_hash_equals(gconstpointer a, gconstpointer b)
 {
     return memcmp(a, b, sizeof(struct reply_hash)) == 0;
 }
@@ -118,7 +163,7 @@ bool rank_trace_learn(struct rank_trace *rank_trace, struct segment *segment)
         return false;
     }
     if (!rank_trace->segments)
-        rank_trace->segments = g_hash_table_new_full(g_int64_hash, is_same_reply_hash,
+        rank_trace->segments = g_hash_table_new_full(g_int64_hash, reply_hash_equals,
                                                      (GDestroyNotify)segment_free, NULL);
     rank_trace->bytes += segment_bytes(segment) - (known ? segment_bytes(known) : 0);
     g_hash_table_add(rank_trace->segments, segment);

@@ -9,6 +9,7 @@
 
 enum {
     MEMORY_LIMIT = 8 << 20,
+    PAYLOAD_LIMIT = 1 << 16,
     /* After so many void runs in a row, every rank is real. */
     MISSES_LIMIT = 3,
     /* A rank that has done something new this much more often than not is always real. */
@@ -197,16 +198,6 @@ void replay_cache_play_turn(struct replay_cache *replay_cache, struct process *p
         play_next(replay_cache, process);
 }
 
-static void release_payloads(const struct reply *reply, struct heap *heap)
-{
-    struct reply own = *reply;
-    struct completion *completions =
-        own.count > REPLY_COMPLETIONS ? payload_data(heap, &own.payload) : own.completions;
-    for (uint32_t i = 0; i < own.count; i++)
-        payload_release(heap, &completions[i].payload);
-    payload_release(heap, &own.payload);
-}
-
 bool replay_cache_hear(struct replay_cache *replay_cache, const struct thread *thread,
                        const struct reply *reply)
 {
@@ -216,7 +207,7 @@ bool replay_cache_hear(struct replay_cache *replay_cache, const struct thread *t
         return true;
     struct cached_rank *cached_rank = &replay_cache->cached_ranks[process];
     struct heap *heap = replay_cache->world->setup.heap;
-    bool is_comparable = reply_hash_take(&cached_rank->reply_hash, reply, heap);
+    bool is_comparable = reply_hash_take(&cached_rank->reply_hash, reply, heap, PAYLOAD_LIMIT);
     if (cached_rank->is_timed)
         reply_hash_take_time(&cached_rank->reply_hash, reply->time);
     cached_rank->since = reply->time;
@@ -228,25 +219,20 @@ bool replay_cache_hear(struct replay_cache *replay_cache, const struct thread *t
     if (!is_comparable)
         cached_rank->segment = NULL;
     else
-        release_payloads(reply, heap);
+        reply_release(reply, heap);
     return false;
-}
-
-static bool reaches_out(const struct process *process)
-{
-    return process->exposures > 0 || process->keeps_state || process->threads->len > 1;
 }
 
 void replay_cache_watch(struct replay_cache *replay_cache, const struct process *process,
                         const struct entry *entry)
 {
-    if (reaches_out(process) || entry->type == ENTRY_CONNECTION)
+    if (process_reaches_out(process) || entry->type == ENTRY_CONNECTION)
         disable(replay_cache);
     struct cached_rank *cached_rank = recording_of(replay_cache, process);
     if (cached_rank &&
         !(has_room(replay_cache, sizeof *entry + MIN(entry->payload.bytes, MEMORY_LIMIT)) &&
           segment_add(latest_segment(cached_rank), entry, cached_rank->since,
-                      replay_cache->world->setup.heap)))
+                      replay_cache->world->setup.heap, PAYLOAD_LIMIT)))
         retire(cached_rank);
 }
 

@@ -3,6 +3,9 @@
 
 int world_choose(struct world *world, struct choice *choice)
 {
+    const unsigned races = 1U << CHOICE_MATCH | 1U << CHOICE_ANY | 1U << CHOICE_READY |
+                           1U << CHOICE_CANCEL | 1U << CHOICE_TURN;
+    world->has_branched |= races >> choice->kind & 1;
     int by_default = choice->answer;
     choice->last_call = world->last_call;
     for (int i = 0; world->setup.choosers[i]; i++) {

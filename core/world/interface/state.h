@@ -228,9 +228,10 @@ struct world {
     GPtrArray *spinning; /* threads whose polling loop only another thread can end */
     GArray *options;
     bool last_call;
-    bool draining;  /* a fatal error: turns that have begun are finished, and no others begin */
-    bool faulted;   /* a process ended early, so those that wait for it are not deadlocked */
-    bool unordered; /* real time decided the order of some threads or processes */
+    bool draining;     /* a fatal error: turns that have begun are finished, and no others begin */
+    bool faulted;      /* a process ended early, so those that wait for it are not deadlocked */
+    bool unordered;    /* real time decided the order of some threads or processes */
+    bool has_branched; /* a choice has come up at which runs commonly part */
     bool has_read_clock; /* some rank has; known only at the end */
     bool has_windows;    /* or has had, so ranks may have told each other things through memory */
     bool has_other_communicators; /* than the predefined ones; or has had */

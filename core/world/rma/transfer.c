@@ -213,7 +213,7 @@ static const struct operation_class transfer_class = {
 static bool take_payload(const struct window_call *step, struct rma_transfer *transfer)
 {
     const struct window_step *fields = step->fields;
-    const struct heap *heap = step->world->setup.heap;
+    struct heap *heap = step->world->setup.heap;
     const struct payload *payload = &step->entry->payload;
     uint64_t table_bytes = window_step_table_bytes(fields);
     if (!(transfer->runs = step_runs(step)))

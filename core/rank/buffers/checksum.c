@@ -1,4 +1,4 @@
-#include "core/rank/buffers/snapshot.h"
+#include "core/rank/buffers/checksum.h"
 
 #include "core/rank/buffers/wide_hash.h"
 
@@ -24,7 +24,7 @@ static uint64_t hash_scattered(struct buffer buffer, int64_t skip, int64_t bytes
     return hash;
 }
 
-uint64_t snapshot_of(struct buffer buffer, int64_t piece_count)
+uint64_t checksum_of(struct buffer buffer, int64_t piece_count)
 {
     const struct datatype *type = buffer.type;
     int64_t bytes = piece_count * type->size;

@@ -1,0 +1,60 @@
+#include "core/runtime/reuse/holdings.h"
+
+#include "core/runtime/watchdog/activity.h"
+
+#include <glib.h>
+#include <stdlib.h>
+#include <time.h>
+
+struct given_files given_files_of(const int streams[FORK_DESCRIPTORS])
+{
+    struct given_files given = {0};
+    for (int i = 0; i < FORK_DESCRIPTORS; i++)
+        fstat(streams[i], &given.files[i]);
+    return given;
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+int holdings_spare_descriptor(int pid, const struct given_files *given)
+{
+    g_autofree char *folder = g_strdup_printf("/proc/%d/fd", pid);
+    g_autoptr(GDir) descriptors = g_dir_open(folder, 0, NULL);
+    int spare = 0, streams = 0;
+    for (const char *name; descriptors && (name = g_dir_read_name(descriptors));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        int number = (int)strtol(name, NULL, 10);
+        struct stat file;
+        if (stat(path, &file) != 0)
+            return 0;
+        if (number < FORK_STREAMS)
+            streams += is_same_file(&file, &given->files[number]);
+        else if (spare == 0 && is_same_file(&file, &given->files[FORK_SPARE]))
+            spare = number;
+        else if (!S_ISCHR(file.st_mode))
+            return 0;
+    }
+    return streams == FORK_STREAMS && !activity_shares_memory(pid) ? spare : 0;
+}
+
+int64_t holdings_private_bytes(int pid)
+{
+    static const char FIELD[] = "\nRssAnon:";
+    g_autofree char *path = g_strdup_printf("/proc/%d/status", pid);
+    g_autofree char *status = NULL;
+    const char *found =
+        g_file_get_contents(path, &status, NULL, NULL) ? strstr(status, FIELD) : NULL;
+    return found ? strtoll(found + strlen(FIELD), NULL, 10) * 1024 : 0;
+}
+
+int64_t holdings_processor_us(int pid)
+{
+    clockid_t clock;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(pid, &clock) == 0)
+        clock_gettime(clock, &used);
+    return used.tv_sec * G_USEC_PER_SEC + used.tv_nsec / 1000;
+}
