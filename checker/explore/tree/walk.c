@@ -124,7 +124,7 @@ static bool try_run(struct walk *walk, struct visit *visit, struct plan *plan)
                               .skips_unseen_waits = !is_root,
                               .outlasts_faults = true,
                               .may_be_void = true,
-                              .resumes = !is_first});
+                              .resumes = true});
     visit->omissions = plan_chooser.saw_poll ? OMITTED_POLLS : 0;
     visit->has_early_child = is_root && visit->run->early_locks_matter;
     walk->options.has_choices |= visit->event_log->has_choices;

@@ -37,7 +37,8 @@ struct snapshot {
 struct snapshot_set {
     struct settings settings;
     const struct launcher *launcher;
-    bool may_join_streams;
+    bool
+        has_startall; /* in some record; without one, it serves whether or not starts are steered */
     int64_t recorded_bytes;
     int ranks;
     struct snapshot snapshots[];
@@ -81,23 +82,28 @@ static bool suits_snapshots(const struct live_run *run)
     const struct run_setup *setup = run->setup;
     const struct runtime *runtime = run->runtime;
     const struct settings *settings = &run->world->setup.settings;
-    return setup->resumes && setup->output && settings_simulate_system(settings) &&
-           !settings->hashes_states && !settings->directed && !runtime->program->next &&
-           runtime->ranks <= MOST_RANKS &&
+    return setup->resumes && setup->output && !setup->output->may_join_streams &&
+           settings_simulate_system(settings) && !settings->hashes_states && !settings->directed &&
+           !runtime->program->next && runtime->ranks <= MOST_RANKS &&
            runtime->output_descriptors > (2 + 2 * MOST_SETS) * runtime->ranks;
+}
+
+static bool serves(const struct snapshot_set *set, struct settings settings)
+{
+    if (!set->has_startall)
+        settings.starts_steered = set->settings.starts_steered;
+    /* Padding that differs costs a set, and never soundness. */
+    return memcmp(&set->settings, &settings, sizeof settings) == 0; /* NOLINT(bugprone-susp*) */
 }
 
 static struct snapshot_set *find_set(const struct live_run *run)
 {
     const struct runtime *runtime = run->runtime;
     const struct settings *settings = &run->world->setup.settings;
-    bool may_join_streams = run->setup->output->may_join_streams;
     GPtrArray *sets = runtime->snapshots->sets;
     for (guint i = 0; i < sets->len; i++) {
         struct snapshot_set *set = sets->pdata[i];
-        /* Padding that differs costs a set, and never soundness. */
-        if (set->launcher == runtime->launcher && set->may_join_streams == may_join_streams &&
-            memcmp(&set->settings, settings, sizeof *settings) == 0) /* NOLINT(bugprone-susp*) */
+        if (set->launcher == runtime->launcher && serves(set, *settings))
             return set;
     }
     if (sets->len == MOST_SETS)
@@ -105,7 +111,6 @@ static struct snapshot_set *find_set(const struct live_run *run)
     struct snapshot_set *set = g_malloc0(sizeof *set + runtime->ranks * sizeof *set->snapshots);
     memcpy(&set->settings, settings, sizeof *settings);
     set->launcher = runtime->launcher;
-    set->may_join_streams = may_join_streams;
     set->ranks = runtime->ranks;
     for (int i = 0; i < set->ranks; i++)
         set->snapshots[i].last_reply = G_MAXUINT;
@@ -266,10 +271,15 @@ void snapshots_watch(struct live_run *run, const struct process *process, const 
     struct snapshot *snapshot = snapshot_of(run, process);
     if (!snapshot || snapshot->role != RANK_IS_RECORDED)
         return;
+    struct snapshot_set *set = run->snapshot_set;
+    if (entry->type == ENTRY_STARTALL) {
+        set->has_startall = true;
+        set->settings.starts_steered = run->world->setup.settings.starts_steered;
+    }
     snapshot->references -= entry->payload.bytes > PAYLOAD_INLINE_BYTES;
-    run->snapshot_set->recorded_bytes += (int64_t)(sizeof *entry + entry->payload.bytes);
+    set->recorded_bytes += (int64_t)(sizeof *entry + entry->payload.bytes);
     if (process_reaches_out(process) || entry->type == ENTRY_CONNECTION ||
-        entry->type == ENTRY_PROCESS || run->snapshot_set->recorded_bytes > 2L * RECORD_LIMIT ||
+        entry->type == ENTRY_PROCESS || set->recorded_bytes > 2L * RECORD_LIMIT ||
         !segment_add(snapshot->segments->pdata[snapshot->replies], entry, 0, run->world->setup.heap,
                      RECORD_LIMIT))
         step_back(run, process);
