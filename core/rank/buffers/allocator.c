@@ -16,8 +16,9 @@
 enum { LEVELS = 7, FIRST_GRANULE_BITS = 5, FAN_BITS = 5, FAN = 1 << FAN_BITS, SLOTS = 8192 };
 enum { SHEET_BUCKETS = 1024, RELEASES = 4096, RESERVED_BITS = 15 };
 
-/* To fill more would give pages to blocks that the program may never use. */
-enum { FILLED_BYTES = 1 << 18 };
+/* Of a larger block only the ends are filled, where a wrong count leaves bytes unset. More would
+ * give pages to pools that the program may never use. */
+enum { WHOLLY_FILLED_BYTES = 1 << 18, FILLED_HEAD_BYTES = 1 << 15, FILLED_TAIL_BYTES = 1 << 13 };
 
 /* The slots of SLOTS granules in a row. It is never freed. */
 struct sheet {
@@ -157,8 +158,12 @@ UNSANITIZED static void *recorded(void *block, size_t bytes)
 /* `kept` bytes have their contents already. */
 UNSANITIZED static void *filled(void *block, size_t kept, size_t bytes)
 {
-    if (block && fill_byte >= 0 && bytes > kept)
-        memset((char *)block + kept, fill_byte, smaller(bytes - kept, FILLED_BYTES));
+    if (!block || fill_byte < 0 || bytes <= kept)
+        return recorded(block, bytes);
+    bool is_whole = bytes - kept <= WHOLLY_FILLED_BYTES;
+    memset((char *)block + kept, fill_byte, is_whole ? bytes - kept : FILLED_HEAD_BYTES);
+    if (!is_whole)
+        memset((char *)block + bytes - FILLED_TAIL_BYTES, fill_byte, FILLED_TAIL_BYTES);
     return recorded(block, bytes);
 }
 

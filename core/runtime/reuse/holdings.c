@@ -19,6 +19,14 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
+static bool forks_whole(int pid)
+{
+    g_autofree char *mappings = activity_read(pid, NULL, "smaps");
+    return !activity_shares_memory(pid) &&
+           !g_regex_match_simple("^VmFlags:.* (dc|wf) ", mappings, G_REGEX_MULTILINE | G_REGEX_RAW,
+                                 0);
+}
+
 int holdings_spare_descriptor(int pid, const struct given_files *given)
 {
     g_autofree char *folder = g_strdup_printf("/proc/%d/fd", pid);
@@ -37,16 +45,14 @@ int holdings_spare_descriptor(int pid, const struct given_files *given)
         else if (!S_ISCHR(file.st_mode))
             return 0;
     }
-    return streams == FORK_STREAMS && !activity_shares_memory(pid) ? spare : 0;
+    return streams == FORK_STREAMS && forks_whole(pid) ? spare : 0;
 }
 
 int64_t holdings_private_bytes(int pid)
 {
     static const char FIELD[] = "\nRssAnon:";
-    g_autofree char *path = g_strdup_printf("/proc/%d/status", pid);
-    g_autofree char *status = NULL;
-    const char *found =
-        g_file_get_contents(path, &status, NULL, NULL) ? strstr(status, FIELD) : NULL;
+    g_autofree char *status = activity_read(pid, NULL, "status");
+    const char *found = strstr(status, FIELD);
     return found ? strtoll(found + strlen(FIELD), NULL, 10) * 1024 : 0;
 }
 

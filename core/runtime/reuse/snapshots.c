@@ -15,7 +15,7 @@ enum {
     MEMORY_LIMIT = 1 << 30,
     RECORD_LIMIT = 64 << 20, /* of a set; there it takes its snapshots, branch or not */
     /* A rank that has done less gets there about as fast from its start. */
-    LEAST_WORK_US = 4000,
+    LEAST_WORK_US = 10000,
 };
 
 struct snapshot {

@@ -5,8 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* A file of /proc/PID, or of one of its tasks; empty if it cannot be read. */
-static char *read_text(int pid, const char *task, const char *name)
+char *activity_read(int pid, const char *task, const char *name)
 {
     g_autofree char *path = task ? g_strdup_printf("/proc/%d/task/%s/%s", pid, task, name)
                                  : g_strdup_printf("/proc/%d/%s", pid, name);
@@ -66,18 +65,18 @@ static enum activity_kind kind_of_wait(const char *call)
 
 static void add_task(struct activity *activity, int pid, const char *task)
 {
-    g_autofree char *stat = read_text(pid, task, "stat");
+    g_autofree char *stat = activity_read(pid, task, "stat");
     char state = *fields_of(stat);
     if (state == 'Z')
         return;
     /* A call that waits for the supervisor of its files is about to go on. */
-    g_autofree char *wait = state == 'S' ? read_text(pid, task, "wchan") : NULL;
+    g_autofree char *wait = state == 'S' ? activity_read(pid, task, "wchan") : NULL;
     if (!wait || strstr(wait, "seccomp")) {
         activity->kind = ACTIVITY_BUSY;
         return;
     }
-    g_autofree char *call = read_text(pid, task, "syscall");
-    g_autofree char *status = read_text(pid, task, "status");
+    g_autofree char *call = activity_read(pid, task, "syscall");
+    g_autofree char *status = activity_read(pid, task, "status");
     const char *switches = strstr(status, "\nvoluntary_ctxt_switches:");
     activity->kind = MAX(activity->kind, kind_of_wait(call));
     activity->switches += g_str_hash(task) + (switches ? g_str_hash(switches) : 0);
@@ -100,7 +99,7 @@ struct activity activity_of(int pid)
 struct processor_time activity_processor_time(int pid)
 {
     enum { USER_FIELD = 11, SYSTEM_FIELD };
-    g_autofree char *stat = read_text(pid, NULL, "stat");
+    g_autofree char *stat = activity_read(pid, NULL, "stat");
     const char *fields = *fields_of(stat) ? fields_of(stat) : NULL;
     int64_t tick_ms = 1000 / sysconf(_SC_CLK_TCK);
     return (struct processor_time){(int64_t)nth_number(fields, USER_FIELD) * tick_ms,
@@ -109,7 +108,7 @@ struct processor_time activity_processor_time(int pid)
 
 bool activity_shares_memory(int pid)
 {
-    g_autofree char *maps = read_text(pid, NULL, "maps");
+    g_autofree char *maps = activity_read(pid, NULL, "maps");
     return g_regex_match_simple("^\\S+ rw.s (?!.*memfd:mpisim )", maps,
                                 G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
@@ -118,7 +117,7 @@ bool activity_is_descendant(int pid)
 {
     enum { PARENT_FIELD = 1 };
     do {
-        g_autofree char *stat = read_text(pid, NULL, "stat");
+        g_autofree char *stat = activity_read(pid, NULL, "stat");
         pid = *fields_of(stat) ? (int)nth_number(fields_of(stat), PARENT_FIELD) : 0;
     } while (pid > 1 && pid != getpid());
     return pid == getpid();

@@ -19,6 +19,9 @@ struct activity {
 
 struct activity activity_of(int pid);
 
+/* A file of /proc/PID, or of its `task` if that is not NULL; empty if it cannot be read. */
+char *activity_read(int pid, const char *task, const char *name);
+
 struct processor_time {
     int64_t user_ms, system_ms;
 };
