@@ -99,8 +99,10 @@ enum impurity {
     IMPURITY_UNCONFINED = 1,
     IMPURITY_READS_REAL_CLOCK = 2,
     IMPURITY_READS_VIRTUAL_CLOCK = 4,
-    IMPURITY_CALIBRATES = 16, /* see core/rank/process/calibration.h */
-    IMPURITY_READS_CLOCK = 8  /* the program itself has, and not only the library */
+    IMPURITY_READS_CLOCK = 8,   /* the program itself has, and not only the library */
+    IMPURITY_CALIBRATES = 16,   /* see core/rank/process/calibration.h */
+    IMPURITY_REACHES_RANK = 32, /* it gives another's id to the system, as to signal it */
+    IMPURITIES = 63,
 };
 
 /* The long receive that a process waits in, for core/rank/transport/direct/handoff.h. */

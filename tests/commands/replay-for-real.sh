@@ -28,6 +28,14 @@ for hazard in sends broadcast; do
     expect 1 'the real run hangs' mpisim replay "$schedule" --timeout 1.5 --launcher "${mpich[*]}"
 done
 
+# These programs are correct, and go another way when they are run for real.
+mpicc.mpich -w "$ROOT/tests/commands/forcing/strays.c" -o strays
+for way in named:0:passed absent:3:'went another way' sleeps:3:'still going'; do
+    IFS=: read -r name status words <<<"$way"
+    mpisim run -n 3 --save strays.schedule ./strays "$name"
+    expect "$status" "$words" mpisim replay strays.schedule --timeout $((status ? 3 : 30)) --launcher "${mpich[*]}"
+done
+
 expect 2 'did not start one job of 3 ranks' \
     mpisim replay 1.schedule --timeout 2 --launcher 'env NUMBER={n}' -- ./prebuilt
 mpisim cc choices.c -o own

@@ -17,11 +17,14 @@ end
 -- Only a program that looks for it can tell, and a run from the start does not bear it out.
 harness.contains(harness.mpisim("explore -n 4 ./set_up id").stderr, "its schedule did not show it again")
 
-for _, carried in ipairs(harness.sample({ "window", "offset", "file", "timer", "wiped", "lock" }, 3)) do
+local kinds = { "window", "offset", "file", "timer", "wiped", "lock", "pending", "signal", "thread" }
+for _, carried in ipairs(harness.sample(kinds, 3)) do
   is_whole("--jobs 1 -n 4 ./set_up " .. carried)
 end
 is_whole("--jobs 2 -n 4 ./set_up input <letters")
 is_whole("--jobs 1 -n 4 env ./set_up nothing")
+is_whole("--jobs 1 -n 4 sh -c 'sleep 60 & exec ./set_up lock'")
+is_whole("--jobs 1 -n 4 ./set_up mapping")
 
 -- Samples that delay a message of the set-up cannot use the snapshots, and are made again.
 local samples = "explore --sample --max-runs 5 --jobs %d -n 4 ./set_up nothing"

@@ -14,6 +14,7 @@
 #include "tools/compile/sources.h"
 #include "tools/record/environment.h"
 #include "tools/record/logs.h"
+#include "tools/record/plan.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -140,23 +141,25 @@ static bool check_job(const struct real_replay *replay, const char *folder,
                   ranks);
 }
 
-static int judge(const struct subprocess *run, const struct plan_outcome *outcome)
+static int judge(const struct subprocess *run, const struct plan_outcome *outcome, int64_t ended_at)
 {
-    if (run->end == SUBPROCESS_INTERRUPTED && interruption_signal() != INTERRUPTION_TIME_LIMIT)
-        return EXIT_SIGNALLED + interruption_signal();
     if (run->end == SUBPROCESS_ENDED) {
         g_autofree char *end = subprocess_describe_end(run);
         bool passes = subprocess_succeeded(run);
         say(VOICE_MPISIM, "the real run %s: the launcher %s", passes ? "passed" : "failed", end);
         return passes ? EXIT_CLEAN : EXIT_FINDINGS;
     }
-    bool hangs = outcome->still_seconds >= MIN(STILL_SECONDS, (int64_t)run->seconds);
-    if (hangs)
-        say(VOICE_MPISIM, "the real run hangs: no rank got on in its last %" PRId64 " s",
-            outcome->still_seconds);
-    else
+    double still_seconds = (double)(ended_at - outcome->moved_at) / 1000;
+    if (!outcome->all_wait || still_seconds < MIN(STILL_SECONDS, run->limit_seconds / 2)) {
         say(VOICE_MPISIM, "the real run was still going at its time limit; raise --timeout");
-    return hangs ? EXIT_FINDINGS : EXIT_INCONCLUSIVE;
+        return EXIT_INCONCLUSIVE;
+    }
+    if (outcome->awaited > 0) {
+        say(VOICE_MPISIM, "the real run went another way, and waits for a choice that never came");
+        return EXIT_INCONCLUSIVE;
+    }
+    say(VOICE_MPISIM, "the real run hangs: no rank got on in its last %.1f s", still_seconds);
+    return EXIT_FINDINGS;
 }
 
 static int run_in(const struct real_replay *replay, const char *folder, GError **error)
@@ -166,10 +169,16 @@ static int run_in(const struct real_replay *replay, const char *folder, GError *
         run = {.limit_seconds = replay->limit_seconds > 0 ? replay->limit_seconds : derived};
     struct plan_outcome outcome;
     g_autoptr(GString) unforced = g_string_new(NULL);
-    if (!launch(replay, folder, &run, error) || !check_job(replay, folder, &run, error) ||
+    if (!launch(replay, folder, &run, error))
+        return EXIT_UNABLE;
+    if (run.end == SUBPROCESS_INTERRUPTED && interruption_signal() != INTERRUPTION_TIME_LIMIT)
+        return EXIT_SIGNALLED + interruption_signal();
+    /* The launcher has taken some time to end. */
+    int64_t ended_at = plan_clock() - (int64_t)(MAX(run.seconds - run.limit_seconds, 0) * 1000);
+    if (!check_job(replay, folder, &run, error) ||
         !planner_review(replay->planner, folder, &outcome, unforced, error))
         return EXIT_UNABLE;
-    int status = judge(&run, &outcome);
+    int status = judge(&run, &outcome, ended_at);
     fprintf(stderr, "  forced: %" PRIu64 " of %" PRIu64 " choices\n%s", outcome.forced,
             outcome.planned, unforced->str);
     return status;

@@ -38,12 +38,16 @@ struct plan_header {
     uint32_t count;
     bool yields;       /* there are more ranks than processors */
     bool synchronises; /* some rank has an ACTION_SYNCHRONISE */
-    int64_t moved_at;  /* when the rank last got on, in seconds of plan_clock; 0 if it never did */
+    bool is_waiting;   /* the rank is in a call, has polled in vain, or has finished */
+    int64_t moved_at;  /* when it last got on, by plan_clock; 0 if it never did */
 };
 
+/* In milliseconds. */
 static inline int64_t plan_clock(void)
 {
-    return time(NULL);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 /* The same for the directives of one action on one call, and orders the others. */

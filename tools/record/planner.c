@@ -290,10 +290,11 @@ static bool review_rank(const struct planner *planner, const char *path,
     const struct directive *directives = (const void *)(header + 1);
     if (bytes < sizeof *header || bytes - sizeof *header != header->count * sizeof *directives)
         return refuse(error, "%s is damaged", path);
-    outcome->ranks_started += header->moved_at != 0;
-    outcome->still_seconds = smaller(outcome->still_seconds, plan_clock() - header->moved_at);
+    outcome->all_wait &= header->is_waiting;
+    outcome->moved_at = larger(outcome->moved_at, header->moved_at);
     outcome->planned += header->count;
     for (const struct directive *each = directives; each < directives + header->count; each++) {
+        outcome->awaited += each->progress == PROGRESS_AWAITED;
         if (each->progress >= PROGRESS_FORCED)
             outcome->forced++;
         else if (each->line < planner->lines->len)
@@ -319,7 +320,7 @@ static void describe(const struct planner *planner, uint64_t (*counts)[REASONS],
 bool planner_review(const struct planner *planner, const char *folder, struct plan_outcome *outcome,
                     GString *text, GError **error)
 {
-    *outcome = (struct plan_outcome){.still_seconds = INT64_MAX};
+    *outcome = (struct plan_outcome){.all_wait = true};
     uint64_t(*counts)[REASONS] = g_malloc0_n(planner->lines->len, sizeof *counts);
     for (guint i = 0; i < planner->lines->len; i++) {
         counts[i][REASON_UNFORCEABLE] = g_array_index(planner->lines, struct line, i).unforceable;

@@ -17,9 +17,9 @@ struct observer *planner_observer(struct planner *planner);
 bool planner_write(struct planner *planner, const char *folder, bool yields, GError **error);
 
 struct plan_outcome {
-    uint64_t planned, forced;
-    int ranks_started;
-    int64_t still_seconds; /* since any rank got on */
+    uint64_t planned, forced, awaited;
+    bool all_wait;
+    int64_t moved_at; /* the latest of any rank */
 };
 
 /* Also appends to `text` a line for each place whose choices were not forced, with the reason. */

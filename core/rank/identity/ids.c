@@ -75,6 +75,8 @@ pid_t ids_to_system(pid_t shown)
         return NEXT(getppid)();
     const struct known_id *relative = find_relative(shown, 0);
     pid_t real = relative ? relative->real : link_process_id(shown - first_rank_id());
+    if (!relative && real >= 0)
+        link_admit(IMPURITY_REACHES_RANK);
     return real > 0 ? real : shown;
 }
 

@@ -5,6 +5,7 @@
 #include "core/rank/thread/kernel.h"
 #include "core/rank/thread/locks.h"
 #include "core/rank/transport/link.h"
+#include "core/wire/forking.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -38,11 +39,14 @@ bool snapshot_take_if_asked(void)
         return false;
     int program_errno = errno;
     /* As a sibling, it is none of the children that the program may wait for. */
-    bool is_copy = survives_fork(order) && KERNEL(SYS_clone, CLONE_PARENT | SIGCHLD, 0) == 0;
-    if (is_copy)
+    long copy = survives_fork(order) ? KERNEL(SYS_clone, CLONE_PARENT | SIGCHLD, 0) : -1;
+    if (copy < 0)
+        KERNEL(SYS_sendto, order.socket, &(struct fork_notice){FORK_DECLINED},
+               sizeof(struct fork_notice), MSG_NOSIGNAL, NULL, 0);
+    if (copy == 0)
         serve(order.socket);
     else
         KERNEL(SYS_close, order.socket);
     errno = program_errno;
-    return is_copy;
+    return copy == 0;
 }

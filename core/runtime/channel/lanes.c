@@ -307,7 +307,7 @@ uint32_t lanes_impurities(const struct lanes *lanes, int process)
 {
     /* A stray store of the program's is no news of its clocks. */
     uint32_t impurities = atomic_load(&reader_of(lanes, process)->lane->impurities);
-    return impurities < 2 * IMPURITY_CALIBRATES ? impurities : IMPURITY_UNCONFINED;
+    return impurities <= IMPURITIES ? impurities : IMPURITY_UNCONFINED;
 }
 
 bool lanes_child_called(const struct lanes *lanes, int process)

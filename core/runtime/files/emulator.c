@@ -2,6 +2,7 @@
 
 #include "core/runtime/files/listing.h"
 #include "core/runtime/files/names.h"
+#include "core/runtime/watchdog/activity.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -41,7 +42,10 @@ static bool has_open(pid_t thread, const char *path)
         if (g_strcmp0(text, path) == 0)
             return true;
     }
-    return false;
+    g_autofree char *maps = activity_read(thread, NULL, "maps");
+    g_autofree char *quoted = g_regex_escape_string(path, -1);
+    g_autofree char *shared = g_strdup_printf("^\\S+ ...s .* %s$", quoted);
+    return g_regex_match_simple(shared, maps, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
 static void note_reader(struct node *node, pid_t thread)

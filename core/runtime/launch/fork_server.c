@@ -29,7 +29,8 @@ static void hear(struct event_source *source)
     struct fork_server *server = CONTAINER_OF(source, struct fork_server, socket);
     struct fork_notice notice;
     ssize_t got;
-    while ((got = recv(source->descriptor, &notice, sizeof notice, MSG_DONTWAIT)) > 0) {
+    while ((got = recv(source->descriptor, &notice, sizeof notice, MSG_DONTWAIT)) > 0 &&
+           notice.event != FORK_DECLINED) {
         server->backlog -= notice.event == FORK_STARTED || notice.event == FORK_FAILED;
         if (notice.event == FORK_READY)
             note_readiness(server, notice.pid);

@@ -19,12 +19,20 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
+static bool has_line(int pid, const char *task, const char *name, const char *pattern)
+{
+    g_autofree char *text = activity_read(pid, task, name);
+    return g_regex_match_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
 static bool forks_whole(int pid)
 {
-    g_autofree char *mappings = activity_read(pid, NULL, "smaps");
-    return !activity_shares_memory(pid) &&
-           !g_regex_match_simple("^VmFlags:.* (dc|wf) ", mappings, G_REGEX_MULTILINE | G_REGEX_RAW,
-                                 0);
+    /* The C library shares its table of character sets, which nobody writes. */
+    static const char SHARED_OR_LOST[] =
+        "^\\S+ [r-][w-][x-]s (?!.*(memfd:mpisim |/gconv/))|^VmFlags:.* (dc|wf) ";
+    return !has_line(pid, NULL, "smaps", SHARED_OR_LOST) &&
+           !has_line(pid, NULL, "status", "^(SigPnd|ShdPnd):.*[1-9a-f]") &&
+           !has_line(pid, DECIMAL(pid), "children", "\\d");
 }
 
 int holdings_spare_descriptor(int pid, const struct given_files *given)

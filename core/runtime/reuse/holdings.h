@@ -15,7 +15,8 @@ struct given_files {
 struct given_files given_files_of(const int streams[FORK_DESCRIPTORS]);
 
 /* The number under which the process has the last of those. 0 if it has replaced a standard stream,
- * has any other file open but a device, or has memory that a fork shares or loses. */
+ * has any other file open but a device, or has memory, signals or children that a fork shares or
+ * loses. */
 int holdings_spare_descriptor(int pid, const struct given_files *given);
 
 /* The memory that a copy of it would come to own. */

@@ -50,7 +50,8 @@ void reply_release(const struct reply *reply, struct heap *heap)
 
 bool process_reaches_out(const struct process *process)
 {
-    return process->exposures > 0 || process->keeps_state || process->threads->len > 1;
+    return process->exposures > 0 || process->keeps_state || process->threads->len > 1 ||
+           process->scheduling;
 }
 
 static void reply_hash_mix(struct reply_hash *reply_hash, const void *data, size_t bytes)

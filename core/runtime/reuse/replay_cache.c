@@ -254,7 +254,7 @@ void replay_cache_watch_exit(struct replay_cache *replay_cache, const struct pro
 void replay_cache_note_impurities(struct replay_cache *replay_cache, int process,
                                   uint32_t impurities)
 {
-    if (impurities & IMPURITY_UNCONFINED)
+    if (impurities & (IMPURITY_UNCONFINED | IMPURITY_REACHES_RANK))
         disable(replay_cache);
     struct cached_rank *cached_rank = &replay_cache->cached_ranks[process];
     if (impurities & IMPURITY_READS_REAL_CLOCK)

@@ -12,6 +12,8 @@ enum {
     MOST_RANKS = 256,
     MOST_SETS = 8,
     MOST_TRIES = 3,
+    MOST_MISSES = 4, /* in a row; then the record itself was of an unusual run */
+    FORKING_US = 5000000,
     MEMORY_LIMIT = 1 << 30,
     RECORD_LIMIT = 64 << 20, /* of a set; there it takes its snapshots, branch or not */
     /* A rank that has done less gets there about as fast from its start. */
@@ -39,15 +41,16 @@ struct snapshot_set {
     const struct launcher *launcher;
     bool
         has_startall; /* in some record; without one, it serves whether or not starts are steered */
-    int64_t recorded_bytes;
+    int64_t recorded_bytes; /* in this run */
+    bool is_played;         /* likewise */
+    int misses;
     int ranks;
     struct snapshot snapshots[];
 };
 
 struct snapshots {
     GPtrArray *sets;
-    int64_t bytes;
-    bool has_missed;
+    bool has_missed, are_barred;
 };
 
 static void forget(struct snapshot *snapshot)
@@ -82,9 +85,10 @@ static bool suits_snapshots(const struct live_run *run)
     const struct run_setup *setup = run->setup;
     const struct runtime *runtime = run->runtime;
     const struct settings *settings = &run->world->setup.settings;
-    return setup->resumes && setup->output && !setup->output->may_join_streams &&
-           settings_simulate_system(settings) && !settings->hashes_states && !settings->directed &&
-           !runtime->program->next && runtime->ranks <= MOST_RANKS &&
+    return setup->resumes && !runtime->snapshots->are_barred && setup->output &&
+           !setup->output->may_join_streams && settings_simulate_system(settings) &&
+           !settings->hashes_states && !settings->directed && !runtime->program->next &&
+           runtime->ranks <= MOST_RANKS &&
            runtime->output_descriptors > (2 + 2 * MOST_SETS) * runtime->ranks;
 }
 
@@ -202,6 +206,7 @@ bool snapshots_launch(struct live_run *run, const struct process *process,
         lseek(launch->streams[0], snapshot->input_position, SEEK_SET);
     if (launcher_fork_from(launcher, &snapshot->server, launch)) {
         snapshot->role = RANK_IS_PLAYED;
+        run->snapshot_set->is_played = true;
     } else {
         forget(snapshot);
         miss(run);
@@ -251,6 +256,17 @@ static int64_t record_bytes(const struct snapshot *snapshot)
     int64_t bytes = 0;
     for (guint i = 0; i < snapshot->segments->len; i++)
         bytes += (int64_t)segment_bytes(snapshot->segments->pdata[i]);
+    return bytes;
+}
+
+static int64_t bytes_held(const struct snapshots *snapshots)
+{
+    int64_t bytes = 0;
+    for (guint i = 0; i < snapshots->sets->len; i++) {
+        const struct snapshot_set *set = snapshots->sets->pdata[i];
+        for (int rank = 0; rank < set->ranks; rank++)
+            bytes += is_ready(&set->snapshots[rank]) ? set->snapshots[rank].bytes : 0;
+    }
     return bytes;
 }
 
@@ -305,7 +321,7 @@ static int inspect(struct live_run *run, const struct process *process, int pid)
     snapshot->input_position = process->id == 0 ? input_position(run->setup) : 0;
     snapshot->bytes = holdings_private_bytes(pid) + record_bytes(snapshot);
     bool is_fit = snapshot->input_position >= 0 && !process_reaches_out(process) &&
-                  runtime->snapshots->bytes + snapshot->bytes <= MEMORY_LIMIT &&
+                  bytes_held(runtime->snapshots) + snapshot->bytes <= MEMORY_LIMIT &&
                   !(lanes_impurities(runtime->lanes, process->id) & unrepeatable) &&
                   supervisor_has_only_read(runtime->supervisor);
     return is_fit ? holdings_spare_descriptor(pid, &snapshot->given) : 0;
@@ -328,14 +344,14 @@ static bool reply_after_snapshot(struct live_run *run, const struct thread *thre
                          (struct snapshot_order){socket, snapshot->references});
     output_copy_to(run->output, process, NULL);
     bool is_sent = lanes_reply(runtime->lanes, thread, reply);
-    while (socket != 0 && snapshot->server.state == SERVER_STARTING && !interruption_is_due())
+    int64_t deadline_us = g_get_monotonic_time() + FORKING_US;
+    while (socket != 0 && snapshot->server.state == SERVER_STARTING && !interruption_is_due() &&
+           g_get_monotonic_time() < deadline_us)
         events_await(&runtime->events);
-    if (is_ready(snapshot)) {
+    if (is_ready(snapshot))
         snapshot->role = RANK_IS_LEFT_ALONE;
-        runtime->snapshots->bytes += snapshot->bytes;
-    } else {
+    else
         step_back(run, process);
-    }
     return is_sent;
 }
 
@@ -359,17 +375,35 @@ bool snapshots_reply(struct live_run *run, const struct thread *thread, const st
     return lanes_reply(run->runtime->lanes, thread, reply);
 }
 
+static void end_run_of_set(struct live_run *run, struct snapshot_set *set)
+{
+    set->misses = run->runtime->snapshots->has_missed ? set->misses + 1 : 0;
+    for (int i = 0; i < set->ranks; i++) {
+        struct snapshot *snapshot = &set->snapshots[i];
+        if (snapshot->role == RANK_IS_RECORDED)
+            output_copy_to(run->output, world_process(run->world, i), NULL);
+        if (snapshot->role == RANK_IS_RECORDED || set->misses == MOST_MISSES)
+            forget(snapshot);
+        snapshot->role = RANK_IS_LEFT_ALONE;
+    }
+    set->misses %= MOST_MISSES;
+    set->recorded_bytes = 0;
+    set->is_played = false;
+}
+
 bool snapshots_end_run(struct live_run *run)
 {
+    struct snapshots *snapshots = run->runtime->snapshots;
+    const struct lanes *lanes = run->runtime->lanes;
     struct snapshot_set *set = run->snapshot_set;
-    for (int i = 0; set && i < set->ranks; i++) {
-        if (set->snapshots[i].role == RANK_IS_RECORDED) {
-            output_copy_to(run->output, world_process(run->world, i), NULL);
-            forget(&set->snapshots[i]);
-        }
-        set->snapshots[i].role = RANK_IS_LEFT_ALONE;
-    }
-    if (set)
-        set->recorded_bytes = 0;
-    return !run->runtime->snapshots->has_missed;
+    if (!set)
+        return true;
+    /* What one rank has done to another directly is in neither's record. */
+    for (int id = 0; id < lanes_count(lanes); id++)
+        snapshots->are_barred |= (lanes_impurities(lanes, id) & IMPURITY_REACHES_RANK) != 0;
+    snapshots->has_missed |= snapshots->are_barred && set->is_played;
+    end_run_of_set(run, set);
+    if (snapshots->are_barred)
+        g_ptr_array_set_size(snapshots->sets, 0);
+    return !snapshots->has_missed;
 }

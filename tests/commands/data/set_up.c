@@ -38,6 +38,34 @@ static long real_id(void)
     return strtol(text, NULL, 10);
 }
 
+static volatile sig_atomic_t signals;
+
+static void count_signal(int signal)
+{
+    signals++;
+}
+
+static void *idle(void *nothing)
+{
+    return nothing;
+}
+
+static void carry_signals(const sigset_t *user)
+{
+    signal(SIGUSR1, count_signal);
+    if (carries("pending")) {
+        sigprocmask(SIG_BLOCK, user, NULL);
+        raise(SIGUSR1);
+    }
+    if (strcmp(carried, "signal") != 0)
+        return;
+    int target = getpid();
+    MPI_Bcast(&target, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    if (rank == 1)
+        kill(target, SIGUSR1);
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
 static void race(void)
 {
     if (rank != 0) {
@@ -55,7 +83,7 @@ int main(int argc, char **argv)
     static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
     static int values[LONG_COUNT], cell;
     static volatile double sum = 1;
-    for (int i = 0; i < WORK; i++)
+    for (int i = 0, work = *getenv("PMI_RANK") == '0' ? WORK : 0; i < work; i++)
         sum += 1 / sum;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -91,6 +119,19 @@ int main(int argc, char **argv)
     *page = 1;
     if (carries("lock"))
         pthread_mutex_lock(&lock);
+    sigset_t user;
+    sigemptyset(&user);
+    sigaddset(&user, SIGUSR1);
+    carry_signals(&user);
+    pthread_t thread;
+    if (carries("thread") && pthread_create(&thread, NULL, idle, NULL) == 0)
+        pthread_join(thread, NULL);
+    const char *mapped = NULL;
+    if (carries("mapping")) {
+        int descriptor = open("letters", O_RDONLY);
+        mapped = mmap(NULL, 1, PROT_READ, MAP_SHARED, descriptor, 0);
+        close(descriptor);
+    }
     double began = MPI_Wtime();
 
     race();
@@ -102,5 +143,8 @@ int main(int argc, char **argv)
     require(!carries("file") || access("made", F_OK) == 0);
     require(!carries("timer") || timer_delete(timer) == 0);
     require(!carries("lock") || pthread_mutex_unlock(&lock) == 0);
+    sigprocmask(SIG_UNBLOCK, &user, NULL);
+    require(signals == (carries("pending") || carries("signal")));
+    require(!mapped || (write(open("letters", O_WRONLY), "z", 1) == 1 && *mapped == 'z'));
     MPI_Finalize();
 }

@@ -70,16 +70,26 @@ static int repeat_until_found(const struct shape *shape, const word *arguments, 
     }
 }
 
+/* A run that has gone another way may have come to another call by that count. */
+static struct directive *source_directive(const struct shape *shape, const word *arguments)
+{
+    struct directive *directive = directive_for(shape, COUNTER_RECEIVES, ACTION_SOURCE);
+    int source = int_argument(shape, arguments, ROLE_SOURCE);
+    return !with_value(directive) || source == vendor.any_source || source == directive->value
+               ? directive
+               : NULL;
+}
+
 static int force_transfer(const struct shape *shape, word *arguments, handler *handle)
 {
     struct directive *source = NULL, *unbuffered = NULL, *synchronised = NULL;
     if (has_peer(shape, arguments, ROLE_SOURCE)) {
-        if ((source = directive_for(shape, COUNTER_RECEIVES, ACTION_SOURCE)))
+        if ((source = source_directive(shape, arguments)))
             set_int(shape, arguments, ROLE_SOURCE, source->value);
         else if ((source = directive_for(shape, COUNTER_RECEIVES, ACTION_WIN_CANCEL)))
             set_int(shape, arguments, ROLE_TAG, UNUSED_TAG);
     }
-    if (has_peer(shape, arguments, ROLE_DEST))
+    if (has_peer(shape, arguments, ROLE_DEST) && substitute_can_unbuffer(shape))
         mark(unbuffered = directive_for(shape, COUNTER_SENDS, ACTION_UNBUFFERED), PROGRESS_FORCED);
     if (plan->synchronises && shape->traits & TRAIT_COLLECTIVE && handle == intercept_blocking) {
         synchronised = directive_for(shape, COUNTER_COLLECTIVES, ACTION_SYNCHRONISE);
@@ -139,6 +149,24 @@ static void await_pending(const struct shape *shape, const word *arguments, bool
             complete += request_state_of(request) == REQUEST_PENDING &&
                         vendor_is_complete(request, &(struct status){0});
         }
+    }
+}
+
+/* If the chosen sender of a receive never sends, the hang is not the program's. */
+static void await_chosen_senders(const struct shape *shape, const word *arguments)
+{
+    for (int i = 0; i < request_count(shape, arguments); i++) {
+        word request = request_argument(shape, arguments, i);
+        const struct recorded_operation *operation = handle_operation(handle_find(request));
+        struct directive *directive =
+            operation && operation->receives && request_state_of(request) == REQUEST_PENDING
+                ? directives_find(operation->name, ACTION_SOURCE)
+                : NULL;
+        if (!directive || directive->progress != PROGRESS_FORCED)
+            continue;
+        mark(directive, PROGRESS_AWAITED);
+        await_request(request);
+        mark(directive, PROGRESS_FORCED);
     }
 }
 
@@ -202,6 +230,8 @@ static int force_completion(const struct shape *shape, word *arguments, handler 
     }
     if (with_value(directive))
         return call_with_chosen(shape, arguments, handle, directive);
+    if (!polls && (handle == intercept_complete_all || request_count(shape, arguments) == 1))
+        await_chosen_senders(shape, arguments);
     if (plan->yields && !polls && (!has_instant || handle == intercept_complete_all))
         await_pending(shape, arguments, handle == intercept_complete_all);
     return handle(shape, arguments);
@@ -228,8 +258,7 @@ static int dispatch(const struct shape *shape, word *arguments, handler *handle)
     if (handle == intercept_blocking || handle == intercept_nonblocking)
         return force_transfer(shape, arguments, handle);
     if (handle == intercept_probe && has_peer(shape, arguments, ROLE_SOURCE))
-        return force_flag(shape, arguments, handle,
-                          directive_for(shape, COUNTER_RECEIVES, ACTION_SOURCE));
+        return force_flag(shape, arguments, handle, source_directive(shape, arguments));
     if (handle == intercept_test_window)
         return force_flag(shape, arguments, handle,
                           directive_for(shape, COUNTER_WAITS, ACTION_REQUEST));
@@ -245,11 +274,14 @@ static int dispatch(const struct shape *shape, word *arguments, handler *handle)
 
 int force(const struct shape *shape, word *arguments, handler *handle)
 {
+    plan->is_waiting = true;
     int error = dispatch(shape, arguments, handle);
     const int *count = pointer_argument(shape, arguments, ROLE_OUTCOUNT);
-    if (error || (has_found(shape, arguments) && !(count && *count == 0)))
+    if (error || (has_found(shape, arguments) && !(count && *count == 0))) {
         plan->moved_at = plan_clock();
-    else
+        plan->is_waiting = handle == intercept_finalize;
+    } else {
         await_turn();
+    }
     return error;
 }

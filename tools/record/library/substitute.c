@@ -84,6 +84,11 @@ static int send_and_receive(void *start_send, const word *arguments)
     return error ? error : send_error;
 }
 
+bool substitute_can_unbuffer(const struct shape *shape)
+{
+    return shape->call != RECORDED_SENDRECV || !(shape->traits & TRAIT_LARGE);
+}
+
 void substitute(struct shape *copy, bool is_unbuffered)
 {
     bool is_large = copy->traits & TRAIT_LARGE;

@@ -7,6 +7,7 @@
 
 /* Changes a copy of a transfer's shape, so that invoke makes those calls. */
 void substitute(struct shape *copy, bool is_unbuffered);
+bool substitute_can_unbuffer(const struct shape *shape);
 
 /* Has every rank that calls this enter a barrier on the communicator, and waits only if told. */
 void substitute_barrier(word comm, bool waits);
