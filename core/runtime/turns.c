@@ -13,6 +13,17 @@ static bool is_blocked(const struct process *process)
     return true;
 }
 
+static void commit_exit(struct live_run *run, struct process *process, int status)
+{
+    const struct run_setup *setup = run->setup;
+    if (setup->wrapper && process->id == setup->wrapped_rank && !process->finalized &&
+        !process->exit_site)
+        world_stop(run->world, WORLD_GAVE_UP, "the debugger was left before rank %d had ended",
+                   process->rank);
+    else
+        world_process_exited(run->world, process, status);
+}
+
 /* A process that is killed while it is blocked has no turn in which its end could be noticed. */
 static bool commit_casualties(struct live_run *run)
 {
@@ -27,7 +38,7 @@ static bool commit_casualties(struct live_run *run)
             break;
         if (is_waiting && launcher_has_ended(launcher, id, &status)) {
             if (!process_pool_evict(run, process, status))
-                world_process_exited(run->world, process, status);
+                commit_exit(run, process, status);
             lanes_note_end(run->runtime->lanes, id);
             found = true;
         }
@@ -74,7 +85,7 @@ static bool commit_next(struct live_run *run, struct process *process)
     else if (state == LANE_DAMAGED)
         world_process_damaged(run->world, process);
     else if (ended && !watchdog_cuts_short(run))
-        world_process_exited(run->world, process, status);
+        commit_exit(run, process, status);
     return state != LANE_EMPTY || ended;
 }
 

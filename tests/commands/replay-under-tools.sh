@@ -9,6 +9,8 @@ printf 'print seen\nup\nprint seen\nprint forbidden\ncontinue\n' |
 grep -q 'MPI_Abort(WORLD, 7)' gdb.txt
 [ "$(grep -c '= 21$' gdb.txt)" = 2 ]
 grep -q 'error\[rank-aborted\]' gdb.txt
+echo quit | mpisim replay app.schedule --gdb 0 >gdb.txt 2>&1 || [ $? = 3 ]
+grep -q 'the debugger was left before rank 0 had ended' gdb.txt
 
 if ldd "$BUILD/mpisim" | grep -q libasan; then
     exit 0 # valgrind cannot run a library that is itself a sanitizer build
