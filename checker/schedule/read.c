@@ -314,7 +314,8 @@ struct former_defaults schedule_defaults(int version)
                                     .meets_once = is_first,
                                     .probe_completes_send = is_first,
                                     .collectives_bypass_links = is_first,
-                                    .looks_are_progress = is_first};
+                                    .looks_are_progress = is_first,
+                                    .never_holds_senders = is_first};
 }
 
 struct schedule *schedule_parse(const char *text, const char *path, GError **error)

@@ -11,6 +11,7 @@ struct former_defaults {
     bool probe_completes_send;     /* a matched probe, without waiting for MPI_Mrecv */
     bool collectives_bypass_links; /* even if messages share them */
     bool looks_are_progress;       /* so a loop round a window or file is never slowed or ended */
+    bool never_holds_senders;      /* one that is far ahead is slowed instead */
 };
 
 /* Plain data: it is copied into the channel, where every rank reads it. */

@@ -80,11 +80,12 @@ static bool find_route(struct network *network, int from_host, int to_host, stru
 }
 
 /* A step of a collective is charged a latency anyway. That hides the sharing of a link, even by all
- * members at once, if their data is this short. */
+ * its flows at once, if their data is this short. */
 static bool is_negligible(const struct network_transfer *transfer, struct route route)
 {
-    return transfer->members > 0 &&
-           (double)transfer->bytes * transfer->members * route.ns_per_byte < (double)route.latency;
+    return transfer->rivals > 0 &&
+           (double)transfer->bytes * (double)transfer->rivals * route.ns_per_byte <
+               (double)route.latency;
 }
 
 static void carry(struct network *network, struct world *world,

@@ -65,3 +65,8 @@ harness.write("many.lua", [[ranks(8, function(world)
 end)]])
 harness.equal(harness.mpisim("run --platform two-sites --network flows many.lua").stdout,
   "0.21\n0.43\n")
+
+-- Each block is short beside the latency, but 64 of them cross between the sites: 36 ms of sharing.
+local crossing = harness.mpisim("run -n 16 --ranks-per-host 2 --platform two-sites --network flows "
+  .. harness.root .. "/tests/commands/data/crossing.c")
+harness.check(tonumber(crossing.stdout) > 0.036, "it took %s", crossing.stdout)

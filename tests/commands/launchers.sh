@@ -57,7 +57,7 @@ prints '0 1' -n 2 sh -c './app >/dev/null; echo $OMPI_COMM_WORLD_RANK'
 several='0/3:0/2:0:0:x: 1/3:1/2:0:1:y:b 2/3:0/1:1:1:y:b'
 prints "$several" --save=job.schedule app.c x : -n 2 -env WORD b ./app y
 test "$(mpisim replay job.schedule | sort | paste -sd ' ')" = "$several"
-printf '# two programs\n./app x\t:\n-np 2 \\\n -x WORD=b ./app y\n' >job
+printf '# two programs \\\n./app x\t:\n-np 2 \\\n -x WORD=b ./app y\n' >job
 prints "$several" -configfile job
 prints '0/1:0/1:0:0:::' -- ./app :
 refuses "name a program on each side of ':'" ./app :

@@ -11,7 +11,7 @@ local function expect(status, command)
   return report, result
 end
 
-for name, status in pairs({ plain = 0, seeded = 0, typed = 0, explored = 1 }) do
+for name, status in pairs({ plain = 0, ahead = 0, seeded = 0, typed = 0, explored = 1 }) do
   local report, result = expect(status, "replay " .. name .. ".schedule")
   harness.equal(result.stdout, harness.read(name .. ".out"))
   harness.equal(#report.findings, status)

@@ -177,7 +177,8 @@ static char *take_line(char **rest, int *lines)
     GString *joined = g_string_new(NULL);
     for (bool goes_on = true; goes_on && *rest; ++*lines) {
         const char *part = g_strchomp(strsep(rest, "\n"));
-        goes_on = g_str_has_suffix(part, "\\");
+        bool is_comment = joined->len == 0 && part[strspn(part, " \t")] == '#';
+        goes_on = !is_comment && g_str_has_suffix(part, "\\");
         g_string_append_len(joined, part, (gssize)strlen(part) - goes_on);
     }
     return g_strstrip(g_string_free(joined, false));

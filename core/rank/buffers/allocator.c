@@ -5,12 +5,16 @@
  * threads tear has a size that does not fit its level. */
 #include "core/rank/buffers/allocator.h"
 
+#include "core/rank/startup/confinement.h"
+
 #include <dlfcn.h>
+#include <errno.h>
 #include <malloc.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { LEVELS = 7, FIRST_GRANULE_BITS = 5, FAN_BITS = 5, FAN = 1 << FAN_BITS, SLOTS = 8192 };
@@ -18,7 +22,10 @@ enum { SHEET_BUCKETS = 1024, RELEASES = 4096, RESERVED_BITS = 15 };
 
 /* Of a larger block only the ends are filled, where a wrong count leaves bytes unset. More would
  * give pages to pools that the program may never use. */
-enum { WHOLLY_FILLED_BYTES = 1 << 18, FILLED_HEAD_BYTES = 1 << 15, FILLED_TAIL_BYTES = 1 << 13 };
+enum { FILLED_HEAD_BYTES = 1 << 18, FILLED_TAIL_BYTES = 1 << 12, PREFAULTED_BYTES = 1 << 17 };
+
+/* Of Linux 5.14, and not in older headers. */
+enum { POPULATE_WRITE = 23 };
 
 /* The slots of SLOTS granules in a row. It is never freed. */
 struct sheet {
@@ -155,15 +162,26 @@ UNSANITIZED static void *recorded(void *block, size_t bytes)
     return block;
 }
 
+/* One call costs far less than a fault for each page. */
+static void prefault(uintptr_t start, size_t bytes)
+{
+    int program_errno = errno;
+    size_t lead = start % (size_t)getpagesize();
+    confinement_call(SYS_madvise, (long)(start - lead), (long)(bytes + lead), POPULATE_WRITE, 0);
+    errno = program_errno;
+}
+
 /* `kept` bytes have their contents already. */
 UNSANITIZED static void *filled(void *block, size_t kept, size_t bytes)
 {
     if (!block || fill_byte < 0 || bytes <= kept)
         return recorded(block, bytes);
-    bool is_whole = bytes - kept <= WHOLLY_FILLED_BYTES;
-    memset((char *)block + kept, fill_byte, is_whole ? bytes - kept : FILLED_HEAD_BYTES);
-    if (!is_whole)
-        memset((char *)block + bytes - FILLED_TAIL_BYTES, fill_byte, FILLED_TAIL_BYTES);
+    size_t head = smaller(bytes - kept, FILLED_HEAD_BYTES);
+    size_t tail = smaller(bytes - kept - head, FILLED_TAIL_BYTES);
+    if (head >= PREFAULTED_BYTES)
+        prefault((uintptr_t)block + kept, head);
+    memset((char *)block + kept, fill_byte, head);
+    memset((char *)block + bytes - tail, fill_byte, tail);
     return recorded(block, bytes);
 }
 

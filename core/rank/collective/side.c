@@ -287,6 +287,8 @@ int side_set_listed(struct side *side, const struct layout *layout, const struct
         if (part_bytes(part) > 0) {
             add_region(side, part->buffer);
             note_extreme(extremes, layout, i, part->buffer);
+        } else {
+            part->buffer.count = 0; /* no region keeps its datatype alive */
         }
     }
     if (layout->varies && (error = check_extremes(side, layout, peers->count, extremes)))

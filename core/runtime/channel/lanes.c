@@ -236,7 +236,7 @@ static void rouse_successor(struct lanes *lanes, int process)
     before->successor = lanes->woken = process;
     struct signal_word *next =
         &reader_of(lanes, reader_of(lanes, process)->successor)->lane->box.replies;
-    if (repeats && atomic_exchange(&next->has_sleeper, 0))
+    if (repeats && atomic_load(&next->has_sleeper))
         signal_word_nudge(next);
 }
 

@@ -6,6 +6,7 @@ struct awaited_transfers {
     struct operation *operation;
     struct member *member;
     vtime leaves;
+    int64_t rivals;
 };
 
 static void arrives(struct world *world, struct operation *operation, vtime at)
@@ -33,7 +34,7 @@ static void carry(const struct awaited_transfers *traffic, int from, int to, int
     network->carry(network, world,
                    &(struct network_transfer){sender, receiver, bytes, traffic->leaves,
                                               traffic->operation, arrives,
-                                              .members = traffic->member->instance->size});
+                                              .rivals = traffic->rivals});
 }
 
 /* In a binomial tree; or the root itself, between the groups of an intercommunicator. */
@@ -105,7 +106,10 @@ void traffic_complete(struct world *world, struct operation *operation, vtime re
     /* `at` counts as one more arrival, so that none before it is taken for the last. */
     operation_hold(operation);
     member->transfers = 1;
+    enum collective_pattern pattern = member->share.pattern;
+    bool is_pairwise = pattern == PATTERN_ALLTOALL || pattern == PATTERN_NEIGHBOUR;
+    int64_t rivals = member->instance->size * (is_pairwise ? larger(member->receives.count, 1) : 1);
     carry_to_member(
-        &(struct awaited_transfers){world, operation, member, larger(ready, world->now)});
+        &(struct awaited_transfers){world, operation, member, larger(ready, world->now), rivals});
     arrives(world, operation, at);
 }

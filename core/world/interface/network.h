@@ -20,8 +20,8 @@ struct network_transfer {
     vtime leaves; /* now or later */
     struct operation *operation;
     void (*arrives)(struct world *world, struct operation *operation, vtime at);
-    vtime delay; /* added to its arrival */
-    int members; /* of the collective; 0 for a message */
+    vtime delay;    /* added to its arrival */
+    int64_t rivals; /* about how many a step of its collective makes; 0 for a message */
 };
 
 struct network {

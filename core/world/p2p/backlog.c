@@ -37,6 +37,8 @@ static void let_go(struct world *world, struct process *process, vtime delay)
     struct thread *thread = process_thread(process, 0);
     g_queue_unlink(&world->held_back, &process->held_back);
     process->held_back.data = NULL;
+    if (world->held_back.length == 0)
+        world->steps_held_back = 0;
     /* It may have been killed meanwhile. */
     if (thread->turn.position == 0)
         return;
@@ -58,7 +60,8 @@ static bool may_lag(const struct world *world, const struct process *process)
     return process->threads->len == 1 && !process->scheduling && !process->outsider &&
            process->exposures == 0 && !process->keeps_state && !process->shares_memory &&
            !world->setup.checkpoint && !world->setup.network->carry &&
-           world->postponed.length == 0 && !world->draining;
+           world->postponed.length == 0 && !world->draining &&
+           !world->setup.settings.former.never_holds_senders;
 }
 
 bool backlog_holds(struct world *world, struct thread *thread)
@@ -82,7 +85,6 @@ void backlog_review(struct world *world)
         timer_begins_turn(next) || (next->fire == catch_up && next->at < VTIME_NEVER - 1);
     if (is_harmless && ++world->steps_held_back < MOST_STEPS_HELD)
         return;
-    world->steps_held_back = 0;
     for (struct process *process; (process = g_queue_peek_head(&world->held_back));)
         let_go(world, process, backlog_delay(process));
 }

@@ -2,7 +2,7 @@
  * A sender that is far ahead is held back at its next pause, while virtual time goes on for the
  * others. When it is let go, the world returns to the time of that pause. Receives that name their
  * source and collectives end at the same virtual time in whatever order the ranks get there. All
- * else that could tell the difference happens at a timer, and every sender is let go before it. */
+ * else but a cancel happens at a timer, and every sender is let go, and slowed, before that. */
 #ifndef MPISIM_BACKLOG_H
 #define MPISIM_BACKLOG_H
 
