@@ -143,7 +143,8 @@ static void check_in_place(struct world *world, const struct member *member)
     const struct member *earliest = member->instance->earliest;
     enum collective_pattern pattern = member->share.pattern;
     if (!((earliest->share.flags ^ member->share.flags) & SHARE_IN_PLACE) ||
-        pattern_has_root(pattern) || pattern == PATTERN_SCAN || pattern == PATTERN_EXSCAN)
+        member->instance->error || pattern_has_root(pattern) || pattern == PATTERN_SCAN ||
+        pattern == PATTERN_EXSCAN)
         return;
     bool is_in_place = member->share.flags & SHARE_IN_PLACE;
     pair_fault(world, RULE_IN_PLACE_ON_SOME_RANKS, is_in_place ? member : earliest,
