@@ -44,6 +44,8 @@ prints '0/2:0/2:0:0:: 1/2:1/2:0:0::' -ppn 2 ./app
 prints '0/2:0/1:0:0::a 1/2:0/1:1:0::a' --np=2 --map-by ppr:1:node --bind-to=none -genv WORD=a ./app
 prints '[0] 0/1:0/1:0:0::' -l -n1 ./app
 prints '[1,0]<stdout>:0/1:0/1:0:0::' --tag-output ./app
+prints '[1,0]<stdout>:0/1:0/1:0:0::' --output TAG:raw ./app
+refuses "not 'file=log'" --output tag,file=log ./app
 
 printf 'login.example.org max-slots=4 slots=1\r\nLocalhost:2\r\n' >hosts
 prints '0/3:0/1:0:0:: 1/3:0/2:1:0:: 2/3:1/2:1:0::' --hostfile=hosts ./app

@@ -19,6 +19,7 @@ enum launcher_effect {
     LAUNCHER_VARIABLE, /* for one program */
     LAUNCHER_GLOBAL_VARIABLE,
     LAUNCHER_PROGRAM_FILE,
+    LAUNCHER_OUTPUT,
 };
 
 struct launcher_option {
@@ -27,6 +28,8 @@ struct launcher_option {
     enum launcher_effect effect;
     const char *ours; /* if it is passed on: the start of our option, which the value completes */
 };
+
+#define LAUNCHER_TAGGED_LINES "--line-prefix=[1,%r]<%s>:"
 
 static const struct launcher_option launcher_options[] = {
     {ARGUMENTS("n", "np", "c", "ranks"), 1, LAUNCHER_RANKS},
@@ -43,7 +46,8 @@ static const struct launcher_option launcher_options[] = {
     {ARGUMENTS("timeout"), 1, LAUNCHER_PASSED_ON, "--max-time="},
     {ARGUMENTS("pernode"), 0, LAUNCHER_PASSED_ON, "--ranks-per-host=1"},
     {ARGUMENTS("l", "prepend-rank"), 0, LAUNCHER_PASSED_ON, "--line-prefix=[%r] "},
-    {ARGUMENTS("tag-output"), 0, LAUNCHER_PASSED_ON, "--line-prefix=[1,%r]<%s>:"},
+    {ARGUMENTS("tag-output"), 0, LAUNCHER_PASSED_ON, LAUNCHER_TAGGED_LINES},
+    {ARGUMENTS("output"), 1, LAUNCHER_OUTPUT},
     {ARGUMENTS("prepend-pattern"), 1, LAUNCHER_PASSED_ON, "--line-prefix="},
     {ARGUMENTS("oversubscribe", "nooversubscribe", "allow-run-as-root", "use-hwthread-cpus",
                "bind-to-core", "bind-to-socket", "bind-to-none", "bycore", "bynode", "byslot",

@@ -82,8 +82,21 @@ static void take_search_path(const char *folders)
     g_setenv("PATH", path, true);
 }
 
-static void apply(struct launch *launch, struct program_line *program,
-                  const struct launcher_option *option, char *const *values)
+/* Open MPI 5's list. To drop a wish for files or another format would mislead the script. */
+static bool take_output(struct launch *launch, const char *list, GError **error)
+{
+    g_auto(GStrv) wishes = g_strsplit_set(list, ",:", -1);
+    for (char **wish = wishes; *wish; wish++) {
+        if (g_ascii_strcasecmp(*wish, "tag") == 0)
+            add_option(launch, LAUNCHER_TAGGED_LINES, NULL);
+        else if (g_ascii_strcasecmp(*wish, "raw") != 0)
+            return refuse(error, "--output takes 'tag' and 'raw', not '%s'", *wish);
+    }
+    return true;
+}
+
+static bool apply(struct launch *launch, struct program_line *program,
+                  const struct launcher_option *option, char *const *values, GError **error)
 {
     switch (option->effect) {
     case LAUNCHER_IGNORED:
@@ -120,7 +133,10 @@ static void apply(struct launch *launch, struct program_line *program,
     case LAUNCHER_PROGRAM_FILE:
         replace(&launch->program_file, values[0]);
         break;
+    case LAUNCHER_OUTPUT:
+        return take_output(launch, values[0], error);
     }
+    return true;
 }
 
 /* Returns how many words it has taken, or 0. Any other option is mpisim's own. */
@@ -145,8 +161,7 @@ static int read_option(struct launch *launch, struct program_line *program, char
         if (!(values[count++] = words[taken++]))
             return refuse(error, "%s needs a value", words[0]);
     }
-    apply(launch, program, option, values);
-    return taken;
+    return apply(launch, program, option, values, error) ? taken : 0;
 }
 
 /* The first word that is no option ends a program's options. After "--", a colon is an argument. */
