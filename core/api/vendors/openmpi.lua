@@ -120,6 +120,9 @@ return {
     { "{,p}mpi_sizeof_{real128,complex64}_{scalar,r#}_", "mpisim_size_of_16" },
     { "{,p}mpi_sizeof_complex128_{scalar,r#}_", "mpisim_size_of_32" },
 
+    -- Version 5's mpi_f08 gives PMPI_Ineighbor_alltoallv this name.
+    { "pmpi_ineighbor_alltoallv_init_f08_", "pmpi_ineighbor_alltoallv_f08_" },
+
     -- What the inline functions of its mpicxx.h refer to, in every C++ file that includes mpi.h.
     { "_ZN3MPI4CommC{1,2}Ev _ZN3MPI{3Win,8Datatype}4FreeEv", "mpisim_refuse_cxx_bindings" },
     { "ompi_mpi_cxx_op_intercept ompi_op_set_cxx_callback", "mpisim_refuse_cxx_bindings" },
