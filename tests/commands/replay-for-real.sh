@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # A schedule's choices are forced on MPICH and Open MPI.
-# shellcheck source=tests/commands/faults/checks.bash
-source "$ROOT/tests/commands/faults/checks.bash"
 # shellcheck source=tests/commands/forcing/launchers.bash
 source "$ROOT/tests/commands/forcing/launchers.bash"
+# shellcheck source=tests/commands/faults/checks.bash
+source "$ROOT/tests/commands/faults/checks.bash"
 cp "$ROOT/tests/commands/forcing/choices.c" .
 
 for seed in 1 2 3; do

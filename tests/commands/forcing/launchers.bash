@@ -3,6 +3,12 @@
 for tool in mpicc.mpich mpifort.mpich mpicc.openmpi mpifort.openmpi; do
     command -v "$tool" >/dev/null || exit 77
 done
+# Open MPI 5 takes that interface only if there is no other, so the test starts again in a network
+# of its own.
+if [[ -z ${OWN_NETWORK:-} && $(mpirun.openmpi --version) != *') 4.'* ]]; then
+    unshare --map-root-user --net /sbin/ip link set lo up || exit 77
+    OWN_NETWORK=1 exec unshare --map-root-user --net bash -euc '/sbin/ip link set lo up; . "$0"' "$0"
+fi
 export UCX_TLS=self,sm UCX_NET_DEVICES=lo
 # shellcheck disable=SC2034 # used through `launcher`
 mpich=(mpiexec.mpich -launcher fork -hosts 127.0.0.1 -localhost 127.0.0.1)
