@@ -4,7 +4,7 @@ here=$ROOT/tests/commands/polling
 
 hangs() {
     local status=0
-    mpisim "$1" --json report.json "${@:2}" || status=$?
+    mpisim "$1" --max-time 60 --json report.json "${@:2}" || status=$?
     [ "$status" = 1 ]
     [ "$(jq -r '[.findings[].rule] | join(" ")' report.json)" = deadlock ]
 }

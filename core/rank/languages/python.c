@@ -1,5 +1,6 @@
 #include "core/rank/languages/python.h"
 
+#include "core/common/intervals.h"
 #include "core/rank/call/memory.h"
 #include "core/rank/call/site.h"
 
@@ -39,6 +40,8 @@ enum { METH_NOARGS = 4 };
     EACH(PyObject *, PyFrame_GetCode, (PyObject *))                                                \
     EACH(int, PyFrame_GetLineNumber, (PyObject *))                                                 \
     EACH(PyObject *, PyObject_GetAttr, (PyObject *, PyObject *))                                   \
+    EACH(PyObject *, PyObject_Type, (PyObject *))                                                  \
+    EACH(ptrdiff_t, PyObject_Size, (PyObject *))                                                   \
     EACH(PyObject *, PyObject_CallMethod, (PyObject *, const char *, const char *, ...))           \
     EACH(PyObject *, PyUnicode_InternFromString, (const char *))                                   \
     EACH(PyObject *, PyUnicode_FromFormat, (const char *, ...))                                    \
@@ -52,7 +55,18 @@ enum { METH_NOARGS = 4 };
 #define DECLARE(result, name, parameters) static typeof(result parameters) *(name);
 PYTHON_FUNCTIONS(DECLARE)
 
-enum field_name { CO_FILENAME, CO_NAME, F_BACK, TB_FRAME, TB_LINENO, TB_NEXT, FIELD_NAMES };
+enum field_name {
+    BASIC_SIZE,
+    ITEM_SIZE,
+    CO_CODE,
+    CO_FILENAME,
+    CO_NAME,
+    F_BACK,
+    TB_FRAME,
+    TB_LINENO,
+    TB_NEXT,
+    FIELD_NAMES
+};
 
 /* What is known of a code object. It is kept alive, so that its address stays its own. */
 struct code {
@@ -60,6 +74,7 @@ struct code {
     PyObject *object;
     bool is_installed;
     const char *path, *function;
+    struct range instructions;
 };
 
 struct interned_name {
@@ -116,6 +131,26 @@ static const char *name_in(PyObject *code, enum field_name field)
     return name->text;
 }
 
+static long number_in(PyObject *object, enum field_name field)
+{
+    PyObject *value = get(object, field);
+    long number = value ? PyLong_AsLong(value) : 0;
+    Py_DecRef(value);
+    return number;
+}
+
+/* Since 3.11 they are the items at the object's end. */
+static struct range instructions_in(PyObject *code)
+{
+    PyObject *type = PyObject_Type(code);
+    PyObject *bytes = number_in(type, ITEM_SIZE) > 0 ? get(code, CO_CODE) : NULL;
+    intptr_t start = (intptr_t)code + number_in(type, BASIC_SIZE);
+    struct range instructions = {start, start + (bytes ? PyObject_Size(bytes) : 0)};
+    Py_DecRef(bytes);
+    Py_DecRef(type);
+    return instructions;
+}
+
 static const struct code *code_of(PyObject *frame)
 {
     PyObject *object = PyFrame_GetCode(frame);
@@ -131,7 +166,8 @@ static const struct code *code_of(PyObject *frame)
     *code = (struct code){.object = object,
                           .is_installed = strstr(path, "/lib/python3") || access(path, F_OK) != 0,
                           .path = path,
-                          .function = strpbrk(function, "< ") ? NULL : function};
+                          .function = strpbrk(function, "< ") ? NULL : function,
+                          .instructions = instructions_in(object)};
     HASH_ADD_PTR(python.codes, object, code);
     return code;
 }
@@ -207,8 +243,9 @@ static void keep_outermost_frame(void *thread)
 
 static void meet_interpreter(void *thread)
 {
-    static const char *const names[FIELD_NAMES] = {"co_filename", "co_name",   "f_back",
-                                                   "tb_frame",    "tb_lineno", "tb_next"};
+    static const char *const names[FIELD_NAMES] = {"__basicsize__", "__itemsize__", "co_code",
+                                                   "co_filename",   "co_name",      "f_back",
+                                                   "tb_frame",      "tb_lineno",    "tb_next"};
     static struct method at_exit = {"mpisim", note_ending, METH_NOARGS};
     for (int i = 0; i < FIELD_NAMES; i++)
         python.field_names[i] = PyUnicode_InternFromString(names[i]);
@@ -261,6 +298,17 @@ void python_note_crash(void)
     python_note_line();
     if (noted->count > 0)
         python.ending = noted;
+}
+
+void python_blank_instructions(char *copy, const char *original, size_t bytes)
+{
+    intptr_t first = (intptr_t)original;
+    for (const struct code *code = python.codes; code; code = code->hh.next) {
+        int64_t start = larger(code->instructions.start - first, 0);
+        int64_t end = smaller(code->instructions.end - first, (int64_t)bytes);
+        if (start < end)
+            memset(copy + start, 0, (size_t)(end - start));
+    }
 }
 
 static struct script_stack *locate(void)

@@ -3,6 +3,7 @@
 #define MPISIM_PYTHON_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 extern bool python_is_loaded;
 
@@ -19,5 +20,10 @@ void python_note_line_if_running(void);
 
 /* Notes the line at which this thread has crashed. It may itself crash or hang. */
 void python_note_crash(void);
+
+/* In a copy of memory, zeroes the instructions of the functions that have led to MPI calls. Their
+ * meaning never changes, but the interpreter counts in them when to try to specialise them again.
+ */
+void python_blank_instructions(char *copy, const char *original, size_t bytes);
 
 #endif

@@ -5,6 +5,7 @@
 #include "core/rank/call/stack.h"
 #include "core/rank/identity/chance.h"
 #include "core/rank/languages/dict_versions.h"
+#include "core/rank/languages/python.h"
 #include "core/rank/process/clock.h"
 #include "core/rank/process/timers.h"
 #include "core/rank/rma/win.h"
@@ -108,6 +109,7 @@ static uint64_t hash_range(uint64_t hash, char *start, const char *end)
             return 0;
         blank_processor_number(start, bytes);
         dict_versions_blank(piece, bytes);
+        python_blank_instructions(piece, start, bytes);
         hash = XXH3_64bits_withSeed(piece, bytes, hash);
     }
     return hash;
