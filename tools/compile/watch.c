@@ -114,7 +114,6 @@ void watch_add_link_flags(GPtrArray *flags)
         wraps, ",--wrap=pthread_mutexattr_setpshared,--wrap=pthread_rwlockattr_setpshared"
                ",--wrap=pthread_barrierattr_setpshared,--wrap=pthread_spin_init,--wrap=sem_init");
     g_string_append(wraps, ",--wrap=printf,--wrap=fprintf");
-    g_string_append(wraps, ",--wrap=__kmpc_single,--wrap=__kmpc_end_single");
     if (has_asan(flags))
         add_asan_wraps(wraps);
     for (size_t index = 0; index < COUNT_OF(STRING_FUNCTIONS); index++)
