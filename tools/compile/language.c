@@ -111,6 +111,9 @@ bool language_add_compiler(const struct language *language, GPtrArray *flags, GE
         flags_add(flags, ARGUMENTS("-fno-defer-pop"));
     if (family == COMPILER_CLANG)
         flags_add(flags, ARGUMENTS("-Qunused-arguments", "-fstandalone-debug"));
+    /* With a copy of the call for each round, nothing would be seen to pile up at one of them. */
+    if (family == COMPILER_CLANG)
+        flags_add(flags, ARGUMENTS("-mllvm", "-unroll-full-max-count=4"));
     if (family == COMPILER_CLANG || family == COMPILER_FLANG)
         flags_add(flags, ARGUMENTS("-mllvm", "-enable-tail-merge=0", "-mllvm",
                                    "-hoist-common-insts=0", "-mllvm", "-sink-common-insts=0"));
