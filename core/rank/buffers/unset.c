@@ -13,6 +13,11 @@ enum { OPERAND_BYTES = 1 << 16, MESSAGE_BYTES = 64, TOLD_SITES = 256, STACK_BYTE
 /* Among many random integers, some would be near the pattern by chance. */
 enum { COUNTER_BYTES = 256 };
 
+/* clang has patterns of its own for local variables. Test data often looks the same, so they count
+ * only in a program that it has filled. */
+extern const char mpisim_filled_by_clang[] __attribute__((weak, visibility("default")));
+enum { CLANG_BYTE = 0xaa, CLANG_REAL_BYTE = 0xff, CLANG_INT = -1431655766 };
+
 /* The pattern is huge as a real number, and so survives sums and scaling. gfortran has a NaN of
  * its own in its place. */
 static bool is_unset_double(uint64_t bits)
@@ -71,8 +76,23 @@ static int width_of(const struct basic *basic)
     }
 }
 
+/* Arithmetic keeps the NaN of a real number, and counting keeps the upper half of an integer. */
+static bool is_unset_by_clang(const unsigned char *at, enum basic_format format, int width,
+                              bool may_have_counted)
+{
+    bool is_real =
+        format == FORMAT_FLOAT || format == FORMAT_DOUBLE || format == FORMAT_LONG_DOUBLE;
+    int first = !is_real && may_have_counted && width >= (int)sizeof(int) ? width / 2 : 0;
+    for (int i = first; i < smaller(width, sizeof(int64_t)); i++)
+        if (at[i] != (is_real ? CLANG_REAL_BYTE : CLANG_BYTE))
+            return false;
+    return width != sizeof(int16_t) || may_have_counted;
+}
+
 static bool is_unset(const void *at, enum basic_format format, int width, bool may_have_counted)
 {
+    if (mpisim_filled_by_clang && is_unset_by_clang(at, format, width, may_have_counted))
+        return true;
     if (width == sizeof(int32_t)) {
         int32_t value;
         memcpy(&value, at, sizeof value);
@@ -150,6 +170,11 @@ void mpisim_watch_print_number(const void *number, size_t bytes, bool is_real, c
         mpisim_watch_print(caller);
 }
 
+static bool has_counted_from(int32_t value, int32_t pattern)
+{
+    return value > pattern && value < pattern / 4;
+}
+
 static void check_first_int(struct buffer buffer)
 {
     const struct basic *basic = basic_find(buffer.type->basic);
@@ -160,7 +185,9 @@ static void check_first_int(struct buffer buffer)
     if (basic->family == FAMILY_LOGICAL)
         tell(value ? UNSET_TRUE : UNSET_FALSE, 0);
     /* One int by itself is often a counter, which may have come a long way. */
-    else if (buffer_bytes(buffer) == sizeof value && value > UNSET_INT && value < UNSET_INT / 4)
+    else if (buffer_bytes(buffer) == sizeof value &&
+             (has_counted_from(value, UNSET_INT) ||
+              (mpisim_filled_by_clang && has_counted_from(value, CLANG_INT))))
         tell(UNSET_REDUCED, 0);
 }
 
@@ -170,7 +197,8 @@ static void check_private_copy(struct buffer buffer)
     unsigned char start[MESSAGE_BYTES];
     int64_t bytes = smaller(buffer_bytes(buffer), MESSAGE_BYTES), same = 0;
     buffer_pack(buffer, 0, bytes, start);
-    while (same < bytes && start[same] == UNSET_BYTE)
+    bool is_of_clang = mpisim_filled_by_clang && bytes > 0 && *start == CLANG_BYTE;
+    while (same < bytes && start[same] == (is_of_clang ? CLANG_BYTE : UNSET_BYTE))
         same++;
     if (same == bytes && bytes >= (int64_t)sizeof(int))
         storage_tell_unset(buffer);
