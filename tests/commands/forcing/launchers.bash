@@ -7,6 +7,7 @@ done
 # of its own.
 if [[ -z ${OWN_NETWORK:-} && $(mpirun.openmpi --version) != *') 4.'* ]]; then
     unshare --map-root-user --net /sbin/ip link set lo up || exit 77
+    # shellcheck disable=SC2016 # the new shell expands it
     OWN_NETWORK=1 exec unshare --map-root-user --net bash -euc '/sbin/ip link set lo up; . "$0"' "$0"
 fi
 export UCX_TLS=self,sm UCX_NET_DEVICES=lo
