@@ -1,4 +1,4 @@
-/* soft_counts.h: the numbers of processes that a spawn's info key "soft" allows (MPI 5.0, 11.8.4). */
+/* soft_counts.h: the process counts that a spawn's info key "soft" allows (MPI 5.0, 11.8.4). */
 #ifndef MPISIM_SOFT_COUNTS_H
 #define MPISIM_SOFT_COUNTS_H
 

@@ -3,7 +3,8 @@ local harness = require("harness")
 local shell = require("shell")
 local equal = harness.equal
 
-equal(harness.mpisim({ "cc", harness.root .. "/tests/commands/data/set_up.c", "-o", "set_up" }).status, 0)
+local source = harness.root .. "/tests/commands/data/set_up.c"
+equal(harness.mpisim({ "cc", source, "-o", "set_up" }).status, 0)
 shell.write("letters", "abc")
 
 local function is_whole(arguments)
@@ -15,9 +16,11 @@ local function is_whole(arguments)
 end
 
 -- Only a program that looks for it can tell, and a run from the start does not bear it out.
-harness.contains(harness.mpisim("explore -n 4 ./set_up id").stderr, "its schedule did not show it again")
+harness.contains(harness.mpisim("explore -n 4 ./set_up id").stderr,
+  "its schedule did not show it again")
 
-local kinds = { "window", "offset", "file", "timer", "wiped", "lock", "pending", "signal", "thread" }
+local kinds =
+  { "window", "offset", "file", "timer", "wiped", "lock", "pending", "signal", "thread" }
 for _, carried in ipairs(harness.sample(kinds, 3)) do
   is_whole("--jobs 1 -n 4 ./set_up " .. carried)
 end

@@ -8,6 +8,7 @@
 enum { PIECE_BYTES = 65536, PIECES_AT_ONCE = 32 };
 /* How much of a process's output is read ahead of its turn, so that it can go on computing. */
 enum { READ_AHEAD_BYTES = 1 << 18 };
+enum { MOST_COPIED_BYTES = 32 << 20 };
 
 struct output_stream {
     struct event_source source;
@@ -35,6 +36,7 @@ struct output {
     struct process_output crowd; /* the stderr of ranks for which no descriptor was left */
     int crowd_end;
     bool unordered;
+    size_t bytes_to_copy;
 };
 
 static bool same_file(int a, int b)
@@ -205,6 +207,11 @@ void output_copy_to(struct output *output, const struct process *process, GByteA
     ((struct process_output *)g_ptr_array_index(output->printers, process->id))->copies = copies;
 }
 
+bool output_copies_are_whole(const struct output *output)
+{
+    return output->bytes_to_copy <= MOST_COPIED_BYTES;
+}
+
 void output_insert(struct output *output, const struct process *process,
                    GByteArray *const printed[2])
 {
@@ -218,7 +225,8 @@ static void write_piece(struct output *output, const struct process_output *prin
                         const void *data, size_t bytes)
 {
     output->sink->write(output->sink, printer->process, index + 1, data, bytes);
-    if (printer->copies)
+    output->bytes_to_copy += printer->copies ? bytes : 0;
+    if (printer->copies && output_copies_are_whole(output))
         append(&printer->copies[index], data, bytes);
 }
 

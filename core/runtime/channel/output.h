@@ -50,6 +50,9 @@ bool output_is_unordered(const struct output *output);
  */
 void output_copy_to(struct output *output, const struct process *process, GByteArray **copies);
 
+/* False once there has been too much to keep. */
+bool output_copies_are_whole(const struct output *output);
+
 /* As if the process had just printed them. Either may be NULL. */
 void output_insert(struct output *output, const struct process *process,
                    GByteArray *const printed[2]);

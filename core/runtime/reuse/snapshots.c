@@ -321,6 +321,7 @@ static int inspect(struct live_run *run, const struct process *process, int pid)
     snapshot->input_position = process->id == 0 ? input_position(run->setup) : 0;
     snapshot->bytes = holdings_private_bytes(pid) + record_bytes(snapshot);
     bool is_fit = snapshot->input_position >= 0 && !process_reaches_out(process) &&
+                  output_copies_are_whole(run->output) &&
                   bytes_held(runtime->snapshots) + snapshot->bytes <= MEMORY_LIMIT &&
                   !(lanes_impurities(runtime->lanes, process->id) & unrepeatable) &&
                   supervisor_has_only_read(runtime->supervisor);
