@@ -11,8 +11,11 @@ static const char PRINTED_PATTERN[] =
     "\\d[eEdD]?\\+(29\\d|30[0-5])\\b|-\\d?\\.\\d+[eE]\\+0?3[5-9]\\b|"
     "\\b(NaN|nan|Infinity)\\b|(?<![\\w-])-?inf(?![\\w-])";
 
-/* What more arithmetic leaves of it. Real results look so too, and prebuilt programs run long. */
-static const char PRINTED_IN_SOURCE[] = "(?<![\\w.])-(\\d{6}|\\d\\.\\d+[eE]\\+(0[6-9]|[1-9]\\d))";
+/* What more arithmetic leaves of it. Real results look so too, and prebuilt programs run long.
+ * The second line is clang's pattern without a sign, which only a source file is filled with. */
+static const char PRINTED_IN_SOURCE[] =
+    "(?<![\\w.])-(\\d{6}|\\d\\.\\d+[eE]\\+(0[6-9]|[1-9]\\d))|"
+    "\\b28633\\d{5}\\b|\\b122978293824730|(?i:aaaaaa)|\\xaa\\xaa";
 
 /* What two builds of one source differ in: the folder of argv[0], addresses, and __TIME__. */
 static const char PRINTED_OF_BUILD[] =
@@ -28,7 +31,7 @@ struct suspect {
 struct evidence {
     GArray *suspects;
     bool passes_pattern, prints_pattern;
-    bool reduces_true, prints_large_negative; /* weaker reasons, whose doubt is no gap */
+    bool reduces_true, prints_odd_value; /* weaker reasons, whose doubt is no gap */
     bool crashes, has_other_error;
     enum world_end end;
     bool reaches_out, is_unordered;
@@ -88,7 +91,7 @@ static void scan_output(struct output_sink *sink, const struct process *process,
     struct evidence *evidence = check->current;
     if (!evidence->prints_pattern && check->scanned_bytes < SCANNED_BYTES) {
         evidence->prints_pattern = matches(&check->printed_pattern, PRINTED_PATTERN, data, bytes);
-        evidence->prints_large_negative |=
+        evidence->prints_odd_value |=
             check->is_source && matches(&check->printed_in_source, PRINTED_IN_SOURCE, data, bytes);
         check->scanned_bytes += bytes;
     }
@@ -279,7 +282,7 @@ static bool settle(struct unset_check *check, struct runner *runner, unset_reloa
     g_autoptr(GArray) gone = confirm(check, UNSET_REDUCED, &zeroed, NULL);
     g_autoptr(GArray) unsent = confirm(check, UNSET_SENT, &zeroed, NULL);
     if (gone->len + unsent->len == 0 && !check->first.prints_pattern &&
-        !check->first.prints_large_negative && !(check->first.crashes && passes(&zeroed)))
+        !check->first.prints_odd_value && !(check->first.crashes && passes(&zeroed)))
         return true;
 
     /* The first run may have changed the files, so it is no fair match for the second. */
@@ -305,7 +308,7 @@ void unset_check_conclude(struct unset_check *check, struct runner *runner, unse
 {
     const struct evidence *first = &check->first;
     bool has_reason = first->passes_pattern || first->prints_pattern;
-    bool is_worth_trying = has_unexplained_crash(first) || first->prints_large_negative ||
+    bool is_worth_trying = has_unexplained_crash(first) || first->prints_odd_value ||
                            (check->is_source && first->reduces_true);
     /* What another fault has done to the data says nothing. */
     if (check->current || first->has_other_error || first->end > WORLD_DEADLOCKED ||

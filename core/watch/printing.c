@@ -15,7 +15,8 @@ static bool looks_unset(const char *text)
         if (*sign == '-' ? digits >= LONG_NUMBER_DIGITS : digits >= 2 && sign[1] >= '2')
             return true;
     }
-    return strstr(text, "4278") || strstr(text, "fefe") || strstr(text, "inf");
+    bool is_of_gcc = strstr(text, "4278") || strstr(text, "fefe") || strstr(text, "inf");
+    return is_of_gcc || strstr(text, "28633") || strstr(text, "aaaaaa") || strstr(text, "-nan");
 }
 
 __attribute__((format(printf, 2, 0))) static int print(FILE *file, const char *format,
