@@ -112,7 +112,7 @@ static void report_bound(struct bound bound, int polls, struct finding_sink *sin
         break;
     case BOUND_OVERTAKING:
         finding_gap(sink, at,
-                    "a lock or atomic call overtook those of other ranks at most %d times",
+                    "a lock, an atomic call or a thread overtook others at most %d times",
                     OVERTAKING_LIMIT);
         break;
     case BOUND_REREADING:

@@ -8,6 +8,25 @@ rm app.dwo
 mpisim run -n 1 ./app 2>&1 | grep 'not checked: the types and sizes of variables'
 [ -z "${SANITIZED:-}" ] || exit 0
 ASAN_OPTIONS=detect_stack_use_after_return=1 check -O1 -fsanitize=address
+cat >heap.c <<'END'
+#include <mpi.h>
+#include <stdlib.h>
+int main(void)
+{
+    enum { CELLS = 1000000 };
+    double *unset = malloc(CELLS * sizeof *unset), *zeroes = calloc(CELLS, sizeof *zeroes), total;
+    MPI_Init(NULL, NULL);
+    MPI_Allreduce(&zeroes[CELLS - 1], &total, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    MPI_Allreduce(&unset[CELLS - 1], &total, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    free(unset);
+    free(zeroes);
+    MPI_Finalize();
+}
+END
+mpisim cc -fsanitize=address heap.c -o heap
+mpisim run -n 2 ./heap 2>errors || :
+grep -A1 -F '[unset-value-reduced]' errors | grep heap.c:9
+[ "$(grep -c heap.c:8 errors)" = 0 ]
 
 # Valgrind has nothing to say of a correct program.
 mpisim cc "$ROOT/tests/commands/data/stack-buffers.c" -o plain

@@ -5,6 +5,7 @@
  * threads tear has a size that does not fit its level. */
 #include "core/rank/buffers/allocator.h"
 
+#include "core/rank/call/sanitizer.h"
 #include "core/rank/startup/confinement.h"
 
 #include <dlfcn.h>
@@ -323,9 +324,12 @@ extern int install_sanitizer_hooks(
     void (*freed)(const volatile void *)) __asm__("__sanitizer_install_malloc_and_free_hooks")
     __attribute__((weak));
 
-static void sanitizer_allocated(const volatile void *block, size_t bytes)
+/* AddressSanitizer tells of a block before calloc clears it or realloc copies into it. But calloc
+ * does not clear fresh pages, which are known by lacking the sanitizer's own fill. */
+UNSANITIZED static void sanitizer_allocated(const volatile void *block, size_t bytes)
 {
-    recorded((void *)block, bytes);
+    bool may_fill = has_address_sanitizer() && bytes > 0 && *(const volatile char *)block != 0;
+    filled((void *)block, may_fill ? 0 : bytes, bytes);
 }
 
 static void sanitizer_freed(const volatile void *block)

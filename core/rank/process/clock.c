@@ -1,6 +1,7 @@
 #include "core/rank/process/clock.h"
 
 #include "core/rank/call/next.h"
+#include "core/rank/call/sanitizer.h"
 #include "core/rank/process/calibration.h"
 #include "core/rank/process/gain.h"
 #include "core/rank/process/role.h"
@@ -27,7 +28,6 @@ enum { READINGS_PER_DOUBLING = 4, MOST_DOUBLINGS = 20, LONG_STREAK = 1 << 14 };
 /* A loop on the clock may be waiting for another rank, which needs its turns. */
 enum { READINGS_PER_EARLY_PAUSE = 32, READINGS_PER_PAUSE = 1024 };
 
-extern const char address_sanitizer __asm__("__asan_init") __attribute__((weak));
 /* Through this it passes the program's own calls on. Since LLVM 17 the second name only jumps. */
 extern const char newer_interceptor __asm__("___interceptor_clock_gettime") __attribute__((weak));
 extern const char older_interceptor __asm__("__interceptor_clock_gettime") __attribute__((weak));
@@ -198,7 +198,7 @@ static bool is_sanitizers_own(const void *caller)
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 EXPORT int clock_gettime(clockid_t id, struct timespec *now)
 {
-    if (&address_sanitizer && id == CLOCK_MONOTONIC &&
+    if (has_address_sanitizer() && id == CLOCK_MONOTONIC &&
         (!next_all_found || is_sanitizers_own(__builtin_return_address(0)))) {
         *now = (struct timespec){0};
         return 0;
