@@ -111,8 +111,7 @@ static void report_bound(struct bound bound, int polls, struct finding_sink *sin
                     polls);
         break;
     case BOUND_OVERTAKING:
-        finding_gap(sink, at,
-                    "a lock, an atomic call or a thread overtook others at most %d times",
+        finding_gap(sink, at, "a lock, an atomic call or a thread overtook others at most %d times",
                     OVERTAKING_LIMIT);
         break;
     case BOUND_REREADING:
