@@ -200,7 +200,7 @@ static void keep_choices(GArray *answers, const struct stuck_state *stuck)
         bool is_made =
             answer.kind == CHOICE_TURN
                 ? g_hash_table_lookup_extended(turns, &answer, NULL, &turn)
-                : answer.kind == CHOICE_TASK ||
+                : answer.kind == CHOICE_TASK || answer.kind == CHOICE_FURTHER ||
                       (is_started(frontier, answer) &&
                        (answer.kind == CHOICE_EARLY || !g_hash_table_contains(frontier, &answer)));
         if (answer.kind == CHOICE_TURN)

@@ -14,7 +14,7 @@
 
 #include <inttypes.h>
 
-enum { CONFIRMATIONS_TRIED = 8 };
+enum { CONFIRMATIONS_TRIED = 8, SAMPLES_OF_LATE_TURNS = 24 };
 
 struct explorer {
     const struct explorer_options *options;
@@ -32,8 +32,9 @@ struct explorer {
     struct slice *slice;              /* of the tree, with the runs that are not counted yet */
     uint64_t runs, samples, max_runs; /* the last bounds the sum of the others */
     bool is_unordered, has_racing_threads;
-    bool is_unsteady;   /* its timing, and so its defaults, vary: no run may be made twice */
-    bool output_varies; /* by itself */
+    bool has_late_turns; /* threads race past the turns that the tree gives them */
+    bool is_unsteady;    /* its timing, and so its defaults, vary: no run may be made twice */
+    bool output_varies;  /* by itself */
     unsigned omissions;
     GArray *bounds;
     struct loops *loops;
@@ -353,6 +354,14 @@ static void show_progress(struct explorer *explorer)
                   MIN(left, (double)runs_allowed(explorer)), &totals);
 }
 
+static void sample_late_turns(struct explorer *explorer)
+{
+    explorer->budget = budget_of_samples();
+    while (explorer->samples < SAMPLES_OF_LATE_TURNS && runs_allowed(explorer) > 0 &&
+           !must_stop(explorer) && !interruption_is_due())
+        work_on_samples(explorer);
+}
+
 static void search(struct explorer *explorer, const struct visit *first)
 {
     if (!explorer->sampler)
@@ -366,10 +375,12 @@ static void search(struct explorer *explorer, const struct visit *first)
         if (progress_is_due(&explorer->progress))
             show_progress(explorer);
     }
+    if (explorer->has_late_turns && explorer->sampler)
+        sample_late_turns(explorer);
     /* Even the last run may have been cut off, or the list of its alternatives. */
     if (interruption_is_due())
         report_cut_short(explorer->report, "%s", interruption_reason());
-    explorer->is_complete = is_tree_done(explorer) && !explorer->stopped;
+    explorer->is_complete = is_tree_done(explorer) && !explorer->stopped && !interruption_is_due();
     g_clear_pointer(&explorer->slice, slice_free);
     g_clear_pointer(&explorer->work_queue, work_queue_free);
     if (explorer->sampler)
@@ -432,6 +443,8 @@ static struct walk begin(struct explorer *explorer, struct runner *runner)
     explorer->runs = options->shard == 1;
     explorer->is_unordered = first->run->result.unordered;
     explorer->has_racing_threads = first->run->result.has_racing_threads;
+    explorer->has_late_turns =
+        first->event_log && first->event_log->lacks_turns && first->event_log->untried->len > 0;
     /* The report's own run will say what is wrong. */
     explorer->stopped = !first->run->result.used_mpi || first->kind == VISIT_VOID;
     struct run *skewed = explorer->stopped ? NULL : clocks_vary(runner, first->run, options->start);
@@ -443,7 +456,8 @@ static struct walk begin(struct explorer *explorer, struct runner *runner)
     examine(explorer, first);
 
     if (!must_stop(explorer) && !interruption_is_due() &&
-        (visit_children(first) > 0 || first->omissions & OMITTED_POLLS)) {
+        (visit_children(first) > 0 || first->omissions & OMITTED_POLLS ||
+         explorer->has_late_turns)) {
         plan_samples(explorer, first, first_us);
         visit_keep_only_run(first);
     }

@@ -112,9 +112,15 @@ static bool may_go_on(const struct shrinker *shrinker)
 
 static bool try_without(struct shrinker *shrinker, guint first, guint count)
 {
-    g_autoptr(GArray) fewer = g_array_copy(shrinker->best);
-    g_array_remove_range(fewer, first, MIN(count, fewer->len - first));
-    return (fewer->len > 0 || count == 1) && try_answers(shrinker, fewer);
+    g_autoptr(GArray) fewer = answers_new();
+    for (guint i = 0; i < shrinker->best->len; i++) {
+        const struct answer *answer = answers_at(shrinker->best, i);
+        /* Without it, the late turns of threads are no choices. So it only goes alone. */
+        if (i < first || i - first >= count || (count > 1 && answer->kind == CHOICE_FURTHER))
+            g_array_append_vals(fewer, answer, 1);
+    }
+    return fewer->len < shrinker->best->len && (fewer->len > 0 || count == 1) &&
+           try_answers(shrinker, fewer);
 }
 
 /* Tries to do without each stretch of `size` answers. True if one could go. */

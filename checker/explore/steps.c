@@ -158,7 +158,8 @@ void steps_tell_deviations(struct diagnostic *diagnostic, const struct event_log
     int count = 0;
     for (guint i = 0; i < event_log->choices->len; i++) {
         const struct log_choice *choice = LOG_AT(event_log, choice, i);
-        if (choice->answer == choice->by_default || repeats(choice, told[choice->thread]))
+        if (choice->answer == choice->by_default || choice->kind == CHOICE_FURTHER ||
+            repeats(choice, told[choice->thread]))
             continue;
         told[choice->thread] = choice;
         if (count++ < CHOICES_TOLD)

@@ -141,6 +141,8 @@ static void committed(struct observer *observer, const struct process *process,
     }
     event_log->has_tasks |=
         entry->type == ENTRY_PROCESS && entry->process.event == PROCESS_CREATES_TASK;
+    event_log->lacks_turns |=
+        entry->type == ENTRY_PROCESS && entry->process.event == PROCESS_LACKS_TURNS;
     event_log->has_unseen_races |=
         entry->type == ENTRY_THREAD_STEP && entry->thread_step.kind == THREAD_STEP_UNSEEN;
     event_log->author = entry->thread;

@@ -122,6 +122,7 @@ struct event_log {
     GArray *untried;  /* struct location: races of threads whose other outcomes will not be tried */
     bool has_unseen_races; /* or may have: threads have run code that is not watched */
     bool has_tasks;        /* for which CHOICE_TASK was made */
+    bool lacks_turns;      /* likewise for CHOICE_FURTHER */
     bool truncated;        /* the limit was reached, and later events are missing */
 
     struct state_log *state_log; /* NULL, or set before the run and freed with the log */

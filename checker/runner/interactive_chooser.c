@@ -187,7 +187,7 @@ GArray *interactive_chooser_hold(struct runner *runner, FILE *commands, bool ask
     g_autoptr(GArray) given = g_array_new(false, false, sizeof(int));
     struct interactive_chooser interactive_chooser = {
         .chooser = {.kinds = ~((asks_buffering ? 0 : BUFFERING_KINDS) | 1U << CHOICE_WITHHOLD |
-                               1U << CHOICE_CLOCK),
+                               1U << CHOICE_CLOCK | 1U << CHOICE_FURTHER),
                     .choose = choose},
         .sink = {pass_output},
         .runner = runner,

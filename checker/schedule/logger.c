@@ -43,7 +43,8 @@ static void chose(struct observer *observer, const struct choice *choice, int by
 {
     enum {
         TIMELESS = 1 << CHOICE_BUFFER | 1 << CHOICE_SYNC | 1 << CHOICE_WITHHOLD |
-                   1 << CHOICE_START | 1 << CHOICE_EARLY | 1 << CHOICE_CLOCK | 1 << CHOICE_TASK,
+                   1 << CHOICE_START | 1 << CHOICE_EARLY | 1 << CHOICE_CLOCK | 1 << CHOICE_TASK |
+                   1 << CHOICE_FURTHER,
     };
     struct logger *logger = CONTAINER_OF(observer, struct logger, observer);
     logger->has_deviations |= choice->answer != by_default;

@@ -52,8 +52,8 @@ static int choose(struct chooser *chooser, const struct choice *choice)
 struct random_chooser random_chooser_make(uint64_t seed)
 {
     /* Whether a cancel may lose, or be waited for, depends on what the program does later.
-     * Early locks, clocks and tasks get runs of their own where they matter. */
+     * Early locks, clocks, tasks and further turns get runs of their own where they matter. */
     unsigned kinds = ~(1U << CHOICE_CANCEL | 1U << CHOICE_WITHHOLD | 1U << CHOICE_EARLY |
-                       1U << CHOICE_CLOCK | 1U << CHOICE_TASK);
+                       1U << CHOICE_CLOCK | 1U << CHOICE_TASK | 1U << CHOICE_FURTHER);
     return (struct random_chooser){{.kinds = kinds, .choose = choose}, seed};
 }

@@ -22,6 +22,7 @@ const struct choice_words choice_words[CHOICE_KINDS] = {
     [CHOICE_EARLY] = {"early", .yes_or_no = true},
     [CHOICE_CLOCK] = {"gain"},
     [CHOICE_TASK] = {"undeferred", .yes_or_no = true},
+    [CHOICE_FURTHER] = {"further"},
 };
 
 static char *put_text(char *to, const char *text)

@@ -92,6 +92,7 @@ enum process_event {
     PROCESS_STARTS_CHILD,
     PROCESS_SHARES_MEMORY,
     PROCESS_CREATES_TASK, /* at a new place; answered like the first, with 1 to run it at once */
+    PROCESS_LACKS_TURNS,  /* a thread has had all of a place; answered with the number of further */
 };
 enum stop_cause { STOP_ABORT, STOP_FATAL_ERROR, STOP_SIGNAL, STOP_UNSUPPORTED };
 

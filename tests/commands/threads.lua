@@ -47,6 +47,15 @@ harness.lacks(unwatched, "proved:")
 local stepped = harness.run("yes '' | mpisim step -n 1 " .. flag .. " atomic 2>&1")
 harness.contains(stepped.stdout, "turns of its")
 
+-- Samples go past the first few turns of a place.
+local late = source("commands/threads/late.c")
+run("-n 2 " .. late)
+harness.contains(harness.mpisim("explore --max-runs 40 -n 2 " .. late).stderr, "lock gets its turn")
+harness.contains(harness.read("late.schedule"), "races 1: further ")
+harness.contains(harness.mpisim("replay late.schedule").stderr, "error[rank-aborted]")
+harness.equal(harness.mpisim("explore --max-runs 8 -n 2 " .. late .. " fixed").status, 3)
+harness.equal(harness.mpisim("explore -n 1 " .. late).status, 1) -- after a whole tree
+
 -- Tasks may be run at once, by their creator.
 local tasks = source("commands/threads/tasks.c")
 run("-n 2 " .. tasks)

@@ -41,7 +41,7 @@ struct site_tallies {
 struct member {
     guint prediction;
     int operation;
-    uint64_t send; /* its delayer_name, or 0 */
+    uint64_t send, cause; /* delayer_names, or 0; the second as for TRAIT_CAUSE */
 };
 
 struct group {
@@ -62,6 +62,7 @@ struct outliers {
 struct setting {
     int collectives;
     const struct site *cause;
+    int cause_message; /* if there is a cause */
 };
 
 /* Why a prediction is in a group. */
@@ -105,7 +106,8 @@ static struct setting *list_settings(const struct event_log *event_log)
         } else if (event->type == EVENT_FINISH) {
             int message = message_of(event_log, event->subject);
             if (message != event->subject)
-                setting->cause = LOG_AT(event_log, operation, message)->site;
+                *setting = (struct setting){setting->collectives,
+                                            LOG_AT(event_log, operation, message)->site, message};
         }
     }
     return settings;
@@ -196,6 +198,14 @@ static uint64_t send_name(const struct grouper *grouper, int operation)
     return delayer_name(LOG_AT(event_log, thread, thread)->process, surveyed->name);
 }
 
+static uint64_t cause_name(const struct grouper *grouper, int operation)
+{
+    if (operation == LOG_NONE)
+        return 0;
+    const struct setting *setting = &grouper->settings[message_of(grouper->event_log, operation)];
+    return setting->cause ? send_name(grouper, setting->cause_message) : 0;
+}
+
 static void join(struct grouper *grouper, guint index, struct oddity oddity)
 {
     const struct predictions *predictions = grouper->outliers->predictions;
@@ -212,7 +222,8 @@ static void join(struct grouper *grouper, guint index, struct oddity oddity)
         g_ptr_array_add(grouper->outliers->groups, group);
     }
     int operation = prediction_at(predictions, index)->operation;
-    struct member member = {index, operation, send_name(grouper, oddity.operation)};
+    struct member member = {index, operation, send_name(grouper, oddity.operation),
+                            cause_name(grouper, oddity.operation)};
     g_array_append_val(group->members, member);
 }
 
@@ -441,10 +452,15 @@ GHashTable *outliers_sends(const struct outliers *outliers, uint64_t seed)
     guint count = chance_below(&seed, 2) ? outliers->unusual : MIN(outliers->unusual, 3);
     const struct group *group = pick_group(outliers, count, &seed);
     GHashTable *sends = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < group->members->len; i++)
-        if (g_array_index(group->members, struct member, i).send != 0)
-            g_hash_table_add(
-                sends, GSIZE_TO_POINTER(g_array_index(group->members, struct member, i).send));
+    /* A message that is passed on may have to be slow on both legs. */
+    bool with_causes = chance_below(&seed, 2);
+    for (guint i = 0; i < group->members->len; i++) {
+        const struct member *member = &g_array_index(group->members, struct member, i);
+        g_hash_table_add(sends, GSIZE_TO_POINTER(member->send));
+        if (with_causes)
+            g_hash_table_add(sends, GSIZE_TO_POINTER(member->cause));
+    }
+    g_hash_table_remove(sends, NULL);
     if (g_hash_table_size(sends) == 0)
         g_clear_pointer(&sends, g_hash_table_unref);
     return sends;

@@ -48,6 +48,7 @@ struct shaker {
     enum preference preference;
     int eagerness;       /* so many polls fail before their pause doubles */
     uint64_t other_odds; /* of a random answer to any other kind of choice */
+    int further_turns;
     GArray *kept;
     uint64_t now, operations;
     GHashTable *by_thread;
@@ -258,6 +259,9 @@ static int choose(struct chooser *chooser, const struct choice *choice)
     struct answer key = answer_of(choice);
     if (shaker->kept && answers_find(shaker->kept, &key))
         return choice->answer;
+    /* A prefix has no answer for it if it was made without further turns. */
+    if (choice->kind == CHOICE_FURTHER)
+        return shaker->kept ? choice->answer : shaker->further_turns;
     if (!(TIMED >> choice->kind & 1))
         return choice->option_count > 0 && chance_below(&shaker->seed, shaker->other_odds) == 0
                    ? choice->options[chance_below(&shaker->seed, (uint64_t)choice->option_count)]
@@ -295,6 +299,9 @@ struct shaker *shaker_new(uint64_t seed, uint64_t operations, const GArray *kept
         chance_below(&seed, 2) ? PREFER_FIRST : PREFER_LAST + chance_below(&seed, 2);
     shaker->eagerness = chance_below(&seed, EAGER_ODDS) == 0 ? EAGER_POLLS : 1;
     shaker->other_odds = chance_of_any_scale(&seed, 5);
+    /* With many, a program that mostly locks runs past the limit of a sample. */
+    static const int further[] = {FURTHER_TURNS_MANY, FURTHER_TURNS_MANY, FURTHER_TURNS_FEW, 0};
+    shaker->further_turns = further[hash_mix(seed, CHOICE_FURTHER) % COUNT_OF(further)];
     shaker->seed = seed;
     return shaker;
 }

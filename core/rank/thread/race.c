@@ -22,7 +22,7 @@ static const struct {
     [RACE_MESSAGE] = {.limit = 32},
 };
 
-BULKY static unsigned char visits[THREADS][PLACES];
+BULKY static uint16_t visits[THREADS][PLACES];
 static bool is_told[PLACES]; /* as untried */
 static THREAD_LOCAL bool is_assumed;
 static bool has_unseen_code;
@@ -36,7 +36,7 @@ static size_t place_of(const void *caller)
 
 bool race_is_fresh(const void *caller, unsigned limit)
 {
-    unsigned char *count = &visits[thread_self->number % THREADS][place_of(caller)];
+    uint16_t *count = &visits[thread_self->number % THREADS][place_of(caller)];
     return *count < limit && ++*count;
 }
 
@@ -61,6 +61,27 @@ static void ask_for_turn(const void *object)
     request_perform(&entry);
 }
 
+static unsigned ask_for_further_turns(void)
+{
+    struct entry entry = {.type = ENTRY_PROCESS};
+    entry.process.event = PROCESS_LACKS_TURNS;
+    entry.process.nth = 1;
+    return (unsigned)smaller(link_ask(&entry)->completions[0].bytes, INT16_MAX);
+}
+
+static bool has_turn_left(const void *place, enum race_kind kind)
+{
+    static bool has_asked;
+    static unsigned further;
+    if (race_is_fresh(place, kinds[kind].limit + further))
+        return true;
+    if (has_asked)
+        return false;
+    has_asked = true;
+    further = ask_for_further_turns();
+    return race_is_fresh(place, kinds[kind].limit + further);
+}
+
 /* Returns whether the order of this visit and the one before it is one that will not be varied. */
 static bool note_visit(const void *object, bool is_asked, const void *caller)
 {
@@ -79,7 +100,7 @@ site_id race_for(const void *object, enum race_kind kind, const void *caller)
         return 0;
     /* The visit names the holder of a lock, so a race for it is kept beside that. */
     const void *key = (const char *)object + 1;
-    bool asks = link_is_open() && race_is_fresh(caller, kinds[kind].limit);
+    bool asks = link_is_open() && has_turn_left(caller, kind);
     struct call call = {0};
     if (asks) {
         call_begin_aside(&call, caller);
@@ -102,7 +123,7 @@ void race_to_post(const struct entry *entry)
     uint64_t queue = entry->type == ENTRY_SEND ? (uint64_t)entry->message.peer + 1 : 0;
     const void *key = as_pointer((intptr_t)(hash_mix(entry->message.context, queue) | 1));
     const void *place = as_pointer((intptr_t)call_current()->caller + 4L * entry->type);
-    bool asks = race_is_fresh(place, kinds[RACE_MESSAGE].limit);
+    bool asks = has_turn_left(place, RACE_MESSAGE);
     if (asks)
         ask_for_turn(key);
     if (note_visit(key, asks, place))

@@ -1,6 +1,7 @@
 /* race.h: the places at which it matters which thread comes first.
  * There a thread asks the simulator for its turn, which is a choice. It does so only the first few
  * times at each place, which bounds both the cost and the search; past that, `explore` has a gap.
+ * A sample or a schedule can grant further turns.
  * All of this needs link_lock, and the scheduler to be on. */
 #ifndef MPISIM_THREAD_RACE_H
 #define MPISIM_THREAD_RACE_H

@@ -19,6 +19,7 @@ enum choice_kind {
     CHOICE_EARLY,    /* MPI_Win_lock_all: 1 takes every lock before it returns */
     CHOICE_CLOCK,    /* a place that reads a clock: the milliseconds gained at each reading */
     CHOICE_TASK,     /* a place that creates OpenMP tasks: 1 has their creator run them at once */
+    CHOICE_FURTHER,  /* a rank whose threads race often: how many more turns each place gets */
     CHOICE_KINDS,
 };
 
@@ -31,6 +32,8 @@ enum {
 
 /* The greater is a day, an hour, a minute and a little, so that every field of a date shows it. */
 enum { CLOCK_GAIN_LEAST_MS = 1, CLOCK_GAIN_MOST_MS = 90061111 };
+
+enum { FURTHER_TURNS_FEW = 512, FURTHER_TURNS_MANY = 8192 };
 
 /* Kind, job, rank, thread, name and part tell a choice apart; a recompile leaves them alone. */
 struct choice {
