@@ -16,7 +16,7 @@ const struct observation *outcome_at(const struct outcome *outcome, guint index)
 
 static int number_in(const char *text)
 {
-    return (int)strtol(text, NULL, DECIMAL_BASE);
+    return (int)MIN(strtol(text, NULL, DECIMAL_BASE), G_MAXINT);
 }
 
 /* Launchers may put a label before a line, and a terminal a carriage return after it. */
