@@ -358,8 +358,10 @@ static void sample_late_turns(struct explorer *explorer)
 {
     explorer->budget = budget_of_samples();
     while (explorer->samples < SAMPLES_OF_LATE_TURNS && runs_allowed(explorer) > 0 &&
-           !must_stop(explorer) && !interruption_is_due())
+           !must_stop(explorer) && !interruption_is_due()) {
         work_on_samples(explorer);
+        explorer->stopped = must_stop(explorer); /* the tree is then not all that was tried */
+    }
 }
 
 static void search(struct explorer *explorer, const struct visit *first)

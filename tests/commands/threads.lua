@@ -30,6 +30,11 @@ if not os.getenv("SANITIZED") then
     local first = run(pool)
     harness.lacks(first.stderr, "another run may differ")
     harness.equal(run(pool).stdout, first.stdout)
+    local late = "-n 2 /usr/bin/python3 " .. source("commands/threads/late.py")
+    run(late)
+    local report = harness.report("explore " .. late)
+    harness.equal(report.findings[1].rule, "rank-aborted")
+    harness.equal(harness.mpisim({ "replay", report.findings[1].schedule }).status, 1)
   end
 end
 

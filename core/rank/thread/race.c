@@ -16,10 +16,8 @@ static const struct {
     struct call_info info; /* names the choice in a schedule */
     unsigned limit;
 } kinds[] = {
-    [RACE_LOCK] = {{"lock"}, 8},
-    [RACE_ATOMIC] = {{"atomic"}, 4},
-    [RACE_WORK] = {{"work"}, 2},
-    [RACE_MESSAGE] = {.limit = 32},
+    [RACE_LOCK] = {{"lock"}, 8},     [RACE_ATOMIC] = {{"atomic"}, 4}, [RACE_WORK] = {{"work"}, 2},
+    [RACE_WAKING] = {{"waking"}, 0}, [RACE_MESSAGE] = {.limit = 32},
 };
 
 BULKY static uint16_t visits[THREADS][PLACES];

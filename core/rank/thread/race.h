@@ -8,7 +8,7 @@
 
 #include "core/wire/entry.h"
 
-enum race_kind { RACE_LOCK, RACE_ATOMIC, RACE_WORK, RACE_MESSAGE };
+enum race_kind { RACE_LOCK, RACE_ATOMIC, RACE_WORK, RACE_WAKING, RACE_MESSAGE };
 
 /* The thread is about to try for the object, outside MPI. Other threads may run first.
  * Returns the site if it has asked for its turn, and otherwise 0. */

@@ -4,12 +4,14 @@
 #include "core/rank/buffers/watch.h"
 #include "core/rank/call/gap.h"
 #include "core/rank/call/memory.h"
+#include "core/rank/languages/python.h"
 #include "core/rank/process/clock.h"
 #include "core/rank/process/lifecycle.h"
 #include "core/rank/thread/accesses.h"
 #include "core/rank/thread/baton.h"
 #include "core/rank/thread/kernel.h"
 #include "core/rank/thread/life.h"
+#include "core/rank/thread/race.h"
 #include "core/rank/thread/stuck.h"
 #include "core/rank/thread/sync.h"
 #include "core/rank/transport/link.h"
@@ -551,6 +553,9 @@ bool scheduler_sleep(vtime duration)
     sleep_for(larger(duration, 1), is_sleep);
     if (is_sleep)
         sync_note_sleep();
+    /* At a lock, a thread of Python holds the interpreter, and so cannot be overtaken. */
+    if (is_sleep && python_is_loaded)
+        race_for(&threads, RACE_WAKING, __builtin_return_address(0));
     link_unlock();
     if (is_sleep)
         pthread_testcancel();

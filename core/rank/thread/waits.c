@@ -119,12 +119,19 @@ static bool await_post(const sem_t *semaphore, vtime deadline, const void *calle
     return is_woken || end < deadline;
 }
 
-/* Python's locks are semaphores, so these race even where its mutexes do not. */
+/* Python's locks are semaphores, and get no turns. It tries them with the interpreter held, where
+ * no thread can overtake, and whether it then waits depends on time, which no schedule repeats. */
+static void race_for_semaphore(sem_t *semaphore, const void *caller)
+{
+    enum caller_kind kind = caller_kind_of(caller);
+    if (kind != CALLER_OPENMP && kind != CALLER_LIBRARY)
+        race_for(semaphore, RACE_LOCK, caller);
+}
+
 static int await_semaphore(sem_t *semaphore, vtime deadline, const void *caller)
 {
     bool is_shared = ((const struct semaphore_layout *)semaphore)->is_shared;
-    if (caller_kind_of(caller) != CALLER_OPENMP)
-        race_for(semaphore, RACE_LOCK, caller);
+    race_for_semaphore(semaphore, caller);
     int program_errno = errno;
     while (NEXT(sem_trywait)(semaphore) != 0) {
         bool goes_on = is_shared ? locks_poll_shared(semaphore, deadline)
@@ -217,7 +224,7 @@ EXPORT int sem_trywait(sem_t *semaphore)
 {
     if (!scheduler_enter())
         return NEXT(sem_trywait)(semaphore);
-    race_for(semaphore, RACE_LOCK, CALLER);
+    race_for_semaphore(semaphore, CALLER);
     int result = NEXT(sem_trywait)(semaphore);
     if (result == 0)
         sync_acquire(semaphore);

@@ -8,6 +8,7 @@ enum { KEPT_SIGNALS = 64, MOST_NEW_THREADS = 1 << 12, TEXT_LIMIT = 256 };
 /* Threads that only sleep and wake are given up after so many alarms with nothing else between.
  * Where the thread level forbids them to call MPI, the others are deadlocked much sooner. */
 enum { HOPELESS_ALARMS = 1 << 10, DOUBTFUL_ALARMS = 1 << 15, DOUBTFUL_SECONDS = 30 };
+enum { IMPATIENT_ALARMS = 3 };
 
 struct raised_signal {
     uint32_t tick;
@@ -213,6 +214,9 @@ static void ring(struct world *world, struct timer *timer)
         scheduling->in_vain_since = world->now;
     }
     uint64_t alarms = ++scheduling->alarms_in_vain;
+    /* It may wait for a thread whose choice is put off, as for the holder of Python's lock. */
+    if (alarms >= IMPATIENT_ALARMS)
+        world_lose_patience(world);
     if (alarms % HOPELESS_ALARMS == 0 && all_doze(world, HOPELESS_ALARMS, true)) {
         scheduling->alarmed = NULL;
         return;

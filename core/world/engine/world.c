@@ -195,6 +195,13 @@ static uint64_t patience(const struct world *world)
     return STEPS + (uint64_t)STEPS_PER_PROCESS * world->processes->len;
 }
 
+void world_lose_patience(struct world *world)
+{
+    const struct timer *first = g_queue_peek_head(&world->postponed);
+    if (first && first->later_order != UINT64_MAX)
+        world->steps_postponed = patience(world);
+}
+
 struct process *world_advance(struct world *world)
 {
     world->turn = NULL;
