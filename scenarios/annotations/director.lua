@@ -15,6 +15,10 @@
 ---| "cancel" # whether the cancel wins
 ---| "start" # MPI_Startall: which request goes `part`-th, from 0
 ---| "turn" # a lock or an atomic: how many others come before it
+---| "early" # MPI_Win_lock_all: whether it takes every lock before it returns
+---| "gain" # a place that reads a clock: the milliseconds gained at each reading
+---| "undeferred" # a place that creates OpenMP tasks: whether their creator runs them at once
+---| "further" # a rank whose threads race often: how many more turns each place gets
 
 ---A call, a message or a choice. A field that makes no sense for it is nil.
 ---@class mpisim.Event

@@ -152,7 +152,10 @@ void event_push_choice(lua_State *lua, const struct world *world, const struct c
         event_push_operation(lua, world, operation);
     else
         push_caller(lua, choice->thread, choice->site);
-    if (!operation && choice->kind != CHOICE_START && choice->thread->wait.has_locals)
+    bool is_of_no_call = choice->kind == CHOICE_CLOCK || choice->kind == CHOICE_TASK ||
+                         choice->kind == CHOICE_FURTHER;
+    if (is_of_no_call ||
+        (!operation && choice->kind != CHOICE_START && choice->thread->wait.has_locals))
         field_set_string(lua, "call", choice->name.call);
     if (choice->kind == CHOICE_ANY)
         set_requests(lua, world, &choice->thread->wait);

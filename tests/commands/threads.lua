@@ -35,6 +35,17 @@ if not os.getenv("SANITIZED") then
     local report = harness.report("explore " .. late)
     harness.equal(report.findings[1].rule, "rank-aborted")
     harness.equal(harness.mpisim({ "replay", report.findings[1].schedule }).status, 1)
+    -- A watched extension does not make the interpreter's own races seen.
+    local flag = source("commands/threads/flag.c")
+    harness.equal(harness.mpisim("cc --watch-memory -shared -fPIC -o flag.so " .. flag).status, 0)
+    local script = harness.quote([[
+import ctypes, threading
+from mpi4py import MPI
+ctypes.CDLL("./flag.so")
+threading.Thread().start()
+MPI.COMM_WORLD.Barrier()]])
+    local extended = harness.mpisim("explore -n 1 -- /usr/bin/python3 -c " .. script)
+    harness.contains(extended.stderr, "atomic accesses are not watched")
   end
 end
 
@@ -58,6 +69,8 @@ run("-n 2 " .. late)
 harness.contains(harness.mpisim("explore --max-runs 40 -n 2 " .. late).stderr, "lock gets its turn")
 harness.contains(harness.read("late.schedule"), "races 1: further ")
 harness.contains(harness.mpisim("replay late.schedule").stderr, "error[rank-aborted]")
+harness.mpisim("replay --director late.lua late.schedule")
+harness.contains(harness.mpisim("run -n 2 --scenario late.lua " .. late).stderr, "[rank-aborted]")
 harness.equal(harness.mpisim("explore --max-runs 8 -n 2 " .. late .. " fixed").status, 3)
 harness.equal(harness.mpisim("explore -n 1 " .. late).status, 1) -- after a whole tree
 

@@ -3,6 +3,7 @@
 #include "core/common/hash.h"
 #include "core/rank/buffers/watch.h"
 #include "core/rank/call/site.h"
+#include "core/rank/languages/python.h"
 #include "core/rank/process/lifecycle.h"
 #include "core/rank/request/request.h"
 #include "core/rank/thread/callers.h"
@@ -156,9 +157,9 @@ void race_note_volatile(const void *object, bool stores, const void *caller)
 void race_note_code(const void *function)
 {
     enum caller_kind kind = caller_kind_of(function);
-    has_unseen_code |=
-        kind != CALLER_POOL &&
-        (!sync_sees_atomics() || (kind == CALLER_PROGRAM && watch_unwatched_module(function)));
+    has_unseen_code |= kind != CALLER_POOL &&
+                       (!sync_sees_atomics() || (kind == CALLER_LIBRARY && python_is_loaded) ||
+                        (kind == CALLER_PROGRAM && watch_unwatched_module(function)));
 }
 
 void race_tell_gaps(void)

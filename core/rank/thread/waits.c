@@ -1,4 +1,5 @@
 /* waits.c: conditions, semaphores, barriers and yields. */
+#include "core/rank/languages/python.h"
 #include "core/rank/process/timers.h"
 #include "core/rank/thread/baton.h"
 #include "core/rank/thread/callers.h"
@@ -124,7 +125,7 @@ static bool await_post(const sem_t *semaphore, vtime deadline, const void *calle
 static void race_for_semaphore(sem_t *semaphore, const void *caller)
 {
     enum caller_kind kind = caller_kind_of(caller);
-    if (kind != CALLER_OPENMP && kind != CALLER_LIBRARY)
+    if (kind != CALLER_OPENMP && !(kind == CALLER_LIBRARY && python_is_loaded))
         race_for(semaphore, RACE_LOCK, caller);
 }
 

@@ -6,7 +6,13 @@ local selector = {}
 
 local number = schema.any_of(schema.integer(0))
 
+-- The names that schedules give to choices outside MPI calls.
+local OUTSIDE_MPI = {
+  atomic = true, clock = true, lock = true, races = true, task = true, waking = true, work = true,
+}
+
 local call = schema.kind('an MPI function such as "MPI_Recv"', function(value)
+  if type(value) == "string" and OUTSIDE_MPI[value:lower()] then return value:lower() end
   if type(value) == "string" and value:find "^[%w_+]+$" then
     local name = value:lower():gsub("^mpi_", ""):gsub("_c$", "")
     return "MPI_" .. name:gsub("^%l", string.upper)
