@@ -90,6 +90,18 @@ struct diagnostic *report_add(struct report *report, struct diagnostic *diagnost
     return diagnostic;
 }
 
+void report_withdraw(struct report *report, const char *identity)
+{
+    for (guint i = 0; i < report->diagnostics->len; i++) {
+        const struct diagnostic *diagnostic = report->diagnostics->pdata[i];
+        if (g_str_equal(diagnostic->identity, identity)) {
+            report->counts[rules[diagnostic->rule].severity]--;
+            g_ptr_array_remove_index(report->diagnostics, i);
+            return;
+        }
+    }
+}
+
 /* Takes `later` if it returns true. */
 static bool absorb(const GPtrArray *causes, struct diagnostic *later)
 {

@@ -92,6 +92,9 @@ bool report_prepare(struct report *report, GError **error);
  * run had the same cause. */
 struct diagnostic *report_add(struct report *report, struct diagnostic *diagnostic);
 
+/* Takes back the diagnostic with this identity, if it has one. */
+void report_withdraw(struct report *report, const char *identity);
+
 /* findings_diagnose, with each symptom turned into a note under its cause. */
 GPtrArray *report_diagnose(const struct report *report, const struct findings *findings);
 

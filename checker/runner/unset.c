@@ -271,6 +271,17 @@ static void add_dependence(struct finding_sink *sink, const struct unset_check *
                       .first = first, .second = second));
 }
 
+/* A private copy that has the pattern in a run with zeros was set to it by the program. */
+static void clear_private_copies(struct report *report, const struct trial *zeroed)
+{
+    g_autoptr(GPtrArray) diagnostics = findings_diagnose(zeroed->run->findings);
+    for (guint i = 0; i < diagnostics->len; i++) {
+        const struct diagnostic *diagnostic = diagnostics->pdata[i];
+        if (diagnostic->rule == RULE_ID_PRIVATE_COPY_NOT_SET)
+            report_withdraw(report, diagnostic->identity);
+    }
+}
+
 /* False if the runs that would tell could not be made. */
 static bool settle(struct unset_check *check, struct runner *runner, unset_reloader *reload,
                    struct finding_sink *sink)
@@ -279,6 +290,7 @@ static bool settle(struct unset_check *check, struct runner *runner, unset_reloa
     check->zeroes = true;
     if (check->first.reaches_out || !reload(runner, true) || !make_trial(&zeroed, check, runner))
         return false;
+    clear_private_copies(runner->report, &zeroed);
     g_autoptr(GArray) gone = confirm(check, UNSET_REDUCED, &zeroed, NULL);
     g_autoptr(GArray) unsent = confirm(check, UNSET_SENT, &zeroed, NULL);
     if (gone->len + unsent->len == 0 && !check->first.prints_pattern &&
