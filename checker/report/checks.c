@@ -6,7 +6,7 @@
 
 enum { MODULES_NAMED = 3 };
 
-static bool is_watched(Dwfl_Module *module)
+static bool has_dynamic_symbol(Dwfl_Module *module, const char *name)
 {
     GElf_Addr bias;
     Elf *elf = dwfl_module_getelf(module, &bias);
@@ -16,10 +16,22 @@ static bool is_watched(Dwfl_Module *module)
             continue;
         GElf_Sym symbol;
         for (int i = 0; gelf_getsym(elf_getdata(section, NULL), i, &symbol); i++)
-            if (!g_strcmp0(elf_strptr(elf, header.sh_link, symbol.st_name), "mpisim_watch_start"))
+            if (!g_strcmp0(elf_strptr(elf, header.sh_link, symbol.st_name), name))
                 return true;
     }
     return false;
+}
+
+static bool is_watched(Dwfl_Module *module)
+{
+    return has_dynamic_symbol(module, "mpisim_watch_start");
+}
+
+/* The interpreter is the caller where no script runs, as when mpi4py finalises at exit. */
+static bool is_python(const char *path)
+{
+    Dwfl_Module *module = debug_info_module(path);
+    return module && has_dynamic_symbol(module, "Py_FinalizeEx");
 }
 
 /* Of split debug information, the .dwo files may have been left behind. */
@@ -94,6 +106,9 @@ void checks_compute(struct report *report)
     }
     if (!called_mpi)
         return;
+    for (guint i = modules->len; has_python && i-- > 0;)
+        if (is_python(modules->pdata[i]))
+            g_ptr_array_remove_index(modules, i);
 
     for (const struct rule_class *class = rule_classes; class->name; class ++)
         if (!g_str_equal(class->name, rules[RULE_ID_NOT_COVERED].class))

@@ -206,10 +206,12 @@ void report_end_run(struct report *report, const struct run_result *result)
     } else if (!result->used_mpi && report->options->allows_no_mpi) {
         report_add(report, finding_diagnose(FINDING(RULE_MPI_NOT_USED, NULL, 0)));
     } else if (!result->used_mpi) {
-        report_fail(report, "the program never called mpisim's MPI, so nothing was checked\n"
-                            "it does not use MPI, ended before it did, or is linked statically to "
-                            "another library\n"
-                            "--allow-no-mpi lets such a program pass");
+        report_fail(report, "the program never called mpisim's MPI, so nothing was checked\n%s",
+                    report_count(report, SEVERITY_ERROR) > 0
+                        ? "it failed before it did, or is linked statically to another library"
+                        : "it does not use MPI, ended before it did, or is linked statically to "
+                          "another library\n"
+                          "--allow-no-mpi lets such a program pass");
     } else if (result->end != WORLD_FINISHED && report_count(report, SEVERITY_ERROR) == 0) {
         report_cut_short(report, "the run ended early, at a fault that is suppressed");
     }

@@ -53,6 +53,7 @@ rules = rules_of(allowed .. "/usr/bin/python3 uncaught.py", 1)
 harness.equal(rules, "script-failed error-returned")
 
 harness.contains(select(2, rules_of("run -n 2 true", 2)), "--allow-no-mpi")
+harness.lacks(select(2, rules_of("run -n 2 false", 2)), "--allow-no-mpi")
 harness.equal(rules_of("run -n 2 --allow-no-mpi true", 0), "mpi-not-used")
 harness.equal(select(3, rules_of("explore -n 2 --allow-no-mpi true", 0)).proved, false)
 harness.equal(rules_of("run -n 2 --allow-no-mpi false", 1), "rank-failed mpi-not-used")

@@ -38,3 +38,7 @@ local stuck, result = harness.report({ "explore", "-n", "2", "--model", "strict"
 equal(stuck.ended_early, true)
 equal(stuck.proved, false)
 contains(result.stderr, "later faults are still hidden")
+
+harness.write("rank.py", "from mpi4py import MPI\nprint(MPI.COMM_WORLD.rank)\n")
+contains(harness.mpisim("run -n 2 /usr/bin/python3 rank.py").stderr,
+  "\n  not checked: loads and stores in Python\n")
