@@ -3,6 +3,8 @@
  * which the call itself would never give. So every handler is installed with SA_RESTART, and for
  * one that lacked it, a call that signal(7) lists as interruptible gets its EINTR from here.
  * A handler that asks who sent its signal is told the id that the program knows. */
+#include "core/rank/process/signals.h"
+
 #include "core/rank/call/valgrind.h"
 #include "core/rank/identity/ids.h"
 
@@ -24,6 +26,13 @@ static struct own_handler {
     void (*function)(int, siginfo_t *, void *);
     int flags;
 } own_handlers[NSIG];
+
+static THREAD_LOCAL _Atomic uint32_t breaks;
+
+uint32_t signals_breaks(void)
+{
+    return breaks;
+}
 
 static bool is_slow_device(int folder, const char *path, int flags)
 {
@@ -109,8 +118,10 @@ static void break_off_call(mcontext_t *machine)
 static void relay(int signal, siginfo_t *info, void *context)
 {
     int cause = errno;
-    if (!(own_handlers[signal].flags & SA_RESTART))
+    if (!(own_handlers[signal].flags & SA_RESTART)) {
+        breaks++;
         break_off_call(&((ucontext_t *)context)->uc_mcontext);
+    }
     ids_show_sender(info);
     errno = cause;
     own_handlers[signal].function(signal, info, context);

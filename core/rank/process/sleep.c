@@ -49,18 +49,20 @@ static void sleep_for(vtime duration)
     bool times = timers_are_armed && !call_current();
     if (times) {
         timers_hold();
-        duration = larger(smaller(duration, timers_next() - clock_now()), 0);
+        duration = larger(smaller(duration, timers_next_in_sleep() - clock_now()), 0);
     }
     pause_for(duration);
     clock_note_sleep(duration);
-    if (times)
+    if (times) {
+        timers_note_sleep(duration);
         timers_release();
+    }
 }
 
 bool sleep_takes_over(vtime limit)
 {
     return limit != 0 && role_is_simulated() && role_may_speak() &&
-           (limit != VTIME_NEVER || timers_are_armed);
+           (limit != VTIME_NEVER || (timers_are_armed && timers_next_in_sleep() != VTIME_NEVER));
 }
 
 static int await_signal(struct attempt *attempt, const struct timespec *limit, const sigset_t *mask)
@@ -86,7 +88,7 @@ int sleep_attempting(struct attempt *attempt, vtime limit)
     for (vtime start = clock_now();;) {
         vtime waited = clock_now() - start;
         vtime slice = smaller(larger(waited / SHARE_OF_WAIT, SHORTEST_NS), limit - waited);
-        slice = larger(smaller(slice, timers_next() - clock_now()), 0);
+        slice = larger(smaller(slice, timers_next_in_sleep() - clock_now()), 0);
         struct timespec real = timespec_of(attempt->is_external ? slice : 0);
         if ((result = attempt->make(attempt, &real, mask)) != 0 ||
             (attempt->make != await_signal && (result = await_signal(NULL, &at_once, mask)) != 0) ||

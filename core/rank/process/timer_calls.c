@@ -5,6 +5,7 @@
 #include "core/rank/process/clock.h"
 #include "core/rank/process/role.h"
 #include "core/rank/process/timers.h"
+#include "core/rank/thread/timekeeper.h"
 #include "core/rank/transport/link.h"
 
 #include <errno.h>
@@ -73,7 +74,8 @@ EXPORT int setitimer(__itimer_which_t which, const struct itimerval *setting, st
         return result;
     }
     /* The first takes over from the system's, which may be running. */
-    if (!(timer = timer_add(TIMER_INTERVAL, which, CLOCK_MONOTONIC)))
+    clockid_t clock = which == ITIMER_REAL ? CLOCK_MONOTONIC : CLOCK_PROCESS_CPUTIME_ID;
+    if (!(timer = timer_add(TIMER_INTERVAL, which, clock)))
         return fail(EAGAIN);
     timer->event.sigev_signo = signals[which];
     NEXT(setitimer)(which, &(struct itimerval){0}, old);
@@ -110,11 +112,16 @@ EXPORT int timer_create(clockid_t id, struct sigevent *event, timer_t *handle)
     struct sigevent own = event ? *event : (struct sigevent){.sigev_signo = SIGALRM};
     if (own.sigev_notify == SIGEV_THREAD_ID)
         own._sigev_un._tid = ids_to_system(own._sigev_un._tid);
-    if (NEXT(timer_create)(id, event ? &own : NULL, handle) != 0)
+    /* The C library would start a thread of its own, which could not be ordered. */
+    bool has_timekeeper = own.sigev_notify == SIGEV_THREAD && are_virtual() && timekeeper_start();
+    struct sigevent system = has_timekeeper ? (struct sigevent){.sigev_notify = SIGEV_NONE} : own;
+    if (NEXT(timer_create)(id, event ? &system : NULL, handle) != 0)
         return -1;
     struct timer *timer = are_virtual() ? timer_add(TIMER_POSIX, (intptr_t)*handle, id) : NULL;
-    if (timer)
+    if (timer) {
         timer->event = own;
+        timer->has_timekeeper = has_timekeeper;
+    }
     if (timer || !are_virtual())
         return 0;
     NEXT(timer_delete)(*handle);

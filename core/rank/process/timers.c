@@ -2,16 +2,19 @@
 
 #include "core/rank/call/call.h"
 #include "core/rank/call/gap.h"
+#include "core/rank/call/memory.h"
 #include "core/rank/call/next.h"
 #include "core/rank/identity/ids.h"
 #include "core/rank/process/clock.h"
 #include "core/rank/process/role.h"
 #include "core/rank/process/sleep.h"
 #include "core/rank/thread/semaphores.h"
+#include "core/rank/thread/timekeeper.h"
 #include "core/rank/transport/link.h"
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -47,12 +50,42 @@ bool timers_were_made(void)
     return timer_count > 0;
 }
 
-vtime timers_next(void)
+/* The clock of a particular process or thread has a negative id. */
+static bool counts_processor_time(const struct timer *timer)
+{
+    return timer->clock == CLOCK_PROCESS_CPUTIME_ID || timer->clock == CLOCK_THREAD_CPUTIME_ID ||
+           timer->clock < 0;
+}
+
+static vtime next_due(bool has_timekeeper, bool is_asleep)
 {
     vtime next = VTIME_NEVER;
     for (struct timer *timer = timers; timer < timers + timer_count; timer++)
-        next = smaller(next, timer->due);
+        if (timer->has_timekeeper == has_timekeeper && !(is_asleep && counts_processor_time(timer)))
+            next = smaller(next, timer->due);
     return next;
+}
+
+static vtime timers_next(void)
+{
+    return next_due(false, false);
+}
+
+vtime timers_next_in_sleep(void)
+{
+    return next_due(false, true);
+}
+
+vtime timers_next_of_timekeeper(void)
+{
+    return next_due(true, false);
+}
+
+void timers_note_sleep(vtime duration)
+{
+    for (struct timer *timer = timers; timer < timers + timer_count; timer++)
+        if (timer->due != VTIME_NEVER && counts_processor_time(timer))
+            timer->due += duration;
 }
 
 void timer_remove(struct timer *timer)
@@ -114,28 +147,33 @@ void timers_hold(void)
     errno = program_errno;
 }
 
-static void *notify(void *timer)
+static void *notify(void *copy)
 {
-    struct sigevent event = ((const struct timer *)timer)->event;
+    struct sigevent event = *(struct sigevent *)copy;
+    free(copy);
     pthread_detach(pthread_self());
     event.sigev_notify_function(event.sigev_value);
     return NULL;
 }
 
-/* If this thread can take the signal it does, so that the handler runs at a fixed point. */
+/* If this thread can take the signal it does, so that the handler runs at a fixed point. But the
+ * kernel prefers the main thread, whose wait the program may mean to break off. */
 static void send_signal(const struct timer *timer)
 {
     int signal = timer->event.sigev_signo;
     siginfo_t information = {.si_signo = signal, .si_code = SI_TIMER};
     information.si_value = timer->event.sigev_value;
     information.si_overrun = timer->overruns;
+    bool is_for_main = semaphores_block_main_thread();
     pid_t thread = timer->event.sigev_notify == SIGEV_THREAD_ID ? timer->event._sigev_un._tid
-                   : sleep_lets_in(signal)                      ? ids_to_system(gettid())
+                   : !is_for_main && sleep_lets_in(signal)      ? ids_to_system(gettid())
                                                                 : 0;
     if (thread != 0)
         syscall(SYS_rt_tgsigqueueinfo, ids_real_pid(), thread, signal, &information);
     else
         syscall(SYS_rt_sigqueueinfo, ids_real_pid(), signal, &information);
+    if (is_for_main)
+        semaphores_await_handlers();
 }
 
 /* A handler may use the timers too, so each is brought up to date before it rings. */
@@ -145,19 +183,31 @@ static void ring(struct timer *timer)
     if (timer->kind == TIMER_DESCRIPTOR)
         eventfd_write((int)timer->handle, (eventfd_t)count);
     else if (timer->event.sigev_notify == SIGEV_THREAD)
-        pthread_create(&(pthread_t){0}, NULL, notify, timer);
+        pthread_create(&(pthread_t){0}, NULL, notify,
+                       memory_copy(&timer->event, 1, sizeof timer->event));
     else if (timer->event.sigev_notify != SIGEV_NONE)
         send_signal(timer);
+}
+
+static void ring_due(bool has_timekeeper)
+{
+    for (struct timer *timer = timers; timer < timers + timer_count; timer++)
+        if (timer->has_timekeeper == has_timekeeper && timer->due <= clock_now())
+            ring(timer);
+}
+
+void timers_ring_for_timekeeper(void)
+{
+    ring_due(true);
 }
 
 void timers_release(void)
 {
     int program_errno = errno;
-    for (struct timer *timer = timers; timer < timers + timer_count; timer++)
-        if (timer->due <= clock_now())
-            ring(timer);
+    ring_due(false);
     for (struct timer *timer = timers; timer < timers + timer_count; timer++) {
-        if (timer->due == VTIME_NEVER || timer->kind == TIMER_DESCRIPTOR || timer->real_due != 0)
+        if (timer->due == VTIME_NEVER || timer->kind == TIMER_DESCRIPTOR || timer->has_timekeeper ||
+            timer->real_due != 0)
             continue;
         vtime left = larger(timer->due - clock_now(), MICROSECOND_NS) +
                      (has_rung_in_real_time ? 0 : GRACE_NS);
@@ -202,6 +252,8 @@ void timer_set(struct timer *timer, bool is_absolute, struct itimerspec setting)
             clock_now() + (is_absolute ? clock_time_left(timer->clock, &setting.it_value) : left);
     timer->interval = timespec_ns(&setting.it_interval);
     timers_are_armed = true;
+    if (timer->has_timekeeper)
+        timekeeper_note_timer();
     semaphores_note_timer();
     timers_check();
 }

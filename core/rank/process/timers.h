@@ -23,8 +23,14 @@ void timers_check(void);
 
 bool timers_were_made(void);
 
-/* When the next one is due, or VTIME_NEVER. */
-vtime timers_next(void);
+/* When the next one is due if the rank sleeps, or VTIME_NEVER. Those of processor time then stand
+ * still, so they must hear of each sleep. */
+vtime timers_next_in_sleep(void);
+void timers_note_sleep(vtime duration);
+
+/* Those of timekeeper.h count for nothing above. */
+vtime timers_next_of_timekeeper(void);
+void timers_ring_for_timekeeper(void);
 
 enum timer_kind { TIMER_UNUSED, TIMER_INTERVAL, TIMER_POSIX, TIMER_DESCRIPTOR };
 
@@ -33,6 +39,7 @@ struct timer {
     intptr_t handle; /* ITIMER_REAL or the like, the system's timer_t, or an eventfd */
     clockid_t clock;
     struct sigevent event;
+    bool has_timekeeper;
     vtime due, interval; /* `due` is VTIME_NEVER while it is not armed */
     int overruns;
     vtime real_due; /* of the system's timer; 0 while that is not set */

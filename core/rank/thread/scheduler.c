@@ -345,6 +345,14 @@ bool scheduler_is_outermost(void)
     return depth == 1;
 }
 
+void scheduler_leave_and_test_cancel(void)
+{
+    bool is_outermost = scheduler_is_outermost();
+    link_unlock();
+    if (is_outermost)
+        pthread_testcancel();
+}
+
 /* A child of fork has only the thread that made it, and is no rank. */
 static void forget_threads(void)
 {

@@ -63,6 +63,9 @@ void scheduler_settle(void);
 enum { SCHEDULER_SPIN = 256 };
 void scheduler_note_poll(uint32_t weight);
 
+/* Lets go of link_lock, at a point where the thread may be cancelled. */
+void scheduler_leave_and_test_cancel(void);
+
 /* For link_ask: other threads run until the reply has come. */
 struct reply *scheduler_ask(struct entry *entry);
 

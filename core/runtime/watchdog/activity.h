@@ -19,6 +19,12 @@ struct activity {
 
 struct activity activity_of(int pid);
 
+static inline void activity_add(struct activity *all, struct activity one)
+{
+    all->kind = one.kind > all->kind ? one.kind : all->kind;
+    all->switches += one.switches;
+}
+
 /* A file of /proc/PID, or of its `task` if that is not NULL; empty if it cannot be read. */
 char *activity_read(int pid, const char *task, const char *name);
 

@@ -12,6 +12,11 @@ enum { SHORTEST_LOOK_NS = 1000000, SHARE_BETWEEN_LOOKS = 4, LONGEST_NAP_MS = 50 
 
 enum children { CHILDREN_GONE, CHILDREN_WAIT, CHILDREN_WORK };
 
+struct child {
+    int pid;
+    bool waits;
+};
+
 static char *read_file(const char *pid, const char *name)
 {
     g_autofree char *path = g_build_filename("/proc", pid, name, NULL);
@@ -28,24 +33,47 @@ static bool only_waits(const char *pid)
 }
 
 /* An orphan stays in its rank's process group. */
-static enum children look(const struct pace *pace)
+static GArray *list_children(const struct pace *pace)
 {
-    enum children found = CHILDREN_GONE;
-    g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
-    for (const char *pid;
-         processes && found != CHILDREN_WORK && (pid = g_dir_read_name(processes));) {
+    GArray *children = g_array_new(false, false, sizeof(struct child));
+    g_autoptr(GDir) processes = pace->parents ? g_dir_open("/proc", 0, NULL) : NULL;
+    for (const char *pid; processes && (pid = g_dir_read_name(processes));) {
         g_autofree char *stat = g_ascii_isdigit(*pid) ? read_file(pid, "stat") : NULL;
         const char *fields = stat ? strrchr(stat, ')') : NULL;
         if (!fields || strlen(fields) < strlen(") S 1") || fields[2] == 'Z')
             continue;
         char *end;
         int parent = (int)strtol(fields + 3, &end, 10), group = (int)strtol(end, NULL, 10);
+        struct child child = {(int)strtol(pid, NULL, 10)};
         if (g_hash_table_contains(pace->parents, GINT_TO_POINTER(parent)) ||
-            (group != strtol(pid, NULL, 10) &&
-             g_hash_table_contains(pace->parents, GINT_TO_POINTER(group))))
-            found = fields[2] == 'T' || only_waits(pid) ? CHILDREN_WAIT : CHILDREN_WORK;
+            (group != child.pid && g_hash_table_contains(pace->parents, GINT_TO_POINTER(group)))) {
+            child.waits = fields[2] == 'T' || only_waits(pid);
+            g_array_append_val(children, child);
+        }
     }
-    return found;
+    return children;
+}
+
+static enum children look(const struct pace *pace)
+{
+    g_autoptr(GArray) children = list_children(pace);
+    for (guint i = 0; i < children->len; i++)
+        if (!g_array_index(children, struct child, i).waits)
+            return CHILDREN_WORK;
+    return children->len > 0 ? CHILDREN_WAIT : CHILDREN_GONE;
+}
+
+struct activity pace_activity_of_children(const struct pace *pace)
+{
+    g_autoptr(GArray) children = list_children(pace);
+    struct activity all = {ACTIVITY_STUCK};
+    for (guint i = 0; i < children->len; i++) {
+        struct child child = g_array_index(children, struct child, i);
+        struct activity activity = activity_of(child.pid);
+        activity.kind = child.waits ? ACTIVITY_STUCK : activity.kind;
+        activity_add(&all, activity);
+    }
+    return all;
 }
 
 void pace_clear(struct pace *pace)

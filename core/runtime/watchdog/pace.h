@@ -5,6 +5,7 @@
 #ifndef MPISIM_PACE_H
 #define MPISIM_PACE_H
 
+#include "core/runtime/watchdog/activity.h"
 #include "core/world/interface/state.h"
 
 /* It starts as all zeros. */
@@ -20,6 +21,9 @@ void pace_note_child(struct live_run *run, const struct process *parent);
 
 /* Returns once a rank may go on at that time. */
 void pace_await(struct live_run *run, vtime time);
+
+/* Of them all. One that waits for a pipe, a signal or another child counts as stuck. */
+struct activity pace_activity_of_children(const struct pace *pace);
 
 void pace_clear(struct pace *pace);
 

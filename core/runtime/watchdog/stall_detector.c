@@ -88,10 +88,11 @@ static struct activity survey(struct live_run *run, bool also_forbidden)
         if (process->state != PROCESS_RUNNING || !(also_forbidden || process->helpers_may_call ||
                                                    process_has_thread(process, THREAD_AWAY)))
             continue;
-        struct activity activity = activity_of(lanes_claimant(run->runtime->lanes, process->id));
-        all.kind = MAX(all.kind, activity.kind);
-        all.switches += activity.switches;
+        activity_add(&all, activity_of(lanes_claimant(run->runtime->lanes, process->id)));
     }
+    /* A child may end such a wait, through shared memory or by a signal. */
+    if (all.kind == ACTIVITY_STUCK && all.switches != 0)
+        activity_add(&all, pace_activity_of_children(&run->pace));
     return all;
 }
 
