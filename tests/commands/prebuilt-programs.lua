@@ -32,6 +32,9 @@ for _, vendor in ipairs({ "mpich", "openmpi" }) do
     "program")
   checked.expect_clean(harness.report("run -n 2 ./program"))
 
+  build("mpicc." .. vendor, tests .. "commands/prebuilt/small_stack.c", "program")
+  checked.expect_clean(harness.report("run -n 2 ./program"))
+
   build(("mpicc.%s -Wl,-z,now"):format(vendor), tests .. "commands/prebuilt/extensions.c",
     "program")
   checked.expect_clean(harness.report("run -n 2 ./program"))

@@ -268,8 +268,13 @@ static long create_tasks(struct invocation *call, bool is_loop)
         return go_on_for(call, code);
     call->words[0] = (long)runner_for((body *)code);
     link_unlock();
-    openmp_create_task(!is_loop && call->words[FLAGS_WORD] & HAS_DEPENDENCES, call->caller);
-    if (!is_loop && !(call->words[FLAGS_WORD] & IS_DETACHED) &&
+    static bool has_detached_any;
+    long flags = is_loop ? 0 : call->words[FLAGS_WORD];
+    has_detached_any |= (flags & IS_DETACHED) != 0;
+    openmp_create_task(flags & HAS_DEPENDENCES, call->caller);
+    /* A detached task is not complete when it has run, so one that depends on it is not ready. */
+    bool may_be_unready = has_detached_any && flags & HAS_DEPENDENCES;
+    if (!is_loop && !(flags & IS_DETACHED) && !may_be_unready &&
         openmp_runs_task_at_once(call->caller))
         call->words[MAY_DEFER_WORD] = false;
     long result = go_on_for(call, code);

@@ -130,11 +130,31 @@ static int await_end(pthread_t id, vtime deadline, const void *caller)
     return error;
 }
 
+/* The loader's reserve for thread-local data comes out of each stack, and so do this library's
+ * frames. A program that asks for a small stack has reckoned with neither. */
+static const pthread_attr_t *with_spare_stack(const pthread_attr_t *attributes,
+                                              pthread_attr_t *room)
+{
+    enum { SMALL_BYTES = 1 << 20, SPARE_BYTES = 1 << 17 };
+    void *start;
+    size_t bytes;
+    if (!attributes || pthread_attr_getstack(attributes, &start, &bytes) != 0)
+        return attributes;
+    bool is_programs_own = (uintptr_t)start + bytes != 0;
+    if (is_programs_own || bytes == 0 || bytes >= SMALL_BYTES)
+        return attributes;
+    *room = *attributes;
+    pthread_attr_setstacksize(room, bytes + SPARE_BYTES);
+    return room;
+}
+
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 
 EXPORT int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
                           void *(*function)(void *), void *argument)
 {
+    pthread_attr_t room;
+    attributes = with_spare_stack(attributes, &room);
     if (!enter_to_create())
         return NEXT(pthread_create)(id, attributes, function, argument);
     /* A sanitizer may stand between the runtime and this function. */
