@@ -84,17 +84,21 @@ static bool fixes_datatype(const struct spelling *spelling,
            g_ascii_strncasecmp(spelling->datatype, "MPI_", 4) == 0;
 }
 
-/* Old Fortran carves integers out of an array of reals, and passes them down as what they are. */
+/* Old Fortran carves integers out of an array of reals, and passes them down as what they are.
+ * An arena in C or C++ is an array of unsigned words, or serves a container. */
 static bool may_be_pool(const struct resolved_buffer *resolved_buffer, struct holder holder,
                         struct element given)
 {
     if (holder.bytes >= POOL_BYTES)
         return true;
-    if (holder.element.kind != ELEMENT_REAL || given.kind == ELEMENT_REAL ||
-        holder.bytes == holder.element.bytes)
+    if (holder.bytes == holder.element.bytes ||
+        element_fit(holder.element, given, resolved_buffer->use.data_bytes) == ELEMENT_FITS)
         return false;
     const struct spelling *spelling = spelling_of(resolved_buffer->site, resolved_buffer->argument);
-    return spelling->expression && type_element(spelling->type).kind == given.kind;
+    return spelling->expression && type_element(spelling->type).kind == given.kind &&
+           ((holder.element.kind == ELEMENT_REAL && given.kind != ELEMENT_REAL) ||
+            holder.element.kind == ELEMENT_UNSIGNED ||
+            g_str_has_suffix(spelling->expression, ".data()"));
 }
 
 static void check_type(const struct world *world, const struct resolved_buffer *resolved_buffer,
