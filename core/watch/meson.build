@@ -2,6 +2,7 @@
 watch_hooks = static_library('mpisim_watch',
   'asan.c',
   'atomics.c',
+  'early_start.c',
   'fortran_output.c',
   'hooks.c',
   'printing.c',

@@ -1,10 +1,13 @@
 /* The C library is not instrumented, so the linker sends these calls here first. */
 #include "core/watch/hooks.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 
+extern __typeof__(fread) __real_fread;
+extern __typeof__(fwrite) __real_fwrite;
 extern __typeof__(memcmp) __real_memcmp;
 extern __typeof__(strlen) __real_strlen;
 extern __typeof__(strncpy) __real_strncpy;
@@ -40,6 +43,19 @@ char *__wrap_strncpy(char *to, const char *from, size_t bytes)
     hook_range(from, strnlen(from, bytes), false, CALLER);
     hook_range(to, bytes, true, CALLER);
     return __real_strncpy(to, from, bytes);
+}
+
+size_t __wrap_fread(void *to, size_t size, size_t count, FILE *file)
+{
+    size_t done = __real_fread(to, size, count, file);
+    hook_range(to, done * size, true, CALLER);
+    return done;
+}
+
+size_t __wrap_fwrite(const void *from, size_t size, size_t count, FILE *file)
+{
+    hook_range(from, count * size, false, CALLER);
+    return __real_fwrite(from, size, count, file);
 }
 
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -7,6 +7,9 @@ local checked = {}
 ---@param header table<string, string> ranks, mode, options and arguments, all optional
 ---@return table report, Result result
 function checked.run(header, path)
+  if header.allocator and harness.sanitized then
+    harness.skip("the sanitizer has an allocator of its own")
+  end
   -- A notice of a silent rank depends on how busy the machine is.
   local command = example.command(header, harness.quote(path))
   return harness.report((command:gsub("^%S+", "%0 --notice-after inf")))

@@ -11,9 +11,6 @@ local file = path:match("[^/]*$")
 local rule = file:match("^[^.]*")
 local text = harness.read(path)
 local header = example.header(text)
-if header.allocator and os.getenv("SANITIZED") then
-  harness.skip("the sanitizer has an allocator of its own")
-end
 local wrong, right = example.version(text, "wrong"), example.version(text, "right")
 harness.check(next(wrong.marked), "no line is marked as wrong or here")
 

@@ -79,7 +79,7 @@ bool build_plan(struct build *build, GError **error)
         if (any_source_matches(build, "pthread_create|thrd_create|<(thread|future)>"))
             flags_add(command, ARGUMENTS(WATCH_THREADS_FLAG));
         watch_add_compile_flags(build->language, command);
-        watch_add_link_flags(command);
+        watch_add_link_flags(command, true);
     }
     if (!language_add_link_flags(build->language, command, error))
         return false;

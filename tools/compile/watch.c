@@ -5,8 +5,8 @@
 #include "tools/compile/compiler.h"
 
 /* The functions that core/watch wraps. */
-static const char *const STRING_FUNCTIONS[] = {"memcpy", "memmove", "memset", "memcmp",
-                                               "strlen", "strcpy",  "strncpy"};
+static const char *const STRING_FUNCTIONS[] = {"memcpy", "memmove", "memset", "memcmp", "strlen",
+                                               "strcpy", "strncpy", "fread",  "fwrite"};
 static const char *const FORTRAN_ITEMS[] = {"integer", "real", "array"};
 static const char *const ASAN_SIZES[] = {"1", "2", "4", "8", "16", "N"};
 
@@ -107,13 +107,15 @@ static void add_asan_wraps(GString *wraps)
                                    ASAN_SIZES[index], kind & 2 ? "_noabort" : "");
 }
 
-void watch_add_link_flags(GPtrArray *flags)
+void watch_add_link_flags(GPtrArray *flags, bool is_whole_command)
 {
     GString *wraps = g_string_new("-Wl");
     g_string_append(
         wraps, ",--wrap=pthread_mutexattr_setpshared,--wrap=pthread_rwlockattr_setpshared"
                ",--wrap=pthread_barrierattr_setpshared,--wrap=pthread_spin_init,--wrap=sem_init");
     g_string_append(wraps, ",--wrap=printf,--wrap=fprintf");
+    if (is_whole_command && !find_word(flags, "^(-r|--?shared|-Wl,.*-shared.*|@.*)$"))
+        g_string_append(wraps, ",--undefined=mpisim_watch_early_start");
     if (has_asan(flags))
         add_asan_wraps(wraps);
     for (size_t index = 0; index < COUNT_OF(STRING_FUNCTIONS); index++)

@@ -15,8 +15,9 @@ bool watch_is_possible(const struct language *language, const GPtrArray *command
 
 void watch_add_compile_flags(const struct language *language, GPtrArray *flags);
 
-/* They go before the flags that link MPI. */
-void watch_add_link_flags(GPtrArray *flags);
+/* They go before the flags that link MPI. Unless `flags` is a whole command, it may be used for a
+ * shared library as well as for an executable. */
+void watch_add_link_flags(GPtrArray *flags, bool is_whole_command);
 
 /* Of the hooks that are linked into the program. The caller frees it. */
 char *watch_library_path(void);

@@ -15,6 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -56,7 +57,8 @@ static struct {
     void *(*aligned_alloc)(size_t, size_t);
     int (*posix_memalign)(void **, size_t, size_t);
     size_t (*usable_size)(void *);
-    void (*free)(void *);
+    void (*volatile free)(void *);
+    int (*munmap)(void *, size_t);
 } next;
 
 release_listener *_Atomic allocator_listener;
@@ -66,11 +68,16 @@ static void *no_memory(size_t count, size_t size)
     return NULL;
 }
 
+static void leak(void *block)
+{
+}
+
 /* The loader allocates before any constructor runs. Before glibc 2.34, dlsym itself calls calloc,
- * but can do without. */
+ * but can do without. If the program has a malloc of its own, dlsym may have an error to free. */
 __attribute__((noinline, cold)) static void find_next_definitions(void)
 {
     next.calloc = no_memory;
+    next.free = leak;
     next.malloc = dlsym(RTLD_NEXT, "malloc");
     next.calloc = dlsym(RTLD_NEXT, "calloc");
     next.realloc = dlsym(RTLD_NEXT, "realloc");
@@ -79,6 +86,7 @@ __attribute__((noinline, cold)) static void find_next_definitions(void)
     next.posix_memalign = dlsym(RTLD_NEXT, "posix_memalign");
     next.usable_size = dlsym(RTLD_NEXT, "malloc_usable_size");
     next.free = dlsym(RTLD_NEXT, "free");
+    next.munmap = dlsym(RTLD_NEXT, "munmap");
 }
 
 #define NEXT(function) (next.function ? next.function : (find_next_definitions(), next.function))
@@ -414,6 +422,15 @@ UNSANITIZED EXPORT void free(void *block)
     allocator_depth++;
     NEXT(free)(block);
     allocator_depth--;
+}
+
+/* Where there are threads, an allocator may call it with a lock held, so it is not followed. */
+EXPORT int munmap(void *start, size_t bytes)
+{
+    if (__libc_single_threaded && allocator_depth == 0)
+        announce((struct range){(intptr_t)start, (intptr_t)start + (intptr_t)bytes}, "munmap",
+                 __builtin_return_address(0));
+    return NEXT(munmap)(start, bytes);
 }
 
 /* A program that asks may use the whole answer. */

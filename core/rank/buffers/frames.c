@@ -3,6 +3,7 @@
 #include "core/rank/buffers/sanitizer.h"
 #include "core/rank/call/call.h"
 #include "core/rank/call/gap.h"
+#include "core/rank/call/memory.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -17,7 +18,33 @@ struct cached_activation {
 
 extern void *__libc_stack_end; /* NOLINT(bugprone-reserved-identifier) */
 
+/* It outlives its thread, whose stack may go to the next. */
+struct thread_life {
+    _Atomic bool has_ended;
+};
+
 static THREAD_LOCAL struct range own_stack;
+static THREAD_LOCAL struct thread_life *own_life;
+
+static void end_life(void *life)
+{
+    ((struct thread_life *)life)->has_ended = true;
+    own_life = NULL; /* a later destructor has frames of its own */
+}
+
+static const struct thread_life *begin_life(void)
+{
+    static struct thread_life first;
+    static pthread_key_t key;
+    static bool has_key;
+    if (gettid() == getpid())
+        return own_life = &first;
+    own_life = memory_new(1, sizeof *own_life);
+    has_key = has_key || pthread_key_create(&key, end_life) == 0;
+    if (has_key)
+        pthread_setspecific(key, own_life);
+    return own_life;
+}
 
 /* For the first thread, pthread_getattr_np would read /proc; its stack has nothing else near. */
 static struct range find_stack(void)
@@ -55,7 +82,8 @@ static bool unwind_to(intptr_t address, struct activation *activation)
     struct stack stack;
     stack_capture_up_to(&stack, call_current()->caller, address);
     for (int i = 0; i + 1 < stack.count; i++) {
-        *activation = (struct activation){stack.frames[i], stack.frames[i + 1], &own_stack};
+        *activation = (struct activation){stack.frames[i], stack.frames[i + 1],
+                                          own_life ? own_life : begin_life()};
         if (activation->frame.return_slot && activation->caller.return_slot &&
             range_holds(activation_range(activation), address))
             return true;
@@ -70,7 +98,7 @@ static bool is_current(const struct cached_activation *memo, const struct call *
                        intptr_t address)
 {
     const struct activation *activation = &memo->activation;
-    return memo->depth == call && memo->caller == call->caller &&
+    return memo->depth == call && memo->caller == call->caller && activation->thread == own_life &&
            range_holds(activation_range(activation), address) && is_in_place(&activation->frame) &&
            is_in_place(&activation->caller);
 }
@@ -136,8 +164,8 @@ static bool is_left_over(const struct stack_frame *caller)
 
 bool activation_has_returned(const struct activation *activation)
 {
-    if (activation->thread != &own_stack)
-        return false;
+    if (activation->thread != own_life)
+        return activation->thread->has_ended;
     struct range live = live_stack();
     const struct stack_frame *caller = &activation->caller;
     return live.start < live.end && (!range_holds(live, (intptr_t)caller->return_slot) ||

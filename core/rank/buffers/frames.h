@@ -8,7 +8,7 @@
 /* One call of a function, for as long as it has not returned. All zeros is none. */
 struct activation {
     struct stack_frame frame, caller;
-    const void *thread;
+    const struct thread_life *thread;
 };
 
 /* From its stack pointer to its canonical frame address. */

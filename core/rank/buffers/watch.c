@@ -44,6 +44,8 @@ static int64_t all_marked_bytes;
 
 void mpisim_watch_start(void)
 {
+    if (link_is_open() && !link_channel()->is_watched)
+        link_channel()->is_watched = true;
     if (watch_is_on)
         return;
     void *wanted = filter_counter(0, false);
@@ -53,8 +55,6 @@ void mpisim_watch_start(void)
         _exit(2);
     }
     watch_is_on = true;
-    if (link_is_open() && !link_channel()->is_watched)
-        link_channel()->is_watched = true;
 }
 
 /* What does not fit in a counter, for bytes that hundreds of sends read at once. */

@@ -92,7 +92,7 @@ static GPtrArray *assemble(const struct language *language, unsigned parts, char
     if (watched)
         watch_add_compile_flags(language, line);
     if (watched && links)
-        watch_add_link_flags(line);
+        watch_add_link_flags(line, parts & PART_ARGUMENTS && names_a_file(arguments));
     if (links && !language_add_link_flags(language, line, error))
         return NULL;
     return g_steal_pointer(&line);
