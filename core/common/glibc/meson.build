@@ -5,10 +5,11 @@
 moved_names = {
   'dl.so.2': ['dladdr', 'dladdr1', 'dlclose', 'dlerror', 'dlinfo', 'dlopen', 'dlsym', 'dlvsym',
     '_dl_find_object', '_Fork', '__libc_single_threaded', '__rseq_offset'],
-  'pthread.so.0': ['pthread_attr_getstack', 'pthread_create', 'pthread_detach',
-    'pthread_getattr_np', 'pthread_getspecific', 'pthread_join', 'pthread_key_create',
-    '__pthread_key_create', 'pthread_kill', 'pthread_mutex_trylock', 'pthread_once',
-    'pthread_getcpuclockid', 'pthread_setspecific', 'pthread_sigmask', 'pthread_testcancel'],
+  'pthread.so.0': ['pthread_attr_getstack', 'pthread_attr_setstacksize', 'pthread_create',
+    'pthread_detach', 'pthread_getattr_np', 'pthread_getspecific', 'pthread_join',
+    'pthread_key_create', '__pthread_key_create', 'pthread_kill', 'pthread_mutex_trylock',
+    'pthread_once', 'pthread_getcpuclockid', 'pthread_setspecific', 'pthread_sigmask',
+    'pthread_testcancel'],
 }
 stand_ins = []
 foreach library, names : moved_names
