@@ -91,7 +91,7 @@ static void add_frame(struct text *text, const char *address)
 SELDOM static site_id define(const char *call_name, const char *const *addresses, int count,
                              const struct script_stack *script)
 {
-    struct text text;
+    BULKY static struct text text; /* too much for the stack of a user-level thread */
     text.used = 0;
     add_line(&text, ARGUMENTS(call_name));
     for (int i = 0; i < count; i++)

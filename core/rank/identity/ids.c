@@ -5,6 +5,7 @@
 #include "core/rank/process/role.h"
 #include "core/rank/transport/link.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/random.h>
 #include <sys/syscall.h>
@@ -129,18 +130,23 @@ pid_t ids_of_waited(pid_t real, bool has_ended)
     return shown;
 }
 
+/* As ids_to_program, but also of the other ranks. */
+static pid_t shown_of_any(pid_t real)
+{
+    pid_t shown = ids_to_program(real);
+    for (int process = 0; shown == real && real > 0 && link_process_id(process) >= 0; process++)
+        if (link_process_id(process) == real)
+            shown = first_rank_id() + process;
+    return shown;
+}
+
 void ids_show_sender(siginfo_t *signal)
 {
     int code = signal->si_code;
     if (!role_has_ids() ||
         !(signal->si_signo == SIGCHLD || code == SI_USER || code == SI_QUEUE || code == SI_TKILL))
         return;
-    pid_t real = signal->si_pid;
-    signal->si_pid = ids_to_program(real);
-    for (int process = 0; signal->si_pid == real && real > 0 && link_process_id(process) >= 0;
-         process++)
-        if (link_process_id(process) == real)
-            signal->si_pid = first_rank_id() + process;
+    signal->si_pid = shown_of_any(signal->si_pid);
 }
 
 /* `positions` has a bit for each argument that is an id. */
@@ -216,6 +222,20 @@ static long giving_id(forwarded *next, long *words, unsigned positions)
     return ids_to_program((pid_t)with_ids(next, words, positions));
 }
 
+static long controlling(forwarded *next, long *words)
+{
+    int command = (int)words[1];
+    if (command == F_GETOWN)
+        return giving_id(next, words, 0);
+    long result = with_ids(next, words, command == F_SETOWN ? 4 : 0);
+    struct flock *lock = as_pointer(words[2]);
+    if (command == F_GETLK && (int)result == 0 && lock->l_type != F_UNLCK && role_has_ids())
+        lock->l_pid = shown_of_any(lock->l_pid);
+    return result;
+}
+
+FORWARD(fcntl, controlling)
+FORWARD(fcntl64, controlling)
 FORWARD(kill, with_ids, 1)
 FORWARD(killpg, with_ids, 1)
 FORWARD(tgkill, with_ids, 3)

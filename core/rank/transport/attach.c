@@ -51,6 +51,26 @@ static bool map_channel(const char *name, const char *end)
     return link_state.channel != NULL;
 }
 
+/* A forked rank has its lane from the start, and may then execute a program before it calls MPI. */
+static bool is_own_and_unused(const struct lane *lane)
+{
+    return lane->claimant == ids_real_pid() && lane->written == 0;
+}
+
+/* The environment of a fork server, and so that of its ranks, names none. */
+static uint64_t position_named(const char *number)
+{
+    const struct channel *channel = link_state.channel;
+    uint64_t position = strtoull(number, NULL, 10);
+    int count = (int)smaller(channel->lanes_made, channel->first_job_size);
+    for (int process = 0; position == 0 && process < count; process++) {
+        uint64_t at = lane_position(process, lane_at(lane_position(0, 0))->capacity);
+        if (is_own_and_unused(lane_at(at)))
+            position = at;
+    }
+    return position;
+}
+
 /* Returns the position of the lane that the environment names. */
 static uint64_t map_named_channel(void)
 {
@@ -65,7 +85,7 @@ static uint64_t map_named_channel(void)
         link_refuse("cannot reach the simulator", strerror(errno));
     if (link_state.channel->magic != CHANNEL_MAGIC)
         link_refuse(program_invocation_name, "its MPI library is from another version of mpisim");
-    return strtoull(space + 1, NULL, 10);
+    return position_named(space + 1);
 }
 
 bool link_preview(void)
@@ -76,13 +96,13 @@ bool link_preview(void)
         return false;
     link_state.settings = link_state.channel->settings;
     /* A fork server has no lane of its own. */
-    uint64_t position = strtoull(space + 1, NULL, 10);
+    uint64_t position = position_named(space + 1);
     if (position == 0)
         return true;
     const struct lane *lane = lane_at(position);
     link_state.identity = lane->identity;
     link_state.capacity = lane->capacity;
-    return lane->claimant == 0;
+    return lane->claimant == 0 || is_own_and_unused(lane);
 }
 
 int link_process_id(int process)
@@ -121,7 +141,8 @@ void link_attach(uint64_t position)
 {
     struct lane *lane = lane_at(position);
     int32_t nobody = 0;
-    if (!atomic_compare_exchange_strong(&lane->claimant, &nobody, ids_real_pid()))
+    if (!atomic_compare_exchange_strong(&lane->claimant, &nobody, ids_real_pid()) &&
+        !is_own_and_unused(lane))
         link_refuse(program_invocation_name, "this rank has already run an MPI program");
     link_state.lane = lane;
     if (!confinement_holds())
