@@ -10,7 +10,8 @@ return {
     help = "see it under the debugger: run with --save F, then mpisim replay F --gdb RANK",
     explanation = [[A signal ended the process. A crash inside an MPI call nearly always means that
 a buffer or an array passed to it is not what the call was told. The ranks that were waiting for
-this one are not at fault, and are not reported.]] },
+this one are not at fault, and are not reported. SIGFPE may be a division by a time that was
+measured as 0, since computing takes no virtual time: give `--system-clocks`.]] },
 
   { name = "rank-aborted", class = "crash", severity = "error", standard = "11.4.2",
     message = "{ranks} called MPI_Abort with code {code}",

@@ -142,6 +142,7 @@ rank_sources = typemap_sources + files(
   'thread/locks.c',
   'thread/ompt.c',
   'thread/openmp.c',
+  'thread/pipes.c',
   'thread/probes.c',
   'thread/race.c',
   'thread/scheduler.c',

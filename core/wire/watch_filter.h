@@ -107,7 +107,12 @@ EXPORT void mpisim_watch_thread_access(const void *address, size_t bytes, bool s
                                        const void *caller);
 
 /* It is about to make an atomic or volatile access, or a fence if there is no address. */
-enum atomic_use { ATOMIC_LOADS = 1, ATOMIC_STORES = 2, ATOMIC_RACES = 4 };
+enum atomic_use {
+    ATOMIC_LOADS = 1,
+    ATOMIC_STORES = 2,
+    ATOMIC_RACES = 4,
+    ATOMIC_HAS_RACED = 8, /* the thread has had its turn at an earlier access */
+};
 EXPORT void mpisim_watch_atomic(const volatile void *address, enum atomic_use use,
                                 const void *caller);
 

@@ -81,3 +81,8 @@ harness.contains(harness.mpisim("explore -n 2 " .. tasks).stderr, "OpenMP tasks 
 harness.contains(harness.mpisim("replay tasks.schedule").stderr, "error[deadlock]")
 harness.equal(harness.mpisim("explore -n 2 " .. tasks .. " nonblocking").status, 0)
 harness.equal(harness.mpisim("explore -n 2 " .. source("commands/threads/detached.c")).status, 0)
+
+-- At -O2 the wake of a latch is a tail call, which seems to come from the C++ library.
+local latch = "c++ -O2 -std=c++20 -pthread -o latch " .. source("commands/threads/latch.cpp")
+harness.equal(harness.mpisim(latch).status, 0)
+run("-n 2 ./latch")

@@ -114,6 +114,7 @@ void watch_add_link_flags(GPtrArray *flags, bool is_whole_command)
         wraps, ",--wrap=pthread_mutexattr_setpshared,--wrap=pthread_rwlockattr_setpshared"
                ",--wrap=pthread_barrierattr_setpshared,--wrap=pthread_spin_init,--wrap=sem_init");
     g_string_append(wraps, ",--wrap=printf,--wrap=fprintf");
+    g_string_append(wraps, ",--wrap=__cxa_guard_acquire,--wrap=__cxa_guard_release");
     if (is_whole_command && !find_word(flags, "^(-r|--?shared|-Wl,.*-shared.*|@.*)$"))
         g_string_append(wraps, ",--undefined=mpisim_watch_early_start");
     if (has_asan(flags))

@@ -7,6 +7,7 @@
 
 #include "core/rank/call/sanitizer.h"
 #include "core/rank/startup/confinement.h"
+#include "core/rank/thread/accesses.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -424,12 +425,14 @@ UNSANITIZED EXPORT void free(void *block)
     allocator_depth--;
 }
 
-/* Where there are threads, an allocator may call it with a lock held, so it is not followed. */
+/* Where there are threads, an allocator may call it with a lock held, so nothing is checked. */
 EXPORT int munmap(void *start, size_t bytes)
 {
-    if (__libc_single_threaded && allocator_depth == 0)
-        announce((struct range){(intptr_t)start, (intptr_t)start + (intptr_t)bytes}, "munmap",
-                 __builtin_return_address(0));
+    struct range range = {(intptr_t)start, (intptr_t)start + (intptr_t)bytes};
+    if (accesses_are_kept())
+        accesses_note_free(range);
+    else if (__libc_single_threaded && allocator_depth == 0)
+        announce(range, "munmap", __builtin_return_address(0));
     return NEXT(munmap)(start, bytes);
 }
 

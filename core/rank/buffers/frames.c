@@ -63,13 +63,19 @@ static struct range find_stack(void)
     return (struct range){(intptr_t)start, (intptr_t)start + (intptr_t)bytes};
 }
 
-/* The part of the thread's stack that is in use; empty on a stack of the program's own making. */
-static struct range live_stack(void)
+struct range frames_own_stack(void)
 {
     if (!own_stack.end)
         own_stack = find_stack();
+    return own_stack;
+}
+
+/* The part of the thread's stack that is in use; empty on a stack of the program's own making. */
+static struct range live_stack(void)
+{
+    struct range whole = frames_own_stack();
     intptr_t top = (intptr_t)__builtin_frame_address(0);
-    return (struct range){top >= own_stack.start ? top : own_stack.end, own_stack.end};
+    return (struct range){top >= whole.start ? top : whole.end, whole.end};
 }
 
 __attribute__((no_sanitize("address"))) static bool is_in_place(const struct stack_frame *frame)

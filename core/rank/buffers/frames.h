@@ -22,6 +22,9 @@ static inline struct range activation_range(const struct activation *activation)
  * next search. The stack is unwound only once for each caller and depth. */
 const struct activation *frames_find(intptr_t address);
 
+/* All of the calling thread's, whether or not it is in use. */
+struct range frames_own_stack(void);
+
 /* False unless that is certain. */
 bool activation_has_returned(const struct activation *activation);
 

@@ -4,6 +4,7 @@
 #include "core/rank/identity/chance.h"
 #include "core/rank/process/role.h"
 #include "core/rank/process/timers.h"
+#include "core/rank/thread/pipes.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -27,7 +28,7 @@ static long reading(forwarded *next, const long *words, bool has_capacity)
         return words[2];
     if (timers_are_armed)
         await_timer((int)words[0]);
-    return forward_call(next, words);
+    return pipes_reading(next, words);
 }
 
 static long closing(forwarded *next, const long *words)

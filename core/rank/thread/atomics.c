@@ -17,7 +17,7 @@ void mpisim_watch_atomic(const volatile void *address, enum atomic_use use, cons
         scheduler_note_poll(1);
     if (address && use & ATOMIC_RACES)
         race_for(object, RACE_ATOMIC, caller);
-    else if (address)
+    else if (address && !(use & ATOMIC_HAS_RACED))
         race_note_volatile(object, use & ATOMIC_STORES, caller);
     if (use & ATOMIC_LOADS)
         sync_acquire(object);

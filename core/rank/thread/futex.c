@@ -68,7 +68,8 @@ long futex_call(const long arguments[SYSTEM_CALL_ARGUMENTS], const void *caller,
         result = scheduler_wake(word, (int)arguments[2]);
     }
     link_unlock();
-    if (is_private)
+    /* A wake in the program may be a tail call too, and seem to be a runtime's. */
+    if (is_private && (waits || arguments[1] & FUTEX_PRIVATE_FLAG))
         return result;
     long outside = call_kernel(arguments);
     return outside < 0 ? outside : result + outside;

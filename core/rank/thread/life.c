@@ -1,7 +1,9 @@
 #include "core/rank/thread/life.h"
 
+#include "core/rank/buffers/frames.h"
 #include "core/rank/call/memory.h"
 #include "core/rank/process/role.h"
+#include "core/rank/thread/accesses.h"
 #include "core/rank/thread/baton.h"
 #include "core/rank/thread/callers.h"
 #include "core/rank/thread/deadline.h"
@@ -36,6 +38,9 @@ static void end_thread(void *rounds)
         pthread_setspecific(end_key, as_pointer((intptr_t)rounds + 1));
     } else if (scheduler_enter()) {
         sync_release(thread_self);
+        /* The C library gives it to the next thread, even if this one was never joined. */
+        if (accesses_are_kept() && thread_self->number > 0)
+            accesses_note_free(frames_own_stack());
         scheduler_end_thread();
     }
 }
@@ -90,6 +95,8 @@ static int create(pthread_t *id, const pthread_attr_t *attributes, struct start 
 /* Like scheduler_enter, but turns the scheduler on. */
 static bool enter_to_create(void)
 {
+    if (scheduler_enter())
+        return true;
     link_lock();
     if (scheduler_start())
         return true;

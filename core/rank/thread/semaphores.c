@@ -12,11 +12,11 @@
 #include "core/rank/thread/race.h"
 #include "core/rank/thread/scheduler.h"
 #include "core/rank/thread/sync.h"
+#include "core/rank/thread/timekeeper.h"
 #include "core/rank/transport/link.h"
 
 #include <limits.h>
 #include <semaphore.h>
-#include <sys/single_threaded.h>
 #include <sys/wait.h>
 
 /* How glibc lays out what it has no call to ask for. Shared memory has fixed that. */
@@ -24,9 +24,6 @@ struct semaphore_layout {
     uint64_t value;
     int is_shared;
 };
-
-/* In place of an error: the wait is left to the kernel. */
-enum { UNSETTLED = -1 };
 
 void semaphores_note_timer(void)
 {
@@ -66,16 +63,17 @@ static bool expects_signal_from_child(void)
 /* False once the deadline has passed. */
 static bool await_post(const sem_t *semaphore, vtime deadline, const void *caller)
 {
-    bool is_outermost = scheduler_is_outermost();
-    vtime end = is_outermost ? smaller(deadline, timers_next_in_sleep()) : deadline;
-    bool is_posted_outside = ((const struct semaphore_layout *)semaphore)->is_shared ||
-                             (end == VTIME_NEVER && expects_signal_from_child());
+    enum { LOOK_FOR_CHILD_NS = 10 * MILLISECOND_NS };
+    vtime end = scheduler_is_outermost() ? smaller(deadline, timers_next_in_sleep()) : deadline;
+    if (end == VTIME_NEVER && expects_signal_from_child())
+        end = clock_now() + LOOK_FOR_CHILD_NS;
+    bool is_shared = ((const struct semaphore_layout *)semaphore)->is_shared;
     thread_self->awaits_semaphore = true;
     struct wait_reason reason = {"a semaphore", caller, .is_cancellable = true};
-    bool is_woken = is_posted_outside ? locks_poll_shared(semaphore, end)
-                                      : scheduler_wait(semaphore, end, reason);
+    bool is_woken =
+        is_shared ? locks_poll_shared(semaphore, end) : scheduler_wait(semaphore, end, reason);
     thread_self->awaits_semaphore = false;
-    if (!is_woken && end < deadline) {
+    if (!is_woken && end < deadline && timers_are_armed) {
         link_unlock();
         timers_check();
         link_lock();
@@ -94,77 +92,44 @@ static void race_for_semaphore(sem_t *semaphore, const void *caller)
         race_for(semaphore, RACE_LOCK, caller);
 }
 
-/* The caller holds link_lock, which this lets go of. */
-static int await_among_threads(sem_t *semaphore, vtime deadline, const void *caller)
+static int fail(int error)
 {
+    errno = error;
+    return -1;
+}
+
+/* The caller holds link_lock, which this lets go of. */
+static int await(sem_t *semaphore, vtime deadline, const void *caller)
+{
+    int program_errno = errno;
     uint32_t breaks = signals_breaks();
     race_for_semaphore(semaphore, caller);
     for (bool has_waited = false; NEXT(sem_trywait)(semaphore) != 0; has_waited = true) {
         if (has_waited && signals_breaks() != breaks) {
             link_unlock();
-            return EINTR;
+            return fail(EINTR);
         }
         bool goes_on = await_post(semaphore, deadline, caller);
         scheduler_leave_and_test_cancel();
         if (!goes_on)
-            return ETIMEDOUT;
+            return fail(ETIMEDOUT);
         link_lock();
     }
     sync_acquire(semaphore);
     link_unlock();
+    errno = program_errno;
     return 0;
 }
 
-struct semaphore_attempt {
-    struct attempt attempt;
-    sem_t *semaphore;
-};
-
-static int try_semaphore(struct attempt *attempt, const struct timespec *limit,
-                         const sigset_t *mask)
+/* Like scheduler_enter. A thread that is alone, and would keep a timer from ringing, is given the
+ * timekeeper for company, and so waits like any other. */
+static bool enter_to_wait(sem_t *semaphore)
 {
-    sem_t *semaphore = CONTAINER_OF(attempt, struct semaphore_attempt, attempt)->semaphore;
-    return NEXT(sem_trywait)(semaphore) == 0;
-}
-
-static bool is_alone_with_timer(void)
-{
-    return timers_are_armed && __libc_single_threaded && !call_current() &&
-           sleep_takes_over(VTIME_NEVER);
-}
-
-/* Sleeps from timer to timer, and is unsettled once there is none. */
-static int await_alone(sem_t *semaphore, clockid_t clock, const struct timespec *until)
-{
-    uint32_t breaks = signals_breaks();
-    struct semaphore_attempt call = {{try_semaphore}, semaphore};
-    while (is_alone_with_timer()) {
-        vtime deadline = deadline_of(clock, until);
-        vtime end = smaller(deadline, timers_next_in_sleep());
-        if (sleep_attempting(&call.attempt, larger(end - clock_now(), 1)) > 0 ||
-            NEXT(sem_trywait)(semaphore) == 0)
-            return 0;
-        if (signals_breaks() != breaks)
-            return EINTR;
-        if (clock_now() >= deadline)
-            return ETIMEDOUT;
-    }
-    return UNSETTLED;
-}
-
-/* False if it is left to the kernel. Otherwise `result` and errno are the call's. */
-static bool await(sem_t *semaphore, clockid_t clock, const struct timespec *until,
-                  const void *caller, int *result)
-{
-    if (!deadline_is_valid(until))
-        return false;
-    int program_errno = errno;
-    int error = scheduler_enter()
-                    ? await_among_threads(semaphore, deadline_of(clock, until), caller)
-                    : await_alone(semaphore, clock, until);
-    errno = error > 0 ? error : program_errno;
-    *result = error == 0 ? 0 : -1;
-    return error != UNSETTLED;
+    if (scheduler_enter())
+        return true;
+    return timers_are_armed && !call_current() && sleep_takes_over(VTIME_NEVER) &&
+           (uint32_t)((const struct semaphore_layout *)semaphore)->value == 0 &&
+           timekeeper_start() && scheduler_enter();
 }
 
 static int catch_up(int result, clockid_t clock, const struct timespec *until)
@@ -177,25 +142,22 @@ static int catch_up(int result, clockid_t clock, const struct timespec *until)
 
 EXPORT int sem_wait(sem_t *semaphore)
 {
-    int result;
-    return await(semaphore, CLOCK_REALTIME, NULL, CALLER, &result) ? result
-                                                                   : NEXT(sem_wait)(semaphore);
+    return enter_to_wait(semaphore) ? await(semaphore, VTIME_NEVER, CALLER)
+                                    : NEXT(sem_wait)(semaphore);
 }
 
 EXPORT int sem_timedwait(sem_t *semaphore, const struct timespec *until)
 {
-    int result;
-    if (await(semaphore, CLOCK_REALTIME, until, CALLER, &result))
-        return result;
+    if (deadline_is_valid(until) && enter_to_wait(semaphore))
+        return await(semaphore, deadline_of(CLOCK_REALTIME, until), CALLER);
     return catch_up(NEXT(sem_timedwait)(semaphore, REAL_DEADLINE(CLOCK_REALTIME, until)),
                     CLOCK_REALTIME, until);
 }
 
 EXPORT int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *until)
 {
-    int result;
-    if (await(semaphore, clock, until, CALLER, &result))
-        return result;
+    if (deadline_is_valid(until) && enter_to_wait(semaphore))
+        return await(semaphore, deadline_of(clock, until), CALLER);
     return catch_up(NEXT(sem_clockwait)(semaphore, clock, REAL_DEADLINE(clock, until)), clock,
                     until);
 }
