@@ -5,6 +5,8 @@
 #include "core/rank/rma/pending.h"
 #include "impl.h"
 
+#include <sys/single_threaded.h>
+
 static int check_lockable(const struct win *win, int rank)
 {
     if (win_part(win, rank)->no_locks)
@@ -99,6 +101,10 @@ static bool is_passive(const struct win *win)
 
 enum completion_side { AT_ORIGIN, AT_TARGET };
 
+/* A thread that finds its work done by another must still be heard to know of that. */
+static uint64_t flushes_begun;
+static THREAD_LOCAL uint64_t flushes_known;
+
 static int flush(struct win *win, int rank, enum completion_side reach)
 {
     if (!is_passive(win))
@@ -113,13 +119,17 @@ static int flush(struct win *win, int rank, enum completion_side reach)
     /* Another thread's flush may have begun, and still be waiting for this one's transfers. */
     bool under_way = target ? target->pending != NULL : win->pending != NULL;
     if ((rank != EVERY_TARGET && !target) || !(*unflushed || under_way)) {
+        if (flushes_known != flushes_begun)
+            win_tell(win, STEP_FLUSH, rank);
+        flushes_known = flushes_begun;
         look_for_updates(win);
         return MPI_SUCCESS;
     }
     *unflushed = reach == AT_ORIGIN;
+    flushes_known = ++flushes_begun;
     int error = pending_finish(win, target);
-    if (reach == AT_TARGET)
-        win_tell(win, STEP_FLUSH, rank);
+    if (reach == AT_TARGET || !__libc_single_threaded)
+        win_tell(win, reach == AT_TARGET ? STEP_FLUSH : STEP_FETCHED, rank);
     return error;
 }
 

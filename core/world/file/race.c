@@ -11,7 +11,7 @@ struct file_judge {
 
 static bool has_passed(const struct clock *clock, struct process_tick moment)
 {
-    return moment.tick != 0 && clock_get(clock, moment.process) >= moment.tick;
+    return moment.tick != 0 && clock_get(clock, moment.strand) >= moment.tick;
 }
 
 /* Sync, then something that orders the two ranks, then sync again (14.6.1, case 3). */

@@ -23,7 +23,8 @@ struct process_knowledge {
     struct clock *flags; /* that it has not read */
     const struct thread *reader;
     uint32_t reader_steps;
-    struct clock *read_flags; /* for threads that are yet to act */
+    struct clock *read_flags;  /* for threads that are yet to act */
+    struct clock *completions; /* that threads have made for each other */
 };
 
 /* What the members of one collective knew when they entered it. */
@@ -125,6 +126,18 @@ void causality_publish(const struct world *world, const struct process *process,
                        struct clock **clock)
 {
     publish(knowledge_of(world, process), clock);
+}
+
+void causality_share_completion(const struct world *world, const struct process *process,
+                                bool is_for_others)
+{
+    if (!process->scheduling)
+        return;
+    struct knowledge *knowledge = knowledge_of(world, process);
+    struct clock **completions = &process_knowledge(world, process)->completions;
+    if (is_for_others)
+        publish(knowledge, completions);
+    clock_join(&knowledge->clock, *completions);
 }
 
 static void tell_every_thread(const struct process *process, struct process_knowledge *all,
@@ -376,6 +389,7 @@ static void knowledge_clear(void *pointer)
     clock_clear(&all->first.clock);
     clock_clear(&all->flags);
     clock_clear(&all->read_flags);
+    clock_clear(&all->completions);
     g_clear_pointer(&all->further, g_ptr_array_unref);
 }
 

@@ -37,6 +37,11 @@ void causality_publish(const struct world *world, const struct process *process,
 void causality_deliver(const struct world *world, const struct operation *operation,
                        struct clock *clock);
 
+/* A flush or a sync also completes what other threads of the process have begun, whose own call
+ * then finds nothing left to do. So each thread that makes one follows those that did that. */
+void causality_share_completion(const struct world *world, const struct process *process,
+                                bool is_for_others);
+
 /* A flag has been set in the process's memory, by one that knew `clock`. */
 void causality_set_flag(const struct world *world, const struct process *process,
                         struct clock *clock);

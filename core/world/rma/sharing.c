@@ -43,8 +43,7 @@ static enum race_verdict verdict(const struct race_judge *base, const struct dat
         if (later->base.kind.writes)
             return RACE_ORDERED;
         struct process_tick released = access->sync_period->end;
-        if (released.tick &&
-            clock_get(step->self->sharer.synced, released.process) >= released.tick)
+        if (released.tick && clock_get(step->self->sharer.synced, released.strand) >= released.tick)
             return RACE_ORDERED;
         return later->is_poll ? RACE_ORDERED_NOW : RACE_WARNING;
     }
@@ -147,7 +146,9 @@ bool sharing_touch(const struct window_call *step, const struct range *runs, siz
 
 void sharing_release(const struct window_call *step)
 {
+    bool has_stores = step->self->sharer.unsynced != NULL;
     period_end(&step->self->sharer.unsynced, step->world, step->self->process);
+    causality_share_completion(step->world, step->self->process, has_stores);
 }
 
 static void report(const struct world *world, const struct held_race *race)
