@@ -3,7 +3,7 @@
 #include "core/runtime/watchdog/watchdog.h"
 #include "core/system/interruption.h"
 
-enum { NAP_MS = 1, NAP_NS = NAP_MS * 1000000, LAST_TURN_US = 1000000 };
+enum { NAP_MS = 1, NAP_NS = NAP_MS * 1000000, LAST_TURN_US = 1000000, PATIENCE_US = 20000 };
 
 static bool is_blocked(const struct process *process)
 {
@@ -224,10 +224,23 @@ static GArray *list_outsiders(const struct world *world)
     GArray *ids = g_array_new(false, false, sizeof(int));
     for (guint i = 0; i < world->outsiders->len; i++) {
         const struct process *process = g_ptr_array_index(world->outsiders, i);
-        if (is_outside(process))
+        bool is_back_in_order = process->scheduling && !process->has_strays &&
+                                !process_has_thread(process, THREAD_AWAY);
+        if (is_outside(process) && !is_back_in_order)
             g_array_append_val(ids, process->id);
     }
     return ids;
+}
+
+/* A stray may spin until a thread whose choice is put off has gone on. */
+static bool may_wait_for_postponed(const struct world *world)
+{
+    for (guint i = 0; world->postponed.length > 0 && i < world->outsiders->len; i++) {
+        const struct process *process = g_ptr_array_index(world->outsiders, i);
+        if (process->has_strays)
+            return true;
+    }
+    return false;
 }
 
 /* Returns false once no thread outside MPI can set the world moving again. */
@@ -236,8 +249,10 @@ static bool await_outsiders(struct live_run *run)
     g_autoptr(GArray) ids = list_outsiders(run->world);
     struct stall_detector stall_detector = {0};
     enum liveness liveness = ids->len > 0 ? LIVENESS_POSSIBLE : LIVENESS_NONE;
+    int64_t patient_until_us =
+        may_wait_for_postponed(run->world) ? g_get_monotonic_time() + PATIENCE_US : INT64_MAX;
     for (uint32_t tries = 0; !hear_all(run); tries++) {
-        if (liveness == LIVENESS_NONE)
+        if (liveness == LIVENESS_NONE || g_get_monotonic_time() > patient_until_us)
             return false;
         if (liveness == LIVENESS_DOUBTFUL)
             world_stop(run->world, WORLD_GAVE_UP,

@@ -216,7 +216,7 @@ static void ring(struct world *world, struct timer *timer)
     uint64_t alarms = ++scheduling->alarms_in_vain;
     /* It may wait for a thread whose choice is put off, as for the holder of Python's lock. */
     if (alarms >= IMPATIENT_ALARMS)
-        world_lose_patience(world);
+        world_lose_patience(world, scheduling->process->has_strays);
     if (alarms % HOPELESS_ALARMS == 0 && all_doze(world, HOPELESS_ALARMS, true)) {
         scheduling->alarmed = NULL;
         return;
@@ -249,6 +249,7 @@ static void set_alarm(struct world *world, struct thread *thread, const struct t
     struct scheduling *scheduling = process->scheduling;
     threads_note_reply(world, process);
     scheduling->may_call_mpi = step->may_call_mpi;
+    process->has_strays = step->has_strays;
     process->helpers_may_call = step->has_strays && step->may_call_mpi;
     if (step->has_strays)
         process_add_outsider(world, process);

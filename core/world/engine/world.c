@@ -195,10 +195,10 @@ static uint64_t patience(const struct world *world)
     return STEPS + (uint64_t)STEPS_PER_PROCESS * world->processes->len;
 }
 
-void world_lose_patience(struct world *world)
+void world_lose_patience(struct world *world, bool steps_are_slow)
 {
     const struct timer *first = g_queue_peek_head(&world->postponed);
-    if (first && first->later_order != UINT64_MAX)
+    if (first && (steps_are_slow || first->later_order != UINT64_MAX))
         world->steps_postponed = patience(world);
 }
 

@@ -79,8 +79,9 @@ bool world_decide(struct world *world, enum choice_kind kind, const struct opera
  * when the others have long been busy, since they may be waiting for it in a loop. */
 void world_postpone(struct world *world, struct timer *timer);
 
-/* Has the first of those fire at the next step, if a chooser has given it an order. */
-void world_lose_patience(struct world *world);
+/* Has the first of those fire at the next step, if a chooser has given it an order, or if steps
+ * take real time, as they do beside a stray. */
+void world_lose_patience(struct world *world, bool steps_are_slow);
 
 /* Calls the callback of each that has it, in a list that ends with NULL. */
 #define CALL_EACH(list, callback, ...)                                                             \

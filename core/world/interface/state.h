@@ -137,6 +137,7 @@ struct process {
     bool shares_memory;    /* with other ranks, so it runs only in its own turns */
     bool outsider;         /* it may write entries outside its turns */
     bool helpers_may_call; /* it has several threads, and a thread level that lets them use MPI */
+    bool has_strays;       /* threads that its scheduler has lost hold of, for now */
 };
 
 /* How the world reaches real processes. Tests supply their own. */
