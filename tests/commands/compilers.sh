@@ -28,6 +28,18 @@ mpisim run -n 2 ./heap 2>errors || :
 grep -A1 -F '[unset-value-reduced]' errors | grep heap.c:9
 [ "$(grep -c heap.c:8 errors)" = 0 ]
 
+# The hooks link beside a C++ library that comes before them, or is static.
+cat >guard.cpp <<'END'
+#include <cstdlib>
+#include <mpi.h>
+int main() { MPI_Init(0, 0); static int seed = std::rand(); return MPI_Finalize() + (seed < 0); }
+END
+for command in 'cc guard.cpp -lstdc++' 'c++ guard.cpp -static-libstdc++'; do
+    # shellcheck disable=SC2086 # several words
+    mpisim $command -O2 --watch-memory -o guard
+    mpisim run -n 1 ./guard
+done
+
 # Valgrind has nothing to say of a correct program.
 mpisim cc "$ROOT/tests/commands/data/stack-buffers.c" -o plain
 mpisim run -n 1 -- valgrind -q --read-inline-info=no --error-exitcode=9 ./plain

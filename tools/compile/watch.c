@@ -115,6 +115,10 @@ void watch_add_link_flags(GPtrArray *flags, bool is_whole_command)
                ",--wrap=pthread_barrierattr_setpshared,--wrap=pthread_spin_init,--wrap=sem_init");
     g_string_append(wraps, ",--wrap=printf,--wrap=fprintf");
     g_string_append(wraps, ",--wrap=__cxa_guard_acquire,--wrap=__cxa_guard_release");
+    /* Libraries that are linked after the hooks may call these too. */
+    g_string_append(wraps, ",--undefined=__wrap_memcpy,--undefined=__wrap_printf");
+    if (find_word(flags, "^-static-libstdc"))
+        g_string_append(wraps, ",--undefined=__wrap___cxa_guard_acquire");
     if (is_whole_command && !find_word(flags, "^(-r|--?shared|-Wl,.*-shared.*|@.*)$"))
         g_string_append(wraps, ",--undefined=mpisim_watch_early_start");
     if (has_asan(flags))
@@ -126,5 +130,7 @@ void watch_add_link_flags(GPtrArray *flags, bool is_whole_command)
     g_ptr_array_add(flags, g_string_free(wraps, false));
     g_autofree char *folder = shipped_mpi_path("watch");
     g_ptr_array_add(flags, g_strconcat("-L", folder, NULL));
-    flags_add(flags, ARGUMENTS("-lmpisim_watch"));
+    /* The hooks may be all that needs a C++ library which the user has named before them. */
+    const char *cxx_library = find_word(flags, "^(-l|.*/lib)(std)?c\\+\\+($|\\.)");
+    flags_add(flags, ARGUMENTS("-lmpisim_watch", cxx_library));
 }

@@ -225,12 +225,23 @@ static long giving_id(forwarded *next, long *words, unsigned positions)
 static long controlling(forwarded *next, long *words)
 {
     int command = (int)words[1];
-    if (command == F_GETOWN)
-        return giving_id(next, words, 0);
+    if (command == F_GETOWN) {
+        pid_t owner = (pid_t)forward_call(next, words);
+        return owner < -1 ? -ids_to_program(-owner) : ids_to_program(owner);
+    }
+    struct f_owner_ex owner;
+    if (command == F_SETOWN_EX && words[2]) {
+        owner = *(const struct f_owner_ex *)as_pointer(words[2]);
+        owner.pid = ids_to_system(owner.pid);
+        words[2] = (long)&owner;
+    }
     long result = with_ids(next, words, command == F_SETOWN ? 4 : 0);
     struct flock *lock = as_pointer(words[2]);
     if (command == F_GETLK && (int)result == 0 && lock->l_type != F_UNLCK && role_has_ids())
         lock->l_pid = shown_of_any(lock->l_pid);
+    struct f_owner_ex *answer = as_pointer(words[2]);
+    if (command == F_GETOWN_EX && (int)result == 0)
+        answer->pid = ids_to_program(answer->pid);
     return result;
 }
 
