@@ -177,7 +177,18 @@ static long pass_barrier(struct invocation *call)
 
 static long keep_order(struct invocation *call)
 {
-    return await(call, "its turn in an OpenMP construct", team_part(TEAM_ORDERED));
+    static const char of_clang;
+    return await(call, "its turn in an OpenMP construct",
+                 member.team ? team_part(TEAM_ORDERED) : &of_clang);
+}
+
+/* The runtime spins until the iteration that it depends on has posted. */
+static long await_iteration(struct invocation *call)
+{
+    openmp_set_spinning(true);
+    long result = keep_order(call);
+    openmp_set_spinning(false);
+    return result;
 }
 
 static long share_work(struct invocation *call)
@@ -226,12 +237,17 @@ static long give_lock(struct invocation *call, const void *unnamed)
 enum { TASK_KINDS = 256 };
 static body *task_bodies[TASK_KINDS];
 
+/* Tasks also run in the barrier that ends a region, when their thread is a member no more. */
+static THREAD_LOCAL int running_tasks;
+
 static void run_task(void *data, int kind)
 {
     struct wait_reason construct = thread_construct;
     openmp_enter(NULL, NULL, NULL);
     openmp_begin_task((const void *)task_bodies[kind]);
+    running_tasks++;
     task_bodies[kind](data);
+    running_tasks--;
     openmp_end_task();
     thread_construct = construct;
 }
@@ -260,11 +276,27 @@ static body *runner_for(body *function)
     return function;
 }
 
+/* A function of the program's that the runtime calls back, in the middle of a construct. */
+typedef void combiner(void *into, void *from);
+static THREAD_LOCAL combiner *task_copier, *reducer;
+
+static void copy_for_task(void *into, void *from)
+{
+    task_copier(into, from);
+    openmp_note_task_data();
+}
+
 static long create_tasks(struct invocation *call, bool is_loop)
 {
-    enum { MAY_DEFER_WORD = 5, FLAGS_WORD = 6, HAS_DEPENDENCES = 8, IS_DETACHED = 1 << 13 };
+    enum {
+        COPIER_WORD = 2,
+        MAY_DEFER_WORD = 5,
+        FLAGS_WORD = 6,
+        HAS_DEPENDENCES = 8,
+        IS_DETACHED = 1 << 13
+    };
     const void *code = as_pointer(call->words[0]);
-    if (!member.team || !scheduler_enter())
+    if (!(member.team || running_tasks > 0) || !scheduler_enter())
         return go_on_for(call, code);
     call->words[0] = (long)runner_for((body *)code);
     link_unlock();
@@ -277,9 +309,37 @@ static long create_tasks(struct invocation *call, bool is_loop)
     if (!is_loop && !(flags & IS_DETACHED) && !may_be_unready &&
         openmp_runs_task_at_once(call->caller))
         call->words[MAY_DEFER_WORD] = false;
+    combiner *outer_copier = task_copier;
+    task_copier = (combiner *)as_pointer(call->words[COPIER_WORD]);
+    call->words[COPIER_WORD] = task_copier ? (long)copy_for_task : 0;
     long result = go_on_for(call, code);
+    task_copier = outer_copier;
     if (is_loop)
         openmp_leave(NULL);
+    return result;
+}
+
+static const char reductions;
+
+static void reduce_in_tree(void *into, void *from)
+{
+    openmp_acquire(&reductions);
+    reducer(into, from);
+    openmp_release(&reductions);
+}
+
+/* In a large team, libomp has threads read each other's copies, inside a barrier. */
+static long reduce(struct invocation *call)
+{
+    enum { REDUCER_WORD = 5, HAS_BEEN_READ = 0 };
+    combiner *outer_reducer = reducer;
+    reducer = (combiner *)as_pointer(call->words[REDUCER_WORD]);
+    call->words[REDUCER_WORD] = reducer ? (long)reduce_in_tree : 0;
+    openmp_release(&reductions);
+    long result = go_on(call);
+    if ((int)result == HAS_BEEN_READ)
+        openmp_acquire(&reductions);
+    reducer = outer_reducer;
     return result;
 }
 
@@ -355,9 +415,14 @@ WRAP(GOMP_single_copy_end, keep_order)
 WRAP(GOMP_ordered_start, keep_order)
 WRAP(GOMP_ordered_end, keep_order)
 WRAP(GOMP_doacross_post, keep_order)
-WRAP(GOMP_doacross_wait, keep_order)
+WRAP(GOMP_doacross_wait, await_iteration)
 WRAP(GOMP_doacross_ull_post, keep_order)
-WRAP(GOMP_doacross_ull_wait, keep_order)
+WRAP(GOMP_doacross_ull_wait, await_iteration)
+WRAP(__kmpc_doacross_post, keep_order)
+WRAP(__kmpc_doacross_wait, keep_order)
+
+WRAP(__kmpc_reduce, reduce)
+WRAP(__kmpc_reduce_nowait, reduce)
 
 WRAP(GOMP_critical_start, take_lock, "a critical section", &unnamed_critical)
 WRAP(GOMP_critical_end, give_lock, &unnamed_critical)

@@ -135,6 +135,11 @@ void openmp_create_task(bool has_dependences, const void *caller)
     link_unlock();
 }
 
+void openmp_note_task_data(void)
+{
+    openmp_release(&tasks.created);
+}
+
 static const struct task_place *place_of_task(const void *caller)
 {
     for (uint32_t i = 0; i < tasks.place_count; i++)

@@ -22,7 +22,7 @@ void openmp_join_team(const void *function);
 
 void openmp_set_idle(bool is_idle);
 
-/* libomp waits for tasks in a loop that calls nothing. */
+/* libomp waits for tasks, and libgomp for iterations, in a loop that calls nothing. */
 void openmp_set_spinning(bool spins);
 
 /* It is about to ask for a part of the team's work: a `single` block, a section or a chunk. */
@@ -35,6 +35,9 @@ void openmp_give_lock(const void *lock);
 /* Tasks are not told apart: each comes after the creation of all so far, and one with dependences
  * after the end of all so far. */
 void openmp_create_task(bool has_dependences, const void *caller);
+
+/* It has copied data for the task that it is creating. */
+void openmp_note_task_data(void);
 
 /* Whether the run has chosen that tasks from this place are run at once, by their creator. */
 bool openmp_runs_task_at_once(const void *caller);

@@ -7,14 +7,17 @@
 
 static bool is_running;
 
+/* It ends when it has nothing to ring, since a process lasts as long as its last thread. */
 static void *keep_time(void *unused)
 {
-    while (scheduler_enter()) {
+    pthread_detach(pthread_self());
+    while (timers_next_of_timekeeper() != VTIME_NEVER && scheduler_enter()) {
         scheduler_wait(&is_running, timers_next_of_timekeeper(), (struct wait_reason){0});
         sync_acquire(&is_running);
         link_unlock();
         timers_ring_for_timekeeper();
     }
+    is_running = false;
     return NULL;
 }
 
@@ -36,7 +39,7 @@ bool timekeeper_start(void)
 
 void timekeeper_note_timer(void)
 {
-    if (!scheduler_enter())
+    if (!timekeeper_start() || !scheduler_enter())
         return;
     sync_release(&is_running);
     scheduler_wake(&is_running, 1);

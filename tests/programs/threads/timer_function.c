@@ -4,6 +4,7 @@
 #include <assert.h>
 #include <math.h>
 #include <mpi.h>
+#include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <time.h>
@@ -33,4 +34,5 @@ int main(int argc, char **argv)
     }
     timer_delete(timer);
     MPI_Finalize();
+    pthread_exit(NULL);
 }
