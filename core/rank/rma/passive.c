@@ -102,8 +102,14 @@ static bool is_passive(const struct win *win)
 enum completion_side { AT_ORIGIN, AT_TARGET };
 
 /* A thread that finds its work done by another must still be heard to know of that. */
-static uint64_t flushes_begun;
-static THREAD_LOCAL uint64_t flushes_known;
+static bool takes_over_flushing(void)
+{
+    static THREAD_LOCAL char own;
+    static const char *latest;
+    bool was_other = latest && latest != &own;
+    latest = &own;
+    return was_other;
+}
 
 static int flush(struct win *win, int rank, enum completion_side reach)
 {
@@ -115,18 +121,17 @@ static int flush(struct win *win, int rank, enum completion_side reach)
     if (rank != EVERY_TARGET && !target && win->epoch == EPOCH_LOCK)
         return call_fault_with(RULE_RMA_TARGET_NOT_IN_EPOCH, .opened = win->opened_at,
                                .target = DECIMAL(rank), .opener = "MPI_Win_lock");
+    bool follows_other = takes_over_flushing();
     bool *unflushed = target ? &target->unflushed : &win->unflushed;
     /* Another thread's flush may have begun, and still be waiting for this one's transfers. */
     bool under_way = target ? target->pending != NULL : win->pending != NULL;
     if ((rank != EVERY_TARGET && !target) || !(*unflushed || under_way)) {
-        if (flushes_known != flushes_begun)
+        if (follows_other)
             win_tell(win, STEP_FLUSH, rank);
-        flushes_known = flushes_begun;
         look_for_updates(win);
         return MPI_SUCCESS;
     }
     *unflushed = reach == AT_ORIGIN;
-    flushes_known = ++flushes_begun;
     int error = pending_finish(win, target);
     if (reach == AT_TARGET || !__libc_single_threaded)
         win_tell(win, reach == AT_TARGET ? STEP_FLUSH : STEP_FETCHED, rank);
