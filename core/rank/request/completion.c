@@ -4,6 +4,7 @@
 #include "core/rank/request/locals.h"
 #include "core/rank/request/request.h"
 #include "core/rank/request/status.h"
+#include "core/rank/thread/sync.h"
 #include "impl.h"
 
 #include <stdlib.h>
@@ -47,6 +48,8 @@ static int batch_add(struct batch *batch, MPI_Request handle)
         batch->active_count += request->active;
         while (request->advancing)
             request_yield();
+        if (request->was_flushed)
+            sync_acquire(request);
     }
     batch->active[batch->count++] = request && request->active ? request : NULL;
     return MPI_SUCCESS;

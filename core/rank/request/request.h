@@ -58,7 +58,8 @@ struct request {
     bool active;              /* started, and not yet completed by the program */
     bool abandoned;           /* freed while active */
     bool awaited;             /* a thread is in a wait or test for it */
-    bool advancing;           /* a thread is in request_advance for it */
+    bool advancing;           /* a thread is in request_advance for it, or in a flush */
+    bool was_flushed;         /* by a thread that its waiter must then follow */
     bool blocking;            /* a blocking call waits for it as soon as it has started */
     bool settled;             /* its one operation is a send that needs no answer */
     uint32_t slot_to_look_at; /* once it has started; or 0 */

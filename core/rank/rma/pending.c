@@ -4,6 +4,8 @@
 #include "core/rank/buffers/watch.h"
 #include "core/rank/call/memory.h"
 #include "core/rank/errors/errhandler.h"
+#include "core/rank/thread/scheduler.h"
+#include "core/rank/thread/sync.h"
 
 #include <utlist.h>
 
@@ -130,16 +132,21 @@ static void wait_for(struct request **requests, int count)
         int own_count = 0;
         pending = false;
         for (int i = 0; i < count; i++) {
-            pending |= request_is_pending(requests[i]) && requests[i]->awaited;
-            if (request_is_pending(requests[i]) && !requests[i]->awaited)
+            bool is_taken = requests[i]->awaited || requests[i]->advancing;
+            pending |= request_is_pending(requests[i]) && is_taken;
+            if (request_is_pending(requests[i]) && !is_taken)
                 own[own_count++] = requests[i];
         }
         for (int i = 0; i < own_count; i++)
-            own[i]->awaited = true;
+            own[i]->advancing = true;
         if (!requests_ask(own, own_count, WAIT_ALL, false) && pending)
             request_yield();
-        for (int i = 0; i < own_count; i++)
-            own[i]->awaited = false;
+        for (int i = 0; i < own_count; i++) {
+            own[i]->advancing = false;
+            own[i]->was_flushed = scheduler_is_on && ((struct pending *)own[i])->has_handle;
+            if (own[i]->was_flushed)
+                sync_release(own[i]);
+        }
     }
 }
 

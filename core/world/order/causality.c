@@ -108,12 +108,25 @@ struct process_tick causality_mark(const struct world *world, const struct proce
     return (struct process_tick){process->id, knowledge->strand, ++knowledge->tick};
 }
 
+static bool knows(const struct knowledge *knowledge, struct process_tick moment)
+{
+    return moment.tick != 0 && (moment.strand == knowledge->strand ||
+                                clock_get(knowledge->clock, moment.strand) >= moment.tick);
+}
+
 bool causality_knows(const struct world *world, const struct process *process,
                      struct process_tick moment)
 {
-    const struct knowledge *knowledge = knowledge_of(world, process);
-    return moment.tick != 0 && (moment.strand == knowledge->strand ||
-                                clock_get(knowledge->clock, moment.strand) >= moment.tick);
+    return knows(knowledge_of(world, process), moment);
+}
+
+bool causality_some_thread_knows(const struct world *world, const struct process *process,
+                                 struct process_tick moment)
+{
+    for (guint thread = 0; thread < process->threads->len; thread++)
+        if (knows(knowledge_at(world, process, (int)thread), moment))
+            return true;
+    return false;
 }
 
 static void publish(struct knowledge *knowledge, struct clock **clock)
@@ -128,15 +141,13 @@ void causality_publish(const struct world *world, const struct process *process,
     publish(knowledge_of(world, process), clock);
 }
 
-void causality_share_completion(const struct world *world, const struct process *process,
-                                bool is_for_others)
+void causality_share_completion(const struct world *world, const struct process *process)
 {
     if (!process->scheduling)
         return;
     struct knowledge *knowledge = knowledge_of(world, process);
     struct clock **completions = &process_knowledge(world, process)->completions;
-    if (is_for_others)
-        publish(knowledge, completions);
+    publish(knowledge, completions);
     clock_join(&knowledge->clock, *completions);
 }
 

@@ -29,6 +29,10 @@ struct process_tick causality_mark(const struct world *world, const struct proce
 bool causality_knows(const struct world *world, const struct process *process,
                      struct process_tick moment);
 
+/* The same, for a deed of which it is not known which thread has done it. */
+bool causality_some_thread_knows(const struct world *world, const struct process *process,
+                                 struct process_tick moment);
+
 /* For the edges of flags and files: adds all that the process knows to `*clock`... */
 void causality_publish(const struct world *world, const struct process *process,
                        struct clock **clock);
@@ -38,9 +42,8 @@ void causality_deliver(const struct world *world, const struct operation *operat
                        struct clock *clock);
 
 /* A flush or a sync also completes what other threads of the process have begun, whose own call
- * then finds nothing left to do. So each thread that makes one follows those that did that. */
-void causality_share_completion(const struct world *world, const struct process *process,
-                                bool is_for_others);
+ * then finds nothing left to do. So each thread that makes one follows those that did before. */
+void causality_share_completion(const struct world *world, const struct process *process);
 
 /* A flag has been set in the process's memory, by one that knew `clock`. */
 void causality_set_flag(const struct world *world, const struct process *process,

@@ -145,8 +145,12 @@ static void judge(const struct world *world, const struct process *process,
         [FREED_SEND_RELEASED] = {"released", "here"},
         [FREED_SEND_OUT_OF_SCOPE] = {"lost", "before this, when its function returned"},
     };
-    if (freed->is_rough ? freed->serial <= process->heard
-                        : causality_knows(world, process, freed->delivery->end))
+    bool is_noticed_later = entry->freed_send.event == FREED_SEND_CHANGED ||
+                            entry->freed_send.event == FREED_SEND_OUT_OF_SCOPE;
+    bool is_known = is_noticed_later
+                        ? causality_some_thread_knows(world, process, freed->delivery->end)
+                        : causality_knows(world, process, freed->delivery->end);
+    if (freed->is_rough ? freed->serial <= process->heard : is_known)
         return;
     const char *const *words = WORDS[entry->freed_send.event];
     struct location locations[] = {process_location(process, process_site(process, entry->site)),

@@ -146,9 +146,8 @@ bool sharing_touch(const struct window_call *step, const struct range *runs, siz
 
 void sharing_release(const struct window_call *step)
 {
-    bool has_stores = step->self->sharer.unsynced != NULL;
     period_end(&step->self->sharer.unsynced, step->world, step->self->process);
-    causality_share_completion(step->world, step->self->process, has_stores);
+    causality_share_completion(step->world, step->self->process);
 }
 
 static void report(const struct world *world, const struct held_race *race)

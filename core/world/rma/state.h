@@ -25,7 +25,6 @@ struct pair {
     vtime last_arrival;
     struct period *unflushed;     /* of its puts and accumulates */
     struct period *unfetched;     /* of its fetches that have no request */
-    uint64_t issuers;             /* of both: a bit for each thread, modulo 64 */
     struct window_access *latest; /* held; the next one may be the same */
     struct pair *next_unflushed;  /* in the origin's list, if `listed` */
     bool listed;

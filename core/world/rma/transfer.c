@@ -249,11 +249,6 @@ static bool all_attached(const struct rma_transfer *transfer)
     return true;
 }
 
-static uint64_t issuer_bit(const struct thread *thread)
-{
-    return UINT64_C(1) << thread->index % 64;
-}
-
 /* A new reference to the period at whose end the transfer is complete. */
 static struct period *completion_of(const struct rma_transfer *transfer)
 {
@@ -266,7 +261,6 @@ static struct period *completion_of(const struct rma_transfer *transfer)
         pair->next_unflushed = pair->origin->unflushed;
         pair->origin->unflushed = pair;
     }
-    pair->issuers |= issuer_bit(transfer->operation->thread);
     return period_join(fetches ? &pair->unfetched : &pair->unflushed);
 }
 
@@ -438,7 +432,6 @@ void transfer_flush(struct world *world, struct pair *pair)
 {
     period_end(&pair->unflushed, world, pair->origin->process);
     period_end(&pair->unfetched, world, pair->origin->process);
-    pair->issuers = 0;
 }
 
 void transfer_flush_all(struct world *world, struct window_member *origin)
@@ -449,25 +442,14 @@ void transfer_flush_all(struct world *world, struct window_member *origin)
     }
 }
 
-/* Whether other threads have transfers to that target, or to any if it is NULL. */
-static bool has_other_issuers(const struct window_call *step, const struct pair *only)
-{
-    uint64_t issuers = only ? only->issuers : 0;
-    for (const struct pair *pair = step->self->unflushed; !only && pair;
-         pair = pair->next_unflushed)
-        issuers |= pair->issuers;
-    return issuers & ~issuer_bit(step->thread);
-}
-
 bool transfer_commit_flush(const struct window_call *step)
 {
     struct pair *pair = step_pair(step, step->self->rank, step->fields->target);
-    bool is_for_others = has_other_issuers(step, pair);
     if (pair)
         transfer_flush(step->world, pair);
     else
         transfer_flush_all(step->world, step->self);
-    causality_share_completion(step->world, step->self->process, is_for_others);
+    causality_share_completion(step->world, step->self->process);
     return true;
 }
 
@@ -478,6 +460,6 @@ bool transfer_commit_fetched(const struct window_call *step)
         period_end(&only->unfetched, step->world, step->self->process);
     for (struct pair *pair = step->self->unflushed; !only && pair; pair = pair->next_unflushed)
         period_end(&pair->unfetched, step->world, step->self->process);
-    causality_share_completion(step->world, step->self->process, has_other_issuers(step, only));
+    causality_share_completion(step->world, step->self->process);
     return true;
 }
