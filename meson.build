@@ -61,5 +61,7 @@ subdir('tests')
 
 # Beside mpisim, so that it finds the same data files.
 if get_option('unit_tests')
-  executable('fuzz', fuzz_sources, dependencies: cli_needs, link_args: fuzz_link_args)
+  # One target reads its own debug information.
+  executable('fuzz', fuzz_sources, dependencies: cli_needs, c_args: '-g2',
+    link_args: fuzz_link_args)
 endif

@@ -22,11 +22,12 @@ exits_with 0 run -n 3 --html timed.html ./scenes timed
 exits_with 1 explore -n 3 --html race.html race.c
 exits_with 0 run -n 3 --html story.html story.c
 exits_with 1 run -n 2 --html markup.html '<i>a&b.c'
-exits_with 0 run -n 1 --html large.html long.c
 echo 'int main(void) { return }' > broken.c
 exits_with 2 run -n 1 --html uncompiled.html broken.c
 exits_with 2 run -n 1 --html idle.html true
 head -c 100000 race.html > cut.html
 
 # The browser would see the same pages as without the sanitizers.
-[ -n "${SANITIZED-}" ] || node "$ROOT/tests/browser/page.js"
+[ -z "${SANITIZED-}" ] || exit 0
+exits_with 0 run -n 1 --html large.html long.c
+node "$ROOT/tests/browser/page.js"

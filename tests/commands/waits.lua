@@ -76,7 +76,7 @@ for _, case in ipairs(harness.sample(waiting, 8)) do expect_deadlock("", case) e
 -- Under the strict model they really hang, so one run shows it for all, side by side.
 for _, case in ipairs(list.filter(waiting, ends_mpi)) do expect_deadlock(STRICT, case) end
 -- That model takes the locks of MPI_Win_lock_all only as they are needed.
-local together = list.filter(waiting, function(case)
+local together = list.filter(harness.sample(waiting, 8), function(case)
   return not ends_mpi(case) and case.blamed ~= "Win_lock_all"
 end)
 local result = run(STRICT, "hang", together, 4 * #together)

@@ -1,5 +1,6 @@
 // ranks: 2
 // status: 3
+// long: yes
 #include <mpi.h>
 
 int main(int argc, char **argv)

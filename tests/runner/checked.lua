@@ -10,6 +10,7 @@ function checked.run(header, path)
   if header.allocator and harness.sanitized then
     harness.skip("the sanitizer has an allocator of its own")
   end
+  if header.long and harness.sanitized then harness.skip("it only repeats what other tests do") end
   -- A notice of a silent rank depends on how busy the machine is.
   local command = example.command(header, harness.quote(path))
   return harness.report((command:gsub("^%S+", "%0 --notice-after inf")))

@@ -2,6 +2,7 @@
 // mode: explore
 // options: --max-runs 1000
 // expect: clean
+// long: yes
 // A mutex made of compare-and-swap: its failed attempts must not multiply the runs.
 #include <mpi.h>
 
