@@ -5,6 +5,7 @@
 #include "core/rank/startup/confinement.h"
 #include "core/rank/startup/relaunch.h"
 #include "core/rank/transport/state.h"
+#include "core/wire/forking.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -71,8 +72,8 @@ static uint64_t position_named(const char *number)
     return position;
 }
 
-/* Returns the position of the lane that the environment names. */
-static uint64_t map_named_channel(void)
+/* Returns what the environment says of the lane, for position_named. */
+static const char *map_named_channel(void)
 {
     const char *name = getenv(CHANNEL_VARIABLE);
     const char *space = name ? strrchr(name, ' ') : NULL;
@@ -85,7 +86,7 @@ static uint64_t map_named_channel(void)
         link_refuse("cannot reach the simulator", strerror(errno));
     if (link_state.channel->magic != CHANNEL_MAGIC)
         link_refuse(program_invocation_name, "its MPI library is from another version of mpisim");
-    return position_named(space + 1);
+    return space + 1;
 }
 
 bool link_preview(void)
@@ -96,7 +97,7 @@ bool link_preview(void)
         return false;
     link_state.settings = link_state.channel->settings;
     /* A fork server has no lane of its own. */
-    uint64_t position = position_named(space + 1);
+    uint64_t position = getenv(FORKING_VARIABLE) ? 0 : position_named(space + 1);
     if (position == 0)
         return true;
     const struct lane *lane = lane_at(position);
@@ -181,7 +182,7 @@ void link_open(void)
         link_refuse(program_invocation_name, "a process made by fork() cannot call MPI");
     }
     if (!link_state.lane)
-        link_attach(map_named_channel());
+        link_attach(position_named(map_named_channel()));
 }
 
 bool link_is_open(void)
